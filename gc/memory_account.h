@@ -1,0 +1,33 @@
+#ifndef GANGWAY_GC_MEMORY_ACCOUNT_H_
+#define GANGWAY_GC_MEMORY_ACCOUNT_H_
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace gangway::gc {
+
+// All that one VM has committed, against its limit. Charge before committing.
+class MemoryAccount {
+ public:
+  [[nodiscard]] bool TryCharge(size_t bytes) {
+    size_t before = committed();
+    do {
+      if (bytes > limit() || before > limit() - bytes) return false;
+    } while (!committed_.compare_exchange_weak(before, before + bytes, std::memory_order_relaxed));
+    return true;
+  }
+  void Release(size_t bytes) { committed_.fetch_sub(bytes, std::memory_order_relaxed); }
+
+  size_t committed() const { return committed_.load(std::memory_order_relaxed); }
+  size_t limit() const { return limit_.load(std::memory_order_relaxed); }
+  void set_limit(size_t bytes) { limit_.store(bytes, std::memory_order_relaxed); }
+
+ private:
+  std::atomic<size_t> committed_{0};
+  std::atomic<size_t> limit_{SIZE_MAX};
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_MEMORY_ACCOUNT_H_

@@ -1,0 +1,49 @@
+// The format check of a class file. The result only points into the bytes, by
+// offset, so a loader can copy them anywhere and read the rest on demand.
+#ifndef GANGWAY_RUNTIME_CLASSFILE_CLASS_FILE_H_
+#define GANGWAY_RUNTIME_CLASSFILE_CLASS_FILE_H_
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace gangway::classfile {
+
+inline constexpr uint16_t kNewestMajorVersion = 61;
+
+// `attributes` is always the offset of an attributes_count.
+struct MemberInfo {
+  uint16_t access = 0;
+  uint16_t name = 0;
+  uint16_t descriptor = 0;
+  uint16_t constant_value = 0;  // Of a static field, or 0.
+  uint32_t attributes = 0;
+  uint32_t code = 0;  // The offset of the Code attribute's max_stack, or 0.
+};
+
+struct ClassFile {
+  uint16_t major_version = 0;
+  uint16_t access = 0;
+  uint16_t this_class = 0;
+  uint16_t super_class = 0;
+  std::vector<uint32_t> constant_offsets;  // As ConstantPool takes them.
+  std::vector<uint16_t> interfaces;
+  std::vector<MemberInfo> fields;
+  std::vector<MemberInfo> methods;
+  uint32_t attributes = 0;
+};
+
+enum class Trust : uint8_t {
+  kUntrusted,
+  kTrusted,  // From the class library: only bounds are checked.
+};
+
+// kInvalidArgument stands for ClassFormatError and kUnimplemented for
+// UnsupportedClassVersionError. The message names the cause.
+absl::StatusOr<ClassFile> ParseClassFile(std::span<const uint8_t> bytes, Trust trust);
+
+}  // namespace gangway::classfile
+
+#endif  // GANGWAY_RUNTIME_CLASSFILE_CLASS_FILE_H_
