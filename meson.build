@@ -1,8 +1,87 @@
-project(
-  'gangway',
-  'c',
-  'cpp',
+project('gangway', 'c', 'cpp',
   version: '0.1.0',
-  meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'c_std=c99', 'warning_level=2', 'buildtype=release'],
+  meson_version: '>= 1.0',
+  default_options: [
+    'buildtype=release',
+    'optimization=2',
+    'b_ndebug=if-release',
+    'c_std=c11',
+    'cpp_std=c++20',
+    'cpp_eh=none',
+    'warning_level=2',
+    'werror=true',
+    'libdir=lib',
+  ],
 )
+
+cpp = meson.get_compiler('cpp')
+fs = import('fs')
+
+add_project_arguments(
+  '-fvisibility=hidden',
+  '-fvisibility-inlines-hidden',
+  '-fno-semantic-interposition',
+  # The heap's bytes are read as whatever type a field has.
+  '-fno-strict-aliasing',
+  # Either would add instructions to every handler of the interpreter.
+  '-fno-stack-protector',
+  cpp.get_supported_arguments('-fcf-protection=none'),
+  # Java rounds after each floating-point operation.
+  '-ffp-contract=off',
+  '-Wno-unused-parameter',
+  '-Wno-missing-field-initializers',
+  language: 'cpp',
+)
+
+root_inc = include_directories('.')
+threads_dep = dependency('threads')
+
+absl_modules = [
+  'absl_flat_hash_map', 'absl_flat_hash_set', 'absl_inlined_vector', 'absl_status',
+  'absl_statusor', 'absl_str_format', 'absl_strings', 'absl_time',
+]
+
+# Debian's static Abseil is not position-independent, so the shared library links the shared one.
+# That loads some 35 libraries and takes 2 ms, which the launcher saves by linking statically.
+absl_shared = []
+absl_static = []
+foreach module : absl_modules
+  absl_shared += dependency(module, include_type: 'system')
+  absl_static += dependency(module, include_type: 'system', static: true)
+endforeach
+absl_dep = declare_dependency(dependencies: absl_shared)
+zlib_dep = dependency('zlib')
+boost_context_dep = dependency('boost', modules: 'context')
+libunwind_dep = dependency('libunwind')
+gtest_main_dep = dependency('gtest_main', include_type: 'system')
+
+shared_deps = [absl_dep, boost_context_dep, libunwind_dep, threads_dep, zlib_dep]
+static_deps = declare_dependency(
+  dependencies: [
+    absl_static,
+    dependency('boost', modules: 'context', static: true),
+    dependency('libunwind', static: true),
+    dependency('zlib', static: true),
+    threads_dep,
+  ],
+  link_args: ['-static-libstdc++', '-static-libgcc'],
+)
+
+gc_dep = declare_dependency(include_directories: root_inc)
+vm_objects = []
+if fs.exists('gc/meson.build')
+  subdir('gc')
+  vm_objects += gc_lib.extract_all_objects(recursive: false)
+endif
+subdir('runtime')
+subdir('interp')
+
+# The whole VM, to be linked with either shared_deps or static_deps.
+vm_objects += [
+  runtime_lib.extract_all_objects(recursive: false),
+  interp_lib.extract_all_objects(recursive: false),
+]
+
+subdir('tools')
+subdir('examples')
+subdir('tests')

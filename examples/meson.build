@@ -1,0 +1,1 @@
+# Host programs, which use the public header only.

@@ -1,0 +1,1 @@
+runtime_sources += files('modified_utf8.cc')

@@ -1,0 +1,13 @@
+runtime_sources = []
+subdir('classfile')
+
+runtime_lib = static_library('gangway_runtime', runtime_sources,
+  implicit_include_directories: false,
+  include_directories: root_inc,
+  dependencies: [gc_dep, shared_deps],
+)
+runtime_dep = declare_dependency(
+  link_with: runtime_lib,
+  include_directories: root_inc,
+  dependencies: [gc_dep, shared_deps],
+)

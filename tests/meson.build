@@ -1,0 +1,3 @@
+if fs.exists('gc/meson.build')
+  subdir('gc')
+endif

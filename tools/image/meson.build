@@ -1,0 +1,15 @@
+jdk = get_option('jdk')
+if jdk == ''
+  debian_cpu = {'x86_64': 'amd64', 'aarch64': 'arm64'}.get(build_machine.cpu_family(), 'unknown')
+  jdk = '/usr/lib/jvm/java-17-openjdk-' + debian_cpu
+endif
+javac = find_program(jdk / 'bin/javac')
+
+# The VM's java.home: lib/gangway beside its binary, or one folder up from it.
+java_home = meson.project_build_root() / 'lib/gangway'
+class_library = custom_target('class_library',
+  output: 'class_library.stamp',
+  command: [find_program('make_image.sh'), jdk, ','.join(get_option('modules')), java_home, '@OUTPUT@'],
+  build_by_default: true,
+)
+meson.add_install_script('install_image.sh', java_home, get_option('libdir'))
