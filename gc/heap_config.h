@@ -13,6 +13,14 @@ constexpr uint32_t ReferenceSize(Collector collector) { return collector == Coll
 
 enum class LogLevel : uint8_t { kOff, kPauses, kDetail };
 
+// Where a file holds the bytes that Heap::SaveImage returned. The offset is a
+// multiple of the page size, and the descriptor may be closed after CreateHeap.
+struct ImageLocation {
+  int descriptor = -1;
+  size_t offset = 0;
+  size_t size = 0;
+};
+
 // Zero leaves a size or a count to the collector.
 struct HeapConfig {
   Collector collector = Collector::kG1;
@@ -28,9 +36,14 @@ struct HeapConfig {
   bool zap_unused = false;
   // Collect every so many allocations.
   uint32_t stress_interval = 0;
+  // Fail every so many copies of an object.
+  uint32_t stress_copy_failure_interval = 0;
+  // Caps each worker's mark stack, in entries.
+  uint32_t mark_stack_limit = 0;
   LogLevel log_level = LogLevel::kOff;
   // Shape ids count from here. The first kFirstHostShapeId bytes are writable.
   char* shape_base = nullptr;
+  ImageLocation image;
 };
 
 }  // namespace gangway::gc

@@ -50,8 +50,8 @@ class Host {
   // Used bytes grew, by a region or more.
   virtual void OnUsage(const HeapUsage& usage) = 0;
   virtual void OnReferencesPending() = 0;
-  // A marking has cleared slots of RootKind::kWeak or kClass, and the heap will
-  // never again read a shape whose holder it cleared.
+  // A collection has cleared slots of RootKind::kWeak, or made
+  // RootStorage::IsUnloaded true of some slots of kClass.
   virtual void OnWeakRootsCleared() = 0;
   // One whole line, with its decorations and its newline.
   virtual void Log(std::string_view line) = 0;

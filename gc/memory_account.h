@@ -17,6 +17,8 @@ class MemoryAccount {
     } while (!committed_.compare_exchange_weak(before, before + bytes, std::memory_order_relaxed));
     return true;
   }
+  // For scratch that a collection cannot do without. The heap leaves room for it.
+  void Charge(size_t bytes) { committed_.fetch_add(bytes, std::memory_order_relaxed); }
   void Release(size_t bytes) { committed_.fetch_sub(bytes, std::memory_order_relaxed); }
 
   size_t committed() const { return committed_.load(std::memory_order_relaxed); }

@@ -9,6 +9,7 @@
 namespace gangway::gc {
 
 class Heap;
+struct PointerBuffer;
 
 // What allocation and the barriers need of a thread. The runtime's thread
 // derives from it, so each field is one load away from the thread register.
@@ -30,8 +31,24 @@ class Mutator {
   char* tlab_top = nullptr;
   char* tlab_end = nullptr;
   char* heap_base = nullptr;
-  Heap* heap = nullptr;
+  // G1: the card of an address is at card_bias + (address >> kCardShift).
+  uintptr_t card_bias = 0;
+  // One byte a region, which the collector defines. A field's bits, shifted
+  // right by field_region_shift, index it.
+  const uint8_t* region_states = nullptr;
+  uint8_t field_region_shift = 0;
+  // Overwritten references must go to the SATB queue.
+  bool marking = false;
   Collector collector = Collector::kG1;
+  Heap* heap = nullptr;
+
+  // The rest is private to the heap.
+  PointerBuffer* satb_buffer = nullptr;
+  PointerBuffer* card_buffer = nullptr;
+  uint32_t tlab_bytes = 0;
+  uint32_t tlab_waste_limit = 0;
+  uint32_t critical_depth = 0;
+  uint32_t attach_index = 0;
 };
 
 }  // namespace gangway::gc

@@ -1,0 +1,95 @@
+// G1's barriers (see gc/access.h). Loads have none. A store does two jobs:
+//
+// - While marking runs, it queues the old value (SATB). A young holder is
+//   exempt, as the pause that starts a marking leaves no young object.
+// - It dirties the field's card if the value lies in a region that a pause may
+//   collect. No fence parts the store from the card's load: refinement forces
+//   one on every thread between cleaning cards and scanning them.
+#ifndef GANGWAY_GC_G1_BARRIER_H_
+#define GANGWAY_GC_G1_BARRIER_H_
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "gc/core/atomics.h"
+#include "gc/core/narrow_reference.h"
+#include "gc/g1/card.h"
+#include "gc/mutator.h"
+#include "gc/object.h"
+
+namespace gangway::gc {
+
+class G1Barrier {
+ public:
+  using Field = NarrowReference::Field;
+
+  static Object* Load(Mutator& self, Field* field) { return Decode(self, LoadAcquire(field)); }
+  static Object* Peek(Mutator& self, Field* field) { return Load(self, field); }
+  static Object* LoadWeak(Mutator& self, Field* field) {
+    Field bits = LoadAcquire(field);
+    if (self.marking) [[unlikely]]
+      KeepAlive(self, bits);
+    return Decode(self, bits);
+  }
+
+  static bool TryStore(Mutator& self, Field* field, Object* value) {
+    if (!IsYoung(self, field)) [[unlikely]]
+      return false;
+    StoreRelease(field, Encode(self, value));
+    return true;
+  }
+  static void Store(Mutator& self, Object* /*holder*/, Field* field, Object* value) {
+    if (!TryStore(self, field, value)) [[unlikely]]
+      StoreOld(self, field, value);
+  }
+  // Roots are all scanned in each pause, the one that starts a marking too.
+  static void StoreRoot(Mutator& self, Field* slot, Object* value) {
+    StoreRelease(slot, Encode(self, value));
+  }
+  static void ClearReferent(Mutator& /*self*/, Field* field) { StoreRelaxed(field, 0); }
+
+  static Object* CompareAndExchange(Mutator& self, Object* /*holder*/, Field* field,
+                                    Object* expected, Object* value) {
+    Field before = Encode(self, expected);
+    Field after = Encode(self, value);
+    Field found = CompareAndSwap(field, before, after);
+    if (found == before && !IsYoung(self, field)) Replaced(self, field, before, after);
+    return Decode(self, found);
+  }
+  static Object* Exchange(Mutator& self, Object* /*holder*/, Field* field, Object* value) {
+    Field after = Encode(self, value);
+    Field before = __atomic_exchange_n(field, after, __ATOMIC_SEQ_CST);
+    if (!IsYoung(self, field)) Replaced(self, field, before, after);
+    return Decode(self, before);
+  }
+
+  static void Copy(Mutator& self, Object* to_holder, Field* to, Field* from, size_t count);
+  static void Clone(Mutator& self, Object* to, Object* from);
+
+ private:
+  static Object* Decode(Mutator& self, Field bits) {
+    return NarrowReference::Decode(self.heap_base, bits);
+  }
+  static Field Encode(Mutator& self, Object* object) {
+    return NarrowReference::Encode(self.heap_base, object);
+  }
+  static Card* CardOf(Mutator& self, Field* field) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the bias is no pointer into the table.
+    return reinterpret_cast<Card*>(self.card_bias +
+                                   (reinterpret_cast<uintptr_t>(field) >> kCardShift));
+  }
+  static bool IsYoung(Mutator& self, Field* field) {
+    return LoadRelaxed(CardOf(self, field)) == Card::kYoung;
+  }
+
+  [[gnu::noinline]] static void StoreOld(Mutator& self, Field* field, Object* value);
+  [[gnu::noinline]] static void Replaced(Mutator& self, Field* field, Field before, Field after);
+  [[gnu::noinline]] static void KeepAlive(Mutator& self, Field bits);
+  [[gnu::noinline]] static void DirtyCard(Mutator& self, Card* card);
+  static void Remember(Mutator& self, Field* field, Field bits);
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_G1_BARRIER_H_

@@ -1,0 +1,77 @@
+#ifndef GANGWAY_GC_HEAP_H_
+#define GANGWAY_GC_HEAP_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "gc/events.h"
+#include "gc/mutator.h"
+#include "gc/object.h"
+#include "gc/root_storage.h"
+
+namespace gangway::gc {
+
+// A garbage-collected heap; see gc/create_heap.h. A method that takes `self` is
+// called by that mutator while it runs. Unless it says otherwise it may reach a
+// safepoint. The destructor returns every byte and thread.
+class Heap {
+ public:
+  Heap(const Heap&) = delete;
+  Heap& operator=(const Heap&) = delete;
+  virtual ~Heap() = default;
+
+  // Never during a pause. Neither reaches a safepoint.
+  virtual void Attach(Mutator& mutator) = 0;
+  virtual void Detach(Mutator& mutator) = 0;
+
+  // A zeroed, formatted object of `bytes` aligned bytes, or null when memory has
+  // run out. `length` is an array's length, or a kExtended's reference count.
+  virtual Object* AllocateSlow(Mutator& self, ShapeId shape, size_t bytes, int32_t length) = 0;
+
+  // Collects the whole heap before it returns. `cause` is a literal.
+  virtual void Collect(Mutator& self, const char* cause) = 0;
+
+  // These three are for any thread.
+  virtual HeapUsage Usage() = 0;
+  // At most HeapConfig::max_bytes.
+  virtual void SetMaxBytes(size_t bytes) = 0;
+  // While this many bytes may be live, markings run to find out; each ends in
+  // an Event with live_bytes_known. Zero turns that off.
+  virtual void SetLiveBytesLevel(size_t bytes) = 0;
+
+  // Between these nothing moves, and the mutator must not allocate. They nest.
+  // Both may reach a safepoint, so take the address after entering.
+  virtual void EnterCritical(Mutator& self) = 0;
+  virtual void ExitCritical(Mutator& self) = 0;
+
+  // Cleared references, linked through `discovered` and ended by null. Neither
+  // reaches a safepoint, and the first is for any thread.
+  virtual bool HasPendingReferences() = 0;
+  virtual Object* TakePendingReferences(Mutator& self) = 0;
+
+  // Stops the world and visits every object, dead ones too unless a collection
+  // came just before. The callback may read fields, but not allocate.
+  virtual void ForEachObject(Mutator& self, const std::function<void(Object*)>& callback) = 0;
+
+  // Collects, and returns RootStorage with all that it reaches, for
+  // HeapConfig::image. Root ids and identity hashes are kept, locks are not.
+  virtual std::vector<char> SaveImage(Mutator& self) = 0;
+
+  // Ends the collector's threads. Call it before destroying the mutators, from
+  // a thread that would not hold up a pause.
+  virtual void Stop() = 0;
+
+  RootStorage& roots() { return roots_; }
+
+ protected:
+  Heap(uint32_t reference_size, MemoryAccount& account) : roots_(reference_size, account) {}
+
+ private:
+  RootStorage roots_;
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_HEAP_H_
