@@ -7,6 +7,8 @@
 
 namespace gangway::classfile {
 
+inline constexpr uint32_t kClassFileMagic = 0xCAFEBABE;
+
 inline uint16_t ReadU16(const uint8_t* p) { return static_cast<uint16_t>(p[0] << 8 | p[1]); }
 inline uint32_t ReadU32(const uint8_t* p) { return uint32_t{ReadU16(p)} << 16 | ReadU16(p + 2); }
 

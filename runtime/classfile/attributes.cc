@@ -1,0 +1,133 @@
+#include "runtime/classfile/attributes.h"
+
+#include "runtime/classfile/byte_reader.h"
+
+namespace gangway::classfile {
+namespace {
+
+// Yields the bodies of all the attributes with one name.
+class AttributeSearch {
+ public:
+  AttributeSearch(const ConstantPool& pool, const uint8_t* attributes_count, std::string_view name)
+      : pool_(pool), name_(name), at_(attributes_count + 2), left_(ReadU16(attributes_count)) {}
+
+  std::optional<std::span<const uint8_t>> Next() {
+    while (left_ > 0) {
+      --left_;
+      const uint16_t name = ReadU16(at_);
+      const std::span<const uint8_t> body(at_ + 6, ReadU32(at_ + 2));
+      at_ = body.data() + body.size();
+      if (pool_.Utf8(name) == name_) return body;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  ConstantPool pool_;
+  std::string_view name_;
+  const uint8_t* at_;
+  uint32_t left_;
+};
+
+// Skips the name and value pairs of an annotation whose type has been read.
+bool SkipPairs(ByteReader& in, int depth);
+
+bool SkipElementValue(ByteReader& in, int depth) {
+  constexpr int kMaxDepth = 64;
+  if (depth > kMaxDepth) return false;
+  switch (in.U8()) {
+    case 'e':
+      return in.Skip(4);
+    case '@':
+      return in.Skip(2) && SkipPairs(in, depth + 1);
+    case '[':
+      for (int count = in.U16(); count > 0; --count) {
+        if (!SkipElementValue(in, depth + 1)) return false;
+      }
+      return true;
+    default:
+      return in.Skip(2);
+  }
+}
+
+bool SkipPairs(ByteReader& in, int depth) {
+  for (int count = in.U16(); count > 0; --count) {
+    if (!in.Skip(2) || !SkipElementValue(in, depth)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<std::span<const uint8_t>> FindAttribute(const ConstantPool& pool,
+                                                      const uint8_t* attributes_count,
+                                                      std::string_view name) {
+  return AttributeSearch(pool, attributes_count, name).Next();
+}
+
+// The entries may come in any order, spread over several tables.
+int LineNumberAt(const ConstantPool& pool, CodeAttribute code, uint32_t bci) {
+  int best_line = -1;
+  uint32_t best_start = 0;
+  AttributeSearch tables(pool, code.attributes(), "LineNumberTable");
+  while (const auto table = tables.Next()) {
+    ByteReader in(*table);
+    for (int count = in.U16(); count > 0; --count) {
+      const uint32_t start = in.U16();
+      const int line = in.U16();
+      if (start == bci) return line;
+      if (start < bci && start >= best_start) {
+        best_start = start;
+        best_line = line;
+      }
+    }
+  }
+  return best_line;
+}
+
+std::string_view LocalVariableName(const ConstantPool& pool, CodeAttribute code, uint32_t local,
+                                   uint32_t bci) {
+  AttributeSearch tables(pool, code.attributes(), "LocalVariableTable");
+  while (const auto table = tables.Next()) {
+    ByteReader in(*table);
+    for (int count = in.U16(); count > 0; --count) {
+      const uint32_t start = in.U16();
+      const uint32_t end = start + in.U16();
+      const uint16_t name = in.U16();
+      in.Skip(2);
+      if (in.U16() == local && start <= bci && bci <= end) return pool.Utf8(name);
+    }
+  }
+  return {};
+}
+
+bool HasAnnotation(const ConstantPool& pool, const uint8_t* attributes_count,
+                   std::string_view type_descriptor) {
+  const auto body = FindAttribute(pool, attributes_count, "RuntimeVisibleAnnotations");
+  if (!body) return false;
+  ByteReader in(*body);
+  for (int count = in.U16(); count > 0; --count) {
+    const uint16_t type = in.U16();
+    if (pool.tag(type) != Tag::kUtf8) return false;
+    if (pool.Utf8(type) == type_descriptor) return true;
+    if (!SkipPairs(in, 0)) return false;
+  }
+  return false;
+}
+
+BootstrapMethod BootstrapMethodAt(const ConstantPool& pool, const uint8_t* class_attributes_count,
+                                  uint16_t index) {
+  ByteReader in(FindAttribute(pool, class_attributes_count, "BootstrapMethods")
+                    .value_or(std::span<const uint8_t>()));
+  in.Skip(2);
+  for (int i = 0; i < index; ++i) {
+    in.Skip(2);
+    in.Skip(size_t{in.U16()} * 2);
+  }
+  BootstrapMethod method{.handle = in.U16()};
+  method.arguments.resize(in.U16());
+  for (uint16_t& argument : method.arguments) argument = in.U16();
+  return method;
+}
+
+}  // namespace gangway::classfile

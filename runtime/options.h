@@ -1,0 +1,53 @@
+// What a VM is created with. option_parser.h fills it in from strings.
+#ifndef GANGWAY_RUNTIME_OPTIONS_H_
+#define GANGWAY_RUNTIME_OPTIONS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "gc/heap_config.h"
+
+namespace gangway {
+
+#ifdef NDEBUG
+inline constexpr bool kDebugBuild = false;
+#else
+inline constexpr bool kDebugBuild = true;
+#endif
+
+// One -ea, -da, -esa or -dsa.
+struct AssertionSwitch {
+  enum class Scope : uint8_t { kUserClasses, kSystemClasses, kPackage, kClass };
+
+  Scope scope;
+  bool enabled;
+  // With dots. A package includes its subpackages, and the unnamed package is "".
+  std::string name;
+};
+
+struct Options {
+  gc::HeapConfig heap = {.zap_unused = kDebugBuild};
+  size_t stack_bytes = size_t{1} << 20;
+  // No name comes twice. --add-opens and its like are here too, as jdk.module.* properties.
+  std::vector<std::pair<std::string, std::string>> properties;
+  // Set by -cp and by -Djava.class.path alike, so that property is never in `properties`.
+  std::string class_path;
+  // In the order given.
+  std::vector<AssertionSwitch> assertions;
+  // Empty for standard output. "/dev/stderr" stands for -Xlog:gc:stderr.
+  std::string gc_log_path;
+  bool disassemble = false;
+  // "Class.method" or "Class", with dots. Empty for every method of the application.
+  std::string disassemble_pattern;
+  // Links lambdas, concatenation and records' methods without java.lang.invoke.
+  bool indy_short_cuts = true;
+  // Empty for the lib/gangway that belongs to this binary.
+  std::string java_home;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_OPTIONS_H_
