@@ -1,0 +1,40 @@
+#ifndef GANGWAY_RUNTIME_ENGINE_H_
+#define GANGWAY_RUNTIME_ENGINE_H_
+
+#include <memory>
+#include <span>
+
+#include "absl/functional/function_ref.h"
+#include "runtime/object/member.h"
+#include "runtime/object/slot.h"
+
+namespace gangway {
+
+class JavaThread;
+class Vm;
+
+// What the runtime needs from the interpreter above it.
+class Engine {
+ public:
+  // Returns false to stop. `bci` is 0 in a native method.
+  using FrameVisitor = absl::FunctionRef<bool(Method& method, int bci)>;
+  using SlotVisitor = absl::FunctionRef<void(Object** slot)>;
+
+  virtual ~Engine() = default;
+
+  // Calls exactly this method, whose class the caller has initialised. The
+  // arguments are copied before any safepoint, so they may be raw references.
+  virtual Slot Invoke(JavaThread& thread, Method& method, std::span<const Slot> arguments) = 0;
+
+  // For the calling thread or one that is not running. Frames come newest
+  // first, inlined and hidden ones included, and no object is read.
+  virtual void WalkFrames(const JavaThread& thread, FrameVisitor visit) = 0;
+  virtual void VisitReferences(JavaThread& thread, SlotVisitor visit) = 0;
+};
+
+// Defined by the interpreter.
+std::unique_ptr<Engine> CreateEngine(Vm& vm);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_ENGINE_H_

@@ -1,0 +1,43 @@
+// Finding members by name (JVMS 5.4.3), and choosing among overriding methods
+// (5.4.6). No access is checked here.
+#ifndef GANGWAY_RUNTIME_LINK_DISPATCH_H_
+#define GANGWAY_RUNTIME_LINK_DISPATCH_H_
+
+#include <string_view>
+
+#include "runtime/object/class.h"
+#include "runtime/thread/java_thread.h"
+
+namespace gangway {
+
+// Declared or inherited; null when there is none.
+Field* LookUpField(const Class& type, std::string_view name, std::string_view descriptor);
+Method* LookUpMethod(const Class& type, std::string_view name, std::string_view descriptor);
+
+// Whether every receiver gets this very method.
+inline bool IsStaticallyBound(const Method& method) {
+  return method.dispatch_index == Method::kNoDispatch || method.Is(classfile::kAccFinal) ||
+         method.holder->Is(classfile::kAccFinal);
+}
+
+// What a virtual or interface call of `resolved` runs on an instance of
+// `receiver`, which for a class's method is a subclass of its holder.
+Method* SelectMethod(JavaThread& thread, Class& receiver, Method& resolved);
+// What invokespecial runs when it starts its search at `type`.
+Method* SelectSpecialMethod(JavaThread& thread, Class& type, Method& resolved);
+
+// The entry of the vtable or itable; null if only SelectMethod can tell.
+inline Method* FindSelectedMethod(Class& receiver, const Method& resolved) {
+  const Class& holder = *resolved.holder;
+  if (!holder.is_interface()) return receiver.vtable()[resolved.dispatch_index];
+  const ItableEntry* entry = receiver.FindItable(holder.id);
+  return entry == nullptr ? nullptr : entry->methods.get()[resolved.dispatch_index].get();
+}
+
+// For a class being defined, whose supertypes and methods are set.
+void FillVtable(Class& type);
+[[nodiscard]] bool BuildItable(Metaspace& space, Class& type);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_LINK_DISPATCH_H_

@@ -1,0 +1,1 @@
+// The function that returns each table of natives, one a line, in order of name.

@@ -1,0 +1,51 @@
+#ifndef GANGWAY_RUNTIME_OBJECT_ALLOCATION_H_
+#define GANGWAY_RUNTIME_OBJECT_ALLOCATION_H_
+
+#include <cstdint>
+#include <span>
+
+#include "runtime/object/class.h"
+#include "runtime/object/handle.h"
+
+namespace gangway {
+
+// From the TLAB alone: no safepoint, no exception, and null if it is too full.
+inline Object* TryNewObject(JavaThread& thread, gc::ShapeId id, size_t bytes) {
+  void* memory = thread.TryAllocate(bytes);
+  return memory == nullptr ? nullptr : Object::Format(memory, id);
+}
+inline Object* TryNewArray(JavaThread& thread, const Class& array_class, int32_t length) {
+  if (length < 0) return nullptr;
+  Object* array = TryNewObject(thread, array_class.id, array_class.shape.ArraySize(length));
+  if (array != nullptr) *array->At<int32_t>(gc::kArrayLengthOffset) = length;
+  return array;
+}
+
+// Runs no constructor. The class is initialised and can have instances.
+Object* NewObject(JavaThread& thread, const Class& type);
+Object* NewArray(JavaThread& thread, const Class& array_class, int32_t length);
+inline Object* NewArray(JavaThread& thread, BasicType element, int32_t length) {
+  return NewArray(thread, thread.universe().ArrayOfType(element), length);
+}
+Object* NewArrayOf(JavaThread& thread, Class& element, int32_t length);
+Object* NewMultiArray(JavaThread& thread, const Class& array_class, std::span<const int32_t> lengths);
+// `bytes` lie outside the heap.
+Object* NewByteArray(JavaThread& thread, std::span<const uint8_t> bytes);
+// Does not ask whether the class is Cloneable.
+Object* CloneObject(JavaThread& thread, Handle original);
+// For an object of a class with Class::kHasFinalizer.
+void RegisterFinalizer(JavaThread& thread, Handle object);
+
+// Integer.valueOf and its kin. A reference stays as it is, and void gives null.
+Object* Box(JavaThread& thread, BasicType type, Slot value);
+// The primitive type that an object boxes, with its value; else kReference.
+BasicType Unbox(JavaThread& thread, Object* object, Slot& value);
+
+// Makes `object` reachable from `type` for as long as that stays loaded.
+[[nodiscard]] bool KeepAlive(JavaThread& thread, const Class& type, Handle object);
+// A root for `object` that does not keep `type` loaded, and is freed with it.
+gc::RootId AddClassRoot(JavaThread& thread, Class& type, Handle object);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_OBJECT_ALLOCATION_H_

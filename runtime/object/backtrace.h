@@ -1,0 +1,33 @@
+// Stack traces as Throwable.backtrace keeps them: a long[] of methods and
+// bytecode indices or, if a frame's class can be unloaded, an Object[] that holds
+// the long[] and then such classes.
+#ifndef GANGWAY_RUNTIME_OBJECT_BACKTRACE_H_
+#define GANGWAY_RUNTIME_OBJECT_BACKTRACE_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "runtime/object/handle.h"
+
+namespace gangway {
+
+struct StackFrame {
+  MetaOffset method;
+  int32_t bci;
+};
+
+inline constexpr size_t kMaxBacktraceDepth = 1024;
+
+// Records the current stack, less hidden frames and the throwable's own
+// construction. When the heap is full it records nothing, and throws nothing.
+void FillInBacktrace(JavaThread& thread, Handle throwable);
+Object* NewBacktrace(JavaThread& thread, std::span<const StackFrame> frames);
+// Valid until the next safepoint. Empty for null.
+std::span<const StackFrame> FramesOfBacktrace(JavaThread& thread, Object* backtrace);
+// "pkg.Type.method(Type.java:12)".
+std::string DescribeFrame(const Method& method, int bci);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_OBJECT_BACKTRACE_H_

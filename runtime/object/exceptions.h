@@ -1,0 +1,74 @@
+#ifndef GANGWAY_RUNTIME_OBJECT_EXCEPTIONS_H_
+#define GANGWAY_RUNTIME_OBJECT_EXCEPTIONS_H_
+
+#include <string>
+#include <string_view>
+
+#include "runtime/object/handle.h"
+
+namespace gangway {
+
+#define GW_JAVA_LANG(name) inline constexpr std::string_view k##name = "java/lang/" #name
+GW_JAVA_LANG(AbstractMethodError);
+GW_JAVA_LANG(ArithmeticException);
+GW_JAVA_LANG(ArrayIndexOutOfBoundsException);
+GW_JAVA_LANG(ArrayStoreException);
+GW_JAVA_LANG(BootstrapMethodError);
+GW_JAVA_LANG(ClassCastException);
+GW_JAVA_LANG(ClassCircularityError);
+GW_JAVA_LANG(ClassFormatError);
+GW_JAVA_LANG(ClassNotFoundException);
+GW_JAVA_LANG(CloneNotSupportedException);
+GW_JAVA_LANG(ExceptionInInitializerError);
+GW_JAVA_LANG(IllegalAccessError);
+GW_JAVA_LANG(IllegalArgumentException);
+GW_JAVA_LANG(IllegalMonitorStateException);
+GW_JAVA_LANG(IllegalStateException);
+GW_JAVA_LANG(IncompatibleClassChangeError);
+GW_JAVA_LANG(IndexOutOfBoundsException);
+GW_JAVA_LANG(InstantiationError);
+GW_JAVA_LANG(InstantiationException);
+GW_JAVA_LANG(InternalError);
+GW_JAVA_LANG(InterruptedException);
+GW_JAVA_LANG(LinkageError);
+GW_JAVA_LANG(NegativeArraySizeException);
+GW_JAVA_LANG(NoClassDefFoundError);
+GW_JAVA_LANG(NoSuchFieldError);
+GW_JAVA_LANG(NoSuchMethodError);
+GW_JAVA_LANG(NullPointerException);
+GW_JAVA_LANG(OutOfMemoryError);
+GW_JAVA_LANG(SecurityException);
+GW_JAVA_LANG(StackOverflowError);
+GW_JAVA_LANG(UnsatisfiedLinkError);
+GW_JAVA_LANG(UnsupportedClassVersionError);
+GW_JAVA_LANG(UnsupportedOperationException);
+GW_JAVA_LANG(VerifyError);
+#undef GW_JAVA_LANG
+
+// What a function that has just thrown returns: false, or any null pointer.
+struct Thrown {
+  operator bool() const { return false; }  // NOLINT(google-explicit-constructor)
+  template <typename T>
+  operator T*() const {  // NOLINT(google-explicit-constructor)
+    return nullptr;
+  }
+};
+
+// Each leaves an exception pending: the one asked for, or what making it threw.
+// `type` names a class of the boot loader. An empty message gives a null one.
+Thrown Throw(JavaThread& thread, std::string_view type, std::string_view message = {});
+// The pending exception becomes the cause of the new one.
+Thrown ThrowWithCause(JavaThread& thread, std::string_view type, std::string_view message);
+// These two run no Java code.
+Thrown ThrowOutOfMemory(JavaThread& thread, std::string_view what);
+Thrown ThrowStackOverflow(JavaThread& thread);
+
+// Whether the pending exception is of the boot class with this name, or of a
+// subclass. Never true in a terminated thread.
+bool IsPending(JavaThread& thread, std::string_view type);
+// "java.lang.Error: message", without running Java code.
+std::string DescribeThrowable(JavaThread& thread, Object* throwable);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_OBJECT_EXCEPTIONS_H_

@@ -1,0 +1,100 @@
+// Reads and writes of the heap from C++, through the collector's barriers.
+// Nothing here reaches a safepoint. T is a primitive type or `Object*`.
+#ifndef GANGWAY_RUNTIME_OBJECT_FIELDS_H_
+#define GANGWAY_RUNTIME_OBJECT_FIELDS_H_
+
+#include <atomic>
+#include <string_view>
+#include <type_traits>
+
+#include "gc/access.h"
+#include "gc/heap.h"
+#include "runtime/object/class.h"
+#include "runtime/thread/java_thread.h"
+
+namespace gangway {
+
+inline uint32_t ReferenceSize(const JavaThread& thread) { return gc::ReferenceSize(thread.collector); }
+
+inline Object* LoadReference(JavaThread& thread, void* field) {
+  return gc::WithPolicy(thread.collector, [&]<typename P>(P) {
+    return P::Load(thread, static_cast<typename P::Field*>(field));
+  });
+}
+
+template <typename T>
+T GetField(JavaThread& thread, Object* object, size_t offset) {
+  if constexpr (std::is_same_v<T, Object*>) {
+    return LoadReference(thread, object->At(offset));
+  } else {
+    return std::atomic_ref(*object->At<T>(offset)).load(std::memory_order_acquire);
+  }
+}
+
+// The type is spelt out, so that a literal cannot pick the wrong width.
+template <typename T>
+void SetField(JavaThread& thread, Object* object, size_t offset, std::type_identity_t<T> value) {
+  if constexpr (std::is_same_v<T, Object*>) {
+    gc::WithPolicy(thread.collector, [&]<typename P>(P) {
+      P::Store(thread, object, object->At<typename P::Field>(offset), value);
+    });
+  } else {
+    std::atomic_ref(*object->At<T>(offset)).store(value, std::memory_order_release);
+  }
+}
+
+// The field with this name in a library class or its superclasses; it must exist.
+// The search starts at the oldest, so that a guest's subclass cannot hide it.
+const Field& LibraryField(const Class& type, std::string_view name);
+
+template <typename T>
+T GetField(JavaThread& thread, Object* object, std::string_view name) {
+  return GetField<T>(thread, object, LibraryField(thread.ClassOf(object), name).offset);
+}
+template <typename T>
+void SetField(JavaThread& thread, Object* object, std::string_view name, std::type_identity_t<T> value) {
+  SetField<T>(thread, object, LibraryField(thread.ClassOf(object), name).offset, value);
+}
+
+// By a type known only at run time.
+Slot GetValue(JavaThread& thread, Object* object, size_t offset, BasicType type);
+void SetValue(JavaThread& thread, Object* object, size_t offset, BasicType type, Slot value);
+uint32_t SizeOfType(const JavaThread& thread, BasicType type);
+
+// Of reference arrays. Neither the index nor the element's type is checked.
+inline size_t ElementOffset(const JavaThread& thread, size_t index) {
+  return gc::kArrayDataOffset + index * ReferenceSize(thread);
+}
+inline Object* GetElement(JavaThread& thread, Object* array, size_t index) {
+  return GetField<Object*>(thread, array, ElementOffset(thread, index));
+}
+inline void SetElement(JavaThread& thread, Object* array, size_t index, Object* value) {
+  SetField<Object*>(thread, array, ElementOffset(thread, index), value);
+}
+
+// Null for no root. Reading a weak root keeps its object alive.
+Object* GetRoot(JavaThread& thread, gc::RootId root);
+void SetRoot(JavaThread& thread, gc::RootId root, Object* value);
+bool IsRootCleared(JavaThread& thread, gc::RootId root);
+// 0 when out of memory; throws nothing.
+gc::RootId AddRoot(JavaThread& thread, gc::RootKind kind, Object* value);
+
+inline Object* MirrorOf(JavaThread& thread, const Class& type) { return GetRoot(thread, type.mirror); }
+inline Class& ClassOfMirror(JavaThread& thread, Object* mirror) {
+  return thread.Metadata<Class>(GetField<uint32_t>(thread, mirror, thread.fields().class_id));
+}
+template <typename T>
+T GetStatic(JavaThread& thread, const Class& type, std::string_view name) {
+  return GetField<T>(thread, MirrorOf(thread, type), LibraryField(type, name).offset);
+}
+template <typename T>
+void SetStatic(JavaThread& thread, const Class& type, std::string_view name, std::type_identity_t<T> value) {
+  SetField<T>(thread, MirrorOf(thread, type), LibraryField(type, name).offset, value);
+}
+
+// Never 0.
+int32_t IdentityHash(JavaThread& thread, Object* object);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_OBJECT_FIELDS_H_

@@ -1,0 +1,49 @@
+// A raw `Object*` dies at the next safepoint. A function that can reach one (any
+// that allocates, blocks, throws, loads a class or calls Java) therefore takes
+// Handles, keeps what it makes in Locals, and returns a raw reference last.
+#ifndef GANGWAY_RUNTIME_OBJECT_HANDLE_H_
+#define GANGWAY_RUNTIME_OBJECT_HANDLE_H_
+
+#include "runtime/object/slot.h"
+#include "runtime/thread/java_thread.h"
+
+namespace gangway {
+
+// A view of a slot that the collector updates: a Local, or an argument of a native.
+class Handle {
+ public:
+  Handle() = default;  // Null.
+  explicit Handle(Object* const* slot) : slot_(slot) {}
+
+  Object* get() const { return *slot_; }
+  Object* operator*() const { return *slot_; }
+  Object* operator->() const { return *slot_; }
+  explicit operator bool() const { return *slot_ != nullptr; }
+
+ private:
+  static constexpr Object* kNull = nullptr;
+
+  Object* const* slot_ = &kNull;
+};
+
+// One root, for the length of a C++ scope.
+class Local : public Handle {
+ public:
+  explicit Local(JavaThread& thread, Object* object = nullptr)
+      : Handle(&root_.object), thread_(thread), root_{object, thread.locals} {
+    thread.locals = &root_;
+  }
+  Local(const Local&) = delete;
+  Local& operator=(const Local&) = delete;
+  ~Local() { thread_.locals = root_.previous; }
+
+  void set(Object* object) { root_.object = object; }
+
+ private:
+  JavaThread& thread_;
+  JavaThread::LocalRoot root_;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_OBJECT_HANDLE_H_

@@ -1,0 +1,99 @@
+#ifndef GANGWAY_RUNTIME_OBJECT_MEMBER_H_
+#define GANGWAY_RUNTIME_OBJECT_MEMBER_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "gc/shape.h"
+#include "runtime/classfile/access_flags.h"
+#include "runtime/classfile/attributes.h"
+#include "runtime/classfile/descriptor.h"
+#include "runtime/object/rel.h"
+#include "runtime/text.h"
+
+namespace gangway {
+
+using classfile::BasicType;
+
+struct Class;
+struct Method;
+struct TranslatedCode;  // The engine's.
+
+inline uint32_t HashSignature(std::string_view name, std::string_view descriptor) {
+  return HashText(descriptor, HashText(name));
+}
+
+struct Member {
+  std::string_view name() const { return name_text.get(); }
+  std::string_view descriptor() const { return descriptor_text.get(); }
+  bool Is(uint16_t access_flags) const { return (access & access_flags) != 0; }
+  bool is_static() const { return Is(classfile::kAccStatic); }
+  bool is_private() const { return Is(classfile::kAccPrivate); }
+  // For classfile::FindAttribute. A member that the VM made up has an empty list.
+  const uint8_t* attributes() const;
+
+  Rel<Class> holder;
+  uint32_t signature_hash = 0;
+  RelText name_text;
+  RelText descriptor_text;
+  uint32_t attributes_offset = 0;
+  uint16_t access = 0;
+  BasicType type = BasicType::kVoid;  // Of a field, or of a method's result.
+};
+
+struct Field : Member {
+  bool is_volatile() const { return Is(classfile::kAccVolatile); }
+
+  // Added by the VM to a library class, and hidden from reflection.
+  bool injected = false;
+  uint16_t constant_value = 0;
+  uint32_t offset = 0;  // In an instance, or for a static field in the mirror.
+};
+
+// What an invokedynamic or a signature-polymorphic call has been linked to: a
+// static method that takes the site's arguments and then, if any, the appendix.
+struct LinkedSite {
+  Rel<Method> target;
+  gc::RootId appendix = 0;
+  uint32_t bci = 0;
+  Rel<LinkedSite> next;
+};
+
+struct Method : Member {
+  enum Flag : uint16_t {
+    kHidden = 1,           // Left out of stack traces.
+    kCallerSensitive = 2,  // Asks for its caller.
+    kLambdaForm = 4,       // Part of a method handle, so never anybody's caller.
+    kScoped = 8,           // Touches memory that may be revoked.
+    kSynthetic = 16,       // Made by the VM; `native` gets it as its data.
+  };
+  static constexpr uint16_t kNoDispatch = 0xffff;
+
+  bool Has(Flag flag) const { return (flags & flag) != 0; }
+  bool is_abstract() const { return Is(classfile::kAccAbstract); }
+  bool is_synchronized() const { return Is(classfile::kAccSynchronized); }
+  bool is_constructor() const { return name() == "<init>"; }
+  // True also for a library method whose Java body a native replaces.
+  bool is_native() const { return Is(classfile::kAccNative) || native != 0; }
+  bool has_bytecode() const { return code_offset != 0 && native == 0; }
+  classfile::CodeAttribute bytecode() const;
+  // -1 when unknown, and -2 in a native method.
+  int LineAt(int bci) const;
+  // As HotSpot's messages have it: "int pkg.Type.add(int, int)".
+  std::string Describe() const;
+
+  uint16_t argument_slots = 0;  // With the receiver; long and double take two.
+  uint16_t flags = 0;
+  // Into the vtable, or for an interface's method into its itable.
+  uint16_t dispatch_index = kNoDispatch;
+  uint16_t native = 0;  // See runtime/natives/registry.h.
+  uint16_t leaf = 0;
+  uint32_t code_offset = 0;
+  Rel<TranslatedCode> code;
+  Rel<LinkedSite> linked_sites;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_OBJECT_MEMBER_H_

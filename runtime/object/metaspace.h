@@ -1,0 +1,102 @@
+// One reserved range for all of a VM's metadata and translated code:
+//
+//   | filler shapes | Universe | metadata chunks ...  | code chunks ...  |
+//   0                                             kZoneBytes
+//
+// The metadata zone, allocator state included, holds no address and can be saved
+// as it is. Only Method::code and LoaderData::code_arena point into the code zone.
+#ifndef GANGWAY_RUNTIME_OBJECT_METASPACE_H_
+#define GANGWAY_RUNTIME_OBJECT_METASPACE_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <new>
+#include <span>
+
+#include "gc/memory_account.h"
+#include "gc/shape.h"
+
+namespace gangway {
+
+// A byte offset from the start of the metaspace; 0 is none. The offset of a
+// Class is its gc::ShapeId.
+using MetaOffset = uint32_t;
+
+enum class Zone : uint8_t { kMetadata, kCode };
+
+// Memory that is freed all at once, with its class loader.
+struct Arena {
+  Zone zone = Zone::kMetadata;
+  MetaOffset chunks = 0;
+  MetaOffset top = 0;
+  MetaOffset end = 0;
+  uint32_t total_bytes = 0;
+};
+
+// Thread-safe, and never reaches a safepoint. Memory comes zeroed and 8-aligned,
+// or is null when the zone is full or the memory limit is reached.
+class Metaspace {
+ public:
+  static constexpr size_t kZoneBytes = size_t{512} << 20;
+  static constexpr MetaOffset kUniverseOffset = 2 * gc::kFirstHostShapeId;
+
+  explicit Metaspace(gc::MemoryAccount& account) : account_(account) {}
+  Metaspace(const Metaspace&) = delete;
+  Metaspace& operator=(const Metaspace&) = delete;
+  ~Metaspace();
+
+  [[nodiscard]] bool Reserve(size_t universe_bytes);
+
+  char* base() const { return base_; }
+  // How much of the metadata zone has ever been used.
+  size_t metadata_bytes() const { return zone(Zone::kMetadata).top; }
+
+  MetaOffset OffsetOf(const void* address) const {
+    return static_cast<MetaOffset>(static_cast<const char*>(address) - base_);
+  }
+  template <typename T>
+  T* At(MetaOffset offset) const {
+    return reinterpret_cast<T*>(base_ + offset);
+  }
+
+  void* Allocate(Arena& arena, size_t bytes);
+  template <typename T>
+  T* New(Arena& arena, size_t count = 1) {
+    auto* items = static_cast<T*>(Allocate(arena, sizeof(T) * count));
+    for (size_t i = 0; items != nullptr && i < count; ++i) new (items + i) T;
+    return items;
+  }
+  template <typename T>
+  T* Copy(Arena& arena, std::span<const T> items) {
+    auto* copy = static_cast<T*>(Allocate(arena, items.size_bytes()));
+    if (copy != nullptr && !items.empty()) __builtin_memcpy(copy, items.data(), items.size_bytes());
+    return copy;
+  }
+  // By value, since an arena may hold its own header.
+  void Free(Arena arena);
+
+  // For tables that grow. Sizes are rounded up to a power of two.
+  void* AllocateBlock(size_t bytes);
+  void FreeBlock(void* block, size_t bytes);
+
+ private:
+  struct ZoneState {
+    MetaOffset top;
+    std::array<MetaOffset, 30> free_blocks;  // By the logarithm of their size.
+  };
+
+  ZoneState& zone(Zone which) const;
+  MetaOffset TakeBlock(Zone which, size_t bytes);
+  void ReturnBlock(Zone which, MetaOffset block, size_t bytes);
+
+  gc::MemoryAccount& account_;
+  char* base_ = nullptr;
+  ZoneState code_zone_{kZoneBytes, {}};
+  std::mutex mutex_;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_OBJECT_METASPACE_H_

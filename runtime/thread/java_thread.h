@@ -1,0 +1,163 @@
+// A Java thread is "running" while it may touch the heap, and otherwise counts
+// as stopped. Others reach it through Request(), which trips its limit word:
+// every call and every loop compares that word with the frame pointer.
+//
+// By convention a function that takes a JavaThread& runs on that thread, and
+// reports failure by leaving an exception pending (and returning null or false).
+#ifndef GANGWAY_RUNTIME_THREAD_JAVA_THREAD_H_
+#define GANGWAY_RUNTIME_THREAD_JAVA_THREAD_H_
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "gc/mutator.h"
+#include "runtime/object/slot.h"
+#include "runtime/object/universe.h"
+#include "runtime/thread/vm_stack.h"
+
+namespace gangway {
+
+class Vm;
+
+using Deadline = std::chrono::steady_clock::time_point;
+inline constexpr Deadline kNoDeadline = Deadline::max();
+// Saturates at kNoDeadline.
+Deadline DeadlineAfter(std::chrono::nanoseconds wait);
+
+// Why a thread is being unwound without running any guest handler.
+enum class Termination : uint8_t { kNone, kTimeout, kCancelled, kExit, kShutdown };
+
+class JavaThread : public gc::Mutator {
+ public:
+  enum RequestBit : uint32_t { kStopRequest = 1, kTerminateRequest = 2 };
+
+  struct LocalRoot {
+    Object* object;
+    LocalRoot* previous;
+  };
+  struct HeldLock {
+    Object* object;
+    bool outermost;
+  };
+
+  // Threads are made and freed by ThreadList.
+  JavaThread(Vm& vm, uint32_t id);
+  JavaThread(const JavaThread&) = delete;
+  JavaThread& operator=(const JavaThread&) = delete;
+  ~JavaThread();
+
+  Vm& vm() const { return vm_; }
+  uint32_t id() const { return id_; }
+  VmStack& stack() { return stack_; }
+  Universe& universe() const { return Metadata<Universe>(Metaspace::kUniverseOffset); }
+  const KnownFields& fields() const { return universe().fields; }
+  template <typename T>
+  T& Metadata(MetaOffset offset) const {
+    return *reinterpret_cast<T*>(metaspace_base_ + offset);
+  }
+  MetaOffset OffsetOf(const void* metadata) const {
+    return static_cast<MetaOffset>(static_cast<const char*>(metadata) - metaspace_base_);
+  }
+  Class& ClassOf(const Object* object) const { return Metadata<Class>(object->shape_id()); }
+
+  bool has_exception() const { return exception != nullptr; }
+  Object* TakeException() {
+    Object* taken = exception;
+    exception = nullptr;
+    return taken;
+  }
+
+  // An outermost entry: moves to the thread's own stack and runs `job` there.
+  void Enter(absl::FunctionRef<void()> job);
+
+  // Leave and re-enter the running state; see BlockingRegion. Neither needs a
+  // fence, since whoever stops the world issues one for every core.
+  void BeginBlocking() {
+    running_.store(false, std::memory_order_release);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (IsRequested(kStopRequest)) [[unlikely]] AcknowledgeStop();
+  }
+  void EndBlocking() {
+    running_.store(true, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (IsRequested(kStopRequest)) [[unlikely]] StopHere();
+    OnResume();
+  }
+  bool is_running() const { return running_.load(std::memory_order_acquire); }
+
+  // A safepoint, for long work in C++. False once the thread is terminated.
+  [[nodiscard]] bool Poll() { return requests_.load(std::memory_order_acquire) == 0 || ServeRequests(); }
+  // For an engine that found `needed` at or beyond the limit word: polls, and grows
+  // the stack or throws StackOverflowError.
+  [[nodiscard]] bool HandleLimit(const Slot* needed);
+  bool IsBeyondLimit(const Slot* slot) const {
+    return reinterpret_cast<uintptr_t>(slot) >= limit_.load(std::memory_order_relaxed);
+  }
+
+  // The one way to wait. Returns after a Wake, at the deadline, or for no reason,
+  // so callers loop on their condition. False once the thread is terminated.
+  [[nodiscard]] bool Block(Deadline deadline = kNoDeadline);
+
+  // These may be called from any thread that keeps this one from being freed.
+  void Wake();
+  void Request(RequestBit bit);
+  void Withdraw(RequestBit bit) { requests_.fetch_and(~bit); }
+  bool IsRequested(RequestBit bit) const { return (requests_.load(std::memory_order_acquire) & bit) != 0; }
+  // Unwinds the thread to its outermost entry, from its next poll or wait on.
+  void Terminate(Termination reason);
+  Termination termination() const { return termination_.load(std::memory_order_acquire); }
+  // Makes the thread usable again, after it has unwound.
+  void ClearTermination();
+
+  // The engine's newest frame and instruction, while the thread is outside its handlers.
+  Slot* frame = nullptr;
+  const void* pc = nullptr;
+  Object* exception = nullptr;
+  LocalRoot* locals = nullptr;
+  // Every monitor entry, oldest first.
+  std::vector<HeldLock> locks;
+  // Strong roots, since other threads read them: the java.lang.Thread, and the
+  // object whose monitor this thread waits for or in.
+  gc::RootId object_root = 0;
+  gc::RootId monitor_root = 0;
+  uint32_t hash_state;
+  // How many class initialisers and loaders this thread is inside.
+  uint32_t linking_depth = 0;
+  std::atomic<bool> park_permit{false};
+  bool daemon = false;
+
+ private:
+  bool ServeRequests();
+  void AcknowledgeStop();
+  void StopHere();
+
+  std::atomic<uintptr_t> limit_{0};
+  char* const metaspace_base_;
+  std::atomic<uint32_t> requests_{0};
+  std::atomic<bool> running_{false};
+  std::atomic<Termination> termination_{Termination::kNone};
+  std::atomic<uint32_t> wake_state_{0};
+  Vm& vm_;
+  const uint32_t id_;
+  VmStack stack_;
+};
+
+// A scope for system calls and host code. It touches no object, and raw
+// references do not survive it.
+class BlockingRegion {
+ public:
+  explicit BlockingRegion(JavaThread& thread) : thread_(thread) { thread.BeginBlocking(); }
+  BlockingRegion(const BlockingRegion&) = delete;
+  BlockingRegion& operator=(const BlockingRegion&) = delete;
+  ~BlockingRegion() { thread_.EndBlocking(); }
+
+ private:
+  JavaThread& thread_;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_THREAD_JAVA_THREAD_H_

@@ -1,0 +1,95 @@
+// Ties JavaThreads to java.lang.Thread objects and to OS threads.
+#ifndef GANGWAY_RUNTIME_THREAD_LIFECYCLE_H_
+#define GANGWAY_RUNTIME_THREAD_LIFECYCLE_H_
+
+#include <pthread.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <optional>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include "runtime/object/handle.h"
+#include "runtime/thread/wait_queue.h"
+
+namespace gangway {
+
+// The values of Thread.threadStatus, which are JVMTI's.
+enum class ThreadStatus : int32_t {
+  kNew = 0,
+  kTerminated = 0x2,
+  kRunnable = 0x5,
+  kSleeping = 0xe1,
+  kWaiting = 0x191,
+  kTimedWaiting = 0x1a1,
+  kParked = 0x291,
+  kTimedParked = 0x2a1,
+  kBlocked = 0x401,
+};
+
+// Shows a status for the length of a wait.
+class StatusScope {
+ public:
+  StatusScope(JavaThread& thread, ThreadStatus status);
+  StatusScope(const StatusScope&) = delete;
+  StatusScope& operator=(const StatusScope&) = delete;
+  ~StatusScope();
+
+ private:
+  JavaThread& thread_;
+};
+
+// The OS threads that a VM has started.
+class ThreadStarter {
+ public:
+  // Runs `body` on a new OS thread, which has a small stack and takes no signal.
+  [[nodiscard]] bool Spawn(std::function<void()> body);
+  // Waits for all of them, and refuses new ones. The caller is not running in the VM.
+  void JoinAll();
+
+  std::atomic<int> user_threads{0};  // Started by the guest, and not daemons.
+  WaitQueue user_thread_ended;
+  std::atomic<bool> daemons_awake{false};
+
+ private:
+  void OnEnded();
+
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  int alive_ = 0;
+  bool closed_ = false;
+  // Each thread joins the one that ended before it.
+  std::optional<pthread_t> last_ended_;
+};
+
+Object* ThreadObject(JavaThread& thread);
+// Gives an attached thread a new java.lang.Thread, in the main group.
+[[nodiscard]] bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon);
+// Makes `object` the java.lang.Thread of `target`, and so alive.
+void BindThreadObject(JavaThread& thread, JavaThread& target, Object* object);
+// Ends the current thread as Java sees it: reports a pending exception as
+// uncaught, leaves the thread group and wakes those who join it.
+void FinishThread(JavaThread& thread);
+
+// Thread.start. The library's own daemons are only recorded, until
+// WakeLibraryDaemons, which any thread may call at any time.
+void StartThread(JavaThread& thread, Handle object);
+void WakeLibraryDaemons(Vm& vm);
+[[nodiscard]] bool AwaitUserThreads(JavaThread& thread);
+
+// Reads, and optionally clears, the current thread's interrupt flag.
+bool IsInterrupted(JavaThread& thread, bool clear);
+// Runs `action` on the JavaThread behind `object`, if that is alive. The action
+// must not reach a safepoint.
+void WithJavaThread(JavaThread& thread, Object* object, absl::FunctionRef<void(JavaThread&)> action);
+void Sleep(JavaThread& thread, Deadline deadline);
+void Park(JavaThread& thread, Deadline deadline);
+void Unpark(JavaThread& thread, Object* object);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_THREAD_LIFECYCLE_H_

@@ -1,0 +1,57 @@
+#ifndef GANGWAY_RUNTIME_THREAD_THREAD_LIST_H_
+#define GANGWAY_RUNTIME_THREAD_THREAD_LIST_H_
+
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "runtime/thread/java_thread.h"
+
+namespace gangway {
+
+// Owns a VM's Java threads, and brings them to safepoints.
+class ThreadList {
+ public:
+  explicit ThreadList(Vm& vm) : vm_(vm) {}
+
+  // A new thread, not running and without a java.lang.Thread; null when out of
+  // memory or after TerminateAll. The caller is not running in this VM. Zero
+  // asks for the VM's stack size.
+  JavaThread* Add(size_t stack_bytes = 0);
+  // Frees a thread that is not running. Neither is the caller.
+  void Remove(JavaThread& thread);
+
+  // No thread is added or freed meanwhile. `visit` must not reach a safepoint.
+  void ForEach(absl::FunctionRef<void(JavaThread&)> visit);
+  // Runs `action` while no thread can be freed.
+  void WhileStable(absl::FunctionRef<void()> action);
+  // Terminates every thread, and refuses new ones.
+  void TerminateAll(Termination reason);
+
+  // As in gc::Host.
+  void StopTheWorld(JavaThread* self);
+  void ResumeTheWorld(JavaThread* self);
+
+ private:
+  friend class JavaThread;
+
+  void NotifyStopped();
+  void AwaitResume(JavaThread& thread);
+
+  Vm& vm_;
+  std::mutex mutex_;
+  std::condition_variable stopped_;
+  std::condition_variable resumed_;
+  std::vector<std::unique_ptr<JavaThread>> threads_;
+  uint32_t last_id_ = 0;
+  bool stopping_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_THREAD_THREAD_LIST_H_

@@ -1,0 +1,64 @@
+// The two stacks of a Java thread, in one mapping. They grow apart from the
+// middle, and are charged to the VM step by step as they do:
+//
+//   | guard | reserve | <-- C stack | Java stack --> | slack |
+#ifndef GANGWAY_RUNTIME_THREAD_VM_STACK_H_
+#define GANGWAY_RUNTIME_THREAD_VM_STACK_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "absl/functional/function_ref.h"
+#include "gc/memory_account.h"
+#include "runtime/object/slot.h"
+
+namespace gangway {
+
+class VmStack {
+ public:
+  // Slots that may be used beyond the limit, so that most frames need no
+  // check of their own size.
+  static constexpr size_t kSlackSlots = 512;
+
+  explicit VmStack(gc::MemoryAccount& account) : account_(account) {}
+  VmStack(const VmStack&) = delete;
+  VmStack& operator=(const VmStack&) = delete;
+  ~VmStack();
+
+  [[nodiscard]] bool Reserve(size_t java_bytes);
+
+  Slot* java_base() const { return java_base_; }
+  Slot* java_limit() const { return java_limit_; }
+  // Raises java_limit() above `needed`. False on overflow or at the memory limit.
+  [[nodiscard]] bool GrowJavaStack(const Slot* needed);
+  // Whether the C stack, which must be the current one, has room to call Java again.
+  [[nodiscard]] bool HasRoomToRecurse() {
+    auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    return here > c_limit_ || GrowCStack(here);
+  }
+
+  // Runs `job` on the C stack, until it ends (true) or calls Suspend (false).
+  bool Run(absl::FunctionRef<void()> job);
+  // Goes on with a suspended job, from any OS thread. Returns as Run does.
+  bool Resume();
+  void Suspend();
+
+ private:
+  bool GrowCStack(uintptr_t needed);
+  bool Charge(size_t bytes);
+
+  gc::MemoryAccount& account_;
+  char* mapping_ = nullptr;
+  size_t mapping_bytes_ = 0;
+  size_t charged_bytes_ = 0;
+  Slot* java_base_ = nullptr;
+  Slot* java_limit_ = nullptr;
+  uintptr_t c_limit_ = 0;
+  void* own_context_ = nullptr;
+  void* caller_context_ = nullptr;
+  const absl::FunctionRef<void()>* job_ = nullptr;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_THREAD_VM_STACK_H_

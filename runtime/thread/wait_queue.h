@@ -1,0 +1,26 @@
+#ifndef GANGWAY_RUNTIME_THREAD_WAIT_QUEUE_H_
+#define GANGWAY_RUNTIME_THREAD_WAIT_QUEUE_H_
+
+#include <mutex>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "runtime/thread/java_thread.h"
+
+namespace gangway {
+
+// A condition variable for Java threads, whose waits can be cancelled.
+class WaitQueue {
+ public:
+  // Whoever makes `done` true calls WakeAll afterwards. False once terminated.
+  [[nodiscard]] bool WaitUntil(JavaThread& thread, absl::FunctionRef<bool()> done);
+  void WakeAll();
+
+ private:
+  std::mutex mutex_;
+  std::vector<JavaThread*> waiters_;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_THREAD_WAIT_QUEUE_H_
