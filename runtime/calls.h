@@ -18,9 +18,11 @@ Slot Invoke(JavaThread& thread, Method& method, std::span<const Slot> arguments)
 
 // A method that a class of the boot loader declares or inherits, with that class
 // initialised.
-Method* LibraryMethod(JavaThread& thread, std::string_view type, std::string_view name, std::string_view descriptor);
+Method* LibraryMethod(JavaThread& thread, std::string_view type, std::string_view name,
+                      std::string_view descriptor);
 // What a virtual call of this name would run on `receiver`, which is not null.
-Method* VirtualMethod(JavaThread& thread, Handle receiver, std::string_view name, std::string_view descriptor);
+Method* VirtualMethod(JavaThread& thread, Handle receiver, std::string_view name,
+                      std::string_view descriptor);
 Object* NewObject(JavaThread& thread, const Class& type);
 
 // Calls exactly `method`; null stands for a look-up that threw.
@@ -43,19 +45,20 @@ Slot Call(JavaThread& thread, Method* method, const Args&... args) {
 }
 
 template <typename... Args>
-Slot CallStatic(JavaThread& thread, std::string_view type, std::string_view name, std::string_view descriptor,
-                const Args&... args) {
+Slot CallStatic(JavaThread& thread, std::string_view type, std::string_view name,
+                std::string_view descriptor, const Args&... args) {
   return Call(thread, LibraryMethod(thread, type, name, descriptor), args...);
 }
 
 template <typename... Args>
-Slot CallVirtual(JavaThread& thread, Handle receiver, std::string_view name, std::string_view descriptor,
-                 const Args&... args) {
+Slot CallVirtual(JavaThread& thread, Handle receiver, std::string_view name,
+                 std::string_view descriptor, const Args&... args) {
   return Call(thread, VirtualMethod(thread, receiver, name, descriptor), receiver, args...);
 }
 
 template <typename... Args>
-Object* Construct(JavaThread& thread, std::string_view type, std::string_view descriptor, const Args&... args) {
+Object* Construct(JavaThread& thread, std::string_view type, std::string_view descriptor,
+                  const Args&... args) {
   Method* constructor = LibraryMethod(thread, type, "<init>", descriptor);
   if (constructor == nullptr) return nullptr;
   Local object(thread, NewObject(thread, *constructor->holder));

@@ -8,7 +8,8 @@ namespace gangway {
 
 }  // namespace gangway
 
-#define GW_CHECK(condition) \
-  (__builtin_expect(!(condition), 0) ? ::gangway::CheckFailed(#condition, __FILE__, __LINE__) : void())
+#define GW_CHECK(condition)                                                                   \
+  (__builtin_expect(!(condition), 0) ? ::gangway::CheckFailed(#condition, __FILE__, __LINE__) \
+                                     : void())
 
 #endif  // GANGWAY_RUNTIME_CHECK_H_

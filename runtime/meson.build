@@ -1,5 +1,9 @@
 runtime_sources = []
 subdir('classfile')
+subdir('link')
+subdir('natives')
+subdir('object')
+subdir('thread')
 
 runtime_lib = static_library('gangway_runtime', runtime_sources,
   implicit_include_directories: false,

@@ -86,7 +86,8 @@ class Vm {
   // Thread-safe. Parts are freed in reverse order of id, after all threads have ended.
   template <typename T>
   T& Part() {
-    if (T* part = FindPart<T>()) [[likely]] return *part;
+    if (T* part = FindPart<T>()) [[likely]]
+      return *part;
     return static_cast<T&>(MakePart(T::kId, [](Vm& vm) -> VmPart* { return new T(vm); }));
   }
   template <typename T>

@@ -10,8 +10,10 @@ namespace gangway {
 
 [[nodiscard]] bool CheckClassAccess(JavaThread& thread, Class& from, Class& target, Effort effort);
 // `named` is the class through which the member was referred to.
-[[nodiscard]] bool CheckFieldAccess(JavaThread& thread, Class& from, Class& named, Field& field, Effort effort);
-[[nodiscard]] bool CheckMethodAccess(JavaThread& thread, Class& from, Class& named, Method& method, Effort effort);
+[[nodiscard]] bool CheckFieldAccess(JavaThread& thread, Class& from, Class& named, Field& field,
+                                    Effort effort);
+[[nodiscard]] bool CheckMethodAccess(JavaThread& thread, Class& from, Class& named, Method& method,
+                                     Effort effort);
 // What a class being defined demands of its direct supertypes.
 [[nodiscard]] bool CheckSupertypes(JavaThread& thread, Class& type);
 

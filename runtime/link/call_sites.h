@@ -28,7 +28,8 @@ Polymorphic ClassifyCall(const Class& from, uint16_t index);
 // same answer, and the target's class is initialised.
 const LinkedSite* LinkSite(JavaThread& thread, Method& caller, uint32_t bci, uint16_t index);
 // Null if the site is not linked yet. Reaches no safepoint.
-const LinkedSite* FindLinkedSite(JavaThread& thread, const Method& caller, uint32_t bci, uint16_t index);
+const LinkedSite* FindLinkedSite(JavaThread& thread, const Method& caller, uint32_t bci,
+                                 uint16_t index);
 
 // Makes a method type, method handle or dynamic constant, a number boxed.
 // ResolveConstant caches it.
@@ -36,7 +37,8 @@ Object* MakeInvokeConstant(JavaThread& thread, Class& from, uint16_t index);
 
 // Of a resolved MemberName.
 inline Method& TargetOfMember(JavaThread& thread, Object* member) {
-  return thread.Metadata<Method>(GetField<MetaOffset>(thread, member, thread.fields().member_target));
+  return thread.Metadata<Method>(
+      GetField<MetaOffset>(thread, member, thread.fields().member_target));
 }
 
 }  // namespace gangway

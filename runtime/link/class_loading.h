@@ -34,17 +34,18 @@ Class* RequireType(JavaThread& thread, LoaderData& loader, std::string_view desc
 Class* ArrayClassOf(JavaThread& thread, Class& component);
 
 struct Definition {
-  std::span<const uint8_t> bytes;  // Outside the heap. They are copied.
+  std::span<const uint8_t> bytes;       // Outside the heap. They are copied.
   std::string_view expected_name = {};  // Empty to accept any.
   Handle protection_domain = {};
   Handle class_data = {};
-  uint16_t flags = 0;  // Of Class::kHidden, kTrusted and kPrivileged.
-  bool weak = false;   // A hidden class that may be unloaded before its loader.
+  uint16_t flags = 0;          // Of Class::kHidden, kTrusted and kPrivileged.
+  bool weak = false;           // A hidden class that may be unloaded before its loader.
   Class* nest_host = nullptr;  // For a hidden class that joins a nest.
 };
 
 // `mirror` receives the mirror, without which a weak hidden class would not last.
-Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& definition, Local& mirror);
+Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& definition,
+                   Local& mirror);
 
 // Holds Vm::metadata_mutex(), so `visit` must not reach a safepoint.
 void ForEachClass(JavaThread& thread, absl::FunctionRef<void(Class&)> visit);

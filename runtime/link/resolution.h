@@ -17,12 +17,15 @@ enum class Effort : uint8_t { kIfLoaded, kFull };
 
 Class* ResolveClass(JavaThread& thread, Class& from, uint16_t index, Effort effort = Effort::kFull);
 Field* ResolveField(JavaThread& thread, Class& from, uint16_t index, Effort effort = Effort::kFull);
-Method* ResolveMethod(JavaThread& thread, Class& from, uint16_t index, Effort effort = Effort::kFull);
+Method* ResolveMethod(JavaThread& thread, Class& from, uint16_t index,
+                      Effort effort = Effort::kFull);
 
 // These add what the instruction `op` in `from` demands of the member. For
 // invokespecial the result is the selected method.
-Field* ResolveFieldAccess(JavaThread& thread, const Method& from, classfile::Bytecode op, uint16_t index, Effort effort);
-Method* ResolveCall(JavaThread& thread, const Method& from, classfile::Bytecode op, uint16_t index, Effort effort);
+Field* ResolveFieldAccess(JavaThread& thread, const Method& from, classfile::Bytecode op,
+                          uint16_t index, Effort effort);
+Method* ResolveCall(JavaThread& thread, const Method& from, classfile::Bytecode op, uint16_t index,
+                    Effort effort);
 
 // Any constant that ldc can load, a number boxed. One that lives in the heap is
 // also left in the mirror, at the offset that Class::resolved gives, unless null.

@@ -42,7 +42,8 @@ T Argument(Slot* slot) {
 }
 
 template <typename Result, typename... Args>
-[[gnu::always_inline]] inline Result Apply(Result (*function)(JavaThread&, Args...), JavaThread& thread, Slot* slots) {
+[[gnu::always_inline]] inline Result Apply(Result (*function)(JavaThread&, Args...),
+                                           JavaThread& thread, Slot* slots) {
   constexpr auto kStarts = [] {
     std::array<int, sizeof...(Args) + 1> starts{0, kSlotsOf<Args>...};
     for (size_t i = 1; i < starts.size(); ++i) starts[i] += starts[i - 1];
@@ -81,18 +82,21 @@ inline void DoNothing(JavaThread& /*thread*/) {}
 }  // namespace glue
 
 template <auto Function>
-constexpr NativeEntry Native(std::string_view type, std::string_view name, std::string_view descriptor) {
+constexpr NativeEntry Native(std::string_view type, std::string_view name,
+                             std::string_view descriptor) {
   return {type, name, descriptor, glue::CallNative<Function>, nullptr};
 }
 
 template <auto Function>
-constexpr NativeEntry Leaf(std::string_view type, std::string_view name, std::string_view descriptor) {
+constexpr NativeEntry Leaf(std::string_view type, std::string_view name,
+                           std::string_view descriptor) {
   return {type, name, descriptor, nullptr, glue::CallLeaf<Function>};
 }
 
 // For a method whose whole answer here is nothing, false, zero or null. The
 // library's registerNatives and initIDs need no entry.
-constexpr NativeEntry NoOp(std::string_view type, std::string_view name, std::string_view descriptor) {
+constexpr NativeEntry NoOp(std::string_view type, std::string_view name,
+                           std::string_view descriptor) {
   return Native<glue::DoNothing>(type, name, descriptor);
 }
 

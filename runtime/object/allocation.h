@@ -28,7 +28,8 @@ inline Object* NewArray(JavaThread& thread, BasicType element, int32_t length) {
   return NewArray(thread, thread.universe().ArrayOfType(element), length);
 }
 Object* NewArrayOf(JavaThread& thread, Class& element, int32_t length);
-Object* NewMultiArray(JavaThread& thread, const Class& array_class, std::span<const int32_t> lengths);
+Object* NewMultiArray(JavaThread& thread, const Class& array_class,
+                      std::span<const int32_t> lengths);
 // `bytes` lie outside the heap.
 Object* NewByteArray(JavaThread& thread, std::span<const uint8_t> bytes);
 // Does not ask whether the class is Cloneable.

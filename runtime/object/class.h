@@ -54,7 +54,9 @@ struct Class {
   bool is_interface() const { return Is(classfile::kAccInterface); }
   bool is_array() const { return shape.is_array(); }
   bool is_primitive() const { return type != BasicType::kReference; }
-  bool is_initialized() const { return state.load(std::memory_order_acquire) == State::kInitialized; }
+  bool is_initialized() const {
+    return state.load(std::memory_order_acquire) == State::kInitialized;
+  }
   // Whether this class is sure to stay loaded while `other` is.
   bool Outlives(const Class& other) const { return shape.holder == 0 || owner == other.owner; }
 
@@ -103,7 +105,7 @@ struct Class {
   uint32_t fields_end = 0;  // Where a subclass's fields may begin.
 
   RelText name_text;
-  Rel<Class> super;  // Object for interfaces and arrays.
+  Rel<Class> super;                // Object for interfaces and arrays.
   RelSpan<Rel<Class>> interfaces;  // The direct ones.
   RelSpan<Field> fields;
   RelSpan<Method> methods;

@@ -14,7 +14,9 @@
 
 namespace gangway {
 
-inline uint32_t ReferenceSize(const JavaThread& thread) { return gc::ReferenceSize(thread.collector); }
+inline uint32_t ReferenceSize(const JavaThread& thread) {
+  return gc::ReferenceSize(thread.collector);
+}
 
 inline Object* LoadReference(JavaThread& thread, void* field) {
   return gc::WithPolicy(thread.collector, [&]<typename P>(P) {
@@ -52,7 +54,8 @@ T GetField(JavaThread& thread, Object* object, std::string_view name) {
   return GetField<T>(thread, object, LibraryField(thread.ClassOf(object), name).offset);
 }
 template <typename T>
-void SetField(JavaThread& thread, Object* object, std::string_view name, std::type_identity_t<T> value) {
+void SetField(JavaThread& thread, Object* object, std::string_view name,
+              std::type_identity_t<T> value) {
   SetField<T>(thread, object, LibraryField(thread.ClassOf(object), name).offset, value);
 }
 
@@ -79,7 +82,9 @@ bool IsRootCleared(JavaThread& thread, gc::RootId root);
 // 0 when out of memory; throws nothing.
 gc::RootId AddRoot(JavaThread& thread, gc::RootKind kind, Object* value);
 
-inline Object* MirrorOf(JavaThread& thread, const Class& type) { return GetRoot(thread, type.mirror); }
+inline Object* MirrorOf(JavaThread& thread, const Class& type) {
+  return GetRoot(thread, type.mirror);
+}
 inline Class& ClassOfMirror(JavaThread& thread, Object* mirror) {
   return thread.Metadata<Class>(GetField<uint32_t>(thread, mirror, thread.fields().class_id));
 }
@@ -88,7 +93,8 @@ T GetStatic(JavaThread& thread, const Class& type, std::string_view name) {
   return GetField<T>(thread, MirrorOf(thread, type), LibraryField(type, name).offset);
 }
 template <typename T>
-void SetStatic(JavaThread& thread, const Class& type, std::string_view name, std::type_identity_t<T> value) {
+void SetStatic(JavaThread& thread, const Class& type, std::string_view name,
+               std::type_identity_t<T> value) {
   SetField<T>(thread, MirrorOf(thread, type), LibraryField(type, name).offset, value);
 }
 

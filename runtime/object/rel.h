@@ -18,8 +18,9 @@ class Rel {
   Rel(const Rel&) = delete;
   Rel& operator=(const Rel& other) { return *this = other.get(); }  // NOLINT(*-self-assignment)
   Rel& operator=(T* target) {
-    distance_.store(target == nullptr ? 0 : static_cast<int32_t>(reinterpret_cast<intptr_t>(target) - self()),
-                    std::memory_order_release);
+    distance_.store(
+        target == nullptr ? 0 : static_cast<int32_t>(reinterpret_cast<intptr_t>(target) - self()),
+        std::memory_order_release);
     return *this;
   }
 
@@ -29,7 +30,9 @@ class Rel {
   }
   operator T*() const { return get(); }  // NOLINT(google-explicit-constructor)
   // Never null.
-  T* operator->() const { return reinterpret_cast<T*>(self() + distance_.load(std::memory_order_acquire)); }
+  T* operator->() const {
+    return reinterpret_cast<T*>(self() + distance_.load(std::memory_order_acquire));
+  }
   T& operator*() const { return *operator->(); }
 
  private:

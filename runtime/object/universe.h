@@ -12,52 +12,52 @@
 #include "runtime/object/rel.h"
 
 // V(member, name). All are loaded at boot.
-#define GW_KNOWN_CLASSES(V)                  \
-  V(object_class, "java/lang/Object")        \
-  V(class_class, "java/lang/Class")          \
-  V(string_class, "java/lang/String")        \
-  V(cloneable_class, "java/lang/Cloneable")  \
-  V(serializable_class, "java/io/Serializable") \
-  V(throwable_class, "java/lang/Throwable")  \
-  V(error_class, "java/lang/Error")          \
+#define GW_KNOWN_CLASSES(V)                        \
+  V(object_class, "java/lang/Object")              \
+  V(class_class, "java/lang/Class")                \
+  V(string_class, "java/lang/String")              \
+  V(cloneable_class, "java/lang/Cloneable")        \
+  V(serializable_class, "java/io/Serializable")    \
+  V(throwable_class, "java/lang/Throwable")        \
+  V(error_class, "java/lang/Error")                \
   V(linkage_error_class, "java/lang/LinkageError") \
-  V(thread_class, "java/lang/Thread")        \
-  V(class_loader_class, "java/lang/ClassLoader") \
+  V(thread_class, "java/lang/Thread")              \
+  V(class_loader_class, "java/lang/ClassLoader")   \
   V(reference_class, "java/lang/ref/Reference")
 
 // V(member, class, field, descriptor). The VM adds those that have a descriptor.
 // An offset is set when its class is loaded.
-#define GW_KNOWN_FIELDS(V)                                                    \
-  V(class_id, "java/lang/Class", "vmClass", "I")                              \
-  V(class_loader, "java/lang/Class", "classLoader", "")                       \
-  V(class_module, "java/lang/Class", "module", "")                            \
-  V(class_name, "java/lang/Class", "name", "")                                \
-  V(class_component, "java/lang/Class", "componentType", "")                  \
-  V(class_data, "java/lang/Class", "classData", "")                           \
-  V(class_protection_domain, "java/lang/Class", "vmDomain", "Ljava/lang/Object;") \
-  V(class_signers, "java/lang/Class", "vmSigners", "Ljava/lang/Object;")      \
-  V(class_kept_alive, "java/lang/Class", "vmKeptAlive", "Ljava/lang/Object;") \
-  V(class_init_error, "java/lang/Class", "vmInitError", "Ljava/lang/Object;") \
-  V(string_value, "java/lang/String", "value", "")                            \
-  V(string_coder, "java/lang/String", "coder", "")                            \
-  V(string_hash, "java/lang/String", "hash", "")                              \
-  V(builder_value, "java/lang/AbstractStringBuilder", "value", "")            \
-  V(builder_coder, "java/lang/AbstractStringBuilder", "coder", "")            \
-  V(builder_count, "java/lang/AbstractStringBuilder", "count", "")            \
-  V(throwable_backtrace, "java/lang/Throwable", "backtrace", "")              \
-  V(throwable_depth, "java/lang/Throwable", "depth", "")                      \
-  V(throwable_message, "java/lang/Throwable", "detailMessage", "")            \
-  V(throwable_cause, "java/lang/Throwable", "cause", "")                      \
-  V(thread_native, "java/lang/Thread", "eetop", "")                           \
-  V(thread_status, "java/lang/Thread", "threadStatus", "")                    \
-  V(thread_interrupted, "java/lang/Thread", "interrupted", "")                \
-  V(loader_data, "java/lang/ClassLoader", "vmData", "I")                      \
-  V(loader_unnamed_module, "java/lang/ClassLoader", "unnamedModule", "")      \
+#define GW_KNOWN_FIELDS(V)                                                           \
+  V(class_id, "java/lang/Class", "vmClass", "I")                                     \
+  V(class_loader, "java/lang/Class", "classLoader", "")                              \
+  V(class_module, "java/lang/Class", "module", "")                                   \
+  V(class_name, "java/lang/Class", "name", "")                                       \
+  V(class_component, "java/lang/Class", "componentType", "")                         \
+  V(class_data, "java/lang/Class", "classData", "")                                  \
+  V(class_protection_domain, "java/lang/Class", "vmDomain", "Ljava/lang/Object;")    \
+  V(class_signers, "java/lang/Class", "vmSigners", "Ljava/lang/Object;")             \
+  V(class_kept_alive, "java/lang/Class", "vmKeptAlive", "Ljava/lang/Object;")        \
+  V(class_init_error, "java/lang/Class", "vmInitError", "Ljava/lang/Object;")        \
+  V(string_value, "java/lang/String", "value", "")                                   \
+  V(string_coder, "java/lang/String", "coder", "")                                   \
+  V(string_hash, "java/lang/String", "hash", "")                                     \
+  V(builder_value, "java/lang/AbstractStringBuilder", "value", "")                   \
+  V(builder_coder, "java/lang/AbstractStringBuilder", "coder", "")                   \
+  V(builder_count, "java/lang/AbstractStringBuilder", "count", "")                   \
+  V(throwable_backtrace, "java/lang/Throwable", "backtrace", "")                     \
+  V(throwable_depth, "java/lang/Throwable", "depth", "")                             \
+  V(throwable_message, "java/lang/Throwable", "detailMessage", "")                   \
+  V(throwable_cause, "java/lang/Throwable", "cause", "")                             \
+  V(thread_native, "java/lang/Thread", "eetop", "")                                  \
+  V(thread_status, "java/lang/Thread", "threadStatus", "")                           \
+  V(thread_interrupted, "java/lang/Thread", "interrupted", "")                       \
+  V(loader_data, "java/lang/ClassLoader", "vmData", "I")                             \
+  V(loader_unnamed_module, "java/lang/ClassLoader", "unnamedModule", "")             \
   V(loader_kept_alive, "java/lang/ClassLoader", "vmKeptAlive", "Ljava/lang/Object;") \
-  V(module_data, "java/lang/Module", "vmData", "I")                           \
-  V(handle_form, "java/lang/invoke/MethodHandle", "form", "")                 \
-  V(form_entry, "java/lang/invoke/LambdaForm", "vmentry", "")                 \
-  V(member_target, "java/lang/invoke/MemberName", "vmTarget", "I")            \
+  V(module_data, "java/lang/Module", "vmData", "I")                                  \
+  V(handle_form, "java/lang/invoke/MethodHandle", "form", "")                        \
+  V(form_entry, "java/lang/invoke/LambdaForm", "vmentry", "")                        \
+  V(member_target, "java/lang/invoke/MemberName", "vmTarget", "I")                   \
   V(descriptor_fd, "java/io/FileDescriptor", "fd", "")
 
 namespace gangway {

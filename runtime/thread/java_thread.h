@@ -78,18 +78,22 @@ class JavaThread : public gc::Mutator {
   void BeginBlocking() {
     running_.store(false, std::memory_order_release);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    if (IsRequested(kStopRequest)) [[unlikely]] AcknowledgeStop();
+    if (IsRequested(kStopRequest)) [[unlikely]]
+      AcknowledgeStop();
   }
   void EndBlocking() {
     running_.store(true, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    if (IsRequested(kStopRequest)) [[unlikely]] StopHere();
+    if (IsRequested(kStopRequest)) [[unlikely]]
+      StopHere();
     OnResume();
   }
   bool is_running() const { return running_.load(std::memory_order_acquire); }
 
   // A safepoint, for long work in C++. False once the thread is terminated.
-  [[nodiscard]] bool Poll() { return requests_.load(std::memory_order_acquire) == 0 || ServeRequests(); }
+  [[nodiscard]] bool Poll() {
+    return requests_.load(std::memory_order_acquire) == 0 || ServeRequests();
+  }
   // For an engine that found `needed` at or beyond the limit word: polls, and grows
   // the stack or throws StackOverflowError.
   [[nodiscard]] bool HandleLimit(const Slot* needed);
@@ -105,7 +109,9 @@ class JavaThread : public gc::Mutator {
   void Wake();
   void Request(RequestBit bit);
   void Withdraw(RequestBit bit) { requests_.fetch_and(~bit); }
-  bool IsRequested(RequestBit bit) const { return (requests_.load(std::memory_order_acquire) & bit) != 0; }
+  bool IsRequested(RequestBit bit) const {
+    return (requests_.load(std::memory_order_acquire) & bit) != 0;
+  }
   // Unwinds the thread to its outermost entry, from its next poll or wait on.
   void Terminate(Termination reason);
   Termination termination() const { return termination_.load(std::memory_order_acquire); }

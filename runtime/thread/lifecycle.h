@@ -6,10 +6,10 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <optional>
 #include <cstdint>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -85,7 +85,8 @@ void WakeLibraryDaemons(Vm& vm);
 bool IsInterrupted(JavaThread& thread, bool clear);
 // Runs `action` on the JavaThread behind `object`, if that is alive. The action
 // must not reach a safepoint.
-void WithJavaThread(JavaThread& thread, Object* object, absl::FunctionRef<void(JavaThread&)> action);
+void WithJavaThread(JavaThread& thread, Object* object,
+                    absl::FunctionRef<void(JavaThread&)> action);
 void Sleep(JavaThread& thread, Deadline deadline);
 void Park(JavaThread& thread, Deadline deadline);
 void Unpark(JavaThread& thread, Object* object);

@@ -42,13 +42,15 @@ inline bool TrySwapLockTag(Object* object, uint64_t from, uint64_t to) {
 inline bool TryEnterMonitor(JavaThread& thread, Object* object) {
   if (thread.locks.size() == thread.locks.capacity()) return false;
   bool outermost = thread.locks.empty() || thread.locks.back().object != object;
-  if (outermost && !TrySwapLockTag(object, gc::header::kUnlocked, gc::header::kThinLocked)) return false;
+  if (outermost && !TrySwapLockTag(object, gc::header::kUnlocked, gc::header::kThinLocked))
+    return false;
   thread.locks.push_back({object, outermost});
   return true;
 }
 inline bool TryExitMonitor(JavaThread& thread, Object* object) {
   if (thread.locks.empty() || thread.locks.back().object != object) return false;
-  if (thread.locks.back().outermost && !TrySwapLockTag(object, gc::header::kThinLocked, gc::header::kUnlocked)) {
+  if (thread.locks.back().outermost &&
+      !TrySwapLockTag(object, gc::header::kThinLocked, gc::header::kUnlocked)) {
     return false;
   }
   thread.locks.pop_back();
