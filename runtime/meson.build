@@ -1,4 +1,4 @@
-runtime_sources = []
+runtime_sources = files('option_parser.cc')
 subdir('classfile')
 subdir('link')
 subdir('natives')

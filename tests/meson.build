@@ -1,3 +1,4 @@
 if fs.exists('gc/meson.build')
   subdir('gc')
 endif
+subdir('runtime')

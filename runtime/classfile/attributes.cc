@@ -1,6 +1,7 @@
 #include "runtime/classfile/attributes.h"
 
 #include "runtime/classfile/byte_reader.h"
+#include "runtime/classfile/versions.h"
 
 namespace gangway::classfile {
 namespace {
@@ -59,9 +60,23 @@ bool SkipPairs(ByteReader& in, int depth) {
 
 }  // namespace
 
+bool IsAttributeDefined(std::string_view name, uint16_t major_version) {
+  if (name == "PermittedSubclasses") return major_version >= kJava17;
+  if (name == "Record") return major_version >= kJava16;
+  if (name == "NestHost" || name == "NestMembers") return major_version >= kJava11;
+  if (name == "BootstrapMethods") return major_version >= kJava7;
+  if (name == "StackMapTable") return major_version >= kJava6;
+  if (name == "Signature" || name == "EnclosingMethod" || name == "LocalVariableTypeTable" ||
+      name == "AnnotationDefault" || name.ends_with("Annotations")) {
+    return major_version >= kJava5;
+  }
+  return true;
+}
+
 std::optional<std::span<const uint8_t>> FindAttribute(const ConstantPool& pool,
                                                       const uint8_t* attributes_count,
                                                       std::string_view name) {
+  if (!IsAttributeDefined(name, pool.major_version())) return std::nullopt;
   return AttributeSearch(pool, attributes_count, name).Next();
 }
 

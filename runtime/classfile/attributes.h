@@ -12,9 +12,11 @@
 
 namespace gangway::classfile {
 
-// The body of the first attribute so named. The parser has checked the bodies of the attributes
-// that the class file's version defines, except for annotations and StackMapTable. In an older
-// file, an attribute of the same name may hold anything.
+// False if the attribute came with a later version. It is then ignored, and may hold anything.
+bool IsAttributeDefined(std::string_view name, uint16_t major_version);
+
+// The body of the first attribute so named, if the class file's version defines it. The parser has
+// checked it, unless it is a StackMapTable, annotations, or the names in MethodParameters.
 std::optional<std::span<const uint8_t>> FindAttribute(const ConstantPool& pool,
                                                       const uint8_t* attributes_count,
                                                       std::string_view name);

@@ -8,10 +8,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "runtime/classfile/versions.h"
 
 namespace gangway::classfile {
-
-inline constexpr uint16_t kNewestMajorVersion = 61;
 
 // `attributes` is always the offset of an attributes_count.
 struct MemberInfo {

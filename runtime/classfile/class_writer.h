@@ -13,6 +13,7 @@
 #include "runtime/classfile/attributes.h"
 #include "runtime/classfile/bytecodes.h"
 #include "runtime/classfile/descriptor.h"
+#include "runtime/classfile/versions.h"
 
 namespace gangway::classfile {
 
@@ -59,7 +60,8 @@ class ClassWriter {
   };
 
   explicit ClassWriter(std::string_view name, std::string_view super_name = "java/lang/Object",
-                       uint16_t access = kAccPublic | kAccSuper, uint16_t major_version = 61);
+                       uint16_t access = kAccPublic | kAccSuper,
+                       uint16_t major_version = kNewestMajorVersion);
 
   // Each gives the constant's index, adding it if it is new.
   uint16_t Utf8(std::string_view text);

@@ -58,6 +58,7 @@ class ConstantPool {
   ConstantPool(const uint8_t* bytes, std::span<const uint32_t> offsets)
       : bytes_(bytes), offsets_(offsets) {}
 
+  uint16_t major_version() const { return ReadU16(bytes_ + 6); }
   uint32_t size() const { return static_cast<uint32_t>(offsets_.size()); }
   Tag tag(uint32_t i) const {
     return i < size() && offsets_[i] != 0 ? static_cast<Tag>(bytes_[offsets_[i]]) : Tag::kNone;

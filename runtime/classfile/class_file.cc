@@ -1,0 +1,192 @@
+// Finds where everything lies, which is all that a trusted class needs. FormatChecker then judges
+// what it says.
+#include "runtime/classfile/class_file.h"
+
+#include "absl/strings/str_cat.h"
+#include "runtime/classfile/access_flags.h"
+#include "runtime/classfile/byte_reader.h"
+#include "runtime/classfile/constant_pool.h"
+#include "runtime/classfile/format_checker.h"
+
+namespace gangway::classfile {
+namespace {
+
+absl::Status CheckVersion(int major, int minor) {
+  if (major >= kJava1 && major <= kNewestMajorVersion && (major < kJava12 || minor == 0)) {
+    return absl::OkStatus();
+  }
+  constexpr int kPreviewMinor = 0xFFFF;
+  constexpr int kReleaseToMajor = 44;
+  std::string cause = "is not a valid version";
+  if (major > kNewestMajorVersion) {
+    cause =
+        absl::StrCat("is for Java ", major - kReleaseToMajor, ", and Gangway reads versions up to ",
+                     kNewestMajorVersion, ".0; compile with javac --release ",
+                     kNewestMajorVersion - kReleaseToMajor);
+  } else if (major >= kJava12 && minor == kPreviewMinor) {
+    cause = "needs preview features, which Gangway lacks; compile without --enable-preview";
+  }
+  return absl::UnimplementedError(
+      absl::StrCat("Class file version ", major, ".", minor, " ", cause));
+}
+
+// The bytes after the tag, or -1 if that version has no such constant. A text follows kUtf8's.
+int ConstantSize(Tag tag, uint16_t major_version) {
+  switch (tag) {
+    case Tag::kUtf8:
+    case Tag::kClass:
+    case Tag::kString:
+      return 2;
+    case Tag::kInteger:
+    case Tag::kFloat:
+    case Tag::kFieldRef:
+    case Tag::kMethodRef:
+    case Tag::kInterfaceMethodRef:
+    case Tag::kNameAndType:
+      return 4;
+    case Tag::kLong:
+    case Tag::kDouble:
+      return 8;
+    case Tag::kMethodHandle:
+      return major_version >= kJava7 ? 3 : -1;
+    case Tag::kMethodType:
+      return major_version >= kJava7 ? 2 : -1;
+    case Tag::kInvokeDynamic:
+      return major_version >= kJava7 ? 4 : -1;
+    case Tag::kDynamic:
+      return major_version >= kJava11 ? 4 : -1;
+    case Tag::kModule:
+    case Tag::kPackage:
+      return major_version >= kJava9 ? 2 : -1;
+    default:
+      return -1;
+  }
+}
+
+class Parser {
+ public:
+  explicit Parser(std::span<const uint8_t> bytes) : start_(bytes.data()), in_(bytes) {}
+
+  absl::StatusOr<ClassFile> Parse() {
+    const uint32_t magic = in_.U32();
+    if (!in_.truncated() && magic != kClassFileMagic) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("Incompatible magic value ", magic, ": not a class file"));
+    }
+    const uint16_t minor_version = in_.U16();
+    file_.major_version = in_.U16();
+    if (!in_.truncated()) {
+      if (absl::Status status = CheckVersion(file_.major_version, minor_version); !status.ok())
+        return status;
+    }
+    const bool parsed = ParseConstants() && ParseClass();
+    // Whatever else went wrong then came from reading zeros past the end.
+    if (in_.truncated()) return absl::InvalidArgumentError("Truncated class file");
+    if (!parsed) return absl::InvalidArgumentError(error_);
+    if (!in_.finished()) return absl::InvalidArgumentError("Extra bytes at the end of class file");
+    return std::move(file_);
+  }
+
+ private:
+  enum class Owner : uint8_t { kClass, kField, kMethod };
+
+  uint32_t offset() const { return static_cast<uint32_t>(in_.position() - start_); }
+  ConstantPool pool() const { return {start_, file_.constant_offsets}; }
+
+  bool Fail(const char* what, int number) {
+    error_ = absl::StrCat(what, " ", number);
+    return false;
+  }
+
+  bool ParseConstants() {
+    const uint16_t count = in_.U16();
+    if (count == 0) return Fail("Illegal constant pool size", count);
+    file_.constant_offsets.resize(count);
+    for (uint32_t i = 1; i < count; ++i) {
+      file_.constant_offsets[i] = offset();
+      const auto tag = static_cast<Tag>(in_.U8());
+      if (tag == Tag::kUtf8) {
+        in_.Skip(in_.U16());
+        continue;
+      }
+      const int size = ConstantSize(tag, file_.major_version);
+      if (size < 0) return Fail("Unknown constant tag", static_cast<int>(tag));
+      in_.Skip(size);
+      if (size == 8 && ++i == count) return Fail("Invalid constant pool entry", count - 1);
+    }
+    return !in_.truncated();
+  }
+
+  bool ParseClass() {
+    const uint16_t access = in_.U16();
+    if ((access & kAccModule) != 0 && file_.major_version >= kJava9) {
+      error_ = "The file describes a module, not a class";
+      return false;
+    }
+    file_.access = access & kClassFlags;
+    // Old compilers left this flag out.
+    if ((access & kAccInterface) != 0 && file_.major_version < kJava6) file_.access |= kAccAbstract;
+    file_.this_class = in_.U16();
+    file_.super_class = in_.U16();
+    file_.interfaces.resize(in_.U16());
+    for (uint16_t& name : file_.interfaces) name = in_.U16();
+    if (!ParseMembers(Owner::kField, file_.fields) || !ParseMembers(Owner::kMethod, file_.methods))
+      return false;
+    file_.attributes = offset();
+    MemberInfo unused;
+    return ParseAttributes(Owner::kClass, unused);
+  }
+
+  bool ParseMembers(Owner owner, std::vector<MemberInfo>& members) {
+    members.resize(in_.U16());
+    for (MemberInfo& member : members) {
+      member.access = in_.U16() & (owner == Owner::kField ? kFieldFlags : kMethodFlags);
+      member.name = in_.U16();
+      member.descriptor = in_.U16();
+      member.attributes = offset();
+      if (pool().tag(member.name) != Tag::kUtf8)
+        return Fail("Invalid constant pool index for a member's name:", member.name);
+      // An initialiser's other flags mean nothing, and neither did this one at first.
+      if (owner == Owner::kMethod && pool().Utf8(member.name) == "<clinit>") {
+        member.access = file_.major_version < kJava7 ? kAccStatic : member.access & kAccStatic;
+      }
+      if (!ParseAttributes(owner, member)) return false;
+    }
+    return true;
+  }
+
+  bool ParseAttributes(Owner owner, MemberInfo& member) {
+    for (int count = in_.U16(); count > 0; --count) {
+      const uint16_t name = in_.U16();
+      const std::span<const uint8_t> body = in_.Bytes(in_.U32());
+      if (pool().tag(name) != Tag::kUtf8)
+        return Fail("Invalid constant pool index for an attribute's name:", name);
+      if (owner == Owner::kMethod && pool().Utf8(name) == "Code") {
+        member.code = offset() - static_cast<uint32_t>(body.size());
+      } else if (owner == Owner::kField && (member.access & kAccStatic) != 0 &&
+                 pool().Utf8(name) == "ConstantValue") {
+        member.constant_value = ByteReader(body).U16();
+      }
+    }
+    return !in_.truncated();
+  }
+
+  const uint8_t* start_;
+  ByteReader in_;
+  ClassFile file_;
+  std::string error_;
+};
+
+}  // namespace
+
+absl::StatusOr<ClassFile> ParseClassFile(std::span<const uint8_t> bytes, Trust trust) {
+  if (bytes.size() > INT32_MAX) return absl::InvalidArgumentError("Class file larger than 2 GiB");
+  absl::StatusOr<ClassFile> file = Parser(bytes).Parse();
+  if (file.ok() && trust == Trust::kUntrusted) {
+    FormatChecker checker(bytes, *file);
+    if (!checker.Check()) return absl::InvalidArgumentError(checker.error());
+  }
+  return file;
+}
+
+}  // namespace gangway::classfile

@@ -1,0 +1,25 @@
+#ifndef GANGWAY_RUNTIME_CLASSFILE_VERSIONS_H_
+#define GANGWAY_RUNTIME_CLASSFILE_VERSIONS_H_
+
+#include <cstdint>
+
+namespace gangway::classfile {
+
+// The major versions at which the rules changed.
+inline constexpr uint16_t kJava1 = 45;
+inline constexpr uint16_t kJava4 = 48;
+inline constexpr uint16_t kJava5 = 49;
+inline constexpr uint16_t kJava6 = 50;
+inline constexpr uint16_t kJava7 = 51;
+inline constexpr uint16_t kJava8 = 52;
+inline constexpr uint16_t kJava9 = 53;
+inline constexpr uint16_t kJava11 = 55;
+inline constexpr uint16_t kJava12 = 56;
+inline constexpr uint16_t kJava16 = 60;
+inline constexpr uint16_t kJava17 = 61;
+
+inline constexpr uint16_t kNewestMajorVersion = kJava17;
+
+}  // namespace gangway::classfile
+
+#endif  // GANGWAY_RUNTIME_CLASSFILE_VERSIONS_H_
