@@ -1,3 +1,10 @@
+python = find_program('python3', required: false, disabler: true)
+
+# Long runs join the suite 'stress', which only `./dev stress` runs.
+add_test_setup('default', exclude_suites: 'stress', is_default: true)
+
+test('layering', python, args: files('layering_test.py'))
+
 if fs.exists('gc/meson.build')
   subdir('gc')
 endif

@@ -4,6 +4,8 @@ if jdk == ''
   jdk = '/usr/lib/jvm/java-17-openjdk-' + debian_cpu
 endif
 javac = find_program(jdk / 'bin/javac')
+# For the scripts that test and measure.
+configure_file(output: 'jdk.json', input: 'jdk.json.in', configuration: {'HOME': jdk})
 
 # The VM's java.home: lib/gangway beside its binary, or one folder up from it.
 java_home = meson.project_build_root() / 'lib/gangway'
