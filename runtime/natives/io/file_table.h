@@ -1,0 +1,91 @@
+// The files of one VM. A guest's descriptor is an index into this table, so it
+// can name nothing of the host's, and all that it left open ends with the VM.
+#ifndef GANGWAY_RUNTIME_NATIVES_IO_FILE_TABLE_H_
+#define GANGWAY_RUNTIME_NATIVES_IO_FILE_TABLE_H_
+
+#include <dirent.h>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/vm.h"
+
+namespace gangway {
+
+// Called on the writing thread, outside the running state, with any bytes at all.
+using OutputSink = std::function<void(std::string_view bytes)>;
+
+// Shared by the table and the calls that use it, so that the host's descriptor
+// is not closed, and its number not reused, under one of them.
+struct OpenFile {
+  OpenFile() = default;
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile();
+
+  int fd = -1;             // None for a sink, and for input that was not granted.
+  bool borrowed = false;   // One of the process's standard streams, never closed.
+  bool may_block = false;  // A pipe, socket or terminal.
+  std::string path;        // Absolute; empty for a pipe or a standard stream.
+  OutputSink sink;
+  DIR* listing = nullptr;  // Once it is read as a directory; then that owns `fd`.
+  std::atomic<bool> closed{false};
+};
+
+// Thread-safe. Failures are reported through errno.
+class FileTable : public VmPart {
+ public:
+  static constexpr PartId kId = PartId::kFiles;
+  static constexpr int kInput = 0;
+  static constexpr int kOutput = 1;
+  static constexpr int kError = 2;
+  // Keeps one guest from using up the process's descriptors.
+  static constexpr size_t kDefaultMaxOpen = 256;
+
+  explicit FileTable(Vm& vm) : vm_(vm) {}
+  ~FileTable() override;
+
+  // Sends kOutput or kError to `sink`, instead of the process's stream.
+  void Redirect(int number, OutputSink sink);
+  void set_max_open(size_t count) { max_open_.store(count); }
+  size_t max_open() const { return max_open_.load(); }
+  // Before boot. Grants nothing. False if `path` is not a folder.
+  [[nodiscard]] bool SetWorkingDirectory(const std::string& path);
+  // Absolute, and the value of user.dir. Unless set, the process's when first asked for.
+  const std::string& working_directory();
+
+  // Takes over a descriptor of the host, and returns its number or -1.
+  int Add(int fd, std::string path);
+  // Null, with EBADF, for a number that is not open.
+  std::shared_ptr<OpenFile> Find(int number);
+  bool Close(int number);
+  // Makes `number` refer to `file`, as dup2 does.
+  void Replace(int number, std::shared_ptr<OpenFile> file);
+
+  // Mapped files, which are unmapped with the VM at the latest.
+  void AddMapping(void* address, size_t bytes);
+  bool Unmap(void* address);
+
+ private:
+  std::shared_ptr<OpenFile> OpenStandardStream(int number);
+
+  Vm& vm_;
+  std::atomic<size_t> max_open_{kDefaultMaxOpen};
+  std::mutex mutex_;
+  std::string working_directory_;
+  // The standard streams are opened on first use, and their numbers are never reused.
+  std::vector<std::shared_ptr<OpenFile>> files_{kError + 1};
+  std::map<void*, size_t> mappings_;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_NATIVES_IO_FILE_TABLE_H_
