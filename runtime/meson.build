@@ -3,6 +3,7 @@ subdir('classfile')
 subdir('link')
 subdir('natives')
 subdir('object')
+subdir('service')
 subdir('thread')
 
 runtime_lib = static_library('gangway_runtime', runtime_sources,
