@@ -1,4 +1,5 @@
 runtime_sources = files('option_parser.cc')
+subdir('capi')
 subdir('classfile')
 subdir('link')
 subdir('natives')

@@ -1,1 +1,2 @@
 subdir('image')
+subdir('launcher')

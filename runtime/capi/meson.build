@@ -1,0 +1,3 @@
+runtime_sources += files(
+  'host_functions.cc',
+)

@@ -1,0 +1,14 @@
+#ifndef GANGWAY_RUNTIME_LINK_CLASS_PATH_WILDCARDS_H_
+#define GANGWAY_RUNTIME_LINK_CLASS_PATH_WILDCARDS_H_
+
+#include <string>
+#include <string_view>
+
+namespace gangway {
+
+// Replaces each entry "folder/*" of a class path by that folder's jars, in order of name.
+std::string ExpandClassPathWildcards(std::string_view class_path);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_LINK_CLASS_PATH_WILDCARDS_H_

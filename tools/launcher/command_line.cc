@@ -1,0 +1,126 @@
+#include "tools/launcher/command_line.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <string_view>
+#include <utility>
+
+#include "runtime/link/class_path_wildcards.h"
+#include "runtime/option_parser.h"
+#include "runtime/text.h"
+#include "tools/launcher/argument_file.h"
+
+namespace gangway {
+namespace {
+
+using Action = CommandLine::Action;
+
+// The words still to be parsed. Argument files are read only up to the main class,
+// and do not nest.
+class Words {
+ public:
+  explicit Words(std::vector<std::string> words) : words_(std::move(words)) {}
+
+  absl::Status ExpandFront() {
+    while (!empty() && next_ >= expanded_ && words_[next_].starts_with('@')) {
+      std::vector<std::string> contents = {words_[next_].substr(1)};
+      if (!contents[0].starts_with('@')) {
+        auto read = ReadArgumentFile(contents[0]);
+        if (!read.ok()) return read.status();
+        contents = *std::move(read);
+      }
+      words_.insert(words_.erase(Position()), contents.begin(), contents.end());
+      expanded_ = next_ + contents.size();
+    }
+    return absl::OkStatus();
+  }
+
+  bool empty() const { return next_ == words_.size(); }
+  std::string Take() { return words_[next_++]; }
+  std::vector<std::string> Rest() { return {Position(), words_.end()}; }
+
+ private:
+  std::vector<std::string>::iterator Position() {
+    return words_.begin() + static_cast<ptrdiff_t>(next_);
+  }
+
+  std::vector<std::string> words_;
+  size_t next_ = 0;
+  size_t expanded_ = 0;
+};
+
+Action QueryOf(std::string_view word) {
+  if (word == "--help" || word == "-help" || word == "-h" || word == "-?") return Action::kHelp;
+  if (word == "--version") return Action::kVersion;
+  return word == "-version" ? Action::kVersionToStderr : Action::kNone;
+}
+
+absl::Status TakeOption(std::string_view word, Words& words, Options& options) {
+  // Only an option that takes the next word refuses to stand alone, and then accepts it.
+  std::vector<std::string_view> option = {word};
+  absl::Status alone = ParseOption(option, options).status();
+  if (alone.ok() || !words.ExpandFront().ok() || words.empty()) return alone;
+  std::string value = words.Take();
+  option.emplace_back(value);
+  return ParseOption(option, options).status();
+}
+
+absl::Status TakeOptionsAndTarget(Words& words, CommandLine& line) {
+  bool jar = false;
+  while (line.action == Action::kNone) {
+    if (absl::Status read = words.ExpandFront(); !read.ok()) return read;
+    if (words.empty()) {
+      return jar ? absl::InvalidArgumentError("-jar lacks its value: write -jar FILE.jar")
+                 : absl::OkStatus();
+    }
+    std::string word = words.Take();
+    if (!word.starts_with('-')) {
+      line.action = word.ends_with(".java") ? Action::kSource : Action::kClass;
+      if (jar) line.action = Action::kJar;
+      line.target = word;
+    } else if (word == "-jar") {
+      jar = true;
+    } else if (line.action = QueryOf(word); line.action == Action::kNone) {
+      if (absl::Status taken = TakeOption(word, words, line.options); !taken.ok()) return taken;
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<CommandLine> ParseCommandLine(std::vector<std::string> words) {
+  CommandLine line;
+  Options& options = line.options;
+  options.properties.emplace_back("sun.java.launcher", "SUN_STANDARD");
+  if (const char* class_path = std::getenv("CLASSPATH")) options.class_path = class_path;
+
+  Words rest(std::move(words));
+  absl::Status status = TakeOptionsAndTarget(rest, line);
+  status.Update(CheckOptions(options));
+  if (!status.ok()) return status;
+  line.arguments = rest.Rest();
+
+  options.class_path =
+      line.action == Action::kJar ? line.target : ExpandClassPathWildcards(options.class_path);
+  std::string command = line.target;
+  for (const std::string& argument : line.arguments) command += " " + argument;
+  std::erase_if(options.properties, [](auto& entry) { return entry.first == "sun.java.command"; });
+  options.properties.emplace_back("sun.java.command", command);
+  return line;
+}
+
+std::string Usage() {
+  return Cat(
+      "Usage: gangway [options] CLASS [arguments]\n"
+      "       gangway [options] -jar FILE.jar [arguments]\n"
+      "       gangway [options] FILE.java [arguments]    (compiles with the javac on PATH)\n\n"
+      "Options:\n",
+      OptionsHelp(),
+      "  @FILE                            read more options from a file\n"
+      "  --help, --version\n\n"
+      "The class path is $CLASSPATH unless given, and otherwise the working directory.\n"
+      "In it, FOLDER/* stands for all the jars in a folder.\n");
+}
+
+}  // namespace gangway

@@ -1,0 +1,29 @@
+#ifndef GANGWAY_TOOLS_LAUNCHER_COMMAND_LINE_H_
+#define GANGWAY_TOOLS_LAUNCHER_COMMAND_LINE_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "runtime/options.h"
+
+namespace gangway {
+
+struct CommandLine {
+  enum class Action : uint8_t { kNone, kClass, kJar, kSource, kHelp, kVersion, kVersionToStderr };
+
+  Action action = Action::kNone;
+  Options options;
+  std::string target;  // The class, jar or source file.
+  std::vector<std::string> arguments;
+};
+
+// Takes the words after the program's name, and CLASSPATH.
+absl::StatusOr<CommandLine> ParseCommandLine(std::vector<std::string> words);
+
+std::string Usage();
+
+}  // namespace gangway
+
+#endif  // GANGWAY_TOOLS_LAUNCHER_COMMAND_LINE_H_

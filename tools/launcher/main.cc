@@ -1,0 +1,139 @@
+// The launcher: `java`, on Gangway.
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <string>
+#include <vector>
+
+#include "runtime/boot.h"
+#include "runtime/calls.h"
+#include "runtime/link/application_loader.h"
+#include "runtime/link/class_loading.h"
+#include "runtime/link/initialization.h"
+#include "runtime/natives/io/file_table.h"
+#include "runtime/natives/io/permissions.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/strings.h"
+#include "runtime/thread/lifecycle.h"
+#include "runtime/thread/thread_list.h"
+#include "runtime/vm.h"
+#include "tools/launcher/command_line.h"
+#include "tools/launcher/main_class.h"
+#include "tools/launcher/signals.h"
+#include "tools/launcher/source_program.h"
+
+namespace gangway {
+namespace {
+
+using Action = CommandLine::Action;
+
+constexpr int kFailure = 1;
+
+int Report(const absl::Status& status) {
+  std::fprintf(stderr, "Error: %s\n", std::string(status.message()).c_str());
+  return kFailure;
+}
+
+Object* NewStringArray(JavaThread& thread, const std::vector<std::string>& texts) {
+  Local array(thread, NewArrayOf(thread, *thread.universe().string_class,
+                                 static_cast<int32_t>(texts.size())));
+  for (size_t i = 0; array && i < texts.size(); ++i) {
+    Object* text = NewString(thread, texts[i]);
+    if (text == nullptr) return nullptr;
+    SetElement(thread, *array, i, text);
+  }
+  return *array;
+}
+
+int RunMain(JavaThread& thread, const CommandLine& line) {
+  absl::StatusOr<std::string> name = line.target;
+  if (line.action == Action::kJar) name = MainClassOfJar(thread, line.target);
+  if (!name.ok()) return Report(name.status());
+  absl::StatusOr<Method*> main = FindMainMethod(thread, *name);
+  if (!main.ok()) return thread.vm().exit_code() ? kFailure : Report(main.status());
+
+  // Not the method's holder: `main` may be inherited.
+  Class* type = LoadApplicationClass(thread, *name);
+  if (type != nullptr && InitializeClass(thread, *type)) {
+    Local arguments(thread, NewStringArray(thread, line.arguments));
+    if (arguments) Call(thread, *main, arguments);
+  }
+  int code = thread.has_exception() ? kFailure : 0;
+  FinishThread(thread);
+  return code;
+}
+
+// Whoever adds a hook, or has begun to exit, has initialised Shutdown.
+bool MayHaveShutdownHooks(JavaThread& thread) {
+  Class* shutdown = FindLoadedClass(thread, *thread.universe().boot_loader, "java/lang/Shutdown");
+  return shutdown != nullptr && shutdown->state != Class::State::kLoaded &&
+         shutdown->state != Class::State::kLinked;
+}
+
+void RunShutdownHooks(Vm& vm) {
+  JavaThread* thread = vm.threads().Add();
+  if (thread == nullptr) return;
+  thread->Enter([&] {
+    if (CreateThreadObject(*thread, "DestroyJavaVM", /*daemon=*/false)) {
+      CallStatic(*thread, "java/lang/Shutdown", "shutdown", "()V");
+    }
+  });
+}
+
+int Run(const CommandLine& line) {
+  Vm& vm = *new Vm(line.options);  // Never freed: the process ends sooner without that.
+  vm.Part<Permissions>().GrantEverything();
+  vm.Part<FileTable>().set_max_open(SIZE_MAX);
+  if (absl::Status booted = Boot(vm); !booted.ok()) return Report(booted);
+  WatchSignals(vm);
+
+  JavaThread& thread = vm.main_thread();
+  int code = 0;
+  bool run_hooks = false;
+  thread.Enter([&] {
+    code = RunMain(thread, line);
+    run_hooks = AwaitUserThreads(thread) && MayHaveShutdownHooks(thread);
+  });
+  if (run_hooks) RunShutdownHooks(vm);
+  return vm.exit_code().value_or(code);
+}
+
+int CompileAndRun(CommandLine line) {
+  SourceProgram program;
+  absl::StatusOr<std::string> name = program.Compile(line.target, line.options.class_path);
+  if (!name.ok()) return Report(name.status());
+  line.target = *name;
+  return Run(line);
+}
+
+int Launch(std::vector<std::string> words) {
+  absl::StatusOr<CommandLine> line = ParseCommandLine(std::move(words));
+  if (!line.ok()) return Report(line.status());
+  switch (line->action) {
+    case Action::kNone:
+      std::fputs(Usage().c_str(), stderr);
+      return kFailure;
+    case Action::kHelp:
+      std::fputs(Usage().c_str(), stdout);
+      return 0;
+    case Action::kVersion:
+    case Action::kVersionToStderr:
+      std::fputs("gangway " GANGWAY_VERSION " (Java 17)\n",
+                 line->action == Action::kVersion ? stdout : stderr);
+      return 0;
+    case Action::kSource:
+      return CompileAndRun(*line);
+    default:
+      return Run(*line);
+  }
+}
+
+}  // namespace
+}  // namespace gangway
+
+int main(int argc, char** argv) {
+  int code = gangway::Launch({argv + 1, argv + argc});
+  std::fflush(nullptr);
+  _exit(code);  // Daemon threads may still be running, so no destructor may.
+}

@@ -1,0 +1,117 @@
+#include "tools/launcher/main_class.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "absl/strings/ascii.h"
+#include "runtime/calls.h"
+#include "runtime/link/application_loader.h"
+#include "runtime/link/dispatch.h"
+#include "runtime/link/initialization.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/strings.h"
+#include "runtime/options.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+constexpr std::string_view kDeclareMain =
+    ", please define the main method as:\n   public static void main(String[] args)";
+
+std::string TakeDescription(JavaThread& thread) {
+  return DescribeThrowable(thread, thread.TakeException());
+}
+
+Object* ReadManifest(JavaThread& thread, const std::string& path) {
+  Local name(thread, NewString(thread, path));
+  if (!name) return nullptr;
+  Local jar(thread, Construct(thread, "java/util/jar/JarFile", "(Ljava/lang/String;Z)V", name,
+                              /*verify=*/false));
+  if (!jar) return nullptr;
+  Local manifest(thread,
+                 CallVirtual(thread, jar, "getManifest", "()Ljava/util/jar/Manifest;").reference);
+  if (!manifest) return nullptr;
+  CallVirtual(thread, jar, "close", "()V");
+  if (thread.has_exception()) return nullptr;
+  return CallVirtual(thread, manifest, "getMainAttributes", "()Ljava/util/jar/Attributes;")
+      .reference;
+}
+
+Object* Attribute(JavaThread& thread, Handle attributes, std::string_view name) {
+  if (!attributes || thread.has_exception()) return nullptr;
+  Local key(thread, NewString(thread, name));
+  if (!key) return nullptr;
+  return CallVirtual(thread, attributes, "getValue", "(Ljava/lang/String;)Ljava/lang/String;", key)
+      .reference;
+}
+
+std::string RemedyForMissing(JavaThread& thread, const std::string& name) {
+  if (name.ends_with(".jar")) return Cat("To run a jar, write: gangway -jar ", name);
+  if (name.ends_with(".class")) return "Give the name of the class, without \".class\".";
+  const std::string& class_path = thread.vm().options().class_path;
+  return Cat("The class path is \"", class_path.empty() ? "." : class_path,
+             "\". Name the class with its package, and its folder or jar with -cp.");
+}
+
+absl::Status ExplainLoadFailure(JavaThread& thread, const std::string& name) {
+  if (IsPending(thread, kClassNotFoundException) || IsPending(thread, kNoClassDefFoundError)) {
+    return absl::NotFoundError(Cat("Could not find or load main class ", name, "\nCaused by: ",
+                                   TakeDescription(thread), "\n", RemedyForMissing(thread, name)));
+  }
+  std::string_view remedy;
+  if (IsPending(thread, kUnsupportedClassVersionError)) {
+    remedy = "\nCompile it for Java 17, with: javac --release 17";
+  } else if (IsPending(thread, kClassFormatError)) {
+    remedy = "\nThe class file is damaged: compile or copy it again.";
+  }
+  return absl::InvalidArgumentError(Cat("LinkageError occurred while loading main class ", name,
+                                        "\n\t", TakeDescription(thread), remedy));
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> MainClassOfJar(JavaThread& thread, const std::string& path) {
+  if (access(path.c_str(), R_OK) != 0) {
+    return absl::NotFoundError(Cat("Unable to access jarfile ", path, ": ", std::strerror(errno)));
+  }
+  Local attributes(thread, ReadManifest(thread, path));
+  std::string name = ToUtf8(thread, Attribute(thread, attributes, "Main-Class"));
+  for (bool open : {false, true}) {
+    Local packages(thread, Attribute(thread, attributes, open ? "Add-Opens" : "Add-Exports"));
+    if (!packages) continue;
+    CallStatic(thread, "sun/launcher/LauncherHelper", "addExportsOrOpens", "(Ljava/lang/String;Z)V",
+               packages, open);
+  }
+  if (thread.has_exception()) {
+    return absl::InvalidArgumentError(Cat("Invalid or corrupt jarfile ", path,
+                                          "\nCaused by: ", TakeDescription(thread),
+                                          "\nBuild or copy the jar again."));
+  }
+  absl::StripAsciiWhitespace(&name);
+  if (!name.empty()) return name;
+  return absl::InvalidArgumentError(Cat("no main manifest attribute, in ", path,
+                                        "\nName the class yourself: gangway -cp ", path, " CLASS"));
+}
+
+absl::StatusOr<Method*> FindMainMethod(JavaThread& thread, const std::string& class_name) {
+  std::string name = classfile::BinaryName(class_name);
+  Class* type = LoadApplicationClass(thread, name);
+  if (type == nullptr) return ExplainLoadFailure(thread, name);
+  if (!LinkClass(thread, *type)) {
+    return absl::InvalidArgumentError(
+        Cat("Unable to initialize main class ", name, "\nCaused by: ", TakeDescription(thread)));
+  }
+  Method* main = LookUpMethod(*type, "main", "([Ljava/lang/String;)V");
+  if (main == nullptr || !main->Is(classfile::kAccPublic)) {
+    return absl::NotFoundError(Cat("Main method not found in class ", name, kDeclareMain));
+  }
+  if (!main->is_static()) {
+    return absl::NotFoundError(Cat("Main method is not static in class ", name, kDeclareMain));
+  }
+  return main;
+}
+
+}  // namespace gangway

@@ -1,0 +1,8 @@
+launcher_sources = files(
+  'argument_file.cc',
+  'command_line.cc',
+  'main.cc',
+  'main_class.cc',
+  'signals.cc',
+  'source_program.cc',
+)

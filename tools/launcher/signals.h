@@ -1,0 +1,14 @@
+#ifndef GANGWAY_TOOLS_LAUNCHER_SIGNALS_H_
+#define GANGWAY_TOOLS_LAUNCHER_SIGNALS_H_
+
+namespace gangway {
+
+class Vm;
+
+// Makes SIGINT, SIGTERM and SIGHUP run the shutdown hooks and exit, as under java.
+// Call it on the process's only thread, or one whose siblings take no signal.
+void WatchSignals(Vm& vm);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_TOOLS_LAUNCHER_SIGNALS_H_

@@ -1,0 +1,28 @@
+#ifndef GANGWAY_TOOLS_LAUNCHER_SOURCE_PROGRAM_H_
+#define GANGWAY_TOOLS_LAUNCHER_SOURCE_PROGRAM_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace gangway {
+
+// A source file compiled into a temporary folder, which lasts as long as this object.
+class SourceProgram {
+ public:
+  SourceProgram() = default;
+  SourceProgram(const SourceProgram&) = delete;
+  SourceProgram& operator=(const SourceProgram&) = delete;
+  ~SourceProgram();
+
+  // Runs the javac on PATH, puts the folder first on `class_path`, and gives the
+  // name of the file's first class.
+  absl::StatusOr<std::string> Compile(const std::string& path, std::string& class_path);
+
+ private:
+  std::string folder_;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_TOOLS_LAUNCHER_SOURCE_PROGRAM_H_
