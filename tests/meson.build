@@ -9,3 +9,6 @@ if fs.exists('gc/meson.build')
   subdir('gc')
 endif
 subdir('runtime')
+if is_variable('launcher')
+  subdir('java')
+endif

@@ -1,0 +1,191 @@
+"""Runs Java programs on Gangway, and compares their output and exit code with HotSpot 17's.
+
+A program is a .java or Jasmin .j file with a main method, in tests/java/programs or
+examples/launcher. Comments at the start of a line can say how to run it:
+
+    // run: -Xmx32m Name arguments     one case for each such line; the default is "Name"
+    // stress-interval: 50000          allocations between collections under --stress
+
+Options that start with -XX: go to Gangway alone. The report is in TAP.
+"""
+
+import argparse
+import difflib
+import fcntl
+import hashlib
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM_FOLDERS = [ROOT / "tests/java/programs", ROOT / "examples/launcher"]
+WORKLOAD_FOLDER = ROOT / "tools/bench/workloads"
+QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+DEFAULT_STRESS_INTERVAL = 2000
+# The middle column of Kernels.
+TIMING = re.compile(r"^(\w+) [0-9.]+ ", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    words: tuple[str, ...]
+    stress_interval: int = DEFAULT_STRESS_INTERVAL
+    always_stressed: bool = False
+
+
+def sources_in(folders: list[Path]) -> list[Path]:
+    return sorted(path for folder in folders for path in folder.rglob("*")
+                  if path.suffix in (".java", ".j"))
+
+
+def program_cases() -> Iterator[Case]:
+    for source in sources_in(PROGRAM_FOLDERS):
+        text = source.read_text(encoding="utf-8")
+        if not re.search(r"static (void )?main\(", text):
+            continue
+        runs = re.findall(r"^(?://|;) run: (.*)$", text, re.MULTILINE) or [source.stem]
+        interval = re.search(r"^(?://|;) stress-interval: (\d+)$", text, re.MULTILINE)
+        for number, line in enumerate(runs, 1):
+            yield Case(source.stem + (f".{number}" if len(runs) > 1 else ""),
+                       tuple(shlex.split(line)),
+                       int(interval[1]) if interval else DEFAULT_STRESS_INTERVAL)
+
+
+def workload_cases() -> Iterator[Case]:
+    yield Case("Kernels", ("Kernels",), 500_000)
+    for name, arguments, interval in [("Hello", "", 1000), ("Trees", "9 2", 1000),
+                                      ("Cache", "4 30 2", 2000),
+                                      ("Kernels", "hashmap exceptions locks", 100_000)]:
+        for workers in (1, 2, 8):
+            words = ("-Xmx32m", f"-XX:ParallelGCThreads={workers}", name, *arguments.split())
+            yield Case(f"{name}.{workers}-workers", words, interval, always_stressed=True)
+
+
+class Comparison:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self.arguments = arguments
+        build: Path = arguments.build.resolve()
+        self.jdk = Path(json.loads((build / "tools/image/jdk.json").read_text())["home"])
+        self.launcher: Path = arguments.launcher or build / "gangway"
+        self.cache = build / "tests/java"
+        self.classes = self.cache / "classes"
+        self.expected = self.cache / "expected"
+
+    def compile(self) -> None:
+        """Compiles everything, and forgets HotSpot's answers, if any source has changed."""
+        sources = sources_in([*PROGRAM_FOLDERS, WORKLOAD_FOLDER])
+        digest = hashlib.sha256(b"".join(map(Path.read_bytes, [self.jdk / "release", *sources])))
+        self.cache.mkdir(parents=True, exist_ok=True)
+        with (self.cache / "digest").open("a+") as stamp:
+            fcntl.flock(stamp, fcntl.LOCK_EX)
+            stamp.seek(0)
+            if stamp.read() == digest.hexdigest():
+                return
+            stamp.truncate(0)
+            for folder in (self.classes, self.expected):
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+            # Jasmin reports errors, but not in its exit code.
+            report = subprocess.check_output(
+                ["jasmin", "-d", self.classes, *(s for s in sources if s.suffix == ".j")],
+                stderr=subprocess.STDOUT, text=True)
+            if "error" in report.lower():
+                sys.exit(report)
+            javac = subprocess.run(
+                [self.jdk / "bin/javac", *(f"-J{flag}" for flag in QUICK_START), "-encoding",
+                 "UTF-8", "-cp", self.classes, "-d", self.classes,
+                 *(s for s in sources if s.suffix == ".java")])
+            if javac.returncode != 0:
+                sys.exit("the programs do not compile")
+            stamp.write(digest.hexdigest())
+
+    def observe(self, command: list[str]) -> tuple[str, str]:
+        """What must agree, and what went to stderr."""
+        try:
+            result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True,
+                                    timeout=self.arguments.timeout,
+                                    env={**os.environ, "LC_ALL": "C.UTF-8"})
+            stdout, stderr, end = result.stdout, result.stderr, f"exit code {result.returncode}"
+        except subprocess.TimeoutExpired as late:
+            stdout, stderr, end = late.stdout or b"", late.stderr or b"", "timed out"
+        output = stdout.decode(errors="backslashreplace")
+        if "Kernels" in command:
+            output = TIMING.sub(r"\1 ", output)
+        return f"{output}[{end}]\n", stderr.decode(errors="replace")
+
+    def hotspot(self, case: Case) -> tuple[str, str]:
+        words = [word for word in case.words if not word.startswith("-XX:")]
+        saved = self.expected / hashlib.sha256(shlex.join(words).encode()).hexdigest()
+        if saved.exists():
+            return saved.read_bytes().decode(), ""
+        output, errors = self.observe([str(self.jdk / "bin/java"), *QUICK_START,
+                                       "-cp", str(self.classes), *words])
+        # A program that fails by accident would fail alike on both, and test nothing.
+        if output.endswith("[timed out]\n") or (
+                'Exception in thread "main"' in errors and "[dies on purpose]" not in output):
+            return output, f"the program fails on HotSpot:\n{errors}"
+        draft = saved.with_suffix(f".{os.getpid()}.{case.name}")
+        draft.write_bytes(output.encode())
+        draft.replace(saved)
+        return output, ""
+
+    def check(self, case: Case) -> list[str]:
+        """The lines that explain a failure, or none."""
+        expected, fault = self.hotspot(case)
+        if fault:
+            return fault.splitlines()
+        command = [str(self.launcher), *shlex.split(self.arguments.options)]
+        if self.arguments.stress or case.always_stressed:
+            interval = max(1, case.stress_interval // self.arguments.stress_factor)
+            command += [f"-XX:GCStressInterval={interval}", "-XX:+VerifyBeforeGC",
+                        "-XX:+VerifyAfterGC", "-XX:+ZapUnusedHeapArea"]
+        command += ["-cp", str(self.classes), *case.words]
+        actual, errors = self.observe(command)
+        if actual == expected:
+            return []
+        difference = difflib.unified_diff(expected.split("\n"), actual.split("\n"),
+                                          "HotSpot", "Gangway", n=1, lineterm="")
+        return [shlex.join(command), *list(difference)[:30], *errors.splitlines()[:15]]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
+    parser.add_argument("--launcher", type=Path, help="default: gangway in the build folder")
+    parser.add_argument("--options", default="", help="for Gangway, as in --options=-XX:+UseZGC")
+    parser.add_argument("--stress", action="store_true", help="collect often, verify and mangle")
+    parser.add_argument("--stress-factor", type=int, default=1, help="collect so much more often")
+    parser.add_argument("--timeout", type=float, default=120, help="seconds for each case")
+    parser.add_argument("names", nargs="*", help="cases or programs (default: all)")
+    arguments = parser.parse_args()
+
+    cases = [*workload_cases(), *program_cases()]
+    if arguments.names:
+        cases = [case for case in cases if {case.name, case.name.split(".")[0]} & {*arguments.names}]
+    if not cases:
+        parser.error("no case has such a name")
+    comparison = Comparison(arguments)
+    comparison.compile()
+
+    print(f"1..{len(cases)}")
+    failed = False
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for number, (case, report) in enumerate(zip(cases, pool.map(comparison.check, cases)), 1):
+            print(f"{'not ok' if report else 'ok'} {number} {case.name}", flush=True)
+            for line in report:
+                print(f"# {line}", file=sys.stderr, flush=True)
+            failed |= bool(report)
+    return 1 if failed else 0
+
+
+sys.exit(main())

@@ -1,0 +1,22 @@
+compare = [files('compare.py'), '--build', meson.project_build_root()]
+java_test = {
+  'depends': [launcher, class_library],
+  'protocol': 'tap',
+  # The script uses every core, and times each case itself.
+  'is_parallel': false,
+  'timeout': 0,
+}
+
+collectors = {
+  'g1': '-XX:+UseG1GC',
+}
+foreach name, option : collectors
+  run = [compare, '--options=' + option]
+  test('java-' + name, python, args: run, kwargs: java_test)
+  test('java-stress-' + name, python, args: [run, '--stress'], kwargs: java_test)
+  test('java-long-stress-' + name, python,
+    args: [run, '--stress', '--stress-factor=20', '--timeout=1200'],
+    suite: 'stress',
+    kwargs: java_test,
+  )
+endforeach
