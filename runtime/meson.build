@@ -1,6 +1,7 @@
 runtime_sources = files('option_parser.cc')
 subdir('capi')
 subdir('classfile')
+subdir('diagnostics')
 subdir('link')
 subdir('natives')
 subdir('object')

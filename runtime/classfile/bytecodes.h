@@ -119,6 +119,13 @@ struct Instruction {
   }
 };
 
+// Calls `visit` with each place that a branch, jsr or switch names.
+template <typename Visitor>
+void ForEachTarget(const Instruction& instruction, Visitor visit) {
+  if (IsBranch(instruction.op)) visit(instruction.target);
+  for (uint32_t i = 0; i < instruction.case_count; ++i) visit(instruction.CaseTarget(i));
+}
+
 // A switch's operands start at a multiple of four.
 constexpr uint32_t SwitchOperands(uint32_t bci) { return (bci + 4) & ~uint32_t{3}; }
 

@@ -1,0 +1,39 @@
+#include "runtime/link/verifier/verifier.h"
+
+#include <algorithm>
+
+#include "runtime/link/verifier/type_checker.h"
+#include "runtime/link/verifier/type_inference.h"
+
+namespace gangway {
+namespace {
+
+using verifier::Body;
+using verifier::Context;
+
+// Stack maps are optional in this version alone.
+constexpr uint16_t kFirstVersionWithStackMaps = 50;
+
+bool VerifyMethods(Context& context, bool (*verify)(Context&, const Body&)) {
+  return std::ranges::all_of(context.subject().methods, [&](const Method& method) {
+    if (method.code_offset == 0) return true;
+    context.EnterMethod(method);
+    const std::optional<Body> body = CheckStructure(context, method);
+    return body && verify(context, *body);
+  });
+}
+
+}  // namespace
+
+bool VerifyClass(JavaThread& thread, Class& type) {
+  Context context(thread, type);
+  if (type.major_version >= kFirstVersionWithStackMaps) {
+    if (VerifyMethods(context, verifier::CheckTypes)) return true;
+    if (type.major_version > kFirstVersionWithStackMaps || !context.Recover()) {
+      return context.ThrowFailure();
+    }
+  }
+  return VerifyMethods(context, verifier::InferTypes) || context.ThrowFailure();
+}
+
+}  // namespace gangway
