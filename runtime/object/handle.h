@@ -26,6 +26,12 @@ class Handle {
   Object* const* slot_ = &kNull;
 };
 
+// GCC does not see that a Local's destructor takes it off the thread's list.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wdangling-pointer"
+#endif
+
 // One root, for the length of a C++ scope.
 class Local : public Handle {
  public:
@@ -43,6 +49,8 @@ class Local : public Handle {
   JavaThread& thread_;
   JavaThread::LocalRoot root_;
 };
+
+#pragma GCC diagnostic pop
 
 }  // namespace gangway
 
