@@ -54,6 +54,12 @@
   V(loader_data, "java/lang/ClassLoader", "vmData", "I")                             \
   V(loader_unnamed_module, "java/lang/ClassLoader", "unnamedModule", "")             \
   V(loader_kept_alive, "java/lang/ClassLoader", "vmKeptAlive", "Ljava/lang/Object;") \
+  V(method_class, "java/lang/reflect/Method", "clazz", "")                           \
+  V(method_slot, "java/lang/reflect/Method", "slot", "")                             \
+  V(method_parameters, "java/lang/reflect/Method", "parameterTypes", "")             \
+  V(constructor_class, "java/lang/reflect/Constructor", "clazz", "")                 \
+  V(constructor_slot, "java/lang/reflect/Constructor", "slot", "")                   \
+  V(constructor_parameters, "java/lang/reflect/Constructor", "parameterTypes", "")   \
   V(module_data, "java/lang/Module", "vmData", "I")                                  \
   V(handle_form, "java/lang/invoke/MethodHandle", "form", "")                        \
   V(form_entry, "java/lang/invoke/LambdaForm", "vmentry", "")                        \

@@ -16,4 +16,7 @@ Field& FieldOfReflected(JavaThread& thread, Object* field);
 Object* NewReflectedMethod(JavaThread& thread, Method& method);
 Object* NewReflectedField(JavaThread& thread, Field& field);
 
+// Whether not even reflection may change the field.
+bool IsTrustedFinal(const Field& field);
+
 #endif  // GANGWAY_RUNTIME_NATIVES_REFLECT_MEMBERS_H_

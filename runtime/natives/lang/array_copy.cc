@@ -1,0 +1,150 @@
+// System.arraycopy.
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "gc/access.h"
+#include "runtime/natives/native.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/text.h"
+
+namespace gangway {
+namespace {
+
+// Elements copied between two safepoint polls.
+constexpr int32_t kChunk = 1 << 15;
+
+bool InBounds(const Object* array, int32_t start, int32_t count) {
+  return (start | count) >= 0 && count <= array->length() - start;
+}
+
+// For arrays whose every element fits the other.
+[[gnu::always_inline]] inline void CopyElements(JavaThread& thread, const gc::Shape& shape,
+                                                Object* from, size_t from_index, Object* to,
+                                                size_t to_index, size_t count) {
+  if (shape.kind == gc::ShapeKind::kPrimitiveArray) {
+    int shift = shape.element_shift;
+    std::memmove(to->elements<char>() + (to_index << shift),
+                 from->elements<char>() + (from_index << shift), count << shift);
+  } else if (count != 0) {
+    gc::WithPolicy(thread.collector, [&]<typename P>(P) {
+      using Encoded = typename P::Field;
+      P::Copy(thread, to, to->elements<Encoded>() + to_index,
+              from->elements<Encoded>() + from_index, count);
+    });
+  }
+}
+
+bool Fits(const Class& from, const Class& to) {
+  return &from == &to || (from.shape.kind == gc::ShapeKind::kReferenceArray &&
+                          to.shape.kind == gc::ShapeKind::kReferenceArray &&
+                          from.component->IsSubtypeOf(*to.component));
+}
+
+Done CopyShort(JavaThread& thread, Object* from, int32_t from_index, Object* to, int32_t to_index,
+               int32_t count) {
+  if (from == nullptr || to == nullptr || count > kChunk) return Done::kNo;
+  const Class& type = thread.ClassOf(from);
+  if (!type.is_array() || !Fits(type, thread.ClassOf(to)) || !InBounds(from, from_index, count) ||
+      !InBounds(to, to_index, count)) {
+    return Done::kNo;
+  }
+  CopyElements(thread, type.shape, from, from_index, to, to_index, count);
+  return Done::kYes;
+}
+
+std::string_view KindOfElements(const Class& array) {
+  return array.component->is_primitive() ? array.component->name() : "object array";
+}
+
+bool CheckTypes(JavaThread& thread, const Class& from, const Class& to) {
+  if (!from.is_array() || !to.is_array()) {
+    return Throw(thread, kArrayStoreException,
+                 Cat("arraycopy: ", from.is_array() ? "destination" : "source", " type ",
+                     (from.is_array() ? to : from).JavaName(), " is not an array"));
+  }
+  if (from.component->type == to.component->type) return true;
+  return Throw(thread, kArrayStoreException,
+               Cat("arraycopy: type mismatch: can not copy ", KindOfElements(from), "[] into ",
+                   KindOfElements(to), "[]"));
+}
+
+bool CheckRanges(JavaThread& thread, Handle from, int32_t from_index, Handle to, int32_t to_index,
+                 int32_t count) {
+  auto outside = [&](std::string_view what, int64_t index, Handle array) {
+    return Throw(thread, kArrayIndexOutOfBoundsException,
+                 Cat("arraycopy: ", what, " index ", index, " out of bounds for ",
+                     KindOfElements(thread.ClassOf(*array)), "[", array->length(), "]"));
+  };
+  if (from_index < 0) return outside("source", from_index, from);
+  if (to_index < 0) return outside("destination", to_index, to);
+  if (count < 0)
+    return Throw(thread, kArrayIndexOutOfBoundsException,
+                 Cat("arraycopy: length ", count, " is negative"));
+  if (!InBounds(*from, from_index, count))
+    return outside("last source", int64_t{from_index} + count, from);
+  if (!InBounds(*to, to_index, count))
+    return outside("last destination", int64_t{to_index} + count, to);
+  return true;
+}
+
+void ThrowElementMismatch(JavaThread& thread, const Class& from, const Class& to) {
+  Throw(thread, kArrayStoreException,
+        to.IsSubtypeOf(from)
+            ? Cat("arraycopy: element type mismatch: can not cast one of the elements of ",
+                  from.JavaName(), "[] to the type of the destination array, ", to.JavaName())
+            : Cat("arraycopy: type mismatch: can not copy ", from.JavaName(), "[] into ",
+                  to.JavaName(), "[]"));
+}
+
+void CopyCheckingElements(JavaThread& thread, Handle from, int32_t from_index, Handle to,
+                          int32_t to_index, int32_t count) {
+  const Class& wanted = *thread.ClassOf(*to).component;
+  for (int32_t i = 0; i < count && thread.Poll(); ++i) {
+    Object* element = GetElement(thread, *from, from_index + i);
+    if (element != nullptr && !thread.ClassOf(element).IsSubtypeOf(wanted)) {
+      ThrowElementMismatch(thread, *thread.ClassOf(*from).component, wanted);
+      return;
+    }
+    SetElement(thread, *to, to_index + i, element);
+  }
+}
+
+void Copy(JavaThread& thread, Handle from, int32_t from_index, Handle to, int32_t to_index,
+          int32_t count) {
+  if (!from || !to) {
+    Throw(thread, kNullPointerException);
+    return;
+  }
+  const Class& type = thread.ClassOf(*from);
+  if (!CheckTypes(thread, type, thread.ClassOf(*to)) ||
+      !CheckRanges(thread, from, from_index, to, to_index, count))
+    return;
+  if (!Fits(type, thread.ClassOf(*to))) {
+    CopyCheckingElements(thread, from, from_index, to, to_index, count);
+    return;
+  }
+  bool backwards = *from == *to && from_index < to_index;
+  for (int32_t left = count; left > 0 && thread.Poll();) {
+    int32_t step = std::min(left, kChunk);
+    int32_t start = backwards ? left - step : count - left;
+    CopyElements(thread, type.shape, *from, from_index + start, *to, to_index + start, step);
+    left -= step;
+  }
+}
+
+}  // namespace
+
+NativeTable ArrayCopyNatives() {
+  constexpr std::string_view kDescriptor = "(Ljava/lang/Object;ILjava/lang/Object;II)V";
+  static constexpr NativeEntry kEntries[] = {
+      Leaf<CopyShort>("java/lang/System", "arraycopy", kDescriptor),
+      Native<Copy>("java/lang/System", "arraycopy", kDescriptor),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

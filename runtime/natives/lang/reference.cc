@@ -1,0 +1,59 @@
+
+#include <string_view>
+
+#include "gc/access.h"
+#include "gc/heap.h"
+#include "runtime/natives/native.h"
+#include "runtime/thread/wait_queue.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+template <typename Access>
+auto WithReferent(JavaThread& thread, Object* reference, Access access) {
+  return gc::WithPolicy(thread.collector, [&]<typename P>(P policy) {
+    return access(policy, reference->At<typename P::Field>(gc::kReferentOffset));
+  });
+}
+
+Object* Get(JavaThread& thread, Object* self) {
+  return WithReferent(thread, self,
+                      [&]<typename P>(P, auto* field) { return P::LoadWeak(thread, field); });
+}
+
+bool RefersTo(JavaThread& thread, Object* self, Object* object) {
+  return WithReferent(thread, self,
+                      [&]<typename P>(P, auto* field) { return P::Peek(thread, field) == object; });
+}
+
+void Clear(JavaThread& thread, Object* self) {
+  WithReferent(thread, self, [&]<typename P>(P, auto* field) { P::ClearReferent(thread, field); });
+}
+
+Object* TakePending(JavaThread& thread) { return thread.vm().heap().TakePendingReferences(thread); }
+
+bool HasPending(JavaThread& thread) { return thread.vm().heap().HasPendingReferences(); }
+
+void AwaitPending(JavaThread& thread) {
+  (void)thread.vm().references_pending().WaitUntil(thread, [&] { return HasPending(thread); });
+}
+
+}  // namespace
+
+NativeTable ReferenceNatives() {
+  constexpr std::string_view kReference = "java/lang/ref/Reference";
+  static constexpr NativeEntry kEntries[] = {
+      Leaf<Get>(kReference, "get", "()Ljava/lang/Object;"),
+      Leaf<RefersTo>(kReference, "refersTo0", "(Ljava/lang/Object;)Z"),
+      Leaf<RefersTo>("java/lang/ref/PhantomReference", "refersTo0", "(Ljava/lang/Object;)Z"),
+      Leaf<Clear>(kReference, "clear0", "()V"),
+      Native<TakePending>(kReference, "getAndClearReferencePendingList",
+                          "()Ljava/lang/ref/Reference;"),
+      Native<HasPending>(kReference, "hasReferencePendingList", "()Z"),
+      Native<AwaitPending>(kReference, "waitForReferencePendingList", "()V"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

@@ -1,0 +1,109 @@
+#include "runtime/natives/lang/thread.h"
+
+#include <sched.h>
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "runtime/link/class_loading.h"
+#include "runtime/natives/lang/clock.h"
+#include "runtime/natives/lang/stack_traces.h"
+#include "runtime/natives/native.h"
+#include "runtime/natives/results.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/thread/lifecycle.h"
+#include "runtime/thread/monitors.h"
+#include "runtime/thread/thread_list.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+Object* CurrentThread(JavaThread& thread) { return ThreadObject(thread); }
+
+void Yield(JavaThread& thread) {
+  BlockingRegion blocking(thread);
+  sched_yield();
+}
+
+void SleepMillis(JavaThread& thread, int64_t millis) {
+  if (millis < 0) {
+    Throw(thread, kIllegalArgumentException, "timeout value is negative");
+    return;
+  }
+  Sleep(thread, DeadlineAfterMillis(millis));
+}
+
+bool HoldsLock(JavaThread& thread, Handle object) {
+  if (!object) return Throw(thread, kNullPointerException);
+  return HoldsMonitor(thread, *object);
+}
+
+// The library has set the flag. An interrupt also counts as an unpark.
+void Interrupt(JavaThread& thread, Handle self) { Unpark(thread, *self); }
+
+void RefuseControl(JavaThread& thread) {
+  Throw(thread, kUnsupportedOperationException,
+        "Thread.stop, suspend and resume are not supported: use interrupt");
+}
+
+Object* DumpThreads(JavaThread& thread, Handle threads) {
+  std::vector<StackSnapshot> stacks(threads->length());
+  thread.vm().threads().StopTheWorld(&thread);
+  for (size_t i = 0; i < stacks.size(); ++i) {
+    WithJavaThread(thread, GetElement(thread, *threads, i),
+                   [&](JavaThread& target) { stacks[i].Take(thread, target, kMaxBacktraceDepth); });
+  }
+  thread.vm().threads().ResumeTheWorld(&thread);
+  return NewArrayFrom(thread, RequireBootClass(thread, "[Ljava/lang/StackTraceElement;"),
+                      stacks.size(), [&](size_t i) { return stacks[i].NewElements(thread); });
+}
+
+}  // namespace
+
+Object* AllThreads(JavaThread& thread) {
+  // The array is made before the list is read, and again if their sizes differ.
+  for (int32_t expected = 1;;) {
+    Object* array = NewArrayOf(thread, *thread.universe().thread_class, expected);
+    if (array == nullptr) return nullptr;
+    int32_t count = 0;
+    thread.vm().threads().ForEach([&](JavaThread& other) {
+      Object* object = GetRoot(thread, other.object_root);
+      if (object == nullptr ||
+          GetField<int64_t>(thread, object, thread.fields().thread_native) == 0)
+        return;
+      if (count < expected) SetElement(thread, array, count, object);
+      ++count;
+    });
+    if (count == expected) return array;
+    expected = count;
+  }
+}
+
+NativeTable ThreadNatives() {
+  constexpr std::string_view kThread = "java/lang/Thread";
+  static constexpr NativeEntry kEntries[] = {
+      Leaf<CurrentThread>(kThread, "currentThread", "()Ljava/lang/Thread;"),
+      Native<Yield>(kThread, "yield", "()V"),
+      Native<SleepMillis>(kThread, "sleep", "(J)V"),
+      Native<StartThread>(kThread, "start0", "()V"),
+      Native<HoldsLock>(kThread, "holdsLock", "(Ljava/lang/Object;)Z"),
+      Native<Interrupt>(kThread, "interrupt0", "()V"),
+      Native<AllThreads>(kThread, "getThreads", "()[Ljava/lang/Thread;"),
+      Native<DumpThreads>(kThread, "dumpThreads",
+                          "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;"),
+      Native<RefuseControl>(kThread, "stop0", "(Ljava/lang/Object;)V"),
+      Native<RefuseControl>(kThread, "suspend0", "()V"),
+      Native<RefuseControl>(kThread, "resume0", "()V"),
+      NoOp(kThread, "clearInterruptEvent", "()V"),
+      // The OS thread may be the host's.
+      NoOp(kThread, "setPriority0", "(I)V"),
+      NoOp(kThread, "setNativeName", "(Ljava/lang/String;)V"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

@@ -1,0 +1,13 @@
+#ifndef GANGWAY_RUNTIME_NATIVES_LANG_THREAD_H_
+#define GANGWAY_RUNTIME_NATIVES_LANG_THREAD_H_
+
+#include "runtime/thread/java_thread.h"
+
+namespace gangway {
+
+// A Thread[] of those that are alive.
+Object* AllThreads(JavaThread& thread);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_NATIVES_LANG_THREAD_H_
