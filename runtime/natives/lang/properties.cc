@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <climits>
 #include <cstdint>
 #include <cstdlib>
 #include <string>
@@ -15,8 +14,11 @@
 #include <vector>
 
 #include "runtime/link/class_loading.h"
+#include "runtime/natives/io/file_table.h"
+#include "runtime/natives/io/permissions.h"
 #include "runtime/natives/native.h"
 #include "runtime/natives/results.h"
+#include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/options.h"
@@ -64,18 +66,29 @@ void AddLocale(const Options& options, Properties& properties) {
 }
 
 void AddUser(Properties& properties) {
-  std::array<char, PATH_MAX> buffer{};
+  std::array<char, 4096> buffer{};
   passwd entry{};
   passwd* user = nullptr;
   getpwuid_r(getuid(), &entry, buffer.data(), buffer.size(), &user);
   properties.emplace_back("user.name", user != nullptr ? user->pw_name : "?");
   properties.emplace_back("user.home", user != nullptr ? user->pw_dir : "?");
-  properties.emplace_back("user.dir",
-                          getcwd(buffer.data(), buffer.size()) != nullptr ? buffer.data() : "/");
+}
+
+// What --add-opens, --add-exports and their kin turn into.
+bool WeakensModules(std::string_view property) {
+  return property.starts_with("jdk.module.addopens") ||
+         property.starts_with("jdk.module.addexports") ||
+         property.starts_with("jdk.module.patch") || property == "jdk.module.upgrade.path";
 }
 
 Object* VmProperties(JavaThread& thread) {
-  Properties properties = SystemProperties(thread.vm().options());
+  Properties properties = SystemProperties(thread.vm());
+  for (const auto& [name, value] : properties) {
+    if (WeakensModules(name) && !thread.vm().Part<Permissions>().Has(Permission::kTrusted)) {
+      return Throw(thread, kSecurityException,
+                   Cat(name, "=", value, " would give up isolation, so the guest must be trusted"));
+    }
+  }
   return NewArrayFrom(thread, thread.universe().string_class, 2 * properties.size(), [&](size_t i) {
     return NewString(thread, i % 2 == 0 ? properties[i / 2].first : properties[i / 2].second);
   });
@@ -93,7 +106,8 @@ Object* PlatformProperties(JavaThread& thread) {
 
 }  // namespace
 
-Properties SystemProperties(const Options& options) {
+Properties SystemProperties(Vm& vm) {
+  const Options& options = vm.options();
   utsname system{};
   uname(&system);
   std::string_view machine = system.machine;
@@ -121,6 +135,7 @@ Properties SystemProperties(const Options& options) {
       {"sun.boot.library.path", options.java_home + "/lib"},
       {"sun.cpu.endian", "little"},
       {"sun.io.unicode.encoding", "UnicodeLittle"},
+      {"user.dir", vm.Part<FileTable>().working_directory()},
   };
   AddUser(properties);
   AddLocale(options, properties);

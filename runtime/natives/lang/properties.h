@@ -7,11 +7,11 @@
 
 namespace gangway {
 
-struct Options;
+class Vm;
 
 // The system properties that the VM and the process supply, followed by the user's. Where a
 // name comes twice, the later value holds.
-std::vector<std::pair<std::string, std::string>> SystemProperties(const Options& options);
+std::vector<std::pair<std::string, std::string>> SystemProperties(Vm& vm);
 
 }  // namespace gangway
 

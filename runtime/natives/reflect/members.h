@@ -19,4 +19,6 @@ Object* NewReflectedField(JavaThread& thread, Field& field);
 // Whether not even reflection may change the field.
 bool IsTrustedFinal(const Field& field);
 
+}  // namespace gangway
+
 #endif  // GANGWAY_RUNTIME_NATIVES_REFLECT_MEMBERS_H_
