@@ -15,7 +15,6 @@ project('gangway', 'c', 'cpp',
 )
 
 cpp = meson.get_compiler('cpp')
-fs = import('fs')
 
 add_project_arguments(
   '-fvisibility=hidden',
@@ -67,17 +66,13 @@ static_deps = declare_dependency(
   link_args: ['-static-libstdc++', '-static-libgcc'],
 )
 
-gc_dep = declare_dependency(include_directories: root_inc)
-vm_objects = []
-if fs.exists('gc/meson.build')
-  subdir('gc')
-  vm_objects += gc_lib.extract_all_objects(recursive: false)
-endif
+subdir('gc')
 subdir('runtime')
 subdir('interp')
 
 # The whole VM, to be linked with either shared_deps or static_deps.
-vm_objects += [
+vm_objects = [
+  gc_lib.extract_all_objects(recursive: false),
   runtime_lib.extract_all_objects(recursive: false),
   interp_lib.extract_all_objects(recursive: false),
 ]

@@ -5,9 +5,7 @@ add_test_setup('default', exclude_suites: 'stress', is_default: true)
 
 test('layering', python, args: files('layering_test.py'))
 
-if fs.exists('gc/meson.build')
-  subdir('gc')
-endif
+subdir('gc')
 subdir('runtime')
 if is_variable('launcher')
   subdir('java')

@@ -170,8 +170,8 @@ def main() -> int:
     arguments = parser.parse_args()
 
     cases = [*workload_cases(), *program_cases()]
-    if arguments.names:
-        cases = [case for case in cases if {case.name, case.name.split(".")[0]} & {*arguments.names}]
+    if chosen := set(arguments.names):
+        cases = [case for case in cases if {case.name, case.name.split(".")[0]} & chosen]
     if not cases:
         parser.error("no case has such a name")
     comparison = Comparison(arguments)
