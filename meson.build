@@ -59,7 +59,8 @@ static_deps = declare_dependency(
   dependencies: [
     absl_static,
     dependency('boost', modules: 'context', static: true),
-    dependency('libunwind', static: true),
+    # Debian's static libunwind cannot go into a position-independent executable.
+    libunwind_dep,
     dependency('zlib', static: true),
     threads_dep,
   ],
