@@ -95,7 +95,9 @@ class NullExplainer {
       const std::optional<OperandOrigins> before = FindOperandOrigins(method_, source.bci);
       return before ? Expression(*before, operand_depth, allowed) : "";
     };
-    const auto or_dots = [](const std::string& text) { return text.empty() ? "..." : text; };
+    const auto either = [](const std::string& text, const char* other) {
+      return text.empty() ? other : text;
+    };
     if (IsCall(source.op)) return MethodName(source.index);
     switch (source.op) {
       case Bytecode::kAconstNull:
@@ -109,7 +111,8 @@ class NullExplainer {
       case Bytecode::kAaload:
         // An index does not count as nesting, but the number of them is bounded.
         if (++subscripts_ > kMaxSubscripts) return {};
-        return Cat(or_dots(operand(1, nesting - 1)), '[', or_dots(operand(0, nesting)), ']');
+        return Cat(either(operand(1, nesting - 1), "<array>"), '[',
+                   either(operand(0, nesting), "..."), ']');
       case Bytecode::kGetstatic:
         return QualifiedName(source.index);
       case Bytecode::kGetfield: {
@@ -126,6 +129,13 @@ class NullExplainer {
         LocalVariableName(pool_, method_.bytecode(), load.index, load.bci);
     if (!name.empty()) return std::string(name);
     if (untouched && load.index == 0 && !method_.is_static()) return "this";
+    int slot = method_.is_static() ? 0 : 1;
+    int number = 1;
+    for (const std::string_view type : classfile::Parameters(method_.descriptor())) {
+      if (untouched && slot == load.index) return Cat("<parameter", number, '>');
+      slot += SlotCount(classfile::TypeOf(type[0]));
+      ++number;
+    }
     return Cat("<local", load.index, '>');
   }
 

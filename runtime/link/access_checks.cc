@@ -7,6 +7,7 @@
 
 #include "runtime/calls.h"
 #include "runtime/classfile/attributes.h"
+#include "runtime/classfile/versions.h"
 #include "runtime/link/modules.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
@@ -20,9 +21,6 @@ using classfile::kAccFinal;
 using classfile::kAccProtected;
 using classfile::kAccPublic;
 using Attribute = std::optional<std::span<const uint8_t>>;
-
-constexpr uint16_t kFirstVersionWithNests = 55;
-constexpr uint16_t kFirstVersionWithSealing = 61;
 
 Attribute AttributeOf(const Class& type, std::string_view name, uint16_t since_version) {
   if (type.major_version < since_version) return std::nullopt;
@@ -89,7 +87,7 @@ bool AskModules(JavaThread& thread, const Class& from, const Class& target,
 Class* FindNestHost(JavaThread& thread, Class& type, Effort effort) {
   if (Class* known = type.nest_host) return known;
   Class* host = &type;
-  const Attribute claim = AttributeOf(type, "NestHost", kFirstVersionWithNests);
+  const Attribute claim = AttributeOf(type, "NestHost", classfile::kJava11);
   if (claim && !type.Has(Class::kHidden)) {
     Class* named = ResolveClass(thread, type, classfile::ReadU16(claim->data()), effort);
     if (named == nullptr) {
@@ -99,7 +97,7 @@ Class* FindNestHost(JavaThread& thread, Class& type, Effort effort) {
       }
       thread.TakeException();
     } else if (!named->is_array() && InSamePackage(type, *named) &&
-               Lists(*named, AttributeOf(*named, "NestMembers", kFirstVersionWithNests), type)) {
+               Lists(*named, AttributeOf(*named, "NestMembers", classfile::kJava11), type)) {
       host = named;
     }
   }
@@ -138,7 +136,8 @@ bool CheckSupertypeAccess(JavaThread& thread, const Class& type, const Class& su
   const std::string_view role = super.is_interface() ? "superinterface" : "superclass";
   if (super.Is(kAccPublic)) {
     return IsPlainlyVisible(type, super) ||
-           AskModules(thread, type, super, Cat(role, " access check failed: "));
+           AskModules(thread, type, super,
+                      Cat(role, super.is_interface() ? "" : " access", " check failed: "));
   }
   const bool abstract = !super.is_interface() && super.Is(classfile::kAccAbstract);
   return Throw(thread, kIllegalAccessError,
@@ -147,7 +146,7 @@ bool CheckSupertypeAccess(JavaThread& thread, const Class& type, const Class& su
 }
 
 bool CheckSealing(JavaThread& thread, const Class& type, const Class& super) {
-  const Attribute permitted = AttributeOf(super, "PermittedSubclasses", kFirstVersionWithSealing);
+  const Attribute permitted = AttributeOf(super, "PermittedSubclasses", classfile::kJava17);
   if (!permitted || (InSameModule(type, super) && Lists(super, permitted, type) &&
                      (type.Is(kAccPublic) || InSamePackage(type, super)))) {
     return true;

@@ -1,5 +1,6 @@
 #include "runtime/link/verifier/structure.h"
 
+#include "runtime/classfile/versions.h"
 #include "runtime/text.h"
 
 namespace gangway::verifier {
@@ -9,9 +10,6 @@ using classfile::Bytecode;
 using classfile::Format;
 using classfile::Instruction;
 using classfile::Tag;
-
-constexpr uint16_t kFirstVersionWithClassLiterals = 49;
-constexpr uint16_t kFirstVersionWithInterfaceCode = 52;
 
 bool FailConstant(Context& context, uint16_t index) {
   const std::string_view name = context.subject().name();
@@ -26,7 +24,7 @@ bool IsCallable(const Context& context, Bytecode op, Tag tag) {
   if (op == Bytecode::kInvokeinterface) return tag == Tag::kInterfaceMethodRef;
   return tag == Tag::kMethodRef ||
          (tag == Tag::kInterfaceMethodRef && op != Bytecode::kInvokevirtual &&
-          context.subject().major_version >= kFirstVersionWithInterfaceCode);
+          context.subject().major_version >= classfile::kJava8);
 }
 
 bool CheckCall(Context& context, const Instruction& call) {
@@ -159,7 +157,7 @@ Type TypeOfLoadable(Context& context, uint16_t index) {
     case Tag::kString:
       return context.TypeOfClass("java/lang/String");
     case Tag::kClass:
-      if (context.subject().major_version < kFirstVersionWithClassLiterals) return Type::kTop;
+      if (context.subject().major_version < classfile::kJava5) return Type::kTop;
       return context.TypeOfClass("java/lang/Class");
     case Tag::kMethodHandle:
       return context.TypeOfClass("java/lang/invoke/MethodHandle");

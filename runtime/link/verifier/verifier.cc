@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/classfile/versions.h"
 #include "runtime/link/verifier/type_checker.h"
 #include "runtime/link/verifier/type_inference.h"
 
@@ -10,9 +11,6 @@ namespace {
 
 using verifier::Body;
 using verifier::Context;
-
-// Stack maps are optional in this version alone.
-constexpr uint16_t kFirstVersionWithStackMaps = 50;
 
 bool VerifyMethods(Context& context, bool (*verify)(Context&, const Body&)) {
   return std::ranges::all_of(context.subject().methods, [&](const Method& method) {
@@ -27,9 +25,10 @@ bool VerifyMethods(Context& context, bool (*verify)(Context&, const Body&)) {
 
 bool VerifyClass(JavaThread& thread, Class& type) {
   Context context(thread, type);
-  if (type.major_version >= kFirstVersionWithStackMaps) {
+  if (type.major_version >= classfile::kJava6) {
     if (VerifyMethods(context, verifier::CheckTypes)) return true;
-    if (type.major_version > kFirstVersionWithStackMaps || !context.Recover()) {
+    // Stack maps are optional in that one version.
+    if (type.major_version > classfile::kJava6 || !context.Recover()) {
       return context.ThrowFailure();
     }
   }
