@@ -4,18 +4,22 @@
 #define GANGWAY_RUNTIME_NATIVES_IO_FILE_TABLE_H_
 
 #include <dirent.h>
+#include <poll.h>
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "runtime/thread/java_thread.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -31,12 +35,16 @@ struct OpenFile {
   OpenFile& operator=(const OpenFile&) = delete;
   ~OpenFile();
 
-  int fd = -1;             // None for a sink, and for input that was not granted.
-  bool borrowed = false;   // One of the process's standard streams, never closed.
-  bool may_block = false;  // A pipe, socket or terminal.
-  std::string path;        // Absolute; empty for a pipe or a standard stream.
+  int fd = -1;  // None for a sink, and for input that was not granted.
+  bool borrowed = false;  // One of the process's standard streams, never closed.
+  bool may_block = false;  // A pipe, socket or device.
+  bool is_directory = false;
+  std::string path;  // Absolute; empty for a pipe or a standard stream.
   OutputSink sink;
-  DIR* listing = nullptr;  // Once it is read as a directory; then that owns `fd`.
+  // A directory's entries, or a table of mounts. Either then owns `fd`.
+  DIR* listing = nullptr;
+  FILE* mounts = nullptr;
+  std::atomic<bool> nonblocking{false};  // As the guest sees it.
   std::atomic<bool> closed{false};
 };
 
@@ -66,15 +74,28 @@ class FileTable : public VmPart {
   int Add(int fd, std::string path);
   // Null, with EBADF, for a number that is not open.
   std::shared_ptr<OpenFile> Find(int number);
-  bool Close(int number);
-  // Makes `number` refer to `file`, as dup2 does.
-  void Replace(int number, std::shared_ptr<OpenFile> file);
+  // Both end the waits for a file. Shut keeps its number taken.
+  void Shut(int number);
+  void Close(int number);
+
+  // Waits, on behalf of `file`, for one of `events` or the deadline. Gives 0 or a negated errno:
+  // EINTR once the file is closed, or the thread interrupted or terminated.
+  int Await(JavaThread& thread, OpenFile& file, std::span<pollfd> events,
+            Deadline deadline = kNoDeadline);
+  // Ends a thread's wait, if it is in one.
+  void Interrupt(uint32_t thread_id);
 
   // Mapped files, which are unmapped with the VM at the latest.
   void AddMapping(void* address, size_t bytes);
   bool Unmap(void* address);
 
  private:
+  struct Waiter {
+    JavaThread* thread;
+    OpenFile* file;
+    std::atomic<bool> interrupted{false};
+  };
+
   std::shared_ptr<OpenFile> OpenStandardStream(int number);
 
   Vm& vm_;
@@ -83,6 +104,7 @@ class FileTable : public VmPart {
   std::string working_directory_;
   // The standard streams are opened on first use, and their numbers are never reused.
   std::vector<std::shared_ptr<OpenFile>> files_{kError + 1};
+  std::vector<Waiter*> waiters_;
   std::map<void*, size_t> mappings_;
 };
 

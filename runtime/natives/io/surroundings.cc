@@ -1,0 +1,129 @@
+// What a guest learns of its surroundings: environment, time zone, terminal and class library.
+#include <termios.h>
+#include <unistd.h>
+
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <vector>
+
+#include "runtime/calls.h"
+#include "runtime/classfile/jimage.h"
+#include "runtime/link/class_loading.h"
+#include "runtime/natives/io/permissions.h"
+#include "runtime/natives/io/system_calls.h"
+#include "runtime/natives/native.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/strings.h"
+#include "runtime/options.h"
+
+namespace gangway {
+namespace {
+
+// Names and values by turns.
+Object* Environment(JavaThread& thread) {
+  std::vector<std::string> parts;
+  if (thread.vm().Part<Permissions>().Has(Permission::kEnvironment)) {
+    for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+      const char* equals = std::strchr(*entry, '=');
+      if (equals == nullptr) continue;
+      parts.emplace_back(*entry, equals - *entry);
+      parts.emplace_back(equals + 1);
+    }
+  }
+  Local array(thread, NewArrayOf(thread, thread.universe().ArrayOfType(BasicType::kByte), parts.size()));
+  for (size_t i = 0; array && i < parts.size(); ++i) {
+    Object* bytes = NewBytes(thread, parts[i]);
+    if (bytes == nullptr) return nullptr;
+    SetElement(thread, *array, i, bytes);
+  }
+  return *array;
+}
+
+std::string ConfiguredZone() {
+  if (const char* zone = getenv("TZ"); zone != nullptr && *zone != '\0') return zone;
+  char text[PATH_MAX] = {};
+  if (readlink("/etc/localtime", text, sizeof(text) - 1) > 0) return text;
+  if (FILE* file = fopen("/etc/timezone", "re")) {
+    if (fscanf(file, "%255s", text) != 1) text[0] = '\0';
+    fclose(file);
+  }
+  return text;
+}
+
+Object* SystemZoneId(JavaThread& thread) {
+  std::string zone = ConfiguredZone();
+  for (std::string_view lead : {":", "zoneinfo/", "posix/"}) {
+    size_t found = zone.find(lead);
+    if (found == 0 || (found != std::string::npos && zone[found - 1] == '/')) {
+      zone.erase(0, found + lead.size());
+    }
+  }
+  return zone.empty() ? nullptr : NewString(thread, zone);
+}
+
+Object* SystemOffsetId(JavaThread& thread) {
+  time_t now = time(nullptr);
+  tm local{};
+  localtime_r(&now, &local);
+  int minutes = static_cast<int>(std::abs(local.tm_gmtoff) / 60);
+  char id[32];
+  snprintf(id, sizeof(id), "GMT%c%02d:%02d", local.tm_gmtoff < 0 ? '-' : '+', minutes / 60, minutes % 60);
+  return NewString(thread, minutes == 0 ? "GMT" : id);
+}
+
+// A bit for each standard stream that is a terminal.
+int32_t TerminalStatus(JavaThread& thread) {
+  int32_t status = 0;
+  for (int number = FileTable::kInput; number <= FileTable::kError; ++number) {
+    status |= isatty(FilesOf(thread).Find(number)->fd) << number;
+  }
+  return status;
+}
+
+bool HasConsole(JavaThread& thread) { return (TerminalStatus(thread) & 3) == 3; }
+
+// Gives the earlier setting.
+bool SetEcho(JavaThread& thread, bool on) {
+  return OrIOException(thread, WithDescriptor(thread, FileTable::kInput, [&](int fd) {
+                         termios mode;
+                         if (tcgetattr(fd, &mode) != 0) return -1;
+                         int was_on = (mode.c_lflag & ECHO) != 0;
+                         mode.c_lflag = on ? mode.c_lflag | ECHO : mode.c_lflag & ~ECHO;
+                         return tcsetattr(fd, TCSANOW, &mode) == 0 ? was_on : -1;
+                       })) == 1;
+}
+
+// Null for any other image, which the library then opens as a file.
+Object* MappedImage(JavaThread& thread, Handle path) {
+  if (ToUtf8(thread, *path) != thread.vm().options().java_home + "/lib/modules") return nullptr;
+  std::span<const uint8_t> bytes = thread.vm().image().bytes();
+  Local buffer(thread, Construct(thread, "java/nio/DirectByteBuffer", "(JI)V",
+                                 reinterpret_cast<int64_t>(bytes.data()),
+                                 static_cast<int32_t>(bytes.size())));
+  if (!buffer) return nullptr;
+  return CallVirtual(thread, buffer, "asReadOnlyBuffer", "()Ljava/nio/ByteBuffer;").reference;
+}
+
+}  // namespace
+
+NativeTable SurroundingsNatives() {
+  constexpr std::string_view kConsole = "java/io/Console";
+  constexpr std::string_view kTimeZone = "java/util/TimeZone";
+  static constexpr NativeEntry kEntries[] = {
+      Native<Environment>("java/lang/ProcessEnvironment", "environ", "()[[B"),
+      Native<SystemZoneId>(kTimeZone, "getSystemTimeZoneID", "(Ljava/lang/String;)Ljava/lang/String;"),
+      Native<SystemOffsetId>(kTimeZone, "getSystemGMTOffsetID", "()Ljava/lang/String;"),
+      NoOp(kConsole, "encoding", "()Ljava/lang/String;"),
+      Native<SetEcho>(kConsole, "echo", "(Z)Z"),
+      Native<TerminalStatus>(kConsole, "ttyStatus", "()I"),
+      Native<HasConsole>(kConsole, "istty", "()Z"),  // In earlier updates.
+      Native<MappedImage>("jdk/internal/jimage/NativeImageBuffer", "getNativeMap",
+                          "(Ljava/lang/String;)Ljava/nio/ByteBuffer;"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway
