@@ -10,6 +10,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -17,6 +18,8 @@
 #include "runtime/object/slot.h"
 #include "runtime/object/universe.h"
 #include "runtime/thread/vm_stack.h"
+
+struct pollfd;
 
 namespace gangway {
 
@@ -104,6 +107,9 @@ class JavaThread : public gc::Mutator {
   // The one way to wait. Returns after a Wake, at the deadline, or for no reason,
   // so callers loop on their condition. False once the thread is terminated.
   [[nodiscard]] bool Block(Deadline deadline = kNoDeadline);
+  // As Block, but also ends when a descriptor is ready. Gives how many are, or a negated
+  // errno, which is EINTR once the thread is terminated.
+  [[nodiscard]] int BlockOn(std::span<pollfd> events, Deadline deadline);
 
   // These may be called from any thread that keeps this one from being freed.
   void Wake();

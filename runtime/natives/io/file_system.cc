@@ -11,7 +11,7 @@
 #include "runtime/natives/io/guest_path.h"
 #include "runtime/natives/io/system_calls.h"
 #include "runtime/natives/native.h"
-#include "runtime/object/allocation.h"
+#include "runtime/natives/results.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
 
@@ -130,14 +130,7 @@ Object* List(JavaThread& thread, Handle self, Handle file) {
     }
     return 0;
   });
-  if (result < 0) return nullptr;
-  Local array(thread, NewArrayOf(thread, *thread.universe().string_class, names.size()));
-  for (size_t i = 0; array && i < names.size(); ++i) {
-    Object* name = NewString(thread, names[i]);
-    if (name == nullptr) return nullptr;
-    SetElement(thread, *array, i, name);
-  }
-  return *array;
+  return result < 0 ? nullptr : NewStringArray(thread, names);
 }
 
 std::optional<struct statvfs> ProbeStore(JavaThread& thread, std::string_view path) {
@@ -152,7 +145,9 @@ int64_t Space(JavaThread& thread, Handle self, Handle file, int32_t kind) {
   enum { kTotal, kFree };
   std::optional<struct statvfs> store = ProbeStore(thread, PathOf(thread, file));
   if (!store) return 0;
-  return store->f_frsize * (kind == kTotal ? store->f_blocks : kind == kFree ? store->f_bfree : store->f_bavail);
+  return store->f_frsize * (kind == kTotal  ? store->f_blocks
+                            : kind == kFree ? store->f_bfree
+                                            : store->f_bavail);
 }
 
 int64_t MaxNameLength(JavaThread& thread, Handle self, Handle path) {

@@ -35,8 +35,8 @@ struct OpenFile {
   OpenFile& operator=(const OpenFile&) = delete;
   ~OpenFile();
 
-  int fd = -1;  // None for a sink, and for input that was not granted.
-  bool borrowed = false;  // One of the process's standard streams, never closed.
+  int fd = -1;             // None for a sink, and for input that was not granted.
+  bool borrowed = false;   // One of the process's standard streams, never closed.
   bool may_block = false;  // A pipe, socket or device.
   bool is_directory = false;
   std::string path;  // Absolute; empty for a pipe or a standard stream.

@@ -168,7 +168,8 @@ int64_t OpenPath(JavaThread& thread, std::string_view path, int flags, int mode,
     bool awaits_reader = false;
     int64_t number = WithPath(thread, guest, [&](const HostPath& host) {
       // Opening a FIFO would otherwise block, beyond the reach of a deadline.
-      int fd = openat(host.folder, host.name, flags | host.open_flags() | O_NONBLOCK | O_NOCTTY, mode);
+      int fd =
+          openat(host.folder, host.name, flags | host.open_flags() | O_NONBLOCK | O_NOCTTY, mode);
       if (fd >= 0) return files.Add(fd, host.absolute);
       awaits_reader = errno == ENXIO && IsFifo(host);
       return -1;
@@ -201,7 +202,8 @@ int64_t Canonicalize(JavaThread& thread, std::string_view path, std::string& can
 }
 
 int GrantableMode(JavaThread& thread, int mode) {
-  return thread.vm().Part<Permissions>().Has(Permission::kAllFiles) ? mode : mode & ~(S_ISUID | S_ISGID);
+  return thread.vm().Part<Permissions>().Has(Permission::kAllFiles) ? mode
+                                                                    : mode & ~(S_ISUID | S_ISGID);
 }
 
 int64_t Deny(JavaThread& thread, std::string_view path, FileAccess access) {

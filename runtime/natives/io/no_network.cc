@@ -24,7 +24,8 @@ Object* LookUpName(JavaThread& thread, Handle self, Handle name) {
   if (host != kLocalHost) {
     return Throw(thread, kUnknownHost, Cat(host, ": Gangway does not support networking"));
   }
-  Local address(thread, CallVirtual(thread, self, "loopbackAddress", "()Ljava/net/InetAddress;").reference);
+  Local address(thread,
+                CallVirtual(thread, self, "loopbackAddress", "()Ljava/net/InetAddress;").reference);
   if (!address) return nullptr;
   Object* array = NewArrayOf(thread, *thread.ClassOf(*address).super, 1);
   if (array != nullptr) SetElement(thread, array, 0, *address);
@@ -50,7 +51,8 @@ NativeTable NoNetworkNatives() {
       NoOp("java/net/DatagramPacket", "init", "()V"),
       NoOp("java/net/InetAddressImplFactory", "isIPv6Supported", "()Z"),
       Native<LocalHostName>(kResolver, "getLocalHostName", "()Ljava/lang/String;"),
-      Native<LookUpName>(kResolver, "lookupAllHostAddr", "(Ljava/lang/String;)[Ljava/net/InetAddress;"),
+      Native<LookUpName>(kResolver, "lookupAllHostAddr",
+                         "(Ljava/lang/String;)[Ljava/net/InetAddress;"),
       Native<LookUpAddress>(kResolver, "getHostByAddr", "([B)Ljava/lang/String;"),
       Native<RefuseSocket>(kResolver, "isReachable0", "([BI[BI)Z"),
       NoOp(kInterface, "init", "()V"),
@@ -64,17 +66,27 @@ NativeTable NoNetworkNatives() {
       NoOp("sun/nio/ch/SocketDispatcher", "init", "()V"),
       Native<RefuseSocket>("java/net/DatagramSocket", "createDelegate",
                            "(Ljava/net/SocketAddress;Ljava/lang/Class;)Ljava/net/DatagramSocket;"),
-      Native<RefuseSocket>(kProvider, "openDatagramChannel", "()Ljava/nio/channels/DatagramChannel;"),
-      Native<RefuseSocket>(kProvider, "openDatagramChannel", "(Ljava/net/ProtocolFamily;)Ljava/nio/channels/DatagramChannel;"),
+      Native<RefuseSocket>(kProvider, "openDatagramChannel",
+                           "()Ljava/nio/channels/DatagramChannel;"),
+      Native<RefuseSocket>(kProvider, "openDatagramChannel",
+                           "(Ljava/net/ProtocolFamily;)Ljava/nio/channels/DatagramChannel;"),
       Native<RefuseSocket>(kProvider, "openSocketChannel", "()Ljava/nio/channels/SocketChannel;"),
-      Native<RefuseSocket>(kProvider, "openSocketChannel", "(Ljava/net/ProtocolFamily;)Ljava/nio/channels/SocketChannel;"),
-      Native<RefuseSocket>(kProvider, "openServerSocketChannel", "()Ljava/nio/channels/ServerSocketChannel;"),
-      Native<RefuseSocket>(kProvider, "openServerSocketChannel", "(Ljava/net/ProtocolFamily;)Ljava/nio/channels/ServerSocketChannel;"),
-      Native<RefuseSocket>("sun/nio/ch/EPollSelectorProvider", "openSelector", "()Ljava/nio/channels/spi/AbstractSelector;"),
+      Native<RefuseSocket>(kProvider, "openSocketChannel",
+                           "(Ljava/net/ProtocolFamily;)Ljava/nio/channels/SocketChannel;"),
+      Native<RefuseSocket>(kProvider, "openServerSocketChannel",
+                           "()Ljava/nio/channels/ServerSocketChannel;"),
+      Native<RefuseSocket>(kProvider, "openServerSocketChannel",
+                           "(Ljava/net/ProtocolFamily;)Ljava/nio/channels/ServerSocketChannel;"),
+      Native<RefuseSocket>("sun/nio/ch/EPollSelectorProvider", "openSelector",
+                           "()Ljava/nio/channels/spi/AbstractSelector;"),
       NoOp("sun/nio/ch/EPollSelectorProvider", "inheritedChannel", "()Ljava/nio/channels/Channel;"),
       Native<RefuseSocket>(kAsynchronous, "defaultEventPort", "()Lsun/nio/ch/EPollPort;"),
-      Native<RefuseSocket>(kAsynchronous, "openAsynchronousChannelGroup", "(ILjava/util/concurrent/ThreadFactory;)Ljava/nio/channels/AsynchronousChannelGroup;"),
-      Native<RefuseSocket>(kAsynchronous, "openAsynchronousChannelGroup", "(Ljava/util/concurrent/ExecutorService;I)Ljava/nio/channels/AsynchronousChannelGroup;"),
+      Native<RefuseSocket>(
+          kAsynchronous, "openAsynchronousChannelGroup",
+          "(ILjava/util/concurrent/ThreadFactory;)Ljava/nio/channels/AsynchronousChannelGroup;"),
+      Native<RefuseSocket>(
+          kAsynchronous, "openAsynchronousChannelGroup",
+          "(Ljava/util/concurrent/ExecutorService;I)Ljava/nio/channels/AsynchronousChannelGroup;"),
   };
   return kEntries;
 }

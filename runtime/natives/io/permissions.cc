@@ -27,8 +27,7 @@ bool Permissions::GrantPath(const std::string& path, bool writable) {
 }
 
 void Permissions::GrantCodeAndRandomness() {
-  std::vector<std::string> paths =
-      absl::StrSplit(vm_.options().class_path, ':', absl::SkipEmpty());
+  std::vector<std::string> paths = absl::StrSplit(vm_.options().class_path, ':', absl::SkipEmpty());
   for (std::string& path : paths) {
     if (path[0] != '/') path = vm_.Part<FileTable>().working_directory() + "/" + path;
   }

@@ -131,7 +131,8 @@ void WriteBytes(JavaThread& thread, Handle self, Handle array, int32_t offset, i
 }
 
 int64_t Seek(JavaThread& thread, Handle stream, int64_t offset, int whence) {
-  return OrStreamError(thread, stream, SeekFile(thread, NumberHeldBy(thread, stream), offset, whence));
+  return OrStreamError(thread, stream,
+                       SeekFile(thread, NumberHeldBy(thread, stream), offset, whence));
 }
 
 int64_t Position(JavaThread& thread, Handle self) { return Seek(thread, self, 0, SEEK_CUR); }

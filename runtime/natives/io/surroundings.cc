@@ -15,7 +15,7 @@
 #include "runtime/natives/io/permissions.h"
 #include "runtime/natives/io/system_calls.h"
 #include "runtime/natives/native.h"
-#include "runtime/object/allocation.h"
+#include "runtime/natives/results.h"
 #include "runtime/object/strings.h"
 #include "runtime/options.h"
 
@@ -33,13 +33,8 @@ Object* Environment(JavaThread& thread) {
       parts.emplace_back(equals + 1);
     }
   }
-  Local array(thread, NewArrayOf(thread, thread.universe().ArrayOfType(BasicType::kByte), parts.size()));
-  for (size_t i = 0; array && i < parts.size(); ++i) {
-    Object* bytes = NewBytes(thread, parts[i]);
-    if (bytes == nullptr) return nullptr;
-    SetElement(thread, *array, i, bytes);
-  }
-  return *array;
+  return NewArrayFrom(thread, &thread.universe().ArrayOfType(BasicType::kByte), parts.size(),
+                      [&](size_t i) { return NewBytes(thread, parts[i]); });
 }
 
 std::string ConfiguredZone() {
@@ -70,7 +65,8 @@ Object* SystemOffsetId(JavaThread& thread) {
   localtime_r(&now, &local);
   int minutes = static_cast<int>(std::abs(local.tm_gmtoff) / 60);
   char id[32];
-  snprintf(id, sizeof(id), "GMT%c%02d:%02d", local.tm_gmtoff < 0 ? '-' : '+', minutes / 60, minutes % 60);
+  snprintf(id, sizeof(id), "GMT%c%02d:%02d", local.tm_gmtoff < 0 ? '-' : '+', minutes / 60,
+           minutes % 60);
   return NewString(thread, minutes == 0 ? "GMT" : id);
 }
 
@@ -114,7 +110,8 @@ NativeTable SurroundingsNatives() {
   constexpr std::string_view kTimeZone = "java/util/TimeZone";
   static constexpr NativeEntry kEntries[] = {
       Native<Environment>("java/lang/ProcessEnvironment", "environ", "()[[B"),
-      Native<SystemZoneId>(kTimeZone, "getSystemTimeZoneID", "(Ljava/lang/String;)Ljava/lang/String;"),
+      Native<SystemZoneId>(kTimeZone, "getSystemTimeZoneID",
+                           "(Ljava/lang/String;)Ljava/lang/String;"),
       Native<SystemOffsetId>(kTimeZone, "getSystemGMTOffsetID", "()Ljava/lang/String;"),
       NoOp(kConsole, "encoding", "()Ljava/lang/String;"),
       Native<SetEcho>(kConsole, "echo", "(Z)Z"),

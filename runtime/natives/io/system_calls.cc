@@ -96,7 +96,8 @@ int64_t WriteFile(JavaThread& thread, OpenFile& file, std::span<const char> byte
   if (file.closed || !thread.Poll()) return -EINTR;
   bytes = bytes.first(std::min(bytes.size(), kMaxTransfer));
   if (position != kCurrentPosition) {
-    return SystemCall(thread, [&] { return pwrite(file.fd, bytes.data(), bytes.size(), position); });
+    return SystemCall(thread,
+                      [&] { return pwrite(file.fd, bytes.data(), bytes.size(), position); });
   }
   if (file.sink) {
     BlockingRegion region(thread);
@@ -131,7 +132,7 @@ int64_t SeekFile(JavaThread& thread, int number, int64_t offset, int whence) {
 
 int64_t SizeOfFile(JavaThread& thread, int number) {
   return WithDescriptor(thread, number, [](int fd) -> int64_t {
-    struct stat status {};
+    struct stat status{};
     return fd < 0 || fstat(fd, &status) == 0 ? status.st_size : -1;
   });
 }

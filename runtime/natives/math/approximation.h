@@ -17,7 +17,9 @@ inline int32_t Top(double x) {
 }
 inline double FromTop(int32_t top) { return std::bit_cast<double>(int64_t{top} << 32); }
 // The leading 21 bits, whose square is exact.
-inline double Head(double x) { return std::bit_cast<double>(std::bit_cast<uint64_t>(x) >> 32 << 32); }
+inline double Head(double x) {
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(x) >> 32 << 32);
+}
 
 // By Horner's rule, with the constant term first.
 template <typename... Rest>

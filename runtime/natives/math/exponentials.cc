@@ -33,7 +33,10 @@ struct ReducedExponent {
 
 // x = 2^power * mantissa, with the mantissa in [1, 2), whose leading 20 bits are `fraction`.
 struct Binade {
-  explicit Binade(double x) : mantissa(2 * std::frexp(x, &power)), fraction(Top(mantissa) & 0xfffff) { --power; }
+  explicit Binade(double x)
+      : mantissa(2 * std::frexp(x, &power)), fraction(Top(mantissa) & 0xfffff) {
+    --power;
+  }
 
   void Halve() {
     mantissa /= 2;
@@ -46,8 +49,9 @@ struct Binade {
 };
 
 // With s = f / (2 + f), log(1 + f) = 2s + s * (z * c1 + z^2 * c2 + ...) for z = s^2.
-constexpr double kLogSeries[] = {6.666666666666735130e-01, 3.999999999940941908e-01, 2.857142874366239149e-01,
-                                 2.222219843214978396e-01, 1.818357216161805012e-01, 1.531383769920937332e-01,
+constexpr double kLogSeries[] = {6.666666666666735130e-01, 3.999999999940941908e-01,
+                                 2.857142874366239149e-01, 2.222219843214978396e-01,
+                                 1.818357216161805012e-01, 1.531383769920937332e-01,
                                  1.479819860511658591e-01};
 
 // power * ln 2 + f - deficit, where the deficit has taken in the tail of ln 2.
@@ -71,9 +75,9 @@ double Exp(double x) {
   auto [power, head, tail] = ReducedExponent(x);
   double rest = head - tail;
   double square = rest * rest;
-  double bent = rest - square * Polynomial(square, 1.66666666666666019037e-01, -2.77777777770155933842e-03,
-                                           6.61375632143793436117e-05, -1.65339022054652515390e-06,
-                                           4.13813679705723846039e-08);
+  double bent = rest - square * Polynomial(square, 1.66666666666666019037e-01,
+                                           -2.77777777770155933842e-03, 6.61375632143793436117e-05,
+                                           -1.65339022054652515390e-06, 4.13813679705723846039e-08);
   if (power == 0) return 1 - (rest * bent / (bent - 2) - rest);
   return std::ldexp(1 - ((tail - rest * bent / (2 - bent)) - head), power);
 }
@@ -87,9 +91,9 @@ double Expm1(double x) {
   double lost = (head - rest) - tail;
   double half = 0.5 * rest;
   double half_square = rest * half;
-  double series = Polynomial(half_square, 1, -3.33333333333331316428e-02, 1.58730158725481460165e-03,
-                             -7.93650757867487942473e-05, 4.00821782732936239552e-06,
-                             -2.01099218183624371326e-07);
+  double series = Polynomial(half_square, 1, -3.33333333333331316428e-02,
+                             1.58730158725481460165e-03, -7.93650757867487942473e-05,
+                             4.00821782732936239552e-06, -2.01099218183624371326e-07);
   double pivot = 3 - series * half;
   double factor = half_square * ((series - pivot) / (6 - rest * pivot));
   if (power == 0) return rest - (rest * factor - half_square);
@@ -100,7 +104,8 @@ double Expm1(double x) {
   if (power == 1) return rest < -0.25 ? -2 * (deficit - (rest + 0.5)) : 1 + 2 * (rest - deficit);
   if (power < 0 || power > 56) return std::ldexp(1 - (deficit - rest), power) - 1;
   double one = std::ldexp(1, -power);
-  return std::ldexp(power < 20 ? (1 - one) - (deficit - rest) : (rest - (deficit + one)) + 1, power);
+  return std::ldexp(power < 20 ? (1 - one) - (deficit - rest) : (rest - (deficit + one)) + 1,
+                    power);
 }
 
 double Log(double x) {
@@ -116,7 +121,8 @@ double Log(double x) {
   double square = s * s;
   double fourth = square * square;
   const auto& c = kLogSeries;
-  double series = square * Polynomial(fourth, c[0], c[2], c[4], c[6]) + fourth * Polynomial(fourth, c[1], c[3], c[5]);
+  double series = square * Polynomial(fourth, c[0], c[2], c[4], c[6]) +
+                  fourth * Polynomial(fourth, c[1], c[3], c[5]);
   if (binade.fraction < 0x6147a || binade.fraction > 0x6b851) {
     return JoinLog(binade.power, f, s * (f - series) - tail);
   }
@@ -128,7 +134,8 @@ double Log10(double x) {
   if (!(x > 0 && x < kInfinity)) return LogOfSpecial(x);
   Binade binade(x);
   if (binade.power < 0) binade.Halve();
-  double small = binade.power * 3.69423907715893078616e-13 + std::numbers::log10e * Log(binade.mantissa);
+  double small =
+      binade.power * 3.69423907715893078616e-13 + std::numbers::log10e * Log(binade.mantissa);
   return small + binade.power * 3.01029995663611771306e-01;
 }
 

@@ -20,7 +20,9 @@ double Binary(JavaThread& thread, double x, double y) {
   return Function(x, y);
 }
 
-double SquareRoot(double x) { return x < 0 ? std::numeric_limits<double>::quiet_NaN() : std::sqrt(x); }
+double SquareRoot(double x) {
+  return x < 0 ? std::numeric_limits<double>::quiet_NaN() : std::sqrt(x);
+}
 
 // The C library's log10 may be two ulps off.
 double CommonLog(double x) { return static_cast<double>(std::log10(static_cast<long double>(x))); }
@@ -57,7 +59,8 @@ template <typename Integer, typename T>
 Integer Round(JavaThread& thread, T x) {
   using Limits = std::numeric_limits<Integer>;
   constexpr auto kLowest = static_cast<T>(Limits::min());
-  if (!(x > kLowest && x < -kLowest)) return std::isnan(x) ? 0 : x > 0 ? Limits::max() : Limits::min();
+  if (!(x > kLowest && x < -kLowest))
+    return std::isnan(x) ? 0 : x > 0 ? Limits::max() : Limits::min();
   T below = std::floor(x);
   return static_cast<Integer>(below) + (x - below >= T{0.5});
 }

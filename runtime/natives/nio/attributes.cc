@@ -40,7 +40,8 @@ void StoreStatus(JavaThread& thread, Object* attributes, const struct statx& sta
   set("st_mtime_nsec", status.stx_mtime.tv_nsec);
   set("st_ctime_sec", status.stx_ctime.tv_sec);
   set("st_ctime_nsec", status.stx_ctime.tv_nsec);
-  const statx_timestamp& birth = status.stx_mask & STATX_BTIME ? status.stx_btime : status.stx_mtime;
+  const statx_timestamp& birth =
+      status.stx_mask & STATX_BTIME ? status.stx_btime : status.stx_mtime;
   set("st_birthtime_sec", birth.tv_sec);
   set("st_birthtime_nsec", birth.tv_nsec);
 }
@@ -66,13 +67,16 @@ void StatusOfPath(JavaThread& thread, int64_t path, Handle attributes) {
 
 void StatusOfDescriptor(JavaThread& thread, int32_t number, Handle attributes) {
   struct statx status;
-  int64_t result = WithDescriptor(thread, number, [&](int fd) { return statx(fd, "", AT_EMPTY_PATH, kWantedStatus, &status); });
+  int64_t result = WithDescriptor(
+      thread, number, [&](int fd) { return statx(fd, "", AT_EMPTY_PATH, kWantedStatus, &status); });
   if (OrUnixException(thread, result) == 0) StoreStatus(thread, *attributes, status);
 }
 
 int32_t ModeOrZero(JavaThread& thread, int64_t path) {
   struct statx status;
-  return ReadStatus(thread, {.text = FromAddress(path), .probe = true}, status) == 0 ? status.stx_mode : 0;
+  return ReadStatus(thread, {.text = FromAddress(path), .probe = true}, status) == 0
+             ? status.stx_mode
+             : 0;
 }
 
 bool Exists(JavaThread& thread, int64_t path) { return ModeOrZero(thread, path) != 0; }
@@ -80,7 +84,9 @@ bool Exists(JavaThread& thread, int64_t path) { return ModeOrZero(thread, path) 
 void Access(JavaThread& thread, int64_t path, int32_t mode) {
   FileAccess access = mode & W_OK ? FileAccess::kWrite : FileAccess::kRead;
   CallWithPath(thread, {.text = FromAddress(path), .access = access, .probe = true},
-               [&](const HostPath& file) { return faccessat(file.folder, file.name, mode, file.at_flags()); });
+               [&](const HostPath& file) {
+                 return faccessat(file.folder, file.name, mode, file.at_flags());
+               });
 }
 
 void Change(JavaThread& thread, int32_t number, absl::FunctionRef<int64_t(int fd)> change) {
@@ -121,13 +127,15 @@ std::array<timespec, 2> Times(int64_t accessed, int64_t modified, int64_t per_se
 template <bool Follow>
 void SetTimes(JavaThread& thread, int64_t path, int64_t accessed, int64_t modified) {
   CallWithPath(thread, {FromAddress(path), FileAccess::kWrite, Follow}, [&](const HostPath& file) {
-    return utimensat(file.folder, file.name, Times(accessed, modified, kMicros).data(), file.at_flags());
+    return utimensat(file.folder, file.name, Times(accessed, modified, kMicros).data(),
+                     file.at_flags());
   });
 }
 
 template <int64_t PerSecond>
 void SetTimesOfDescriptor(JavaThread& thread, int32_t number, int64_t accessed, int64_t modified) {
-  Change(thread, number, [&](int fd) { return futimens(fd, Times(accessed, modified, PerSecond).data()); });
+  Change(thread, number,
+         [&](int fd) { return futimens(fd, Times(accessed, modified, PerSecond).data()); });
 }
 
 int32_t GetExtended(JavaThread& thread, int32_t number, int64_t name, int64_t value, int32_t size) {
@@ -143,7 +151,8 @@ int32_t ListExtended(JavaThread& thread, int32_t number, int64_t names, int32_t 
 }
 
 void SetExtended(JavaThread& thread, int32_t number, int64_t name, int64_t value, int32_t size) {
-  Change(thread, number, [&](int fd) { return fsetxattr(fd, FromAddress(name), FromAddress(value), size, 0); });
+  Change(thread, number,
+         [&](int fd) { return fsetxattr(fd, FromAddress(name), FromAddress(value), size, 0); });
 }
 
 void RemoveExtended(JavaThread& thread, int32_t number, int64_t name) {
@@ -170,7 +179,8 @@ struct Principal {
 };
 
 Object* NameOrThrow(JavaThread& thread, const char* name) {
-  return OrUnixException(thread, name == nullptr ? -ENOENT : 0) < 0 ? nullptr : NewBytes(thread, name);
+  return OrUnixException(thread, name == nullptr ? -ENOENT : 0) < 0 ? nullptr
+                                                                    : NewBytes(thread, name);
 }
 
 Object* UserName(JavaThread& thread, int32_t id) {
@@ -199,7 +209,8 @@ NativeTable AttributeNatives() {
   constexpr std::string_view kType = kUnixDispatcher;
   static constexpr NativeEntry kEntries[] = {
       Native<StatusOfPath<0>>(kType, "stat0", "(JLsun/nio/fs/UnixFileAttributes;)V"),
-      Native<StatusOfPath<AT_SYMLINK_NOFOLLOW>>(kType, "lstat0", "(JLsun/nio/fs/UnixFileAttributes;)V"),
+      Native<StatusOfPath<AT_SYMLINK_NOFOLLOW>>(kType, "lstat0",
+                                                "(JLsun/nio/fs/UnixFileAttributes;)V"),
       Native<StatusAt>(kType, "fstatat0", "(IJILsun/nio/fs/UnixFileAttributes;)V"),
       Native<StatusOfDescriptor>(kType, "fstat", "(ILsun/nio/fs/UnixFileAttributes;)V"),
       Native<ModeOrZero>(kType, "stat1", "(J)I"),

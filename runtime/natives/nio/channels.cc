@@ -46,7 +46,8 @@ int64_t Transfer(JavaThread& thread, Direction direction, Handle descriptor,
     while (!bytes.empty()) {
       // Having read something, do not wait for more.
       pollfd readable{file->fd, POLLIN};
-      if (total > 0 && direction == Direction::kRead && file->may_block && poll(&readable, 1, 0) <= 0) {
+      if (total > 0 && direction == Direction::kRead && file->may_block &&
+          poll(&readable, 1, 0) <= 0) {
         return total;
       }
       int64_t at = position == kCurrentPosition ? position : position + total;
@@ -62,7 +63,8 @@ int64_t Transfer(JavaThread& thread, Direction direction, Handle descriptor,
 }
 
 template <Direction D>
-int32_t TransferAt(JavaThread& thread, Handle descriptor, int64_t address, int32_t length, int64_t position) {
+int32_t TransferAt(JavaThread& thread, Handle descriptor, int64_t address, int32_t length,
+                   int64_t position) {
   iovec buffer{FromAddress(address), static_cast<size_t>(length)};
   return Transfer(thread, D, descriptor, {&buffer, 1}, position);
 }
@@ -74,10 +76,12 @@ int32_t TransferNext(JavaThread& thread, Handle descriptor, int64_t address, int
 
 template <Direction D>
 int64_t TransferVector(JavaThread& thread, Handle descriptor, int64_t vector, int32_t count) {
-  return Transfer(thread, D, descriptor, std::span(FromAddress<iovec>(vector), count), kCurrentPosition);
+  return Transfer(thread, D, descriptor, std::span(FromAddress<iovec>(vector), count),
+                  kCurrentPosition);
 }
 
-int64_t TransferTo(JavaThread& thread, Handle self, Handle from, int64_t position, int64_t count, Handle to) {
+int64_t TransferTo(JavaThread& thread, Handle self, Handle from, int64_t position, int64_t count,
+                   Handle to) {
   std::shared_ptr<OpenFile> source = FileOfChannel(thread, from);
   std::shared_ptr<OpenFile> target = source ? FileOfChannel(thread, to) : nullptr;
   if (target == nullptr) return 0;
@@ -94,20 +98,23 @@ int64_t TransferTo(JavaThread& thread, Handle self, Handle from, int64_t positio
 }
 
 // The library would map the source, which takes a permission that copying should not need.
-int64_t TransferFromFile(JavaThread& thread, Handle self, Handle from, int64_t position, int64_t count) {
+int64_t TransferFromFile(JavaThread& thread, Handle self, Handle from, int64_t position,
+                         int64_t count) {
   return CallStatic(thread, "sun/nio/ch/FileChannelImpl", "transferFromArbitraryChannel",
                     "(Ljava/nio/channels/ReadableByteChannel;JJ)J", self, from, position, count)
       .As<int64_t>();
 }
 
 int32_t Force(JavaThread& thread, Handle descriptor, bool metadata) {
-  return CallOnChannel(thread, descriptor, [&](int fd) { return metadata ? fsync(fd) : fdatasync(fd); });
+  return CallOnChannel(thread, descriptor,
+                       [&](int fd) { return metadata ? fsync(fd) : fdatasync(fd); });
 }
 
 // A negative offset asks for the position.
 int64_t SeekChannel(JavaThread& thread, Handle descriptor, int64_t offset) {
-  return OrIOException(thread, SeekFile(thread, NumberOf(thread, *descriptor), std::max<int64_t>(offset, 0),
-                                        offset < 0 ? SEEK_CUR : SEEK_SET));
+  return OrIOException(thread,
+                       SeekFile(thread, NumberOf(thread, *descriptor), std::max<int64_t>(offset, 0),
+                                offset < 0 ? SEEK_CUR : SEEK_SET));
 }
 
 int32_t Truncate(JavaThread& thread, Handle descriptor, int64_t size) {
@@ -120,23 +127,27 @@ int64_t Size(JavaThread& thread, Handle descriptor) {
 
 // The lock belongs to the open file and not the process, so that it also keeps out other VMs.
 int SetLock(int fd, int16_t type, int64_t position, int64_t size) {
-  struct flock range {};
+  struct flock range{};
   range.l_type = type;
   range.l_start = position;
   range.l_len = size == INT64_MAX ? 0 : size;
   return fcntl(fd, F_OFD_SETLK, &range);
 }
 
-int32_t Lock(JavaThread& thread, Handle descriptor, bool blocking, int64_t position, int64_t size, bool shared) {
+int32_t Lock(JavaThread& thread, Handle descriptor, bool blocking, int64_t position, int64_t size,
+             bool shared) {
   enum { kNoLock = -1, kLocked = 0, kLockInterrupted = 2 };
   // Only a signal could end a wait in the kernel.
   constexpr std::chrono::milliseconds kRetry{10};
   std::shared_ptr<OpenFile> file = FileOfChannel(thread, descriptor);
   while (file != nullptr) {
-    int64_t result = SystemCall(thread, [&] { return SetLock(file->fd, shared ? F_RDLCK : F_WRLCK, position, size); });
-    if (result != -EAGAIN && result != -EACCES) return OrIOException(thread, result) == 0 ? kLocked : kNoLock;
+    int64_t result = SystemCall(
+        thread, [&] { return SetLock(file->fd, shared ? F_RDLCK : F_WRLCK, position, size); });
+    if (result != -EAGAIN && result != -EACCES)
+      return OrIOException(thread, result) == 0 ? kLocked : kNoLock;
     if (!blocking) break;
-    if (FilesOf(thread).Await(thread, *file, {}, DeadlineAfter(kRetry)) < 0) return kLockInterrupted;
+    if (FilesOf(thread).Await(thread, *file, {}, DeadlineAfter(kRetry)) < 0)
+      return kLockInterrupted;
   }
   return kNoLock;
 }
@@ -154,9 +165,13 @@ int32_t SetDirect(JavaThread& thread, Handle descriptor) {
   });
 }
 
-void ShutChannel(JavaThread& thread, Handle descriptor) { FilesOf(thread).Shut(NumberOf(thread, *descriptor)); }
+void ShutChannel(JavaThread& thread, Handle descriptor) {
+  FilesOf(thread).Shut(NumberOf(thread, *descriptor));
+}
 
-void CloseChannel(JavaThread& thread, Handle descriptor) { FilesOf(thread).Close(NumberOf(thread, *descriptor)); }
+void CloseChannel(JavaThread& thread, Handle descriptor) {
+  FilesOf(thread).Close(NumberOf(thread, *descriptor));
+}
 
 void InitializeKey(JavaThread& thread, Handle self, Handle descriptor) {
   struct stat status;
@@ -174,7 +189,8 @@ int64_t MakePipe(JavaThread& thread, bool blocking) {
 }
 
 void ConfigureBlocking(JavaThread& thread, Handle descriptor, bool blocking) {
-  if (std::shared_ptr<OpenFile> file = FileOfChannel(thread, descriptor)) file->nonblocking = !blocking;
+  if (std::shared_ptr<OpenFile> file = FileOfChannel(thread, descriptor))
+    file->nonblocking = !blocking;
 }
 
 int32_t GetNumber(JavaThread& thread, Handle descriptor) { return NumberOf(thread, *descriptor); }
@@ -183,7 +199,9 @@ void SetNumber(JavaThread& thread, Handle descriptor, int32_t number) {
   SetField<int32_t>(thread, *descriptor, thread.fields().descriptor_fd, number);
 }
 
-int32_t MaxOpen(JavaThread& thread) { return std::min<size_t>(FilesOf(thread).max_open(), INT32_MAX); }
+int32_t MaxOpen(JavaThread& thread) {
+  return std::min<size_t>(FilesOf(thread).max_open(), INT32_MAX);
+}
 
 template <auto Value>
 auto Constant(JavaThread& thread) {
@@ -224,8 +242,10 @@ NativeTable ChannelNatives() {
       Native<Constant<true>>(kFile, "canTransferToFromOverlappedMap0", "()Z"),
       Native<PageSize>(kChannel, "initIDs", "()J"),
       Native<Constant<INT32_MAX>>(kChannel, "maxDirectTransferSize0", "()I"),
-      Native<TransferTo>(kChannel, "transferTo0", "(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J"),
-      Native<TransferFromFile>(kChannel, "transferFromFileChannel", "(Lsun/nio/ch/FileChannelImpl;JJ)J"),
+      Native<TransferTo>(kChannel, "transferTo0",
+                         "(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J"),
+      Native<TransferFromFile>(kChannel, "transferFromFileChannel",
+                               "(Lsun/nio/ch/FileChannelImpl;JJ)J"),
       Native<InitializeKey>("sun/nio/ch/FileKey", "init", "(Ljava/io/FileDescriptor;)V"),
       Native<MakePipe>(kUtility, "makePipe", "(Z)J"),
       Native<ConfigureBlocking>(kUtility, "configureBlocking", "(Ljava/io/FileDescriptor;Z)V"),

@@ -56,11 +56,13 @@ void MakeNode(JavaThread& thread, int64_t path, int32_t mode, int64_t device) {
     Deny(thread, FromAddress(path), FileAccess::kWrite);
     return;
   }
-  CallWithPath(thread, NewEntry(path), [&](const HostPath& node) { return mknodat(node.folder, node.name, mode, device); });
+  CallWithPath(thread, NewEntry(path),
+               [&](const HostPath& node) { return mknodat(node.folder, node.name, mode, device); });
 }
 
 void MakeDirectory(JavaThread& thread, int64_t path, int32_t mode) {
-  CallWithPath(thread, NewEntry(path), [&](const HostPath& entry) { return mkdirat(entry.folder, entry.name, mode); });
+  CallWithPath(thread, NewEntry(path),
+               [&](const HostPath& entry) { return mkdirat(entry.folder, entry.name, mode); });
 }
 
 void UnlinkAt(JavaThread& thread, int32_t base, int64_t path, int32_t flags) {
@@ -78,13 +80,16 @@ void RenameAt(JavaThread& thread, int32_t from_base, int64_t from, int32_t to_ba
                                      {.text = FromAddress(to), .base = to_base}));
 }
 
-void RenameEntry(JavaThread& thread, int64_t from, int64_t to) { RenameAt(thread, -1, from, -1, to); }
+void RenameEntry(JavaThread& thread, int64_t from, int64_t to) {
+  RenameAt(thread, -1, from, -1, to);
+}
 
 Object* ReadLink(JavaThread& thread, int64_t path) {
   char target[PATH_MAX];
-  int64_t size = CallWithPath(thread, {.text = FromAddress(path), .follow = false}, [&](const HostPath& link) {
-    return readlinkat(link.folder, link.name, target, sizeof(target));
-  });
+  int64_t size =
+      CallWithPath(thread, {.text = FromAddress(path), .follow = false}, [&](const HostPath& link) {
+        return readlinkat(link.folder, link.name, target, sizeof(target));
+      });
   return size < 0 ? nullptr : NewBytes(thread, {target, static_cast<size_t>(size)});
 }
 
@@ -142,7 +147,9 @@ void CopyContents(JavaThread& thread, int32_t to, int32_t from, int64_t cancelle
   OrUnixException(thread, result);
 }
 
-Object* ErrorText(JavaThread& thread, int32_t error) { return NewBytes(thread, DescribeError(-error)); }
+Object* ErrorText(JavaThread& thread, int32_t error) {
+  return NewBytes(thread, DescribeError(-error));
+}
 
 // openat, futimes, futimens, lutimes, extended attributes and the time of birth.
 int32_t Capabilities(JavaThread& thread) { return 0b111110 | 1 << 16; }

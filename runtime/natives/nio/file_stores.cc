@@ -7,13 +7,15 @@
 
 #include "runtime/natives/native.h"
 #include "runtime/natives/nio/unix_errors.h"
+#include "runtime/natives/results.h"
 
 namespace gangway {
 namespace {
 
 void StoreStatus(JavaThread& thread, int64_t path, Handle attributes) {
   struct statvfs store;
-  int64_t result = WithPinnedFile(thread, {FromAddress(path)}, [&](int fd) { return fstatvfs(fd, &store); });
+  int64_t result =
+      WithPinnedFile(thread, {FromAddress(path)}, [&](int fd) { return fstatvfs(fd, &store); });
   if (OrUnixException(thread, result) < 0) return;
   SetField<int64_t>(thread, *attributes, "f_frsize", store.f_frsize);
   SetField<int64_t>(thread, *attributes, "f_blocks", store.f_blocks);
@@ -43,12 +45,14 @@ void Rewind(JavaThread& thread, int64_t handle) { rewind(MountsOf(thread, handle
 
 int32_t NextMount(JavaThread& thread, int64_t handle, Handle entry, int64_t buffer, int32_t size) {
   mntent mount;
-  if (getmntent_r(MountsOf(thread, handle), &mount, FromAddress(buffer), size) == nullptr) return -1;
-  const std::pair<const char*, const char*> fields[] = {{"name", mount.mnt_fsname}, {"dir", mount.mnt_dir}, {"fstype", mount.mnt_type}, {"opts", mount.mnt_opts}};
+  if (getmntent_r(MountsOf(thread, handle), &mount, FromAddress(buffer), size) == nullptr)
+    return -1;
+  const std::pair<const char*, const char*> fields[] = {{"name", mount.mnt_fsname},
+                                                        {"dir", mount.mnt_dir},
+                                                        {"fstype", mount.mnt_type},
+                                                        {"opts", mount.mnt_opts}};
   for (auto [name, text] : fields) {
-    Object* bytes = NewBytes(thread, text);
-    if (bytes == nullptr) return -1;
-    SetField<Object*>(thread, *entry, name, bytes);
+    if (!FillField(thread, entry, name, NewBytes(thread, text))) return -1;
   }
   return 0;
 }

@@ -19,12 +19,14 @@ int64_t Map(JavaThread& thread, Handle self, int32_t mode, int64_t position, int
   int number = NumberHeldBy(thread, self);
   if (!thread.vm().Part<Permissions>().Has(Permission::kMapFiles)) {
     std::shared_ptr<OpenFile> file = files.Find(number);
-    Throw(thread, kSecurityException, Cat("The host has not granted mapping \"", file ? file->path : "", "\""));
+    Throw(thread, kSecurityException,
+          Cat("The host has not granted mapping \"", file ? file->path : "", "\""));
     return 0;
   }
   int64_t address = WithDescriptor(thread, number, [&](int fd) {
-    return reinterpret_cast<int64_t>(mmap(nullptr, length, PROT_READ | (mode == kReadOnly ? 0 : PROT_WRITE),
-                                          mode == kPrivate ? MAP_PRIVATE : MAP_SHARED, fd, position));
+    return reinterpret_cast<int64_t>(
+        mmap(nullptr, length, PROT_READ | (mode == kReadOnly ? 0 : PROT_WRITE),
+             mode == kPrivate ? MAP_PRIVATE : MAP_SHARED, fd, position));
   });
   // The library then collects unused mappings, and tries again.
   if (address == -ENOMEM) ThrowOutOfMemory(thread, "Map failed");
@@ -38,17 +40,21 @@ int32_t Unmap(JavaThread& thread, int64_t address) {
 
 bool IsResident(JavaThread& thread, int64_t address, int64_t length, int64_t pages) {
   std::vector<unsigned char> states(pages + 1, 1);
-  OrIOException(thread, SystemCall(thread, [&] { return mincore(FromAddress(address), length, states.data()); }));
+  OrIOException(thread, SystemCall(thread, [&] {
+                  return mincore(FromAddress(address), length, states.data());
+                }));
   return std::ranges::all_of(states, [](unsigned char state) { return (state & 1) != 0; });
 }
 
 template <int Advice>
 void Advise(JavaThread& thread, int64_t address, int64_t length) {
-  OrIOException(thread, SystemCall(thread, [&] { return madvise(FromAddress(address), length, Advice); }));
+  OrIOException(thread,
+                SystemCall(thread, [&] { return madvise(FromAddress(address), length, Advice); }));
 }
 
 void WriteBack(JavaThread& thread, Handle descriptor, int64_t address, int64_t length) {
-  OrIOException(thread, SystemCall(thread, [&] { return msync(FromAddress(address), length, MS_SYNC); }));
+  OrIOException(thread,
+                SystemCall(thread, [&] { return msync(FromAddress(address), length, MS_SYNC); }));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// The conventions of sun.nio.fs: paths are C strings outside the heap, and errors are UnixExceptions.
+// The conventions of sun.nio.fs: paths are C strings outside the heap, and errors are
+// UnixExceptions.
 #ifndef GANGWAY_RUNTIME_NATIVES_NIO_UNIX_ERRORS_H_
 #define GANGWAY_RUNTIME_NATIVES_NIO_UNIX_ERRORS_H_
 
@@ -16,7 +17,8 @@ inline constexpr std::string_view kUnixDispatcher = "sun/nio/fs/UnixNativeDispat
 // Passes a result on. A failure becomes a UnixException, unless something is pending already.
 inline int64_t OrUnixException(JavaThread& thread, int64_t result) {
   if (result < 0 && !thread.has_exception()) {
-    Object* error = Construct(thread, "sun/nio/fs/UnixException", "(I)V", static_cast<int32_t>(-result));
+    Object* error =
+        Construct(thread, "sun/nio/fs/UnixException", "(I)V", static_cast<int32_t>(-result));
     if (error != nullptr) thread.exception = error;
   }
   return result;

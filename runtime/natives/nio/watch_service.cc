@@ -33,12 +33,14 @@ int32_t OpenWatcher(JavaThread& thread) {
 int32_t AddWatch(JavaThread& thread, int32_t number, int64_t path, int32_t mask) {
   std::shared_ptr<OpenFile> watcher = FilesOf(thread).Find(number);
   return OrUnixException(thread, WithPinnedFile(thread, {FromAddress(path)}, [&](int fd) {
-                           return inotify_add_watch(watcher ? watcher->fd : -1, Cat("/proc/self/fd/", fd).c_str(), mask);
+                           return inotify_add_watch(watcher ? watcher->fd : -1,
+                                                    Cat("/proc/self/fd/", fd).c_str(), mask);
                          }));
 }
 
 void RemoveWatch(JavaThread& thread, int32_t number, int32_t watch) {
-  OrUnixException(thread, WithDescriptor(thread, number, [&](int fd) { return inotify_rm_watch(fd, watch); }));
+  OrUnixException(
+      thread, WithDescriptor(thread, number, [&](int fd) { return inotify_rm_watch(fd, watch); }));
 }
 
 void SetBlocking(JavaThread& thread, int32_t number, bool blocking) {

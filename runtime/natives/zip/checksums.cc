@@ -43,11 +43,9 @@ NativeTable ChecksumNatives() {
   constexpr std::string_view kAdler = "java/util/zip/Adler32";
   static constexpr NativeEntry kEntries[] = {
       Leaf<OfByte<crc32>>(kCrc, "update", "(II)I"),
-      Native<OfByte<crc32>>(kCrc, "update", "(II)I"),
       Native<OfArray<crc32>>(kCrc, "updateBytes0", "(I[BII)I"),
       Native<OfBuffer<crc32>>(kCrc, "updateByteBuffer0", "(IJII)I"),
       Leaf<OfByte<adler32>>(kAdler, "update", "(II)I"),
-      Native<OfByte<adler32>>(kAdler, "update", "(II)I"),
       Native<OfArray<adler32>>(kAdler, "updateBytes", "(I[BII)I"),
       Native<OfBuffer<adler32>>(kAdler, "updateByteBuffer", "(IJII)I"),
   };

@@ -18,7 +18,8 @@ namespace {
 
 // A z_stream whose memory counts against its VM's limit.
 struct Stream : z_stream {
-  Stream(gc::MemoryAccount& account, int (*end_function)(z_streamp)) : z_stream{}, end(end_function), memory(account) {
+  Stream(gc::MemoryAccount& account, int (*end_function)(z_streamp))
+      : z_stream{}, end(end_function), memory(account) {
     opaque = this;
     zalloc = [](void* self, uInt count, uInt size) -> void* {
       auto& stream = *static_cast<Stream*>(self);
@@ -71,7 +72,8 @@ Stream& StreamAt(int64_t address) { return *reinterpret_cast<Stream*>(address); 
 
 bool Check(JavaThread& thread, const Stream& stream, int status, std::string_view type) {
   if (status >= Z_OK || status == Z_BUF_ERROR) return true;
-  if (status == Z_MEM_ERROR) return ThrowOutOfMemory(thread, "Memory limit reached by a zlib stream");
+  if (status == Z_MEM_ERROR)
+    return ThrowOutOfMemory(thread, "Memory limit reached by a zlib stream");
   return Throw(thread, type, stream.msg == nullptr ? "" : stream.msg);
 }
 
@@ -92,7 +94,8 @@ int64_t NewDeflater(JavaThread& thread, int32_t level, int32_t strategy, bool ra
   constexpr int kMemoryLevel = 8;
   auto stream = std::make_unique<Stream>(thread.vm().memory(), deflateEnd);
   stream->level = level;
-  int status = deflateInit2(stream.get(), level, Z_DEFLATED, WindowBits(raw), kMemoryLevel, strategy);
+  int status =
+      deflateInit2(stream.get(), level, Z_DEFLATED, WindowBits(raw), kMemoryLevel, strategy);
   return Register(thread, std::move(stream), status);
 }
 
@@ -103,7 +106,9 @@ void Reset(JavaThread& thread, int64_t address) {
   Check(thread, StreamAt(address), ResetFunction(&StreamAt(address)), kInternalError);
 }
 
-int32_t Adler(JavaThread& thread, int64_t address) { return static_cast<int32_t>(StreamAt(address).adler); }
+int32_t Adler(JavaThread& thread, int64_t address) {
+  return static_cast<int32_t>(StreamAt(address).adler);
+}
 
 template <auto Set>
 void SetDictionary(JavaThread& thread, int64_t address, ByteRange bytes) {
@@ -112,7 +117,8 @@ void SetDictionary(JavaThread& thread, int64_t address, ByteRange bytes) {
 }
 
 template <auto Set>
-void DictionaryFromArray(JavaThread& thread, int64_t address, Handle array, int32_t offset, int32_t length) {
+void DictionaryFromArray(JavaThread& thread, int64_t address, Handle array, int32_t offset,
+                         int32_t length) {
   SetDictionary<Set>(thread, address, {array, offset, length});
 }
 
@@ -165,7 +171,8 @@ struct Inflate {
       SetField<int32_t>(thread, *self, "inputConsumed", progress.read);
       SetField<int32_t>(thread, *self, "outputConsumed", progress.written);
     }
-    Check(thread, stream, status, status == Z_DATA_ERROR ? "java/util/zip/DataFormatException" : kInternalError);
+    Check(thread, stream, status,
+          status == Z_DATA_ERROR ? "java/util/zip/DataFormatException" : kInternalError);
     return progress.Pack(status == Z_STREAM_END, status == Z_NEED_DICT);
   }
 };
@@ -195,21 +202,28 @@ struct Deflate {
 // The four ways in which the library passes input and output.
 template <typename Codec, typename... Rest>
 struct Entries {
-  static int64_t ArrayToArray(JavaThread& thread, Handle self, int64_t address, Handle input, int32_t from,
-                              int32_t available, Handle output, int32_t to, int32_t room, Rest... rest) {
-    return Codec::Run(thread, self, StreamAt(address), {{input, from, available}, {output, to, room}}, rest...);
+  static int64_t ArrayToArray(JavaThread& thread, Handle self, int64_t address, Handle input,
+                              int32_t from, int32_t available, Handle output, int32_t to,
+                              int32_t room, Rest... rest) {
+    return Codec::Run(thread, self, StreamAt(address),
+                      {{input, from, available}, {output, to, room}}, rest...);
   }
-  static int64_t ArrayToBuffer(JavaThread& thread, Handle self, int64_t address, Handle input, int32_t from,
-                               int32_t available, int64_t to, int32_t room, Rest... rest) {
-    return Codec::Run(thread, self, StreamAt(address), {{input, from, available}, {{}, to, room}}, rest...);
+  static int64_t ArrayToBuffer(JavaThread& thread, Handle self, int64_t address, Handle input,
+                               int32_t from, int32_t available, int64_t to, int32_t room,
+                               Rest... rest) {
+    return Codec::Run(thread, self, StreamAt(address), {{input, from, available}, {{}, to, room}},
+                      rest...);
   }
   static int64_t BufferToArray(JavaThread& thread, Handle self, int64_t address, int64_t from,
-                               int32_t available, Handle output, int32_t to, int32_t room, Rest... rest) {
-    return Codec::Run(thread, self, StreamAt(address), {{{}, from, available}, {output, to, room}}, rest...);
+                               int32_t available, Handle output, int32_t to, int32_t room,
+                               Rest... rest) {
+    return Codec::Run(thread, self, StreamAt(address), {{{}, from, available}, {output, to, room}},
+                      rest...);
   }
   static int64_t BufferToBuffer(JavaThread& thread, Handle self, int64_t address, int64_t from,
                                 int32_t available, int64_t to, int32_t room, Rest... rest) {
-    return Codec::Run(thread, self, StreamAt(address), {{{}, from, available}, {{}, to, room}}, rest...);
+    return Codec::Run(thread, self, StreamAt(address), {{{}, from, available}, {{}, to, room}},
+                      rest...);
   }
 };
 
@@ -223,7 +237,8 @@ NativeTable ZlibNatives() {
   static constexpr NativeEntry kEntries[] = {
       Native<NewInflater>(kInflater, "init", "(Z)J"),
       Native<DictionaryFromArray<inflateSetDictionary>>(kInflater, "setDictionary", "(J[BII)V"),
-      Native<DictionaryFromBuffer<inflateSetDictionary>>(kInflater, "setDictionaryBuffer", "(JJI)V"),
+      Native<DictionaryFromBuffer<inflateSetDictionary>>(kInflater, "setDictionaryBuffer",
+                                                         "(JJI)V"),
       Native<In::ArrayToArray>(kInflater, "inflateBytesBytes", "(J[BII[BII)J"),
       Native<In::ArrayToBuffer>(kInflater, "inflateBytesBuffer", "(J[BIIJI)J"),
       Native<In::BufferToArray>(kInflater, "inflateBufferBytes", "(JJI[BII)J"),
@@ -233,7 +248,8 @@ NativeTable ZlibNatives() {
       Native<End>(kInflater, "end", "(J)V"),
       Native<NewDeflater>(kDeflater, "init", "(IIZ)J"),
       Native<DictionaryFromArray<deflateSetDictionary>>(kDeflater, "setDictionary", "(J[BII)V"),
-      Native<DictionaryFromBuffer<deflateSetDictionary>>(kDeflater, "setDictionaryBuffer", "(JJI)V"),
+      Native<DictionaryFromBuffer<deflateSetDictionary>>(kDeflater, "setDictionaryBuffer",
+                                                         "(JJI)V"),
       Native<Out::ArrayToArray>(kDeflater, "deflateBytesBytes", "(J[BII[BIIII)J"),
       Native<Out::ArrayToBuffer>(kDeflater, "deflateBytesBuffer", "(J[BIIJIII)J"),
       Native<Out::BufferToArray>(kDeflater, "deflateBufferBytes", "(JJI[BIIII)J"),
