@@ -41,6 +41,18 @@
   V(string_value, "java/lang/String", "value", "")                                   \
   V(string_coder, "java/lang/String", "coder", "")                                   \
   V(string_hash, "java/lang/String", "hash", "")                                     \
+  V(string_hash_is_zero, "java/lang/String", "hashIsZero", "")                       \
+  V(locale_base, "java/util/Locale", "baseLocale", "")                               \
+  V(locale_language, "sun/util/locale/BaseLocale", "language", "")                   \
+  V(big_magnitude, "java/math/BigInteger", "mag", "")                                \
+  V(big_signum, "java/math/BigInteger", "signum", "")                                \
+  V(mutable_big_words, "java/math/MutableBigInteger", "value", "")                   \
+  V(mutable_big_length, "java/math/MutableBigInteger", "intLen", "")                 \
+  V(mutable_big_offset, "java/math/MutableBigInteger", "offset", "")                 \
+  V(md5_state, "sun/security/provider/MD5", "state", "")                             \
+  V(sha1_state, "sun/security/provider/SHA", "state", "")                            \
+  V(sha256_state, "sun/security/provider/SHA2", "state", "")                         \
+  V(sha512_state, "sun/security/provider/SHA5", "state", "")                         \
   V(builder_value, "java/lang/AbstractStringBuilder", "value", "")                   \
   V(builder_coder, "java/lang/AbstractStringBuilder", "coder", "")                   \
   V(builder_count, "java/lang/AbstractStringBuilder", "count", "")                   \

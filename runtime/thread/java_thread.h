@@ -142,6 +142,9 @@ class JavaThread : public gc::Mutator {
   bool daemon = false;
 
  private:
+  // In BlockOn, the state is kPolling plus the descriptor that wakes the thread.
+  enum WakeState : uint32_t { kIdle, kWoken, kAsleep, kPolling };
+
   bool ServeRequests();
   void AcknowledgeStop();
   void StopHere();

@@ -1,2 +1,3 @@
 runtime_sources += files(
+  'descriptor_wait.cc',
 )

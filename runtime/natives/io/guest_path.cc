@@ -52,7 +52,7 @@ int Resolve(std::string& path, Links links) {
     pending = Cat(std::string_view(target, size), "/", rest);
     rest = pending;
   }
-  if (path.empty()) path = "/";
+  if (path.empty()) path.push_back('/');
   return 0;
 }
 

@@ -21,7 +21,7 @@ enum Status : int32_t { kEndOfFile = -1, kUnavailable = -2, kInterrupted = -3 };
 
 int64_t ToStatus(JavaThread& thread, int64_t result) {
   if (result == -EAGAIN) return kUnavailable;
-  return result == -EINTR ? kInterrupted : OrIOException(thread, result);
+  return result == -EINTR ? int64_t{kInterrupted} : OrIOException(thread, result);
 }
 
 int64_t CallOnChannel(JavaThread& thread, Handle descriptor, absl::FunctionRef<int64_t(int)> call) {

@@ -1,0 +1,47 @@
+// Waiting for descriptors. The one that wakes the thread exists only while it waits, so that an
+// idle VM holds none.
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+
+#include "runtime/thread/java_thread.h"
+
+namespace gangway {
+
+int JavaThread::BlockOn(std::span<pollfd> events, Deadline deadline) {
+  if (!Poll()) return -EINTR;
+  int wake_up = eventfd(0, EFD_CLOEXEC);
+  if (wake_up < 0) return -errno;
+  std::vector<pollfd> all(events.begin(), events.end());
+  all.push_back({wake_up, POLLIN});
+  int failure = 0;
+  {
+    BlockingRegion region(*this);
+    uint32_t state = kIdle;
+    if (wake_state_.compare_exchange_strong(state, kPolling + wake_up)) {
+      auto wait =
+          std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+      int millis = static_cast<int>(std::clamp<int64_t>(wait.count(), 0, INT_MAX));
+      if (poll(all.data(), all.size(), millis) < 0 && errno != EINTR) failure = errno;
+      // Whoever took the descriptor from the state is about to write to it, so it must last.
+      if (wake_state_.exchange(kIdle) == kWoken) {
+        for (eventfd_t count; eventfd_read(wake_up, &count) != 0;) {
+        }
+      }
+    } else {
+      wake_state_.store(kIdle);
+    }
+    close(wake_up);
+  }
+  if (!Poll()) return -EINTR;
+  std::copy_n(all.begin(), events.size(), events.begin());
+  if (failure != 0) return -failure;
+  return static_cast<int>(
+      std::ranges::count_if(events, [](pollfd event) { return event.revents != 0; }));
+}
+
+}  // namespace gangway
