@@ -1,4 +1,11 @@
 runtime_sources += files(
+  'call_sites.cc',
+  'invoke/concatenation.cc',
+  'invoke/generated_code.cc',
+  'invoke/lambdas.cc',
+  'invoke/record_methods.cc',
+  'invoke/upcalls.cc',
+  'invoke/var_handles.cc',
   'application_loader.cc',
   'class_path_wildcards.cc',
   'access_checks.cc',

@@ -20,6 +20,7 @@ runtime_sources += files(
   'io/guest_path.cc',
   'io/file_table.cc',
   'io/file_system.cc',
+  'invoke/member_names.cc',
   'misc/unsafe.cc',
   'misc/native_memory.cc',
   'misc/unsafe_access.cc',
