@@ -1,4 +1,12 @@
-runtime_sources = files('option_parser.cc')
+runtime_sources = files(
+  'vm.cc',
+  'text.cc',
+  'heap_host.cc',
+  'check.cc',
+  'calls.cc',
+  'boot.cc',
+  'option_parser.cc',
+)
 subdir('capi')
 subdir('classfile')
 subdir('diagnostics')

@@ -14,10 +14,13 @@ namespace gangway {
 Field* LookUpField(const Class& type, std::string_view name, std::string_view descriptor);
 Method* LookUpMethod(const Class& type, std::string_view name, std::string_view descriptor);
 
+inline bool IsFinal(const Method& method) {
+  return method.Is(classfile::kAccFinal) || method.holder->Is(classfile::kAccFinal);
+}
+
 // Whether every receiver gets this very method.
 inline bool IsStaticallyBound(const Method& method) {
-  return method.dispatch_index == Method::kNoDispatch || method.Is(classfile::kAccFinal) ||
-         method.holder->Is(classfile::kAccFinal);
+  return method.dispatch_index == Method::kNoDispatch || IsFinal(method);
 }
 
 // What a virtual or interface call of `resolved` runs on an instance of
@@ -31,11 +34,12 @@ inline Method* FindSelectedMethod(Class& receiver, const Method& resolved) {
   const Class& holder = *resolved.holder;
   if (!holder.is_interface()) return receiver.vtable()[resolved.dispatch_index];
   const ItableEntry* entry = receiver.FindItable(holder.id);
-  return entry == nullptr ? nullptr : entry->methods.get()[resolved.dispatch_index].get();
+  return entry == nullptr ? nullptr : (&*entry->methods)[resolved.dispatch_index].get();
 }
 
 // For a class being defined, whose supertypes and methods are set.
-void FillVtable(Class& type);
+// False when it has more virtual methods than an index can tell apart.
+[[nodiscard]] bool FillVtable(Class& type);
 [[nodiscard]] bool BuildItable(Metaspace& space, Class& type);
 
 }  // namespace gangway

@@ -21,6 +21,7 @@ runtime_sources += files(
   'io/file_table.cc',
   'io/file_system.cc',
   'invoke/member_names.cc',
+  'registry.cc',
   'misc/unsafe.cc',
   'misc/native_memory.cc',
   'misc/unsafe_access.cc',

@@ -21,6 +21,9 @@ inline Object* TryNewArray(JavaThread& thread, const Class& array_class, int32_t
   return array;
 }
 
+// May collect, but throws nothing and runs no Java code. `length` is as in Heap::AllocateSlow.
+Object* AllocateOrNull(JavaThread& thread, const Class& type, size_t bytes, int32_t length = 0);
+
 // Runs no constructor. The class is initialised and can have instances.
 Object* NewObject(JavaThread& thread, const Class& type);
 Object* NewArray(JavaThread& thread, const Class& array_class, int32_t length);
@@ -44,6 +47,8 @@ BasicType Unbox(JavaThread& thread, Object* object, Slot& value);
 
 // Makes `object` reachable from `type` for as long as that stays loaded.
 [[nodiscard]] bool KeepAlive(JavaThread& thread, const Class& type, Handle object);
+// Adds `object` to the list in a reference field of `holder`.
+[[nodiscard]] bool KeepAliveIn(JavaThread& thread, Handle holder, uint32_t offset, Handle object);
 // A root for `object` that does not keep `type` loaded, and is freed with it.
 gc::RootId AddClassRoot(JavaThread& thread, Class& type, Handle object);
 

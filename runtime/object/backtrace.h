@@ -22,6 +22,8 @@ inline constexpr size_t kMaxBacktraceDepth = 1024;
 // Records the current stack, less hidden frames and the throwable's own
 // construction. When the heap is full it records nothing, and throws nothing.
 void FillInBacktrace(JavaThread& thread, Handle throwable);
+// Fills a throwable whose backtrace was allocated in advance, as far as it has room.
+void RefillBacktrace(JavaThread& thread, Object* throwable);
 Object* NewBacktrace(JavaThread& thread, std::span<const StackFrame> frames);
 // Valid until the next safepoint. Empty for null.
 std::span<const StackFrame> FramesOfBacktrace(JavaThread& thread, Object* backtrace);

@@ -57,11 +57,17 @@ struct Thrown {
 // Each leaves an exception pending: the one asked for, or what making it threw.
 // `type` names a class of the boot loader. An empty message gives a null one.
 Thrown Throw(JavaThread& thread, std::string_view type, std::string_view message = {});
-// The pending exception becomes the cause of the new one.
+// The pending exception, if any, becomes the cause of the new one.
 Thrown ThrowWithCause(JavaThread& thread, std::string_view type, std::string_view message);
 // These two run no Java code.
 Thrown ThrowOutOfMemory(JavaThread& thread, std::string_view what);
 Thrown ThrowStackOverflow(JavaThread& thread);
+
+// For an allocation of `bytes` that the heap refused.
+Thrown ThrowHeapExhausted(JavaThread& thread, size_t bytes);
+Thrown ThrowTermination(JavaThread& thread);
+// Makes the errors that must exist before they are needed.
+[[nodiscard]] bool PreallocateErrors(JavaThread& thread);
 
 // Whether the pending exception is of the boot class with this name, or of a
 // subclass. Never true in a terminated thread.

@@ -34,6 +34,11 @@ struct Package {
   std::atomic<bool> has_classes{false};
 };
 
+struct OwnedRoot {
+  gc::RootId root = 0;
+  Rel<OwnedRoot> next;
+};
+
 // What the VM keeps for one class loader, or for one hidden class that may be
 // unloaded before its loader. It lives in its own arena.
 struct LoaderData {
@@ -53,6 +58,7 @@ struct LoaderData {
   NameTable<Package> packages;
   Rel<Module> modules;
   Rel<Class> owned_classes;  // Linked by Class::next_owned.
+  Rel<OwnedRoot> owned_roots;
   Rel<LoaderData> next;
 };
 

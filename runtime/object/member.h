@@ -24,6 +24,10 @@ inline uint32_t HashSignature(std::string_view name, std::string_view descriptor
   return HashText(descriptor, HashText(name));
 }
 
+// As Method::Describe; `holder` may be empty.
+std::string DescribeMethod(std::string_view holder, std::string_view name,
+                           std::string_view descriptor);
+
 struct Member {
   std::string_view name() const { return name_text.get(); }
   std::string_view descriptor() const { return descriptor_text.get(); }

@@ -120,8 +120,9 @@ struct Universe {
   gc::RootId boot_unnamed_module = 0;
   gc::RootId main_thread = 0;
   gc::RootId main_thread_group = 0;
-  gc::RootId heap_exhausted_error = 0;  // Thrown when no new error fits.
-  gc::RootId termination_error = 0;     // Pending while a thread is terminated.
+  // Errors made in advance for a full heap. Each but the first is used once, with a stack trace.
+  gc::RootId heap_errors = 0;
+  gc::RootId termination_error = 0;  // Pending while a thread is terminated.
   // The reference handler, finalizer and cleaner, until they are first needed.
   std::array<gc::RootId, 3> dormant_daemons{};
 };

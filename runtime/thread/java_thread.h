@@ -24,6 +24,7 @@ struct pollfd;
 namespace gangway {
 
 class Vm;
+struct PendingDefinition;
 
 using Deadline = std::chrono::steady_clock::time_point;
 inline constexpr Deadline kNoDeadline = Deadline::max();
@@ -138,12 +139,15 @@ class JavaThread : public gc::Mutator {
   uint32_t hash_state;
   // How many class initialisers and loaders this thread is inside.
   uint32_t linking_depth = 0;
+  // The classes whose supertypes it is loading, newest first.
+  const PendingDefinition* defining = nullptr;
   std::atomic<bool> park_permit{false};
   bool daemon = false;
 
  private:
   // In BlockOn, the state is kPolling plus the descriptor that wakes the thread.
   enum WakeState : uint32_t { kIdle, kWoken, kAsleep, kPolling };
+  friend class ThreadList;
 
   bool ServeRequests();
   void AcknowledgeStop();

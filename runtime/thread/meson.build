@@ -1,3 +1,11 @@
 runtime_sources += files(
   'descriptor_wait.cc',
+  'wait_queue.cc',
+  'vm_stack.cc',
+  'thread_starter.cc',
+  'thread_list.cc',
+  'parking.cc',
+  'monitors.cc',
+  'lifecycle.cc',
+  'java_thread.cc',
 )

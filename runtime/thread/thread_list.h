@@ -41,13 +41,14 @@ class ThreadList {
 
   void NotifyStopped();
   void AwaitResume(JavaThread& thread);
+  void AwaitResume(JavaThread* thread, std::unique_lock<std::mutex>& lock);
 
   Vm& vm_;
   std::mutex mutex_;
   std::condition_variable stopped_;
   std::condition_variable resumed_;
   std::vector<std::unique_ptr<JavaThread>> threads_;
-  uint32_t last_id_ = 0;
+  std::atomic<uint32_t> last_id_{0};
   bool stopping_ = false;
   bool closed_ = false;
 };

@@ -1,0 +1,155 @@
+#include "runtime/boot.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <bit>
+#include <cstdlib>
+
+#include "gc/create_heap.h"
+#include "runtime/calls.h"
+#include "runtime/classfile/jimage.h"
+#include "runtime/engine.h"
+#include "runtime/heap_host.h"
+#include "runtime/link/basic_classes.h"
+#include "runtime/link/class_loading.h"
+#include "runtime/link/initialization.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/strings.h"
+#include "runtime/options.h"
+#include "runtime/thread/lifecycle.h"
+#include "runtime/thread/thread_list.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+std::string RealPath(const std::string& path) {
+  std::unique_ptr<char, decltype(&std::free)> real(realpath(path.c_str(), nullptr), std::free);
+  return real == nullptr ? std::string() : real.get();
+}
+
+// lib/gangway, beside the binary that holds this code or in a folder above it.
+absl::StatusOr<std::string> FindJavaHome() {
+  Dl_info info{};
+  link_map* binary = nullptr;
+  dladdr1(reinterpret_cast<void*>(&Boot), &info, reinterpret_cast<void**>(&binary),
+          RTLD_DL_LINKMAP);
+  std::string path =
+      RealPath(binary != nullptr && binary->l_name[0] != '\0' ? binary->l_name : "/proc/self/exe");
+  std::string folder = path;
+  for (int up = 0; up < 4 && !folder.empty(); ++up) {
+    folder.resize(folder.rfind('/'));
+    if (access(Cat(folder, "/lib/gangway/lib/modules").c_str(), R_OK) == 0)
+      return folder + "/lib/gangway";
+  }
+  return absl::NotFoundError(Cat("the class library (lib/gangway) is not installed near ", path,
+                                 ". Install Gangway whole, or name the folder with --java-home."));
+}
+
+bool Initialize(JavaThread& thread, std::initializer_list<std::string_view> names) {
+  return std::ranges::all_of(names, [&](std::string_view name) {
+    Class* type = RequireBootClass(thread, name);
+    return type != nullptr && InitializeClass(thread, *type);
+  });
+}
+
+bool SetUnsafeConstants(JavaThread& thread) {
+  Class* type = RequireBootClass(thread, "jdk/internal/misc/UnsafeConstants");
+  if (type == nullptr || !InitializeClass(thread, *type)) return false;
+  SetStatic<int32_t>(thread, *type, "ADDRESS_SIZE0", sizeof(void*));
+  SetStatic<int32_t>(thread, *type, "PAGE_SIZE", getpagesize());
+  SetStatic<bool>(thread, *type, "BIG_ENDIAN", std::endian::native == std::endian::big);
+  SetStatic<bool>(thread, *type, "UNALIGNED_ACCESS", true);
+  return true;
+}
+
+bool CreateMainThread(JavaThread& thread) {
+  constexpr std::string_view kGroup = "java/lang/ThreadGroup";
+  Local system(thread, Construct(thread, kGroup, "()V"));
+  Local name(thread, system ? NewString(thread, "main") : nullptr);
+  if (!name) return false;
+  Object* group =
+      Construct(thread, kGroup, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+                nullptr, system, name);
+  Universe& universe = thread.universe();
+  universe.main_thread_group = AddRoot(thread, gc::RootKind::kStrong, group);
+  if (group == nullptr || !CreateThreadObject(thread, "main", false)) return false;
+  universe.main_thread = AddRoot(thread, gc::RootKind::kStrong, ThreadObject(thread));
+  return universe.main_thread != 0;
+}
+
+bool RunInitPhases(JavaThread& thread) {
+  constexpr std::string_view kSystem = "java/lang/System";
+  CallStatic(thread, kSystem, "initPhase1", "()V");
+  if (thread.has_exception()) return false;
+  if (CallStatic(thread, kSystem, "initPhase2", "(ZZ)I", true, false).As<int32_t>() != 0) {
+    return Throw(thread, kInternalError, "the module system refused its options");
+  }
+  if (!thread.has_exception()) CallStatic(thread, kSystem, "initPhase3", "()V");
+  return !thread.has_exception();
+}
+
+bool BootClassLibrary(JavaThread& thread) {
+  return LoadBasicClasses(thread) && SetUnsafeConstants(thread) &&
+         Initialize(thread, {"java/lang/String", "java/lang/System", "java/lang/Class"}) &&
+         PreallocateErrors(thread) && CreateMainThread(thread) &&
+         Initialize(thread,
+                    {"java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer"}) &&
+         RunInitPhases(thread);
+}
+
+}  // namespace
+
+// The friend of Vm that fills in what can fail.
+class Bootstrap {
+ public:
+  static absl::Status Prepare(Vm& vm) {
+    Options& options = *vm.options_;
+    if (options.java_home.empty()) {
+      absl::StatusOr<std::string> home = FindJavaHome();
+      if (!home.ok()) return home.status();
+      options.java_home = *std::move(home);
+    }
+    auto image = classfile::JImage::Open(options.java_home + "/lib/modules");
+    if (!image.ok()) return image.status();
+    vm.image_ = *std::move(image);
+    if (absl::Status status = vm.heap_host_->OpenLog(); !status.ok()) return status;
+
+    if (!vm.metaspace_.Reserve(sizeof(Universe))) return OutOfMemory();
+    new (&vm.universe()) Universe;
+    options.heap.shape_base = vm.metaspace_.base();
+    auto heap = gc::CreateHeap(options.heap, *vm.heap_host_, vm.memory_);
+    if (!heap.ok()) return heap.status();
+    vm.heap_ = *std::move(heap);
+    vm.engine_ = CreateEngine(vm);
+    vm.main_thread_ = vm.threads_->Add();
+    return vm.main_thread_ != nullptr ? absl::OkStatus() : OutOfMemory();
+  }
+
+  static absl::Status OutOfMemory() {
+    return absl::ResourceExhaustedError(
+        "too little memory to start. Raise -Xmx or the memory limit.");
+  }
+};
+
+absl::Status Boot(Vm& vm) {
+  absl::Status status = Bootstrap::Prepare(vm);
+  if (!status.ok()) return status;
+  JavaThread& thread = vm.main_thread();
+  thread.Enter([&] {
+    if (BootClassLibrary(thread)) return;
+    if (vm.universe().termination_error == 0 || IsPending(thread, kOutOfMemoryError) ||
+        !thread.has_exception()) {
+      status = Bootstrap::OutOfMemory();
+    } else {
+      status = absl::InternalError("the class library failed to start: " +
+                                   DescribeThrowable(thread, thread.exception));
+    }
+    thread.exception = nullptr;
+  });
+  return status;
+}
+
+}  // namespace gangway

@@ -1,0 +1,91 @@
+#include "runtime/heap_host.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "runtime/engine.h"
+#include "runtime/options.h"
+#include "runtime/service/hooks.h"
+#include "runtime/thread/lifecycle.h"
+#include "runtime/thread/thread_list.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+JavaThread& AsThread(gc::Mutator& mutator) { return static_cast<JavaThread&>(mutator); }
+
+}  // namespace
+
+HeapHost::~HeapHost() {
+  if (log_file_ >= 0) close(log_file_);
+}
+
+absl::Status HeapHost::OpenLog() {
+  if (vm_.options().heap.log_level == gc::LogLevel::kOff) return absl::OkStatus();
+  const std::string& path = vm_.options().gc_log_path;
+  if (path.empty() || path == "/dev/stderr") {
+    log_file_ = fcntl(path.empty() ? STDOUT_FILENO : STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+  } else {
+    log_file_ = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  }
+  if (log_file_ >= 0) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      Cat("cannot write the GC log to '", path, "': ", std::strerror(errno),
+          ". Name a file in a writable folder with -Xlog:gc:file=PATH."));
+}
+
+void HeapHost::Log(std::string_view line) {
+  // A log that cannot be written must not stop a collection.
+  [[maybe_unused]] ssize_t written = write(log_file_, line.data(), line.size());
+}
+
+void HeapHost::StopTheWorld(gc::Mutator* self) {
+  vm_.threads().StopTheWorld(static_cast<JavaThread*>(self));
+}
+
+void HeapHost::ResumeTheWorld(gc::Mutator* self) {
+  vm_.threads().ResumeTheWorld(static_cast<JavaThread*>(self));
+}
+
+void HeapHost::BeginBlocking(gc::Mutator& self) { AsThread(self).BeginBlocking(); }
+
+void HeapHost::EndBlocking(gc::Mutator& self) { AsThread(self).EndBlocking(); }
+
+void HeapHost::VisitRoots(gc::Mutator& mutator, gc::RootVisitor& visitor) {
+  JavaThread& thread = AsThread(mutator);
+  std::array<Object**, 128> batch;
+  size_t count = 0;
+  auto add = [&](Object** slot) {
+    if (*slot == nullptr) return;
+    batch[count++] = slot;
+    if (count == batch.size()) visitor.Visit({batch.data(), std::exchange(count, 0)});
+  };
+  add(&thread.exception);
+  for (JavaThread::LocalRoot* local = thread.locals; local != nullptr; local = local->previous)
+    add(&local->object);
+  for (JavaThread::HeldLock& held : thread.locks) add(&held.object);
+  vm_.engine().VisitReferences(thread, add);
+  if (count != 0) visitor.Visit({batch.data(), count});
+}
+
+bool HeapHost::NearLimit(gc::Mutator& self, size_t bytes) {
+  return CallNearLimitHook(AsThread(self), bytes);
+}
+
+void HeapHost::OnEvent(const gc::Event& event) { PostGcEvent(vm_, event); }
+
+void HeapHost::OnUsage(const gc::HeapUsage& usage) { PostUsage(vm_, usage); }
+
+void HeapHost::OnReferencesPending() {
+  WakeLibraryDaemons(vm_);
+  vm_.references_pending().WakeAll();
+}
+
+void HeapHost::OnWeakRootsCleared() { vm_.weak_roots_cleared = true; }
+
+}  // namespace gangway

@@ -1,0 +1,237 @@
+#include "runtime/link/class_builder.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "runtime/link/dispatch.h"
+#include "runtime/link/field_layout.h"
+#include "runtime/link/modules.h"
+#include "runtime/natives/registry.h"
+#include "runtime/object/fields.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+using classfile::ClassFile;
+using classfile::MemberInfo;
+
+struct KnownField {
+  uint32_t KnownFields::* offset;
+  std::string_view type;
+  std::string_view name;
+  std::string_view injected_descriptor;
+};
+
+constexpr KnownField kKnownFields[] = {
+#define GW_ENTRY(member, type, name, descriptor) {&KnownFields::member, type, name, descriptor},
+    GW_KNOWN_FIELDS(GW_ENTRY)
+#undef GW_ENTRY
+};
+
+std::vector<const KnownField*> KnownFieldsOf(const Class& type) {
+  std::vector<const KnownField*> known;
+  if (type.loader->kind != LoaderData::Kind::kBoot) return known;
+  for (const KnownField& field : kKnownFields) {
+    if (field.type == type.name()) known.push_back(&field);
+  }
+  return known;
+}
+
+// Null when the metaspace is full.
+const char* CopyText(Metaspace& space, Class& type, std::string_view text) {
+  return space.Copy<char>(type.owner->arena, text);
+}
+
+void Describe(Member& member, Class& holder, std::string_view name, std::string_view descriptor,
+              uint16_t access) {
+  member.holder = &holder;
+  member.name_text = name;
+  member.descriptor_text = descriptor;
+  member.signature_hash = HashSignature(name, descriptor);
+  member.access = access;
+  member.type = classfile::TypeOf(descriptor[0] == '(' ? classfile::ReturnDescriptor(descriptor)[0]
+                                                       : descriptor[0]);
+}
+
+void Describe(Member& member, Class& holder, const MemberInfo& info) {
+  classfile::ConstantPool pool = holder.pool();
+  Describe(member, holder, pool.Utf8(info.name), pool.Utf8(info.descriptor), info.access);
+  member.attributes_offset = info.attributes;
+}
+
+bool AddFields(JavaThread& thread, Class& type, const ClassFile& file) {
+  Metaspace& space = thread.vm().metaspace();
+  std::vector<const KnownField*> known = KnownFieldsOf(type);
+  size_t count = file.fields.size() + std::ranges::count_if(known, [](auto* f) {
+                   return !f->injected_descriptor.empty();
+                 });
+  Field* field = space.New<Field>(type.owner->arena, count);
+  if (field == nullptr) return false;
+  type.fields = std::span(field, count);
+  for (const MemberInfo& info : file.fields) {
+    Describe(*field, type, info);
+    (field++)->constant_value = info.constant_value;
+  }
+  for (const KnownField* injected : known) {
+    std::string_view descriptor = injected->injected_descriptor;
+    if (descriptor.empty()) continue;
+    const char* text = CopyText(space, type, Cat(injected->name, descriptor));
+    if (text == nullptr) return false;
+    size_t length = injected->name.size();
+    Describe(*field, type, {text, length}, {text + length, descriptor.size()},
+             classfile::kAccPrivate | classfile::kAccSynthetic);
+    (field++)->injected = true;
+  }
+  if (!LayOutInstance(thread, type)) return false;
+  for (const KnownField* each : known)
+    thread.universe().fields.*each->offset = LibraryField(type, each->name).offset;
+  return true;
+}
+
+// Only the library's annotations count.
+uint16_t AnnotatedFlags(const Method& method) {
+  static constexpr std::pair<std::string_view, Method::Flag> kAnnotations[] = {
+      {"Ljdk/internal/vm/annotation/Hidden;", Method::kHidden},
+      {"Ljdk/internal/reflect/CallerSensitive;", Method::kCallerSensitive},
+      {"Ljava/lang/invoke/LambdaForm$Compiled;", Method::kLambdaForm},
+      {"Ljdk/internal/misc/ScopedMemoryAccess$Scoped;", Method::kScoped},
+  };
+  classfile::ConstantPool pool = method.holder->pool();
+  uint16_t flags = 0;
+  if (!classfile::FindAttribute(pool, method.attributes(), "RuntimeVisibleAnnotations"))
+    return flags;
+  for (auto [annotation, flag] : kAnnotations) {
+    if (classfile::HasAnnotation(pool, method.attributes(), annotation)) flags |= flag;
+  }
+  return flags;
+}
+
+bool AddMethods(Metaspace& space, Class& type, const ClassFile& file) {
+  Method* method = space.New<Method>(type.owner->arena, file.methods.size());
+  if (method == nullptr) return false;
+  type.methods = std::span(method, file.methods.size());
+  for (const MemberInfo& info : file.methods) {
+    Describe(*method, type, info);
+    method->argument_slots = static_cast<uint16_t>(classfile::ParameterSlots(method->descriptor()) +
+                                                   (method->is_static() ? 0 : 1));
+    method->code_offset = info.code;
+    if (type.Has(Class::kTrusted)) method->flags = AnnotatedFlags(*method);
+    if (type.Has(Class::kHidden)) method->flags |= Method::kHidden;
+    if (type.is_interface() && !method->is_static() && !method->is_abstract())
+      type.flags |= Class::kHasDefaultMethods;
+    ++method;
+  }
+  if (const Method* finalizer = type.FindMethod("finalize", "()V");
+      finalizer != nullptr && !finalizer->is_static()) {
+    bool does_nothing = finalizer->has_bytecode() && finalizer->bytecode().code().size() == 1;
+    type.flags =
+        does_nothing ? type.flags & ~Class::kHasFinalizer : type.flags | Class::kHasFinalizer;
+  }
+  if (type.loader->is_library()) BindLibraryMethods(type);
+  return true;
+}
+
+std::string HiddenName(JavaThread& thread, std::string_view name) {
+  std::array<char, 20> suffix{};
+  std::snprintf(suffix.data(), suffix.size(), "+0x%016x", ++thread.universe().hidden_class_count);
+  return Cat(name, suffix.data());
+}
+
+bool FinishTables(JavaThread& thread, Class& type) {
+  if (!FillVtable(type) || !BuildItable(thread.vm().metaspace(), type)) return false;
+  const Class* cloneable = thread.universe().cloneable_class;
+  if (cloneable != nullptr && type.IsSubtypeOf(*cloneable)) type.flags |= Class::kCloneable;
+  return true;
+}
+
+}  // namespace
+
+Class* NewClass(JavaThread& thread, const ClassPlace& place, std::string_view name, uint16_t access,
+                size_t new_methods) {
+  Metaspace& space = thread.vm().metaspace();
+  Arena& arena = place.owner.arena;
+  size_t vtable_room = (place.super != nullptr ? place.super->vtable_length : 0) + new_methods;
+  void* memory = space.Allocate(arena, sizeof(Class) + vtable_room * sizeof(Rel<Method>));
+  auto* interfaces = space.New<Rel<Class>>(arena, place.interfaces.size());
+  const char* text = space.Copy<char>(arena, name);
+  if (memory == nullptr || interfaces == nullptr || text == nullptr) return nullptr;
+
+  Class& type = *new (memory) Class;
+  type.id = space.OffsetOf(&type);
+  type.name_text = {text, name.size()};
+  type.access = access;
+  type.loader = &place.loader;
+  type.owner = &place.owner;
+  type.super = place.super;
+  std::ranges::copy(place.interfaces, interfaces);
+  type.interfaces = std::span(interfaces, place.interfaces.size());
+  if (place.super != nullptr) {
+    type.display = place.super->display;
+    type.flags = place.super->flags & Class::kHasFinalizer;
+    bool is_primary = !type.is_interface() && name[0] != '[';
+    type.depth =
+        is_primary ? std::min(place.super->depth + 1, Class::kDisplaySize) : Class::kDisplaySize;
+  }
+  if (type.depth < Class::kDisplaySize) type.display[type.depth] = type.id;
+  return &type;
+}
+
+Class* BuildClass(JavaThread& thread, const ClassPlace& place, const ClassFile& file,
+                  std::span<const uint8_t> bytes, uint16_t flags) {
+  std::string_view name =
+      classfile::ConstantPool(bytes.data(), file.constant_offsets).Text(file.this_class);
+  size_t instance_methods = std::ranges::count_if(file.methods, [](const MemberInfo& method) {
+    return (method.access & (classfile::kAccStatic | classfile::kAccPrivate)) == 0;
+  });
+  Class* type =
+      NewClass(thread, place, (flags & Class::kHidden) != 0 ? HiddenName(thread, name) : name,
+               file.access, instance_methods);
+  if (type == nullptr) return nullptr;
+
+  Metaspace& space = thread.vm().metaspace();
+  Arena& arena = place.owner.arena;
+  size_t constants = file.constant_offsets.size();
+  auto* resolved = space.New<std::atomic<uint32_t>>(arena, constants);
+  const uint32_t* offsets = space.Copy<uint32_t>(arena, file.constant_offsets);
+  const uint8_t* copy = space.Copy(arena, bytes);
+  type->package = FindOrAddPackage(thread, place.loader, PackageNameOf(name));
+  if (resolved == nullptr || offsets == nullptr || copy == nullptr || type->package == nullptr)
+    return nullptr;
+  type->bytes = std::span(copy, bytes.size());
+  type->constant_offsets = std::span(offsets, constants);
+  type->resolved = resolved;
+  resolved[file.this_class] = type->id;
+  type->flags |= flags;
+  type->major_version = file.major_version;
+  type->this_index = file.this_class;
+  type->attributes_offset = file.attributes;
+  return AddFields(thread, *type, file) && AddMethods(space, *type, file) &&
+                 FinishTables(thread, *type)
+             ? type
+             : nullptr;
+}
+
+Class* BuildArrayClass(JavaThread& thread, Class& component) {
+  const Universe& universe = thread.universe();
+  std::string name = component.is_primitive() ? Cat("[", classfile::DescriptorOf(component.type))
+                     : component.is_array()   ? Cat("[", component.name())
+                                              : Cat("[L", component.name(), ";");
+  std::array<Class*, 2> interfaces = {universe.cloneable_class, universe.serializable_class};
+  uint16_t access =
+      classfile::kAccFinal | classfile::kAccAbstract | (component.access & classfile::kAccPublic);
+  Class* type =
+      NewClass(thread, {*component.loader, *component.owner, universe.object_class, interfaces},
+               name, access, 0);
+  if (type == nullptr) return nullptr;
+  type->component = &component;
+  type->package = component.package;
+  type->state = Class::State::kInitialized;
+  type->shape.kind =
+      component.is_primitive() ? gc::ShapeKind::kPrimitiveArray : gc::ShapeKind::kReferenceArray;
+  type->shape.element_shift =
+      static_cast<uint8_t>(std::countr_zero(SizeOfType(thread, component.type)));
+  return FinishTables(thread, *type) ? type : nullptr;
+}
+
+}  // namespace gangway

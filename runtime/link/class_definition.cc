@@ -1,0 +1,170 @@
+// From the bytes of a class file to a class that its loader knows (JVMS 5.3.5).
+#include <vector>
+
+#include "runtime/classfile/class_file.h"
+#include "runtime/link/access_checks.h"
+#include "runtime/link/class_builder.h"
+#include "runtime/link/class_loading.h"
+#include "runtime/link/class_registry.h"
+#include "runtime/link/modules.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/service/hooks.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+
+struct PendingDefinition {
+  const LoaderData& loader;
+  std::string_view name;
+  const PendingDefinition* outer;
+};
+
+namespace {
+
+using classfile::BinaryName;
+using classfile::ClassFile;
+
+struct Supertypes {
+  Class* super = nullptr;
+  std::vector<Class*> interfaces;
+};
+
+bool CheckName(JavaThread& thread, const LoaderData& loader, const Definition& definition,
+               std::string_view name) {
+  bool hidden = (definition.flags & Class::kHidden) != 0;
+  if (!hidden && !definition.expected_name.empty() && definition.expected_name != name) {
+    return Throw(thread, kNoClassDefFoundError,
+                 Cat(definition.expected_name, " (wrong name: ", name, ")"));
+  }
+  if (!loader.is_library() && name.starts_with("java/")) {
+    return Throw(thread, kSecurityException,
+                 Cat("Prohibited package name: ", BinaryName(PackageNameOf(name))));
+  }
+  for (const PendingDefinition* pending = thread.defining; pending != nullptr && !hidden;
+       pending = pending->outer) {
+    if (&pending->loader == &loader && pending->name == name)
+      return Throw(thread, kClassCircularityError, name);
+  }
+  return true;
+}
+
+bool LoadSupertypes(JavaThread& thread, LoaderData& loader, const ClassFile& file,
+                    const classfile::ConstantPool& pool, Supertypes& result) {
+  std::string_view name = pool.Text(file.this_class);
+  for (uint16_t index : file.interfaces) {
+    Class* interface = RequireClass(thread, loader, pool.Text(index));
+    if (interface == nullptr) return false;
+    if (!interface->is_interface()) {
+      return Throw(
+          thread, kIncompatibleClassChangeError,
+          Cat("class ", BinaryName(name), " can not implement ", interface->JavaName(),
+              ", because it is not an interface (", DescribePlace(thread, *interface), ")"));
+    }
+    result.interfaces.push_back(interface);
+  }
+  if (file.super_class == 0) return true;
+  result.super = RequireClass(thread, loader, pool.Text(file.super_class));
+  if (result.super == nullptr) return false;
+  return !result.super->is_interface() || Throw(thread, kIncompatibleClassChangeError,
+                                                Cat("class ", BinaryName(name), " has interface ",
+                                                    result.super->JavaName(), " as super class"));
+}
+
+// Early in boot there is no java.lang.Class to make a mirror of.
+bool AddMirror(JavaThread& thread, Class& type, const Definition& definition, Local& mirror) {
+  if (thread.universe().class_class == nullptr) return true;
+  mirror.set(CreateMirror(thread, type));
+  if (!mirror) return false;
+  SetField<Object*>(thread, *mirror, thread.fields().class_protection_domain,
+                    *definition.protection_domain);
+  SetField<Object*>(thread, *mirror, thread.fields().class_data, *definition.class_data);
+  return true;
+}
+
+// No table names a hidden class.
+Class* PublishHidden(JavaThread& thread, Class& type, Handle mirror) {
+  LoaderData& owner = *type.owner;
+  if (owner.kind == LoaderData::Kind::kUser) {
+    Local loader(thread, LoaderObject(thread, owner));
+    if (!KeepAliveIn(thread, loader, thread.fields().loader_kept_alive, mirror)) return nullptr;
+  }
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  AddToOwner(type);
+  if (owner.kind == LoaderData::Kind::kHiddenClass) {
+    owner.object = type.mirror;
+    PublishLoaderData(thread.universe(), owner);
+  }
+  return &type;
+}
+
+Class* Publish(JavaThread& thread, Class& type, Local& mirror) {
+  if (type.Has(Class::kHidden)) return PublishHidden(thread, type, mirror);
+  LoaderData& loader = *type.loader;
+  Class* recorded = RecordClass(thread, loader, type, true);
+  if (recorded == nullptr || recorded == &type) return recorded;
+  // The boot loader takes no lock, so threads may race to define a class.
+  if (loader.kind == LoaderData::Kind::kBoot) {
+    mirror.set(MirrorOf(thread, *recorded));
+    return recorded;
+  }
+  return Throw(thread, kLinkageError,
+               Cat("loader ", DescribeLoader(thread, loader), " attempted duplicate ",
+                   type.is_interface() ? "interface" : "class", " definition for ", type.JavaName(),
+                   ". (", DescribePlace(thread, type), ")"));
+}
+
+}  // namespace
+
+Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& definition,
+                   Local& mirror) {
+  if (!thread.stack().HasRoomToRecurse()) return ThrowStackOverflow(thread);
+  UnloadClasses(thread);
+  uint16_t flags = definition.flags | (loader.is_library() ? Class::kTrusted : 0);
+  auto file = classfile::ParseClassFile(definition.bytes, (flags & Class::kTrusted) != 0
+                                                              ? classfile::Trust::kTrusted
+                                                              : classfile::Trust::kUntrusted);
+  if (!file.ok()) {
+    bool too_new = absl::IsUnimplemented(file.status());
+    std::string message(file.status().message());
+    if (!definition.expected_name.empty()) {
+      message = too_new ? Cat(definition.expected_name, ": ", message)
+                        : Cat(message, " in class file ", definition.expected_name);
+    }
+    return Throw(thread, too_new ? kUnsupportedClassVersionError : kClassFormatError, message);
+  }
+  classfile::ConstantPool pool(definition.bytes.data(), file->constant_offsets);
+  std::string_view name = pool.Text(file->this_class);
+  if (!CheckName(thread, loader, definition, name)) return nullptr;
+
+  Supertypes supertypes;
+  PendingDefinition pending{loader, (flags & Class::kHidden) != 0 ? "" : name, thread.defining};
+  thread.defining = &pending;
+  bool loaded = LoadSupertypes(thread, loader, *file, pool, supertypes);
+  thread.defining = pending.outer;
+  if (!loaded) return nullptr;
+
+  LoaderData* owner =
+      definition.weak ? NewLoaderData(thread, LoaderData::Kind::kHiddenClass, nullptr) : &loader;
+  if (owner == nullptr) return ThrowOutOfMemory(thread, "Metaspace");
+  Class* type = BuildClass(thread, {loader, *owner, supertypes.super, supertypes.interfaces}, *file,
+                           definition.bytes, flags);
+  Class* published = nullptr;
+  if (type == nullptr) {
+    ThrowOutOfMemory(thread, "Metaspace");
+  } else {
+    type->nest_host = definition.nest_host;
+    if (CheckSupertypes(thread, *type) && AddMirror(thread, *type, definition, mirror)) {
+      published = Publish(thread, *type, mirror);
+    }
+    if (published != type) Discard(thread, *type);
+  }
+  if (published == nullptr && definition.weak) FreeLoaderData(thread, *owner);
+  if (published != nullptr && published == type && WantsVmEvents(thread.vm())) {
+    PostVmEvent(thread.vm(), VmEvent::kClassLoaded, type->JavaName());
+  }
+  return published;
+}
+
+}  // namespace gangway

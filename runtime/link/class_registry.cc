@@ -1,0 +1,179 @@
+// What keeps a class loaded: an instance marks its class's mirror, a mirror
+// refers to its loader, and a loader keeps alive the mirror of every class that
+// it has recorded. So all that a class has resolved lives as long as it does.
+#include "runtime/link/class_registry.h"
+
+#include <utility>
+#include <vector>
+
+#include "runtime/link/class_loading.h"
+#include "runtime/link/field_layout.h"
+#include "runtime/link/loader_constraints.h"
+#include "runtime/link/modules.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/service/hooks.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+using Kind = LoaderData::Kind;
+
+gc::RootKind RootKindFor(const LoaderData& owner) {
+  return owner.is_permanent() ? gc::RootKind::kStrong : gc::RootKind::kClass;
+}
+
+Kind KindOfLoader(const Class& type) {
+  if (type.loader->kind != Kind::kBoot) return Kind::kUser;
+  if (type.name() == "jdk/internal/loader/ClassLoaders$PlatformClassLoader") return Kind::kPlatform;
+  if (type.name() == "jdk/internal/loader/ClassLoaders$AppClassLoader") return Kind::kApplication;
+  return Kind::kUser;
+}
+
+}  // namespace
+
+LoaderData* NewLoaderData(JavaThread& thread, Kind kind, Object* loader) {
+  Metaspace& space = thread.vm().metaspace();
+  Arena arena;
+  auto* data = space.New<LoaderData>(arena);
+  if (data == nullptr) return nullptr;
+  data->arena = arena;
+  data->kind = kind;
+  if (loader == nullptr) return data;
+  data->object = AddRoot(thread, RootKindFor(*data), loader);
+  if (data->object != 0) return data;
+  space.Free(arena);
+  return nullptr;
+}
+
+void PublishLoaderData(Universe& universe, LoaderData& loader) {
+  loader.next = universe.loaders;
+  universe.loaders = &loader;
+}
+
+void FreeLoaderData(JavaThread& thread, LoaderData& loader) {
+  gc::RootStorage& roots = thread.heap->roots();
+  for (const Class* type = loader.owned_classes; type != nullptr; type = type->next_owned) {
+    if (type->mirror != loader.object) roots.Remove(type->mirror);
+  }
+  for (const OwnedRoot* owned = loader.owned_roots; owned != nullptr; owned = owned->next)
+    roots.Remove(owned->root);
+  for (const Module* module = loader.modules; module != nullptr; module = module->next)
+    roots.Remove(module->object);
+  if (loader.object != 0) roots.Remove(loader.object);
+  Metaspace& space = thread.vm().metaspace();
+  loader.classes.Free(space);
+  loader.packages.Free(space);
+  space.Free(loader.code_arena);
+  space.Free(loader.arena);
+}
+
+LoaderData* LoaderDataOf(JavaThread& thread, Handle loader) {
+  Universe& universe = thread.universe();
+  if (!loader) return universe.boot_loader;
+  auto known = [&] { return GetField<MetaOffset>(thread, *loader, universe.fields.loader_data); };
+  if (known() == 0) {
+    std::lock_guard lock(thread.vm().metadata_mutex());
+    LoaderData* data = known() == 0
+                           ? NewLoaderData(thread, KindOfLoader(thread.ClassOf(*loader)), *loader)
+                           : nullptr;
+    if (data != nullptr) {
+      PublishLoaderData(universe, *data);
+      SetField<MetaOffset>(thread, *loader, universe.fields.loader_data, thread.OffsetOf(data));
+    }
+  }
+  if (known() == 0) return ThrowOutOfMemory(thread, "Metaspace");
+  return &thread.Metadata<LoaderData>(known());
+}
+
+Object* LoaderObject(JavaThread& thread, const LoaderData& loader) {
+  return GetRoot(thread, loader.object);
+}
+
+Object* CreateMirror(JavaThread& thread, Class& type) {
+  LayOutMirror(thread, type);
+  auto references = static_cast<int32_t>(type.mirror_references);
+  Object* mirror =
+      AllocateOrNull(thread, *thread.universe().class_class, type.mirror_bytes, references);
+  if (mirror == nullptr) return ThrowHeapExhausted(thread, type.mirror_bytes);
+  const KnownFields& fields = thread.fields();
+  SetField<gc::ShapeId>(thread, mirror, fields.class_id, type.id);
+  SetField<Object*>(thread, mirror, fields.class_loader, LoaderObject(thread, *type.loader));
+  SetField<Object*>(thread, mirror, fields.class_module, ModuleObjectOf(thread, type));
+  if (type.is_array())
+    SetField<Object*>(thread, mirror, fields.class_component, MirrorOf(thread, *type.component));
+  type.mirror = AddRoot(thread, RootKindFor(*type.owner), mirror);
+  if (type.mirror == 0) return ThrowOutOfMemory(thread, "Metaspace");
+  if (!type.owner->is_permanent()) type.shape.holder = type.mirror;
+  return mirror;
+}
+
+void Discard(JavaThread& thread, Class& type) {
+  if (type.mirror != 0) thread.heap->roots().Remove(std::exchange(type.mirror, 0));
+}
+
+void AddToOwner(Class& type) {
+  type.next_owned = type.owner->owned_classes;
+  type.owner->owned_classes = &type;
+  if (type.package != nullptr) type.package->has_classes = true;
+}
+
+Class* RecordClass(JavaThread& thread, LoaderData& loader, Class& type, bool defining) {
+  if (!type.owner->is_permanent()) {
+    Local loader_object(thread, LoaderObject(thread, loader));
+    Local mirror(thread, MirrorOf(thread, type));
+    if (!KeepAliveIn(thread, loader_object, thread.fields().loader_kept_alive, mirror))
+      return nullptr;
+  }
+  std::unique_lock lock(thread.vm().metadata_mutex());
+  if (Class* earlier = loader.classes.Find(type.name())) return earlier;
+  bool allowed = SatisfiesLoaderConstraints(thread, loader, type);
+  if (allowed && loader.classes.Add(thread.vm().metaspace(), type)) {
+    if (defining) AddToOwner(type);
+    return &type;
+  }
+  lock.unlock();
+  if (allowed) return ThrowOutOfMemory(thread, "Metaspace");
+  return Throw(
+      thread, kLinkageError,
+      Cat("loader constraint violation: loader ", DescribeLoader(thread, loader), " wants to load ",
+          type.is_interface() ? "interface " : "class ", type.JavaName(),
+          ". A different class with the same name was previously loaded by another loader."));
+}
+
+void ForEachClass(JavaThread& thread, absl::FunctionRef<void(Class&)> visit) {
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  for (const LoaderData* loader = thread.universe().loaders; loader != nullptr;
+       loader = loader->next) {
+    if (!loader->is_permanent() && LoaderObject(thread, *loader) == nullptr) continue;
+    for (Class* type = loader->owned_classes; type != nullptr; type = type->next_owned)
+      visit(*type);
+  }
+}
+
+void UnloadClasses(JavaThread& thread) {
+  Vm& vm = thread.vm();
+  if (!vm.weak_roots_cleared.exchange(false)) return;
+  std::lock_guard lock(vm.metadata_mutex());
+  // The dead may refer to each other, so all are forgotten before any is freed.
+  std::vector<LoaderData*> dead;
+  for (Rel<LoaderData>* link = &vm.universe().loaders; *link != nullptr;) {
+    LoaderData& loader = **link;
+    if (loader.is_permanent() || !thread.heap->roots().IsUnloaded(loader.object)) {
+      link = &loader.next;
+      continue;
+    }
+    *link = loader.next;
+    dead.push_back(&loader);
+    ForgetLoaderConstraints(vm, loader);
+    for (const Class* type = loader.owned_classes; type != nullptr && WantsVmEvents(vm);
+         type = type->next_owned) {
+      if (!type->is_array()) PostVmEvent(vm, VmEvent::kClassUnloaded, type->JavaName());
+    }
+  }
+  for (LoaderData* loader : dead) FreeLoaderData(thread, *loader);
+}
+
+}  // namespace gangway

@@ -1,0 +1,166 @@
+#include "runtime/object/allocation.h"
+
+#include "runtime/calls.h"
+#include "runtime/link/class_loading.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+// As in HotSpot, on which the library's growth policies count.
+constexpr int32_t kMaxArrayLength = INT32_MAX - 2;
+
+// By BasicType.
+constexpr std::array<std::string_view, 9> kBoxes = {"",
+                                                    "java/lang/Boolean",
+                                                    "java/lang/Byte",
+                                                    "java/lang/Character",
+                                                    "java/lang/Short",
+                                                    "java/lang/Integer",
+                                                    "java/lang/Long",
+                                                    "java/lang/Float",
+                                                    "java/lang/Double"};
+constexpr std::array<std::string_view, 9> kValueOf = {"",
+                                                      "(Z)Ljava/lang/Boolean;",
+                                                      "(B)Ljava/lang/Byte;",
+                                                      "(C)Ljava/lang/Character;",
+                                                      "(S)Ljava/lang/Short;",
+                                                      "(I)Ljava/lang/Integer;",
+                                                      "(J)Ljava/lang/Long;",
+                                                      "(F)Ljava/lang/Float;",
+                                                      "(D)Ljava/lang/Double;"};
+
+Object* Allocate(JavaThread& thread, const Class& type, size_t bytes, int32_t length) {
+  Object* object = AllocateOrNull(thread, type, bytes, length);
+  if (object == nullptr) return ThrowHeapExhausted(thread, bytes);
+  return object;
+}
+
+Object* WithFinalizer(JavaThread& thread, Object* raw) {
+  if (raw == nullptr || !thread.ClassOf(raw).Has(Class::kHasFinalizer)) return raw;
+  Local object(thread, raw);
+  RegisterFinalizer(thread, object);
+  return thread.has_exception() ? nullptr : *object;
+}
+
+}  // namespace
+
+Object* AllocateOrNull(JavaThread& thread, const Class& type, size_t bytes, int32_t length) {
+  Object* object = nullptr;
+  if (type.is_array()) {
+    object = TryNewArray(thread, type, length);
+  } else if (type.shape.kind != gc::ShapeKind::kExtended) {
+    object = TryNewObject(thread, type.id, bytes);
+  }
+  return object != nullptr ? object : thread.heap->AllocateSlow(thread, type.id, bytes, length);
+}
+
+Object* NewObject(JavaThread& thread, const Class& type) {
+  return WithFinalizer(thread, Allocate(thread, type, type.shape.size, 0));
+}
+
+Object* NewArray(JavaThread& thread, const Class& array_class, int32_t length) {
+  if (length < 0) return Throw(thread, kNegativeArraySizeException, Cat(length));
+  if (length > kMaxArrayLength)
+    return ThrowOutOfMemory(thread, "Requested array size exceeds VM limit");
+  return Allocate(thread, array_class, array_class.shape.ArraySize(length), length);
+}
+
+Object* NewArrayOf(JavaThread& thread, Class& element, int32_t length) {
+  Class* array_class = ArrayClassOf(thread, element);
+  return array_class == nullptr ? nullptr : NewArray(thread, *array_class, length);
+}
+
+Object* NewMultiArray(JavaThread& thread, const Class& array_class,
+                      std::span<const int32_t> lengths) {
+  for (int32_t length : lengths) {
+    if (length < 0) return Throw(thread, kNegativeArraySizeException, Cat(length));
+  }
+  Local array(thread, NewArray(thread, array_class, lengths[0]));
+  for (int32_t i = 0; array && lengths.size() > 1 && i < lengths[0]; ++i) {
+    if (!thread.Poll()) return nullptr;
+    Object* row = NewMultiArray(thread, *array_class.component, lengths.subspan(1));
+    if (row == nullptr) return nullptr;
+    SetElement(thread, *array, i, row);
+  }
+  return *array;
+}
+
+Object* NewByteArray(JavaThread& thread, std::span<const uint8_t> bytes) {
+  auto length = static_cast<int32_t>(std::min<size_t>(bytes.size(), INT32_MAX));
+  Object* array = NewArray(thread, BasicType::kByte, length);
+  if (array != nullptr) std::copy(bytes.begin(), bytes.end(), array->elements<uint8_t>());
+  return array;
+}
+
+Object* CloneObject(JavaThread& thread, Handle original) {
+  const Class& type = thread.ClassOf(*original);
+  Object* copy = type.is_array() ? NewArray(thread, type, original->length())
+                                 : Allocate(thread, type, type.shape.size, 0);
+  if (copy == nullptr) return nullptr;
+  gc::WithPolicy(thread.collector, [&](auto policy) { policy.Clone(thread, copy, *original); });
+  return WithFinalizer(thread, copy);
+}
+
+void RegisterFinalizer(JavaThread& thread, Handle object) {
+  CallStatic(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", object);
+}
+
+Object* Box(JavaThread& thread, BasicType type, Slot value) {
+  if (type == BasicType::kVoid) return nullptr;
+  if (type == BasicType::kReference) return value.reference;
+  auto index = static_cast<size_t>(type);
+  Method* value_of = LibraryMethod(thread, kBoxes[index], "valueOf", kValueOf[index]);
+  if (value_of == nullptr) return nullptr;
+  std::array<Slot, 2> arguments = {value};
+  return Invoke(thread, *value_of, std::span(arguments).first(value_of->argument_slots)).reference;
+}
+
+BasicType Unbox(JavaThread& thread, Object* object, Slot& value) {
+  if (object == nullptr) return BasicType::kReference;
+  const Class& type = thread.ClassOf(object);
+  auto index = std::find(kBoxes.begin(), kBoxes.end(), type.name()) - kBoxes.begin();
+  auto boxed = static_cast<BasicType>(index);
+  static_assert(kBoxes.size() == static_cast<size_t>(BasicType::kReference));
+  if (boxed != BasicType::kReference)
+    value = GetValue(thread, object, type.FindField("value")->offset, boxed);
+  return boxed;
+}
+
+bool KeepAliveIn(JavaThread& thread, Handle holder, uint32_t offset, Handle object) {
+  Object* link = NewArray(thread, BasicType::kReference, 2);
+  if (link == nullptr) return false;
+  SetElement(thread, link, 0, *object);
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  SetElement(thread, link, 1, GetField<Object*>(thread, *holder, offset));
+  SetField<Object*>(thread, *holder, offset, link);
+  return true;
+}
+
+bool KeepAlive(JavaThread& thread, const Class& type, Handle object) {
+  Local mirror(thread, MirrorOf(thread, type));
+  return KeepAliveIn(thread, mirror, thread.fields().class_kept_alive, object);
+}
+
+gc::RootId AddClassRoot(JavaThread& thread, Class& type, Handle object) {
+  LoaderData& owner = *type.owner;
+  bool permanent = owner.is_permanent();
+  if (!permanent && !KeepAlive(thread, type, object)) return 0;
+  auto* owned = thread.vm().metaspace().New<OwnedRoot>(owner.arena);
+  if (owned != nullptr) {
+    owned->root =
+        AddRoot(thread, permanent ? gc::RootKind::kStrong : gc::RootKind::kClass, *object);
+  }
+  if (owned == nullptr || owned->root == 0) {
+    ThrowOutOfMemory(thread, "Metaspace");
+    return 0;
+  }
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  owned->next = owner.owned_roots;
+  owner.owned_roots = owned;
+  return owned->root;
+}
+
+}  // namespace gangway

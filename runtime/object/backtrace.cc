@@ -1,0 +1,110 @@
+#include "runtime/object/backtrace.h"
+
+#include <algorithm>
+
+#include "absl/container/inlined_vector.h"
+#include "runtime/engine.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+static_assert(sizeof(StackFrame) == sizeof(int64_t));
+
+using Frames = absl::InlinedVector<StackFrame, 64>;
+
+const Class& HolderOf(JavaThread& thread, StackFrame frame) {
+  return *thread.Metadata<Method>(frame.method).holder;
+}
+
+void Capture(JavaThread& thread, const Class& throwable, size_t limit, Frames& frames) {
+  enum { kFilling, kConstructing, kRecording } stage = kFilling;
+  thread.vm().engine().WalkFrames(thread, [&](Method& method, int bci) {
+    if (stage != kRecording) {
+      bool own = throwable.IsSubtypeOf(*method.holder);
+      if (own && stage == kFilling && method.name() == "fillInStackTrace") return true;
+      stage = own && method.is_constructor() ? kConstructing : kRecording;
+    }
+    if (stage == kRecording && !method.Has(Method::kHidden))
+      frames.push_back({thread.OffsetOf(&method), bci});
+    return frames.size() < limit;
+  });
+}
+
+Object* NewArrayOrNull(JavaThread& thread, BasicType element, size_t length) {
+  const Class& type = thread.universe().ArrayOfType(element);
+  return AllocateOrNull(thread, type, type.shape.ArraySize(static_cast<int32_t>(length)),
+                        static_cast<int32_t>(length));
+}
+
+Object* NewBacktraceOrNull(JavaThread& thread, std::span<const StackFrame> frames) {
+  Local array(thread, NewArrayOrNull(thread, BasicType::kLong, frames.size()));
+  if (!array) return nullptr;
+  std::ranges::copy(frames, array->elements<StackFrame>());
+  auto can_unload = [&](StackFrame frame) { return HolderOf(thread, frame).shape.holder != 0; };
+  size_t count = std::ranges::count_if(frames, can_unload);
+  if (count == 0) return *array;
+  Object* pinned = NewArrayOrNull(thread, BasicType::kReference, count + 1);
+  if (pinned == nullptr) return nullptr;
+  SetElement(thread, pinned, 0, *array);
+  for (StackFrame frame : frames) {
+    if (can_unload(frame))
+      SetElement(thread, pinned, count--, MirrorOf(thread, HolderOf(thread, frame)));
+  }
+  return pinned;
+}
+
+}  // namespace
+
+void FillInBacktrace(JavaThread& thread, Handle throwable) {
+  Frames frames;
+  Capture(thread, thread.ClassOf(*throwable), kMaxBacktraceDepth, frames);
+  Object* backtrace = NewBacktraceOrNull(thread, frames);
+  const KnownFields& fields = thread.fields();
+  SetField<Object*>(thread, *throwable, fields.throwable_backtrace, backtrace);
+  SetField<int32_t>(thread, *throwable, fields.throwable_depth,
+                    backtrace == nullptr ? 0 : static_cast<int32_t>(frames.size()));
+}
+
+void RefillBacktrace(JavaThread& thread, Object* throwable) {
+  Object* array = GetField<Object*>(thread, throwable, thread.fields().throwable_backtrace);
+  Frames frames;
+  Capture(thread, thread.ClassOf(throwable), array->length(), frames);
+  int32_t depth = 0;
+  for (StackFrame frame : frames) {
+    // There is no room to keep a class loaded.
+    if (HolderOf(thread, frame).shape.holder == 0) array->elements<StackFrame>()[depth++] = frame;
+  }
+  SetField<int32_t>(thread, throwable, thread.fields().throwable_depth, depth);
+}
+
+Object* NewBacktrace(JavaThread& thread, std::span<const StackFrame> frames) {
+  Object* backtrace = NewBacktraceOrNull(thread, frames);
+  if (backtrace == nullptr) return ThrowHeapExhausted(thread, frames.size_bytes());
+  return backtrace;
+}
+
+std::span<const StackFrame> FramesOfBacktrace(JavaThread& thread, Object* backtrace) {
+  if (backtrace == nullptr) return {};
+  bool pins = thread.ClassOf(backtrace).shape.kind == gc::ShapeKind::kReferenceArray;
+  Object* array = pins ? GetElement(thread, backtrace, 0) : backtrace;
+  const StackFrame* frames = array->elements<StackFrame>();
+  size_t depth = array->length();
+  while (depth > 0 && frames[depth - 1].method == 0) --depth;
+  return {frames, depth};
+}
+
+std::string DescribeFrame(const Method& method, int bci) {
+  std::string_view file = method.holder->SourceFile();
+  int line = method.LineAt(bci);
+  std::string place = method.is_native() ? "Native Method"
+                      : file.empty()     ? "Unknown Source"
+                      : line < 0         ? std::string(file)
+                                         : Cat(file, ":", line);
+  return Cat(method.holder->JavaName(), ".", method.name(), "(", place, ")");
+}
+
+}  // namespace gangway

@@ -1,0 +1,142 @@
+#include "runtime/object/exceptions.h"
+
+#include "runtime/calls.h"
+#include "runtime/link/class_loading.h"
+#include "runtime/link/initialization.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/backtrace.h"
+#include "runtime/object/strings.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+constexpr std::string_view kHeapSpace = "Java heap space";
+constexpr int32_t kHeapErrors = 5;
+constexpr int32_t kHeapErrorDepth = 32;
+// If the heap refuses this little, it has no room for a new error either.
+constexpr size_t kSmallAllocation = size_t{16} << 10;
+
+bool CanThrow(JavaThread& thread) {
+  return thread.termination() == Termination::kNone && thread.universe().termination_error != 0;
+}
+
+// For errors whose constructor cannot be run. Null when the heap is full.
+Object* NewBareThrowable(JavaThread& thread, std::string_view type_name, std::string_view message) {
+  const Universe& universe = thread.universe();
+  const Class& type = *FindLoadedClass(thread, *universe.boot_loader, type_name);
+  Local error(thread, AllocateOrNull(thread, type, type.shape.size));
+  if (!error || message.empty()) return *error;
+  Object* text = NewString(thread, message);
+  if (text == nullptr) return nullptr;
+  SetField<Object*>(thread, *error, universe.fields.throwable_message, text);
+  return *error;
+}
+
+Thrown ThrowPreallocated(JavaThread& thread) {
+  Object* errors = GetRoot(thread, thread.universe().heap_errors);
+  thread.exception = GetElement(thread, errors, 0);
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  for (int32_t i = 1; i < kHeapErrors; ++i) {
+    if (Object* spare = GetElement(thread, errors, i)) {
+      SetElement(thread, errors, i, nullptr);
+      RefillBacktrace(thread, spare);
+      thread.exception = spare;
+      break;
+    }
+  }
+  return {};
+}
+
+Thrown ThrowBare(JavaThread& thread, std::string_view type, std::string_view message) {
+  if (!CanThrow(thread)) return ThrowTermination(thread);
+  thread.exception = nullptr;
+  Local error(thread, NewBareThrowable(thread, type, message));
+  if (!error) return thread.has_exception() ? Thrown() : ThrowPreallocated(thread);
+  FillInBacktrace(thread, error);
+  thread.exception = *error;
+  return {};
+}
+
+}  // namespace
+
+Thrown Throw(JavaThread& thread, std::string_view type, std::string_view message) {
+  if (!CanThrow(thread)) return ThrowTermination(thread);
+  thread.exception = nullptr;
+  Local text(thread, message.empty() ? nullptr : NewString(thread, message));
+  if (thread.has_exception()) return {};
+  Object* throwable = text ? Construct(thread, type, "(Ljava/lang/String;)V", text)
+                           : Construct(thread, type, "()V");
+  if (throwable != nullptr) thread.exception = throwable;
+  return {};
+}
+
+Thrown ThrowWithCause(JavaThread& thread, std::string_view type, std::string_view message) {
+  if (!CanThrow(thread)) return ThrowTermination(thread);
+  Local cause(thread, thread.TakeException());
+  Throw(thread, type, message);
+  if (cause && thread.ClassOf(thread.exception).name() == type) {
+    SetField<Object*>(thread, thread.exception, thread.fields().throwable_cause, *cause);
+  }
+  return {};
+}
+
+Thrown ThrowOutOfMemory(JavaThread& thread, std::string_view what) {
+  return ThrowBare(thread, kOutOfMemoryError, what);
+}
+
+Thrown ThrowStackOverflow(JavaThread& thread) { return ThrowBare(thread, kStackOverflowError, {}); }
+
+Thrown ThrowHeapExhausted(JavaThread& thread, size_t bytes) {
+  if (!CanThrow(thread)) return ThrowTermination(thread);
+  return bytes <= kSmallAllocation ? ThrowPreallocated(thread)
+                                   : ThrowOutOfMemory(thread, kHeapSpace);
+}
+
+Thrown ThrowTermination(JavaThread& thread) {
+  thread.exception = GetRoot(thread, thread.universe().termination_error);
+  if (thread.exception == nullptr) {
+    // Boot has failed before any throwable exists. Nothing reads this mark: a
+    // terminated thread runs no handler, and it allocates no more.
+    thread.Terminate(Termination::kShutdown);
+    thread.exception = reinterpret_cast<Object*>(&thread);
+  }
+  return {};
+}
+
+bool PreallocateErrors(JavaThread& thread) {
+  for (std::string_view name : {kOutOfMemoryError, kStackOverflowError}) {
+    Class* type = RequireBootClass(thread, name);
+    if (type == nullptr || !InitializeClass(thread, *type)) return false;
+  }
+  Local errors(thread, NewArray(thread, BasicType::kReference, kHeapErrors));
+  if (!errors) return false;
+  for (int32_t i = 0; i < kHeapErrors; ++i) {
+    Local error(thread, NewBareThrowable(thread, kOutOfMemoryError, kHeapSpace));
+    Object* backtrace = error ? NewArray(thread, BasicType::kLong, kHeapErrorDepth) : nullptr;
+    if (backtrace == nullptr) return false;
+    SetField<Object*>(thread, *error, thread.fields().throwable_backtrace, backtrace);
+    SetElement(thread, *errors, i, *error);
+  }
+  Universe& universe = thread.universe();
+  universe.heap_errors = AddRoot(thread, gc::RootKind::kStrong, *errors);
+  Object* termination =
+      NewBareThrowable(thread, "java/lang/Error", "The thread is being terminated");
+  if (universe.heap_errors == 0 || termination == nullptr) return false;
+  universe.termination_error = AddRoot(thread, gc::RootKind::kStrong, termination);
+  return universe.termination_error != 0;
+}
+
+bool IsPending(JavaThread& thread, std::string_view type) {
+  if (!thread.has_exception() || thread.termination() != Termination::kNone) return false;
+  const Class* expected = FindLoadedClass(thread, *thread.universe().boot_loader, type);
+  return expected != nullptr && thread.ClassOf(thread.exception).IsSubtypeOf(*expected);
+}
+
+std::string DescribeThrowable(JavaThread& thread, Object* throwable) {
+  std::string text = thread.ClassOf(throwable).JavaName();
+  Object* message = GetField<Object*>(thread, throwable, thread.fields().throwable_message);
+  return message == nullptr ? text : Cat(text, ": ", ToUtf8(thread, message));
+}
+
+}  // namespace gangway

@@ -1,0 +1,112 @@
+#include "runtime/object/metaspace.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "gc/core/reservation.h"
+
+namespace gangway {
+namespace {
+
+constexpr size_t kSmallestBlock = 128;
+constexpr size_t kSmallestChunk = 1024;
+constexpr size_t kLargestChunk = size_t{64} << 10;
+
+// Starts each chunk of an arena.
+struct Chunk {
+  MetaOffset next;
+  uint32_t bytes;
+};
+
+size_t BlockBytes(size_t bytes) { return std::bit_ceil(std::max(bytes, kSmallestBlock)); }
+
+}  // namespace
+
+Metaspace::~Metaspace() {
+  if (base_ != nullptr) munmap(base_, 2 * kZoneBytes);
+}
+
+bool Metaspace::Reserve(size_t universe_bytes) {
+  void* mapping = mmap(nullptr, 2 * kZoneBytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (mapping == MAP_FAILED) return false;
+  base_ = static_cast<char*>(mapping);
+  zone(Zone::kMetadata).top =
+      static_cast<MetaOffset>(gc::AlignUp(kUniverseOffset + universe_bytes, kSmallestBlock));
+  return true;
+}
+
+Metaspace::ZoneState& Metaspace::zone(Zone which) const {
+  static_assert(gc::kFirstHostShapeId + sizeof(ZoneState) <= kUniverseOffset);
+  return which == Zone::kCode ? const_cast<ZoneState&>(code_zone_)
+                              : *At<ZoneState>(gc::kFirstHostShapeId);
+}
+
+// Free blocks stay charged, as they stay committed.
+MetaOffset Metaspace::TakeBlock(Zone which, size_t bytes) {
+  if (bytes > kZoneBytes) return 0;
+  ZoneState& state = zone(which);
+  MetaOffset& free = state.free_blocks[std::countr_zero(bytes)];
+  if (MetaOffset block = free; block != 0) {
+    free = *At<MetaOffset>(block);
+    std::memset(At<char>(block), 0, bytes);
+    return block;
+  }
+  size_t end = which == Zone::kCode ? 2 * kZoneBytes : kZoneBytes;
+  if (bytes > end - state.top || !account_.TryCharge(bytes)) return 0;
+  state.top += static_cast<MetaOffset>(bytes);
+  return state.top - static_cast<MetaOffset>(bytes);
+}
+
+void Metaspace::ReturnBlock(Zone which, MetaOffset block, size_t bytes) {
+  MetaOffset& free = zone(which).free_blocks[std::countr_zero(bytes)];
+  *At<MetaOffset>(block) = free;
+  free = block;
+}
+
+void* Metaspace::Allocate(Arena& arena, size_t bytes) {
+  bytes = gc::AlignUp(std::max<size_t>(bytes, 1), 8);
+  std::lock_guard lock(mutex_);
+  if (bytes <= arena.end - arena.top) {
+    arena.top += static_cast<MetaOffset>(bytes);
+    return At<char>(arena.top - static_cast<MetaOffset>(bytes));
+  }
+  size_t usual = std::clamp<size_t>(arena.total_bytes / 2, kSmallestChunk, kLargestChunk);
+  size_t chunk_bytes = BlockBytes(std::max(usual, bytes + sizeof(Chunk)));
+  MetaOffset chunk = TakeBlock(arena.zone, chunk_bytes);
+  if (chunk == 0) return nullptr;
+  *At<Chunk>(chunk) = {arena.chunks, static_cast<uint32_t>(chunk_bytes)};
+  arena.chunks = chunk;
+  arena.total_bytes += static_cast<uint32_t>(chunk_bytes);
+  // Go on in whichever chunk has more room left.
+  if (chunk_bytes - sizeof(Chunk) - bytes > arena.end - arena.top) {
+    arena.top = static_cast<MetaOffset>(chunk + sizeof(Chunk) + bytes);
+    arena.end = static_cast<MetaOffset>(chunk + chunk_bytes);
+  }
+  return At<Chunk>(chunk) + 1;
+}
+
+void Metaspace::Free(Arena arena) {
+  std::lock_guard lock(mutex_);
+  for (MetaOffset chunk = arena.chunks; chunk != 0;) {
+    Chunk header = *At<Chunk>(chunk);
+    ReturnBlock(arena.zone, chunk, header.bytes);
+    chunk = header.next;
+  }
+}
+
+void* Metaspace::AllocateBlock(size_t bytes) {
+  std::lock_guard lock(mutex_);
+  MetaOffset block = TakeBlock(Zone::kMetadata, BlockBytes(bytes));
+  return block == 0 ? nullptr : At<char>(block);
+}
+
+void Metaspace::FreeBlock(void* block, size_t bytes) {
+  std::lock_guard lock(mutex_);
+  ReturnBlock(Zone::kMetadata, OffsetOf(block), BlockBytes(bytes));
+}
+
+}  // namespace gangway

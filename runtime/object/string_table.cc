@@ -1,0 +1,79 @@
+// The table of interned strings: open addressing over weak roots. An entry whose
+// string has died stays in place until the table is next rebuilt.
+#include <algorithm>
+#include <bit>
+
+#include "runtime/object/exceptions.h"
+#include "runtime/object/strings.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+using Entry = StringTable::Entry;
+
+constexpr size_t kSmallestTable = 1024;
+
+std::string_view BytesOf(const StringChars& chars) {
+  return {reinterpret_cast<const char*>(chars.bytes), chars.size_bytes()};
+}
+
+void Place(std::span<Entry> entries, Entry entry) {
+  size_t i = entry.hash & (entries.size() - 1);
+  while (entries[i].string != 0) i = (i + 1) & (entries.size() - 1);
+  entries[i] = entry;
+}
+
+bool Rebuild(JavaThread& thread, StringTable& table) {
+  std::span<Entry> old = table.entries.get();
+  auto is_alive = [&](Entry entry) {
+    return entry.string != 0 && !IsRootCleared(thread, entry.string);
+  };
+  size_t capacity =
+      std::bit_ceil(std::max<size_t>(3 * std::ranges::count_if(old, is_alive), kSmallestTable));
+  Metaspace& space = thread.vm().metaspace();
+  auto* entries = static_cast<Entry*>(space.AllocateBlock(capacity * sizeof(Entry)));
+  if (entries == nullptr) return false;
+  table.entries = std::span(entries, capacity);
+  table.count = 0;
+  for (Entry entry : old) {
+    if (is_alive(entry)) {
+      Place(table.entries.get(), entry);
+      ++table.count;
+    } else if (entry.string != 0) {
+      thread.heap->roots().Remove(entry.string);
+    }
+  }
+  if (!old.empty()) space.FreeBlock(old.data(), old.size_bytes());
+  return true;
+}
+
+Object* FindOrAdd(JavaThread& thread, Object* string) {
+  StringChars chars = CharsOf(thread, string);
+  uint32_t hash = HashText(BytesOf(chars), chars.coder);
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  StringTable& table = thread.universe().strings;
+  if (4 * table.count >= 3 * table.entries.size() && !Rebuild(thread, table)) return nullptr;
+  for (uint32_t i = hash;; ++i) {
+    Entry& entry = table.entries[i & (table.entries.size() - 1)];
+    if (entry.string == 0) {
+      entry = {hash, AddRoot(thread, gc::RootKind::kWeak, string)};
+      ++table.count;
+      return entry.string == 0 ? nullptr : string;
+    }
+    Object* known = entry.hash == hash ? GetRoot(thread, entry.string) : nullptr;
+    if (known == nullptr) continue;
+    StringChars known_chars = CharsOf(thread, known);
+    if (known_chars.coder == chars.coder && BytesOf(known_chars) == BytesOf(chars)) return known;
+  }
+}
+
+}  // namespace
+
+Object* Intern(JavaThread& thread, Object* string) {
+  Object* interned = FindOrAdd(thread, string);
+  if (interned == nullptr) return ThrowOutOfMemory(thread, "String table");
+  return interned;
+}
+
+}  // namespace gangway

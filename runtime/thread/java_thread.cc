@@ -1,0 +1,112 @@
+#include "runtime/thread/java_thread.h"
+
+#include <linux/futex.h>
+#include <sys/eventfd.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <ctime>
+
+#include "runtime/object/exceptions.h"
+#include "runtime/thread/thread_list.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+void FutexWait(std::atomic<uint32_t>& word, uint32_t value, Deadline deadline) {
+  int64_t nanos = std::chrono::nanoseconds(deadline.time_since_epoch()).count();
+  timespec until = {.tv_sec = nanos / 1'000'000'000, .tv_nsec = nanos % 1'000'000'000};
+  syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, value,
+          deadline == kNoDeadline ? nullptr : &until, nullptr, FUTEX_BITSET_MATCH_ANY);
+}
+
+}  // namespace
+
+Deadline DeadlineAfter(std::chrono::nanoseconds wait) {
+  Deadline now = std::chrono::steady_clock::now();
+  return wait >= kNoDeadline - now ? kNoDeadline : now + wait;
+}
+
+JavaThread::JavaThread(Vm& vm, uint32_t id)
+    : hash_state(id * 0x9e3779b1U | 1),
+      metaspace_base_(vm.metaspace().base()),
+      vm_(vm),
+      id_(id),
+      stack_(vm.memory()) {}
+
+JavaThread::~JavaThread() = default;
+
+void JavaThread::Enter(absl::FunctionRef<void()> job) {
+  stack_.Run([&] {
+    EndBlocking();
+    job();
+    BeginBlocking();
+  });
+}
+
+void JavaThread::AcknowledgeStop() { vm_.threads().NotifyStopped(); }
+
+void JavaThread::StopHere() { vm_.threads().AwaitResume(*this); }
+
+bool JavaThread::ServeRequests() {
+  if (IsRequested(kStopRequest)) {
+    StopHere();
+    OnResume();
+  }
+  return !IsRequested(kTerminateRequest) || ThrowTermination(*this);
+}
+
+bool JavaThread::HandleLimit(const Slot* needed) {
+  if (!stack_.GrowJavaStack(needed)) return ThrowStackOverflow(*this);
+  // A request sets its bit and then trips the word, so one of the two is seen.
+  limit_.store(reinterpret_cast<uintptr_t>(stack_.java_limit()));
+  if (requests_.load() == 0 || ServeRequests()) return true;
+  limit_.store(0);
+  return false;
+}
+
+bool JavaThread::Block(Deadline deadline) {
+  if (!Poll()) return false;
+  {
+    BlockingRegion region(*this);
+    uint32_t state = kIdle;
+    if (wake_state_.compare_exchange_strong(state, kAsleep))
+      FutexWait(wake_state_, kAsleep, deadline);
+    wake_state_.exchange(kIdle);
+  }
+  return Poll();
+}
+
+void JavaThread::Wake() {
+  uint32_t state = wake_state_.exchange(kWoken);
+  if (state == kAsleep) syscall(SYS_futex, &wake_state_, FUTEX_WAKE_PRIVATE, 1);
+  if (state >= kPolling) eventfd_write(static_cast<int>(state - kPolling), 1);
+}
+
+void JavaThread::Request(RequestBit bit) {
+  requests_.fetch_or(bit);
+  limit_.store(0);
+}
+
+void JavaThread::Terminate(Termination reason) {
+  // The reasons are in order of weight.
+  Termination before = termination();
+  while (before < reason && !termination_.compare_exchange_weak(before, reason)) {
+  }
+  Request(kTerminateRequest);
+  Wake();
+}
+
+void JavaThread::ClearTermination() {
+  exception = nullptr;
+  Withdraw(kTerminateRequest);
+  // An exit or a shutdown is final.
+  Termination reason = termination();
+  if (reason >= Termination::kExit ||
+      !termination_.compare_exchange_strong(reason, Termination::kNone)) {
+    Request(kTerminateRequest);
+  }
+}
+
+}  // namespace gangway

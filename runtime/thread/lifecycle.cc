@@ -1,0 +1,214 @@
+#include "runtime/thread/lifecycle.h"
+
+#include <algorithm>
+
+#include "runtime/calls.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/strings.h"
+#include "runtime/options.h"
+#include "runtime/service/hooks.h"
+#include "runtime/thread/monitors.h"
+#include "runtime/thread/thread_list.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+constexpr int32_t kNormalPriority = 5;
+constexpr int64_t kLargestStack = int64_t{1} << 30;
+
+std::string NameOf(JavaThread& thread, Object* object) {
+  return ToUtf8(thread, GetField<Object*>(thread, object, "name"));
+}
+
+void PostThreadEvent(JavaThread& thread, VmEvent event) {
+  if (WantsVmEvents(thread.vm()))
+    PostVmEvent(thread.vm(), event, NameOf(thread, ThreadObject(thread)));
+}
+
+void SetStatus(JavaThread& thread, Object* object, ThreadStatus status) {
+  if (object != nullptr)
+    SetField<ThreadStatus>(thread, object, thread.fields().thread_status, status);
+}
+
+void Unbind(JavaThread& thread, Object* object, ThreadStatus status) {
+  SetStatus(thread, object, status);
+  SetField<int64_t>(thread, object, thread.fields().thread_native, 0);
+}
+
+void OnUserThreadEnded(ThreadStarter& starter) {
+  if (--starter.user_threads == 0) starter.user_thread_ended.WakeAll();
+}
+
+void RunStartedThread(JavaThread& thread) {
+  thread.Enter([&] {
+    Local object(thread, ThreadObject(thread));
+    PostThreadEvent(thread, VmEvent::kThreadStarted);
+    CallVirtual(thread, object, "run", "()V");
+    FinishThread(thread);
+  });
+  if (!thread.daemon) OnUserThreadEnded(thread.vm().starter());
+  thread.vm().threads().Remove(thread);
+}
+
+void Launch(JavaThread& thread, Handle object) {
+  Vm& vm = thread.vm();
+  int64_t stack_bytes =
+      std::clamp<int64_t>(GetField<int64_t>(thread, *object, "stackSize"), 0, kLargestStack);
+  JavaThread* started = nullptr;
+  {
+    BlockingRegion region(thread);
+    started = vm.threads().Add(static_cast<size_t>(stack_bytes));
+  }
+  if (started != nullptr) {
+    started->daemon = GetField<bool>(thread, *object, "daemon");
+    BindThreadObject(thread, *started, *object);
+    if (!started->daemon) ++vm.starter().user_threads;
+    if (vm.starter().Spawn([started] { RunStartedThread(*started); })) return;
+    if (!started->daemon) OnUserThreadEnded(vm.starter());
+    Unbind(thread, *object, ThreadStatus::kNew);
+    BlockingRegion region(thread);
+    vm.threads().Remove(*started);
+  }
+  ThrowOutOfMemory(
+      thread,
+      "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+// These do nothing until the collector has cleared a reference.
+bool IsLibraryDaemon(JavaThread& thread, Object* object) {
+  std::string_view type = thread.ClassOf(object).name();
+  return thread.ClassOf(object).loader->is_library() &&
+         (type == "java/lang/ref/Reference$ReferenceHandler" ||
+          type == "java/lang/ref/Finalizer$FinalizerThread" ||
+          (type == "jdk/internal/misc/InnocuousThread" &&
+           NameOf(thread, object) == "Common-Cleaner"));
+}
+
+bool LeaveDormant(JavaThread& thread, Object* object) {
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  auto& daemons = thread.universe().dormant_daemons;
+  auto* free = std::ranges::find(daemons, gc::RootId{0});
+  if (thread.vm().starter().daemons_awake || free == daemons.end()) return false;
+  *free = AddRoot(thread, gc::RootKind::kStrong, object);
+  return *free != 0;
+}
+
+// False if one could not be started, and so is still dormant.
+bool LaunchDormantDaemons(JavaThread& thread) {
+  for (gc::RootId& root : thread.universe().dormant_daemons) {
+    Local object(thread);
+    {
+      std::lock_guard lock(thread.vm().metadata_mutex());
+      object.set(GetRoot(thread, root));
+    }
+    if (!object) continue;
+    Launch(thread, object);
+    if (thread.TakeException() != nullptr) return false;
+    std::lock_guard lock(thread.vm().metadata_mutex());
+    thread.heap->roots().Remove(std::exchange(root, 0));
+  }
+  return true;
+}
+
+}  // namespace
+
+StatusScope::StatusScope(JavaThread& thread, ThreadStatus status) : thread_(thread) {
+  SetStatus(thread, ThreadObject(thread), status);
+}
+
+StatusScope::~StatusScope() { SetStatus(thread_, ThreadObject(thread_), ThreadStatus::kRunnable); }
+
+Object* ThreadObject(JavaThread& thread) { return GetRoot(thread, thread.object_root); }
+
+void BindThreadObject(JavaThread& thread, JavaThread& target, Object* object) {
+  SetRoot(thread, target.object_root, object);
+  SetStatus(thread, object, ThreadStatus::kRunnable);
+  SetField<int64_t>(thread, object, thread.fields().thread_native,
+                    reinterpret_cast<int64_t>(&target));
+  // Against a thread that interrupts this one and finds it not yet alive.
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+}
+
+bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon) {
+  Method* constructor = LibraryMethod(thread, "java/lang/Thread", "<init>",
+                                      "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
+  if (constructor == nullptr) return false;
+  Local object(thread, NewObject(thread, *constructor->holder));
+  Local name_string(thread, object ? NewString(thread, name) : nullptr);
+  if (!name_string) return false;
+  // The constructor copies these from the current thread, which is this one.
+  SetField<int32_t>(thread, *object, "priority", kNormalPriority);
+  SetField<bool>(thread, *object, "daemon", daemon);
+  thread.daemon = daemon;
+  BindThreadObject(thread, thread, *object);
+  Local group(thread, GetRoot(thread, thread.universe().main_thread_group));
+  Call(thread, constructor, object, group, name_string);
+  // The library does the rest for the main thread, as it boots.
+  if (!thread.has_exception() && &thread != &thread.vm().main_thread()) {
+    Slot loader = CallStatic(thread, "java/lang/ClassLoader", "getSystemClassLoader",
+                             "()Ljava/lang/ClassLoader;");
+    SetField<Object*>(thread, *object, "contextClassLoader", loader.reference);
+    if (!thread.has_exception()) CallVirtual(thread, group, "add", "(Ljava/lang/Thread;)V", object);
+  }
+  if (!thread.has_exception()) return true;
+  Unbind(thread, *object, ThreadStatus::kTerminated);
+  SetRoot(thread, thread.object_root, nullptr);
+  return false;
+}
+
+void FinishThread(JavaThread& thread) {
+  Local uncaught(thread, thread.TakeException());
+  Local object(thread, ThreadObject(thread));
+  ReleaseMonitors(thread);
+  if (!object) return;
+  const Class& type = *thread.universe().thread_class;
+  if (uncaught)
+    Call(thread, type.FindMethod("dispatchUncaughtException", "(Ljava/lang/Throwable;)V"), object,
+         uncaught);
+  thread.exception = nullptr;
+  Call(thread, type.FindMethod("exit", "()V"), object);
+  thread.exception = nullptr;
+  PostThreadEvent(thread, VmEvent::kThreadEnded);
+
+  bool locked = EnterMonitor(thread, object);
+  Unbind(thread, *object, ThreadStatus::kTerminated);
+  if (locked) NotifyMonitor(thread, *object, true);
+  ReleaseMonitors(thread);
+  thread.exception = nullptr;
+}
+
+void StartThread(JavaThread& thread, Handle object) {
+  if (!IsLibraryDaemon(thread, *object) || !LeaveDormant(thread, *object)) Launch(thread, object);
+}
+
+void WakeLibraryDaemons(Vm& vm) {
+  ThreadStarter& starter = vm.starter();
+  if (starter.daemons_awake.exchange(true)) return;
+  // The caller may be in a pause, where no Java thread can be added.
+  bool spawned = starter.Spawn([&vm] {
+    JavaThread* thread = vm.threads().Add();
+    bool launched = false;
+    if (thread != nullptr) {
+      thread->Enter([&] { launched = LaunchDormantDaemons(*thread); });
+      vm.threads().Remove(*thread);
+    }
+    if (!launched) vm.starter().daemons_awake = false;
+  });
+  if (!spawned) starter.daemons_awake = false;
+}
+
+bool AwaitUserThreads(JavaThread& thread) {
+  ThreadStarter& starter = thread.vm().starter();
+  return starter.user_thread_ended.WaitUntil(thread, [&] { return starter.user_threads == 0; });
+}
+
+void WithJavaThread(JavaThread& thread, Object* object,
+                    absl::FunctionRef<void(JavaThread&)> action) {
+  thread.vm().threads().WhileStable([&] {
+    auto address = GetField<int64_t>(thread, object, thread.fields().thread_native);
+    if (address != 0) action(*std::bit_cast<JavaThread*>(address));
+  });
+}
+
+}  // namespace gangway

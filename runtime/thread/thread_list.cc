@@ -1,0 +1,138 @@
+#include "runtime/thread/thread_list.h"
+
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "gc/heap.h"
+#include "runtime/options.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+// A thread reaches its next poll sooner than a sleeping stopper would wake.
+constexpr int kYieldsBeforeSleeping = 100;
+
+void FenceEveryThread() {
+  if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0) return;
+  syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
+  syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0);
+}
+
+}  // namespace
+
+JavaThread* ThreadList::Add(size_t stack_bytes) {
+  auto owned = std::make_unique<JavaThread>(vm_, ++last_id_);
+  JavaThread& thread = *owned;
+  if (!thread.stack().Reserve(stack_bytes != 0 ? stack_bytes : vm_.options().stack_bytes))
+    return nullptr;
+  {
+    std::unique_lock lock(mutex_);
+    resumed_.wait(lock, [this] { return !stopping_; });
+    if (closed_) return nullptr;
+    // As a running thread, it holds off the next pause until the heap knows it.
+    thread.running_ = true;
+    threads_.push_back(std::move(owned));
+  }
+  gc::Heap& heap = vm_.heap();
+  heap.Attach(thread);
+  thread.object_root = heap.roots().Add(gc::RootKind::kStrong);
+  thread.monitor_root = heap.roots().Add(gc::RootKind::kStrong);
+  thread.BeginBlocking();
+  if (thread.object_root != 0 && thread.monitor_root != 0) return &thread;
+  Remove(thread);
+  return nullptr;
+}
+
+void ThreadList::Remove(JavaThread& thread) {
+  thread.EndBlocking();
+  for (gc::RootId root : {thread.object_root, thread.monitor_root}) {
+    if (root != 0) vm_.heap().roots().Remove(root);
+  }
+  vm_.heap().Detach(thread);
+  std::unique_ptr<JavaThread> owned;  // Unmaps its stack after the lock is released.
+  std::lock_guard lock(mutex_);
+  auto place = std::ranges::find(threads_, &thread, &std::unique_ptr<JavaThread>::get);
+  owned = std::move(*place);
+  threads_.erase(place);
+  stopped_.notify_all();
+}
+
+void ThreadList::ForEach(absl::FunctionRef<void(JavaThread&)> visit) {
+  std::lock_guard lock(mutex_);
+  for (const auto& thread : threads_) visit(*thread);
+}
+
+void ThreadList::WhileStable(absl::FunctionRef<void()> action) {
+  std::lock_guard lock(mutex_);
+  action();
+}
+
+void ThreadList::TerminateAll(Termination reason) {
+  std::lock_guard lock(mutex_);
+  closed_ = true;
+  for (const auto& thread : threads_) thread->Terminate(reason);
+}
+
+void ThreadList::StopTheWorld(JavaThread* self) {
+  std::unique_lock lock(mutex_);
+  bool waited = stopping_;
+  AwaitResume(self, lock);
+  stopping_ = true;
+  bool alone = true;
+  for (const auto& thread : threads_) {
+    if (thread.get() == self) continue;
+    thread->Request(JavaThread::kStopRequest);
+    alone = false;
+  }
+  // After this, a thread either sees the request or is seen to be running.
+  if (!alone) FenceEveryThread();
+  auto all_stopped = [&] {
+    return std::ranges::none_of(
+        threads_, [&](const auto& thread) { return thread.get() != self && thread->is_running(); });
+  };
+  for (int i = 0; i < kYieldsBeforeSleeping && !all_stopped(); ++i) {
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
+  }
+  stopped_.wait(lock, all_stopped);
+  lock.unlock();
+  if (waited && self != nullptr) self->OnResume();
+}
+
+void ThreadList::ResumeTheWorld(JavaThread* self) {
+  {
+    std::lock_guard lock(mutex_);
+    stopping_ = false;
+    for (const auto& thread : threads_) thread->Withdraw(JavaThread::kStopRequest);
+  }
+  resumed_.notify_all();
+  if (self != nullptr) self->OnResume();
+}
+
+void ThreadList::NotifyStopped() {
+  std::lock_guard lock(mutex_);
+  stopped_.notify_all();
+}
+
+void ThreadList::AwaitResume(JavaThread& thread) {
+  std::unique_lock lock(mutex_);
+  AwaitResume(&thread, lock);
+}
+
+void ThreadList::AwaitResume(JavaThread* thread, std::unique_lock<std::mutex>& lock) {
+  if (!stopping_) return;
+  if (thread != nullptr) {
+    thread->running_ = false;
+    stopped_.notify_all();
+  }
+  resumed_.wait(lock, [this] { return !stopping_; });
+  if (thread != nullptr) thread->running_ = true;
+}
+
+}  // namespace gangway

@@ -1,0 +1,98 @@
+#include "runtime/thread/vm_stack.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <boost/context/detail/fcontext.hpp>
+
+#include "gc/core/reservation.h"
+
+namespace gangway {
+namespace {
+
+using boost::context::detail::jump_fcontext;
+using boost::context::detail::make_fcontext;
+using boost::context::detail::transfer_t;
+using gc::kKiB;
+using gc::kPageBytes;
+
+constexpr size_t kStepBytes = 16 * kKiB;
+constexpr size_t kSlackBytes = VmStack::kSlackSlots * sizeof(Slot);
+// What a native or a host function may use beyond the last check.
+constexpr size_t kReserveBytes = 256 * kKiB;
+constexpr size_t kRecursionBytes = 768 * kKiB;
+constexpr size_t kGuardBytes = 64 * kKiB;
+// The two stacks start in one page, which is all that a shallow call touches.
+constexpr size_t kMiddle = kGuardBytes + kReserveBytes + kRecursionBytes + kPageBytes * 3 / 4;
+
+}  // namespace
+
+VmStack::~VmStack() {
+  if (mapping_ != nullptr) munmap(mapping_, mapping_bytes_);
+  account_.Release(charged_bytes_);
+}
+
+bool VmStack::Charge(size_t bytes) {
+  if (!account_.TryCharge(bytes)) return false;
+  charged_bytes_ += bytes;
+  return true;
+}
+
+bool VmStack::Reserve(size_t java_bytes) {
+  if (!Charge(2 * kStepBytes)) return false;
+  mapping_bytes_ =
+      gc::AlignUp(kMiddle + std::max(java_bytes, kStepBytes) + kSlackBytes, kPageBytes);
+  void* mapping = mmap(nullptr, mapping_bytes_, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (mapping == MAP_FAILED) return false;
+  mapping_ = static_cast<char*>(mapping);
+  if (mprotect(mapping_, kGuardBytes, PROT_NONE) != 0) return false;
+
+  char* middle = mapping_ + kMiddle;
+  java_base_ = reinterpret_cast<Slot*>(middle);
+  java_limit_ = java_base_ + (kStepBytes - kSlackBytes) / sizeof(Slot);
+  c_limit_ = reinterpret_cast<uintptr_t>(middle) - kStepBytes;
+  own_context_ = make_fcontext(middle, kMiddle - kGuardBytes, [](transfer_t first) {
+    auto& stack = *static_cast<VmStack*>(first.data);
+    stack.caller_context_ = first.fctx;
+    for (;;) {
+      (*stack.job_)();
+      stack.job_ = nullptr;
+      stack.Suspend();
+    }
+  });
+  return true;
+}
+
+bool VmStack::GrowJavaStack(const Slot* needed) {
+  if (needed < java_limit_) return true;
+  Slot* end = reinterpret_cast<Slot*>(mapping_ + mapping_bytes_ - kSlackBytes);
+  if (needed >= end) return false;
+  size_t slots = std::min<size_t>(gc::AlignUp(needed + 1 - java_limit_, kStepBytes / sizeof(Slot)),
+                                  end - java_limit_);
+  if (!Charge(slots * sizeof(Slot))) return false;
+  java_limit_ += slots;
+  return true;
+}
+
+bool VmStack::GrowCStack(uintptr_t needed) {
+  if (needed < reinterpret_cast<uintptr_t>(mapping_) + kGuardBytes + kReserveBytes) return false;
+  size_t bytes = gc::AlignUp(c_limit_ + 1 - needed, kStepBytes);
+  if (!Charge(bytes)) return false;
+  c_limit_ -= bytes;
+  return true;
+}
+
+bool VmStack::Run(absl::FunctionRef<void()> job) {
+  job_ = &job;
+  return Resume();
+}
+
+bool VmStack::Resume() {
+  own_context_ = jump_fcontext(own_context_, this).fctx;
+  return job_ == nullptr;
+}
+
+void VmStack::Suspend() { caller_context_ = jump_fcontext(caller_context_, nullptr).fctx; }
+
+}  // namespace gangway

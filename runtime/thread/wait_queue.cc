@@ -1,0 +1,22 @@
+#include "runtime/thread/wait_queue.h"
+
+namespace gangway {
+
+bool WaitQueue::WaitUntil(JavaThread& thread, absl::FunctionRef<bool()> done) {
+  {
+    std::lock_guard lock(mutex_);
+    waiters_.push_back(&thread);
+  }
+  bool alive = true;
+  while (alive && !done()) alive = thread.Block();
+  std::lock_guard lock(mutex_);
+  std::erase(waiters_, &thread);
+  return alive;
+}
+
+void WaitQueue::WakeAll() {
+  std::lock_guard lock(mutex_);
+  for (JavaThread* waiter : waiters_) waiter->Wake();
+}
+
+}  // namespace gangway
