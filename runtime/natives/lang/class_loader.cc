@@ -10,6 +10,7 @@
 #include "runtime/link/access_checks.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/link/initialization.h"
+#include "runtime/natives/misc/guest_unsafe.h"
 #include "runtime/natives/native.h"
 #include "runtime/natives/results.h"
 #include "runtime/object/allocation.h"
@@ -48,7 +49,9 @@ Object* ForName(JavaThread& thread, Handle name, bool initialize, Handle loader)
 Object* FindBootstrapClass(JavaThread& thread, Handle name) {
   std::string internal = InternalNameOf(thread, name);
   if (!classfile::IsValidClassName(internal)) return nullptr;
-  return MirrorOrNull(thread, LoadBootClassOrNull(thread, internal));
+  Class* type = LoadBootClassOrNull(thread, internal);
+  if (type == nullptr && internal == kGuestUnsafe && !thread.has_exception()) type = LoadGuestUnsafe(thread);
+  return MirrorOrNull(thread, type);
 }
 
 Object* FindLoaded(JavaThread& thread, Handle self, Handle name) {

@@ -22,15 +22,15 @@ void Refuse(JavaThread& thread, std::string_view library) {
 }
 
 void LoadByName(JavaThread& thread, Handle caller, Handle name) {
-  constexpr std::array<std::string_view, 9> kBuiltIn = {
-      "extnet", "jaas", "java", "jimage", "management", "management_ext", "net", "nio", "zip"};
+  constexpr std::array<std::string_view, 10> kBuiltIn = {
+      "awt", "extnet", "jaas", "java", "jimage", "management", "management_ext", "net", "nio", "zip"};
   std::string library = ToUtf8(thread, *name);
   if (caller && !ClassOfMirror(thread, *caller).loader->is_library()) {
     Refuse(thread, library);
   } else if (std::ranges::find(kBuiltIn, library) == kBuiltIn.end()) {
     Throw(thread, kUnsatisfiedLinkError,
           Cat("Cannot load ", library,
-              ": AWT and the other parts of the class library that need it are not supported"));
+              ": Gangway does not support AWT, sound or any other part of the class library that needs a native library"));
   }
 }
 

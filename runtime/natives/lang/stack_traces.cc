@@ -4,7 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include "gc/heap.h"
 #include "runtime/engine.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/natives/native.h"
@@ -49,20 +48,11 @@ void InitElements(JavaThread& thread, Handle elements, Handle throwable) {
 
 }  // namespace
 
-StackSnapshot::~StackSnapshot() {
-  for (gc::RootId root : mirrors_) heap_->roots().Remove(root);
-}
-
 void StackSnapshot::Take(JavaThread& thread, const JavaThread& target, size_t max_depth) {
-  heap_ = &thread.vm().heap();
   thread.vm().engine().WalkFrames(target, [&](Method& method, int bci) {
     if (frames_.size() == max_depth) return false;
     if (method.Has(Method::kHidden)) return true;
-    if (method.holder->shape.holder != 0) {
-      gc::RootId root = AddRoot(thread, gc::RootKind::kStrong, MirrorOf(thread, *method.holder));
-      if (root == 0) return false;
-      mirrors_.push_back(root);
-    }
+    if (method.holder->shape.holder != 0 && !mirrors_.Add(thread, MirrorOf(thread, *method.holder))) return false;
     frames_.push_back({thread.OffsetOf(&method), bci});
     return true;
   });

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "runtime/natives/root_list.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/handle.h"
 
@@ -11,11 +12,6 @@ namespace gangway {
 // The visible frames of some thread at one moment. Their classes stay loaded while it lasts.
 class StackSnapshot {
  public:
-  StackSnapshot() = default;
-  StackSnapshot(const StackSnapshot&) = delete;
-  StackSnapshot& operator=(const StackSnapshot&) = delete;
-  ~StackSnapshot();
-
   // `target` is the caller, or is stopped. Reaches no safepoint.
   void Take(JavaThread& thread, const JavaThread& target, size_t max_depth);
   // A StackTraceElement[].
@@ -23,8 +19,7 @@ class StackSnapshot {
 
  private:
   std::vector<StackFrame> frames_;
-  std::vector<gc::RootId> mirrors_;
-  gc::Heap* heap_ = nullptr;
+  RootList mirrors_;
 };
 
 [[nodiscard]] bool FillStackTraceElement(JavaThread& thread, Handle element, StackFrame frame);

@@ -47,8 +47,6 @@ int64_t NanoTimeAdjustment(JavaThread& /*thread*/, int64_t seconds) {
   return now - seconds * kNanos;
 }
 
-int32_t Processors(JavaThread& /*thread*/) { return AvailableProcessors(); }
-
 int64_t FreeMemory(JavaThread& thread) {
   gc::HeapUsage usage = thread.vm().heap().Usage();
   return static_cast<int64_t>(usage.committed - std::min(usage.used, usage.committed));
@@ -73,13 +71,6 @@ int64_t ProcessId(JavaThread& /*thread*/) {
   return Query();
 }
 
-Object* RuntimeArguments(JavaThread& thread) {
-  std::vector<std::string> arguments;
-  for (const auto& [name, value] : thread.vm().options().properties)
-    arguments.push_back(Cat("-D", name, "=", value));
-  return NewStringArray(thread, arguments);
-}
-
 // Signals belong to the host: no name is known, and so none is handled or raised.
 int32_t FindSignal(JavaThread& /*thread*/) { return -1; }
 
@@ -90,6 +81,15 @@ int AvailableProcessors() {
   return sched_getaffinity(0, sizeof(set), &set) == 0
              ? CPU_COUNT(&set)
              : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+int32_t Processors(JavaThread& /*thread*/) { return AvailableProcessors(); }
+
+Object* RuntimeArguments(JavaThread& thread) {
+  std::vector<std::string> arguments;
+  for (const auto& [name, value] : thread.vm().options().properties)
+    arguments.push_back(Cat("-D", name, "=", value));
+  return NewStringArray(thread, arguments);
 }
 
 NativeTable SystemNatives() {

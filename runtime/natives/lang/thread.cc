@@ -64,23 +64,17 @@ Object* DumpThreads(JavaThread& thread, Handle threads) {
 
 }  // namespace
 
+void ForEachLiveThread(JavaThread& thread, absl::FunctionRef<void(JavaThread&, Object*)> visit) {
+  thread.vm().threads().ForEach([&](JavaThread& other) {
+    Object* object = GetRoot(thread, other.object_root);
+    if (object != nullptr && GetField<int64_t>(thread, object, thread.fields().thread_native) != 0) visit(other, object);
+  });
+}
+
 Object* AllThreads(JavaThread& thread) {
-  // The array is made before the list is read, and again if their sizes differ.
-  for (int32_t expected = 1;;) {
-    Object* array = NewArrayOf(thread, *thread.universe().thread_class, expected);
-    if (array == nullptr) return nullptr;
-    int32_t count = 0;
-    thread.vm().threads().ForEach([&](JavaThread& other) {
-      Object* object = GetRoot(thread, other.object_root);
-      if (object == nullptr ||
-          GetField<int64_t>(thread, object, thread.fields().thread_native) == 0)
-        return;
-      if (count < expected) SetElement(thread, array, count, object);
-      ++count;
-    });
-    if (count == expected) return array;
-    expected = count;
-  }
+  RootList threads;
+  ForEachLiveThread(thread, [&](JavaThread& /*other*/, Object* object) { threads.Add(thread, object); });
+  return threads.ToArray(thread, thread.universe().thread_class);
 }
 
 NativeTable ThreadNatives() {

@@ -53,18 +53,6 @@ void EnsureInitialized(JavaThread& thread, Handle /*self*/, Handle mirror) {
   (void)InitializeClass(thread, ClassOfMirror(thread, *mirror));
 }
 
-Object* AllocateInstance(JavaThread& thread, Handle /*self*/, Handle mirror) {
-  if (!mirror) return Throw(thread, kNullPointerException);
-  Class& type = ClassOfMirror(thread, *mirror);
-  if (type.is_array() || type.is_primitive() ||
-      type.Is(classfile::kAccAbstract | classfile::kAccInterface)) {
-    return Throw(thread, kInstantiationException, type.JavaName());
-  }
-  if (&type == thread.universe().class_class)
-    return Throw(thread, "java/lang/IllegalAccessException", type.JavaName());
-  return type.is_initialized() || InitializeClass(thread, type) ? NewObject(thread, type) : nullptr;
-}
-
 void ThrowException(JavaThread& thread, Handle /*self*/, Handle throwable) {
   thread.exception = *throwable;
   if (!throwable) Throw(thread, kNullPointerException);
@@ -120,6 +108,18 @@ bool CloseScope(JavaThread& thread) {
 }
 
 }  // namespace
+
+Object* AllocateInstance(JavaThread& thread, Handle /*self*/, Handle mirror) {
+  if (!mirror) return Throw(thread, kNullPointerException);
+  Class& type = ClassOfMirror(thread, *mirror);
+  if (type.is_array() || type.is_primitive() ||
+      type.Is(classfile::kAccAbstract | classfile::kAccInterface)) {
+    return Throw(thread, kInstantiationException, type.JavaName());
+  }
+  if (&type == thread.universe().class_class)
+    return Throw(thread, "java/lang/IllegalAccessException", type.JavaName());
+  return type.is_initialized() || InitializeClass(thread, type) ? NewObject(thread, type) : nullptr;
+}
 
 NativeTable UnsafeNatives() {
   static constexpr NativeEntry kEntries[] = {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "runtime/object/slot.h"
+#include "runtime/object/handle.h"
 
 namespace gangway {
 
@@ -16,6 +16,8 @@ template <typename T = char>
 T* UnsafeAddress(Object* base, int64_t offset) {
   return std::bit_cast<T*>(reinterpret_cast<intptr_t>(base) + offset);
 }
+
+Object* AllocateInstance(JavaThread& thread, Handle self, Handle mirror);
 
 }  // namespace gangway
 
