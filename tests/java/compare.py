@@ -5,7 +5,10 @@ examples/launcher. Comments at the start of a line can say how to run it:
 
     // run: -Xmx32m Name arguments     one case for each such line; the default is "Name"
     // stress-interval: 50000          allocations between collections under --stress
+    // jars: gson lucene-core-8*       from /usr/share/java, for its class path
 
+--set chooses other programs: those that drive Debian's libraries. The property jdk.home names
+HotSpot's home on both VMs.
 Options that start with -XX: go to Gangway alone. The report is in TAP.
 """
 
@@ -26,8 +29,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PROGRAM_FOLDERS = [ROOT / "tests/java/programs", ROOT / "examples/launcher"]
+SETS = {
+    "programs": [ROOT / "tests/java/programs", ROOT / "examples/launcher"],
+    "libraries": [ROOT / "tools/bench/libraries", ROOT / "tests/java/libraries"],
+    "more-libraries": [ROOT / "tests/java/more-libraries"],
+}
 WORKLOAD_FOLDER = ROOT / "tools/bench/workloads"
+LIBRARY_HELPER = ROOT / "tools/bench/libraries/Work.java"
+JAR_FOLDER = Path("/usr/share/java")
 QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 DEFAULT_STRESS_INTERVAL = 2000
 # The middle column of Kernels.
@@ -40,6 +49,7 @@ class Case:
     words: tuple[str, ...]
     stress_interval: int = DEFAULT_STRESS_INTERVAL
     always_stressed: bool = False
+    jars: tuple[Path, ...] = ()
 
 
 def sources_in(folders: list[Path]) -> list[Path]:
@@ -47,8 +57,14 @@ def sources_in(folders: list[Path]) -> list[Path]:
                   if path.suffix in (".java", ".j"))
 
 
-def program_cases() -> Iterator[Case]:
-    for source in sources_in(PROGRAM_FOLDERS):
+def jars_of(source: Path) -> tuple[Path, ...]:
+    line = re.search(r"^// jars: (.*)$", source.read_text(encoding="utf-8"), re.MULTILINE)
+    return tuple(max(JAR_FOLDER.glob(f"{name}.jar"), default=JAR_FOLDER / f"{name}.jar")
+                 for name in (line[1].split() if line else []))
+
+
+def program_cases(folders: list[Path]) -> Iterator[Case]:
+    for source in sources_in(folders):
         text = source.read_text(encoding="utf-8")
         if not re.search(r"static (void )?main\(", text):
             continue
@@ -57,7 +73,8 @@ def program_cases() -> Iterator[Case]:
         for number, line in enumerate(runs, 1):
             yield Case(source.stem + (f".{number}" if len(runs) > 1 else ""),
                        tuple(shlex.split(line)),
-                       int(interval[1]) if interval else DEFAULT_STRESS_INTERVAL)
+                       int(interval[1]) if interval else DEFAULT_STRESS_INTERVAL,
+                       jars=jars_of(source))
 
 
 def workload_cases() -> Iterator[Case]:
@@ -76,13 +93,23 @@ class Comparison:
         build: Path = arguments.build.resolve()
         self.jdk = Path(json.loads((build / "tools/image/jdk.json").read_text())["home"])
         self.launcher: Path = arguments.launcher or build / "gangway"
-        self.cache = build / "tests/java"
+        self.cache = build / "tests/java" / ("" if arguments.set == "programs" else arguments.set)
         self.classes = self.cache / "classes"
         self.expected = self.cache / "expected"
 
+    def class_path(self, jars: tuple[Path, ...]) -> str:
+        return ":".join(map(str, [self.classes, *jars]))
+
+    def common_options(self, case: Case) -> list[str]:
+        return [f"-Djdk.home={self.jdk}", "-cp", self.class_path(case.jars)]
+
     def compile(self) -> None:
         """Compiles everything, and forgets HotSpot's answers, if any source has changed."""
-        sources = sources_in([*PROGRAM_FOLDERS, WORKLOAD_FOLDER])
+        sources = sources_in(SETS[self.arguments.set])
+        if self.arguments.set == "programs":
+            sources += sources_in([WORKLOAD_FOLDER])
+        elif LIBRARY_HELPER not in sources:
+            sources.append(LIBRARY_HELPER)
         digest = hashlib.sha256(b"".join(map(Path.read_bytes, [self.jdk / "release", *sources])))
         self.cache.mkdir(parents=True, exist_ok=True)
         with (self.cache / "digest").open("a+") as stamp:
@@ -95,14 +122,15 @@ class Comparison:
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir()
             # Jasmin reports errors, but not in its exit code.
-            report = subprocess.check_output(
-                ["jasmin", "-d", self.classes, *(s for s in sources if s.suffix == ".j")],
-                stderr=subprocess.STDOUT, text=True)
+            assembly = [source for source in sources if source.suffix == ".j"]
+            report = subprocess.check_output(["jasmin", "-d", self.classes, *assembly],
+                                             stderr=subprocess.STDOUT, text=True) if assembly else ""
+            jars = tuple(jar for source in sources for jar in jars_of(source))
             if "error" in report.lower():
                 sys.exit(report)
             javac = subprocess.run(
                 [self.jdk / "bin/javac", *(f"-J{flag}" for flag in QUICK_START), "-encoding",
-                 "UTF-8", "-cp", self.classes, "-d", self.classes,
+                 "UTF-8", "-proc:none", "-cp", self.class_path(jars), "-d", self.classes,
                  *(s for s in sources if s.suffix == ".java")])
             if javac.returncode != 0:
                 sys.exit("the programs do not compile")
@@ -128,7 +156,7 @@ class Comparison:
         if saved.exists():
             return saved.read_bytes().decode(), ""
         output, errors = self.observe([str(self.jdk / "bin/java"), *QUICK_START,
-                                       "-cp", str(self.classes), *words])
+                                       *self.common_options(case), *words])
         # A program that fails by accident would fail alike on both, and test nothing.
         if output.endswith("[timed out]\n") or (
                 'Exception in thread "main"' in errors and "[dies on purpose]" not in output):
@@ -148,7 +176,7 @@ class Comparison:
             interval = max(1, case.stress_interval // self.arguments.stress_factor)
             command += [f"-XX:GCStressInterval={interval}", "-XX:+VerifyBeforeGC",
                         "-XX:+VerifyAfterGC", "-XX:+ZapUnusedHeapArea"]
-        command += ["-cp", str(self.classes), *case.words]
+        command += [*self.common_options(case), *case.words]
         actual, errors = self.observe(command)
         if actual == expected:
             return []
@@ -162,6 +190,7 @@ def main() -> int:
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--launcher", type=Path, help="default: gangway in the build folder")
+    parser.add_argument("--set", choices=SETS, default="programs")
     parser.add_argument("--options", default="", help="for Gangway, as in --options=-XX:+UseZGC")
     parser.add_argument("--stress", action="store_true", help="collect often, verify and mangle")
     parser.add_argument("--stress-factor", type=int, default=1, help="collect so much more often")
@@ -169,7 +198,8 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help="cases or programs (default: all)")
     arguments = parser.parse_args()
 
-    cases = [*workload_cases(), *program_cases()]
+    cases = [*(workload_cases() if arguments.set == "programs" else []),
+             *program_cases(SETS[arguments.set])]
     if chosen := set(arguments.names):
         cases = [case for case in cases if {case.name, case.name.split(".")[0]} & chosen]
     if not cases:
