@@ -4,6 +4,7 @@
 #define GANGWAY_RUNTIME_VM_H_
 
 #include <atomic>
+#include <chrono>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -101,6 +102,8 @@ class Vm {
 
   // Set by the collector, and taken by UnloadClasses.
   std::atomic<bool> weak_roots_cleared{false};
+  std::atomic<int64_t> unloaded_classes{0};
+  const std::chrono::steady_clock::time_point created = std::chrono::steady_clock::now();
 
  private:
   friend class Bootstrap;

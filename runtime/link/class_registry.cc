@@ -168,9 +168,10 @@ void UnloadClasses(JavaThread& thread) {
     *link = loader.next;
     dead.push_back(&loader);
     ForgetLoaderConstraints(vm, loader);
-    for (const Class* type = loader.owned_classes; type != nullptr && WantsVmEvents(vm);
-         type = type->next_owned) {
-      if (!type->is_array()) PostVmEvent(vm, VmEvent::kClassUnloaded, type->JavaName());
+    for (const Class* type = loader.owned_classes; type != nullptr; type = type->next_owned) {
+      if (type->is_array()) continue;
+      ++vm.unloaded_classes;
+      if (WantsVmEvents(vm)) PostVmEvent(vm, VmEvent::kClassUnloaded, type->JavaName());
     }
   }
   for (LoaderData* loader : dead) FreeLoaderData(thread, *loader);

@@ -46,6 +46,14 @@ bool OnlySetsUpJni(const Method& method) {
          (method.name() == "registerNatives" || method.name() == "initIDs");
 }
 
+std::string_view WhyUnbound(const Class& type) {
+  if (!type.loader->is_library()) return "";
+  const Module* module = type.package->module;
+  return module != nullptr && module->name() == "java.desktop"
+             ? ": Gangway does not support AWT, imaging or sound"
+             : ": Gangway does not support this part of the class library";
+}
+
 }  // namespace
 
 void BindLibraryMethods(Class& type) {
@@ -73,7 +81,8 @@ NativeBinding BindNative(JavaThread& thread, Method& method) {
   if (OnlySetsUpJni(method)) return {glue::CallNative<glue::DoNothing>, &method};
   NativeBinding binding = FindHostFunction(thread, method);
   if (binding.function == nullptr && !thread.has_exception()) {
-    Throw(thread, kUnsatisfiedLinkError, Cat("'", method.Describe(), "'"));
+    Throw(thread, kUnsatisfiedLinkError,
+          Cat("'", method.Describe(), "'", WhyUnbound(*method.holder)));
   }
   return binding;
 }

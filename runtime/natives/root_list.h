@@ -28,7 +28,9 @@ class RootList {
 
   size_t size() const { return roots_.size(); }
   // Null beyond the end.
-  Object* Get(JavaThread& thread, size_t index) const { return index < size() ? GetRoot(thread, roots_[index]) : nullptr; }
+  Object* Get(JavaThread& thread, size_t index) const {
+    return index < size() ? GetRoot(thread, roots_[index]) : nullptr;
+  }
   Object* ToArray(JavaThread& thread, Class* element) const {
     return NewArrayFrom(thread, element, size(), [&](size_t i) { return Get(thread, i); });
   }

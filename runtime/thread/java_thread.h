@@ -143,6 +143,9 @@ class JavaThread : public gc::Mutator {
   const PendingDefinition* defining = nullptr;
   std::atomic<bool> park_permit{false};
   bool daemon = false;
+  // How often it has queued for a monitor, and how often it has waited, slept or parked.
+  uint32_t blocked_count = 0;
+  uint32_t waited_count = 0;
 
  private:
   // In BlockOn, the state is kPolling plus the descriptor that wakes the thread.

@@ -34,6 +34,7 @@ void SetStatus(JavaThread& thread, Object* object, ThreadStatus status) {
 void Unbind(JavaThread& thread, Object* object, ThreadStatus status) {
   SetStatus(thread, object, status);
   SetField<int64_t>(thread, object, thread.fields().thread_native, 0);
+  --thread.vm().starter().live_threads;
 }
 
 void OnUserThreadEnded(ThreadStarter& starter) {
@@ -114,6 +115,7 @@ bool LaunchDormantDaemons(JavaThread& thread) {
 }  // namespace
 
 StatusScope::StatusScope(JavaThread& thread, ThreadStatus status) : thread_(thread) {
+  ++(status == ThreadStatus::kBlocked ? thread.blocked_count : thread.waited_count);
   SetStatus(thread, ThreadObject(thread), status);
 }
 
@@ -122,6 +124,11 @@ StatusScope::~StatusScope() { SetStatus(thread_, ThreadObject(thread_), ThreadSt
 Object* ThreadObject(JavaThread& thread) { return GetRoot(thread, thread.object_root); }
 
 void BindThreadObject(JavaThread& thread, JavaThread& target, Object* object) {
+  ThreadStarter& starter = thread.vm().starter();
+  ++starter.total_threads;
+  int32_t live = ++starter.live_threads;
+  for (int32_t peak = starter.peak_threads; peak < live;)
+    starter.peak_threads.compare_exchange_weak(peak, live);
   SetRoot(thread, target.object_root, object);
   SetStatus(thread, object, ThreadStatus::kRunnable);
   SetField<int64_t>(thread, object, thread.fields().thread_native,

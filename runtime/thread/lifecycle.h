@@ -55,6 +55,11 @@ class ThreadStarter {
   WaitQueue user_thread_ended;
   std::atomic<bool> daemons_awake{false};
 
+  // Of all threads that have a java.lang.Thread, attached ones too.
+  std::atomic<int32_t> live_threads{0};
+  std::atomic<int32_t> peak_threads{0};
+  std::atomic<int64_t> total_threads{0};
+
  private:
   void OnEnded();
 

@@ -50,7 +50,8 @@ Object* FindBootstrapClass(JavaThread& thread, Handle name) {
   std::string internal = InternalNameOf(thread, name);
   if (!classfile::IsValidClassName(internal)) return nullptr;
   Class* type = LoadBootClassOrNull(thread, internal);
-  if (type == nullptr && internal == kGuestUnsafe && !thread.has_exception()) type = LoadGuestUnsafe(thread);
+  if (type == nullptr && internal == kGuestUnsafe && !thread.has_exception())
+    type = LoadGuestUnsafe(thread);
   return MirrorOrNull(thread, type);
 }
 

@@ -23,14 +23,16 @@ void Refuse(JavaThread& thread, std::string_view library) {
 
 void LoadByName(JavaThread& thread, Handle caller, Handle name) {
   constexpr std::array<std::string_view, 10> kBuiltIn = {
-      "awt", "extnet", "jaas", "java", "jimage", "management", "management_ext", "net", "nio", "zip"};
+      "awt",        "extnet",         "jaas", "java", "jimage",
+      "management", "management_ext", "net",  "nio",  "zip"};
   std::string library = ToUtf8(thread, *name);
   if (caller && !ClassOfMirror(thread, *caller).loader->is_library()) {
     Refuse(thread, library);
   } else if (std::ranges::find(kBuiltIn, library) == kBuiltIn.end()) {
     Throw(thread, kUnsatisfiedLinkError,
           Cat("Cannot load ", library,
-              ": Gangway does not support AWT, sound or any other part of the class library that needs a native library"));
+              ": Gangway does not support AWT, sound or any other part of the class library that "
+              "needs a native library"));
   }
 }
 

@@ -52,7 +52,8 @@ void StackSnapshot::Take(JavaThread& thread, const JavaThread& target, size_t ma
   thread.vm().engine().WalkFrames(target, [&](Method& method, int bci) {
     if (frames_.size() == max_depth) return false;
     if (method.Has(Method::kHidden)) return true;
-    if (method.holder->shape.holder != 0 && !mirrors_.Add(thread, MirrorOf(thread, *method.holder))) return false;
+    if (method.holder->shape.holder != 0 && !mirrors_.Add(thread, MirrorOf(thread, *method.holder)))
+      return false;
     frames_.push_back({thread.OffsetOf(&method), bci});
     return true;
   });

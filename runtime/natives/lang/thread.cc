@@ -67,13 +67,15 @@ Object* DumpThreads(JavaThread& thread, Handle threads) {
 void ForEachLiveThread(JavaThread& thread, absl::FunctionRef<void(JavaThread&, Object*)> visit) {
   thread.vm().threads().ForEach([&](JavaThread& other) {
     Object* object = GetRoot(thread, other.object_root);
-    if (object != nullptr && GetField<int64_t>(thread, object, thread.fields().thread_native) != 0) visit(other, object);
+    if (object != nullptr && GetField<int64_t>(thread, object, thread.fields().thread_native) != 0)
+      visit(other, object);
   });
 }
 
 Object* AllThreads(JavaThread& thread) {
   RootList threads;
-  ForEachLiveThread(thread, [&](JavaThread& /*other*/, Object* object) { threads.Add(thread, object); });
+  ForEachLiveThread(thread,
+                    [&](JavaThread& /*other*/, Object* object) { threads.Add(thread, object); });
   return threads.ToArray(thread, thread.universe().thread_class);
 }
 

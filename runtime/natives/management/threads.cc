@@ -18,6 +18,7 @@
 #include "runtime/natives/results.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/fields.h"
+#include "runtime/thread/lifecycle.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm.h"
 
@@ -40,7 +41,11 @@ class StoppedThreads {
     thread.vm().threads().StopTheWorld(&thread);
     ForEachLiveThread(thread, [&](JavaThread& other, Object* object) {
       threads_.emplace_back(&other, object);
-      for (const JavaThread::HeldLock& held : other.locks) monitor_owners_[held.object] = object;
+      // A monitor stays on the lock stack of a thread that waits in it.
+      Object* awaited = GetRoot(thread, other.monitor_root);
+      for (const JavaThread::HeldLock& held : other.locks) {
+        if (held.object != awaited) monitor_owners_[held.object] = object;
+      }
     });
   }
   StoppedThreads(const StoppedThreads&) = delete;
@@ -64,8 +69,7 @@ class StoppedThreads {
     }
     Object* monitor = GetRoot(thread_, target.monitor_root);
     auto owner = monitor_owners_.find(monitor);
-    return {monitor,
-            owner == monitor_owners_.end() || owner->second == object ? nullptr : owner->second};
+    return {monitor, owner == monitor_owners_.end() ? nullptr : owner->second};
   }
 
  private:
@@ -200,11 +204,11 @@ int32_t CountThreads(JavaThread& thread) {
   return count;
 }
 
-int32_t PeakThreads(JavaThread& thread) {
-  return static_cast<int32_t>(thread.vm().threads().counts().peak);
+int32_t PeakThreads(JavaThread& thread) { return thread.vm().starter().peak_threads; }
+int64_t StartedThreads(JavaThread& thread) { return thread.vm().starter().total_threads; }
+void ResetPeak(JavaThread& thread) {
+  thread.vm().starter().peak_threads = thread.vm().starter().live_threads.load();
 }
-int64_t StartedThreads(JavaThread& thread) { return thread.vm().threads().counts().added; }
-void ResetPeak(JavaThread& thread) { thread.vm().threads().ResetPeak(); }
 
 // Only the current thread can be asked for, since a Java thread may move between OS threads.
 int64_t ProcessorTime(JavaThread& /*thread*/) {
