@@ -1,4 +1,5 @@
-// java.util.Arrays. Floating-point values are only moved here, so they go as integers of their size.
+// java.util.Arrays. Floating-point values are only moved here, so they go as integers of their
+// size.
 #include <algorithm>
 #include <cstring>
 
@@ -46,15 +47,18 @@ Done Fill(JavaThread& thread, Ref array, T value) {
   return FillRange<Ref>(thread, array, 0, array ? array->length() : 0, value);
 }
 
-Done FillReferenceRange(JavaThread& thread, Object* array, int32_t from, int32_t to, Object* value) {
+Done FillReferenceRange(JavaThread& thread, Object* array, int32_t from, int32_t to,
+                        Object* value) {
   if (!Holds(array, from, int64_t{to} - from) || to - from > kShortWork / 4) return Done::kNo;
-  if (value != nullptr && !thread.ClassOf(value).IsSubtypeOf(*thread.ClassOf(array).component)) return Done::kNo;
+  if (value != nullptr && !thread.ClassOf(value).IsSubtypeOf(*thread.ClassOf(array).component))
+    return Done::kNo;
   for (int32_t i = from; i < to; ++i) SetElement(thread, array, i, value);
   return Done::kYes;
 }
 
 Done FillReferences(JavaThread& thread, Object* array, Object* value) {
-  return array == nullptr ? Done::kNo : FillReferenceRange(thread, array, 0, array->length(), value);
+  return array == nullptr ? Done::kNo
+                          : FillReferenceRange(thread, array, 0, array->length(), value);
 }
 
 template <typename Ref, typename T>
@@ -73,7 +77,8 @@ int32_t FirstDifference(const T* a, const T* b, int32_t count) {
 }
 
 template <typename Ref, typename T>
-std::optional<int32_t> MismatchFrom(JavaThread& thread, Ref a, int32_t a_from, Ref b, int32_t b_from, int32_t count) {
+std::optional<int32_t> MismatchFrom(JavaThread& thread, Ref a, int32_t a_from, Ref b,
+                                    int32_t b_from, int32_t count) {
   if (!Holds(a, a_from, count) || !Holds(b, b_from, count)) return std::nullopt;
   std::optional<int32_t> found = FindInSteps<Ref>(thread, count, [&](int32_t begin, int32_t end) {
     return begin + FirstDifference(At<T>(a, a_from + begin), At<T>(b, b_from + begin), end - begin);
@@ -90,8 +95,11 @@ std::optional<int32_t> Mismatch(JavaThread& thread, Ref a, Ref b, int32_t count)
 std::optional<int32_t> MismatchInMemory(JavaThread& thread, Object* a, int64_t a_offset, Object* b,
                                         int64_t b_offset, int32_t count, int32_t log_size) {
   if (count < 0 || count > kShortWork) return std::nullopt;
-  auto place = [](Object* base, int64_t offset) { return reinterpret_cast<uint8_t*>(reinterpret_cast<intptr_t>(base) + offset); };
-  int32_t found = FirstDifference(place(a, a_offset), place(b, b_offset), count << log_size) >> log_size;
+  auto place = [](Object* base, int64_t offset) {
+    return reinterpret_cast<uint8_t*>(reinterpret_cast<intptr_t>(base) + offset);
+  };
+  int32_t found =
+      FirstDifference(place(a, a_offset), place(b, b_offset), count << log_size) >> log_size;
   return found == count ? -1 : found;
 }
 
@@ -120,9 +128,12 @@ std::optional<Object*> CopyOf(JavaThread& thread, Object* array, int32_t length)
 // The library's quicksort comes here again for each part, so this also shortens long sorts. It
 // sorts a copy, since std::sort may run off an array that changes under it.
 template <typename T>
-Done SortPart(JavaThread& thread, Object* parallel_sorter, Object* array, int32_t depth, int32_t from, int32_t to) {
+Done SortPart(JavaThread& thread, Object* parallel_sorter, Object* array, int32_t depth,
+              int32_t from, int32_t to) {
   constexpr int32_t kMaxCount = 2048;
-  if (parallel_sorter != nullptr || !Holds(array, from, int64_t{to} - from) || to - from > kMaxCount) return Done::kNo;
+  if (parallel_sorter != nullptr || !Holds(array, from, int64_t{to} - from) ||
+      to - from > kMaxCount)
+    return Done::kNo;
   T copy[kMaxCount];
   T* end = std::copy(At<T>(array, from), At<T>(array, to), copy);
   std::sort(copy, end);
@@ -132,14 +143,14 @@ Done SortPart(JavaThread& thread, Object* parallel_sorter, Object* array, int32_
 
 }  // namespace
 
-#define GW_MOVES(T, D)                                                  \
+#define GW_MOVES(T, D)                                                   \
   GW_LONG_LOOP(Fill, (T), kArrays, "fill", "([" D D ")V"),               \
       GW_LONG_LOOP(FillRange, (T), kArrays, "fill", "([" D "II" D ")V"), \
       Leaf<CopyOf<T>>(kArrays, "copyOf", "([" D "I)[" D),                \
       Leaf<CopyOfRange<T>>(kArrays, "copyOfRange", "([" D "II)[" D)
-#define GW_INTEGERS(T, D)                                                                \
-  GW_MOVES(T, D), GW_LONG_LOOP(HashOfArray, (T), kArrays, "hashCode", "([" D ")I"),       \
-      GW_LONG_LOOP(Mismatch, (T), kSupport, "mismatch", "([" D "[" D "I)I"),              \
+#define GW_INTEGERS(T, D)                                                           \
+  GW_MOVES(T, D), GW_LONG_LOOP(HashOfArray, (T), kArrays, "hashCode", "([" D ")I"), \
+      GW_LONG_LOOP(Mismatch, (T), kSupport, "mismatch", "([" D "[" D "I)I"),        \
       GW_LONG_LOOP(MismatchFrom, (T), kSupport, "mismatch", "([" D "I[" D "II)I")
 
 NativeTable ArraysIntrinsics() {
@@ -157,8 +168,10 @@ NativeTable ArraysIntrinsics() {
       Leaf<FillReferences>(kArrays, "fill", "([Ljava/lang/Object;Ljava/lang/Object;)V"),
       Leaf<FillReferenceRange>(kArrays, "fill", "([Ljava/lang/Object;IILjava/lang/Object;)V"),
       Leaf<CopyOf<Object*>>(kArrays, "copyOf", "([Ljava/lang/Object;I)[Ljava/lang/Object;"),
-      Leaf<CopyOfRange<Object*>>(kArrays, "copyOfRange", "([Ljava/lang/Object;II)[Ljava/lang/Object;"),
-      Leaf<MismatchInMemory>(kSupport, "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I"),
+      Leaf<CopyOfRange<Object*>>(kArrays, "copyOfRange",
+                                 "([Ljava/lang/Object;II)[Ljava/lang/Object;"),
+      Leaf<MismatchInMemory>(kSupport, "vectorizedMismatch",
+                             "(Ljava/lang/Object;JLjava/lang/Object;JII)I"),
       Leaf<SortPart<int32_t>>(kSort, "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V"),
       Leaf<SortPart<int64_t>>(kSort, "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[JIII)V"),
   };

@@ -15,7 +15,8 @@ using magnitude::Words;
 constexpr size_t kMaxWords = 2048;
 
 struct Big {
-  Big(JavaThread& thread, Object* number) : sign(GetField<int32_t>(thread, number, thread.fields().big_signum)) {
+  Big(JavaThread& thread, Object* number)
+      : sign(GetField<int32_t>(thread, number, thread.fields().big_signum)) {
     // A subclass's finalizer could show a number whose constructor threw.
     if (Object* array = GetField<Object*>(thread, number, thread.fields().big_magnitude)) {
       words = ConstWords(array->elements<Word>(), array->length());
@@ -86,7 +87,8 @@ std::optional<Object*> Division(JavaThread& thread, Object* self, Big a, Big b) 
   magnitude::ShiftLeft(dividend + 1, a.words, shift);
   magnitude::ShiftLeft(divisor, b.words, shift);
   magnitude::DivideInPlace({dividend, a.words.size() + 1}, {divisor, b.words.size()});
-  if (Wanted == Outcome::kQuotient) return NewBig(thread, self, a.sign * b.sign, {dividend, digits});
+  if (Wanted == Outcome::kQuotient)
+    return NewBig(thread, self, a.sign * b.sign, {dividend, digits});
   Words rest(dividend + digits, b.words.size());
   magnitude::ShiftRight(rest.data(), rest, shift);
   return NewBig(thread, self, a.sign, rest);
@@ -116,7 +118,8 @@ std::optional<int32_t> CompareMagnitude(JavaThread& thread, Object* self, Object
 std::optional<Object*> BigToString(JavaThread& thread, Object* self) {
   constexpr size_t kMaxPrinted = 128;
   Big number(thread, self);
-  if (!number.is_ordinary() || number.words.size() > kMaxPrinted || !thread.ClassOf(self).Has(Class::kTrusted)) {
+  if (!number.is_ordinary() || number.words.size() > kMaxPrinted ||
+      !thread.ClassOf(self).Has(Class::kTrusted)) {
     return std::nullopt;
   }
   Word buffer[kMaxPrinted];
@@ -142,7 +145,8 @@ NativeTable BigIntegerIntrinsics() {
       Leaf<OfOrdinary<Sum<1>>>(kType, "add", kBinary),
       Leaf<OfOrdinary<Sum<-1>>>(kType, "subtract", kBinary),
       Leaf<OfOrdinary<Product>>(kType, "multiply", kBinary),
-      Leaf<OfOrdinary<Product>>(kType, "multiply", "(Ljava/math/BigInteger;Z)Ljava/math/BigInteger;"),
+      Leaf<OfOrdinary<Product>>(kType, "multiply",
+                                "(Ljava/math/BigInteger;Z)Ljava/math/BigInteger;"),
       Leaf<OfOrdinary<Division<Outcome::kQuotient>>>(kType, "divide", kBinary),
       Leaf<OfOrdinary<Division<Outcome::kRemainder>>>(kType, "remainder", kBinary),
       Leaf<Modulus>(kType, "mod", kBinary),

@@ -15,18 +15,23 @@ constexpr std::string_view kBig = "java/math/BigInteger";
 
 // Empty unless they are there, and few enough for a leaf.
 Words ShortRange(Object* array, int64_t offset, int64_t count) {
-  return Holds(array, offset, count) && count <= kShortWork ? Words(At<Word>(array, offset), count) : Words();
+  return Holds(array, offset, count) && count <= kShortWork ? Words(At<Word>(array, offset), count)
+                                                            : Words();
 }
-Words AllOf(Object* array) { return array == nullptr ? Words() : ShortRange(array, 0, array->length()); }
+Words AllOf(Object* array) {
+  return array == nullptr ? Words() : ShortRange(array, 0, array->length());
+}
 
 // The natives come first. They allocate, so the leaves' trouble with a full TLAB ends here.
 
 // Applies the first `count` words of x to those of `target` from `offset` on.
 template <auto Kernel>
-Word ApplyRow(JavaThread& thread, Handle target, int32_t offset, Handle x, int32_t count, Word factor) {
+Word ApplyRow(JavaThread& thread, Handle target, int32_t offset, Handle x, int32_t count,
+              Word factor) {
   Word carry = 0;
   InSteps<Handle>(thread, count, [&](int32_t begin, int32_t end) {
-    carry = Kernel(At<Word>(target, offset + count - end), Words(At<Word>(x, count - end), end - begin), factor, carry);
+    carry = Kernel(At<Word>(target, offset + count - end),
+                   Words(At<Word>(x, count - end), end - begin), factor, carry);
     return true;
   });
   return carry;
@@ -48,7 +53,8 @@ Object* AddArrays(JavaThread& thread, Handle x, Handle y) {
   if (!sum) return nullptr;
   int32_t upper = x->length() - y->length();
   Word carry = ApplyRow<AddProduct>(thread, sum, upper, y, y->length(), 1);
-  return WithWordInFront(thread, sum, magnitude::PropagateCarry(Words(At<Word>(*sum, 0), upper), carry));
+  return WithWordInFront(thread, sum,
+                         magnitude::PropagateCarry(Words(At<Word>(*sum, 0), upper), carry));
 }
 
 Object* SubtractArrays(JavaThread& thread, Handle big, Handle little) {
@@ -64,13 +70,16 @@ Object* SubtractArrays(JavaThread& thread, Handle big, Handle little) {
 Object* MultiplyByWord(JavaThread& thread, Handle x, int32_t factor, int32_t sign) {
   Local product(thread, NewArray(thread, BasicType::kInt, x->length()));
   if (!product) return nullptr;
-  product.set(WithWordInFront(thread, product, ApplyRow<AddProduct>(thread, product, 0, x, x->length(), factor)));
+  product.set(WithWordInFront(thread, product,
+                              ApplyRow<AddProduct>(thread, product, 0, x, x->length(), factor)));
   return product ? Construct(thread, kBig, "([II)V", product, sign) : nullptr;
 }
 
 // `scratch` is used for the product if it is long enough.
-Object* MultiplyArrays(JavaThread& thread, Handle x, int32_t x_count, Handle y, int32_t y_count, Handle scratch) {
-  if (!Holds(x, 0, x_count) || !Holds(y, 0, y_count)) return Throw(thread, kArrayIndexOutOfBoundsException);
+Object* MultiplyArrays(JavaThread& thread, Handle x, int32_t x_count, Handle y, int32_t y_count,
+                       Handle scratch) {
+  if (!Holds(x, 0, x_count) || !Holds(y, 0, y_count))
+    return Throw(thread, kArrayIndexOutOfBoundsException);
   if (x_count < y_count) return MultiplyArrays(thread, y, y_count, x, x_count, scratch);
   int32_t count = x_count + y_count;
   bool reuse = Holds(scratch, 0, count) && count <= kShortWork;
@@ -89,18 +98,22 @@ Object* SquareArray(JavaThread& thread, Handle x, int32_t count, Handle scratch)
 }
 
 // Here `offset` counts from the end of `out`.
-std::optional<int32_t> MultiplyAdd(JavaThread& thread, Object* out, Object* in, int32_t offset, int32_t count, int32_t factor) {
+std::optional<int32_t> MultiplyAdd(JavaThread& thread, Object* out, Object* in, int32_t offset,
+                                   int32_t count, int32_t factor) {
   Words x = ShortRange(in, 0, count);
-  Words target = out == nullptr ? Words() : ShortRange(out, int64_t{out->length()} - offset - count, count);
+  Words target =
+      out == nullptr ? Words() : ShortRange(out, int64_t{out->length()} - offset - count, count);
   if (x.empty() || target.empty()) return std::nullopt;
   return AddProduct(target.data(), x, factor);
 }
 
 // Montgomery's reduction: adds the multiple of the modulus that clears the lower half.
-std::optional<Object*> Reduce(JavaThread& thread, Object* number, Object* modulus_array, int32_t count, int32_t inverse) {
+std::optional<Object*> Reduce(JavaThread& thread, Object* number, Object* modulus_array,
+                              int32_t count, int32_t inverse) {
   Words n = AllOf(number);
   Words modulus = ShortRange(modulus_array, 0, count);
-  if (modulus.empty() || n.size() != 2 * modulus.size() || int64_t{count} * count > kShortWork) return std::nullopt;
+  if (modulus.empty() || n.size() != 2 * modulus.size() || int64_t{count} * count > kShortWork)
+    return std::nullopt;
   Word overflow = 0;
   for (size_t start = modulus.size(); start > 0; --start) {
     Word carry = AddProduct(&n[start], modulus, n[start + count - 1] * inverse);
@@ -125,7 +138,8 @@ bool IsPartOfWord(int32_t shift) { return shift > 0 && shift < 32; }
 // Each of `count` words of the result comes from two neighbours. In place, a shift left keeps its
 // index and a shift right adds one, so each runs towards the words that it has not yet read.
 template <bool Left>
-Done ShiftWords(JavaThread& thread, Object* to, Object* from, int32_t index, int32_t shift, int32_t count) {
+Done ShiftWords(JavaThread& thread, Object* to, Object* from, int32_t index, int32_t shift,
+                int32_t count) {
   Words target = ShortRange(to, index, count);
   Words x = ShortRange(from, 0, int64_t{count} + 1);
   if (target.empty() || x.empty() || !IsPartOfWord(shift) || (!Left && index > 1)) return Done::kNo;
@@ -146,7 +160,8 @@ Words WordsOfMutable(JavaThread& thread, Object* number) {
 // Makes `words`, which lie in the array of `number`, its value.
 void SetMutable(JavaThread& thread, Object* number, Object* array, magnitude::ConstWords words) {
   words = magnitude::WithoutLeadingZeros(words);
-  SetField<int32_t>(thread, number, thread.fields().mutable_big_length, static_cast<int32_t>(words.size()));
+  SetField<int32_t>(thread, number, thread.fields().mutable_big_length,
+                    static_cast<int32_t>(words.size()));
   SetField<int32_t>(thread, number, thread.fields().mutable_big_offset,
                     words.empty() ? 0 : static_cast<int32_t>(words.data() - At<Word>(array, 0)));
 }
@@ -159,7 +174,8 @@ Done ShiftMutable(JavaThread& thread, Object* self, int32_t shift) {
   return Done::kYes;
 }
 
-Done CopyShifted(JavaThread& thread, Object* from, int32_t from_offset, int32_t count, Object* to, int32_t to_offset, int32_t shift) {
+Done CopyShifted(JavaThread& thread, Object* from, int32_t from_offset, int32_t count, Object* to,
+                 int32_t to_offset, int32_t shift) {
   Words x = ShortRange(from, from_offset, count);
   Words target = ShortRange(to, to_offset, count);
   if (x.empty() || target.empty() || !IsPartOfWord(shift)) return Done::kNo;
@@ -168,7 +184,9 @@ Done CopyShifted(JavaThread& thread, Object* from, int32_t from_offset, int32_t 
 }
 
 // The words of the target begin one after `offset`.
-std::optional<int32_t> MultiplySubtract(JavaThread& thread, Object* self, Object* from, Object* array, int32_t factor, int32_t count, int32_t offset) {
+std::optional<int32_t> MultiplySubtract(JavaThread& thread, Object* self, Object* from,
+                                        Object* array, int32_t factor, int32_t count,
+                                        int32_t offset) {
   Words x = ShortRange(array, 0, count);
   Words target = ShortRange(from, int64_t{offset} + 1, count);
   if (x.empty() || target.empty()) return std::nullopt;
@@ -176,22 +194,28 @@ std::optional<int32_t> MultiplySubtract(JavaThread& thread, Object* self, Object
 }
 
 // What MultiplySubtract would give, with nothing written.
-std::optional<int32_t> BorrowOnly(JavaThread& thread, Object* self, Object* from, Object* array, int32_t factor, int32_t count, int32_t offset) {
-  std::optional<int32_t> borrow = MultiplySubtract(thread, self, from, array, factor, count, offset);
+std::optional<int32_t> BorrowOnly(JavaThread& thread, Object* self, Object* from, Object* array,
+                                  int32_t factor, int32_t count, int32_t offset) {
+  std::optional<int32_t> borrow =
+      MultiplySubtract(thread, self, from, array, factor, count, offset);
   if (borrow) AddProduct(At<Word>(from, offset + 1), ShortRange(array, 0, count), factor);
   return borrow;
 }
 
-std::optional<int32_t> AddBack(JavaThread& thread, Object* self, Object* array, Object* to, int32_t offset) {
+std::optional<int32_t> AddBack(JavaThread& thread, Object* self, Object* array, Object* to,
+                               int32_t offset) {
   Words x = AllOf(array);
   Words target = ShortRange(to, offset, static_cast<int64_t>(x.size()));
   if (target.empty()) return std::nullopt;
   return AddProduct(target.data(), x, 1);
 }
 
-std::optional<int32_t> DivideOneWord(JavaThread& thread, Object* self, int32_t divisor, Object* quotient) {
+std::optional<int32_t> DivideOneWord(JavaThread& thread, Object* self, int32_t divisor,
+                                     Object* quotient) {
   Words x = WordsOfMutable(thread, self);
-  if (x.empty() || x.size() > kShortWork / 8 || divisor == 0 || quotient == nullptr || quotient == self) return std::nullopt;
+  if (x.empty() || x.size() > kShortWork / 8 || divisor == 0 || quotient == nullptr ||
+      quotient == self)
+    return std::nullopt;
   auto count = static_cast<int32_t>(x.size());
   Object* array = GetField<Object*>(thread, quotient, thread.fields().mutable_big_words);
   if (!Holds(array, 0, count)) {
@@ -215,7 +239,8 @@ std::optional<int32_t> Difference(JavaThread& thread, Object* self, Object* othe
   Words upper = larger.first(larger.size() - smaller.size());
   magnitude::PropagateBorrow(upper, SubtractProduct(&larger[upper.size()], smaller, 1));
   Object* changed = order > 0 ? self : other;
-  SetMutable(thread, changed, GetField<Object*>(thread, changed, thread.fields().mutable_big_words), larger);
+  SetMutable(thread, changed, GetField<Object*>(thread, changed, thread.fields().mutable_big_words),
+             larger);
   return order;
 }
 

@@ -33,22 +33,27 @@ template <typename Ref, typename From, int FromWidth, typename To, int ToWidth, 
 std::optional<int32_t> CopyWhileFits(JavaThread& thread, Ref from, int32_t from_offset, Ref to,
                                      int32_t to_offset, int32_t count) {
   if (count <= 0) return 0;
-  if (!Holds(from, from_offset, count, FromWidth) || !Holds(to, to_offset, count, ToWidth)) return std::nullopt;
+  if (!Holds(from, from_offset, count, FromWidth) || !Holds(to, to_offset, count, ToWidth))
+    return std::nullopt;
   return FindInSteps<Ref>(thread, count, [&](int32_t begin, int32_t end) {
     const From* source = At<From>(from, from_offset + begin);
-    int32_t fitting = Max == static_cast<From>(~0) ? end - begin : CountUpTo<Max>(source, end - begin);
+    int32_t fitting =
+        Max == static_cast<From>(~0) ? end - begin : CountUpTo<Max>(source, end - begin);
     CopyChars(At<To>(to, to_offset + begin), source, fitting);
     return begin + fitting;
   });
 }
 
 template <typename Ref>
-Done GetWideChars(JavaThread& thread, Ref value, int32_t begin, int32_t end, Ref array, int32_t offset) {
+Done GetWideChars(JavaThread& thread, Ref value, int32_t begin, int32_t end, Ref array,
+                  int32_t offset) {
   if (begin >= end) return Done::kYes;
-  return DoneIf(begin >= 0 && CopyWhileFits<Ref, char16_t, 2, char16_t, 1, 0xffff>(thread, value, begin, array, offset, end - begin));
+  return DoneIf(begin >= 0 && CopyWhileFits<Ref, char16_t, 2, char16_t, 1, 0xffff>(
+                                  thread, value, begin, array, offset, end - begin));
 }
 
-std::optional<Object*> WideBytesOf(JavaThread& thread, Object* array, int32_t offset, int32_t count) {
+std::optional<Object*> WideBytesOf(JavaThread& thread, Object* array, int32_t offset,
+                                   int32_t count) {
   std::optional<StringChars> text = CharsInArray(array, offset, count);
   Object* value = text ? TryNewArray(thread, BasicType::kByte, 2 * count) : nullptr;
   if (value != nullptr) CopyChars(value->elements<char16_t>(), text->utf16(), count);
@@ -59,10 +64,12 @@ bool IsSurrogate(uint32_t c) { return c >= 0xd800 && c < 0xe000; }
 
 // Gives the index after the last character written. What to make of malformed bytes is the
 // library's business, and it writes over what was decoded before them.
-std::optional<int32_t> DecodeUtf8(JavaThread& thread, Object* bytes, int32_t begin, int32_t end, Object* value, int32_t index) {
+std::optional<int32_t> DecodeUtf8(JavaThread& thread, Object* bytes, int32_t begin, int32_t end,
+                                  Object* value, int32_t index) {
   constexpr uint32_t kSmallest[] = {0, 0, 0x80, 0x800, 0x10000};
   int64_t count = int64_t{end} - begin;
-  if (!Holds(bytes, begin, count) || !Holds(value, index, count, 2) || count > kShortWork) return std::nullopt;
+  if (!Holds(bytes, begin, count) || !Holds(value, index, count, 2) || count > kShortWork)
+    return std::nullopt;
   const uint8_t* in = bytes->elements<uint8_t>();
   auto* out = value->elements<char16_t>();
   while (begin < end) {
@@ -90,9 +97,11 @@ std::optional<int32_t> DecodeUtf8(JavaThread& thread, Object* bytes, int32_t beg
 std::optional<Object*> EncodeUtf8(JavaThread& thread, int8_t coder, Object* value) {
   constexpr int32_t kMaxLength = 4096;
   constexpr uint8_t kLeads[] = {0, 0xc0, 0xe0, 0xf0};
-  StringChars text{value->elements<uint8_t>(), value->length() >> coder, static_cast<uint8_t>(coder)};
+  StringChars text{value->elements<uint8_t>(), value->length() >> coder,
+                   static_cast<uint8_t>(coder)};
   // The library copies ASCII in one piece.
-  if (text.length > kMaxLength || (text.is_latin1() && UnionOf(text.bytes, text.length) < 0x80)) return std::nullopt;
+  if (text.length > kMaxLength || (text.is_latin1() && UnionOf(text.bytes, text.length) < 0x80))
+    return std::nullopt;
   uint8_t encoded[3 * kMaxLength];
   uint8_t* out = encoded;
   for (int32_t i = 0; i < text.length; ++i) {
@@ -127,9 +136,12 @@ NativeTable CodingIntrinsics() {
       GW_LONG_LOOP(CopyWhileFits, (Wide, 1, Byte, 1, 0xff), kWide, "compress", "([CI[BII)I"),
       GW_LONG_LOOP(CopyWhileFits, (Wide, 2, Byte, 1, 0xff), kWide, "compress", "([BI[BII)I"),
       GW_LONG_LOOP(CopyWhileFits, (Byte, 1, Wide, 1, 0x7f), kString, "decodeASCII", "([BI[CII)I"),
-      GW_LONG_LOOP(CopyWhileFits, (Wide, 1, Byte, 1, 0x7f), kCoding, "implEncodeAsciiArray", "([CI[BII)I"),
-      GW_LONG_LOOP(CopyWhileFits, (Wide, 2, Byte, 1, 0xff), kCoding, "implEncodeISOArray", "([BI[BII)I"),
-      GW_LONG_LOOP(CopyWhileFits, (Wide, 1, Byte, 1, 0xff), "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I"),
+      GW_LONG_LOOP(CopyWhileFits, (Wide, 1, Byte, 1, 0x7f), kCoding, "implEncodeAsciiArray",
+                   "([CI[BII)I"),
+      GW_LONG_LOOP(CopyWhileFits, (Wide, 2, Byte, 1, 0xff), kCoding, "implEncodeISOArray",
+                   "([BI[BII)I"),
+      GW_LONG_LOOP(CopyWhileFits, (Wide, 1, Byte, 1, 0xff), "sun/nio/cs/ISO_8859_1$Encoder",
+                   "implEncodeISOArray", "([CI[BII)I"),
       GW_LONG_LOOP(GetWideChars, (), kWide, "getChars", "([BII[CI)V"),
       Leaf<WideBytesOf>(kWide, "toBytes", "([CII)[B"),
       Leaf<DecodeUtf8>(kString, "decodeUTF8_UTF16", "([BII[BIZ)I"),

@@ -19,7 +19,8 @@ int32_t ExtendHash(int32_t start, const T* elements, int32_t count) {
   int32_t i = 0;
   // Four at a time, so that each multiplication need not wait for the last.
   for (; i + 4 <= count; i += 4) {
-    hash = hash * (31 * 31 * 31 * 31) + next(i) * (31 * 31 * 31) + next(i + 1) * (31 * 31) + next(i + 2) * 31 + next(i + 3);
+    hash = hash * (31 * 31 * 31 * 31) + next(i) * (31 * 31 * 31) + next(i + 1) * (31 * 31) +
+           next(i + 2) * 31 + next(i + 3);
   }
   for (; i < count; ++i) hash = hash * 31 + next(i);
   return static_cast<int32_t>(hash);

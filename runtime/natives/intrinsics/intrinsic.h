@@ -86,14 +86,16 @@ template <typename Result, typename... Args, Result (*Function)(JavaThread&, Arg
 struct CannotDecline<Function> {
   static auto Call(JavaThread& thread, Args... args) {
     Result result = Function(thread, args...);
-    if (result == Result{} && !thread.has_exception()) Throw(thread, kArrayIndexOutOfBoundsException);
-    if constexpr (!std::is_same_v<Result, Done>) return result.value_or(typename Result::value_type{});
+    if (result == Result{} && !thread.has_exception())
+      Throw(thread, kArrayIndexOutOfBoundsException);
+    if constexpr (!std::is_same_v<Result, Done>)
+      return result.value_or(typename Result::value_type{});
   }
 };
 
 // Both entries of a template over `Ref`. Its further arguments go in parentheses.
 #define GW_UNWRAP(...) __VA_OPT__(, ) __VA_ARGS__
-#define GW_LONG_LOOP(function, arguments, ...)                 \
+#define GW_LONG_LOOP(function, arguments, ...)               \
   Leaf<function<Object * GW_UNWRAP arguments>>(__VA_ARGS__), \
       Native<CannotDecline<function<Handle GW_UNWRAP arguments>>::Call>(__VA_ARGS__)
 

@@ -93,7 +93,8 @@ inline void Multiply(Words product, ConstWords x, ConstWords y) {
 inline void DivideInPlace(Words x, ConstWords divisor) {
   for (size_t i = 0; i + divisor.size() < x.size(); ++i) {
     // At most two too large.
-    auto digit = static_cast<Word>(std::min<uint64_t>((uint64_t{x[i]} << 32 | x[i + 1]) / divisor[0], ~Word{0}));
+    auto digit = static_cast<Word>(
+        std::min<uint64_t>((uint64_t{x[i]} << 32 | x[i + 1]) / divisor[0], ~Word{0}));
     int64_t top = int64_t{x[i]} - SubtractProduct(&x[i + 1], divisor, digit);
     for (; top < 0; --digit) top += AddProduct(&x[i + 1], divisor, 1);
     x[i] = digit;

@@ -15,7 +15,8 @@ using Unsigned = std::make_unsigned_t<T>;
 class Digits {
  public:
   template <typename T>
-  explicit Digits(T number, int radix = 10) : end_(std::to_chars(chars_, std::end(chars_), number, radix).ptr) {}
+  explicit Digits(T number, int radix = 10)
+      : end_(std::to_chars(chars_, std::end(chars_), number, radix).ptr) {}
 
   StringChars text() const { return CharsOf({chars_, end_}); }
 
@@ -64,7 +65,8 @@ std::optional<T> Parse(JavaThread& thread, Object* string, Radix... radix) {
   if (string == nullptr || !(IsRadix(radix) && ...)) return std::nullopt;
   StringChars text = CharsOf(thread, string);
   if (!text.is_latin1() || text.length == 0 || text.length > kMaxLength) return std::nullopt;
-  if (std::is_floating_point_v<T> && (text[text.length - 1] < '0' || text[text.length - 1] > '9')) return std::nullopt;
+  if (std::is_floating_point_v<T> && (text[text.length - 1] < '0' || text[text.length - 1] > '9'))
+    return std::nullopt;
   const auto* begin = reinterpret_cast<const char*>(text.bytes);
   T value;
   auto [end, error] = std::from_chars(begin, begin + text.length, value, radix...);
@@ -126,17 +128,17 @@ int32_t CompareFloats(JavaThread& thread, T a, T b) {
 
 }  // namespace
 
-#define GW_INTEGER_LEAVES(type, T, D, Parser)                                 \
-  Leaf<ToDecimal<T>>(type, "toString", "(" D ")Ljava/lang/String;"), \
-      Leaf<ToRadix<T>>(type, "toString", "(" D "I)Ljava/lang/String;"), \
+#define GW_INTEGER_LEAVES(type, T, D, Parser)                                       \
+  Leaf<ToDecimal<T>>(type, "toString", "(" D ")Ljava/lang/String;"),                \
+      Leaf<ToRadix<T>>(type, "toString", "(" D "I)Ljava/lang/String;"),             \
       Leaf<ToUnsigned<T>>(type, "toUnsignedString0", "(" D "I)Ljava/lang/String;"), \
-      Leaf<DecimalSize<T>>(type, "stringSize", "(" D ")I"), \
-      Leaf<PutDigitsBefore<T>>(type, "getChars", "(" D "I[B)I"), \
-      Leaf<ParseDecimal<T>>(type, Parser, "(Ljava/lang/String;)" D), \
-      Leaf<ParseRadix<T>>(type, Parser, "(Ljava/lang/String;I)" D), \
-      Leaf<BitCount<T>>(type, "bitCount", "(" D ")I"), \
-      Leaf<LeadingZeros<T>>(type, "numberOfLeadingZeros", "(" D ")I"), \
-      Leaf<TrailingZeros<T>>(type, "numberOfTrailingZeros", "(" D ")I"), \
+      Leaf<DecimalSize<T>>(type, "stringSize", "(" D ")I"),                         \
+      Leaf<PutDigitsBefore<T>>(type, "getChars", "(" D "I[B)I"),                    \
+      Leaf<ParseDecimal<T>>(type, Parser, "(Ljava/lang/String;)" D),                \
+      Leaf<ParseRadix<T>>(type, Parser, "(Ljava/lang/String;I)" D),                 \
+      Leaf<BitCount<T>>(type, "bitCount", "(" D ")I"),                              \
+      Leaf<LeadingZeros<T>>(type, "numberOfLeadingZeros", "(" D ")I"),              \
+      Leaf<TrailingZeros<T>>(type, "numberOfTrailingZeros", "(" D ")I"),            \
       Leaf<ReverseBytes<T>>(type, "reverseBytes", "(" D ")" D)
 
 NativeTable NumberIntrinsics() {

@@ -7,7 +7,8 @@ namespace {
 
 // One reading of a builder's fields, which a racing thread may have left at odds.
 struct Builder {
-  Builder(JavaThread& thread, Object* builder) : count(GetField<int32_t>(thread, builder, thread.fields().builder_count)) {
+  Builder(JavaThread& thread, Object* builder)
+      : count(GetField<int32_t>(thread, builder, thread.fields().builder_count)) {
     Object* value = GetField<Object*>(thread, builder, thread.fields().builder_value);
     auto coder = GetField<uint8_t>(thread, builder, thread.fields().builder_coder);
     if (value != nullptr) room = {value->elements<uint8_t>(), value->length() >> coder, coder};
@@ -35,11 +36,14 @@ struct Builder {
 }
 
 // The library widens a builder, since that is rare.
-[[gnu::always_inline]] inline std::optional<Object*> Append(JavaThread& thread, Object* self, const StringChars& text) {
+[[gnu::always_inline]] inline std::optional<Object*> Append(JavaThread& thread, Object* self,
+                                                            const StringChars& text) {
   Builder builder(thread, self);
   if (!builder.is_sound() || text.length > kShortWork) return std::nullopt;
   if (builder.room.is_latin1() && CoderFor(text) != kLatin1) return std::nullopt;
-  if (text.length > builder.room.length - builder.count && !Grow(thread, self, builder, text.length)) return std::nullopt;
+  if (text.length > builder.room.length - builder.count &&
+      !Grow(thread, self, builder, text.length))
+    return std::nullopt;
   CopyText(Slice(builder.room, builder.count, builder.room.length), text);
   SetField<int32_t>(thread, self, thread.fields().builder_count, builder.count + text.length);
   return self;
@@ -56,16 +60,20 @@ std::optional<Object*> AppendChar(JavaThread& thread, Object* self, char16_t c) 
 template <typename T>
 std::optional<Object*> AppendNumber(JavaThread& thread, Object* self, T number) {
   char digits[20];
-  return Append(thread, self, CharsOf({digits, std::to_chars(digits, std::end(digits), number).ptr}));
+  return Append(thread, self,
+                CharsOf({digits, std::to_chars(digits, std::end(digits), number).ptr}));
 }
 
-std::optional<Object*> AppendArray(JavaThread& thread, Object* self, Object* array, int32_t offset, int32_t count) {
+std::optional<Object*> AppendArray(JavaThread& thread, Object* self, Object* array, int32_t offset,
+                                   int32_t count) {
   std::optional<StringChars> text = CharsInArray(array, offset, count);
   return text ? Append(thread, self, *text) : std::nullopt;
 }
 
-std::optional<Object*> AppendRange(JavaThread& thread, Object* self, Object* sequence, int32_t begin, int32_t end) {
-  if (sequence == nullptr || &thread.ClassOf(sequence) != thread.universe().string_class) return std::nullopt;
+std::optional<Object*> AppendRange(JavaThread& thread, Object* self, Object* sequence,
+                                   int32_t begin, int32_t end) {
+  if (sequence == nullptr || &thread.ClassOf(sequence) != thread.universe().string_class)
+    return std::nullopt;
   StringChars text = CharsOf(thread, sequence);
   if (begin < 0 || begin > end || end > text.length) return std::nullopt;
   return Append(thread, self, Slice(text, begin, end));
@@ -98,12 +106,14 @@ Done Shorten(JavaThread& thread, Object* self, int32_t length) {
 // In UTF-16, surrogate pairs would have to keep their order.
 std::optional<Object*> Reverse(JavaThread& thread, Object* self) {
   Builder builder(thread, self);
-  if (!builder.is_sound() || !builder.room.is_latin1() || builder.count > kShortWork) return std::nullopt;
+  if (!builder.is_sound() || !builder.room.is_latin1() || builder.count > kShortWork)
+    return std::nullopt;
   std::reverse(builder.room.bytes, builder.room.bytes + builder.count);
   return self;
 }
 
-Done BuilderGetChars(JavaThread& thread, Object* self, int32_t begin, int32_t end, Object* array, int32_t offset) {
+Done BuilderGetChars(JavaThread& thread, Object* self, int32_t begin, int32_t end, Object* array,
+                     int32_t offset) {
   Builder builder(thread, self);
   return builder.is_sound() ? TryGetChars(builder.text(), begin, end, array, offset) : Done::kNo;
 }
@@ -111,7 +121,7 @@ Done BuilderGetChars(JavaThread& thread, Object* self, int32_t begin, int32_t en
 }  // namespace
 
 // StringBuffer takes its lock and then calls the common superclass.
-#define GW_IN_BOTH(function, name, parameters)                                        \
+#define GW_IN_BOTH(function, name, parameters)                            \
   Leaf<function>(kBuilder, name, parameters "Ljava/lang/StringBuilder;"), \
       Leaf<function>(kCommon, name, parameters "Ljava/lang/AbstractStringBuilder;")
 

@@ -31,19 +31,23 @@ std::optional<Object*> Concat(JavaThread& thread, Object* self, Object* other) {
   StringChars a = CharsOf(thread, self);
   StringChars b = CharsOf(thread, other);
   if (b.length == 0) return self;
-  return TryNewString(thread, int64_t{a.length} + b.length, a.coder | b.coder, [&](const StringChars& joined) {
-    CopyText(joined, a);
-    CopyText(Slice(joined, a.length, joined.length), b);
-  });
+  return TryNewString(thread, int64_t{a.length} + b.length, a.coder | b.coder,
+                      [&](const StringChars& joined) {
+                        CopyText(joined, a);
+                        CopyText(Slice(joined, a.length, joined.length), b);
+                      });
 }
 
 // Gives the string itself if `map` changes none of its Latin-1 characters.
 template <typename Map>
-std::optional<Object*> MapLatin1(JavaThread& thread, Object* string, const StringChars& text, Map map) {
+std::optional<Object*> MapLatin1(JavaThread& thread, Object* string, const StringChars& text,
+                                 Map map) {
   const uint8_t* begin = text.bytes;
   const uint8_t* end = begin + text.length;
   if (std::all_of(begin, end, [&](uint8_t c) { return map(c) == c; })) return string;
-  return TryNewString(thread, text.length, kLatin1, [&](const StringChars& mapped) { std::transform(begin, end, mapped.bytes, map); });
+  return TryNewString(thread, text.length, kLatin1, [&](const StringChars& mapped) {
+    std::transform(begin, end, mapped.bytes, map);
+  });
 }
 
 std::optional<Object*> ReplaceChar(JavaThread& thread, Object* self, char16_t from, char16_t to) {
@@ -57,7 +61,8 @@ bool HasPlainCase(JavaThread& thread, Object* locale) {
   if (locale == nullptr) return false;
   Object* base = GetField<Object*>(thread, locale, thread.fields().locale_base);
   if (base == nullptr) return false;
-  StringChars code = CharsOf(thread, GetField<Object*>(thread, base, thread.fields().locale_language));
+  StringChars code =
+      CharsOf(thread, GetField<Object*>(thread, base, thread.fields().locale_language));
   std::string_view language(reinterpret_cast<char*>(code.bytes), code.size_bytes());
   return language != "tr" && language != "az" && language != "lt";
 }
@@ -66,13 +71,17 @@ bool HasPlainCase(JavaThread& thread, Object* locale) {
 template <char First>
 std::optional<Object*> ChangeCase(JavaThread& thread, Object* self, Object* locale) {
   StringChars text = CharsOf(thread, self);
-  if (!text.is_latin1() || text.length > kShortWork || UnionOf(text.bytes, text.length) >= 0x80 || !HasPlainCase(thread, locale)) {
+  if (!text.is_latin1() || text.length > kShortWork || UnionOf(text.bytes, text.length) >= 0x80 ||
+      !HasPlainCase(thread, locale)) {
     return std::nullopt;
   }
-  return MapLatin1(thread, self, text, [](uint8_t c) -> uint8_t { return c >= First && c < First + 26 ? c ^ 0x20 : c; });
+  return MapLatin1(thread, self, text, [](uint8_t c) -> uint8_t {
+    return c >= First && c < First + 26 ? c ^ 0x20 : c;
+  });
 }
 
-Done GetChars(JavaThread& thread, Object* self, int32_t begin, int32_t end, Object* array, int32_t offset) {
+Done GetChars(JavaThread& thread, Object* self, int32_t begin, int32_t end, Object* array,
+              int32_t offset) {
   return TryGetChars(CharsOf(thread, self), begin, end, array, offset);
 }
 
@@ -84,9 +93,12 @@ std::optional<Object*> ToCharArray(JavaThread& thread, Object* self) {
   return UnlessNull(array);
 }
 
-Done ConstructFromRange(JavaThread& thread, Object* self, Object* array, int32_t offset, int32_t count) {
+Done ConstructFromRange(JavaThread& thread, Object* self, Object* array, int32_t offset,
+                        int32_t count) {
   std::optional<StringChars> text = CharsInArray(array, offset, count);
-  return DoneIf(text && TryInitializeString(thread, self, count, CoderFor(*text), [&](const StringChars& copy) { CopyText(copy, *text); }));
+  return DoneIf(text &&
+                TryInitializeString(thread, self, count, CoderFor(*text),
+                                    [&](const StringChars& copy) { CopyText(copy, *text); }));
 }
 
 Done ConstructFromArray(JavaThread& thread, Object* self, Object* array) {
@@ -97,7 +109,8 @@ std::optional<Object*> OfChar(JavaThread& thread, char16_t c) {
   return TryCopyString(thread, {reinterpret_cast<uint8_t*>(&c), 1, kUtf16});
 }
 
-std::optional<Object*> OfLatin1Range(JavaThread& thread, Object* value, int32_t offset, int32_t count) {
+std::optional<Object*> OfLatin1Range(JavaThread& thread, Object* value, int32_t offset,
+                                     int32_t count) {
   if (!Holds(value, offset, count)) return std::nullopt;
   return TryCopyString(thread, {At<uint8_t>(value, offset), count, kLatin1});
 }

@@ -50,7 +50,8 @@ std::optional<int32_t> HashCode(JavaThread& thread, Object* self) {
 // How many leading characters agree, of `count`.
 int32_t CommonPrefix(const StringChars& a, const StringChars& b, int32_t count) {
   return WithChars(a, [&](auto* x) {
-    return WithChars(b, [&](auto* y) { return static_cast<int32_t>(std::mismatch(x, x + count, y).first - x); });
+    return WithChars(
+        b, [&](auto* y) { return static_cast<int32_t>(std::mismatch(x, x + count, y).first - x); });
   });
 }
 
@@ -77,7 +78,8 @@ std::optional<int32_t> CompareIgnoringCase(JavaThread& thread, Object* self, Obj
   return a.length - b.length;
 }
 
-std::optional<int32_t> CompareForComparator(JavaThread& thread, Object* self, Object* a, Object* b) {
+std::optional<int32_t> CompareForComparator(JavaThread& thread, Object* self, Object* a,
+                                            Object* b) {
   return a == nullptr ? std::nullopt : CompareIgnoringCase(thread, a, b);
 }
 
@@ -92,7 +94,9 @@ std::optional<bool> RegionMatches(JavaThread& thread, Object* self, int32_t offs
   if (other == nullptr || count < 0 || count > kShortWork) return std::nullopt;
   StringChars a = CharsOf(thread, self);
   StringChars b = CharsOf(thread, other);
-  if (offset < 0 || other_offset < 0 || offset > a.length - count || other_offset > b.length - count) return false;
+  if (offset < 0 || other_offset < 0 || offset > a.length - count ||
+      other_offset > b.length - count)
+    return false;
   return CommonPrefix(Slice(a, offset, a.length), Slice(b, other_offset, b.length), count) == count;
 }
 
@@ -112,7 +116,9 @@ std::optional<bool> EndsWith(JavaThread& thread, Object* self, Object* suffix) {
 
 // Gives `end` if there is none.
 int32_t FindChar(const uint8_t* chars, int32_t begin, int32_t end, int32_t wanted) {
-  const void* found = static_cast<uint32_t>(wanted) > 0xff ? nullptr : std::memchr(chars + begin, wanted, end - begin);
+  const void* found = static_cast<uint32_t>(wanted) > 0xff
+                          ? nullptr
+                          : std::memchr(chars + begin, wanted, end - begin);
   return found == nullptr ? end : static_cast<int32_t>(static_cast<const uint8_t*>(found) - chars);
 }
 int32_t FindChar(const char16_t* chars, int32_t begin, int32_t end, int32_t wanted) {
@@ -120,7 +126,8 @@ int32_t FindChar(const char16_t* chars, int32_t begin, int32_t end, int32_t want
 }
 
 // The searches look only so far, however long the string, and decline if that did not settle it.
-std::optional<int32_t> IndexOfCharFrom(JavaThread& thread, Object* self, int32_t wanted, int32_t from) {
+std::optional<int32_t> IndexOfCharFrom(JavaThread& thread, Object* self, int32_t wanted,
+                                       int32_t from) {
   if (wanted > 0xffff) return std::nullopt;
   StringChars text = CharsOf(thread, self);
   from = std::clamp(from, 0, text.length);
@@ -134,7 +141,8 @@ std::optional<int32_t> IndexOfChar(JavaThread& thread, Object* self, int32_t wan
   return IndexOfCharFrom(thread, self, wanted, 0);
 }
 
-std::optional<int32_t> LastIndexOfCharFrom(JavaThread& thread, Object* self, int32_t wanted, int32_t from) {
+std::optional<int32_t> LastIndexOfCharFrom(JavaThread& thread, Object* self, int32_t wanted,
+                                           int32_t from) {
   if (wanted > 0xffff) return std::nullopt;
   StringChars text = CharsOf(thread, self);
   from = std::min(from, text.length - 1);
@@ -150,7 +158,8 @@ std::optional<int32_t> LastIndexOfChar(JavaThread& thread, Object* self, int32_t
 }
 
 // Tries each start from `from` on, in the given direction.
-std::optional<int32_t> Scan(const StringChars& text, const StringChars& wanted, int32_t from, int direction) {
+std::optional<int32_t> Scan(const StringChars& text, const StringChars& wanted, int32_t from,
+                            int direction) {
   if (wanted.length == 0) return from;
   if (wanted.length > kShortWork) return std::nullopt;
   char16_t first = wanted[0];
@@ -166,12 +175,15 @@ std::optional<int32_t> Scan(const StringChars& text, const StringChars& wanted, 
 }
 
 // The first start in [begin, end) of Latin-1 text that has room for a match at each; else `end`.
-int32_t FindBytes(const uint8_t* text, int32_t begin, int32_t end, const uint8_t* wanted, int32_t length) {
-  const void* found = memmem(text + begin, static_cast<size_t>(end - begin) + length - 1, wanted, length);
+int32_t FindBytes(const uint8_t* text, int32_t begin, int32_t end, const uint8_t* wanted,
+                  int32_t length) {
+  const void* found =
+      memmem(text + begin, static_cast<size_t>(end - begin) + length - 1, wanted, length);
   return found == nullptr ? end : static_cast<int32_t>(static_cast<const uint8_t*>(found) - text);
 }
 
-std::optional<int32_t> IndexOfStringFrom(JavaThread& thread, Object* self, Object* other, int32_t from) {
+std::optional<int32_t> IndexOfStringFrom(JavaThread& thread, Object* self, Object* other,
+                                         int32_t from) {
   // Below this, setting up memmem costs more than it saves.
   constexpr int32_t kLongText = 64;
   if (other == nullptr) return std::nullopt;
@@ -179,7 +191,8 @@ std::optional<int32_t> IndexOfStringFrom(JavaThread& thread, Object* self, Objec
   StringChars wanted = CharsOf(thread, other);
   from = std::clamp(from, 0, text.length);
   int32_t starts = text.length - from - wanted.length + 1;
-  if (text.coder != kLatin1 || wanted.coder != kLatin1 || starts < kLongText || wanted.length == 0 || wanted.length > kShortWork) {
+  if (text.coder != kLatin1 || wanted.coder != kLatin1 || starts < kLongText ||
+      wanted.length == 0 || wanted.length > kShortWork) {
     return Scan(text, wanted, from, 1);
   }
   int32_t end = from + std::min(starts, kShortWork);
@@ -192,7 +205,8 @@ std::optional<int32_t> IndexOfString(JavaThread& thread, Object* self, Object* o
   return IndexOfStringFrom(thread, self, other, 0);
 }
 
-std::optional<int32_t> LastIndexOfStringFrom(JavaThread& thread, Object* self, Object* other, int32_t from) {
+std::optional<int32_t> LastIndexOfStringFrom(JavaThread& thread, Object* self, Object* other,
+                                             int32_t from) {
   if (other == nullptr) return std::nullopt;
   StringChars text = CharsOf(thread, self);
   StringChars wanted = CharsOf(thread, other);
@@ -222,22 +236,30 @@ std::optional<int32_t> OrMinusOne(std::optional<int32_t> found, int32_t from, in
 }
 
 template <typename Ref, typename Char>
-std::optional<int32_t> IndexOfUnit(JavaThread& thread, Ref value, int32_t wanted, int32_t from, int32_t limit) {
+std::optional<int32_t> IndexOfUnit(JavaThread& thread, Ref value, int32_t wanted, int32_t from,
+                                   int32_t limit) {
   if (from >= limit) return -1;
   if (!Holds(value, from, int64_t{limit} - from, sizeof(Char))) return std::nullopt;
-  return OrMinusOne(FindInSteps<Ref>(thread, limit - from, [&](int32_t begin, int32_t end) {
-                      return FindChar(At<Char>(value, from), begin, end, wanted);
-                    }), from, limit - from);
+  return OrMinusOne(FindInSteps<Ref>(thread, limit - from,
+                                     [&](int32_t begin, int32_t end) {
+                                       return FindChar(At<Char>(value, from), begin, end, wanted);
+                                     }),
+                    from, limit - from);
 }
 
 template <typename Ref>
-std::optional<int32_t> IndexOfBytes(JavaThread& thread, Ref value, int32_t size, Ref wanted, int32_t length, int32_t from) {
-  if (!Holds(value, 0, size) || !Holds(wanted, 0, length) || from < 0 || length == 0) return std::nullopt;
+std::optional<int32_t> IndexOfBytes(JavaThread& thread, Ref value, int32_t size, Ref wanted,
+                                    int32_t length, int32_t from) {
+  if (!Holds(value, 0, size) || !Holds(wanted, 0, length) || from < 0 || length == 0)
+    return std::nullopt;
   if (from > size - length) return -1;
   int32_t starts = size - length - from + 1;
-  return OrMinusOne(FindInSteps<Ref>(thread, starts, [&](int32_t begin, int32_t end) {
-                      return FindBytes(At<uint8_t>(value, from), begin, end, At<uint8_t>(wanted, 0), length);
-                    }), from, starts);
+  return OrMinusOne(FindInSteps<Ref>(thread, starts,
+                                     [&](int32_t begin, int32_t end) {
+                                       return FindBytes(At<uint8_t>(value, from), begin, end,
+                                                        At<uint8_t>(wanted, 0), length);
+                                     }),
+                    from, starts);
 }
 
 }  // namespace
@@ -254,7 +276,8 @@ NativeTable StringSearchIntrinsics() {
       Leaf<HashCode>(kString, "hashCode", "()I"),
       Leaf<CompareTo>(kString, "compareTo", "(Ljava/lang/String;)I"),
       Leaf<CompareIgnoringCase>(kString, "compareToIgnoreCase", "(Ljava/lang/String;)I"),
-      Leaf<CompareForComparator>("java/lang/String$CaseInsensitiveComparator", "compare", "(Ljava/lang/String;Ljava/lang/String;)I"),
+      Leaf<CompareForComparator>("java/lang/String$CaseInsensitiveComparator", "compare",
+                                 "(Ljava/lang/String;Ljava/lang/String;)I"),
       Leaf<EqualsIgnoringCase>(kString, "equalsIgnoreCase", "(Ljava/lang/String;)Z"),
       Leaf<RegionMatches>(kString, "regionMatches", "(ILjava/lang/String;II)Z"),
       Leaf<StartsWithAt>(kString, "startsWith", "(Ljava/lang/String;I)Z"),

@@ -26,7 +26,8 @@ inline StringChars Slice(const StringChars& text, int32_t begin, int32_t end) {
 }
 
 inline StringChars CharsOf(std::string_view ascii) {
-  return {reinterpret_cast<uint8_t*>(const_cast<char*>(ascii.data())), static_cast<int32_t>(ascii.size()), kLatin1};
+  return {reinterpret_cast<uint8_t*>(const_cast<char*>(ascii.data())),
+          static_cast<int32_t>(ascii.size()), kLatin1};
 }
 
 // All the bits that occur. Whole blocks are for the compiler to vectorise.
@@ -57,7 +58,9 @@ void CopyChars(To* __restrict to, const From* __restrict from, int32_t count) {
 
 // To the start of `to`, which is long enough.
 inline void CopyText(const StringChars& to, const StringChars& from) {
-  WithChars(to, [&](auto* target) { WithChars(from, [&](auto* source) { CopyChars(target, source, from.length); }); });
+  WithChars(to, [&](auto* target) {
+    WithChars(from, [&](auto* source) { CopyChars(target, source, from.length); });
+  });
 }
 
 // A string is in UTF-16 only if it must be.
@@ -67,7 +70,8 @@ inline uint8_t CoderFor(const StringChars& text) {
 
 // Gives `string` an array, which `fill(chars)` writes. False if the work is long or the TLAB full.
 template <typename Fill>
-bool TryInitializeString(JavaThread& thread, Object* string, int64_t length, uint8_t coder, Fill fill) {
+bool TryInitializeString(JavaThread& thread, Object* string, int64_t length, uint8_t coder,
+                         Fill fill) {
   if (length > kShortWork) return false;
   Object* value = TryNewArray(thread, BasicType::kByte, static_cast<int32_t>(length << coder));
   if (value == nullptr) return false;
@@ -81,21 +85,26 @@ bool TryInitializeString(JavaThread& thread, Object* string, int64_t length, uin
 template <typename Fill>
 std::optional<Object*> TryNewString(JavaThread& thread, int64_t length, uint8_t coder, Fill fill) {
   Object* string = length == 0 ? nullptr : TryNewObject(thread, *thread.universe().string_class);
-  if (string == nullptr || !TryInitializeString(thread, string, length, coder, fill)) return std::nullopt;
+  if (string == nullptr || !TryInitializeString(thread, string, length, coder, fill))
+    return std::nullopt;
   return string;
 }
 
 inline std::optional<Object*> TryCopyString(JavaThread& thread, const StringChars& text) {
   if (text.length > kShortWork) return std::nullopt;
-  return TryNewString(thread, text.length, CoderFor(text), [&](const StringChars& copy) { CopyText(copy, text); });
+  return TryNewString(thread, text.length, CoderFor(text),
+                      [&](const StringChars& copy) { CopyText(copy, text); });
 }
 
 // For String.getChars and its like.
-inline Done TryGetChars(const StringChars& text, int32_t begin, int32_t end, Object* array, int32_t offset) {
-  if (begin < 0 || begin > end || end > text.length || end - begin > kShortWork || !Holds(array, offset, end - begin)) {
+inline Done TryGetChars(const StringChars& text, int32_t begin, int32_t end, Object* array,
+                        int32_t offset) {
+  if (begin < 0 || begin > end || end > text.length || end - begin > kShortWork ||
+      !Holds(array, offset, end - begin)) {
     return Done::kNo;
   }
-  CopyText({array->elements<uint8_t>() + 2 * static_cast<size_t>(offset), 0, kUtf16}, Slice(text, begin, end));
+  CopyText({array->elements<uint8_t>() + 2 * static_cast<size_t>(offset), 0, kUtf16},
+           Slice(text, begin, end));
   return Done::kYes;
 }
 
