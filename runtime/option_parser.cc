@@ -258,6 +258,12 @@ constexpr Rule kRules[] = {
      [](S s) { return s.Count(s.options.heap.stress_interval, 0, UINT32_MAX); }},
     {"IndyShortCuts", Form::kFlag, "-", "link all of invokedynamic through java.lang.invoke",
      [](S s) { return s.Flag(s.options.indy_short_cuts); }},
+    {"-Xshare:", Form::kAttached, "auto|on|off", "start from the boot snapshot, or boot cold",
+     [](S s) -> Remedy {
+       using enum Options::SnapshotUse;
+       s.options.snapshot = s.value == "on" ? kRequired : s.value == "off" ? kOff : kIfPossible;
+       return s.options.snapshot != kIfPossible || s.value == "auto" ? "" : "give auto, on or off";
+     }},
     {"--disassemble", Form::kEquals, "[=CLASS.METHOD]", "show bytecode beside its register code",
      [](S s) {
        s.options.disassemble = true;
@@ -267,7 +273,7 @@ constexpr Rule kRules[] = {
      [](S s) { return s.Text(s.options.java_home); }},
 
     // These tune parts of HotSpot that Gangway does not have.
-    {"-Xint -Xmixed -Xcomp -Xbatch -server -client -Xrs -Xshare:auto -Xshare:on -Xshare:off "
+    {"-Xint -Xmixed -Xcomp -Xbatch -server -client -Xrs "
      "-Xverify:all -Xverify:remote",
      Form::kBare, "", "", Ignore},
     {"TieredCompilation BackgroundCompilation UseCompressedOops UseCompressedClassPointers "

@@ -29,6 +29,8 @@ struct AssertionSwitch {
 };
 
 struct Options {
+  enum class SnapshotUse : uint8_t { kIfPossible, kRequired, kOff };
+
   gc::HeapConfig heap = {.zap_unused = kDebugBuild};
   size_t stack_bytes = size_t{1} << 20;
   // No name comes twice. --add-opens and its like are here too, as jdk.module.* properties.
@@ -44,6 +46,8 @@ struct Options {
   std::string disassemble_pattern;
   // Links lambdas, concatenation and records' methods without java.lang.invoke.
   bool indy_short_cuts = true;
+  // Whether to restore the boot snapshot, or to boot the class library cold.
+  SnapshotUse snapshot = SnapshotUse::kIfPossible;
   // Empty for the lib/gangway that belongs to this binary.
   std::string java_home;
 };

@@ -7,10 +7,10 @@
 #include "runtime/classfile/attributes.h"
 #include "runtime/link/call_sites.h"
 #include "runtime/link/class_loading.h"
-#include "runtime/link/initialization.h"
 #include "runtime/link/invoke/generated_code.h"
 #include "runtime/link/invoke/short_cuts.h"
 #include "runtime/link/invoke/upcalls.h"
+#include "runtime/link/loader_constraints.h"
 #include "runtime/link/resolution.h"
 #include "runtime/object/allocation.h"
 #include "runtime/text.h"
@@ -373,8 +373,7 @@ Method* LambdaClass::Link() {
   }
   if (serializable_) AddWriteReplace();
   Class* type = out_.Define();
-  // Linking checks that the interfaces mean the same classes by the methods' descriptors.
-  if (type == nullptr || !LinkClass(thread_, *type)) return nullptr;
+  if (type == nullptr || !CheckOverrideConstraints(thread_, *type)) return nullptr;
   // The instance is not used before LinkSite has initialised its class.
   if (captured.empty()) site_.appendix.set(NewObject(thread_, *type));
   const auto factory = std::ranges::find(type->methods, kFactoryName, &Method::name);
