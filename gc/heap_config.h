@@ -8,6 +8,11 @@ namespace gangway::gc {
 
 enum class Collector : uint8_t { kG1, kShenandoah, kZ };
 
+constexpr const char* NameOf(Collector collector) {
+  if (collector == Collector::kG1) return "G1";
+  return collector == Collector::kZ ? "ZGC" : "Shenandoah";
+}
+
 // Bytes in a reference field.
 constexpr uint32_t ReferenceSize(Collector collector) { return collector == Collector::kZ ? 8 : 4; }
 
@@ -41,6 +46,8 @@ struct HeapConfig {
   // Caps each worker's mark stack, in entries.
   uint32_t mark_stack_limit = 0;
   LogLevel log_level = LogLevel::kOff;
+  // Call Host::OnPhase and Host::OnRegions.
+  bool record_detail = false;
   // Shape ids count from here. The first kFirstHostShapeId bytes are writable.
   char* shape_base = nullptr;
   ImageLocation image;

@@ -13,6 +13,9 @@
 
 namespace gangway::gc {
 
+struct PhaseTime;
+struct RegionMap;
+
 class RootVisitor {
  public:
   // Each slot comes once and holds a raw reference, never null.
@@ -47,6 +50,9 @@ class Host {
   // These come from any thread, even in a pause. They neither block for long
   // nor touch the heap.
   virtual void OnEvent(const Event& event) = 0;
+  // Only with HeapConfig::record_detail; see gc/recording.h.
+  virtual void OnPhase(const PhaseTime& /*phase*/) {}
+  virtual void OnRegions(const RegionMap& /*map*/) {}
   // Used bytes grew, by a region or more.
   virtual void OnUsage(const HeapUsage& usage) = 0;
   virtual void OnReferencesPending() = 0;

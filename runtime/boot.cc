@@ -10,6 +10,7 @@
 #include "gc/create_heap.h"
 #include "runtime/calls.h"
 #include "runtime/classfile/jimage.h"
+#include "runtime/diagnostics/diagnostics.h"
 #include "runtime/engine.h"
 #include "runtime/heap_host.h"
 #include "runtime/link/basic_classes.h"
@@ -116,6 +117,7 @@ class Bootstrap {
     if (!image.ok()) return image.status();
     vm.image_ = *std::move(image);
     if (absl::Status status = vm.heap_host_->OpenLog(); !status.ok()) return status;
+    if (absl::Status status = Diagnostics::Start(vm, options); !status.ok()) return status;
 
     if (!vm.metaspace_.Reserve(sizeof(Universe))) return OutOfMemory();
     new (&vm.universe()) Universe;

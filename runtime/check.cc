@@ -1,13 +1,12 @@
 #include "runtime/check.h"
 
-#include <cstdio>
-#include <cstdlib>
+#include "runtime/diagnostics/crash_report.h"
+#include "runtime/text.h"
 
 namespace gangway {
 
 void CheckFailed(const char* condition, const char* file, int line) {
-  std::fprintf(stderr, "gangway: internal check failed at %s:%d: %s\n", file, line, condition);
-  std::abort();
+  ReportCrash(Cat("internal check failed at ", file, ':', line, ": ", condition));
 }
 
 }  // namespace gangway

@@ -7,6 +7,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "runtime/diagnostics/crash_report.h"
+#include "runtime/diagnostics/diagnostics.h"
 #include "runtime/engine.h"
 #include "runtime/options.h"
 #include "runtime/service/hooks.h"
@@ -57,7 +59,10 @@ void HeapHost::BeginBlocking(gc::Mutator& self) { AsThread(self).BeginBlocking()
 void HeapHost::EndBlocking(gc::Mutator& self) { AsThread(self).EndBlocking(); }
 
 void HeapHost::VisitRoots(gc::Mutator& mutator, gc::RootVisitor& visitor) {
-  JavaThread& thread = AsThread(mutator);
+  VisitThreadRoots(AsThread(mutator), visitor);
+}
+
+void VisitThreadRoots(JavaThread& thread, gc::RootVisitor& visitor) {
   std::array<Object**, 128> batch;
   size_t count = 0;
   auto add = [&](Object** slot) {
@@ -69,7 +74,7 @@ void HeapHost::VisitRoots(gc::Mutator& mutator, gc::RootVisitor& visitor) {
   for (JavaThread::LocalRoot* local = thread.locals; local != nullptr; local = local->previous)
     add(&local->object);
   for (JavaThread::HeldLock& held : thread.locks) add(&held.object);
-  vm_.engine().VisitReferences(thread, add);
+  thread.vm().engine().VisitReferences(thread, add);
   if (count != 0) visitor.Visit({batch.data(), count});
 }
 
@@ -77,7 +82,14 @@ bool HeapHost::NearLimit(gc::Mutator& self, size_t bytes) {
   return CallNearLimitHook(AsThread(self), bytes);
 }
 
-void HeapHost::OnEvent(const gc::Event& event) { PostGcEvent(vm_, event); }
+void HeapHost::OnEvent(const gc::Event& event) {
+  RememberForCrashReport(vm_, event);
+  if (auto* diagnostics = vm_.FindPart<Diagnostics>()) diagnostics->Record(event);
+  PostGcEvent(vm_, event);
+}
+
+void HeapHost::OnPhase(const gc::PhaseTime& phase) { vm_.Part<Diagnostics>().Record(phase); }
+void HeapHost::OnRegions(const gc::RegionMap& map) { vm_.Part<Diagnostics>().Record(map); }
 
 void HeapHost::OnUsage(const gc::HeapUsage& usage) { PostUsage(vm_, usage); }
 

@@ -6,7 +6,11 @@
 
 namespace gangway {
 
+class JavaThread;
 class Vm;
+
+// As gc::Host::VisitRoots.
+void VisitThreadRoots(JavaThread& thread, gc::RootVisitor& visitor);
 
 // Answers the heap's calls. Every mutator is a JavaThread.
 class HeapHost final : public gc::Host {
@@ -25,6 +29,8 @@ class HeapHost final : public gc::Host {
   void VisitRoots(gc::Mutator& mutator, gc::RootVisitor& visitor) override;
   bool NearLimit(gc::Mutator& self, size_t bytes) override;
   void OnEvent(const gc::Event& event) override;
+  void OnPhase(const gc::PhaseTime& phase) override;
+  void OnRegions(const gc::RegionMap& map) override;
   void OnUsage(const gc::HeapUsage& usage) override;
   void OnReferencesPending() override;
   void OnWeakRootsCleared() override;

@@ -64,6 +64,10 @@ struct Setting {
     return {};
   }
 
+  Remedy Path(std::string& out) const {
+    return value.empty() ? "give a path after the =" : Text(out);
+  }
+
   Remedy Count(uint32_t& out, uint32_t least, uint32_t most) const {
     uint32_t count = 0;
     const char* end = value.data() + value.size();
@@ -248,6 +252,17 @@ constexpr Rule kRules[] = {
      [](S s) { return s.Count(s.options.heap.max_tenuring_threshold, 0, 15); }},
     {"-Xlog:", Form::kAttached, "gc[*][:file=PATH]", "log collections; * adds detail", Log},
     {"-verbose:gc", Form::kBare, "", "", [](S s) { return Log({s.options, "gc"}); }},
+    {"-XX:GCReport=", Form::kAttached, "FILE.html", "write a page that shows the collector at work",
+     [](S s) { return s.Path(s.options.diagnostics.report_path); }},
+    {"-XX:GCTrace=", Form::kAttached, "FILE.json", "write the same events for Perfetto",
+     [](S s) { return s.Path(s.options.diagnostics.trace_path); }},
+    {"HeapDumpOnOutOfMemoryError", Form::kFlag, "+", "dump the heap when it first runs out",
+     [](S s) { return s.Flag(s.options.diagnostics.dump_on_out_of_memory); }},
+    {"-XX:HeapDumpPath=", Form::kAttached, "PATH",
+     "file or folder for that dump, and for SIGUSR1's",
+     [](S s) { return s.Path(s.options.diagnostics.heap_dump_path); }},
+    {"PrintClassHistogram", Form::kFlag, "+", "add a class histogram to SIGQUIT's thread dump",
+     [](S s) { return s.Flag(s.options.diagnostics.print_class_histogram); }},
     {"VerifyBeforeGC", Form::kFlag, "+", "check the heap before each collection",
      [](S s) { return s.Flag(s.options.heap.verify_before); }},
     {"VerifyAfterGC", Form::kFlag, "+", "check the heap after each collection",

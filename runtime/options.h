@@ -28,6 +28,17 @@ struct AssertionSwitch {
   std::string name;
 };
 
+// See runtime/diagnostics/diagnostics.h. An empty report or trace is not written.
+struct DiagnosticOptions {
+  std::string report_path;
+  std::string trace_path;
+  // A file or a folder; empty for the working directory.
+  std::string heap_dump_path;
+  bool dump_on_out_of_memory = false;
+  // Adds one to the launcher's thread dump.
+  bool print_class_histogram = false;
+};
+
 struct Options {
   enum class SnapshotUse : uint8_t { kIfPossible, kRequired, kOff };
 
@@ -41,6 +52,7 @@ struct Options {
   std::vector<AssertionSwitch> assertions;
   // Empty for standard output. "/dev/stderr" stands for -Xlog:gc:stderr.
   std::string gc_log_path;
+  DiagnosticOptions diagnostics;
   bool disassemble = false;
   // "Class.method" or "Class", with dots. Empty for every method of the application.
   std::string disassemble_pattern;

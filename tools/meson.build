@@ -1,2 +1,3 @@
 subdir('image')
 subdir('launcher')
+subdir('report')

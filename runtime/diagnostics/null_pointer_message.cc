@@ -160,9 +160,9 @@ class NullExplainer {
 };
 
 Object* ExtendedMessage(JavaThread& thread, Handle self) {
-  const std::span<const StackFrame> frames = FramesOfBacktrace(
-      thread, GetField<Object*>(thread, *self, thread.fields().throwable_backtrace));
-  if (frames.empty()) return nullptr;
+  Object* backtrace = GetField<Object*>(thread, *self, thread.fields().throwable_backtrace);
+  const std::span<const StackFrame> frames = FramesOfBacktrace(thread, backtrace);
+  if (frames.empty() || LacksTopFrame(thread, backtrace)) return nullptr;
   const Method& method = thread.Metadata<Method>(frames[0].method);
   if (!method.has_bytecode()) return nullptr;
   const std::string message = NullExplainer(method).Explain(frames[0].bci);

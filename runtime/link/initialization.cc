@@ -36,7 +36,7 @@ bool SetConstantFields(JavaThread& thread, Class& type) {
 // Those with default methods, each after its own superinterfaces.
 bool InitializeInterfaces(JavaThread& thread, const Class& type) {
   if (!thread.stack().HasRoomToRecurse()) return ThrowStackOverflow(thread);
-  for (Class* interface : type.interfaces) {
+  for (const Rel<Class>& interface : type.interfaces) {
     // Looking ahead keeps a lattice of interfaces from being walked path by path.
     bool has_work = std::ranges::any_of(interface->itable, [&](const ItableEntry& entry) {
       const Class& each = type.Sibling(entry.interface_id);
@@ -107,9 +107,8 @@ bool LinkClass(JavaThread& thread, Class& type) {
     if (!LinkClass(thread, *interface)) return false;
   }
   // Threads that race here all verify, which changes nothing.
-  if (!type.Has(Class::kTrusted) &&
-      !(VerifyClass(thread, type) && CheckOverrideConstraints(thread, type)))
-    return false;
+  if (!type.Has(Class::kTrusted) && !VerifyClass(thread, type)) return false;
+  if (!CheckOverrideConstraints(thread, type)) return false;
   State loaded = State::kLoaded;
   type.state.compare_exchange_strong(loaded, State::kLinked);
   return true;

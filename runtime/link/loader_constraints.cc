@@ -169,7 +169,8 @@ bool AddLoaderConstraints(JavaThread& thread, std::string_view descriptor, Class
 }
 
 bool CheckOverrideConstraints(JavaThread& thread, Class& type) {
-  if (type.loader->is_library() || type.is_interface() || HasOneLoader(type)) return true;
+  if (type.loader->is_library() || type.is_interface() || type.is_array() || HasOneLoader(type))
+    return true;
   Class& super = *type.super;
   for (uint32_t i = 0; i < super.vtable_length; ++i) {
     const Method* method = type.vtable()[i];

@@ -137,9 +137,10 @@ void RecordFailure(JavaThread& thread, Class& from, uint64_t key) {
 
 Class* ResolveClass(JavaThread& thread, Class& from, uint16_t index, Effort effort) {
   return Cached<Class>(thread, from, index, [&]() -> Class* {
+    // As the verifier has it: any other constant with a hidden class's name means another class.
+    if (from.Has(Class::kHidden) && index == from.this_index) return &from;
     std::string_view name = from.pool().Text(index);
     Class* type = nullptr;
-    if (from.Has(Class::kHidden) && name == from.pool().Text(from.this_index)) return &from;
     if (effort == Effort::kIfLoaded) {
       if (FindFailure(from, index) == nullptr)
         type = FindWithoutLoading(thread, *from.loader, name);

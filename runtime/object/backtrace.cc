@@ -14,24 +14,31 @@ namespace {
 
 static_assert(sizeof(StackFrame) == sizeof(int64_t));
 
+// The bci of an entry without a method, after the frames.
+constexpr int32_t kHiddenTopMark = -1;
+
 using Frames = absl::InlinedVector<StackFrame, 64>;
 
 const Class& HolderOf(JavaThread& thread, StackFrame frame) {
   return *thread.Metadata<Method>(frame.method).holder;
 }
 
-void Capture(JavaThread& thread, const Class& throwable, size_t limit, Frames& frames) {
+// Returns whether the frame that threw was left out.
+bool Capture(JavaThread& thread, const Class& throwable, size_t limit, Frames& frames) {
   enum { kFilling, kConstructing, kRecording } stage = kFilling;
+  bool hid_top = false;
   thread.vm().engine().WalkFrames(thread, [&](Method& method, int bci) {
     if (stage != kRecording) {
       bool own = throwable.IsSubtypeOf(*method.holder);
       if (own && stage == kFilling && method.name() == "fillInStackTrace") return true;
       stage = own && method.is_constructor() ? kConstructing : kRecording;
+      hid_top = method.Has(Method::kHidden);
     }
     if (stage == kRecording && !method.Has(Method::kHidden))
       frames.push_back({thread.OffsetOf(&method), bci});
     return frames.size() < limit;
   });
+  return hid_top;
 }
 
 Object* NewArrayOrNull(JavaThread& thread, BasicType element, size_t length) {
@@ -44,7 +51,9 @@ Object* NewBacktraceOrNull(JavaThread& thread, std::span<const StackFrame> frame
   Local array(thread, NewArrayOrNull(thread, BasicType::kLong, frames.size()));
   if (!array) return nullptr;
   std::ranges::copy(frames, array->elements<StackFrame>());
-  auto can_unload = [&](StackFrame frame) { return HolderOf(thread, frame).shape.holder != 0; };
+  auto can_unload = [&](StackFrame frame) {
+    return frame.method != 0 && HolderOf(thread, frame).shape.holder != 0;
+  };
   size_t count = std::ranges::count_if(frames, can_unload);
   if (count == 0) return *array;
   Object* pinned = NewArrayOrNull(thread, BasicType::kReference, count + 1);
@@ -57,16 +66,24 @@ Object* NewBacktraceOrNull(JavaThread& thread, std::span<const StackFrame> frame
   return pinned;
 }
 
+std::span<const StackFrame> EntriesOf(JavaThread& thread, Object* backtrace) {
+  if (backtrace == nullptr) return {};
+  bool pins = thread.ClassOf(backtrace).shape.kind == gc::ShapeKind::kReferenceArray;
+  Object* array = pins ? GetElement(thread, backtrace, 0) : backtrace;
+  return {array->elements<StackFrame>(), static_cast<size_t>(array->length())};
+}
+
 }  // namespace
 
 void FillInBacktrace(JavaThread& thread, Handle throwable) {
   Frames frames;
-  Capture(thread, thread.ClassOf(*throwable), kMaxBacktraceDepth, frames);
+  bool hid_top = Capture(thread, thread.ClassOf(*throwable), kMaxBacktraceDepth, frames);
+  auto depth = static_cast<int32_t>(frames.size());
+  if (hid_top) frames.push_back({0, kHiddenTopMark});
   Object* backtrace = NewBacktraceOrNull(thread, frames);
   const KnownFields& fields = thread.fields();
   SetField<Object*>(thread, *throwable, fields.throwable_backtrace, backtrace);
-  SetField<int32_t>(thread, *throwable, fields.throwable_depth,
-                    backtrace == nullptr ? 0 : static_cast<int32_t>(frames.size()));
+  SetField<int32_t>(thread, *throwable, fields.throwable_depth, backtrace == nullptr ? 0 : depth);
 }
 
 void RefillBacktrace(JavaThread& thread, Object* throwable) {
@@ -88,13 +105,14 @@ Object* NewBacktrace(JavaThread& thread, std::span<const StackFrame> frames) {
 }
 
 std::span<const StackFrame> FramesOfBacktrace(JavaThread& thread, Object* backtrace) {
-  if (backtrace == nullptr) return {};
-  bool pins = thread.ClassOf(backtrace).shape.kind == gc::ShapeKind::kReferenceArray;
-  Object* array = pins ? GetElement(thread, backtrace, 0) : backtrace;
-  const StackFrame* frames = array->elements<StackFrame>();
-  size_t depth = array->length();
-  while (depth > 0 && frames[depth - 1].method == 0) --depth;
-  return {frames, depth};
+  std::span<const StackFrame> frames = EntriesOf(thread, backtrace);
+  while (!frames.empty() && frames.back().method == 0) frames = frames.first(frames.size() - 1);
+  return frames;
+}
+
+bool LacksTopFrame(JavaThread& thread, Object* backtrace) {
+  std::span<const StackFrame> entries = EntriesOf(thread, backtrace);
+  return entries.empty() || (entries.back().method == 0 && entries.back().bci == kHiddenTopMark);
 }
 
 std::string DescribeFrame(const Method& method, int bci) {

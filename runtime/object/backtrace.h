@@ -27,6 +27,8 @@ void RefillBacktrace(JavaThread& thread, Object* throwable);
 Object* NewBacktrace(JavaThread& thread, std::span<const StackFrame> frames);
 // Valid until the next safepoint. Empty for null.
 std::span<const StackFrame> FramesOfBacktrace(JavaThread& thread, Object* backtrace);
+// Whether the frame that threw is missing, as a hidden one is.
+bool LacksTopFrame(JavaThread& thread, Object* backtrace);
 // "pkg.Type.method(Type.java:12)".
 std::string DescribeFrame(const Method& method, int bci);
 

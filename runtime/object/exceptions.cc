@@ -1,6 +1,7 @@
 #include "runtime/object/exceptions.h"
 
 #include "runtime/calls.h"
+#include "runtime/diagnostics/diagnostics.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/link/initialization.h"
 #include "runtime/object/allocation.h"
@@ -89,6 +90,9 @@ Thrown ThrowStackOverflow(JavaThread& thread) { return ThrowBare(thread, kStackO
 
 Thrown ThrowHeapExhausted(JavaThread& thread, size_t bytes) {
   if (!CanThrow(thread)) return ThrowTermination(thread);
+  if (auto* diagnostics = thread.vm().FindPart<Diagnostics>()) {
+    diagnostics->OnHeapExhausted(thread, bytes);
+  }
   return bytes <= kSmallAllocation ? ThrowPreallocated(thread)
                                    : ThrowOutOfMemory(thread, kHeapSpace);
 }

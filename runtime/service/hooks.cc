@@ -1,5 +1,7 @@
 #include "runtime/service/hooks.h"
 
+#include "gc/heap.h"
+#include "runtime/diagnostics/diagnostics.h"
 #include "runtime/service/service_thread.h"
 #include "runtime/thread/java_thread.h"
 
@@ -32,7 +34,11 @@ void PostVmEvent(Vm& vm, VmEvent event, std::string_view name) {
 bool CallNearLimitHook(JavaThread& thread, size_t bytes) {
   auto* service = thread.vm().FindPart<ServiceThread>();
   auto hook = service == nullptr ? nullptr : service->near_limit_hook();
-  return hook != nullptr && (*hook)(thread, bytes);
+  if (hook == nullptr || !(*hook)(thread, bytes)) return false;
+  if (auto* diagnostics = thread.vm().FindPart<Diagnostics>()) {
+    diagnostics->RecordLowMemory(thread.vm().heap().Usage().used, "The host raised the limit");
+  }
+  return true;
 }
 
 }  // namespace gangway

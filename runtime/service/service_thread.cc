@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "gc/heap.h"
+#include "runtime/diagnostics/diagnostics.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/thread_list.h"
@@ -149,6 +150,10 @@ bool ServiceThread::DeliverNext(Lock& lock) {
   if (alarm) {
     lock.unlock();
     UpdateLiveBytesLevel();
+    if (auto* diagnostics = vm_.FindPart<Diagnostics>()) {
+      const auto& event = std::get<MemoryEvent>(alarm->second.event);
+      diagnostics->RecordLowMemory(event.bytes, event.raised ? "Low-memory alarm" : "All-clear");
+    }
     lock.lock();
     Deliver(lock, alarm->first, alarm->second);
   }

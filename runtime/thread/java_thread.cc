@@ -33,7 +33,7 @@ JavaThread::JavaThread(Vm& vm, uint32_t id)
       metaspace_base_(vm.metaspace().base()),
       vm_(vm),
       id_(id),
-      stack_(vm.memory()) {}
+      stack_(*this, vm.memory()) {}
 
 JavaThread::~JavaThread() = default;
 

@@ -25,6 +25,11 @@ constexpr size_t kGuardBytes = 64 * kKiB;
 // The two stacks start in one page, which is all that a shallow call touches.
 constexpr size_t kMiddle = kGuardBytes + kReserveBytes + kRecursionBytes + kPageBytes * 3 / 4;
 
+// The word at the C stack's base, from any address in that page.
+JavaThread** OwnerSlot(uintptr_t address) {
+  return reinterpret_cast<JavaThread**>(address - address % kPageBytes + kMiddle % kPageBytes) - 1;
+}
+
 }  // namespace
 
 VmStack::~VmStack() {
@@ -52,16 +57,23 @@ bool VmStack::Reserve(size_t java_bytes) {
   java_base_ = reinterpret_cast<Slot*>(middle);
   java_limit_ = java_base_ + (kStepBytes - kSlackBytes) / sizeof(Slot);
   c_limit_ = reinterpret_cast<uintptr_t>(middle) - kStepBytes;
-  own_context_ = make_fcontext(middle, kMiddle - kGuardBytes, [](transfer_t first) {
-    auto& stack = *static_cast<VmStack*>(first.data);
-    stack.caller_context_ = first.fctx;
-    for (;;) {
-      (*stack.job_)();
-      stack.job_ = nullptr;
-      stack.Suspend();
-    }
-  });
+  *OwnerSlot(reinterpret_cast<uintptr_t>(middle)) = &thread_;
+  own_context_ = make_fcontext(middle - sizeof(void*), kMiddle - kGuardBytes, RunJobs);
   return true;
+}
+
+void VmStack::RunJobs(transfer_t first) {
+  auto& stack = *static_cast<VmStack*>(first.data);
+  stack.caller_context_ = first.fctx;
+  for (;;) {
+    (*stack.job_)();
+    stack.job_ = nullptr;
+    stack.Suspend();
+  }
+}
+
+JavaThread* VmStack::OwnerOfFrame(uintptr_t function, uintptr_t stack_pointer) {
+  return function == reinterpret_cast<uintptr_t>(&RunJobs) ? *OwnerSlot(stack_pointer) : nullptr;
 }
 
 bool VmStack::GrowJavaStack(const Slot* needed) {
@@ -89,8 +101,16 @@ bool VmStack::Run(absl::FunctionRef<void()> job) {
 }
 
 bool VmStack::Resume() {
-  own_context_ = jump_fcontext(own_context_, this).fctx;
+  transfer_t back = jump_fcontext(own_context_, this);
+  for (; back.data != nullptr; back = jump_fcontext(back.fctx, this)) {
+    (*static_cast<absl::FunctionRef<void()>*>(back.data))();
+  }
+  own_context_ = back.fctx;
   return job_ == nullptr;
+}
+
+void VmStack::RunOnCaller(absl::FunctionRef<void()> errand) {
+  caller_context_ = jump_fcontext(caller_context_, &errand).fctx;
 }
 
 void VmStack::Suspend() { caller_context_ = jump_fcontext(caller_context_, nullptr).fctx; }

@@ -12,7 +12,13 @@
 #include "gc/memory_account.h"
 #include "runtime/object/slot.h"
 
+namespace boost::context::detail {
+struct transfer_t;
+}
+
 namespace gangway {
+
+class JavaThread;
 
 class VmStack {
  public:
@@ -20,7 +26,7 @@ class VmStack {
   // check of their own size.
   static constexpr size_t kSlackSlots = 512;
 
-  explicit VmStack(gc::MemoryAccount& account) : account_(account) {}
+  VmStack(JavaThread& thread, gc::MemoryAccount& account) : thread_(thread), account_(account) {}
   VmStack(const VmStack&) = delete;
   VmStack& operator=(const VmStack&) = delete;
   ~VmStack();
@@ -43,10 +49,17 @@ class VmStack {
   bool Resume();
   void Suspend();
 
+  // For unwinding. If a native frame is the oldest on a C stack, the thread that owns it.
+  static JavaThread* OwnerOfFrame(uintptr_t function, uintptr_t stack_pointer);
+  // Runs `errand` on the stack that called Run or Resume, and comes back.
+  void RunOnCaller(absl::FunctionRef<void()> errand);
+
  private:
+  [[noreturn]] static void RunJobs(boost::context::detail::transfer_t first);
   bool GrowCStack(uintptr_t needed);
   bool Charge(size_t bytes);
 
+  JavaThread& thread_;
   gc::MemoryAccount& account_;
   char* mapping_ = nullptr;
   size_t mapping_bytes_ = 0;

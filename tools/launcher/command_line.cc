@@ -15,6 +15,8 @@ namespace {
 
 using Action = CommandLine::Action;
 
+constexpr std::string_view kCompare = "--compare-gc=";
+
 // The words still to be parsed. Argument files are read only up to the main class,
 // and do not nest.
 class Words {
@@ -80,6 +82,8 @@ absl::Status TakeOptionsAndTarget(Words& words, CommandLine& line) {
       line.target = word;
     } else if (word == "-jar") {
       jar = true;
+    } else if (word.starts_with(kCompare) && word != kCompare) {
+      line.comparison_path = word.substr(kCompare.size());
     } else if (line.action = QueryOf(word); line.action == Action::kNone) {
       if (absl::Status taken = TakeOption(word, words, line.options); !taken.ok()) return taken;
     }
@@ -117,6 +121,7 @@ std::string Usage() {
       "       gangway [options] FILE.java [arguments]    (compiles with the javac on PATH)\n\n"
       "Options:\n",
       OptionsHelp(),
+      "  --compare-gc=FILE.html           run under each collector, and report side by side\n"
       "  @FILE                            read more options from a file\n"
       "  --help, --version\n\n"
       "The class path is $CLASSPATH unless given, and otherwise the working directory.\n"

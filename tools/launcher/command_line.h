@@ -17,6 +17,7 @@ struct CommandLine {
   Options options;
   std::string target;  // The class, jar or source file.
   std::vector<std::string> arguments;
+  std::string comparison_path;  // Of --compare-gc.
 };
 
 // Takes the words after the program's name, and CLASSPATH.

@@ -8,6 +8,7 @@
 
 #include "runtime/boot.h"
 #include "runtime/calls.h"
+#include "runtime/diagnostics/diagnostics.h"
 #include "runtime/link/application_loader.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/link/initialization.h"
@@ -22,6 +23,7 @@
 #include "tools/launcher/main_class.h"
 #include "tools/launcher/signals.h"
 #include "tools/launcher/source_program.h"
+#include "tools/report/compare_collectors.h"
 
 namespace gangway {
 namespace {
@@ -82,6 +84,7 @@ void RunShutdownHooks(Vm& vm) {
 }
 
 int Run(const CommandLine& line) {
+  ReportFaults();
   Vm& vm = *new Vm(line.options);  // Never freed: the process ends sooner without that.
   vm.Part<Permissions>().GrantEverything();
   vm.Part<FileTable>().set_max_open(SIZE_MAX);
@@ -96,7 +99,18 @@ int Run(const CommandLine& line) {
     run_hooks = AwaitUserThreads(thread) && MayHaveShutdownHooks(thread);
   });
   if (run_hooks) RunShutdownHooks(vm);
+  if (auto* diagnostics = vm.FindPart<Diagnostics>()) diagnostics->WriteReportsOrTell();
   return vm.exit_code().value_or(code);
+}
+
+int RunOrCompare(CommandLine line) {
+  if (line.comparison_path.empty()) return Run(line);
+  absl::StatusOr<int> code =
+      CompareCollectors(line.comparison_path, Options(line.options), [&](const Options& options) {
+        line.options = options;
+        return Run(line);
+      });
+  return code.ok() ? *code : Report(code.status());
 }
 
 int CompileAndRun(CommandLine line) {
@@ -104,7 +118,7 @@ int CompileAndRun(CommandLine line) {
   absl::StatusOr<std::string> name = program.Compile(line.target, line.options.class_path);
   if (!name.ok()) return Report(name.status());
   line.target = *name;
-  return Run(line);
+  return RunOrCompare(line);
 }
 
 int Launch(std::vector<std::string> words) {
@@ -125,7 +139,7 @@ int Launch(std::vector<std::string> words) {
     case Action::kSource:
       return CompileAndRun(*line);
     default:
-      return Run(*line);
+      return RunOrCompare(*line);
   }
 }
 

@@ -4,8 +4,15 @@
 
 #include <csignal>
 #include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <string>
 
 #include "runtime/calls.h"
+#include "runtime/diagnostics/crash_report.h"
+#include "runtime/diagnostics/diagnostics.h"
+#include "runtime/diagnostics/dumps.h"
+#include "runtime/options.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm.h"
@@ -27,7 +34,36 @@ void ExitOnSignal(Vm& vm, int number) {
   vm.Exit(code);  // In case there was no memory for the hooks.
 }
 
+void PrintThreadDump(JavaThread& thread) {
+  std::string text = ThreadDump(thread);
+  if (thread.vm().options().diagnostics.print_class_histogram) text += ClassHistogram(thread);
+  BlockingRegion region(thread);
+  if (auto* diagnostics = thread.vm().FindPart<Diagnostics>()) diagnostics->WriteReportsOrTell();
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+// The thread gets no java.lang.Thread, so this works in a full heap.
+void Inspect(Vm& vm, void (*inspection)(JavaThread&)) {
+  if (JavaThread* thread = vm.threads().Add()) {
+    thread->Enter([&] { inspection(*thread); });
+    vm.threads().Remove(*thread);
+  }
+}
+
 }  // namespace
+
+void ReportFaults() {
+  struct sigaction action = {};
+  action.sa_flags = SA_SIGINFO | SA_RESETHAND;
+  action.sa_sigaction = [](int number, siginfo_t* fault, void* /*context*/) {
+    char headline[100];
+    std::snprintf(headline, sizeof(headline), "%s at address %p", strsignal(number),
+                  fault->si_addr);
+    ReportCrash(headline);
+  };
+  for (int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigaction(number, &action, nullptr);
+}
 
 void WatchSignals(Vm& vm) {
   sigset_t watched;
@@ -37,9 +73,14 @@ void WatchSignals(Vm& vm) {
     sigaction(number, nullptr, &inherited);
     if (inherited.sa_handler != SIG_IGN) sigaddset(&watched, number);  // As under nohup.
   }
+  sigaddset(&watched, SIGQUIT);
+  sigaddset(&watched, SIGUSR1);
   bool watching = vm.starter().Spawn([&vm, watched] {
     int number = 0;
-    if (sigwait(&watched, &number) == 0) ExitOnSignal(vm, number);
+    while (sigwait(&watched, &number) == 0) {
+      if (number != SIGQUIT && number != SIGUSR1) return ExitOnSignal(vm, number);
+      Inspect(vm, number == SIGQUIT ? PrintThreadDump : DumpHeapAndTell);
+    }
   });
   if (watching) pthread_sigmask(SIG_BLOCK, &watched, nullptr);
 }

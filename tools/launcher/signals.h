@@ -6,8 +6,12 @@ namespace gangway {
 class Vm;
 
 // Makes SIGINT, SIGTERM and SIGHUP run the shutdown hooks and exit, as under java.
+// SIGQUIT prints a thread dump and updates the GC report; SIGUSR1 dumps the heap.
 // Call it on the process's only thread, or one whose siblings take no signal.
 void WatchSignals(Vm& vm);
+
+// Makes a bad memory access or instruction print a crash report.
+void ReportFaults();
 
 }  // namespace gangway
 

@@ -1,16 +1,17 @@
 // ThreadMXBean: dumps, deadlocks, counts and the current thread's processor time.
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <ctime>
 #include <deque>
-#include <map>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "gc/heap.h"
 #include "runtime/calls.h"
+#include "runtime/diagnostics/thread_states.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/natives/lang/stack_traces.h"
 #include "runtime/natives/lang/thread.h"
@@ -28,70 +29,22 @@ namespace {
 constexpr std::string_view kInfo = "java/lang/management/ThreadInfo";
 constexpr std::string_view kOwnable = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
 
-// What a thread waits for, and the java.lang.Thread that has it.
-struct Wait {
-  Object* lock = nullptr;
-  Object* owner = nullptr;
-};
-
-// A view of all threads, while the world is stopped.
-class StoppedThreads {
- public:
-  StoppedThreads(JavaThread& thread, const Class& ownable) : thread_(thread), ownable_(ownable) {
-    thread.vm().threads().StopTheWorld(&thread);
-    ForEachLiveThread(thread, [&](JavaThread& other, Object* object) {
-      threads_.emplace_back(&other, object);
-      // A monitor stays on the lock stack of a thread that waits in it.
-      Object* awaited = GetRoot(thread, other.monitor_root);
-      for (const JavaThread::HeldLock& held : other.locks) {
-        if (held.object != awaited) monitor_owners_[held.object] = object;
-      }
-    });
-  }
-  StoppedThreads(const StoppedThreads&) = delete;
-  StoppedThreads& operator=(const StoppedThreads&) = delete;
-  ~StoppedThreads() { thread_.vm().threads().ResumeTheWorld(&thread_); }
-
-  const std::vector<std::pair<JavaThread*, Object*>>& all() const { return threads_; }
-
-  ThreadStatus StatusOf(Object* object) const {
-    return static_cast<ThreadStatus>(
-        GetField<int32_t>(thread_, object, thread_.fields().thread_status));
-  }
-
-  Wait WaitOf(const JavaThread& target, Object* object) const {
-    ThreadStatus status = StatusOf(object);
-    if (status == ThreadStatus::kParked || status == ThreadStatus::kTimedParked) {
-      Object* blocker = GetField<Object*>(thread_, object, "parkBlocker");
-      bool ownable = blocker != nullptr && thread_.ClassOf(blocker).IsSubtypeOf(ownable_);
-      return {blocker,
-              ownable ? GetField<Object*>(thread_, blocker, "exclusiveOwnerThread") : nullptr};
-    }
-    Object* monitor = GetRoot(thread_, target.monitor_root);
-    auto owner = monitor_owners_.find(monitor);
-    return {monitor, owner == monitor_owners_.end() ? nullptr : owner->second};
-  }
-
- private:
-  JavaThread& thread_;
-  const Class& ownable_;
-  std::vector<std::pair<JavaThread*, Object*>> threads_;
-  std::map<Object*, Object*> monitor_owners_;
-};
-
 struct ThreadRecord {
   enum Index : uint8_t { kThread, kLock, kOwner };
 
-  void Take(JavaThread& thread, const StoppedThreads& world, JavaThread& target, Object* object,
-            size_t depth, bool with_monitors) {
-    Wait wait = world.WaitOf(target, object);
-    for (Object* each : {object, wait.lock, wait.owner}) objects.Add(thread, each);
-    status = static_cast<int32_t>(world.StatusOf(object));
-    blocked_count = target.blocked_count;
-    waited_count = target.waited_count;
-    stack.Take(thread, target, depth);
-    for (auto held = target.locks.rbegin(); with_monitors && held != target.locks.rend(); ++held) {
-      if (held->outermost && held->object != wait.lock) monitors.Add(thread, held->object);
+  void Take(JavaThread& thread, const StoppedThreads& world, const ThreadState& state, size_t depth,
+            bool with_monitors) {
+    Object* owner = state.owner == ThreadState::kNobody ? nullptr : world.all()[state.owner].object;
+    for (Object* each : {state.object, state.obstacle, owner}) objects.Add(thread, each);
+    status = static_cast<int32_t>(state.status);
+    blocked_count = state.thread->blocked_count;
+    waited_count = state.thread->waited_count;
+    stack.Take(thread, *state.thread, depth);
+    for (size_t i = 0; with_monitors && i < state.frames.size(); ++i) {
+      for (Object* lock : state.frames[i].locks) {
+        if (lock != state.obstacle && monitors.Add(thread, lock))
+          monitor_depths.push_back(i < depth ? static_cast<int32_t>(i) : -1);
+      }
     }
   }
 
@@ -102,8 +55,7 @@ struct ThreadRecord {
     Local owned(thread, held ? synchronizers.ToArray(thread, object_class) : nullptr);
     Local depths(thread, owned ? NewArray(thread, BasicType::kInt, held->length()) : nullptr);
     if (!depths) return nullptr;
-    // The lock stack does not say which frame took a monitor.
-    std::fill_n(depths->elements<int32_t>(), depths->length(), -1);
+    std::ranges::copy(monitor_depths, depths->elements<int32_t>());
     Local object(thread, objects.Get(thread, kThread));
     Local lock(thread, objects.Get(thread, kLock));
     Local owner(thread, objects.Get(thread, kOwner));
@@ -117,6 +69,7 @@ struct ThreadRecord {
 
   RootList objects;  // Empty for a thread that is not alive.
   RootList monitors;
+  std::vector<int32_t> monitor_depths;
   RootList synchronizers;
   StackSnapshot stack;
   int32_t status = 0;
@@ -146,13 +99,13 @@ Object* Dump(JavaThread& thread, Handle ids, bool with_monitors, bool with_synch
   size_t depth = max_depth < 0 ? SIZE_MAX : max_depth;
   std::deque<ThreadRecord> records(ids ? ids->length() : 0);
   {
-    StoppedThreads world(thread, *ownable);
-    for (auto [target, object] : world.all()) {
-      if (!ids) records.emplace_back().Take(thread, world, *target, object, depth, with_monitors);
-      auto id = GetField<int64_t>(thread, object, "tid");
+    StoppedThreads world(thread);
+    for (const ThreadState& state : world.all()) {
+      if (!ids) records.emplace_back().Take(thread, world, state, depth, with_monitors);
+      auto id = GetField<int64_t>(thread, state.object, "tid");
       for (size_t i = 0; ids && i < records.size(); ++i) {
         if (ids->elements<int64_t>()[i] == id)
-          records[i].Take(thread, world, *target, object, depth, with_monitors);
+          records[i].Take(thread, world, state, depth, with_monitors);
       }
     }
   }
@@ -171,24 +124,13 @@ void FillInfos(JavaThread& thread, Handle ids, int32_t max_depth, Handle result)
 // The threads on a cycle of waits; null for none.
 template <bool kWithSynchronizers>
 Object* FindDeadlocks(JavaThread& thread) {
-  const Class* ownable = RequireBootClass(thread, kOwnable);
-  if (ownable == nullptr) return nullptr;
   RootList deadlocked;
   {
-    StoppedThreads world(thread, *ownable);
-    std::map<Object*, Object*> waits_for;
-    for (auto [target, object] : world.all()) {
-      ThreadStatus status = world.StatusOf(object);
-      bool parked = status == ThreadStatus::kParked || status == ThreadStatus::kTimedParked;
-      if (status == ThreadStatus::kBlocked || (kWithSynchronizers && parked))
-        waits_for[object] = world.WaitOf(*target, object).owner;
-    }
-    for (auto [target, object] : world.all()) {
-      auto step = waits_for.find(object);
-      for (size_t left = waits_for.size();
-           left > 0 && step != waits_for.end() && step->second != object; --left)
-        step = waits_for.find(step->second);
-      if (step != waits_for.end() && step->second == object) deadlocked.Add(thread, object);
+    StoppedThreads world(thread);
+    auto on_monitor = [&](size_t i) { return world.all()[i].status == ThreadStatus::kBlocked; };
+    for (const std::vector<size_t>& cycle : world.FindDeadlocks()) {
+      if (!kWithSynchronizers && !std::ranges::all_of(cycle, on_monitor)) continue;
+      for (size_t i : cycle) deadlocked.Add(thread, world.all()[i].object);
     }
   }
   return deadlocked.size() == 0 ? nullptr

@@ -1,0 +1,128 @@
+#include "runtime/diagnostics/mixed_trace.h"
+
+#define UNW_LOCAL_ONLY
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <libunwind.h>
+
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "runtime/diagnostics/dumps.h"
+#include "runtime/engine.h"
+#include "runtime/object/backtrace.h"
+#include "runtime/text.h"
+#include "runtime/thread/java_thread.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+using Printer = absl::FunctionRef<void(const std::string&)>;
+
+constexpr size_t kMaxNameBytes = 160;
+
+struct NativeFrame {
+  unw_word_t instruction;  // Within the call, or the one that faulted.
+  unw_word_t stack_pointer;
+};
+
+// The native frames of one stack, and its owner if it is a VM's.
+struct NativeStack {
+  std::vector<NativeFrame> frames;
+  JavaThread* owner = nullptr;
+};
+
+// Leaves out its own frame and the `skipped` below it. It may run on a host's
+// small stack, so it looks up no names.
+[[gnu::noinline]] NativeStack Unwind(int skipped) {
+  NativeStack stack;
+  unw_context_t context;
+  unw_cursor_t cursor;
+  unw_getcontext(&context);
+  if (unw_init_local(&cursor, &context) != 0) return stack;
+  while (stack.owner == nullptr && unw_step(&cursor) > 0) {
+    NativeFrame frame{};
+    unw_get_reg(&cursor, UNW_REG_IP, &frame.instruction);
+    unw_get_reg(&cursor, UNW_REG_SP, &frame.stack_pointer);
+    if (unw_is_signal_frame(&cursor) <= 0) --frame.instruction;
+    if (skipped-- <= 0) stack.frames.push_back(frame);
+    unw_proc_info_t function;
+    if (unw_get_proc_info(&cursor, &function) == 0) {
+      stack.owner = VmStack::OwnerOfFrame(function.start_ip, frame.stack_pointer);
+    }
+  }
+  return stack;
+}
+
+// "name+offset (file+offset)", of which addr2line takes the second part.
+std::string DescribeNative(unw_word_t instruction) {
+  std::string text = "??";
+  std::array<char, 1024> symbol{};
+  unw_word_t offset = 0;
+  unw_get_accessors(unw_local_addr_space)
+      ->get_proc_name(unw_local_addr_space, instruction, symbol.data(), symbol.size(), &offset,
+                      nullptr);
+  if (symbol[0] != '\0') {
+    const std::unique_ptr<char, decltype(&std::free)> demangled(
+        abi::__cxa_demangle(symbol.data(), nullptr, nullptr, nullptr), std::free);
+    text = demangled != nullptr && symbol[0] == '_' ? demangled.get() : symbol.data();
+    if (text.size() > kMaxNameBytes) text.replace(kMaxNameBytes, std::string::npos, "...");
+    absl::StrAppendFormat(&text, "+%#x", offset);
+  }
+  Dl_info binary{};
+  if (dladdr(reinterpret_cast<void*>(instruction), &binary) != 0) {
+    const std::string path = binary.dli_fname;
+    absl::StrAppendFormat(&text, " (%s+%#x)", path.substr(path.rfind('/') + 1),
+                          instruction - reinterpret_cast<uintptr_t>(binary.dli_fbase));
+  }
+  return text;
+}
+
+void PrintStack(const NativeStack& stack, Printer print) {
+  auto next = stack.frames.begin();
+  // Prints the native frames that lie wholly below an address.
+  const auto print_native_below = [&](uintptr_t address) {
+    for (; next != stack.frames.end() &&
+           (address == UINTPTR_MAX ||
+            (next + 1 != stack.frames.end() && next[1].stack_pointer <= address));
+         ++next) {
+      print(Cat("  C  ", DescribeNative(next->instruction), '\n'));
+    }
+  };
+  if (JavaThread* thread = stack.owner) {
+    thread->vm().engine().WalkFrames(*thread, [&](Method& method, int bci) {
+      print(Cat("  j  ", Printable(DescribeFrame(method, bci)), '\n'));
+      return true;
+    });
+  }
+  print_native_below(UINTPTR_MAX);
+}
+
+// Unwinds the stack that is `hops` switches away from `thread`'s own.
+void UnwindCaller(std::span<JavaThread* const> hops, NativeStack& result) {
+  if (hops.empty()) {
+    result = Unwind(0);
+  } else {
+    hops[0]->stack().RunOnCaller([&] { UnwindCaller(hops.subspan(1), result); });
+  }
+}
+
+}  // namespace
+
+void WalkMixedTrace(Printer print) {
+  NativeStack stack = Unwind(1);
+  PrintStack(stack, print);
+  for (std::vector<JavaThread*> hops; stack.owner != nullptr;) {
+    hops.push_back(stack.owner);
+    print("  -- entered from another stack --\n");
+    UnwindCaller(hops, stack);
+    PrintStack(stack, print);
+  }
+}
+
+}  // namespace gangway

@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <ctime>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "runtime/classfile/modified_utf8.h"
+#include "runtime/diagnostics/dumps.h"
+#include "runtime/diagnostics/thread_states.h"
+#include "runtime/object/backtrace.h"
+#include "runtime/object/strings.h"
+#include "runtime/text.h"
+
+namespace gangway {
+namespace {
+
+struct StatusText {
+  ThreadStatus status;
+  const char* activity;
+  const char* state;
+  const char* obstacle;
+};
+
+constexpr StatusText kStatusTexts[] = {
+    {ThreadStatus::kRunnable, "runnable", "RUNNABLE", "waiting to lock"},
+    {ThreadStatus::kSleeping, "waiting on condition", "TIMED_WAITING (sleeping)", ""},
+    {ThreadStatus::kWaiting, "in Object.wait()", "WAITING (on object monitor)", "waiting on"},
+    {ThreadStatus::kTimedWaiting, "in Object.wait()", "TIMED_WAITING (on object monitor)",
+     "waiting on"},
+    {ThreadStatus::kParked, "waiting on condition", "WAITING (parking)", "parking to wait for "},
+    {ThreadStatus::kTimedParked, "waiting on condition", "TIMED_WAITING (parking)",
+     "parking to wait for "},
+    {ThreadStatus::kBlocked, "waiting for monitor entry", "BLOCKED (on object monitor)",
+     "waiting to lock"},
+};
+
+// Null for a thread that has not started or has ended.
+const StatusText* TextOf(ThreadStatus status) {
+  const auto* found = std::ranges::find(kStatusTexts, status, &StatusText::status);
+  return found == std::end(kStatusTexts) ? nullptr : found;
+}
+
+std::string Address(const void* address) {
+  return absl::StrFormat("0x%016x", reinterpret_cast<uintptr_t>(address));
+}
+
+class ThreadPrinter {
+ public:
+  explicit ThreadPrinter(JavaThread& self) : self_(self), world_(self) {}
+
+  std::string Print() {
+    for (const ThreadState& state : world_.all()) {
+      if (const StatusText* status = TextOf(state.status)) PrintThread(state, *status);
+    }
+    const std::vector<std::vector<size_t>> deadlocks = world_.FindDeadlocks();
+    for (const std::vector<size_t>& cycle : deadlocks) PrintDeadlock(cycle);
+    if (!deadlocks.empty()) {
+      text_ +=
+          Cat("Found ", deadlocks.size(), " deadlock", deadlocks.size() > 1 ? "s" : "", ".\n\n");
+    }
+    return std::move(text_);
+  }
+
+ private:
+  std::string NameOf(const ThreadState& state) const {
+    Object* name = GetField<Object*>(self_, state.object, "name");
+    return Cat('"', Printable(ToModifiedUtf8(self_, name)), '"');
+  }
+
+  std::string KindOf(Object* object) const {
+    const Class& type = self_.ClassOf(object);
+    const bool is_mirror = &type == self_.universe().class_class;
+    return Printable(Cat("a ", type.JavaName(),
+                         is_mirror ? " for " + ClassOfMirror(self_, object).JavaName() : ""));
+  }
+
+  void PrintLock(std::string_view relation, Object* object) {
+    text_ += Cat("\t- ", relation, " <", Address(object), "> (", KindOf(object), ")\n");
+  }
+
+  void PrintThread(const ThreadState& state, const StatusText& status) {
+    text_ +=
+        Cat(NameOf(state), " #", GetField<int64_t>(self_, state.object, "tid"),
+            GetField<bool>(self_, state.object, "daemon") ? " daemon" : "",
+            " prio=", GetField<int32_t>(self_, state.object, "priority"),
+            " tid=", Address(state.thread), " nid=", absl::StrFormat("%#x", state.thread->id()),
+            ' ', status.activity, "\n   java.lang.Thread.State: ", status.state, '\n');
+    PrintStack(state);
+    text_ += '\n';
+  }
+
+  void PrintStack(const ThreadState& state) {
+    const StatusText* status = TextOf(state.status);
+    for (const ThreadState::Frame& frame : state.frames) {
+      const auto depth = static_cast<size_t>(&frame - state.frames.data());
+      if (depth == kMaxBacktraceDepth) {
+        text_ += Cat("\t... ", state.frames.size() - depth, " more\n");
+        break;
+      }
+      text_ += Cat("\tat ", Printable(DescribeFrame(*frame.method, frame.bci)), '\n');
+      if (depth == 0 && state.obstacle != nullptr && status != nullptr) {
+        PrintLock(status->obstacle, state.obstacle);
+      }
+      for (Object* lock : frame.locks) PrintLock("locked", lock);
+    }
+  }
+
+  void PrintDeadlock(const std::vector<size_t>& cycle) {
+    text_ += "Found one Java-level deadlock:\n=============================\n";
+    for (const size_t index : cycle) {
+      const ThreadState& state = world_.all()[index];
+      const std::string address = Address(state.obstacle);
+      text_ += Cat(NameOf(state), ":\n  waiting ",
+                   state.status == ThreadStatus::kBlocked
+                       ? Cat("to lock monitor ", address, " (object ", address, ", ")
+                       : Cat("for ownable synchronizer ", address, ", ("),
+                   KindOf(state.obstacle), "),\n  which is held by ",
+                   NameOf(world_.all()[state.owner]), "\n\n");
+    }
+    text_ +=
+        Cat("Java stack information for the threads listed above:\n", std::string(51, '='), '\n');
+    for (const size_t index : cycle) {
+      text_ += Cat(NameOf(world_.all()[index]), ":\n");
+      PrintStack(world_.all()[index]);
+    }
+    text_ += '\n';
+  }
+
+  JavaThread& self_;
+  const StoppedThreads world_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string Printable(std::string_view name) {
+  std::u16string safe;
+  for (const char16_t unit : classfile::ModifiedUtf8ToUtf16(name)) {
+    if (unit < ' ' || unit == '"' || (unit >= 0x7f && unit < 0xa0)) {
+      for (const char c : absl::StrFormat("\\u%04x", static_cast<int>(unit))) safe += c;
+    } else {
+      safe += unit;
+    }
+  }
+  return classfile::Utf16ToUtf8(safe);
+}
+
+std::string ThreadDump(JavaThread& self) {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  char date[32];
+  std::string text(date, std::strftime(date, sizeof(date), "%F %T", localtime_r(&now, &local)));
+  return Cat(text, "\nFull thread dump Gangway (interpreted mode):\n\n",
+             ThreadPrinter(self).Print());
+}
+
+}  // namespace gangway

@@ -1,0 +1,1 @@
+launcher_sources += files('compare_collectors.cc')
