@@ -101,12 +101,16 @@ class Bench:
     def jit(self) -> Vm:
         return self.hotspot.with_options("-XX:+UseG1GC", name="HotSpot JIT")
 
+    def compile(self, folder: str) -> Path:
+        """Gives the class path of the programs in a folder."""
+        classes = self.scratch / folder
+        execute([self.jdk17 / "bin/javac", "-encoding", "UTF-8", "-d", classes,
+                 *(HERE / folder).glob("*.java")])
+        return classes
+
     @cached_property
     def workloads(self) -> Path:
-        """The class path of the programs in workloads/."""
-        classes = self.scratch / "workloads"
-        execute([self.jdk17 / "bin/javac", "-d", classes, *(HERE / "workloads").glob("*.java")])
-        return classes
+        return self.compile("workloads")
 
     def time(self, vm: Vm, arguments: Sequence[str | Path]) -> Run:
         return execute([*vm.command, *arguments])

@@ -1,19 +1,21 @@
 """The interpreter's speed, in milliseconds per kernel (best of three rounds)."""
 
+from pathlib import Path
 from statistics import geometric_mean, median
 
 from tools.bench.harness import Bench, Vm, require_agreement
 from tools.bench.table import print_table
 
 
-def run(bench: Bench) -> None:
+def compare(bench: Bench, classes: Path, main: str) -> None:
+    """Runs a class that prints lines of a name, milliseconds and a checksum."""
     def measure(vm: Vm) -> dict[str, tuple[float, str]]:
-        lines = bench.time(vm, ["-cp", bench.workloads, "Kernels"]).stdout.splitlines()
+        lines = bench.time(vm, ["-cp", classes, main]).stdout.splitlines()
         return {name: (float(millis), checksum) for name, millis, checksum in map(str.split, lines)}
 
     vms = [bench.gangway, bench.xint, bench.jit]
     results = bench.in_turns(vms, measure)
-    require_agreement("Kernels", (
+    require_agreement(main, (
         (vm, "\n".join(f"{name} {checksum}" for name, (_, checksum) in result.items()))
         for vm in vms for result in results[vm]))
 
@@ -24,3 +26,7 @@ def run(bench: Bench) -> None:
     for name, (ours, xint, jit) in times.items():
         rows.append([name, ours, xint, xint / ours, jit, jit / ours])
     print_table(rows)
+
+
+def run(bench: Bench) -> None:
+    compare(bench, bench.workloads, "Kernels")
