@@ -44,7 +44,8 @@ class Mutator {
 
   // The rest is private to the heap.
   PointerBuffer* satb_buffer = nullptr;
-  PointerBuffer* card_buffer = nullptr;
+  PointerBuffer* young_card_buffer = nullptr;
+  PointerBuffer* dirty_card_buffer = nullptr;
   uint32_t tlab_bytes = 0;
   uint32_t tlab_waste_limit = 0;
   uint32_t critical_depth = 0;

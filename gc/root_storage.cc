@@ -11,10 +11,10 @@ constexpr size_t kSlotsPerCharge = kPageBytes / sizeof(uint32_t);
 
 }  // namespace
 
-bool RootStorage::Initialize() {
+bool RootStorage::Reserve() {
   if (!memory_.Reserve(ChargeFor(kMaxSlots))) return false;
   states_ = reinterpret_cast<uint32_t*>(memory_.start() + kMaxSlots * slot_size_);
-  return Add(RootKind::kStrong) == kPendingReferences;
+  return true;
 }
 
 bool RootStorage::EnsureCapacity(RootId limit) {

@@ -45,7 +45,7 @@ class RootStorage {
   bool IsUnloaded(RootId id) const { return LoadAcquire(&states_[id]) == kUnloaded; }
 
   // The rest is for the collector.
-  [[nodiscard]] bool Initialize();
+  [[nodiscard]] bool Reserve();
   // Ids in use are below this.
   RootId limit() const { return limit_.load(std::memory_order_acquire); }
   bool Is(RootId id, RootKind kind) const { return LoadRelaxed(&states_[id]) == StateOf(kind); }

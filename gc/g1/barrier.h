@@ -74,19 +74,20 @@ class G1Barrier {
   static Field Encode(Mutator& self, Object* object) {
     return NarrowReference::Encode(self.heap_base, object);
   }
-  static Card* CardOf(Mutator& self, Field* field) {
+  static uint8_t* CardOf(Mutator& self, Field* field) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the bias is no pointer into the table.
-    return reinterpret_cast<Card*>(self.card_bias +
-                                   (reinterpret_cast<uintptr_t>(field) >> kCardShift));
+    return reinterpret_cast<uint8_t*>(self.card_bias +
+                                      (reinterpret_cast<uintptr_t>(field) >> kCardShift));
   }
   static bool IsYoung(Mutator& self, Field* field) {
-    return LoadRelaxed(CardOf(self, field)) == Card::kYoung;
+    return LoadRelaxed(CardOf(self, field)) == kYoungCard;
   }
 
   [[gnu::noinline]] static void StoreOld(Mutator& self, Field* field, Object* value);
   [[gnu::noinline]] static void Replaced(Mutator& self, Field* field, Field before, Field after);
   [[gnu::noinline]] static void KeepAlive(Mutator& self, Field bits);
-  [[gnu::noinline]] static void DirtyCard(Mutator& self, Card* card);
+  [[gnu::noinline]] static void DirtyCard(Mutator& self, uint8_t* card, uint8_t bits);
+  static void RememberAll(Mutator& self, Field* fields, size_t count);
   static void Remember(Mutator& self, Field* field, Field bits);
 };
 

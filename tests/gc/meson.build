@@ -1,1 +1,18 @@
+gc_test = executable(
+  'gc_test',
+  files(
+    'fake_vm.cc',
+    'shadow_model.cc',
+    'shadow_model_test.cc',
+  ),
+  dependencies: [gc_dep, gtest_main_dep],
+)
 
+test('gc', gc_test, timeout: 300)
+test(
+  'gc seeds',
+  gc_test,
+  args: ['--gtest_shuffle', '--gtest_repeat=40'],
+  suite: 'stress',
+  timeout: 3600,
+)

@@ -1,0 +1,109 @@
+#include "gc/core/pause.h"
+
+#include <pthread.h>
+
+#include <mutex>
+#include <span>
+#include <utility>
+
+#include "gc/core/blocking.h"
+#include "gc/workgang/clock.h"
+
+namespace gangway::gc {
+
+Turn::Turn(CollectedHeap& heap, Mutator* self, Mode mode) : heap_(heap), self_(self) {
+  uint64_t turns_ended = 0;
+  {
+    std::lock_guard lock(heap.turn_mutex_);
+    held_ = !std::exchange(heap.turn_taken_, true);
+    turns_ended = heap.turns_ended_;
+  }
+  if (held_) return;
+  Blocking blocking(heap.host(), self);
+  std::unique_lock lock(heap.turn_mutex_);
+  if (mode == Mode::kOrFollow) {
+    heap.turn_ended_.wait(lock, [&] { return heap.turns_ended_ != turns_ended; });
+  } else {
+    heap.turn_ended_.wait(lock, [&] { return !heap.turn_taken_; });
+    held_ = heap.turn_taken_ = true;
+  }
+}
+
+Turn::~Turn() {
+  if (!held_) return;
+  std::lock_guard lock(heap_.turn_mutex_);
+  heap_.turn_taken_ = false;
+  ++heap_.turns_ended_;
+  heap_.turn_ended_.notify_all();
+}
+
+Pause::Pause(const Turn& turn, const char* action, const char* cause, uint64_t id)
+    : heap_(turn.heap()), self_(turn.self()) {
+  const int64_t requested = NowNanos();
+  heap_.suspendible().RequestYield();
+  heap_.host().StopTheWorld(self_);
+  phase_start_ = start_ = NowNanos();
+  event_.start_nanos = heap_.log().Uptime();
+  heap_.suspendible().AwaitYield();
+  event_.id = id == kNewId ? heap_.NextCollectionId() : id;
+  event_.action = action;
+  event_.cause = cause;
+  event_.time_to_safepoint_nanos = start_ - requested;
+  event_.before = heap_.Usage();
+  EndPhase("Suspend Concurrent Work");
+}
+
+void Pause::EndPhase(const char* name) {
+  if (!heap_.log().detailed() || phase_count_ == kMaxPhases) return;
+  const int64_t now = NowNanos();
+  phases_[phase_count_++] = {.name = name, .nanos = now - std::exchange(phase_start_, now)};
+}
+
+void Pause::EndCollection() {
+  if (!std::exchange(collection_ended_, true)) event_.after = heap_.Usage();
+}
+
+Pause::~Pause() {
+  EndCollection();
+  Host& host = heap_.host();
+  event_.duration_nanos = NowNanos() - start_;
+  host.ResumeTheWorld(self_);
+  heap_.suspendible().Resume();
+  Log();
+  host.OnEvent(event_);
+  if (weak_roots_cleared_) host.OnWeakRootsCleared();
+  if (heap_.HasPendingReferences()) host.OnReferencesPending();
+}
+
+void Pause::Log() const {
+  const GcLog& log = heap_.log();
+  for (const Phase& phase : std::span(phases_.data(), phase_count_)) {
+    log.Detail("gc,phases", "GC(%lu)   %s: %.3fms", event_.id, phase.name, Millis(phase.nanos));
+  }
+  log.Detail("gc,safepoint", "GC(%lu) Time to safepoint: %.3fms", event_.id,
+             Millis(event_.time_to_safepoint_nanos));
+  const bool has_cause = *event_.cause != '\0';
+  log.Info("GC(%lu) Pause %s%s%s%s %zuM->%zuM(%zuM) %.3fms", event_.id, event_.action,
+           has_cause ? " (" : "", event_.cause, has_cause ? ")" : "", event_.before.used / kMiB,
+           event_.after.used / kMiB, event_.after.committed / kMiB, Millis(event_.duration_nanos));
+}
+
+AllocationStall::AllocationStall(CollectedHeap& heap, const char* collector)
+    : heap_(heap),
+      event_{.kind = EventKind::kAllocationStall,
+             .collector = collector,
+             .action = "Allocation Stall",
+             .start_nanos = heap.log().Uptime(),
+             .before = heap.Usage()} {}
+
+AllocationStall::~AllocationStall() {
+  constexpr size_t kThreadNameBytes = 16;
+  event_.duration_nanos = heap_.log().Uptime() - event_.start_nanos;
+  event_.after = heap_.Usage();
+  std::array<char, kThreadNameBytes> name{};
+  pthread_getname_np(pthread_self(), name.data(), name.size());
+  heap_.log().Info("Allocation Stall (%s) %.3fms", name.data(), Millis(event_.duration_nanos));
+  heap_.host().OnEvent(event_);
+}
+
+}  // namespace gangway::gc

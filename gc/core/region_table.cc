@@ -1,0 +1,241 @@
+#include "gc/core/region_table.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "gc/core/check.h"
+
+namespace gangway::gc {
+namespace {
+
+constexpr size_t kSmallPagedBytes = 2 * kMiB;
+constexpr size_t kMinHugePagedHeap = 32 * kMiB;
+// Growth stops this far below the VM's limit, so that a collection's queues and
+// stacks fit, and the runtime can still report the error.
+constexpr size_t kScratchBytes = 256 * kKiB;
+
+bool IsFree(const Region& region) { return region.kind == RegionKind::kFree; }
+
+}  // namespace
+
+RegionTable::~RegionTable() {
+  for (const Region& region : all()) mangler_.Unpoison(region);
+  account_.Release(committed_count_ * ChargePerRegion());
+}
+
+bool RegionTable::Initialize(const RegionLayout& layout, std::span<SideTable* const> tables) {
+  shift_ = layout.region_shift;
+  const size_t alignment = std::max(kHugePageBytes, region_bytes());
+  const size_t heap_bytes = AlignUp(layout.reserved_bytes, alignment);
+  reserved_count_ = heap_bytes >> shift_;
+  const size_t table_bytes = AlignUp(reserved_count_ * (sizeof(Region) + 1), kPageBytes);
+  size_t total = heap_bytes + table_bytes;
+  for (const SideTable* table : tables) total += AlignUp(heap_bytes >> table->shift, kPageBytes);
+  if (!memory_.Reserve(total, alignment)) return false;
+
+  regions_ = reinterpret_cast<Region*>(base() + heap_bytes);
+  states_ = reinterpret_cast<uint8_t*>(regions_ + reserved_count_);
+  auto* next = reinterpret_cast<uint8_t*>(regions_) + table_bytes;
+  for (SideTable* table : tables) {
+    table->bytes = next;
+    next += AlignUp(heap_bytes >> table->shift, kPageBytes);
+    tables_.push_back(*table);
+  }
+
+  boot_count_ = std::max<size_t>(DivideUp(layout.boot_bytes, region_bytes()), 1);
+  limit_ = first_uncommitted_ = boot_count_;
+  SetBootEnd(base());
+  set_max_bytes(layout.max_bytes);
+  const size_t small_bytes = AlignUp((boot_count_ << shift_) + kSmallPagedBytes, alignment);
+  first_huge_ = small_bytes >> shift_;
+  return true;
+}
+
+void RegionTable::SetBootEnd(char* end) {
+  boot_end_ = end;
+  for (uint32_t index = 0; index < boot_count_; ++index) {
+    char* bottom = base() + (size_t{index} << shift_);
+    char* limit = bottom + region_bytes();
+    regions_[index] = {.bottom = bottom,
+                       .top = std::clamp(end, bottom, limit),
+                       .end = limit,
+                       .tams = bottom,
+                       .index = index,
+                       .kind = RegionKind::kBoot};
+  }
+}
+
+size_t RegionTable::ChargePerRegion() const {
+  size_t bytes = region_bytes() + sizeof(Region);
+  for (const SideTable& table : tables_) bytes += region_bytes() >> table.shift;
+  return bytes;
+}
+
+std::span<Region> RegionTable::UnitOf(size_t index) const {
+  const size_t count = index < first_huge_ ? 1 : std::max<size_t>(kHugePageBytes >> shift_, 1);
+  return {regions_ + index / count * count, count};
+}
+
+size_t RegionTable::AvailableCount() const {
+  const size_t used = used_count_;
+  const size_t limit = account_.limit();
+  const size_t headroom = limit - std::min(limit, account_.committed() + kScratchBytes);
+  const size_t affordable = committed_count_ + headroom / ChargePerRegion();
+  return std::max(std::min<size_t>({max_count_, affordable, reserved_count_ - boot_count_}), used) -
+         used;
+}
+
+bool RegionTable::Commit(std::span<Region> regions) {
+  const auto count = static_cast<size_t>(std::ranges::count(regions, false, &Region::committed));
+  if (count == 0) return true;
+  if (!account_.TryCharge(count * ChargePerRegion() + kScratchBytes)) return false;
+  account_.Release(kScratchBytes);
+  committed_count_ += count;
+  const auto end = static_cast<size_t>(regions.data() - regions_) + regions.size();
+  if (end > first_huge_) AllowHugePages();
+  for (Region& region : regions) {
+    if (region.committed) continue;
+    region.index = static_cast<uint32_t>(&region - regions_);
+    region.bottom = region.top = base() + (size_t{region.index} << shift_);
+    StoreRelaxed(&region.tams, region.bottom);
+    region.end = region.bottom + region_bytes();
+    region.committed = region.zeroed = true;
+    mangler_.MangleUnused(region, region.end);
+    ready_.insert(region.index);
+  }
+  if (end > limit()) limit_.store(end, std::memory_order_release);
+  return true;
+}
+
+// A huge page may reach past what is charged, which only a large heap can afford.
+void RegionTable::AllowHugePages() {
+  if (huge_pages_ || std::min(max_bytes(), account_.limit()) < kMinHugePagedHeap) return;
+  huge_pages_ = true;
+  madvise(base() + (first_huge_ << shift_), (reserved_count_ - first_huge_) << shift_,
+          MADV_HUGEPAGE);
+}
+
+std::span<Region> RegionTable::CommitMore() {
+  while (first_uncommitted_ < reserved_count_ && regions_[first_uncommitted_].committed) {
+    ++first_uncommitted_;
+  }
+  if (first_uncommitted_ == reserved_count_) return {};
+  std::span<Region> unit = UnitOf(first_uncommitted_);
+  if (committed_count_ + unit.size() <= max_count_ && Commit(unit)) return unit;
+  std::span<Region> single(regions_ + first_uncommitted_, 1);
+  return Commit(single) ? single : std::span<Region>();
+}
+
+void RegionTable::Claim(Region& region, RegionKind kind) {
+  Check(mangler_.CheckSparse(region), "a free region was written to", region.bottom);
+  mangler_.Unpoison(region);
+  ready_.erase(region.index);
+  region.kind = kind;
+  ++used_count_;
+}
+
+Region* RegionTable::Take(RegionKind kind) {
+  std::lock_guard lock(mutex_);
+  if (used_count_ >= max_count_ || (ready_.empty() && CommitMore().empty())) return nullptr;
+  Region& region = regions_[*ready_.begin()];
+  Claim(region, kind);
+  return &region;
+}
+
+Region* RegionTable::TakeRun(size_t bytes) {
+  std::lock_guard lock(mutex_);
+  const size_t count = DivideUp(bytes, region_bytes());
+  if (count > AvailableCount()) return nullptr;
+  size_t start = boot_count_;
+  for (size_t index = start; index < limit() && index - start < count; ++index) {
+    if (!IsFree(regions_[index])) start = index + 1;
+  }
+  if (start + count > reserved_count_) return nullptr;
+  std::span<Region> run(regions_ + start, count);
+  // Free memory elsewhere gives way, so that the limits hold.
+  const auto fresh = static_cast<size_t>(std::ranges::count(run, false, &Region::committed));
+  if (committed_count_ + fresh > max_count_ || !Commit(run)) {
+    while (!ready_.empty()) Uncommit({regions_ + *ready_.begin(), 1});
+    if (!Commit(run)) return nullptr;
+  }
+  for (Region& region : run) {
+    Claim(region, RegionKind::kClaimed);
+    region.head = static_cast<uint32_t>(start);
+    region.top = std::min(region.end, run.front().bottom + bytes);
+  }
+  return run.data();
+}
+
+void RegionTable::Publish(std::span<Region> run) {
+  std::lock_guard lock(mutex_);
+  for (Region& region : run) region.kind = RegionKind::kHumongousTail;
+  run.front().kind = RegionKind::kHumongousStart;
+}
+
+std::span<Region> RegionTable::RunOf(const Region& head) const {
+  size_t end = head.index + 1;
+  while (end < limit() && regions_[end].kind == RegionKind::kHumongousTail) ++end;
+  return {regions_ + head.index, end - head.index};
+}
+
+void RegionTable::Free(Region& region) {
+  std::lock_guard lock(mutex_);
+  char* high_water_mark = region.top;
+  region.top = region.tams = region.bottom;
+  region.kind = RegionKind::kFree;
+  region.zeroed = false;
+  region.marked_bytes = 0;
+  states_[region.index] = 0;
+  mangler_.MangleUnused(region, high_water_mark);
+  ready_.insert(region.index);
+  --used_count_;
+}
+
+void RegionTable::Prefault(size_t count) {
+  for (;;) {
+    std::span<Region> fresh;
+    {
+      std::lock_guard lock(mutex_);
+      if (ready_.size() >= count || committed_count_ >= max_count_) return;
+      fresh = CommitMore();
+    }
+    if (fresh.empty()) return;
+    // This changes no contents, so another thread may take the regions meanwhile.
+    madvise(base() + (static_cast<size_t>(fresh.data() - regions_) << shift_),
+            fresh.size() << shift_, MADV_POPULATE_WRITE);
+  }
+}
+
+void RegionTable::Uncommit(std::span<Region> regions) {
+  for (Region& region : regions) {
+    if (!region.committed) continue;
+    mangler_.Unpoison(region);
+    ready_.erase(region.index);
+    region.committed = false;
+    --committed_count_;
+    account_.Release(ChargePerRegion());
+  }
+  const auto first = static_cast<size_t>(regions.data() - regions_);
+  first_uncommitted_ = std::min(first_uncommitted_, first);
+  const size_t bytes = regions.size() << shift_;
+  Reservation::Discard(base() + (first << shift_), bytes);
+  for (const SideTable& table : tables_) {
+    Reservation::Discard(table.bytes + (first << shift_ >> table.shift), bytes >> table.shift);
+  }
+}
+
+bool RegionTable::UncommitOne(size_t keep_bytes) {
+  std::lock_guard lock(mutex_);
+  for (auto index = ready_.rbegin(); index != ready_.rend(); ++index) {
+    std::span<Region> unit = UnitOf(*index);
+    if (committed_bytes() < keep_bytes + (unit.size() << shift_)) continue;
+    if (!std::ranges::all_of(unit, IsFree)) continue;
+    Uncommit(unit);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace gangway::gc

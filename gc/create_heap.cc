@@ -1,0 +1,57 @@
+#include "gc/create_heap.h"
+
+#include <string>
+
+#include "gc/core/narrow_reference.h"
+#include "gc/g1/g1_collected_heap.h"
+
+namespace gangway::gc {
+namespace {
+
+constexpr size_t kMinHeapBytes = 1 * kMiB;
+constexpr uint32_t kMaxWorkers = 256;
+
+absl::Status Validate(const HeapConfig& config) {
+  if (config.max_bytes < kMinHeapBytes) {
+    return absl::InvalidArgumentError("the maximum heap size is too small; give at least -Xmx1m");
+  }
+  if (config.initial_bytes > config.max_bytes) {
+    return absl::InvalidArgumentError(
+        "the initial heap size is larger than the maximum; lower -Xms or raise -Xmx");
+  }
+  if (ReferenceSize(config.collector) == sizeof(NarrowReference::Field) &&
+      config.max_bytes > NarrowReference::kReach) {
+    return absl::InvalidArgumentError(
+        "this collector's 32-bit references reach 32 GiB; lower -Xmx or use -XX:+UseZGC");
+  }
+  if (config.parallel_threads > kMaxWorkers || config.concurrent_threads > kMaxWorkers) {
+    return absl::InvalidArgumentError("a collector can use at most " + std::to_string(kMaxWorkers) +
+                                      " threads of each kind");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Heap>> CreateHeap(const HeapConfig& config, Host& host,
+                                                 MemoryAccount& account) {
+  if (absl::Status status = Validate(config); !status.ok()) return status;
+  if (config.collector != Collector::kG1) {
+    return absl::UnimplementedError("this build has only G1; use -XX:+UseG1GC");
+  }
+  std::unique_ptr<CollectedHeap> heap = std::make_unique<G1CollectedHeap>(config, host, account);
+  switch (heap->Initialize()) {
+    case SetupError::kNone:
+      break;
+    case SetupError::kNoAddressSpace:
+      return absl::ResourceExhaustedError(
+          "cannot reserve address space for the heap; lower -Xmx or raise ulimit -v");
+    case SetupError::kBadImage:
+      return absl::DataLossError("the boot image's heap is damaged, or made for another collector");
+    case SetupError::kOverLimit:
+      return absl::ResourceExhaustedError("the memory limit is too low to create a heap");
+  }
+  return std::unique_ptr<Heap>(std::move(heap));
+}
+
+}  // namespace gangway::gc

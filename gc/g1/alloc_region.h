@@ -1,0 +1,36 @@
+#ifndef GANGWAY_GC_G1_ALLOC_REGION_H_
+#define GANGWAY_GC_G1_ALLOC_REGION_H_
+
+#include <atomic>
+#include <cstddef>
+
+#include "gc/core/object_model.h"
+#include "gc/core/region.h"
+
+namespace gangway::gc {
+
+// The eden region that all mutators take their TLABs from, with no lock.
+class G1AllocRegion {
+ public:
+  Block TryAllocate(size_t minimum, size_t desired) {
+    Region* region = current();
+    return region == nullptr ? Block() : region->Allocate(minimum, desired);
+  }
+  Region* current() const { return current_.load(std::memory_order_acquire); }
+
+  // These need the heap's lock, or a pause.
+  void Install(Region* region) { current_.store(region, std::memory_order_release); }
+  // Takes the region's tail, so that no late thread can, and fills it.
+  void Retire() {
+    const Block tail = TryAllocate(kObjectAlignment, SIZE_MAX);
+    ObjectModel::Fill(tail.start, tail.start + tail.bytes);
+    Install(nullptr);
+  }
+
+ private:
+  std::atomic<Region*> current_{nullptr};
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_G1_ALLOC_REGION_H_

@@ -1,0 +1,99 @@
+#ifndef GANGWAY_GC_G1_CARD_TABLE_H_
+#define GANGWAY_GC_G1_CARD_TABLE_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "gc/core/atomics.h"
+#include "gc/core/block_offset_table.h"
+#include "gc/core/narrow_reference.h"
+#include "gc/core/object_model.h"
+#include "gc/core/pointer_queue.h"
+#include "gc/core/region_table.h"
+#include "gc/g1/card.h"
+
+namespace gangway::gc {
+
+static_assert(kCardShift == BlockOffsetTable::kShift);
+
+// The cards, the queues of dirty ones, and the way from a card to its fields.
+class CardTable {
+ public:
+  using Field = NarrowReference::Field;
+
+  CardTable(RegionTable& regions, const ObjectModel& model, MemoryAccount& account)
+      : regions_(regions), model_(model), young_queue_(account), dirty_queue_(account) {}
+
+  SideTable& card_table() { return cards_; }
+  SideTable& offset_table() { return offsets_; }
+  BlockOffsetTable offsets() const { return {regions_.base(), offsets_.bytes}; }
+
+  // Cards first dirtied by a reference to a young object. Refining them would
+  // gain nothing, so they wait for the pause.
+  PointerQueueSet& young_queue() { return young_queue_; }
+  // Cards first dirtied by a reference into a tracked region.
+  PointerQueueSet& dirty_queue() { return dirty_queue_; }
+  size_t queued() const { return young_queue_.size() + dirty_queue_.size(); }
+
+  uintptr_t bias() const {
+    return reinterpret_cast<uintptr_t>(cards_.bytes) -
+           (reinterpret_cast<uintptr_t>(regions_.base()) >> kCardShift);
+  }
+  uint8_t* at(CardIndex index) const { return cards_.bytes + index; }
+  CardIndex IndexOfCard(const void* card) const {
+    return static_cast<CardIndex>(static_cast<const uint8_t*>(card) - cards_.bytes);
+  }
+  CardIndex IndexOf(const void* address) const {
+    return static_cast<CardIndex>(regions_.OffsetOf(address) >> kCardShift);
+  }
+  char* StartOf(CardIndex index) const { return regions_.base() + (size_t{index} << kCardShift); }
+  Region& RegionOf(CardIndex index) const { return regions_.Of(StartOf(index)); }
+
+  void SetAll(const Region& region, uint8_t value) const {
+    std::memset(at(IndexOf(region.bottom)), value, regions_.region_bytes() >> kCardShift);
+  }
+
+  // Notes that a card holds a reference to a young object.
+  void DirtyYoung(CardIndex index, PointerBuffer*& buffer) {
+    if (__atomic_fetch_or(at(index), kYoungBit, __ATOMIC_SEQ_CST) == kCleanCard) {
+      young_queue_.Enqueue(buffer, at(index));
+    }
+  }
+
+  void Prefetch(CardIndex index) const {
+    constexpr size_t kLineBytes = 64;
+    __builtin_prefetch(offsets_.bytes + index);
+    __builtin_prefetch(at(index));
+    const char* start = StartOf(index) - kLineBytes;
+    for (size_t i = 0; i <= kCardBytes; i += kLineBytes) __builtin_prefetch(start + i);
+  }
+
+  // The references on a card of an old, humongous or boot region, below `top`.
+  template <typename Visit>
+  [[gnu::always_inline]] void ForEachField(CardIndex index, const Region& region, char* top,
+                                           Visit&& visit) const {
+    char* low = StartOf(index);
+    char* high = std::min(low + kCardBytes, top);
+    char* address =
+        region.is_humongous() ? regions_.at(region.head).bottom : offsets().ObjectCovering(low);
+    while (address < high) {
+      const Shape& shape = model_.ShapeOf(ObjectAt(address));
+      ObjectModel::ForEachFieldIn<Field>(ObjectAt(address), shape, low, high, visit);
+      address += ObjectModel::SizeOf(ObjectAt(address), shape);
+    }
+  }
+
+ private:
+  RegionTable& regions_;
+  const ObjectModel model_;
+  SideTable cards_{.shift = kCardShift};
+  SideTable offsets_{.shift = kCardShift};
+  PointerQueueSet young_queue_;
+  PointerQueueSet dirty_queue_;
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_G1_CARD_TABLE_H_

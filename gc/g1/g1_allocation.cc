@@ -1,0 +1,129 @@
+// The way from an empty TLAB to memory, or to OutOfMemoryError. In order: the
+// shared region by CAS; a new region under the heap lock; a young pause; the
+// end of a running marking; mixed pauses; a full collection; and one that also
+// clears soft references.
+#include <algorithm>
+
+#include "gc/g1/g1_collected_heap.h"
+
+namespace gangway::gc {
+
+Block G1CollectedHeap::AllocateNewTlab(Mutator& self, size_t minimum, size_t desired) {
+  if (const Block block = alloc_region_.TryAllocate(minimum, desired)) return block;
+  Request request{.minimum = minimum, .desired = desired};
+  Satisfy(self, request);
+  if (!request.block) return {};
+  // Neither call reaches a safepoint, so the block may stay unformatted meanwhile.
+  if (collections_ != 0) regions().Prefault(policy_.ExpectedToSpace(eden_regions_));
+  host().OnUsage(Usage());
+  return request.block;
+}
+
+Region* G1CollectedHeap::ClaimHumongous(Mutator& self, size_t bytes) {
+  Request request{.minimum = bytes, .desired = bytes, .humongous = true};
+  Satisfy(self, request);
+  return request.block ? &regions().Of(request.block.start) : nullptr;
+}
+
+void G1CollectedHeap::OnHumongousAllocated(std::span<Region> run) {
+  remembered_sets_.Track(run.front());
+  const auto bytes = static_cast<size_t>(run.back().top - run.front().bottom);
+  old_used_bytes_ += bytes;
+  old_region_bytes_ += run.size() * regions().region_bytes();
+  grown_bytes_ += bytes;
+  // No pause may be near, if the program allocates little else.
+  if (!live_bytes_watch().above_level() && live_bytes_watch().ShouldMark(grown_bytes_)) {
+    RequestCycle(kLiveBytesCause);
+    cycle_->Wake();
+  }
+  host().OnUsage(Usage());
+}
+
+bool G1CollectedHeap::TrySatisfy(Request& request, bool force) {
+  std::lock_guard lock(mutex_);
+  request.block = request.humongous ? AllocateRun(request, force) : AllocateInEden(request, force);
+  return static_cast<bool>(request.block);
+}
+
+Block G1CollectedHeap::AllocateInEden(const Request& request, bool force) {
+  // Another thread may have installed a region meanwhile.
+  if (const Block block = alloc_region_.TryAllocate(request.minimum, request.desired)) return block;
+  if (!force && !policy_.CanGrowEden(eden_.size(), cards_.queued())) return {};
+  Region* region = TakeYoungRegion(RegionKind::kEden);
+  if (region == nullptr) return {};
+  alloc_region_.Retire();
+  eden_.push_back(region);
+  eden_regions_ = eden_.size();
+  const Block block = region->Allocate(request.minimum, request.desired);
+  alloc_region_.Install(region);
+  return block;
+}
+
+// Humongous objects count against the young target, since young pauses reclaim most.
+Block G1CollectedHeap::AllocateRun(const Request& request, bool force) {
+  const size_t count = DivideUp(request.minimum, regions().region_bytes());
+  const size_t bytes = count * regions().region_bytes();
+  if (!force && !policy_.CanAllocateHumongous(humongous_since_pause_, count, eden_.size()))
+    return {};
+  const Region* head = regions().TakeRun(request.minimum);
+  if (head == nullptr) return {};
+  humongous_since_pause_ += bytes;
+  return {.start = head->bottom, .bytes = request.minimum};
+}
+
+void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
+  for (bool may_stall = true;;) {
+    const uint64_t collections = collections_;
+    if (TrySatisfy(request, false)) return;
+    {
+      Turn turn(*this, &self, Turn::Mode::kOrFollow);
+      if (!turn.held() || collections != collections_) continue;
+      if (!locker().Close()) {
+        if (TrySatisfy(request, true) || self.critical_depth != 0) return;
+        AllocationStall stall(*this, "G1 Young Generation");
+        locker().CloseAndWait(&self);
+      }
+      const bool satisfied = SatisfyByEvacuating(turn, request, may_stall);
+      const bool stall = !satisfied && may_stall && cycle_->will_free_memory();
+      if (!satisfied && !stall) SatisfyByCompacting(turn, request);
+      locker().Open();
+      if (!stall) return;
+    }
+    AllocationStall stall(*this, "G1 Concurrent GC");
+    cycle_->AwaitCleanup(self);
+    may_stall = false;
+  }
+}
+
+// Each attempt is made inside the pause, so that no other thread gets there first.
+bool G1CollectedHeap::SatisfyByEvacuating(const Turn& turn, Request& request, bool may_stall) {
+  const char* cause = request.humongous ? "G1 Humongous Allocation" : "G1 Evacuation Pause";
+  for (;;) {
+    Pause pause(turn, "", cause);
+    YoungPause(pause);
+    upkeep_.OnMutatorPause();
+    // The last regions are kept for copying into, while that can still gain some.
+    const bool more_to_gain = policy_.has_candidates() || (may_stall && cycle_->will_free_memory());
+    if (!(more_to_gain && policy_.IsNearlyFull()) && TrySatisfy(request, true)) return true;
+    if (!policy_.has_candidates()) return false;
+  }
+}
+
+void G1CollectedHeap::SatisfyByCompacting(const Turn& turn, Request& request) {
+  // A heap that stays this full would do little but compact.
+  constexpr uint32_t kMaxFruitlessCompactions = 4;
+  for (const bool last_resort : {false, true}) {
+    Pause pause(turn, "", "G1 Compaction Pause");
+    FullPause(pause, last_resort);
+    const bool fruitless = policy_.IsAllButFull();
+    if (fruitless && !last_resort) continue;
+    fruitless_compactions_ = fruitless ? fruitless_compactions_ + 1 : 0;
+    if (fruitless_compactions_ == kMaxFruitlessCompactions) {
+      fruitless_compactions_ = 0;
+      return;
+    }
+    if (TrySatisfy(request, true)) return;
+  }
+}
+
+}  // namespace gangway::gc

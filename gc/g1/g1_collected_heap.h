@@ -1,0 +1,141 @@
+#ifndef GANGWAY_GC_G1_G1_COLLECTED_HEAP_H_
+#define GANGWAY_GC_G1_G1_COLLECTED_HEAP_H_
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "gc/core/collected_heap.h"
+#include "gc/core/compactor.h"
+#include "gc/core/pause.h"
+#include "gc/g1/alloc_region.h"
+#include "gc/g1/card_table.h"
+#include "gc/g1/concurrent_cycle.h"
+#include "gc/g1/policy.h"
+#include "gc/g1/refinement.h"
+#include "gc/g1/remembered_set.h"
+#include "gc/g1/upkeep.h"
+
+namespace gangway::gc {
+
+// Garbage-first: a generational heap of regions, copied in pauses that fit a goal.
+class G1CollectedHeap final : public CollectedHeap {
+ public:
+  // Bits of Event::covered_pools, in the order of HeapUsage::pools.
+  static constexpr uint32_t kYoungPools = 3;
+  static constexpr uint32_t kOldPool = 4;
+  static constexpr const char* kLiveBytesCause = "Live Bytes Level";
+
+  G1CollectedHeap(const HeapConfig& config, Host& host, MemoryAccount& account);
+  ~G1CollectedHeap() override;
+
+  SetupError Initialize() override;
+  using CollectedHeap::Collect;
+  void Collect(Mutator& self, CollectionKind kind, const char* cause) override;
+  HeapUsage Usage() override;
+  void SetLiveBytesLevel(size_t bytes) override;
+  Object* TakePendingReferences(Mutator& self) override;
+  void Stop() override;
+  Object* PeekField(void* field) override { return fields().Load(static_cast<uint32_t*>(field)); }
+  bool IsKnownDead(Object* object) override { return cycle_->IsKnownDead(object); }
+
+  // The rest is for G1's parts.
+  CardTable& cards() { return cards_; }
+  RememberedSets& remembered_sets() { return remembered_sets_; }
+  ConcurrentRefinement& refinement() { return refinement_; }
+  ConcurrentCycle& cycle() { return *cycle_; }
+  G1Policy& policy() { return policy_; }
+  Upkeep& upkeep() { return upkeep_; }
+  G1Fields fields() { return {.base = regions().base(), .self = &own_mutator_}; }
+
+  Region* TakeYoungRegion(RegionKind kind);
+  // Turns a region of the collection set into an old one, where it lies.
+  void MakeOld(Region& region);
+  Region* retained_old_region() const { return retained_old_region_; }
+  void set_retained_old_region(Region* region) { retained_old_region_ = region; }
+  // Of whole old and humongous regions.
+  size_t OldBytes() const { return old_region_bytes_; }
+
+  // Makes the next possible pause start a marking. Returns `cause`.
+  const char* RequestCycle(const char* cause);
+  const char* cycle_request() const { return cycle_request_; }
+  // A young or mixed pause from the marking thread, unless the locker is held.
+  void CollectInBackground(const char* cause);
+
+  // These are for pauses.
+  void FlushCardBuffers();
+  void DropCardsOfFreeRegions();
+  void OnMarked(size_t live_bytes, int64_t duration);
+  void VerifyIf(bool wanted);
+
+ private:
+  // An allocation that a pause is asked to make before the world goes on.
+  struct Request {
+    size_t minimum = 0;
+    size_t desired = 0;
+    bool humongous = false;
+    Block block;
+  };
+
+  Block AllocateNewTlab(Mutator& self, size_t minimum, size_t desired) override;
+  Region* ClaimHumongous(Mutator& self, size_t bytes) override;
+  void OnHumongousAllocated(std::span<Region> run) override;
+  void OnAttach(Mutator& mutator) override;
+  void OnDetach(Mutator& mutator) override;
+  void RunDeferredCollection(Mutator& self) override;
+
+  // g1_allocation.cc. `force` goes beyond the young target.
+  bool TrySatisfy(Request& request, bool force);
+  Block AllocateInEden(const Request& request, bool force);
+  Block AllocateRun(const Request& request, bool force);
+  void Satisfy(Mutator& self, Request& request);
+  bool SatisfyByEvacuating(const Turn& turn, Request& request, bool may_stall);
+  void SatisfyByCompacting(const Turn& turn, Request& request);
+
+  // g1_pauses.cc. The locker must be closed and empty.
+  void YoungPause(Pause& pause);
+  void FullPause(Pause& pause, bool last_resort);
+  void TakeInMutatorState();
+  bool WantsMarking();
+  void Recount();
+
+  CardTable cards_;
+  RememberedSets remembered_sets_;
+  SideTable compaction_table_{.shift = Compactor::kTableShift};
+  G1Policy policy_;
+  Upkeep upkeep_;
+  ConcurrentRefinement refinement_;
+  // Made once the regions are reserved.
+  std::optional<ConcurrentCycle> cycle_;
+  // Carries the barrier's state for stores that pauses make.
+  Mutator own_mutator_;
+
+  // The heap lock. Pauses need not take it, and no safepoint is reached under it.
+  std::mutex mutex_;
+  G1AllocRegion alloc_region_;
+  // The incremental collection set.
+  std::vector<Region*> eden_;
+  size_t humongous_since_pause_ = 0;
+
+  Region* retained_old_region_ = nullptr;
+  // Full collections in a row that left the heap all but full.
+  uint32_t fruitless_compactions_ = 0;
+  std::atomic<const char*> cycle_request_{nullptr};
+  std::atomic<uint64_t> collections_{0};
+
+  std::atomic<size_t> eden_regions_{0};
+  std::atomic<size_t> survivor_bytes_{0};
+  std::atomic<size_t> survivor_region_bytes_{0};
+  std::atomic<size_t> old_used_bytes_{0};
+  std::atomic<size_t> old_region_bytes_{0};
+  // Promoted or allocated as humongous since the last marking began.
+  std::atomic<size_t> grown_bytes_{0};
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_G1_G1_COLLECTED_HEAP_H_

@@ -1,0 +1,82 @@
+#include "gc/g1/refinement.h"
+
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "gc/core/check.h"
+#include "gc/g1/g1_collected_heap.h"
+
+namespace gangway::gc {
+namespace {
+
+bool Membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }
+
+}  // namespace
+
+ConcurrentRefinement::ConcurrentRefinement(G1CollectedHeap& heap)
+    : heap_(heap), thread_("G1 Refine", heap.account(), [this] { return Step(); }) {}
+
+void ConcurrentRefinement::OnBufferFull(PointerBuffer*& buffer) {
+  PointerQueueSet& queue = heap_.cards().dirty_queue();
+  if (enabled_ && queue.size() >= 2 * threshold_ && can_fence_) {
+    if (const auto id = helper_ids_.TryClaim()) {
+      cards_by_mutators_ += buffer->size;
+      Refine(buffer, caches_[*id]);
+      helper_ids_.Release(*id);
+      return;
+    }
+  }
+  queue.Flush(buffer);
+  if (enabled_ && queue.size() >= threshold_) thread_.Wake();
+}
+
+int64_t ConcurrentRefinement::Step() {
+  if (!can_fence_) {
+    // This can take milliseconds, so no mutator does it. Without it, pauses scan every card.
+    if (!Membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED)) return kNever;
+    caches_.resize(kHelperIds);
+    can_fence_ = true;
+  }
+  heap_.breakpoints().At("Refine");
+  PointerQueueSet& queue = heap_.cards().dirty_queue();
+  FromCardCache cache;
+  for (;;) {
+    SuspendibleSet::Membership member(heap_.suspendible());
+    PointerBuffer* buffer =
+        member && enabled_ && queue.size() > threshold_ / 2 ? queue.Take() : nullptr;
+    if (buffer == nullptr) return kNever;
+    cards_by_thread_ += buffer->size;
+    Refine(buffer, cache);
+  }
+}
+
+void ConcurrentRefinement::Refine(PointerBuffer*& buffer, FromCardCache& cache) {
+  CardTable& cards = heap_.cards();
+  const RegionTable& regions = heap_.regions();
+  for (void* card : buffer->entries()) StoreRelaxed(static_cast<uint8_t*>(card), kCleanCard);
+  // From here on, a store that the scan misses will find its card clean.
+  Check(Membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED), "membarrier failed");
+
+  cache.Clear();
+  const int shift = regions.region_shift() - NarrowReference::kShift;
+  PointerBuffer* young_cards = nullptr;
+  for (void* card : buffer->entries()) {
+    const CardIndex index = cards.IndexOfCard(card);
+    const Region& region = cards.RegionOf(index);
+    uint8_t seen = 0;
+    cards.ForEachField(index, region, region.top, [&](const CardTable::Field* field) {
+      const size_t target = LoadAcquire(field) >> shift;
+      const uint8_t state = LoadRelaxed(regions.states() + target);
+      seen |= state;
+      if ((state & kTrackedBit) != 0 && target != region.index) {
+        cache.Add(heap_.remembered_sets(), target, index);
+      }
+    });
+    if ((seen & kYoungBit) != 0) cards.DirtyYoung(index, young_cards);
+  }
+  cards.young_queue().Flush(young_cards);
+  cards.dirty_queue().Release(buffer);
+}
+
+}  // namespace gangway::gc

@@ -1,0 +1,59 @@
+#ifndef GANGWAY_GC_G1_REFINEMENT_H_
+#define GANGWAY_GC_G1_REFINEMENT_H_
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "gc/core/pointer_queue.h"
+#include "gc/g1/remembered_set.h"
+#include "gc/workgang/background_thread.h"
+#include "gc/workgang/free_id_set.h"
+
+namespace gangway::gc {
+
+class G1CollectedHeap;
+
+// Turns dirty cards into remembered-set entries between pauses. A thread of its
+// own does it once many are queued; if that falls behind, mutators help.
+class ConcurrentRefinement {
+ public:
+  explicit ConcurrentRefinement(G1CollectedHeap& heap);
+
+  // Refines or queues a mutator's full buffer of dirty cards. It never waits.
+  void OnBufferFull(PointerBuffer*& buffer);
+
+  // These two are for pauses. Refinement walks objects, so it is off while dead
+  // ones are being scrubbed.
+  void set_enabled(bool enabled) { enabled_ = enabled; }
+  // How many queued cards may be left to the next pause.
+  void set_threshold(size_t cards) { threshold_ = cards; }
+
+  void Stop() { thread_.Stop(); }
+
+  uint64_t cards_by_thread() const { return cards_by_thread_; }
+  uint64_t cards_by_mutators() const { return cards_by_mutators_; }
+
+ private:
+  static constexpr uint32_t kHelperIds = 8;
+
+  int64_t Step();
+  void Refine(PointerBuffer*& buffer, FromCardCache& cache);
+
+  G1CollectedHeap& heap_;
+  bool enabled_ = true;
+  size_t threshold_ = 0;
+  // The process may force a fence on all its threads.
+  std::atomic<bool> can_fence_{false};
+  FreeIdSet helper_ids_{kHelperIds};
+  // By helper id.
+  std::vector<FromCardCache> caches_;
+  std::atomic<uint64_t> cards_by_thread_{0};
+  std::atomic<uint64_t> cards_by_mutators_{0};
+  BackgroundThread thread_;
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_G1_REFINEMENT_H_

@@ -1,0 +1,46 @@
+#ifndef GANGWAY_GC_WORKGANG_BACKGROUND_THREAD_H_
+#define GANGWAY_GC_WORKGANG_BACKGROUND_THREAD_H_
+
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <utility>
+
+#include "gc/memory_account.h"
+#include "gc/workgang/os_thread.h"
+
+namespace gangway::gc {
+
+// Runs a step whenever it is woken, and at the time that the last step asked
+// for. The thread starts on demand and leaves when long idle.
+class BackgroundThread {
+ public:
+  // Returns the NowNanos() at which to run again, or kNever.
+  using Step = std::function<int64_t()>;
+
+  BackgroundThread(const char* name, MemoryAccount& account, Step step)
+      : name_(name), step_(std::move(step)), thread_(account) {}
+  ~BackgroundThread() { Stop(); }
+
+  // False if the step will not run: after Stop, or for want of a thread.
+  bool Wake();
+  // Waits for a running step.
+  void Stop();
+
+ private:
+  void Serve();
+
+  const char* const name_;
+  const Step step_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool running_ = false;
+  bool woken_ = false;
+  bool stopped_ = false;
+  OsThread thread_;
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_WORKGANG_BACKGROUND_THREAD_H_

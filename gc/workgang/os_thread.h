@@ -1,0 +1,53 @@
+#ifndef GANGWAY_GC_WORKGANG_OS_THREAD_H_
+#define GANGWAY_GC_WORKGANG_OS_THREAD_H_
+
+#include <pthread.h>
+
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+
+#include "gc/memory_account.h"
+#include "gc/workgang/clock.h"
+
+namespace gangway::gc {
+
+// How long a collector's thread waits for work before it leaves.
+inline constexpr int64_t kIdleThreadNanos = 3 * kSecond;
+
+// A small thread that takes no signal, and can be started again once it ends.
+class OsThread {
+ public:
+  explicit OsThread(MemoryAccount& account) : account_(account) {}
+  OsThread(const OsThread&) = delete;
+  OsThread& operator=(const OsThread&) = delete;
+  ~OsThread() { Join(); }
+
+  // False if the system has no thread to give.
+  [[nodiscard]] bool Start(const char* name, std::function<void()> body);
+  void Join();
+
+ private:
+  static void* Main(void* thread);
+
+  MemoryAccount& account_;
+  std::function<void()> body_;
+  const char* name_ = "";
+  pthread_t handle_{};
+  bool joinable_ = false;
+};
+
+// The processors that this process may run on.
+uint32_t ProcessorCount();
+
+// Waits for a notification, or until NowNanos() reaches the deadline.
+void WaitUntil(std::condition_variable& condition, std::unique_lock<std::mutex>& lock,
+               int64_t deadline);
+
+// Waits a little, and longer the more rounds have passed.
+void BackOff(uint32_t round);
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_WORKGANG_OS_THREAD_H_

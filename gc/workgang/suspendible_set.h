@@ -1,0 +1,76 @@
+#ifndef GANGWAY_GC_WORKGANG_SUSPENDIBLE_SET_H_
+#define GANGWAY_GC_WORKGANG_SUSPENDIBLE_SET_H_
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+
+namespace gangway::gc {
+
+// Keeps concurrent work out of pauses. Such work holds a Membership, polls
+// yield_requested(), and yields by saving its place and ending the membership.
+class SuspendibleSet {
+ public:
+  class Membership {
+   public:
+    // Waits for a running pause.
+    explicit Membership(SuspendibleSet& set) : set_(set) {
+      std::unique_lock lock(set_.mutex_);
+      set_.changed_.wait(lock, [this] { return set_.requests_ == 0 || set_.closed_; });
+      joined_ = !set_.closed_;
+      if (joined_) ++set_.members_;
+    }
+    Membership(const Membership&) = delete;
+    Membership& operator=(const Membership&) = delete;
+    ~Membership() {
+      if (!joined_) return;
+      std::lock_guard lock(set_.mutex_);
+      if (--set_.members_ == 0 && set_.requests_ != 0) set_.changed_.notify_all();
+    }
+
+    // False once the set is closed.
+    explicit operator bool() const { return joined_; }
+
+   private:
+    SuspendibleSet& set_;
+    bool joined_ = false;
+  };
+
+  const std::atomic<bool>& yield_requested() const { return yield_requested_; }
+
+  void RequestYield() {
+    std::lock_guard lock(mutex_);
+    ++requests_;
+    yield_requested_ = true;
+  }
+  void AwaitYield() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return members_ == 0; });
+  }
+  void Resume() {
+    std::lock_guard lock(mutex_);
+    yield_requested_ = --requests_ != 0 || closed_;
+    changed_.notify_all();
+  }
+
+  // Asks members to yield for good.
+  void Close() {
+    std::lock_guard lock(mutex_);
+    closed_ = true;
+    yield_requested_ = true;
+    changed_.notify_all();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  uint32_t members_ = 0;
+  uint32_t requests_ = 0;
+  bool closed_ = false;
+  std::atomic<bool> yield_requested_{false};
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_WORKGANG_SUSPENDIBLE_SET_H_

@@ -1,0 +1,75 @@
+#include "gc/workgang/work_gang.h"
+
+#include <algorithm>
+
+#include "gc/workgang/clock.h"
+
+namespace gangway::gc {
+
+void FlexibleWorkGang::RunTask(AbstractGangTask& task, uint32_t workers) {
+  std::unique_lock lock(mutex_);
+  const uint32_t active = Muster(std::min(workers, total_workers_));
+  task.Prepare(active);
+  data_.task = &task;
+  data_.active_workers = active;
+  data_.started_workers = 0;
+  ++data_.sequence;
+  finished_workers_.store(0, std::memory_order_relaxed);
+  for (uint32_t i = 1; i < active; ++i) posted_.notify_one();
+  while (data_.started_workers < active) RunNextId(lock);
+  lock.unlock();
+  // Workers end together, so this is shorter than a sleep and a wake-up.
+  for (uint32_t round = 0; finished_workers_.load(std::memory_order_acquire) < active; ++round) {
+    BackOff(round);
+  }
+}
+
+uint32_t FlexibleWorkGang::Muster(uint32_t workers) {
+  uint32_t active = 1;
+  for (; active < workers && !data_.stop; ++active) {
+    if (workers_.size() < active) workers_.push_back(std::make_unique<GangWorker>(account_));
+    GangWorker& worker = *workers_[active - 1];
+    if (worker.running) continue;
+    worker.running = worker.thread.Start(name_, [this, &worker] { Serve(worker); });
+    if (!worker.running) break;
+  }
+  return active;
+}
+
+void FlexibleWorkGang::RunNextId(std::unique_lock<std::mutex>& lock) {
+  const uint32_t id = data_.started_workers++;
+  AbstractGangTask* task = data_.task;
+  lock.unlock();
+  task->Work(id);
+  finished_workers_.fetch_add(1, std::memory_order_release);
+  lock.lock();
+}
+
+void FlexibleWorkGang::Serve(GangWorker& worker) {
+  std::unique_lock lock(mutex_);
+  uint64_t served = 0;
+  int64_t deadline = NowNanos() + idle_nanos_;
+  for (;;) {
+    if (data_.sequence != served && data_.started_workers < data_.active_workers) {
+      served = data_.sequence;
+      RunNextId(lock);
+      deadline = NowNanos() + idle_nanos_;
+    } else if (data_.stop || NowNanos() >= deadline) {
+      worker.running = false;
+      return;
+    } else {
+      WaitUntil(posted_, lock, deadline);
+    }
+  }
+}
+
+void FlexibleWorkGang::Stop() {
+  {
+    std::lock_guard lock(mutex_);
+    data_.stop = true;
+  }
+  posted_.notify_all();
+  for (auto& worker : workers_) worker->thread.Join();
+}
+
+}  // namespace gangway::gc

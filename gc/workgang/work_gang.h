@@ -1,0 +1,93 @@
+#ifndef GANGWAY_GC_WORKGANG_WORK_GANG_H_
+#define GANGWAY_GC_WORKGANG_WORK_GANG_H_
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "gc/memory_account.h"
+#include "gc/workgang/os_thread.h"
+
+namespace gangway::gc {
+
+class AbstractGangTask {
+ public:
+  // Comes before any Work, with the number of workers that the gang could muster.
+  virtual void Prepare(uint32_t /*active_workers*/) {}
+  // Runs once for each id below that number.
+  virtual void Work(uint32_t worker_id) = 0;
+
+ protected:
+  ~AbstractGangTask() = default;
+};
+
+// Threads that persist between tasks. They start when a task first needs them
+// and leave when long idle.
+//
+// The caller of RunTask is worker 0. When it is done it also runs the ids that
+// no thread has picked up yet, so a pause never waits for the scheduler to
+// start a worker that it no longer needs.
+class FlexibleWorkGang {
+ public:
+  FlexibleWorkGang(const char* name, uint32_t total_workers, MemoryAccount& account,
+                   int64_t idle_nanos = kIdleThreadNanos)
+      : name_(name), total_workers_(total_workers), idle_nanos_(idle_nanos), account_(account) {}
+  ~FlexibleWorkGang() { Stop(); }
+
+  uint32_t total_workers() const { return total_workers_; }
+
+  // Returns when all of at most `workers` are done. One task runs at a time.
+  void RunTask(AbstractGangTask& task, uint32_t workers);
+
+  // The same, for a function of the worker id.
+  template <typename Function>
+  void Run(uint32_t workers, Function function) {
+    struct Task final : AbstractGangTask {
+      explicit Task(Function& function) : function(function) {}
+      void Work(uint32_t worker_id) override { function(worker_id); }
+      Function& function;
+    } task(function);
+    RunTask(task, workers);
+  }
+
+  // Ends the threads. Later tasks run on their caller alone.
+  void Stop();
+
+ private:
+  // What workers wait for.
+  struct WorkData {
+    AbstractGangTask* task = nullptr;
+    uint64_t sequence = 0;
+    uint32_t active_workers = 0;
+    uint32_t started_workers = 0;
+    bool stop = false;
+  };
+
+  struct GangWorker {
+    explicit GangWorker(MemoryAccount& account) : thread(account) {}
+    OsThread thread;
+    bool running = false;
+  };
+
+  uint32_t Muster(uint32_t workers);
+  void Serve(GangWorker& worker);
+  void RunNextId(std::unique_lock<std::mutex>& lock);
+
+  const char* const name_;
+  const uint32_t total_workers_;
+  const int64_t idle_nanos_;
+  MemoryAccount& account_;
+  std::mutex mutex_;
+  std::condition_variable posted_;
+  WorkData data_;
+  std::atomic<uint32_t> finished_workers_{0};
+  std::vector<std::unique_ptr<GangWorker>> workers_;
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_WORKGANG_WORK_GANG_H_

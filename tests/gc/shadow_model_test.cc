@@ -1,0 +1,60 @@
+#include "tests/gc/shadow_model.h"
+
+#include <gtest/gtest.h>
+
+#include "tests/gc/fake_vm.h"
+
+namespace gangway::gc {
+namespace {
+
+class ShadowModelTest : public testing::TestWithParam<Collector> {
+ protected:
+  // --gtest_shuffle with --gtest_repeat tries other seeds.
+  static uint64_t Seed() {
+    return GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 1;
+  }
+};
+
+TEST_P(ShadowModelTest, OneThreadOneWorker) {
+  HeapConfig config = CheckedConfig(16 * kMiB, GetParam());
+  config.parallel_threads = 1;
+  config.stress_interval = 500;
+  FakeVm vm(config);
+  RunShadowModel(vm, 1, 60000, Seed());
+  EXPECT_GT(vm.events().size(), 50);
+}
+
+TEST_P(ShadowModelTest, MoreThreadsAndWorkersThanCores) {
+  HeapConfig config = CheckedConfig(32 * kMiB, GetParam());
+  config.parallel_threads = 8;
+  config.concurrent_threads = 3;
+  config.stress_interval = 1500;
+  FakeVm vm(config);
+  RunShadowModel(vm, 5, 30000, Seed());
+  EXPECT_GT(vm.events().size(), 30);
+}
+
+TEST_P(ShadowModelTest, FailingCopiesAndTinyMarkStacks) {
+  HeapConfig config = CheckedConfig(32 * kMiB, GetParam());
+  config.parallel_threads = 3;
+  config.concurrent_threads = 2;
+  config.stress_interval = 1000;
+  config.stress_copy_failure_interval = 37;
+  config.mark_stack_limit = 4;
+  FakeVm vm(config);
+  RunShadowModel(vm, 2, 50000, Seed());
+  EXPECT_GT(vm.events().size(), 30);
+}
+
+TEST_P(ShadowModelTest, CollectsByItselfInASmallHeap) {
+  HeapConfig config = CheckedConfig(20 * kMiB, GetParam());
+  config.verify_before = false;
+  FakeVm vm(config);
+  RunShadowModel(vm, 3, 300000, Seed());
+  EXPECT_GT(vm.events().size(), 10);
+}
+
+INSTANTIATE_TEST_SUITE_P(Collectors, ShadowModelTest, testing::ValuesIn(kCollectors));
+
+}  // namespace
+}  // namespace gangway::gc
