@@ -80,10 +80,8 @@ vm_objects = [
 
 subdir('tools')
 
-version_arg = '-DGANGWAY_VERSION="@0@"'.format(meson.project_version())
 if interp_sources.length() > 0
   launcher = executable('gangway', launcher_sources,
-    cpp_args: version_arg,
     objects: vm_objects,
     include_directories: root_inc,
     dependencies: static_deps,

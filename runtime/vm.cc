@@ -22,12 +22,16 @@ Vm::Vm(const Options& options)
       initialization_ended_(std::make_unique<WaitQueue>()),
       references_pending_(std::make_unique<WaitQueue>()) {}
 
-Vm::~Vm() {
+void Vm::StopThreads() {
   threads_->TerminateAll(Termination::kShutdown);
   for (auto& part : parts_) {
     if (VmPart* made = part.load()) made->Stop();
   }
   starter_->JoinAll();
+}
+
+Vm::~Vm() {
+  StopThreads();
   if (heap_ != nullptr) heap_->Stop();
   for (auto& part : std::views::reverse(parts_)) delete part.exchange(nullptr);
   // The heap goes while the threads that it knows as mutators still exist.
@@ -42,6 +46,7 @@ VmPart& Vm::MakePart(PartId id, VmPart* (*make)(Vm&)) {
 }
 
 void Vm::Exit(int code) {
+  if (on_exit != nullptr) on_exit(code);
   int64_t none = INT64_MIN;
   exit_code_.compare_exchange_strong(none, code);
   threads_->TerminateAll(Termination::kExit);

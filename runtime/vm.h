@@ -36,7 +36,7 @@ class VmPart {
  public:
   virtual ~VmPart() = default;
   // Called when the VM is freed, after its Java threads were told to
-  // terminate: end any thread of the part's own.
+  // terminate: end any thread of the part's own. It may be called again.
   virtual void Stop() {}
 };
 
@@ -64,6 +64,9 @@ class Vm {
   // Terminates the guest's threads and waits for them. The caller is not
   // running in this VM, and no host thread is inside it.
   ~Vm();
+
+  // The first half of that, for a caller that has more to do in between.
+  void StopThreads();
 
   const Options& options() const { return *options_; }
   gc::MemoryAccount& memory() { return memory_; }
@@ -99,6 +102,8 @@ class Vm {
   // Runtime.halt: records the first code given, and terminates every thread.
   void Exit(int code);
   std::optional<int> exit_code() const;
+  // Set when the host has granted a real exit.
+  void (*on_exit)(int code) = nullptr;
 
   // Set by the collector, and taken by UnloadClasses.
   std::atomic<bool> weak_roots_cleared{false};

@@ -7,7 +7,8 @@
  *   through the host. After a failure, what an `out` parameter points to is zero.
  * Ownership. What a gw_X_new makes, gw_X_free frees; freeing NULL or a zeroed handle does nothing.
  *   Strings and bytes passed in are copied. A callback's `data` belongs to Gangway from the call
- *   that passes it: `destroy`, unless NULL, gets it exactly once, even if that call fails.
+ *   that passes it: `destroy`, unless NULL, gets it exactly once, even if that call fails, and
+ *   must not use the VM.
  * Handles are numbers in small structs, never addresses. A stale handle, or another VM's, is a
  *   GW_ERROR_MISUSE. All of a VM's handles end with it.
  * Threads. Any thread may use any VM, also many at once; each becomes a Java thread by itself.
@@ -25,6 +26,9 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Of this header; gw_version gives the library's. */
+#define GW_VERSION "0.1.0"
+
 #define GW_API __attribute__((visibility("default")))
 
 #define GW_MILLISECOND UINT64_C(1000000)
@@ -34,7 +38,6 @@
 extern "C" {
 #endif
 
-/* NOLINTBEGIN(modernize-*,readability-identifier-naming,performance-enum-size) */
 /* clang-format off */
 typedef struct gw_config gw_config;
 typedef struct gw_vm gw_vm;
@@ -470,7 +473,6 @@ typedef struct gw_stats {
 GW_API gw_error* gw_get_stats(gw_vm* vm, gw_stats* out, size_t size);
 /* Collects the whole heap before it returns. */
 GW_API gw_error* gw_collect(gw_vm* vm);
-/* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
 
 #ifdef __cplusplus
 }

@@ -9,6 +9,7 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
 #include "runtime/thread/lifecycle.h"
+#include "runtime/thread/task.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -122,6 +123,9 @@ bool InitializeClass(JavaThread& thread, Class& type) {
   if (State state = State::kLinked;
       !type.state.compare_exchange_strong(state, State::kInitializing)) {
     if (type.initializer == thread.id()) return true;
+    if (WouldWaitForTask(thread, [&](JavaThread& task) { return type.initializer == task.id(); })) {
+      return ThrowWouldWaitForTask(thread, "a class's initialisation");
+    }
     if (!ended.WaitUntil(thread, [&] { return type.state != State::kInitializing; })) return false;
     return type.is_initialized() || ThrowFailedEarlier(thread, type);
   }

@@ -27,55 +27,57 @@
 
 // V(member, class, field, descriptor). The VM adds those that have a descriptor.
 // An offset is set when its class is loaded.
-#define GW_KNOWN_FIELDS(V)                                                           \
-  V(class_id, "java/lang/Class", "vmClass", "I")                                     \
-  V(class_loader, "java/lang/Class", "classLoader", "")                              \
-  V(class_module, "java/lang/Class", "module", "")                                   \
-  V(class_name, "java/lang/Class", "name", "")                                       \
-  V(class_component, "java/lang/Class", "componentType", "")                         \
-  V(class_data, "java/lang/Class", "classData", "")                                  \
-  V(class_protection_domain, "java/lang/Class", "vmDomain", "Ljava/lang/Object;")    \
-  V(class_signers, "java/lang/Class", "vmSigners", "Ljava/lang/Object;")             \
-  V(class_kept_alive, "java/lang/Class", "vmKeptAlive", "Ljava/lang/Object;")        \
-  V(class_init_error, "java/lang/Class", "vmInitError", "Ljava/lang/Object;")        \
-  V(string_value, "java/lang/String", "value", "")                                   \
-  V(string_coder, "java/lang/String", "coder", "")                                   \
-  V(string_hash, "java/lang/String", "hash", "")                                     \
-  V(string_hash_is_zero, "java/lang/String", "hashIsZero", "")                       \
-  V(locale_base, "java/util/Locale", "baseLocale", "")                               \
-  V(locale_language, "sun/util/locale/BaseLocale", "language", "")                   \
-  V(big_magnitude, "java/math/BigInteger", "mag", "")                                \
-  V(big_signum, "java/math/BigInteger", "signum", "")                                \
-  V(mutable_big_words, "java/math/MutableBigInteger", "value", "")                   \
-  V(mutable_big_length, "java/math/MutableBigInteger", "intLen", "")                 \
-  V(mutable_big_offset, "java/math/MutableBigInteger", "offset", "")                 \
-  V(md5_state, "sun/security/provider/MD5", "state", "")                             \
-  V(sha1_state, "sun/security/provider/SHA", "state", "")                            \
-  V(sha256_state, "sun/security/provider/SHA2", "state", "")                         \
-  V(sha512_state, "sun/security/provider/SHA5", "state", "")                         \
-  V(builder_value, "java/lang/AbstractStringBuilder", "value", "")                   \
-  V(builder_coder, "java/lang/AbstractStringBuilder", "coder", "")                   \
-  V(builder_count, "java/lang/AbstractStringBuilder", "count", "")                   \
-  V(throwable_backtrace, "java/lang/Throwable", "backtrace", "")                     \
-  V(throwable_depth, "java/lang/Throwable", "depth", "")                             \
-  V(throwable_message, "java/lang/Throwable", "detailMessage", "")                   \
-  V(throwable_cause, "java/lang/Throwable", "cause", "")                             \
-  V(thread_native, "java/lang/Thread", "eetop", "")                                  \
-  V(thread_status, "java/lang/Thread", "threadStatus", "")                           \
-  V(thread_interrupted, "java/lang/Thread", "interrupted", "")                       \
-  V(loader_data, "java/lang/ClassLoader", "vmData", "I")                             \
-  V(loader_unnamed_module, "java/lang/ClassLoader", "unnamedModule", "")             \
-  V(loader_kept_alive, "java/lang/ClassLoader", "vmKeptAlive", "Ljava/lang/Object;") \
-  V(method_class, "java/lang/reflect/Method", "clazz", "")                           \
-  V(method_slot, "java/lang/reflect/Method", "slot", "")                             \
-  V(method_parameters, "java/lang/reflect/Method", "parameterTypes", "")             \
-  V(constructor_class, "java/lang/reflect/Constructor", "clazz", "")                 \
-  V(constructor_slot, "java/lang/reflect/Constructor", "slot", "")                   \
-  V(constructor_parameters, "java/lang/reflect/Constructor", "parameterTypes", "")   \
-  V(module_data, "java/lang/Module", "vmData", "I")                                  \
-  V(handle_form, "java/lang/invoke/MethodHandle", "form", "")                        \
-  V(form_entry, "java/lang/invoke/LambdaForm", "vmentry", "")                        \
-  V(member_target, "java/lang/invoke/MemberName", "vmTarget", "I")                   \
+#define GW_KNOWN_FIELDS(V)                                                                        \
+  V(class_id, "java/lang/Class", "vmClass", "I")                                                  \
+  V(class_loader, "java/lang/Class", "classLoader", "")                                           \
+  V(class_module, "java/lang/Class", "module", "")                                                \
+  V(class_name, "java/lang/Class", "name", "")                                                    \
+  V(class_component, "java/lang/Class", "componentType", "")                                      \
+  V(class_data, "java/lang/Class", "classData", "")                                               \
+  V(class_protection_domain, "java/lang/Class", "vmDomain", "Ljava/lang/Object;")                 \
+  V(class_signers, "java/lang/Class", "vmSigners", "Ljava/lang/Object;")                          \
+  V(class_kept_alive, "java/lang/Class", "vmKeptAlive", "Ljava/lang/Object;")                     \
+  V(class_init_error, "java/lang/Class", "vmInitError", "Ljava/lang/Object;")                     \
+  V(string_value, "java/lang/String", "value", "")                                                \
+  V(string_coder, "java/lang/String", "coder", "")                                                \
+  V(string_hash, "java/lang/String", "hash", "")                                                  \
+  V(string_hash_is_zero, "java/lang/String", "hashIsZero", "")                                    \
+  V(locale_base, "java/util/Locale", "baseLocale", "")                                            \
+  V(locale_language, "sun/util/locale/BaseLocale", "language", "")                                \
+  V(big_magnitude, "java/math/BigInteger", "mag", "")                                             \
+  V(big_signum, "java/math/BigInteger", "signum", "")                                             \
+  V(mutable_big_words, "java/math/MutableBigInteger", "value", "")                                \
+  V(mutable_big_length, "java/math/MutableBigInteger", "intLen", "")                              \
+  V(mutable_big_offset, "java/math/MutableBigInteger", "offset", "")                              \
+  V(md5_state, "sun/security/provider/MD5", "state", "")                                          \
+  V(sha1_state, "sun/security/provider/SHA", "state", "")                                         \
+  V(sha256_state, "sun/security/provider/SHA2", "state", "")                                      \
+  V(sha512_state, "sun/security/provider/SHA5", "state", "")                                      \
+  V(builder_value, "java/lang/AbstractStringBuilder", "value", "")                                \
+  V(builder_coder, "java/lang/AbstractStringBuilder", "coder", "")                                \
+  V(builder_count, "java/lang/AbstractStringBuilder", "count", "")                                \
+  V(throwable_backtrace, "java/lang/Throwable", "backtrace", "")                                  \
+  V(throwable_depth, "java/lang/Throwable", "depth", "")                                          \
+  V(throwable_message, "java/lang/Throwable", "detailMessage", "")                                \
+  V(throwable_cause, "java/lang/Throwable", "cause", "")                                          \
+  V(thread_native, "java/lang/Thread", "eetop", "")                                               \
+  V(thread_status, "java/lang/Thread", "threadStatus", "")                                        \
+  V(thread_interrupted, "java/lang/Thread", "interrupted", "")                                    \
+  V(loader_data, "java/lang/ClassLoader", "vmData", "I")                                          \
+  V(loader_unnamed_module, "java/lang/ClassLoader", "unnamedModule", "")                          \
+  V(loader_kept_alive, "java/lang/ClassLoader", "vmKeptAlive", "Ljava/lang/Object;")              \
+  V(method_class, "java/lang/reflect/Method", "clazz", "")                                        \
+  V(method_slot, "java/lang/reflect/Method", "slot", "")                                          \
+  V(method_parameters, "java/lang/reflect/Method", "parameterTypes", "")                          \
+  V(constructor_class, "java/lang/reflect/Constructor", "clazz", "")                              \
+  V(constructor_slot, "java/lang/reflect/Constructor", "slot", "")                                \
+  V(constructor_parameters, "java/lang/reflect/Constructor", "parameterTypes", "")                \
+  V(module_data, "java/lang/Module", "vmData", "I")                                               \
+  V(handle_form, "java/lang/invoke/MethodHandle", "form", "")                                     \
+  V(form_entry, "java/lang/invoke/LambdaForm", "vmentry", "")                                     \
+  V(member_target, "java/lang/invoke/MemberName", "vmTarget", "I")                                \
+  V(lock_owner, "java/util/concurrent/locks/AbstractOwnableSynchronizer", "exclusiveOwnerThread", \
+    "")                                                                                           \
   V(descriptor_fd, "java/io/FileDescriptor", "fd", "")
 
 namespace gangway {

@@ -9,11 +9,22 @@
 #include <climits>
 
 #include "runtime/thread/java_thread.h"
+#include "runtime/thread/task.h"
 
 namespace gangway {
+namespace {
+
+// Nothing watches descriptors for a task, so it asks to be resumed this soon.
+constexpr std::chrono::milliseconds kTaskPollInterval{2};
+
+}  // namespace
 
 int JavaThread::BlockOn(std::span<pollfd> events, Deadline deadline) {
   if (!Poll()) return -EINTR;
+  if (task != nullptr && task->can_suspend()) {
+    if (int ready = poll(events.data(), events.size(), 0); ready > 0) return ready;
+    return Block(std::min(deadline, DeadlineAfter(kTaskPollInterval))) ? 0 : -EINTR;
+  }
   int wake_up = eventfd(0, EFD_CLOEXEC);
   if (wake_up < 0) return -errno;
   std::vector<pollfd> all(events.begin(), events.end());

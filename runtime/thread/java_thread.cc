@@ -8,6 +8,7 @@
 #include <ctime>
 
 #include "runtime/object/exceptions.h"
+#include "runtime/thread/task.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm.h"
 
@@ -54,7 +55,13 @@ bool JavaThread::ServeRequests() {
     StopHere();
     OnResume();
   }
-  return !IsRequested(kTerminateRequest) || ThrowTermination(*this);
+  if (IsRequested(kYieldRequest)) {
+    Withdraw(kYieldRequest);
+    if (termination() == Termination::kNone) task->Yield();
+  }
+  if (!IsRequested(kTerminateRequest)) return true;
+  ClearTermination(Termination::kNone);  // The request may have come after its reason was cleared.
+  return termination() == Termination::kNone || ThrowTermination(*this);
 }
 
 bool JavaThread::HandleLimit(const Slot* needed) {
@@ -71,8 +78,11 @@ bool JavaThread::Block(Deadline deadline) {
   {
     BlockingRegion region(*this);
     uint32_t state = kIdle;
-    if (wake_state_.compare_exchange_strong(state, kAsleep))
+    if (task != nullptr && task->can_suspend()) {
+      if (wake_state_.load() != kWoken) task->SuspendUntil(deadline);
+    } else if (wake_state_.compare_exchange_strong(state, kAsleep)) {
       FutexWait(wake_state_, kAsleep, deadline);
+    }
     wake_state_.exchange(kIdle);
   }
   return Poll();
@@ -81,6 +91,7 @@ bool JavaThread::Block(Deadline deadline) {
 void JavaThread::Wake() {
   uint32_t state = wake_state_.exchange(kWoken);
   if (state == kAsleep) syscall(SYS_futex, &wake_state_, FUTEX_WAKE_PRIVATE, 1);
+  if (state == kSuspended) task->OnWake();
   if (state >= kPolling) eventfd_write(static_cast<int>(state - kPolling), 1);
 }
 
@@ -98,15 +109,11 @@ void JavaThread::Terminate(Termination reason) {
   Wake();
 }
 
-void JavaThread::ClearTermination() {
-  exception = nullptr;
-  Withdraw(kTerminateRequest);
-  // An exit or a shutdown is final.
+void JavaThread::ClearTermination(Termination at_most) {
   Termination reason = termination();
-  if (reason >= Termination::kExit ||
-      !termination_.compare_exchange_strong(reason, Termination::kNone)) {
-    Request(kTerminateRequest);
-  }
+  if (reason > at_most) return;
+  Withdraw(kTerminateRequest);
+  if (!termination_.compare_exchange_strong(reason, Termination::kNone)) Request(kTerminateRequest);
 }
 
 }  // namespace gangway

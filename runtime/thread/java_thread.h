@@ -10,6 +10,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct pollfd;
 
 namespace gangway {
 
+class HostContext;
+class Task;
 class Vm;
 struct PendingDefinition;
 
@@ -36,7 +39,7 @@ enum class Termination : uint8_t { kNone, kTimeout, kCancelled, kExit, kShutdown
 
 class JavaThread : public gc::Mutator {
  public:
-  enum RequestBit : uint32_t { kStopRequest = 1, kTerminateRequest = 2 };
+  enum RequestBit : uint32_t { kStopRequest = 1, kTerminateRequest = 2, kYieldRequest = 4 };
 
   struct LocalRoot {
     Object* object;
@@ -122,8 +125,9 @@ class JavaThread : public gc::Mutator {
   // Unwinds the thread to its outermost entry, from its next poll or wait on.
   void Terminate(Termination reason);
   Termination termination() const { return termination_.load(std::memory_order_acquire); }
-  // Makes the thread usable again, after it has unwound.
-  void ClearTermination();
+  // Makes the thread usable again, after it has unwound, unless the reason is
+  // weightier than `at_most`. An exit or a shutdown is final.
+  void ClearTermination(Termination at_most = Termination::kCancelled);
 
   // The engine's newest frame and instruction, while the thread is outside its handlers.
   Slot* frame = nullptr;
@@ -143,13 +147,21 @@ class JavaThread : public gc::Mutator {
   const PendingDefinition* defining = nullptr;
   std::atomic<bool> park_permit{false};
   bool daemon = false;
+  bool counts_as_guest = false;
+  // Inside a call that the host has made, or a task that it is resuming.
+  std::atomic<bool> in_host_call{false};
+  // How many of java.util.concurrent's exclusive locks it holds.
+  int32_t owned_locks = 0;
+  Task* task = nullptr;
+  std::shared_ptr<HostContext> host_context;
   // How often it has queued for a monitor, and how often it has waited, slept or parked.
   uint32_t blocked_count = 0;
   uint32_t waited_count = 0;
 
  private:
   // In BlockOn, the state is kPolling plus the descriptor that wakes the thread.
-  enum WakeState : uint32_t { kIdle, kWoken, kAsleep, kPolling };
+  enum WakeState : uint32_t { kIdle, kWoken, kAsleep, kSuspended, kPolling };
+  friend class Task;
   friend class ThreadList;
 
   bool ServeRequests();

@@ -52,7 +52,7 @@ void RunStartedThread(JavaThread& thread) {
   thread.vm().threads().Remove(thread);
 }
 
-void Launch(JavaThread& thread, Handle object) {
+void Launch(JavaThread& thread, Handle object, bool counted = false) {
   Vm& vm = thread.vm();
   int64_t stack_bytes =
       std::clamp<int64_t>(GetField<int64_t>(thread, *object, "stackSize"), 0, kLargestStack);
@@ -62,6 +62,7 @@ void Launch(JavaThread& thread, Handle object) {
     started = vm.threads().Add(static_cast<size_t>(stack_bytes));
   }
   if (started != nullptr) {
+    started->counts_as_guest = counted;
     started->daemon = GetField<bool>(thread, *object, "daemon");
     BindThreadObject(thread, *started, *object);
     if (!started->daemon) ++vm.starter().user_threads;
@@ -179,6 +180,7 @@ void FinishThread(JavaThread& thread) {
   PostThreadEvent(thread, VmEvent::kThreadEnded);
 
   bool locked = EnterMonitor(thread, object);
+  if (thread.counts_as_guest) --thread.vm().starter().guest_threads;  // Before a join returns.
   Unbind(thread, *object, ThreadStatus::kTerminated);
   if (locked) NotifyMonitor(thread, *object, true);
   ReleaseMonitors(thread);
@@ -186,7 +188,18 @@ void FinishThread(JavaThread& thread) {
 }
 
 void StartThread(JavaThread& thread, Handle object) {
-  if (!IsLibraryDaemon(thread, *object) || !LeaveDormant(thread, *object)) Launch(thread, object);
+  if (IsLibraryDaemon(thread, *object)) {
+    if (!LeaveDormant(thread, *object)) Launch(thread, object);
+    return;
+  }
+  ThreadStarter& starter = thread.vm().starter();
+  if (++starter.guest_threads > starter.guest_thread_limit) {
+    ThrowOutOfMemory(thread, Cat("unable to create native thread: the host allows ",
+                                 starter.guest_thread_limit));
+  } else {
+    Launch(thread, object, /*counted=*/true);
+  }
+  if (thread.has_exception()) --starter.guest_threads;
 }
 
 void WakeLibraryDaemons(Vm& vm) {

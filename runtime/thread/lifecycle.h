@@ -52,6 +52,9 @@ class ThreadStarter {
   void JoinAll();
 
   std::atomic<int> user_threads{0};  // Started by the guest, and not daemons.
+  // All that the guest has started, and how many of them there may be.
+  std::atomic<uint32_t> guest_threads{0};
+  uint32_t guest_thread_limit = UINT32_MAX;
   WaitQueue user_thread_ended;
   std::atomic<bool> daemons_awake{false};
 

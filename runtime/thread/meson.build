@@ -1,4 +1,7 @@
 runtime_sources += files(
+  'lock_waits.cc',
+  'scoped_access.cc',
+  'task.cc',
   'descriptor_wait.cc',
   'wait_queue.cc',
   'vm_stack.cc',

@@ -5,6 +5,7 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/thread/lifecycle.h"
+#include "runtime/thread/task.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -108,10 +109,14 @@ bool Acquire(JavaThread& thread, Handle object, uint64_t tag) {
       Enqueue(bucket, waiter);
     }
     StatusScope status(thread, ThreadStatus::kBlocked);
-    bool alive = true;
+    bool refused = WouldWaitForTask(thread, [&](JavaThread& task) {
+      return GetRoot(thread, task.monitor_root) != *object && HoldsMonitor(task, *object);
+    });
+    bool alive = !refused;
     while (alive && waiter.state != MonitorWaiter::kReleased) alive = thread.Block();
     Leave(thread, bucket, waiter, *object, !alive);
     SetRoot(thread, thread.monitor_root, nullptr);
+    if (refused) return ThrowWouldWaitForTask(thread, "a monitor");
     if (!alive) return false;
   }
 }
@@ -180,7 +185,7 @@ void WaitInMonitor(JavaThread& thread, Handle object, Deadline deadline) {
     SetRoot(thread, thread.monitor_root, nullptr);
     notified = waiter.state != MonitorWaiter::kWaiting;
     if (!alive || !Acquire(thread, object, notified ? kInflated : kThinLocked)) {
-      // The entries stay, to show that a critical section was left half done.
+      // The entries stay for those who unwind, but no longer own the monitor.
       for (auto& held : thread.locks) held.outermost = held.outermost && held.object != *object;
       return;
     }

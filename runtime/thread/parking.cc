@@ -3,6 +3,7 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/thread/lifecycle.h"
+#include "runtime/thread/lock_waits.h"
 
 namespace gangway {
 namespace {
@@ -35,6 +36,7 @@ void Park(JavaThread& thread, Deadline deadline) {
                      deadline == kNoDeadline ? ThreadStatus::kParked : ThreadStatus::kTimedParked);
   while (!thread.park_permit.exchange(false) && !IsInterrupted(thread, false) &&
          !HasPassed(deadline)) {
+    if (deadline == kNoDeadline && RefuseWaitForTasksLock(thread)) return;
     if (!thread.Block(deadline)) return;
   }
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <boost/context/detail/fcontext.hpp>
+#include <cfenv>
+#include <utility>
 
 #include "gc/core/reservation.h"
 
@@ -65,6 +67,8 @@ bool VmStack::Reserve(size_t java_bytes) {
 void VmStack::RunJobs(transfer_t first) {
   auto& stack = *static_cast<VmStack*>(first.data);
   stack.caller_context_ = first.fctx;
+  // Each stack keeps its own rounding and flush-to-zero modes, and Java needs the standard ones.
+  std::fesetenv(FE_DFL_ENV);
   for (;;) {
     (*stack.job_)();
     stack.job_ = nullptr;
@@ -88,6 +92,7 @@ bool VmStack::GrowJavaStack(const Slot* needed) {
 }
 
 bool VmStack::GrowCStack(uintptr_t needed) {
+  if (lender_ != nullptr) return lender_->HasRoomToRecurse();
   if (needed < reinterpret_cast<uintptr_t>(mapping_) + kGuardBytes + kReserveBytes) return false;
   size_t bytes = gc::AlignUp(c_limit_ + 1 - needed, kStepBytes);
   if (!Charge(bytes)) return false;
@@ -111,6 +116,14 @@ bool VmStack::Resume() {
 
 void VmStack::RunOnCaller(absl::FunctionRef<void()> errand) {
   caller_context_ = jump_fcontext(caller_context_, &errand).fctx;
+}
+
+void VmStack::RunOn(VmStack& lender, absl::FunctionRef<void()> job) {
+  uintptr_t own_limit = std::exchange(c_limit_, UINTPTR_MAX);
+  VmStack* earlier_lender = std::exchange(lender_, &lender);
+  job();
+  lender_ = earlier_lender;
+  c_limit_ = own_limit;
 }
 
 void VmStack::Suspend() { caller_context_ = jump_fcontext(caller_context_, nullptr).fctx; }

@@ -48,6 +48,14 @@ class VmStack {
   // Goes on with a suspended job, from any OS thread. Returns as Run does.
   bool Resume();
   void Suspend();
+  // Runs `job` where the caller is, on the C stack of `lender`, with that stack's room.
+  void RunOn(VmStack& lender, absl::FunctionRef<void()> job);
+
+  bool Contains(const void* address) const {
+    return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(mapping_) <
+           mapping_bytes_;
+  }
+  bool IsCurrent() const { return Contains(__builtin_frame_address(0)); }
 
   // For unwinding. If a native frame is the oldest on a C stack, the thread that owns it.
   static JavaThread* OwnerOfFrame(uintptr_t function, uintptr_t stack_pointer);
@@ -67,6 +75,7 @@ class VmStack {
   Slot* java_base_ = nullptr;
   Slot* java_limit_ = nullptr;
   uintptr_t c_limit_ = 0;
+  VmStack* lender_ = nullptr;
   void* own_context_ = nullptr;
   void* caller_context_ = nullptr;
   const absl::FunctionRef<void()>* job_ = nullptr;

@@ -9,6 +9,7 @@
 #include "runtime/boot.h"
 #include "runtime/calls.h"
 #include "runtime/diagnostics/diagnostics.h"
+#include "runtime/include/gangway.h"
 #include "runtime/link/application_loader.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/link/initialization.h"
@@ -133,7 +134,7 @@ int Launch(std::vector<std::string> words) {
       return 0;
     case Action::kVersion:
     case Action::kVersionToStderr:
-      std::fputs("gangway " GANGWAY_VERSION " (Java 17)\n",
+      std::fputs("gangway " GW_VERSION " (Java 17)\n",
                  line->action == Action::kVersion ? stdout : stderr);
       return 0;
     case Action::kSource:

@@ -16,6 +16,7 @@
 #include "runtime/object/fields.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/monitors.h"
+#include "runtime/thread/task.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm.h"
 
@@ -25,6 +26,7 @@ namespace {
 Object* CurrentThread(JavaThread& thread) { return ThreadObject(thread); }
 
 void Yield(JavaThread& thread) {
+  if (thread.task != nullptr) return thread.task->Yield();
   BlockingRegion blocking(thread);
   sched_yield();
 }

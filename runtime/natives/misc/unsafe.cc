@@ -18,7 +18,7 @@
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/thread/lifecycle.h"
-#include "runtime/thread/thread_list.h"
+#include "runtime/thread/scoped_access.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -77,33 +77,8 @@ int32_t LoadAverage(JavaThread& /*thread*/, Handle /*self*/, Handle averages, in
   return getloadavg(averages->elements<double>(), count);
 }
 
-bool IsInScopedAccess(Vm& vm, const JavaThread& target) {
-  bool scoped = false;
-  vm.engine().WalkFrames(target, [&](Method& method, int /*bci*/) {
-    scoped = method.Has(Method::kScoped);
-    return !scoped;
-  });
-  return scoped;
-}
-
-// The scope already refuses new accesses, so it is enough to see each thread outside one, once.
 bool CloseScope(JavaThread& thread) {
-  ThreadList& threads = thread.vm().threads();
-  std::vector<uint32_t> cleared;
-  for (bool waiting = true; waiting;) {
-    waiting = false;
-    threads.StopTheWorld(&thread);
-    threads.ForEach([&](JavaThread& other) {
-      if (&other == &thread || std::ranges::find(cleared, other.id()) != cleared.end()) return;
-      if (IsInScopedAccess(thread.vm(), other)) {
-        waiting = true;
-      } else {
-        cleared.push_back(other.id());
-      }
-    });
-    threads.ResumeTheWorld(&thread);
-    if (waiting && !thread.Block(DeadlineAfter(std::chrono::microseconds(50)))) return false;
-  }
+  AwaitScopedAccesses(thread);
   return true;
 }
 

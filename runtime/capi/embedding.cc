@@ -1,0 +1,120 @@
+// The life of a VM, as the host sees it.
+#include "runtime/capi/embedding.h"
+
+#include <chrono>
+#include <thread>
+
+#include "runtime/boot.h"
+#include "runtime/capi/config.h"
+#include "runtime/capi/entry.h"
+#include "runtime/capi/memory_classes.h"
+#include "runtime/thread/lifecycle.h"
+#include "runtime/thread/thread_list.h"
+
+namespace gangway {
+namespace {
+
+// Calls announce their end with a plain store, so freeing has to look for it.
+constexpr std::chrono::microseconds kLookAgain{100};
+
+bool HasHostCalls(gw_vm& vm) {
+  bool found = vm.leaving_threads > 0;
+  vm.core.threads().ForEach([&](JavaThread& thread) { found = found || thread.in_host_call; });
+  return found;
+}
+
+gw_error* SetMemoryLimit(Vm& vm, size_t bytes) {
+  if (size_t committed = vm.memory().committed(); bytes != 0 && bytes < committed) {
+    return Error(GW_ERROR_OUT_OF_MEMORY, "A memory limit of ", bytes, " bytes is less than the ",
+                 committed, " that the VM has committed");
+  }
+  vm.memory().set_limit(bytes == 0 ? SIZE_MAX : bytes);
+  return nullptr;
+}
+
+gw_error* Start(const gw_config& config, gw_vm& vm) {
+  Vm& core = vm.core;
+  GW_TRY(ApplyBeforeBoot(config, core));
+  GW_TRY(SetMemoryLimit(core, config.memory_limit));
+  if (absl::Status status = Boot(core); !status.ok()) {
+    return Error(absl::IsResourceExhausted(status) ? GW_ERROR_OUT_OF_MEMORY : GW_ERROR_SYSTEM,
+                 std::string(status.message()));
+  }
+  if (config.thread_limit != 0) core.starter().guest_thread_limit = config.thread_limit;
+  vm.time_limit = config.time_limit;
+  AttachContext(HostContext::OfIdle(core.main_thread()));
+  if (config.classes.empty()) return nullptr;
+  return Enter(&vm, [&](HostContext& context) {
+    return DefineMemoryClasses(context.thread, config.classes);
+  });
+}
+
+}  // namespace
+
+gw_error* CheckVm(gw_vm* vm) {
+  GW_REQUIRE(vm);
+  if (vm->process == &Process::Get()) return nullptr;
+  return Misuse("This VM was inherited across fork, and its threads were not: make a new one");
+}
+
+}  // namespace gangway
+
+using namespace gangway;
+
+gw_vm::gw_vm(Vm& owner) : core(owner), serial(Process::NextSerial()), process(&Process::Get()) {}
+
+const char* gw_version() { return GW_VERSION; }
+
+gw_error* gw_vm_new(const gw_config* config, gw_vm** out) {
+  GW_CLEAR(out);
+  const gw_config defaults;
+  if (config == nullptr) config = &defaults;
+  Options options;
+  GW_TRY(FinishOptions(*config, options));
+  gw_vm& vm = (new Vm(options))->Part<gw_vm>();
+  if (gw_error* error = Start(*config, vm)) {
+    DetachHostThreads(vm);
+    delete &vm.core;
+    return error;
+  }
+  *out = &vm;
+  return nullptr;
+}
+
+gw_error* gw_vm_free(gw_vm* vm) {
+  if (vm == nullptr) return nullptr;
+  GW_TRY(CheckVm(vm));
+  if (HostContext::FindEntered(*vm) != nullptr) {
+    return Misuse(
+        "A VM cannot be freed from one of its callbacks: free it once the call has returned");
+  }
+  if (HostContext* context = FindAttachedContext(*vm)) GW_TRY(context->CheckUnrestricted());
+
+  DetachHostThreads(*vm);
+  vm->core.threads().TerminateAll(Termination::kShutdown);
+  while (HasHostCalls(*vm)) std::this_thread::sleep_for(kLookAgain);
+  vm->core.StopThreads();
+  FreeAllTasks(*vm);
+  delete &vm->core;
+  Process::Get().timer.StopIfIdle();
+  return nullptr;
+}
+
+gw_error* gw_set_memory_limit(gw_vm* vm, size_t bytes) {
+  GW_TRY(CheckVm(vm));
+  return SetMemoryLimit(vm->core, bytes);
+}
+
+gw_error* gw_set_time_limit(gw_vm* vm, uint64_t nanoseconds) {
+  GW_TRY(CheckVm(vm));
+  vm->time_limit = nanoseconds;
+  return nullptr;
+}
+
+gw_error* gw_interrupt(gw_vm* vm) {
+  GW_TRY(CheckVm(vm));
+  vm->core.threads().ForEach([](JavaThread& thread) {
+    if (thread.in_host_call) thread.Terminate(Termination::kCancelled);
+  });
+  return nullptr;
+}

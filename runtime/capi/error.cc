@@ -1,0 +1,51 @@
+#include "runtime/capi/error.h"
+
+namespace gangway {
+
+gw_error* NullArgument(const char* name) { return Misuse("The argument `", name, "` is NULL"); }
+
+gw_error* StaleHandle(const char* type) {
+  return Misuse("This ", type, " is not valid: it was never made, has ended, or is another VM's");
+}
+
+gw_error* NoMemoryFor(const char* what) {
+  return Error(GW_ERROR_OUT_OF_MEMORY, "No room for ", what, ": raise the VM's memory limit");
+}
+
+namespace {
+
+const gw_error& OrSuccess(const gw_error* error) {
+  static const gw_error& success = *new gw_error{.kind = GW_OK};
+  return error == nullptr ? success : *error;
+}
+
+}  // namespace
+}  // namespace gangway
+
+using gangway::OrSuccess;
+
+gw_error_kind gw_error_get_kind(const gw_error* error) { return OrSuccess(error).kind; }
+const char* gw_error_text(const gw_error* error) { return OrSuccess(error).text.c_str(); }
+const char* gw_error_message(const gw_error* error) { return OrSuccess(error).message.c_str(); }
+const char* gw_error_trace(const gw_error* error) { return OrSuccess(error).trace.c_str(); }
+const gw_error* gw_error_cause(const gw_error* error) { return OrSuccess(error).cause.get(); }
+gw_local gw_error_exception(const gw_error* error) { return OrSuccess(error).exception; }
+int gw_error_exit_code(const gw_error* error) { return OrSuccess(error).exit_code; }
+bool gw_error_is_fatal(const gw_error* error) { return OrSuccess(error).fatal; }
+
+const char* gw_error_class(const gw_error* error) {
+  return OrSuccess(error).exception_class.c_str();
+}
+
+gw_error* gw_error_new(const char* exception_class, const char* message) {
+  GW_REQUIRE(exception_class);
+  gw_error* error = gangway::Error(GW_ERROR_EXCEPTION, exception_class);
+  error->exception_class = exception_class;
+  if (message != nullptr) {
+    error->message = message;
+    error->text += ": " + error->message;
+  }
+  return error;
+}
+
+void gw_error_free(gw_error* error) { delete error; }

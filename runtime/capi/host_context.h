@@ -1,0 +1,128 @@
+#ifndef GANGWAY_RUNTIME_CAPI_HOST_CONTEXT_H_
+#define GANGWAY_RUNTIME_CAPI_HOST_CONTEXT_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/capi/embedding.h"
+#include "runtime/capi/error.h"
+#include "runtime/capi/local_table.h"
+#include "runtime/capi/process.h"
+#include "runtime/thread/java_thread.h"
+
+namespace gangway {
+
+// What the C API keeps for one Java thread, which owns it: that of a host thread or
+// a task, or one that has called the host.
+class HostContext {
+ public:
+  // A time limit of a call under way.
+  struct TimeLimit {
+    const Alarm& alarm;
+    const TimeLimit* outer;
+  };
+
+  // Made on first use. The thread is running.
+  static HostContext& Of(JavaThread& thread) {
+    if (thread.host_context == nullptr) [[unlikely]]
+      thread.host_context = std::make_shared<HostContext>(thread);
+    return *thread.host_context;
+  }
+  // For a thread that is not running.
+  static HostContext& OfIdle(JavaThread& thread);
+
+  // The calling thread's context for `vm`. The first call attaches the thread.
+  static gw_error* Find(gw_vm* vm, HostContext*& out) {
+    const ThreadState& state = thread_state;
+    if (vm != nullptr && state.innermost == nullptr && state.last_vm_serial == vm->serial) {
+      out = state.last_context;
+      return nullptr;
+    }
+    return FindSlow(vm, out);
+  }
+  // The context for `vm` that the calling thread is inside, or null.
+  static HostContext* FindEntered(const gw_vm& vm);
+
+  explicit HostContext(JavaThread& owner);
+
+  // Between these the calling thread is on this context's stack.
+  void BecomeInnermost() {
+    outer = thread_state.innermost;
+    thread_state.innermost = this;
+    entered = true;
+  }
+  void CeaseInnermost() {
+    entered = false;
+    thread_state.innermost = outer;
+  }
+
+  // Whether the host may now do more than read statistics and release arrays.
+  gw_error* CheckUnrestricted() const {
+    return held_arrays.empty() && !in_near_limit_hook ? nullptr : ExplainRestriction();
+  }
+
+  gw_error* NewLocal(Object* object, gw_local& out) {
+    if (locals.is_full()) return TooManyLocals();
+    out = locals.Add(object);
+    return nullptr;
+  }
+  gw_error* GetLocal(gw_local local, Object*& out) const {
+    return locals.Get(local, out) ? nullptr : StaleLocal();
+  }
+  [[gnu::cold]] static gw_error* TooManyLocals();
+
+  // The thread is running.
+  void ReleaseArrays();
+  // For a host thread that exits. Frees the Java thread, and so this.
+  void Retire();
+
+  gw_vm& vm;
+  JavaThread& thread;
+  LocalTable locals;
+  bool entered = false;
+  bool is_prepared = false;  // Known to have a java.lang.Thread.
+  bool in_near_limit_hook = false;
+  bool in_host_function = false;
+  HostContext* outer = nullptr;
+  const TimeLimit* time_limit = nullptr;
+  const Alarm* resume_limit = nullptr;  // Of a task.
+  gw_pending* pending = nullptr;        // From gw_suspend, until the host function returns.
+  std::vector<Object*> held_arrays;
+
+ private:
+  static gw_error* FindSlow(gw_vm* vm, HostContext*& out);
+  [[gnu::cold]] static gw_error* StaleLocal();
+  [[gnu::cold]] gw_error* ExplainRestriction() const;
+};
+
+// Surrounds a call of the host by a running thread, and the conversions around it.
+class CallbackScope {
+ public:
+  CallbackScope(HostContext& context, bool is_host_function)
+      : context_(context),
+        outside_(context.locals.OpenCallbackScope()),
+        was_entered_(context.entered),
+        was_in_host_function_(context.in_host_function) {
+    context.in_host_function = is_host_function;
+    if (!was_entered_) [[unlikely]]
+      context.BecomeInnermost();
+  }
+  CallbackScope(const CallbackScope&) = delete;
+  CallbackScope& operator=(const CallbackScope&) = delete;
+  ~CallbackScope() {
+    if (!was_entered_) [[unlikely]]
+      context_.CeaseInnermost();
+    context_.in_host_function = was_in_host_function_;
+    context_.locals.Restore(outside_);
+  }
+
+ private:
+  HostContext& context_;
+  const LocalTable::Mark outside_;
+  const bool was_entered_;
+  const bool was_in_host_function_;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_CAPI_HOST_CONTEXT_H_

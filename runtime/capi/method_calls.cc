@@ -1,0 +1,135 @@
+#include "runtime/capi/method_calls.h"
+
+#include <array>
+
+#include "runtime/calls.h"
+#include "runtime/capi/entry.h"
+#include "runtime/capi/values.h"
+#include "runtime/engine.h"
+#include "runtime/link/dispatch.h"
+#include "runtime/link/initialization.h"
+
+namespace gangway {
+namespace {
+
+[[gnu::cold]] gw_error* WrongCount(const Signature& signature, size_t count) {
+  return Misuse(signature.method.Describe(), " takes ", signature.parameters.size(), " argument(s)",
+                signature.has_receiver ? ", the receiver first," : "", " but is given ", count);
+}
+
+[[gnu::cold]] gw_error* InArgument(gw_error* error, const Signature& signature, size_t index) {
+  return InPlace(error, Cat("arguments[", index, "] of ", signature.method.Describe()));
+}
+
+void ReadLocals(HostContext& context, const Signature& signature, Slot* slots) {
+  ForEachReference(signature, slots, [&](Slot& slot) {
+    static_cast<void>(context.locals.Get({slot.bits}, slot.reference));
+  });
+}
+
+Slot Construct(HostContext& context, const Signature& signature, Slot* slots) {
+  JavaThread& thread = context.thread;
+  Method& constructor = signature.method;
+  Local object(thread, NewObject(thread, *constructor.holder));
+  if (!object) return {};
+  ReadLocals(context, signature, slots);
+  slots[0].reference = *object;
+  Invoke(thread, constructor, {slots, constructor.argument_slots});
+  return Slot::Of(*object);
+}
+
+[[gnu::flatten]] gw_error* CallFromHost(gw_vm* vm, gw_method method, const gw_value* arguments,
+                                        size_t count, gw_value* result,
+                                        const EntryOptions& options) {
+  const Signature* signature = nullptr;
+  GW_TRY(FindSignature(vm, method, arguments, count, signature));
+  auto body = [&](HostContext& context) -> gw_error* {
+    LocalTable& locals = context.locals;
+    BasicType type = ResultType(*signature);
+    LocalTable::Mark before = locals.mark();
+    std::array<Slot, kMaxArgumentSlots> slots;
+    gw_error* error = PrepareArguments(context, *signature, arguments, slots.data());
+    Slot returned = {};
+    if (error == nullptr && !context.thread.has_exception()) {
+      returned = CallPrepared(context, *signature, slots.data());
+    }
+    locals.Restore(before);
+    locals.ReleaseUnscoped();
+    if (error != nullptr || result == nullptr || context.thread.has_exception()) return error;
+    if (type == BasicType::kReference && locals.is_full()) return HostContext::TooManyLocals();
+    ToValue(locals, type, returned, *result);
+    return nullptr;
+  };
+  return Enter(vm, body, options);
+}
+
+// The result may be one of the arguments, so it is not cleared before the call.
+gw_error* ClearOnFailure(gw_error* error, gw_value* result) {
+  if (error != nullptr && result != nullptr) *result = {};
+  return error;
+}
+
+}  // namespace
+
+gw_error* FindSignature(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
+                        const Signature*& out) {
+  GW_REQUIRE(vm);
+  out = vm->methods.Find(method.id);
+  if (out == nullptr) return StaleHandle("gw_method");
+  if (count != out->parameters.size()) return WrongCount(*out, count);
+  if (count != 0) GW_REQUIRE(arguments);
+  return nullptr;
+}
+
+gw_error* PrepareArguments(HostContext& context, const Signature& signature,
+                           const gw_value* arguments, Slot* slots) {
+  Slot* slot = signature.is_constructor ? slots + 1 : slots;
+  size_t index = 0;
+  for (const TypedPlace& parameter : signature.parameters) {
+    if (gw_error* error = ToSlot(context, arguments[index], parameter, *slot)) {
+      return InArgument(error, signature, index);
+    }
+    if (parameter.type == BasicType::kReference) {
+      if (context.thread.has_exception()) return nullptr;
+      slot->bits = context.locals.Add(slot->reference).id;
+    }
+    slot += classfile::SlotCount(parameter.type);
+    ++index;
+  }
+  if (signature.has_receiver && slots[0].bits == 0) {
+    return InArgument(Misuse("the receiver is null"), signature, 0);
+  }
+  return nullptr;
+}
+
+Slot CallPrepared(HostContext& context, const Signature& signature, Slot* slots) {
+  JavaThread& thread = context.thread;
+  Method* method = &signature.method;
+  if (!signature.has_receiver) {
+    Class& holder = *method->holder;
+    if (!holder.is_initialized() && !InitializeClass(thread, holder)) return {};
+    if (signature.is_constructor) return Construct(context, signature, slots);
+  } else if (!IsStaticallyBound(*method)) {
+    Object* receiver = nullptr;
+    static_cast<void>(context.locals.Get({slots[0].bits}, receiver));
+    method = SelectMethod(thread, thread.ClassOf(receiver), *method);
+    if (method == nullptr) return {};
+  }
+  ReadLocals(context, signature, slots);
+  return context.vm.core.engine().Invoke(thread, *method, {slots, method->argument_slots});
+}
+
+}  // namespace gangway
+
+using namespace gangway;
+
+gw_error* gw_call(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
+                  gw_value* result) {
+  return ClearOnFailure(CallFromHost(vm, method, arguments, count, result, {}), result);
+}
+
+gw_error* gw_call_within(gw_vm* vm, uint64_t nanoseconds, gw_method method,
+                         const gw_value* arguments, size_t count, gw_value* result) {
+  return ClearOnFailure(
+      CallFromHost(vm, method, arguments, count, result, {.time_limit = nanoseconds}), result);
+}

@@ -1,0 +1,75 @@
+#include "runtime/capi/pending.h"
+
+#include "runtime/capi/host_context.h"
+#include "runtime/capi/values.h"
+#include "runtime/thread/task.h"
+
+namespace gangway {
+namespace {
+
+void Answer(gw_pending* pending) {
+  std::unique_lock lock(pending->mutex);
+  pending->answered.store(true, std::memory_order_release);
+  if (pending->thread != nullptr) return pending->thread->Wake();
+  lock.unlock();
+  delete pending;
+}
+
+}  // namespace
+}  // namespace gangway
+
+using namespace gangway;
+
+void gw_pending::Leave::operator()(gw_pending* pending) const {
+  std::unique_lock lock(pending->mutex);
+  pending->thread = nullptr;
+  if (!pending->answered.load(std::memory_order_relaxed)) return;
+  lock.unlock();
+  delete pending;
+}
+
+bool gw_pending::Await() {
+  Task* task = thread->task;
+  if (task != nullptr) task->awaits_host = true;
+  bool alive = true;
+  while (alive && !answered.load(std::memory_order_acquire)) alive = thread->Block();
+  if (task != nullptr) task->awaits_host = false;
+  return alive;
+}
+
+gw_error* gw_suspend(gw_vm* vm, gw_pending** out) {
+  GW_CLEAR(out);
+  GW_REQUIRE(vm);
+  HostContext* context = HostContext::FindEntered(*vm);
+  if (context == nullptr || !context->in_host_function) {
+    return Misuse("gw_suspend is for host functions of this VM");
+  }
+  JavaThread& thread = context->thread;
+  if (thread.task == nullptr && thread.in_host_call.load(std::memory_order_relaxed)) {
+    return Misuse("A plain call cannot be suspended: make it a task, with gw_task_new");
+  }
+  if (thread.task != nullptr && thread.task->pins > 0) {
+    return Misuse("A task cannot be suspended while another VM is between it and this function");
+  }
+  if (context->pending != nullptr)
+    return Misuse("This host function has called gw_suspend already");
+  *out = context->pending = new gw_pending{&thread};
+  return nullptr;
+}
+
+void gw_complete(gw_pending* pending, gw_value value) {
+  if (pending == nullptr) return;
+  if ((value.type == GW_TEXT || value.type == GW_BYTES) && value.as.span.data != nullptr) {
+    if (gw_error* error = CheckArrayLength(value.as.span.length)) return gw_fail(pending, error);
+    pending->bytes.assign(static_cast<const char*>(value.as.span.data), value.as.span.length);
+    value.as.span.data = pending->bytes.data();
+  }
+  pending->value = value;
+  Answer(pending);
+}
+
+void gw_fail(gw_pending* pending, gw_error* error) {
+  if (pending == nullptr) return gw_error_free(error);
+  pending->error.reset(error != nullptr ? error : NullArgument("error"));
+  Answer(pending);
+}

@@ -1,0 +1,32 @@
+#ifndef GANGWAY_RUNTIME_CAPI_PENDING_H_
+#define GANGWAY_RUNTIME_CAPI_PENDING_H_
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "runtime/capi/error.h"
+#include "runtime/thread/java_thread.h"
+
+// The answer that a suspended host function owes. The waiting thread and the host
+// each let go of it once, and the second frees it; so it may outlive the VM.
+struct gw_pending {
+  struct Leave {
+    void operator()(gw_pending* pending) const;
+  };
+  // The waiting thread's share.
+  using Waiter = std::unique_ptr<gw_pending, Leave>;
+
+  // False once the thread is terminated.
+  [[nodiscard]] bool Await();
+
+  gangway::JavaThread* thread;  // Null once it has left.
+  std::mutex mutex;
+  std::atomic<bool> answered{false};
+  gw_value value;
+  std::string bytes;  // What a GW_TEXT or GW_BYTES value points to.
+  gangway::OwnedError error;
+};
+
+#endif  // GANGWAY_RUNTIME_CAPI_PENDING_H_

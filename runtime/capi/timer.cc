@@ -1,0 +1,105 @@
+#include "runtime/capi/timer.h"
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <utility>
+
+#include "runtime/capi/error.h"
+#include "runtime/capi/process.h"
+
+namespace gangway {
+namespace {
+
+constexpr std::chrono::seconds kIdleTime{2};
+// A task may be where it cannot yield, so it is asked until it does.
+constexpr std::chrono::microseconds kYieldRepeat{200};
+
+}  // namespace
+
+gw_error* Alarm::Arm(uint64_t nanoseconds) {
+  std::chrono::nanoseconds wait(std::min<uint64_t>(nanoseconds, INT64_MAX));
+  if (Process::Get().timer.Add(*this, DeadlineAfter(wait))) return nullptr;
+  return Error(GW_ERROR_SYSTEM, "The system refused the thread that keeps time limits");
+}
+
+bool Timer::Add(Alarm& alarm, Deadline when) {
+  std::lock_guard lock(mutex_);
+  if (!thread_ && !StartThread()) return false;
+  alarm.timer_ = this;
+  alarm.place_ = queue_.emplace_hint(queue_.end(), when, &alarm);
+  // Most alarms are cancelled before the next look, and then cost no system call.
+  if (when < next_look_) {
+    next_look_ = when;
+    changed_.notify_all();
+  }
+  return true;
+}
+
+void Timer::Remove(Alarm& alarm) {
+  std::lock_guard lock(mutex_);
+  if (alarm.place_ != queue_.end()) queue_.erase(alarm.place_);
+  alarm.timer_ = nullptr;
+}
+
+bool Timer::StartThread() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  sigset_t all;
+  sigfillset(&all);
+  pthread_attr_setsigmask_np(&attributes, &all);
+  auto serve = [](void* timer) -> void* {
+    static_cast<Timer*>(timer)->Serve();
+    return nullptr;
+  };
+  pthread_t thread;
+  if (pthread_create(&thread, &attributes, serve, this) == 0) thread_ = thread;
+  pthread_attr_destroy(&attributes);
+  next_look_ = DeadlineAfter(kIdleTime);
+  return thread_.has_value();
+}
+
+void Timer::StopIfIdle() {
+  std::unique_lock lock(mutex_);
+  if (!thread_ || !queue_.empty()) return;
+  pthread_t thread = *thread_;
+  thread_.reset();
+  changed_.notify_all();
+  lock.unlock();
+  pthread_join(thread, nullptr);
+}
+
+void Timer::RingDue() {
+  Deadline now = std::chrono::steady_clock::now();
+  while (!queue_.empty() && queue_.begin()->first <= now) {
+    Alarm& alarm = *queue_.begin()->second;
+    queue_.erase(std::exchange(alarm.place_, queue_.end()));
+    alarm.rung_.store(true);
+    if (alarm.effect_ == Alarm::Effect::kTimeout) {
+      alarm.thread_.Terminate(Termination::kTimeout);
+    } else {
+      alarm.thread_.Request(JavaThread::kYieldRequest);
+      alarm.place_ = queue_.emplace(now + kYieldRepeat, &alarm);
+    }
+  }
+}
+
+void Timer::Serve() {
+  std::unique_lock lock(mutex_);
+  bool was_idle = false;
+  while (thread_ == pthread_self()) {
+    if (Deadline look = next_look_; std::chrono::steady_clock::now() < look) {
+      if (changed_.wait_until(lock, look) == std::cv_status::no_timeout) was_idle = false;
+    } else if (queue_.empty() && was_idle) {
+      pthread_detach(pthread_self());
+      thread_.reset();
+    } else {
+      RingDue();
+      was_idle = queue_.empty();
+      next_look_ =
+          std::min(DeadlineAfter(kIdleTime), was_idle ? kNoDeadline : queue_.begin()->first);
+    }
+  }
+}
+
+}  // namespace gangway
