@@ -1,0 +1,17 @@
+permissions_guest = custom_target(
+  input: 'Guest.java',
+  output: 'Guest.class',
+  command: [javac, '-d', '@OUTDIR@', '@INPUT@'],
+)
+permissions_test = executable('permissions_test', 'permissions_test.cc',
+  objects: vm_objects,
+  include_directories: root_inc,
+  dependencies: [shared_deps, gtest_main_dep],
+  override_options: ['optimization=0'],
+)
+test('permissions', permissions_test,
+  env: {'GANGWAY_TEST_CLASSES': meson.current_build_dir()},
+  depends: [class_library, permissions_guest],
+  protocol: 'gtest',
+  timeout: 300,
+)

@@ -1,0 +1,216 @@
+// What a guest can and cannot reach, seen through the C API. Each test has a fresh folder:
+//
+//   open/file  open/out -> ../secret  open/in -> file     granted writable
+//   shelf/file                                            granted read-only
+//   secret/file  opener/file                              not granted
+#include <gtest/gtest.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <utility>
+
+#include "runtime/include/gangway.h"
+
+namespace {
+
+namespace fs = std::filesystem;
+
+class PermissionsTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    std::string pattern = testing::TempDir() + "gangway é XXXXXX";
+    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
+    root_ = fs::canonical(pattern);
+    for (const char* name : {"open", "opener", "shelf", "secret"}) {
+      fs::create_directory(root_ / name);
+      std::ofstream(root_ / name / "file") << name;
+    }
+    fs::create_symlink("../secret", root_ / "open/out");
+    fs::create_symlink("file", root_ / "open/in");
+    gw_config_add_class_path(config_, getenv("GANGWAY_TEST_CLASSES"));
+    gw_config_set_working_directory(config_, root_.c_str());
+  }
+
+  void TearDown() override {
+    Free();
+    gw_config_free(config_);
+    fs::remove_all(root_);
+  }
+
+  void GrantFolders() {
+    gw_config_allow_path(config_, (root_ / "open").c_str(), GW_READ_WRITE);
+    gw_config_allow_path(config_, (root_ / "shelf").c_str(), GW_READ_ONLY);
+  }
+
+  void Free() { EXPECT_EQ(gw_vm_free(std::exchange(vm_, nullptr)), nullptr); }
+
+  // Starts a VM if there is none. Gives the guest's answer, or the text of the call's error.
+  std::string Try(const char* action, const char* path = "", const char* other = "",
+                  uint64_t limit = 0) {
+    gw_error* error = vm_ == nullptr ? gw_vm_new(config_, &vm_) : nullptr;
+    gw_method method;
+    if (!error)
+      error = gw_find_method(vm_, "Guest", "String attempt(String, String, String)", &method);
+    gw_value arguments[] = {gw_text(action), gw_text(path), gw_text(other)};
+    gw_value result;
+    if (!error) error = gw_call_within(vm_, limit, method, arguments, 3, &result);
+    char text[1024] = "";
+    if (!error) error = gw_string_read(vm_, result.as.object, text, sizeof(text), nullptr);
+    std::string answer = !error                                         ? text
+                         : gw_error_get_kind(error) == GW_ERROR_TIMEOUT ? "timeout"
+                                                                        : gw_error_text(error);
+    gw_error_free(error);
+    return answer;
+  }
+
+  static std::string Denied(const std::string& what, const std::string& path) {
+    return "SecurityException: The host has not granted " + what + " \"" + path + "\"";
+  }
+
+  static size_t OpenDescriptors() {
+    return std::distance(fs::directory_iterator("/proc/self/fd"), fs::directory_iterator());
+  }
+
+  fs::path root_;
+  gw_config* config_ = gw_config_new();
+  gw_vm* vm_ = nullptr;
+};
+
+TEST_F(PermissionsTest, NothingIsGrantedButWhatTheLibraryNeeds) {
+  EXPECT_EQ(Try("library"), "Europe/Oslo 4 true");
+  for (const char* action : {"read", "stream", "size", "real"}) {
+    EXPECT_EQ(Try(action, "open/file"), Denied("reading", "open/file")) << action;
+  }
+  for (const char* action : {"list", "walk", "watch"}) {
+    EXPECT_EQ(Try(action, "open"), Denied("reading", "open")) << action;
+  }
+  EXPECT_EQ(Try("read", "missing"), Denied("reading", "missing"));
+  EXPECT_EQ(Try("probe", "open/file"), "false");
+  EXPECT_EQ(Try("canonical", "open/in"), "in");
+  EXPECT_EQ(Try("environment", "GANGWAY_TEST_CLASSES"), "null");
+  EXPECT_EQ(Try("input"), "-1");
+  EXPECT_EQ(Try("socket"), "SocketException: Gangway does not support sockets");
+}
+
+TEST_F(PermissionsTest, AWritableFolderAllowsEverythingInside) {
+  GrantFolders();
+  EXPECT_EQ(Try("read", "open/in"), "open");
+  EXPECT_EQ(Try("stream", (root_ / "open/../open/./file").c_str()), "open");
+  EXPECT_EQ(Try("list", "open"), "[file, in, out]");
+  EXPECT_EQ(Try("walk", "open"), "4");
+  EXPECT_EQ(Try("real", "open/in"), "file");
+  EXPECT_EQ(Try("open within", "open", "in"), "4");
+  EXPECT_EQ(Try("watch", "open"), "true");
+  EXPECT_EQ(Try("folders", "open/a/b"), "true");
+  EXPECT_EQ(Try("transfer", "shelf/file", "open/copy"), "10");
+  EXPECT_EQ(Try("mode", "open/copy"), std::to_string(S_IFREG | 0700));
+  EXPECT_EQ(Try("move", "open/copy", "open/a/b/c"), "true");
+  for (const char* action :
+       {"write", "append", "random", "time", "touch", "probe", "writable", "delete"}) {
+    EXPECT_EQ(Try(action, "open/a/b/c"), "true") << action;
+  }
+  EXPECT_EQ(Try("read", "open/missing"), "NoSuchFileException: open/missing");
+}
+
+TEST_F(PermissionsTest, AReadOnlyFolderAllowsNoChange) {
+  GrantFolders();
+  EXPECT_EQ(Try("writable", "shelf/file"), "false");
+  for (const char* action :
+       {"write", "append", "random", "delete", "remove", "mode", "time", "touch", "read-only",
+        "extended", "delete on close", "move", "rename", "link"}) {
+    EXPECT_TRUE(Try(action, "shelf/file", "open/new").starts_with("SecurityException")) << action;
+  }
+  EXPECT_EQ(Try("rename", "open/file", "shelf/new"), Denied("writing", "shelf/new"));
+  EXPECT_EQ(Try("folders", "shelf/new"), Denied("writing", "shelf/new"));
+  EXPECT_EQ(Try("read", "shelf/file"), "shelf");
+}
+
+TEST_F(PermissionsTest, NoPathLeadsOutOfAFolder) {
+  GrantFolders();
+  EXPECT_EQ(Try("symlink", (root_ / "secret/file").c_str(), "open/absolute"), "true");
+  EXPECT_EQ(Try("symlink", "../secret/new", "open/dangling"), "true");
+  for (const char* path :
+       {"opener/file", "open/../secret/file", "open/out/file", "open/out/../opener/file",
+        "open/none/../../secret/file", "open/absolute", "open/dangling"}) {
+    EXPECT_EQ(Try("read", path), Denied("reading", path));
+    EXPECT_EQ(Try("write", path), Denied("writing", path));
+    EXPECT_EQ(Try("probe", path), "false") << path;
+  }
+  EXPECT_EQ(Try("open within", "open", "../secret/file"), Denied("reading", "../secret/file"));
+  EXPECT_EQ(Try("link", "secret/file", "open/hard"), Denied("writing", "secret/file"));
+  EXPECT_EQ(Try("rename", "open", "open/inside"), Denied("writing", "open"));
+  EXPECT_EQ(Try("delete", "open/out"), "true");
+  EXPECT_TRUE(fs::exists(root_ / "secret/file"));
+  EXPECT_FALSE(fs::exists(root_ / "secret/new"));
+}
+
+TEST_F(PermissionsTest, ALinkSwappedInAfterTheCheckIsNotFollowed) {
+  GrantFolders();
+  fs::rename(root_ / "opener", root_ / "open/inner");
+  EXPECT_EQ(Try("swap links", "open/inner", "../secret"), "[opener]");
+}
+
+TEST_F(PermissionsTest, EachFlagGrantsOneThing) {
+  gw_config_allow(config_, GW_ALLOW_ALL_FILES);
+  EXPECT_EQ(Try("read", "open/out/file"), "secret");
+  EXPECT_EQ(Try("map", "open/file"), Denied("mapping", root_ / "open/file"));
+  EXPECT_EQ(Try("environment", "GANGWAY_TEST_CLASSES"), "null");
+  Free();
+  gw_config_allow(config_, GW_ALLOW_FILE_MAPPING | GW_ALLOW_ENVIRONMENT);
+  EXPECT_EQ(Try("map", "open/file"), "o");
+  EXPECT_EQ(Try("environment", "GANGWAY_TEST_CLASSES"), getenv("GANGWAY_TEST_CLASSES"));
+}
+
+TEST_F(PermissionsTest, ATimeLimitEndsBlockedInputAndOutput) {
+  GrantFolders();
+  ASSERT_EQ(mkfifo((root_ / "open/fifo").c_str(), 0600), 0);
+  for (const char* action : {"await reader", "await input"}) {
+    // Loads the classes, so that the limit meets the wait itself.
+    EXPECT_NE(Try(action, "open/file"), "timeout");
+    EXPECT_EQ(Try(action, "open/fifo", "", 50 * GW_MILLISECOND), "timeout");
+  }
+  EXPECT_EQ(Try("read", "shelf/file"), "shelf");
+}
+
+TEST_F(PermissionsTest, AFileLockKeepsOutOtherVms) {
+  GrantFolders();
+  EXPECT_EQ(Try("lock", "open/file"), "true");
+  gw_vm* holder = std::exchange(vm_, nullptr);
+  EXPECT_EQ(Try("lock", "open/file"), "false");
+  EXPECT_EQ(Try("await lock", "open/file", "", 50 * GW_MILLISECOND), "timeout");
+  Free();
+  EXPECT_EQ(gw_vm_free(holder), nullptr);
+  EXPECT_EQ(Try("lock", "open/file"), "true");
+}
+
+TEST_F(PermissionsTest, DescriptorsAreLimitedAndEndWithTheVm) {
+  GrantFolders();
+  size_t before = OpenDescriptors();
+  EXPECT_EQ(Try("read", "open/file"), "open");
+  EXPECT_EQ(OpenDescriptors(), before);
+  EXPECT_EQ(Try("read in background"), "true");
+  EXPECT_EQ(Try("hoard files", "open/file"),
+            "FileNotFoundException: open/file (Too many open files)");
+  EXPECT_LE(OpenDescriptors(), before + 257);
+  Free();
+  EXPECT_EQ(OpenDescriptors(), before);
+}
+
+TEST_F(PermissionsTest, ClosingStandardOutputLeavesTheHostsOpen) {
+  testing::internal::CaptureStdout();
+  EXPECT_EQ(Try("close output"), "true");
+  EXPECT_EQ(write(STDOUT_FILENO, ", and more", 10), 10);
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "last words, and more");
+}
+
+TEST_F(PermissionsTest, CompressionCountsAgainstTheMemoryLimit) {
+  gw_config_set_memory_limit(config_, size_t{48} << 20);
+  EXPECT_TRUE(Try("hoard deflaters").starts_with("OutOfMemoryError"));
+  EXPECT_EQ(Try("library"), "Europe/Oslo 4 true");
+}
+
+}  // namespace
