@@ -20,7 +20,7 @@
 #include "runtime/object/universe.h"
 #include "runtime/thread/vm_stack.h"
 
-struct pollfd;
+struct pollfd;  // NOLINT(readability-identifier-naming)
 
 namespace gangway {
 

@@ -35,7 +35,7 @@ ReducedAngle ReduceOnce(double x) {
 }
 
 ReducedAngle ReduceInPieces(double x) {
-  int quadrant = static_cast<int>(x * (2 * std::numbers::inv_pi) + 0.5);
+  int quadrant = static_cast<int>(std::floor(x * (2 * std::numbers::inv_pi) + 0.5));
   double left = x - quadrant * kPieces[0].bits;
   double small = quadrant * kPieces[0].rest;
   bool may_cancel = quadrant >= 32 || Top(x) == Top(quadrant * kHalfPi);
