@@ -271,6 +271,11 @@ constexpr Rule kRules[] = {
      [](S s) { return s.Flag(s.options.heap.zap_unused); }},
     {"-XX:GCStressInterval=", Form::kAttached, "N", "collect every N allocations",
      [](S s) { return s.Count(s.options.heap.stress_interval, 0, UINT32_MAX); }},
+    {"-Xverify:all", Form::kBare, "", "verify the class library too, not only the program",
+     [](S s) {
+       s.options.verify_library = true;
+       return Remedy();
+     }},
     {"IndyShortCuts", Form::kFlag, "-", "link all of invokedynamic through java.lang.invoke",
      [](S s) { return s.Flag(s.options.indy_short_cuts); }},
     {"-Xshare:", Form::kAttached, "auto|on|off", "start from the boot snapshot, or boot cold",
@@ -289,7 +294,7 @@ constexpr Rule kRules[] = {
 
     // These tune parts of HotSpot that Gangway does not have.
     {"-Xint -Xmixed -Xcomp -Xbatch -server -client -Xrs "
-     "-Xverify:all -Xverify:remote",
+     "-Xverify:remote",
      Form::kBare, "", "", Ignore},
     {"TieredCompilation BackgroundCompilation UseCompressedOops UseCompressedClassPointers "
      "UseCompactObjectHeaders UsePerfData UseBiasedLocking OmitStackTraceInFastThrow "

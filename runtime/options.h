@@ -53,6 +53,8 @@ struct Options {
   // Empty for standard output. "/dev/stderr" stands for -Xlog:gc:stderr.
   std::string gc_log_path;
   DiagnosticOptions diagnostics;
+  // Also verifies those classes of the library that are not linked yet.
+  bool verify_library = false;
   bool disassemble = false;
   // "Class.method" or "Class", with dots. Empty for every method of the application.
   std::string disassemble_pattern;

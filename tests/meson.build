@@ -9,4 +9,5 @@ subdir('gc')
 subdir('runtime')
 if is_variable('launcher')
   subdir('java')
+  subdir('verifier')
 endif

@@ -3,6 +3,9 @@
 
 namespace gangway::gc {
 
+// Lets the layer above add to the report of a failed check. It must not return.
+void SetCrashReporter(void (*report)(const char* headline));
+
 // Reports a broken invariant of the heap, and aborts.
 [[noreturn, gnu::cold]] void FailCheck(const char* what, const void* where);
 

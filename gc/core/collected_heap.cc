@@ -36,7 +36,12 @@ CollectedHeap::CollectedHeap(const HeapConfig& config, Host& host, MemoryAccount
       satb_(account),
       locker_(host),
       gang_("GC Thread", ParallelWorkers(config), account),
-      concurrent_gang_("GC Conc", ConcurrentWorkers(config, gang_.total_workers()), account) {}
+      concurrent_gang_("GC Conc", ConcurrentWorkers(config, gang_.total_workers()), account) {
+  if (config.record_detail) {
+    gang_.KeepSpans();
+    concurrent_gang_.KeepSpans();
+  }
+}
 
 SetupError CollectedHeap::InitializeRegions(int region_shift, size_t reach,
                                             std::span<SideTable* const> tables) {

@@ -18,7 +18,8 @@ class GcLog {
   GcLog(Host& host, LogLevel level) : host_(host), level_(level) {}
 
   // Nanoseconds since the heap was created.
-  int64_t Uptime() const { return NowNanos() - start_; }
+  int64_t Uptime() const { return UptimeAt(NowNanos()); }
+  int64_t UptimeAt(int64_t now_nanos) const { return now_nanos - start_; }
   bool detailed() const { return level_ == LogLevel::kDetail; }
 
   // For -Xlog:gc.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "gc/core/blocking.h"
+#include "gc/core/recorder.h"
 #include "gc/workgang/clock.h"
 
 namespace gangway::gc {
@@ -43,20 +44,23 @@ Pause::Pause(const Turn& turn, const char* action, const char* cause, uint64_t i
   heap_.suspendible().RequestYield();
   heap_.host().StopTheWorld(self_);
   phase_start_ = start_ = NowNanos();
-  event_.start_nanos = heap_.log().Uptime();
+  event_.start_nanos = heap_.log().UptimeAt(start_);
   heap_.suspendible().AwaitYield();
   event_.id = id == kNewId ? heap_.NextCollectionId() : id;
   event_.action = action;
   event_.cause = cause;
   event_.time_to_safepoint_nanos = start_ - requested;
   event_.before = heap_.Usage();
+  RecordRegions(heap_, false);
   EndPhase("Suspend Concurrent Work");
 }
 
 void Pause::EndPhase(const char* name) {
-  if (!heap_.log().detailed() || phase_count_ == kMaxPhases) return;
+  if (!heap_.log().detailed() && !heap_.config().record_detail) return;
+  RecordPhase(heap_, name, phase_start_, false);
   const int64_t now = NowNanos();
-  phases_[phase_count_++] = {.name = name, .nanos = now - std::exchange(phase_start_, now)};
+  const int64_t nanos = now - std::exchange(phase_start_, now);
+  if (phase_count_ < kMaxPhases) phases_[phase_count_++] = {.name = name, .nanos = nanos};
 }
 
 void Pause::EndCollection() {
@@ -65,6 +69,8 @@ void Pause::EndCollection() {
 
 Pause::~Pause() {
   EndCollection();
+  RecordRegions(heap_, false);
+  RecordPhase(heap_, "Other", phase_start_, false);
   Host& host = heap_.host();
   event_.duration_nanos = NowNanos() - start_;
   host.ResumeTheWorld(self_);

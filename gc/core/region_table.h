@@ -81,6 +81,13 @@ class RegionTable {
     }
   }
 
+  // No region is taken or freed meanwhile.
+  template <typename Visit>
+  void ForEachLocked(Visit&& visit) {
+    std::lock_guard lock(mutex_);
+    for (const Region& region : all()) visit(region);
+  }
+
   // The lowest free region, or null at the heap's or the VM's limit.
   Region* Take(RegionKind kind);
   // The first of a run of kClaimed regions that holds `bytes`, or null.

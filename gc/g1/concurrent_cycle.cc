@@ -2,6 +2,7 @@
 
 #include "gc/core/blocking.h"
 #include "gc/core/pause.h"
+#include "gc/core/recorder.h"
 #include "gc/core/verifier.h"
 #include "gc/g1/g1_collected_heap.h"
 
@@ -113,7 +114,9 @@ bool ConcurrentCycle::Concurrently(const char* name, Phase phase, Phase next, Wo
   heap_.breakpoints().At(name);
   SuspendibleSet::Membership member(heap_.suspendible());
   if (!member) return false;
-  if (phase_ != phase || !work(StopCondition{.flag = &heap_.suspendible().yield_requested()})) {
+  if (phase_ != phase) return true;
+  if (ConcurrentPhase recorded(heap_, name);
+      !work(StopCondition{.flag = &heap_.suspendible().yield_requested()})) {
     return true;
   }
   heap_.log().Detail("gc,marking", "GC(%lu) Concurrent %s %.3fms", event_.id, name,

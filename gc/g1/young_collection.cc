@@ -148,7 +148,7 @@ void YoungCollection::Evacuate() {
 void YoungCollection::Work(uint32_t worker_id) {
   Evacuator& evacuator = evacuators_[worker_id];
   DrainAndSteal(worker_id, [&] {
-    ScanRoots(evacuator);
+    ScanRoots(worker_id);
     do {
       Drain(worker_id);
     } while (ScanSomeCards(evacuator));
@@ -156,7 +156,8 @@ void YoungCollection::Work(uint32_t worker_id) {
   });
 }
 
-void YoungCollection::ScanRoots(Evacuator& evacuator) {
+void YoungCollection::ScanRoots(uint32_t worker_id) {
+  Evacuator& evacuator = evacuators_[worker_id];
   if (stack_claims_.exhausted() && root_claims_.exhausted() && promoted_claims_.exhausted()) return;
   const int64_t start = NowNanos();
   while (const auto index = stack_claims_.TryClaim())
@@ -169,6 +170,7 @@ void YoungCollection::ScanRoots(Evacuator& evacuator) {
     evacuator.ScanPromotedRegion(*promoted_[*index]);
   }
   evacuator.results().root_nanos += NowNanos() - start;
+  heap_.gang().AddSpan("Scan Roots", worker_id, start);
 }
 
 bool YoungCollection::ScanSomeCards(Evacuator& evacuator) {

@@ -36,7 +36,7 @@ class YoungCollection final : public QueuedGangTask<Evacuator::Task> {
   void Merge(RememberedSet& set);
   void BuildCollectionSet();
   void Evacuate();
-  void ScanRoots(Evacuator& evacuator);
+  void ScanRoots(uint32_t worker_id);
   bool ScanSomeCards(Evacuator& evacuator);
   void Drain(uint32_t worker_id);
   void ProcessWeakReferences();

@@ -1,6 +1,7 @@
 #include "gc/workgang/work_gang.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "gc/workgang/clock.h"
 
@@ -40,9 +41,24 @@ void FlexibleWorkGang::RunNextId(std::unique_lock<std::mutex>& lock) {
   const uint32_t id = data_.started_workers++;
   AbstractGangTask* task = data_.task;
   lock.unlock();
+  const int64_t start = keeps_spans_ ? NowNanos() : 0;
   task->Work(id);
+  AddSpan(nullptr, id, start);
   finished_workers_.fetch_add(1, std::memory_order_release);
   lock.lock();
+}
+
+void FlexibleWorkGang::AddSpan(const char* name, uint32_t worker_id, int64_t start) {
+  constexpr size_t kMaxSpans = 4096;
+  if (!keeps_spans_) return;
+  const int64_t end = NowNanos();
+  std::lock_guard lock(mutex_);
+  if (spans_.size() < kMaxSpans) spans_.push_back({name, worker_id, start, end});
+}
+
+std::vector<WorkSpan> FlexibleWorkGang::TakeSpans() {
+  std::lock_guard lock(mutex_);
+  return std::exchange(spans_, {});
 }
 
 void FlexibleWorkGang::Serve(GangWorker& worker) {

@@ -25,6 +25,14 @@ class AbstractGangTask {
   ~AbstractGangTask() = default;
 };
 
+// A worker's time in a task or, with a name, in one part of it.
+struct WorkSpan {
+  const char* name;
+  uint32_t worker_id;
+  int64_t start;
+  int64_t end;
+};
+
 // Threads that persist between tasks. They start when a task first needs them
 // and leave when long idle.
 //
@@ -53,6 +61,12 @@ class FlexibleWorkGang {
     } task(function);
     RunTask(task, workers);
   }
+
+  // From now on, keeps a span for each Work. Call it before the first task.
+  void KeepSpans() { keeps_spans_ = true; }
+  // For a worker that has spent the time since `start` on the part so named.
+  void AddSpan(const char* name, uint32_t worker_id, int64_t start);
+  std::vector<WorkSpan> TakeSpans();
 
   // Ends the threads. Later tasks run on their caller alone.
   void Stop();
@@ -84,6 +98,8 @@ class FlexibleWorkGang {
   std::mutex mutex_;
   std::condition_variable posted_;
   WorkData data_;
+  bool keeps_spans_ = false;
+  std::vector<WorkSpan> spans_;
   std::atomic<uint32_t> finished_workers_{0};
   std::vector<std::unique_ptr<GangWorker>> workers_;
 };

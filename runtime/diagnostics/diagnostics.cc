@@ -10,7 +10,9 @@
 #include <cstring>
 #include <utility>
 
+#include "gc/core/check.h"
 #include "gc/heap.h"
+#include "runtime/diagnostics/crash_report.h"
 #include "runtime/diagnostics/dumps.h"
 #include "runtime/diagnostics/gc_history.h"
 #include "runtime/diagnostics/gc_report.h"
@@ -108,6 +110,7 @@ void DumpHeapAndTell(JavaThread& thread) {
 }
 
 absl::Status Diagnostics::Start(Vm& vm, Options& options) {
+  gc::SetCrashReporter([](const char* headline) { ReportCrash(headline); });
   DiagnosticOptions& wanted = options.diagnostics;
   absl::Status status = PrepareReport(wanted.report_path, kReport);
   status.Update(PrepareReport(wanted.trace_path, kTrace));

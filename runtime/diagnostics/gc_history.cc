@@ -68,6 +68,13 @@ void GcHistory::Add(gc::RegionMap map) {
 void GcHistory::Add(const gc::Event& event) {
   const auto kind = static_cast<size_t>(event.kind);
   Record record = kind < unfinished.size() ? std::exchange(unfinished[kind], {}) : Record{};
+  // A cycle that was abandoned has no event of its own.
+  const auto is_stale = [&](const gc::PhaseTime& phase) {
+    return phase.start_nanos < event.start_nanos;
+  };
+  if (std::erase_if(record.phases, is_stale) != 0 && !record.maps.empty()) {
+    record.maps.erase(record.maps.begin());
+  }
   record.event = event;
   records[kind].Add(std::move(record));
   durations[kind].Add(event.duration_nanos);

@@ -8,6 +8,7 @@
 #include "runtime/link/verifier/verifier.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
+#include "runtime/options.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/task.h"
 #include "runtime/vm.h"
@@ -108,7 +109,10 @@ bool LinkClass(JavaThread& thread, Class& type) {
     if (!LinkClass(thread, *interface)) return false;
   }
   // Threads that race here all verify, which changes nothing.
-  if (!type.Has(Class::kTrusted) && !VerifyClass(thread, type)) return false;
+  bool verify =
+      !type.Has(Class::kTrusted) || (thread.vm().options().verify_library &&
+                                     !type.Has(Class::kPrivileged) && !type.bytes.empty());
+  if (verify && !VerifyClass(thread, type)) return false;
   if (!CheckOverrideConstraints(thread, type)) return false;
   State loaded = State::kLoaded;
   type.state.compare_exchange_strong(loaded, State::kLinked);

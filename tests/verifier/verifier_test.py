@@ -1,0 +1,87 @@
+"""The verifier on real classes, on damaged ones and on hostile ones, with HotSpot as the judge.
+
+Usage: verifier_test.py BUILD [unittest's arguments]
+"""
+
+import json
+import re
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+BUILD = Path(sys.argv.pop(1)).resolve()
+JDK = Path(json.loads((BUILD / "tools/image/jdk.json").read_text())["home"])
+CLASSES = BUILD / "tests/verifier/classes"
+JARS = Path("/usr/share/java")
+# Version 49 has no stack maps, so a class relabelled with it goes through type inference.
+OWN_VERSION, INFERRED = "0", "49"
+
+
+def setUpModule() -> None:
+    subprocess.run([JDK / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-d", CLASSES, "-sourcepath",
+                    HERE.parent / "java/programs/linking", *HERE.glob("*.java")], check=True)
+
+
+def verdicts(launcher: Path, *words: str | Path) -> dict[str, str]:
+    output = subprocess.check_output([launcher, "-cp", CLASSES, *words], errors="replace", timeout=1200)
+    return dict(re.findall(r"^(\S+) ((?:ok|refused|unlinked).*)$", output, re.MULTILINE))
+
+
+class Base(unittest.TestCase):
+    def compare(self, *words: str | Path, least_ok: int) -> None:
+        """Which of several faults is met first may differ, but not whether there is one."""
+        expected = verdicts(JDK / "bin/java", "-XX:TieredStopAtLevel=1", "LinkAll", *words)
+        actual = verdicts(BUILD / "gangway", "LinkAll", *words)
+        self.assertEqual(len(actual), len(expected))
+        accepted = list(actual.values()).count("ok")
+        print(f"{' '.join(map(str, words))[:80]}: {accepted} of {len(actual)} link")
+        differences = [f"{name}\n  HotSpot: {verdict[:250]}\n  Gangway: {actual[name][:250]}"
+                       for name, verdict in expected.items()
+                       if (verdict == "ok") != (actual[name] == "ok")]
+        self.assertFalse(differences, "\n".join([f"{len(differences)} differ", *differences[:40]]))
+        self.assertGreaterEqual(accepted, least_ok)
+
+
+class Quick(Base):
+    def test_limits(self) -> None:
+        refused = "refused Method is too complex to verify"
+        self.assertEqual(verdicts(BUILD / "gangway", "Limits"), {
+            "many-blocks": "ok", "many-blocks-and-locals": refused,
+            "many-frames-and-locals": refused, "many-handlers": refused,
+            "nested-subroutines": refused, "many-subroutines": "ok"})
+
+    def test_mutants(self) -> None:
+        for version in (OWN_VERSION, INFERRED):
+            self.compare("mutants", version, "1000", JARS / "gson.jar", least_ok=50)
+
+
+class Long(Base):
+    def test_class_library(self) -> None:
+        listing = subprocess.check_output(
+            [JDK / "bin/jimage", "list", BUILD / "lib/gangway/lib/modules"], text=True)
+        names = [name.replace("/", ".") for name in re.findall(r"^ +([^-\s]+)\.class$", listing, re.MULTILINE)]
+        (CLASSES / "names").write_text("\n".join(names))
+        actual = verdicts(BUILD / "gangway", "-Xverify:all", "-Xshare:off", "LinkAll", "library", CLASSES / "names")
+        print(f"{len(actual)} classes of the library")
+        self.assertEqual(actual, dict.fromkeys(names, "ok"))
+
+    def test_other_modules(self) -> None:
+        modules = [path for path in (JDK / "jmods").glob("jdk.*.jmod")]
+        self.compare("archives", OWN_VERSION, *modules, least_ok=5000)
+
+    def test_jars(self) -> None:
+        for name in ("ecj", "gson", "guava", "h2", "js", "jackson-databind", "snakeyaml", "antlr4"):
+            for version in (OWN_VERSION, INFERRED):
+                with self.subTest(name=name, version=version):
+                    self.compare("archives", version, JARS / f"{name}.jar", least_ok=50)
+
+    def test_mutants(self) -> None:
+        for name in ("gson", "js", "snakeyaml"):
+            for version in (OWN_VERSION, INFERRED):
+                with self.subTest(name=name, version=version):
+                    self.compare("mutants", version, "20000", JARS / f"{name}.jar", least_ok=1000)
+
+
+unittest.main()
