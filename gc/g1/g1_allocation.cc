@@ -98,14 +98,18 @@ void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
 // Each attempt is made inside the pause, so that no other thread gets there first.
 bool G1CollectedHeap::SatisfyByEvacuating(const Turn& turn, Request& request, bool may_stall) {
   const char* cause = request.humongous ? "G1 Humongous Allocation" : "G1 Evacuation Pause";
-  for (;;) {
+  for (bool first = true;; first = false) {
     Pause pause(turn, "", cause);
+    const size_t candidates = policy_.candidate_count();
     YoungPause(pause);
     upkeep_.OnMutatorPause();
+    // The first pause may have had no room for old regions besides the young.
+    const bool mix_again = policy_.has_candidates() && regions().AvailableCount() != 0 &&
+                           (first || policy_.candidate_count() < candidates);
     // The last regions are kept for copying into, while that can still gain some.
-    const bool more_to_gain = policy_.has_candidates() || (may_stall && cycle_->will_free_memory());
+    const bool more_to_gain = mix_again || (may_stall && cycle_->will_free_memory());
     if (!(more_to_gain && policy_.IsNearlyFull()) && TrySatisfy(request, true)) return true;
-    if (!policy_.has_candidates()) return false;
+    if (!mix_again) return false;
   }
 }
 

@@ -134,7 +134,10 @@ PausePlan G1Policy::PlanPause(size_t eden_regions, size_t queued_cards, bool sta
 }
 
 void G1Policy::ChooseOldRegions(PausePlan& plan, double budget_nanos, double young_bytes) {
-  double room = Real(regions_.AvailableCount() * regions_.region_bytes()) - young_bytes;
+  // Each destination may leave a region part empty.
+  const size_t spare_regions = young_bytes == 0 ? 0 : 2;
+  double room =
+      Real(Minus(regions_.AvailableCount(), spare_regions) * regions_.region_bytes()) - young_bytes;
   // However long the young part takes, the pause must reclaim something.
   budget_nanos = std::max(budget_nanos, kLeastCopyShare * goal_nanos_);
   for (; has_candidates(); candidates_.pop_back()) {
@@ -145,9 +148,7 @@ void G1Policy::ChooseOldRegions(PausePlan& plan, double budget_nanos, double you
     }
     budget_nanos -= CostOf(candidate);
     room -= Real(candidate.live_bytes);
-    if (!plan.old_regions.empty() && (budget_nanos < 0 || room < Real(regions_.region_bytes()))) {
-      return;
-    }
+    if (room < 0 || (budget_nanos < 0 && !plan.old_regions.empty())) return;
     plan.old_regions.push_back(candidate.region);
   }
 }

@@ -95,6 +95,7 @@ class G1Policy {
   bool IsWorthEvacuating(const Region& region, bool being_filled) const;
   // Orders the tracked regions by gain for their cost, and drops the worst.
   void SetCandidates(const std::vector<Region*>& regions);
+  size_t candidate_count() const { return candidates_.size(); }
   bool has_candidates() const { return !candidates_.empty(); }
 
   // So few regions are free that garbage must be reclaimed before going on.

@@ -32,6 +32,8 @@ void Upkeep::OnMutatorPause() {
 }
 
 const char* Upkeep::DuePause(int64_t now, int64_t& next) {
+  // Without room to copy into, mixed pauses would never end.
+  if (heap_.policy().has_candidates() && heap_.regions().AvailableCount() == 0) return nullptr;
   if (const char* cause = heap_.cycle_request()) return cause;
   auto is_due = [&](int64_t time) {
     if (time > now) next = std::min(next, time);

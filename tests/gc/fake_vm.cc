@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <fstream>
+#include <iterator>
 #include <thread>
 
 #include "gc/access.h"
@@ -27,6 +29,21 @@ size_t CountCycles(FakeVm& vm) {
 }
 
 }  // namespace
+
+size_t CountThreads() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "Threads:") {
+  }
+  size_t threads = 0;
+  status >> threads;
+  return threads;
+}
+
+size_t CountMappings() {
+  std::ifstream maps("/proc/self/maps");
+  return static_cast<size_t>(std::count(std::istreambuf_iterator<char>(maps), {}, '\n'));
+}
 
 HeapConfig CheckedConfig(size_t max_bytes, Collector collector) {
   return {.collector = collector,

@@ -27,6 +27,10 @@ inline constexpr Collector kCollectors[] = {Collector::kG1};
 // Verification and mangling on, and two workers.
 HeapConfig CheckedConfig(size_t max_bytes, Collector collector = Collector::kG1);
 
+// Of this process.
+size_t CountThreads();
+size_t CountMappings();
+
 class FakeVm final : public Host {
  public:
   // A node is laid out like an array of this many references.

@@ -2,8 +2,15 @@ gc_test = executable(
   'gc_test',
   files(
     'fake_vm.cc',
+    'g1_policy_test.cc',
+    'g1_test.cc',
+    'heap_test.cc',
+    'limits_test.cc',
+    'locker_test.cc',
+    'reference_test.cc',
     'shadow_model.cc',
     'shadow_model_test.cc',
+    'work_gang_test.cc',
   ),
   dependencies: [gc_dep, gtest_main_dep],
 )

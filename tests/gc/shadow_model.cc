@@ -14,6 +14,7 @@ namespace {
 constexpr int32_t kSharedSlots = 64;
 constexpr size_t kRoots = 24;
 constexpr size_t kWeakRoots = 16;
+constexpr size_t kMaxLiveBytes = 3 * kMiB / 2;
 constexpr int32_t kTableLength = 3000;
 
 int32_t IdOrZero(Object* object) { return object == nullptr ? 0 : FakeThread::IdOf(object); }
@@ -52,7 +53,9 @@ class Graph {
     scratch_ = nullptr;
   }
 
+  // Also cuts the graph back if it has grown large.
   void Compare() {
+    size_t live_bytes = 0;
     std::vector<bool> seen(model_.size());
     std::vector<Object*> stack;
     for (Object** root : roots_) stack.push_back(*root);
@@ -61,6 +64,7 @@ class Graph {
       stack.pop_back();
       if (object == nullptr || seen[Id(object)]) continue;
       seen[Id(object)] = true;
+      live_bytes += vm_.heap().model().SizeOf(object);
       for (size_t i = 0; i < FieldsOf(object).size(); ++i) stack.push_back(Follow(object, i));
       if (object->shape_id() == vm_.bytes()) CheckBytes(object);
     }
@@ -68,6 +72,10 @@ class Graph {
       Check(!seen[id] || thread_.Peek(thread_.Slot(slot)) != nullptr,
             "a live weak root was cleared");
     }
+    if (live_bytes < kMaxLiveBytes) return;
+    for (size_t i = 1; i < kRoots; ++i) *roots_[i] = nullptr;
+    for (size_t i = 0; i < kTableLength; ++i) thread_.Set(*roots_[0], i, nullptr);
+    std::ranges::fill(FieldsOf(*roots_[0]), 0);
   }
 
  private:
@@ -223,7 +231,7 @@ class Graph {
 }  // namespace
 
 void RunShadowModel(FakeVm& vm, int threads, int steps, uint64_t seed) {
-  constexpr int kComparisons = 8;
+  constexpr int kStepsPerComparison = 10000;
   RootId shared = 0;
   {
     FakeThread main(vm);
@@ -236,7 +244,7 @@ void RunShadowModel(FakeVm& vm, int threads, int steps, uint64_t seed) {
       Graph graph(vm, shared, seed * 1000 + static_cast<uint64_t>(i));
       for (int step = 1; step <= steps; ++step) {
         graph.Step();
-        if (step % (steps / kComparisons) == 0) graph.Compare();
+        if (step % kStepsPerComparison == 0) graph.Compare();
       }
     });
   }

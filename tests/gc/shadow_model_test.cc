@@ -47,7 +47,7 @@ TEST_P(ShadowModelTest, FailingCopiesAndTinyMarkStacks) {
 }
 
 TEST_P(ShadowModelTest, CollectsByItselfInASmallHeap) {
-  HeapConfig config = CheckedConfig(20 * kMiB, GetParam());
+  HeapConfig config = CheckedConfig(16 * kMiB, GetParam());
   config.verify_before = false;
   FakeVm vm(config);
   RunShadowModel(vm, 3, 300000, Seed());
