@@ -4,6 +4,7 @@
 
 #include "gc/heap.h"
 #include "runtime/classfile/jimage.h"
+#include "runtime/diagnostics/diagnostics.h"
 #include "runtime/engine.h"
 #include "runtime/heap_host.h"
 #include "runtime/options.h"
@@ -46,7 +47,10 @@ VmPart& Vm::MakePart(PartId id, VmPart* (*make)(Vm&)) {
 }
 
 void Vm::Exit(int code) {
-  if (on_exit != nullptr) on_exit(code);
+  if (on_exit != nullptr) {
+    if (auto* diagnostics = FindPart<Diagnostics>()) diagnostics->WriteReportsOrTell();
+    on_exit(code);
+  }
   int64_t none = INT64_MIN;
   exit_code_.compare_exchange_strong(none, code);
   threads_->TerminateAll(Termination::kExit);

@@ -8,6 +8,7 @@ test('layering', python, args: files('layering_test.py'))
 subdir('gc')
 subdir('runtime')
 if is_variable('launcher')
+  subdir('diagnostics')
   subdir('java')
   subdir('verifier')
 endif

@@ -1,6 +1,7 @@
 runtime_sources += files(
   'config.cc',
   'declaration.cc',
+  'diagnostics.cc',
   'embedding.cc',
   'entry.cc',
   'error.cc',

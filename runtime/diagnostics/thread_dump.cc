@@ -40,6 +40,10 @@ const StatusText* TextOf(ThreadStatus status) {
   return found == std::end(kStatusTexts) ? nullptr : found;
 }
 
+bool IsSuspendedTask(const JavaThread& thread) {
+  return thread.task != nullptr && !thread.in_host_call;
+}
+
 std::string Address(const void* address) {
   return absl::StrFormat("0x%016x", reinterpret_cast<uintptr_t>(address));
 }
@@ -84,7 +88,8 @@ class ThreadPrinter {
             GetField<bool>(self_, state.object, "daemon") ? " daemon" : "",
             " prio=", GetField<int32_t>(self_, state.object, "priority"),
             " tid=", Address(state.thread), " nid=", absl::StrFormat("%#x", state.thread->id()),
-            ' ', status.activity, "\n   java.lang.Thread.State: ", status.state, '\n');
+            ' ', IsSuspendedTask(*state.thread) ? "suspended task" : status.activity,
+            "\n   java.lang.Thread.State: ", status.state, '\n');
     PrintStack(state);
     text_ += '\n';
   }

@@ -474,6 +474,22 @@ GW_API gw_error* gw_get_stats(gw_vm* vm, gw_stats* out, size_t size);
 /* Collects the whole heap before it returns. */
 GW_API gw_error* gw_collect(gw_vm* vm);
 
+/* ---- Diagnostics -------------------------------------------------------------------------- */
+
+/* These work on a VM that can only be inspected, and need none of the guest's permissions. A text
+ * ends in NUL, and the caller gives it to free(). */
+
+/* Every thread and task with its frames and locks, and any deadlock, in the form of jstack. */
+GW_API gw_error* gw_thread_dump(gw_vm* vm, char** out);
+/* Collects, and counts the instances and bytes of each class, in the form of jmap -histo. */
+GW_API gw_error* gw_class_histogram(gw_vm* vm, char** out);
+/* Collects, and writes the heap in HPROF, replacing the file. The guest stands still meanwhile. */
+GW_API gw_error* gw_heap_dump(gw_vm* vm, const char* path);
+/* Brings the files of the options -XX:GCReport and -XX:GCTrace up to date, as gw_vm_free does. */
+GW_API gw_error* gw_write_gc_report(gw_vm* vm);
+/* The calling thread's Java and native frames, interleaved and newest first, for a callback. */
+GW_API gw_error* gw_mixed_trace(char** out);
+
 #ifdef __cplusplus
 }
 #endif

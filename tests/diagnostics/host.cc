@@ -15,9 +15,10 @@ void Must(gw_error* error) {
   std::exit(3);
 }
 
-void Print(gw_error* (*dump)(gw_vm*, char**), gw_vm* vm) {
+template <typename Dump, typename... Arguments>
+void Print(Dump dump, Arguments... arguments) {
   char* text = nullptr;
-  Must(dump(vm, &text));
+  Must(dump(arguments..., &text));
   std::fputs(text, stdout);
   std::free(text);
 }
@@ -29,7 +30,7 @@ gw_method Find(gw_vm* vm, const char* declaration) {
 }
 
 gw_error* TraceInHost(gw_vm* vm, void*, const gw_value*, size_t, gw_value*) {
-  Print(gw_mixed_trace, vm);
+  Print(gw_mixed_trace);
   return nullptr;
 }
 

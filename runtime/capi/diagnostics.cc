@@ -1,0 +1,67 @@
+#include "runtime/diagnostics/diagnostics.h"
+
+#include <cstring>
+#include <string>
+
+#include "runtime/capi/entry.h"
+#include "runtime/diagnostics/dumps.h"
+#include "runtime/diagnostics/mixed_trace.h"
+#include "runtime/options.h"
+
+namespace gangway {
+namespace {
+
+gw_error* GiveText(const std::string& text, char** out) {
+  *out = strdup(text.c_str());
+  return *out == nullptr ? NoMemoryFor("the text") : nullptr;
+}
+
+gw_error* Describe(gw_vm* vm, std::string (*describe)(JavaThread&), char** out) {
+  GW_CLEAR(out);
+  auto body = [&](HostContext& context) { return GiveText(describe(context.thread), out); };
+  return Enter(vm, body, {.inspects = true});
+}
+
+gw_error* ErrorOfWrite(const absl::Status& status) {
+  return status.ok() ? nullptr : Error(GW_ERROR_SYSTEM, std::string(status.message()));
+}
+
+}  // namespace
+}  // namespace gangway
+
+using gangway::HostContext;
+
+gw_error* gw_thread_dump(gw_vm* vm, char** out) {
+  return gangway::Describe(vm, gangway::ThreadDump, out);
+}
+
+gw_error* gw_class_histogram(gw_vm* vm, char** out) {
+  return gangway::Describe(vm, gangway::ClassHistogram, out);
+}
+
+gw_error* gw_heap_dump(gw_vm* vm, const char* path) {
+  GW_REQUIRE(path);
+  auto dump = [&](HostContext& context) {
+    return gangway::ErrorOfWrite(DumpHeap(context.thread, path));
+  };
+  return gangway::Enter(vm, dump, {.inspects = true});
+}
+
+gw_error* gw_write_gc_report(gw_vm* vm) {
+  auto write = [](HostContext& context) {
+    gangway::Vm& own = context.thread.vm();
+    if (!own.options().heap.record_detail) {
+      return gangway::Misuse("nothing was recorded: make the VM with -XX:GCReport or -XX:GCTrace");
+    }
+    const gangway::BlockingRegion region(context.thread);
+    return gangway::ErrorOfWrite(own.Part<gangway::Diagnostics>().WriteReports());
+  };
+  return gangway::Enter(vm, write, {.inspects = true});
+}
+
+gw_error* gw_mixed_trace(char** out) {
+  GW_CLEAR(out);
+  std::string text;
+  gangway::WalkMixedTrace([&](const std::string& line) { text += line; });
+  return gangway::GiveText(text, out);
+}
