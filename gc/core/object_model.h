@@ -73,12 +73,16 @@ class ObjectModel {
     }
   }
 
-  // The fields of an object that is no array, except a reference's referent.
+  // The fields of an object that is no array, except a reference's referent. The
+  // last comes first, so a stack pops them in the order that they were most
+  // likely allocated in, and a trace reads memory forwards.
   template <typename Field, typename Visit>
   [[gnu::always_inline]] static void ForEachStrongField(Object* object, const Shape& shape,
                                                         Visit&& visit) {
-    for (uint64_t map = shape.reference_map; map != 0; map &= map - 1) {
-      visit(object->At<Field>(static_cast<size_t>(std::countr_zero(map)) * Shape::kMapGranule));
+    for (uint64_t map = shape.reference_map; map != 0;) {
+      const auto bit = static_cast<size_t>(std::bit_width(map) - 1);
+      map ^= uint64_t{1} << bit;
+      visit(object->At<Field>(bit * Shape::kMapGranule));
     }
     if (shape.kind != ShapeKind::kInstance || shape.far_reference_count != 0) [[unlikely]]
       ForEachUnmappedField<Field>(object, shape, visit);

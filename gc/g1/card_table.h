@@ -62,12 +62,18 @@ class CardTable {
     }
   }
 
-  void Prefetch(CardIndex index) const {
-    constexpr size_t kLineBytes = 64;
+  // Fetching takes two steps, since the tables say where a card's first object starts.
+  // GCC deletes a call that does nothing but prefetch, unless it is inlined.
+  [[gnu::always_inline]] void PrefetchEntries(CardIndex index) const {
     __builtin_prefetch(offsets_.bytes + index);
-    __builtin_prefetch(at(index));
-    const char* start = StartOf(index) - kLineBytes;
-    for (size_t i = 0; i <= kCardBytes; i += kLineBytes) __builtin_prefetch(start + i);
+    __builtin_prefetch(at(index), 1);
+  }
+  [[gnu::always_inline]] void PrefetchObjects(CardIndex index) const {
+    constexpr size_t kLineBytes = 64;
+    const char* start = StartOf(index);
+    __builtin_prefetch(start - LoadRelaxed(offsets_.bytes + index) * kObjectAlignment);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kCardBytes; i += kLineBytes) __builtin_prefetch(start + i);
   }
 
   // The references on a card of an old, humongous or boot region, below `top`.

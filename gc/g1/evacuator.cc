@@ -13,6 +13,7 @@ using Field = Evacuator::Field;
 constexpr size_t kArrayChunk = 256;
 // Fields are aligned, so this tells a chunk's task from theirs.
 constexpr Evacuator::Task kChunkTag = 1;
+constexpr size_t kPrefetchAhead = 256;
 constexpr uint8_t kAnyState = 0xFF;
 
 bool IsForwarded(uint64_t word) { return (word & header::kTagMask) == header::kForwarded; }
@@ -132,6 +133,8 @@ Evacuator::Evacuator(G1CollectedHeap& heap, uint32_t id, TaskQueue<Task>& queue,
   if (copies_until_failure_ != 0 && --copies_until_failure_ == 0) [[unlikely]]
     return ForwardToSelf(bits, word);
 
+  // What was allocated soon after an object is often what it refers to.
+  __builtin_prefetch(AddressOf(object) + kPrefetchAhead, 1);
   const Shape& shape = model_.ShapeAt(static_cast<ShapeId>(word >> header::kShapeShift));
   const size_t size = ObjectModel::SizeOf(object, shape);
   const uint64_t age =

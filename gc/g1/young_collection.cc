@@ -10,7 +10,7 @@ namespace gangway::gc {
 namespace {
 
 constexpr RootId kRootStride = 4096;
-constexpr size_t kCardStride = 128;
+constexpr size_t kCardStride = 256;
 // How many cards ahead of the scan their memory is fetched.
 constexpr size_t kCardLookahead = 4;
 
@@ -177,9 +177,11 @@ bool YoungCollection::ScanSomeCards(Evacuator& evacuator) {
   const auto stride = card_claims_.TryClaim();
   if (!stride) return false;
   const int64_t start = NowNanos();
+  const CardTable& table = heap_.cards();
   const size_t end = std::min((*stride + 1) * kCardStride, cards_.size());
   for (size_t i = *stride * kCardStride; i < end; ++i) {
-    if (i + kCardLookahead < end) heap_.cards().Prefetch(cards_[i + kCardLookahead]);
+    if (i + 2 * kCardLookahead < end) table.PrefetchEntries(cards_[i + 2 * kCardLookahead]);
+    if (i + kCardLookahead < end) table.PrefetchObjects(cards_[i + kCardLookahead]);
     evacuator.ScanCard(cards_[i]);
   }
   evacuator.results().card_nanos += NowNanos() - start;
