@@ -10,6 +10,7 @@ gc_lib = static_library(
     'core/mark_bitmap.cc',
     'core/pause.cc',
     'core/pointer_queue.cc',
+    'core/prefaulter.cc',
     'core/recorder.cc',
     'core/region_table.cc',
     'core/reservation.cc',

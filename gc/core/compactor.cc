@@ -58,6 +58,7 @@ size_t Compactor::Run(uint32_t workers) {
       for (Region* region : chains[*index].regions) Move(chains[*index], *region);
     }
     UpdateRoots();
+    roots_.AllTasksCompleted(workers);
     while (const auto index = humongous_claims.TryClaim()) {
       Object* object = ObjectAt(humongous[*index]->bottom);
       UpdateFields(object, heap_.model().ShapeOf(object));

@@ -193,19 +193,12 @@ void RegionTable::Free(Region& region) {
   --used_count_;
 }
 
-void RegionTable::Prefault(size_t count) {
-  for (;;) {
-    std::span<Region> fresh;
-    {
-      std::lock_guard lock(mutex_);
-      if (ready_.size() >= count || committed_count_ >= max_count_) return;
-      fresh = CommitMore();
-    }
-    if (fresh.empty()) return;
-    // This changes no contents, so another thread may take the regions meanwhile.
-    madvise(base() + (static_cast<size_t>(fresh.data() - regions_) << shift_),
-            fresh.size() << shift_, MADV_POPULATE_WRITE);
-  }
+std::span<char> RegionTable::CommitAhead(size_t count) {
+  std::lock_guard lock(mutex_);
+  if (ready_.size() >= count || committed_count_ >= max_count_) return {};
+  const std::span<Region> fresh = CommitMore();
+  if (fresh.empty()) return {};
+  return {fresh.front().bottom, fresh.size() << shift_};
 }
 
 void RegionTable::Uncommit(std::span<Region> regions) {

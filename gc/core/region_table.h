@@ -98,9 +98,8 @@ class RegionTable {
   std::span<Region> RunOf(const Region& head) const;
   void Free(Region& region);
 
-  // Commits and touches memory until `count` regions are ready to be taken, so
-  // that a pause need not.
-  void Prefault(size_t count);
+  // Commits and returns one more unit of memory, unless `count` regions are ready to be taken.
+  std::span<char> CommitAhead(size_t count);
   // Gives back one unit of free memory, unless that would leave less than
   // `keep_bytes` committed. False if it gave nothing.
   bool UncommitOne(size_t keep_bytes);

@@ -13,8 +13,11 @@ Block G1CollectedHeap::AllocateNewTlab(Mutator& self, size_t minimum, size_t des
   Request request{.minimum = minimum, .desired = desired};
   Satisfy(self, request);
   if (!request.block) return {};
-  // Neither call reaches a safepoint, so the block may stay unformatted meanwhile.
-  if (collections_ != 0) regions().Prefault(policy_.ExpectedToSpace(eden_regions_));
+  // A program that ends before its first pause needs no to-space.
+  const size_t eden_regions = eden_regions_;
+  if (collections_ != 0 || (eden_regions + 1) * regions().region_bytes() >= policy_.eden_target_bytes()) {
+    prefaulter_.Want(policy_.WorstToSpace(eden_regions));
+  }
   host().OnUsage(Usage());
   return request.block;
 }

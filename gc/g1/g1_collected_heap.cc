@@ -58,6 +58,7 @@ void G1CollectedHeap::Stop() {
   StopThreads([this] {
     if (cycle_) cycle_->Stop();
     refinement_.Stop();
+    prefaulter_.Stop();
   });
 }
 

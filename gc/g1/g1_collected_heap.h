@@ -12,6 +12,7 @@
 #include "gc/core/collected_heap.h"
 #include "gc/core/compactor.h"
 #include "gc/core/pause.h"
+#include "gc/core/prefaulter.h"
 #include "gc/g1/alloc_region.h"
 #include "gc/g1/card_table.h"
 #include "gc/g1/concurrent_cycle.h"
@@ -109,6 +110,7 @@ class G1CollectedHeap final : public CollectedHeap {
   G1Policy policy_;
   Upkeep upkeep_;
   ConcurrentRefinement refinement_;
+  Prefaulter prefaulter_{*this};
   // Made once the regions are reserved.
   std::optional<ConcurrentCycle> cycle_;
   // Carries the barrier's state for stores that pauses make.

@@ -16,7 +16,7 @@ constexpr double kLeastCopyShare = 0.25;
 constexpr double kNanosPerWorker = 250 * kMicrosecond;
 
 // Copying the smallest objects costs this much, and any eden may be full of them.
-constexpr double kWorstByteNanos = 0.7;
+constexpr double kWorstByteNanos = 1.0;
 // Dearer samples come from the scheduler, not from the work.
 constexpr double kMaxByteNanos = 3;
 constexpr double kMaxCardNanos = 600;
@@ -90,13 +90,13 @@ bool G1Policy::CanGrowEden(size_t eden_regions, size_t queued_cards) const {
 }
 
 bool G1Policy::CanAllocateHumongous(size_t bytes, size_t regions, size_t eden_regions) const {
-  if (regions_.AvailableCount() < regions + ExpectedToSpace(eden_regions)) return false;
+  if (regions_.AvailableCount() < regions + WorstToSpace(eden_regions)) return false;
   return bytes == 0 || bytes + regions * regions_.region_bytes() <= 2 * eden_target_bytes();
 }
 
-size_t G1Policy::ExpectedToSpace(size_t eden_regions) const {
-  double bytes = ExpectedYoungBytes(eden_regions);
-  if (has_candidates()) bytes += kGoalShare * goal_nanos_ / 2 / byte_nanos_.mean();
+size_t G1Policy::WorstToSpace(size_t eden_regions) const {
+  double bytes = Real(eden_regions * regions_.region_bytes() + survivor_bytes_);
+  if (has_candidates()) bytes += kGoalShare * goal_nanos_ / 2 / byte_nanos_.high();
   return DivideUp(Whole(bytes), regions_.region_bytes()) + 1;
 }
 

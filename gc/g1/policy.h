@@ -74,8 +74,8 @@ class G1Policy {
   // Whether `regions` more may go to humongous objects, after `bytes` since the last pause.
   bool CanAllocateHumongous(size_t bytes, size_t regions, size_t eden_regions) const;
   size_t eden_target_bytes() const { return eden_target_ * regions_.region_bytes(); }
-  // The regions that the next pause will probably copy into.
-  size_t ExpectedToSpace(size_t eden_regions) const;
+  // The regions that the next pause copies into if all of eden survives.
+  size_t WorstToSpace(size_t eden_regions) const;
   size_t RefinementThreshold() const;
   int64_t pause_goal_nanos() const { return static_cast<int64_t>(goal_nanos_); }
 
