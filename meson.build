@@ -32,6 +32,8 @@ add_project_arguments(
   language: 'cpp',
 )
 
+add_project_arguments('-Wno-unused-parameter', '-Wno-missing-field-initializers', language: 'c')
+
 root_inc = include_directories('.')
 threads_dep = dependency('threads')
 
@@ -52,7 +54,6 @@ absl_dep = declare_dependency(dependencies: absl_shared)
 zlib_dep = dependency('zlib')
 boost_context_dep = dependency('boost', modules: 'context')
 libunwind_dep = dependency('libunwind')
-gtest_main_dep = dependency('gtest_main', include_type: 'system')
 
 shared_deps = [absl_dep, boost_context_dep, libunwind_dep, threads_dep, zlib_dep]
 static_deps = declare_dependency(
@@ -87,7 +88,38 @@ if interp_sources.length() > 0
     dependencies: static_deps,
     install: true,
   )
+
+  major_version = meson.project_version().split('.')[0]
+  exports = meson.current_source_dir() / 'tools/package/exports.map'
+  shared_gangway = shared_library('gangway',
+    objects: vm_objects,
+    dependencies: shared_deps,
+    # Host threads call into it as they exit, so it must stay loaded.
+    link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete'],
+    link_depends: exports,
+    link_language: 'cpp',
+    version: meson.project_version(),
+    soversion: major_version,
+    install: true,
+  )
+  static_gangway = static_library('gangway', objects: vm_objects, install: true)
+  install_headers('runtime/include/gangway.h')
+  alias_target('libgangway', shared_gangway, static_gangway)
+  subdir('tools/package')
+
+  gangway_dep = declare_dependency(
+    link_with: shared_gangway,
+    include_directories: include_directories('runtime/include'),
+    sources: class_library,
+  )
+  meson.override_dependency('gangway', gangway_dep)
 endif
 
-subdir('examples')
-subdir('tests')
+if not meson.is_subproject()
+  gtest_main_dep = dependency('gtest_main', include_type: 'system')
+  if is_variable('launcher')
+    subdir('examples')
+    subdir('tools/bench')
+  endif
+  subdir('tests')
+endif

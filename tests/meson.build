@@ -11,4 +11,6 @@ if is_variable('launcher')
   subdir('diagnostics')
   subdir('java')
   subdir('verifier')
+  subdir('capi')
+  subdir('hosts')
 endif

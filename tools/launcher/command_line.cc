@@ -61,7 +61,9 @@ absl::Status TakeOption(std::string_view word, Words& words, Options& options) {
   // Only an option that takes the next word refuses to stand alone, and then accepts it.
   std::vector<std::string_view> option = {word};
   absl::Status alone = ParseOption(option, options).status();
-  if (alone.ok() || !words.ExpandFront().ok() || words.empty()) return alone;
+  if (alone.ok()) return alone;
+  if (absl::Status read = words.ExpandFront(); !read.ok()) return read;
+  if (words.empty()) return alone;
   std::string value = words.Take();
   option.emplace_back(value);
   return ParseOption(option, options).status();

@@ -1,0 +1,45 @@
+// Runs a multi-threaded plugin in a small heap, and shows each collection. When the plugin's
+// cache has half filled the heap, the host is warned and has the plugin drop it.
+#include "common.h"
+
+static void on_gc(gw_vm* vm, void* data, const gw_gc_event* event) {
+  printf("  GC(%llu) %s, %s: %zu KiB -> %zu KiB in %.2f ms\n", (unsigned long long)event->id,
+         event->collector, event->cause, event->before.used >> 10, event->after.used >> 10,
+         (double)event->duration / 1e6);
+}
+
+// Listeners run on the VM's ServiceThread, and may call Java.
+static void on_low_memory(gw_vm* vm, void* data, const gw_memory_event* event) {
+  if (!event->low) {
+    printf("All clear: %zu KiB are live\n", event->bytes >> 10);
+    return;
+  }
+  gw_value dropped;
+  must(gw_call(vm, find(vm, "Atlas", "int dropCache()"), NULL, 0, &dropped));
+  printf("Low memory: %zu KiB are live. The plugin has dropped %d tiles\n", event->bytes >> 10,
+         dropped.as.i);
+}
+
+int main(void) {
+  gw_config* config = gw_config_new();
+  gw_config_add_class_path(config, PLUGINS);
+  gw_config_add_option(config, "-Xmx32m");
+  gw_vm* vm;
+  must(gw_vm_new(config, &vm));
+  gw_config_free(config);
+
+  must(gw_on_gc(vm, on_gc, NULL, NULL, NULL));
+  must(gw_on_low_memory(vm, GW_LIVE_BYTES, NULL, 16 * MIB, 12 * MIB, on_low_memory, NULL, NULL,
+                        NULL));
+
+  // Without the listener, these 37 MiB of tiles would end in an OutOfMemoryError.
+  gw_method draw = find(vm, "Atlas", "int draw(int tiles)");
+  for (int round = 1; round <= 10; round++) {
+    gw_value cached, tiles = gw_int(320);
+    must(gw_call(vm, draw, &tiles, 1, &cached));
+    printf("Round %d: %d tiles are cached\n", round, cached.as.i);
+  }
+  must(gw_vm_free(vm));
+  puts("Done");
+  return 0;
+}

@@ -1,0 +1,201 @@
+// Usage: capi_test [-OPTION | --stress | PART_OF_A_NAME]...
+#include "harness.h"
+
+#include <dirent.h>
+#include <ftw.h>
+#include <sys/wait.h>
+
+enum { MAX_TESTS = 256, MAX_WORDS = 16, PATIENCE_SECONDS = 60, STRESS_FACTOR = 50 };
+
+static struct {
+  const char* name;
+  void (*body)(void);
+} tests[MAX_TESTS];
+static int test_count;
+static const char* options[MAX_WORDS];
+static char scratch[] = "/tmp/gangway test \xc3\xa9-XXXXXX";
+int stress_factor = 1;
+
+void add_test(const char* name, void (*body)(void)) {
+  CHECK(test_count < MAX_TESTS);
+  tests[test_count].name = name;
+  tests[test_count++].body = body;
+}
+
+void fail(const char* file, int line, const char* what) {
+  fprintf(stderr, "%s:%d: failed: %s\n", file, line, what);
+  _exit(1);
+}
+
+void check_equal(const char* file, int line, const char* what, int64_t actual, int64_t expected) {
+  if (actual == expected) return;
+  fprintf(stderr, "%lld, where %lld was expected\n", (long long)actual, (long long)expected);
+  fail(file, line, what);
+}
+
+void check_has(const char* file, int line, const char* text, const char* part) {
+  if (strstr(text, part)) return;
+  fprintf(stderr, "\"%s\" lacks\n", text);
+  fail(file, line, part);
+}
+
+void check_error(const char* file, int line, gw_error* error, gw_error_kind kind, const char* part,
+                 bool fatal) {
+  if (gw_error_get_kind(error) != kind || gw_error_is_fatal(error) != fatal) {
+    fprintf(stderr, "kind %d, fatal %d: %s\n%s", gw_error_get_kind(error), gw_error_is_fatal(error),
+            gw_error_text(error), gw_error_trace(error));
+    fail(file, line, "not the outcome expected");
+  }
+  check_has(file, line, gw_error_text(error), part);
+  gw_error_free(error);
+}
+
+gw_config* new_config(void) {
+  gw_config* config = gw_config_new();
+  gw_config_add_class_path(config, GUESTS ".classes");
+  for (const char** option = options; *option; option++) gw_config_add_option(config, *option);
+  return config;
+}
+
+gw_vm* start(gw_config* config) {
+  gw_vm* vm;
+  OK(gw_vm_new(config, &vm));
+  gw_config_free(config);
+  return vm;
+}
+
+gw_vm* new_vm(void) { return start(new_config()); }
+
+gw_vm* new_vm_with(const char* option) {
+  gw_config* config = new_config();
+  gw_config_add_option(config, option);
+  return start(config);
+}
+
+static const char* split(const char* member, char class_name[static 128]) {
+  CHECK_EQ(sscanf(member, "%127[^#]", class_name), 1);
+  return strchr(member, '#') + 1;
+}
+
+gw_method method(gw_vm* vm, const char* member) {
+  char class_name[128];
+  gw_method found;
+  OK(gw_find_method(vm, class_name, split(member, class_name), &found));
+  return found;
+}
+
+void bind_function(gw_vm* vm, const char* member, gw_host_function function, void* data) {
+  char class_name[128];
+  OK(gw_bind(vm, class_name, split(member, class_name), function, data, NULL));
+}
+
+gw_error* attempt(gw_vm* vm, const char* member, const gw_value* arguments, size_t count) {
+  return gw_call(vm, method(vm, member), arguments, count, NULL);
+}
+
+gw_error* attempt_within(gw_vm* vm, uint64_t limit, const char* member, const gw_value* arguments,
+                         size_t count) {
+  return gw_call_within(vm, limit, method(vm, member), arguments, count, NULL);
+}
+
+gw_value call(gw_vm* vm, const char* member, const gw_value* arguments, size_t count) {
+  gw_value result;
+  check_error(member, 0, gw_call(vm, method(vm, member), arguments, count, &result), GW_OK, "",
+              false);
+  return result;
+}
+
+const char* text_of(gw_vm* vm, gw_value string) {
+  static _Thread_local char text[1024];
+  OK(gw_string_read(vm, string.as.object, text, sizeof text, NULL));
+  return text;
+}
+
+gw_stats stats_of(gw_vm* vm) {
+  gw_stats stats;
+  OK(gw_get_stats(vm, &stats, sizeof stats));
+  return stats;
+}
+
+void count_up(void* counter) { ++*(atomic_int*)counter; }
+
+pthread_t spawn(void* (*body)(void*), void* argument) {
+  pthread_t thread;
+  CHECK_EQ(pthread_create(&thread, NULL, body, argument), 0);
+  return thread;
+}
+
+const char* scratch_folder(void) { return scratch; }
+
+static long entries_in(const char* folder) {
+  DIR* listing = opendir(folder);
+  long count = 0;
+  while (readdir(listing)) count++;
+  closedir(listing);
+  return count;
+}
+
+long thread_count(void) { return entries_in("/proc/self/task") - 2; }
+
+long descriptor_count(void) { return entries_in("/proc/self/fd") - 3; }
+
+long mapping_count(void) {
+  FILE* maps = fopen("/proc/self/maps", "r");
+  long count = 0;
+  for (int c; (c = getc(maps)) != EOF;) count += c == '\n';
+  fclose(maps);
+  return count;
+}
+
+long private_kib(void) {
+  long resident = 0, shared = 0;
+  FILE* statm = fopen("/proc/self/statm", "r");
+  CHECK_EQ(fscanf(statm, "%*d %ld %ld", &resident, &shared), 2);
+  fclose(statm);
+  return (resident - shared) * (getpagesize() / 1024);
+}
+
+static int remove_entry(const char* path, const struct stat* status, int type, struct FTW* place) {
+  return remove(path);
+}
+
+static bool passes(void (*body)(void)) {
+  strcpy(strrchr(scratch, '-'), "-XXXXXX");
+  CHECK(mkdtemp(scratch));
+  fflush(stdout);
+  pid_t child = fork();
+  if (child == 0) {
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    alarm(PATIENCE_SECONDS * stress_factor);
+    body();
+    _exit(0);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  if (WIFSIGNALED(status)) printf("# %s\n", strsignal(WTERMSIG(status)));
+  nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+  return status == 0;
+}
+
+int main(int argc, char** argv) {
+  const char* filter = "";
+  CHECK(argc < MAX_WORDS);
+  for (int i = 1, used = 0; i < argc; i++) {
+    if (strcmp(argv[i], "--stress") == 0) {
+      stress_factor = STRESS_FACTOR;
+    } else if (argv[i][0] == '-') {
+      options[used++] = argv[i];
+    } else {
+      filter = argv[i];
+    }
+  }
+  int ran = 0, failed = 0;
+  for (int i = 0; i < test_count; i++) {
+    if (!strstr(tests[i].name, filter)) continue;
+    bool passed = passes(tests[i].body);
+    failed += !passed;
+    printf("%sok %d - %s\n", passed ? "" : "not ", ++ran, tests[i].name);
+  }
+  printf("1..%d\n", ran);
+  return failed > 0 || ran == 0;
+}

@@ -1,0 +1,39 @@
+guests = custom_target('guests',
+  input: files(
+    'guests/Borrower.java',
+    'guests/Calls.java',
+    'guests/Hog.java',
+    'guests/Natives.java',
+    'guests/Outside.java',
+    'guests/Stuck.java',
+    'guests/Tasks.java',
+  ),
+  output: 'guests.jar',
+  command: make_jar,
+)
+
+capi_test = executable('capi_test',
+  files(
+    'calls_test.c',
+    'config_test.c',
+    'handles_test.c',
+    'harness.c',
+    'host_functions_test.c',
+    'limits_test.c',
+    'notifications_test.c',
+    'process_test.c',
+    'tasks_test.c',
+  ),
+  guests,
+  c_args: [
+    '-D_GNU_SOURCE',
+    '-DGUESTS="@0@"'.format(guests.full_path()),
+    '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+  ],
+  dependencies: [gangway_dep, threads_dep, cpp.find_library('m')],
+)
+
+foreach name, option : collectors
+  test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: 600)
+  test('capi-long-' + name, capi_test, args: [option, '--stress'], protocol: 'tap', timeout: 0, suite: 'stress')
+endforeach

@@ -1,0 +1,104 @@
+"""The launcher's command line, exit codes and messages."""
+
+import signal
+import subprocess
+import unittest
+import zipfile
+
+from support import BUILD, HERE, JDK, ROOT, InFolder, run
+
+GANGWAY = BUILD / "gangway"
+
+
+class Launcher(InFolder):
+    @classmethod
+    def setUpClass(cls) -> None:
+        super().setUpClass()
+        run(JDK / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-d", ".", HERE / "Launched.java",
+            cwd=cls.folder)
+
+    def refusal(self, *words: str, **environment: str) -> str:
+        return run(GANGWAY, *words, cwd=self.folder, status=1, timeout=120, **environment).stderr
+
+    def write_jar(self, name: str, manifest: str) -> None:
+        with zipfile.ZipFile(self.folder / name, "w") as jar:
+            jar.writestr("META-INF/MANIFEST.MF", manifest)
+            jar.write(self.folder / "Launched.class", "Launched.class")
+
+    def test_ends_as_java_does(self) -> None:
+        for line in ["-Dnote=é Launched echo -x @y é", "Launched throw", "Launched exit",
+                     "-ea Launched assert", "Launched assert", "Launched linger 50",
+                     "Launched$Heir echo", "Launched$Failing"]:
+            with self.subTest(line):
+                java = subprocess.run([JDK / "bin/java", "-Xint", *line.split()], cwd=self.folder,
+                                      capture_output=True, encoding="utf-8", env={"LC_ALL": "C.UTF-8"})
+                ours = run(GANGWAY, *line.split(), cwd=self.folder, status=java.returncode)
+                self.assertEqual((ours.stdout, ours.stderr), (java.stdout, java.stderr))
+
+    def test_a_signal_runs_the_hooks(self) -> None:
+        with subprocess.Popen([GANGWAY, "Launched", "linger", "100000"], cwd=self.folder, text=True,
+                              stdout=subprocess.PIPE) as process:
+            assert process.stdout
+            self.assertEqual(process.stdout.readline(), "user thread\n")
+            process.send_signal(signal.SIGTERM)
+            self.assertEqual((process.stdout.read(), process.wait()), ("hook\n", 143))
+
+    def test_help_and_version(self) -> None:
+        self.assertIn("-XX:GCStressInterval=N", self.output(GANGWAY, "--help"))
+        self.assertRegex(self.output(GANGWAY, "--version"), r"^gangway \d+\.\d+\.\d+ ")
+        self.assertIn("Usage:", self.refusal())
+
+    def test_refusals_name_cause_and_remedy(self) -> None:
+        good = (self.folder / "Launched.class").read_bytes()
+        for name, damaged in {"cut": good[:100], "new": good[:6] + b"\0\x41" + good[8:]}.items():
+            (self.folder / name).mkdir()
+            (self.folder / name / "Launched.class").write_bytes(damaged)
+        (self.folder / "bad.jar").write_text("not a zip file")
+        self.write_jar("library.jar", "Manifest-Version: 1.0\n")
+        for line, expected in {
+            "Missing": "Could not find or load main class Missing.*ClassNotFoundException.*-cp",
+            "Launched.class": 'without ".class"',
+            "library.jar": "gangway -jar library.jar",
+            "-cp cut Launched": "ClassFormatError.*compile or copy it again",
+            "-cp new Launched": "UnsupportedClassVersionError.*65.*--release 17",
+            "Launched$Empty": "Main method not found.*public static void main",
+            "Launched$Instance": "Main method is not static",
+            "-jar missing.jar": "Unable to access jarfile missing.jar",
+            "-jar bad.jar": "Invalid or corrupt jarfile bad.jar.*again",
+            "-jar library.jar": "no main manifest attribute.*-cp library.jar",
+            "-jar": "-jar FILE.jar",
+            "-cp": "-cp PATH",
+            "-Xmx1q Launched": "Invalid option -Xmx1q: give",
+            "-XX:+Bogus Launched": "Unrecognized option.*--help",
+            "@missing": "argument file missing: No such file",
+            "-cp @missing Launched": "argument file missing: No such file",
+            "Missing.java": "Could not read Missing.java",
+        }.items():
+            with self.subTest(line):
+                self.assertRegex(self.refusal(*line.split()), "(?s)^Error: .*" + expected)
+
+    def test_class_path_and_argument_files(self) -> None:
+        (self.folder / "my lib é").mkdir()
+        self.write_jar("my lib é/app.JAR", "Main-Class: Launched \r\n")
+        self.assertEqual(self.output(GANGWAY, "-jar", "my lib é/app.JAR", "echo"), "null[echo]\n")
+        self.assertEqual(run(GANGWAY, "Launched", "echo", cwd=self.folder / "my lib é", CLASSPATH="*").stdout,
+                         "null[echo]\n")
+        (self.folder / "words").write_text(
+            "\ufeff# A comment\r\n-cp 'my lib é/*'\r\n\r\n-Dnote=\"a\\t#\\\r\n  b\" Launched echo @kept")
+        self.assertEqual(self.output(GANGWAY, "@words", "last"), "a\t#b[echo, @kept, last]\n")
+
+    def test_source_files(self) -> None:
+        temporary = self.folder / "tmp"
+        temporary.mkdir()
+        (self.folder / "Script.java").write_text(
+            "package p; class Z { enum In {} public static void main(String[] a) { A.go(); } }\n"
+            "class A { static void go() { System.out.println(\"é\"); System.exit(0); } }")
+        self.assertEqual(self.output(GANGWAY, "Script.java", TMPDIR=str(temporary)), "é\n")
+        self.assertEqual(list(temporary.iterdir()), [])
+        (self.folder / "Wrong.java").write_text("class Wrong { int x = ; }")
+        self.assertRegex(self.refusal("Wrong.java"), "(?s)^Wrong.java:1: error.*Compilation of Wrong.java failed")
+        self.assertIn("put a JDK 17 or later on PATH",
+                      self.refusal(str(ROOT / "examples/launcher/WordCount.java"), PATH="/nowhere"))
+
+
+unittest.main()

@@ -1,0 +1,20 @@
+dlopen_host = executable('dlopen_host', 'dlopen_host.cc',
+  include_directories: include_directories('../../runtime/include'),
+  dependencies: threads_dep,
+  override_options: ['cpp_eh=default'],
+)
+
+build_root = meson.project_build_root()
+host_test = {
+  'depends': [launcher, shared_gangway, static_gangway, class_library, guests, dlopen_host],
+  'env': {'PYTHONDONTWRITEBYTECODE': '1'},
+}
+foreach name, host : example_hosts
+  host_test += {'depends': host_test['depends'] + host}
+endforeach
+
+test('launcher', python, args: [files('launcher_test.py'), build_root], timeout: 300, kwargs: host_test)
+test('examples', python, args: [files('examples_test.py'), build_root], timeout: 300, kwargs: host_test)
+install_test = [files('install_test.py'), build_root]
+test('install', python, args: [install_test, 'Installed'], timeout: 300, kwargs: host_test)
+test('package', python, args: [install_test, 'Packed', 'Rebuilt'], timeout: 0, suite: 'stress', kwargs: host_test)

@@ -1,0 +1,1 @@
+executable('embed', 'embed.c', dependencies: gangway_dep)

@@ -1,0 +1,33 @@
+"""Creating VMs and crossing the C API, beside HotSpot 17 through JNI."""
+
+from statistics import median
+
+from tools.bench.harness import HERE, Bench, Vm, execute
+from tools.bench.table import print_comparison
+
+Figures = dict[tuple[str, str], float]
+
+
+def parse(output: str) -> Figures:
+    """From lines of "name value unit"."""
+    return {(name, unit): float(value) for name, value, unit in map(str.split, output.splitlines())}
+
+
+def run(bench: Bench) -> None:
+    classes = bench.compile("peers")
+    baseline = bench.scratch / "jni_baseline"
+    include, server = bench.jdk17 / "include", bench.jdk17 / "lib/server"
+    execute(["cc", "-O2", HERE / "peers/jni_baseline.c", "-o", baseline, f"-I{include}",
+             f"-I{include}/linux", f"-L{server}", f"-Wl,-rpath,{server}", "-ljvm"])
+
+    ours = Vm("Gangway", (str(bench.build / "tools/bench/embed"), str(classes)))
+    jit = Vm("HotSpot 17 JIT", (str(baseline), f"-Djava.class.path={classes}", "-XX:+UseG1GC"))
+    vms = [ours, jit.with_options("-Xint", name="HotSpot 17 -Xint"), jit]
+    runs = bench.in_turns(vms, lambda vm: parse(bench.time(vm, []).stdout))
+    medians = {vm: {key: median(run[key] for run in runs[vm]) for key in runs[vm][0]} for vm in vms}
+
+    for (name, unit), value in medians[ours].items():
+        print(f"{name} {value:g} {unit}")
+    print()
+    print_comparison("Embedding", {
+        vm: {", ".join(key): medians[vm][key] for key in medians[jit]} for vm in vms})
