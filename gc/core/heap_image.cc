@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <cstring>
 #include <unordered_map>
 
@@ -32,6 +31,8 @@ struct ImageHeader {
 };
 
 constexpr size_t kFirstObjectOffset = kArrayDataOffset + sizeof(ImageHeader);
+
+constexpr int kGroups = 3;
 
 int Group(const Shape& shape) {
   if (shape.kind == ShapeKind::kExtended) return 0;
@@ -85,12 +86,13 @@ class ImageWriter {
   }
 
   size_t PlaceObjects() {
-    std::ranges::stable_sort(
-        objects_, {}, [this](Object* object) { return Group(heap_.model().ShapeOf(object)); });
     size_t end = kFirstObjectOffset;
-    for (Object* object : objects_) {
-      offsets_[object] = end;
-      end += heap_.model().SizeOf(object);
+    for (int group = 0; group < kGroups; ++group) {
+      for (Object* object : objects_) {
+        if (Group(heap_.model().ShapeOf(object)) != group) continue;
+        offsets_[object] = end;
+        end += heap_.model().SizeOf(object);
+      }
     }
     return end;
   }

@@ -1,12 +1,23 @@
 #include "gc/core/space_mangler.h"
 
-#include <sanitizer/asan_interface.h>
-
 #include <algorithm>
 #include <cstddef>
 
+#include "absl/base/config.h"
+
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace gangway::gc {
 namespace {
+
+void SetPoisoned([[maybe_unused]] const Region& region, [[maybe_unused]] bool poisoned) {
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+  (poisoned ? __asan_poison_memory_region : __asan_unpoison_memory_region)(
+      region.bottom, static_cast<size_t>(region.end - region.bottom));
+#endif
+}
 
 [[gnu::no_sanitize_address]] bool HoldsPattern(const Region& region, size_t stride_words) {
   const auto* words = reinterpret_cast<const uint64_t*>(region.top);
@@ -26,13 +37,11 @@ void SpaceMangler::MangleUnused(Region& region, char* high_water_mark) const {
     std::fill(reinterpret_cast<uint64_t*>(region.top), reinterpret_cast<uint64_t*>(high_water_mark),
               kPattern);
   }
-  if (region.kind == RegionKind::kFree) {
-    ASAN_POISON_MEMORY_REGION(region.bottom, region.end - region.bottom);
-  }
+  if (region.kind == RegionKind::kFree) SetPoisoned(region, true);
 }
 
 void SpaceMangler::Unpoison(const Region& region) const {
-  if (enabled_) ASAN_UNPOISON_MEMORY_REGION(region.bottom, region.end - region.bottom);
+  if (enabled_) SetPoisoned(region, false);
 }
 
 bool SpaceMangler::CheckSparse(const Region& region) const {

@@ -15,7 +15,8 @@ Block G1CollectedHeap::AllocateNewTlab(Mutator& self, size_t minimum, size_t des
   if (!request.block) return {};
   // A program that ends before its first pause needs no to-space.
   const size_t eden_regions = eden_regions_;
-  if (collections_ != 0 || (eden_regions + 1) * regions().region_bytes() >= policy_.eden_target_bytes()) {
+  if (collections_ != 0 ||
+      (eden_regions + 1) * regions().region_bytes() >= policy_.eden_target_bytes()) {
     prefaulter_.Want(policy_.WorstToSpace(eden_regions));
   }
   host().OnUsage(Usage());

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from statistics import median
 
 from tools.bench.harness import Bench, Vm, require_agreement
-from tools.bench.table import print_comparison
+from tools.bench.table import print_comparison, print_table
 
 PAUSE = re.compile(r" Pause .* ([0-9.]+)ms$", re.MULTILINE)
+COPIED = re.compile(r" Copied (\d+) bytes")
+YOUNG_PAUSE = re.compile(r" Pause Young .* ([0-9.]+)ms$", re.MULTILINE)
 GAP = re.compile(r"longest gap (\d+) us")
 
 
@@ -36,7 +38,28 @@ def compare(bench: Bench, vms: Sequence[Vm], arguments: str) -> None:
         for vm, runs in results.items()})
 
 
+def nanos_per_copied_byte(bench: Bench, workers: int, arguments: str) -> float:
+    """All the time of young and mixed pauses, over the live bytes that they copied."""
+    log = bench.scratch / "gc.log"
+    log.unlink(missing_ok=True)
+    bench.time(bench.gangway, [f"-XX:ParallelGCThreads={workers}", f'-Xlog:gc*:file="{log}"',
+                               "-cp", bench.workloads, *arguments.split()])
+    text = log.read_text()
+    millis = sum(map(float, YOUNG_PAUSE.findall(text)))
+    return millis * 1e6 / sum(map(int, COPIED.findall(text)))
+
+
 def run(bench: Bench) -> None:
     tuned = bench.xint.with_options("-XX:MaxGCPauseMillis=10", name="-Xint, 10 ms goal")
     compare(bench, [bench.gangway, bench.xint, bench.jit], "-Xmx1g Trees")
     compare(bench, [bench.gangway, bench.xint, tuned, bench.jit], "-Xmx512m Cache")
+    for arguments in ("-Xmx4g Cache 10000", "-Xmx512m Cache 1000 1000 4", "-Xmx512m Window",
+                      "-Xmx512m Chains"):
+        compare(bench, [bench.gangway, bench.xint, tuned], arguments)
+
+    rows: list[list[str | float]] = [["pause per byte copied, ns", "1 worker", "2 workers"]]
+    for arguments in ("-Xmx1g Trees", "-Xmx512m Cache", "-Xmx512m Window"):
+        rows.append([arguments, *(
+            median(nanos_per_copied_byte(bench, workers, arguments) for _ in range(bench.runs))
+            for workers in (1, 2))])
+    print_table(rows)
