@@ -74,9 +74,10 @@ Pause::~Pause() {
   Host& host = heap_.host();
   event_.duration_nanos = NowNanos() - start_;
   host.ResumeTheWorld(self_);
-  heap_.suspendible().Resume();
   Log();
   host.OnEvent(event_);
+  // Only now, so that concurrent work reports after the pause that began it.
+  heap_.suspendible().Resume();
   if (weak_roots_cleared_) host.OnWeakRootsCleared();
   if (heap_.HasPendingReferences()) host.OnReferencesPending();
 }

@@ -24,7 +24,7 @@ bool ConcurrentCycle::IsKnownDead(Object* object) const {
 }
 
 bool ConcurrentCycle::AllowsReclaiming(const Region& head) const {
-  if (!will_free_memory()) return true;
+  if (idle() || phase_ == Phase::kClear) return true;
   const Shape& shape = heap_.model().ShapeOf(ObjectAt(head.bottom));
   return shape.kind == ShapeKind::kPrimitiveArray ||
          (phase_ != Phase::kRebuild && head.tams == head.bottom);
@@ -33,6 +33,7 @@ bool ConcurrentCycle::AllowsReclaiming(const Region& head) const {
 void ConcurrentCycle::SetPhase(Phase phase) {
   std::lock_guard lock(mutex_);
   phase_ = phase;
+  if (phase == Phase::kIdle) ++cycles_ended_;
   phase_start_ = NowNanos();
   phase_changed_.notify_all();
 }
@@ -66,12 +67,11 @@ void ConcurrentCycle::Abort() {
   SetPhase(Phase::kIdle);
 }
 
-void ConcurrentCycle::AwaitCleanup(Mutator& self) {
+void ConcurrentCycle::AwaitEnd(Mutator& self) {
   Blocking blocking(heap_.host(), &self);
   std::unique_lock lock(mutex_);
-  const uint64_t cleanups = cleanups_;
-  phase_changed_.wait(lock,
-                      [&] { return !will_free_memory() || cleanups_ != cleanups || stopped_; });
+  const uint64_t ended = cycles_ended_;
+  phase_changed_.wait(lock, [&] { return idle() || cycles_ended_ != ended || stopped_; });
 }
 
 void ConcurrentCycle::Stop() {
@@ -191,10 +191,6 @@ void ConcurrentCycle::Cleanup(Pause& pause) {
   heap_.refinement().set_enabled(true);
   heap_.OnMarked(event_.live_bytes, heap_.log().Uptime() - event_.start_nanos);
   pause.event().covered_pools = G1CollectedHeap::kOldPool;
-  {
-    std::lock_guard lock(mutex_);
-    ++cleanups_;
-  }
   SetPhase(Phase::kClear);
 }
 

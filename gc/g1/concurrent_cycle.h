@@ -50,11 +50,6 @@ class ConcurrentCycle {
 
   Marker<G1Fields>& marker() { return marker_; }
   bool idle() const { return phase_ == Phase::kIdle; }
-  // Between the start and the cleanup.
-  bool will_free_memory() const {
-    const Phase phase = phase_;
-    return phase != Phase::kIdle && phase != Phase::kClear;
-  }
   bool rebuilding() const { return phase_ == Phase::kRebuild; }
   bool IsKnownDead(Object* object) const;
   // False if the cycle may still read the humongous object's fields.
@@ -64,7 +59,7 @@ class ConcurrentCycle {
   void Start();
   void Abort();
 
-  void AwaitCleanup(Mutator& self);
+  void AwaitEnd(Mutator& self);
   // Has the thread look for work.
   void Wake() { thread_.Wake(); }
   void Stop();
@@ -102,7 +97,7 @@ class ConcurrentCycle {
   std::atomic<bool> stopped_{false};
   std::mutex mutex_;
   std::condition_variable phase_changed_;
-  uint64_t cleanups_ = 0;
+  uint64_t cycles_ended_ = 0;
   BackgroundThread thread_;
 };
 

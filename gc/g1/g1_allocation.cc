@@ -76,7 +76,10 @@ Block G1CollectedHeap::AllocateRun(const Request& request, bool force) {
 }
 
 void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
-  for (bool may_stall = true;;) {
+  // The first marking waited for may have begun before most of the garbage was made.
+  constexpr int kMaxStalls = 2;
+  for (int stalls = 0;;) {
+    const bool may_stall = stalls < kMaxStalls;
     const uint64_t collections = collections_;
     if (TrySatisfy(request, false)) return;
     {
@@ -88,14 +91,14 @@ void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
         locker().CloseAndWait(&self);
       }
       const bool satisfied = SatisfyByEvacuating(turn, request, may_stall);
-      const bool stall = !satisfied && may_stall && cycle_->will_free_memory();
+      const bool stall = !satisfied && may_stall && !cycle_->idle();
       if (!satisfied && !stall) SatisfyByCompacting(turn, request);
       locker().Open();
       if (!stall) return;
     }
     AllocationStall stall(*this, "G1 Concurrent GC");
-    cycle_->AwaitCleanup(self);
-    may_stall = false;
+    cycle_->AwaitEnd(self);
+    ++stalls;
   }
 }
 
@@ -111,7 +114,7 @@ bool G1CollectedHeap::SatisfyByEvacuating(const Turn& turn, Request& request, bo
     const bool mix_again = policy_.has_candidates() && regions().AvailableCount() != 0 &&
                            (first || policy_.candidate_count() < candidates);
     // The last regions are kept for copying into, while that can still gain some.
-    const bool more_to_gain = mix_again || (may_stall && cycle_->will_free_memory());
+    const bool more_to_gain = mix_again || (may_stall && !cycle_->idle());
     if (!(more_to_gain && policy_.IsNearlyFull()) && TrySatisfy(request, true)) return true;
     if (!mix_again) return false;
   }

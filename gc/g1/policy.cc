@@ -81,7 +81,7 @@ bool G1Policy::CanGrowEden(size_t eden_regions, size_t queued_cards) const {
   // All of the young generation must have somewhere to go.
   const size_t young_regions =
       eden_regions + 1 + DivideUp(survivor_bytes_, regions_.region_bytes());
-  if (regions_.AvailableCount() <= young_regions + (has_candidates() ? 2 : 0)) return false;
+  if (regions_.AvailableCount() <= young_regions + ReserveRegions()) return false;
   if (eden_regions >= eden_target_) return false;
   if (eden_regions == 0 || config_.young_bytes != 0) return true;
   const double nanos = Real(queued_cards) * card_nanos_.high() +
@@ -295,11 +295,12 @@ void G1Policy::SetCandidates(const std::vector<Region*>& regions) {
   candidates_.erase(candidates_.begin(), kept);
 }
 
-bool G1Policy::IsNearlyFull() const {
+size_t G1Policy::ReserveRegions() const {
   constexpr size_t kHeapPerReserve = 25;
-  const size_t available = regions_.AvailableCount();
-  return available < std::max<size_t>((regions_.used_count() + available) / kHeapPerReserve, 4);
+  return std::max<size_t>(CapacityBytes() / regions_.region_bytes() / kHeapPerReserve, 4);
 }
+
+bool G1Policy::IsNearlyFull() const { return regions_.AvailableCount() <= ReserveRegions(); }
 
 bool G1Policy::IsAllButFull() const {
   constexpr size_t kHeapPerLeastFree = 50;

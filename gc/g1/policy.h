@@ -113,6 +113,8 @@ class G1Policy {
   };
 
   size_t CapacityBytes() const;
+  // Kept free for mixed pauses to copy into.
+  size_t ReserveRegions() const;
   size_t Headroom() const;
   size_t MarkingTrigger() const;
   double SerialByteNanos() const;

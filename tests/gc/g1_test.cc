@@ -307,7 +307,7 @@ TEST(G1Test, AClassIsUnloadedOnlyAfterItsDeadInstancesAreScrubbed) {
 
 TEST(G1Test, ChurnInOldRegionsNeedsNoFullCollection) {
   constexpr int32_t kEntries = 100000;
-  FakeVm vm({.max_bytes = 32 * kMiB, .parallel_threads = 2});
+  FakeVm vm({.max_bytes = 32 * kMiB, .parallel_threads = 2, .log_level = LogLevel::kPauses});
   FakeThread thread(vm);
   Object*& table = thread.Root(thread.NewArray(kEntries));
   for (uint64_t i = 0; i < uint64_t{12} * kEntries; ++i) {
@@ -316,7 +316,7 @@ TEST(G1Test, ChurnInOldRegionsNeedsNoFullCollection) {
     thread.Set(table, (i * 0x9E3779B97F4A7C15 >> 40) % kEntries, entry);
   }
   EXPECT_GT(vm.Count("Mixed"), 0);
-  EXPECT_EQ(vm.Count("Full"), 0);
+  EXPECT_EQ(vm.Count("Full"), 0) << vm.log();
 }
 
 }  // namespace

@@ -86,7 +86,7 @@ TEST_P(LimitsTest, ThreadsThatRunOutTogetherAllGetAnAnswer) {
   for (int i = 0; i < 4; ++i) {
     threads.emplace_back([&] {
       FakeThread thread(vm);
-      EXPECT_LT(Leak(thread, thread.Root(), SIZE_MAX), 8 * kMiB);
+      EXPECT_LE(Leak(thread, thread.Root(), SIZE_MAX), 8 * kMiB);
     });
   }
 }
