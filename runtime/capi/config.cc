@@ -88,15 +88,11 @@ gw_error* ApplyBeforeBoot(const gw_config& config, Vm& vm) {
   return nullptr;
 }
 
-}  // namespace gangway
+GW_EXPORT gw_config* gw_config_new() { return new gw_config; }
 
-using namespace gangway;
+GW_EXPORT void gw_config_free(gw_config* config) { delete config; }
 
-gw_config* gw_config_new() { return new gw_config; }
-
-void gw_config_free(gw_config* config) { delete config; }
-
-void gw_config_add_option(gw_config* config, const char* option) {
+GW_EXPORT void gw_config_add_option(gw_config* config, const char* option) {
   if (!Given(config, option, __func__)) return;
   std::string first = std::exchange(config->unfinished_option, {});
   if (first.empty() && TakesNextWord(option)) {
@@ -107,7 +103,7 @@ void gw_config_add_option(gw_config* config, const char* option) {
   Note(*config, std::string(status.message()));
 }
 
-void gw_config_add_class_path(gw_config* config, const char* path) {
+GW_EXPORT void gw_config_add_class_path(gw_config* config, const char* path) {
   if (!Given(config, path, __func__)) return;
   if (*path == '\0')
     Note(*config, "A class path entry is empty: for the working directory, give \".\"");
@@ -115,50 +111,52 @@ void gw_config_add_class_path(gw_config* config, const char* path) {
   class_path += Cat(class_path.empty() ? "" : ":", path);
 }
 
-void gw_config_add_class(gw_config* config, const void* bytes, size_t length) {
+GW_EXPORT void gw_config_add_class(gw_config* config, const void* bytes, size_t length) {
   if (!Given(config, bytes, __func__)) return;
   const auto* start = static_cast<const uint8_t*>(bytes);
   config->classes.emplace_back(start, start + length);
 }
 
-void gw_config_set_property(gw_config* config, const char* name, const char* value) {
+GW_EXPORT void gw_config_set_property(gw_config* config, const char* name, const char* value) {
   if (!Given(config, name, __func__) || !Given(config, value, __func__)) return;
   if (std::strchr(name, '=') != nullptr)
     Note(*config, Cat("The property name ", name, " has a '='"));
   Note(*config, std::string(Apply(*config, {Cat("-D", name, "=", value)}).message()));
 }
 
-void gw_config_set_memory_limit(gw_config* config, size_t bytes) {
+GW_EXPORT void gw_config_set_memory_limit(gw_config* config, size_t bytes) {
   if (config != nullptr) config->memory_limit = bytes;
 }
 
-void gw_config_set_time_limit(gw_config* config, uint64_t nanoseconds) {
+GW_EXPORT void gw_config_set_time_limit(gw_config* config, uint64_t nanoseconds) {
   if (config != nullptr) config->time_limit = nanoseconds;
 }
 
-void gw_config_set_thread_limit(gw_config* config, uint32_t count) {
+GW_EXPORT void gw_config_set_thread_limit(gw_config* config, uint32_t count) {
   if (config != nullptr) config->thread_limit = count;
 }
 
-void gw_config_allow(gw_config* config, unsigned permissions) {
+GW_EXPORT void gw_config_allow(gw_config* config, unsigned permissions) {
   if (config == nullptr) return;
   if (permissions >= 2 * GW_ALLOW_TRUSTED)
     Note(*config, "gw_config_allow was given no gw_permission");
   config->permissions |= permissions;
 }
 
-void gw_config_allow_path(gw_config* config, const char* path, gw_access access) {
+GW_EXPORT void gw_config_allow_path(gw_config* config, const char* path, gw_access access) {
   if (Given(config, path, __func__)) config->paths.emplace_back(path, access);
 }
 
-void gw_config_set_working_directory(gw_config* config, const char* path) {
+GW_EXPORT void gw_config_set_working_directory(gw_config* config, const char* path) {
   if (Given(config, path, __func__)) config->working_directory = path;
 }
 
-void gw_config_set_output(gw_config* config, gw_output_function function, void* data,
-                          gw_destructor destroy) {
+GW_EXPORT void gw_config_set_output(gw_config* config, gw_output_function function, void* data,
+                                    gw_destructor destroy) {
   UserData owned = TakeUserData(data, destroy);
   if (config == nullptr) return;
   config->output = function;
   config->output_data = owned;
 }
+
+}  // namespace gangway

@@ -27,41 +27,36 @@ gw_error* ErrorOfWrite(const absl::Status& status) {
 }
 
 }  // namespace
-}  // namespace gangway
 
-using gangway::HostContext;
+GW_EXPORT gw_error* gw_thread_dump(gw_vm* vm, char** out) { return Describe(vm, ThreadDump, out); }
 
-gw_error* gw_thread_dump(gw_vm* vm, char** out) {
-  return gangway::Describe(vm, gangway::ThreadDump, out);
+GW_EXPORT gw_error* gw_class_histogram(gw_vm* vm, char** out) {
+  return Describe(vm, ClassHistogram, out);
 }
 
-gw_error* gw_class_histogram(gw_vm* vm, char** out) {
-  return gangway::Describe(vm, gangway::ClassHistogram, out);
-}
-
-gw_error* gw_heap_dump(gw_vm* vm, const char* path) {
+GW_EXPORT gw_error* gw_heap_dump(gw_vm* vm, const char* path) {
   GW_REQUIRE(path);
-  auto dump = [&](HostContext& context) {
-    return gangway::ErrorOfWrite(DumpHeap(context.thread, path));
-  };
-  return gangway::Enter(vm, dump, {.inspects = true});
+  auto dump = [&](HostContext& context) { return ErrorOfWrite(DumpHeap(context.thread, path)); };
+  return Enter(vm, dump, {.inspects = true});
 }
 
-gw_error* gw_write_gc_report(gw_vm* vm) {
+GW_EXPORT gw_error* gw_write_gc_report(gw_vm* vm) {
   auto write = [](HostContext& context) {
-    gangway::Vm& own = context.thread.vm();
+    Vm& own = context.thread.vm();
     if (!own.options().heap.record_detail) {
-      return gangway::Misuse("nothing was recorded: make the VM with -XX:GCReport or -XX:GCTrace");
+      return Misuse("nothing was recorded: make the VM with -XX:GCReport or -XX:GCTrace");
     }
-    const gangway::BlockingRegion region(context.thread);
-    return gangway::ErrorOfWrite(own.Part<gangway::Diagnostics>().WriteReports());
+    const BlockingRegion region(context.thread);
+    return ErrorOfWrite(own.Part<Diagnostics>().WriteReports());
   };
-  return gangway::Enter(vm, write, {.inspects = true});
+  return Enter(vm, write, {.inspects = true});
 }
 
-gw_error* gw_mixed_trace(char** out) {
+GW_EXPORT gw_error* gw_mixed_trace(char** out) {
   GW_CLEAR(out);
   std::string text;
-  gangway::WalkMixedTrace([&](const std::string& line) { text += line; });
-  return gangway::GiveText(text, out);
+  WalkMixedTrace([&](const std::string& line) { text += line; });
+  return GiveText(text, out);
 }
+
+}  // namespace gangway

@@ -57,15 +57,9 @@ gw_error* CheckVm(gw_vm* vm) {
   return Misuse("This VM was inherited across fork, and its threads were not: make a new one");
 }
 
-}  // namespace gangway
+GW_EXPORT const char* gw_version() { return GW_VERSION; }
 
-using namespace gangway;
-
-gw_vm::gw_vm(Vm& owner) : core(owner), serial(Process::NextSerial()), process(&Process::Get()) {}
-
-const char* gw_version() { return GW_VERSION; }
-
-gw_error* gw_vm_new(const gw_config* config, gw_vm** out) {
+GW_EXPORT gw_error* gw_vm_new(const gw_config* config, gw_vm** out) {
   GW_CLEAR(out);
   const gw_config defaults;
   if (config == nullptr) config = &defaults;
@@ -81,7 +75,7 @@ gw_error* gw_vm_new(const gw_config* config, gw_vm** out) {
   return nullptr;
 }
 
-gw_error* gw_vm_free(gw_vm* vm) {
+GW_EXPORT gw_error* gw_vm_free(gw_vm* vm) {
   if (vm == nullptr) return nullptr;
   GW_TRY(CheckVm(vm));
   if (HostContext::FindEntered(*vm) != nullptr) {
@@ -100,21 +94,26 @@ gw_error* gw_vm_free(gw_vm* vm) {
   return nullptr;
 }
 
-gw_error* gw_set_memory_limit(gw_vm* vm, size_t bytes) {
+GW_EXPORT gw_error* gw_set_memory_limit(gw_vm* vm, size_t bytes) {
   GW_TRY(CheckVm(vm));
   return SetMemoryLimit(vm->core, bytes);
 }
 
-gw_error* gw_set_time_limit(gw_vm* vm, uint64_t nanoseconds) {
+GW_EXPORT gw_error* gw_set_time_limit(gw_vm* vm, uint64_t nanoseconds) {
   GW_TRY(CheckVm(vm));
   vm->time_limit = nanoseconds;
   return nullptr;
 }
 
-gw_error* gw_interrupt(gw_vm* vm) {
+GW_EXPORT gw_error* gw_interrupt(gw_vm* vm) {
   GW_TRY(CheckVm(vm));
   vm->core.threads().ForEach([](JavaThread& thread) {
     if (thread.in_host_call) thread.Terminate(Termination::kCancelled);
   });
   return nullptr;
 }
+
+}  // namespace gangway
+
+gw_vm::gw_vm(gangway::Vm& owner)
+    : core(owner), serial(gangway::Process::NextSerial()), process(&gangway::Process::Get()) {}

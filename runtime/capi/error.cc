@@ -20,26 +20,29 @@ const gw_error& OrSuccess(const gw_error* error) {
 }
 
 }  // namespace
-}  // namespace gangway
 
-using gangway::OrSuccess;
+GW_EXPORT gw_error_kind gw_error_get_kind(const gw_error* error) { return OrSuccess(error).kind; }
+GW_EXPORT const char* gw_error_text(const gw_error* error) { return OrSuccess(error).text.c_str(); }
+GW_EXPORT const char* gw_error_message(const gw_error* error) {
+  return OrSuccess(error).message.c_str();
+}
+GW_EXPORT const char* gw_error_trace(const gw_error* error) {
+  return OrSuccess(error).trace.c_str();
+}
+GW_EXPORT const gw_error* gw_error_cause(const gw_error* error) {
+  return OrSuccess(error).cause.get();
+}
+GW_EXPORT gw_local gw_error_exception(const gw_error* error) { return OrSuccess(error).exception; }
+GW_EXPORT int gw_error_exit_code(const gw_error* error) { return OrSuccess(error).exit_code; }
+GW_EXPORT bool gw_error_is_fatal(const gw_error* error) { return OrSuccess(error).fatal; }
 
-gw_error_kind gw_error_get_kind(const gw_error* error) { return OrSuccess(error).kind; }
-const char* gw_error_text(const gw_error* error) { return OrSuccess(error).text.c_str(); }
-const char* gw_error_message(const gw_error* error) { return OrSuccess(error).message.c_str(); }
-const char* gw_error_trace(const gw_error* error) { return OrSuccess(error).trace.c_str(); }
-const gw_error* gw_error_cause(const gw_error* error) { return OrSuccess(error).cause.get(); }
-gw_local gw_error_exception(const gw_error* error) { return OrSuccess(error).exception; }
-int gw_error_exit_code(const gw_error* error) { return OrSuccess(error).exit_code; }
-bool gw_error_is_fatal(const gw_error* error) { return OrSuccess(error).fatal; }
-
-const char* gw_error_class(const gw_error* error) {
+GW_EXPORT const char* gw_error_class(const gw_error* error) {
   return OrSuccess(error).exception_class.c_str();
 }
 
-gw_error* gw_error_new(const char* exception_class, const char* message) {
+GW_EXPORT gw_error* gw_error_new(const char* exception_class, const char* message) {
   GW_REQUIRE(exception_class);
-  gw_error* error = gangway::Error(GW_ERROR_EXCEPTION, exception_class);
+  gw_error* error = Error(GW_ERROR_EXCEPTION, exception_class);
   error->exception_class = exception_class;
   if (message != nullptr) {
     error->message = message;
@@ -48,4 +51,6 @@ gw_error* gw_error_new(const char* exception_class, const char* message) {
   return error;
 }
 
-void gw_error_free(gw_error* error) { delete error; }
+GW_EXPORT void gw_error_free(gw_error* error) { delete error; }
+
+}  // namespace gangway

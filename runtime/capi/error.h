@@ -39,6 +39,9 @@ gw_error* Misuse(const Parts&... parts) {
 
 }  // namespace gangway
 
+// Begins the definition, inside the namespace, of a function of gangway.h.
+#define GW_EXPORT extern "C" GW_API
+
 // Returns the error of a step that failed.
 #define GW_TRY(step)                             \
   do {                                           \

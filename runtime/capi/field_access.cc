@@ -44,11 +44,8 @@ gw_error* WithField(gw_vm* vm, gw_field field, const gw_value& object, bool read
 }
 
 }  // namespace
-}  // namespace gangway
 
-using namespace gangway;
-
-gw_error* gw_field_get(gw_vm* vm, gw_field field, gw_value object, gw_value* out) {
+GW_EXPORT gw_error* gw_field_get(gw_vm* vm, gw_field field, gw_value object, gw_value* out) {
   GW_CLEAR(out);
   auto get = [&](HostContext& context, const FieldAccess& access, Handle holder) -> gw_error* {
     BasicType type = access.field.type;
@@ -60,7 +57,7 @@ gw_error* gw_field_get(gw_vm* vm, gw_field field, gw_value object, gw_value* out
   return WithField(vm, field, object, /*reads=*/true, get);
 }
 
-gw_error* gw_field_set(gw_vm* vm, gw_field field, gw_value object, gw_value value) {
+GW_EXPORT gw_error* gw_field_set(gw_vm* vm, gw_field field, gw_value object, gw_value value) {
   auto set = [&](HostContext& context, const FieldAccess& access, Handle holder) -> gw_error* {
     const Field& target = access.field;
     if (target.Is(classfile::kAccFinal)) return Misuse(NameOf(target), " is final");
@@ -75,3 +72,5 @@ gw_error* gw_field_set(gw_vm* vm, gw_field field, gw_value object, gw_value valu
   };
   return WithField(vm, field, object, /*reads=*/false, set);
 }
+
+}  // namespace gangway

@@ -77,11 +77,8 @@ gw_error* FreeRoot(gw_vm* vm, uint64_t id) {
 }
 
 }  // namespace
-}  // namespace gangway
 
-using namespace gangway;
-
-gw_error* gw_scope_open(gw_vm* vm, gw_scope* out) {
+GW_EXPORT gw_error* gw_scope_open(gw_vm* vm, gw_scope* out) {
   GW_CLEAR(out);
   return Access(vm, [&](HostContext& context) -> gw_error* {
     if (context.locals.is_full()) return HostContext::TooManyLocals();
@@ -90,34 +87,34 @@ gw_error* gw_scope_open(gw_vm* vm, gw_scope* out) {
   });
 }
 
-gw_error* gw_scope_close(gw_vm* vm, gw_scope scope) {
+GW_EXPORT gw_error* gw_scope_close(gw_vm* vm, gw_scope scope) {
   return Access(vm, [&](HostContext& context) -> gw_error* {
     if (context.locals.CloseScope(scope)) return nullptr;
     return Misuse("This gw_scope is not the innermost one that is open on this thread");
   });
 }
 
-gw_error* gw_root_new(gw_vm* vm, gw_local object, gw_root* out) {
+GW_EXPORT gw_error* gw_root_new(gw_vm* vm, gw_local object, gw_root* out) {
   return NewRoot<kStrong>(vm, object, out);
 }
 
-gw_error* gw_root_get(gw_vm* vm, gw_root root, gw_local* out) {
+GW_EXPORT gw_error* gw_root_get(gw_vm* vm, gw_root root, gw_local* out) {
   return ReadRoot<kStrong>(vm, root.id, out);
 }
 
-gw_error* gw_root_free(gw_vm* vm, gw_root root) { return FreeRoot<kStrong>(vm, root.id); }
+GW_EXPORT gw_error* gw_root_free(gw_vm* vm, gw_root root) { return FreeRoot<kStrong>(vm, root.id); }
 
-gw_error* gw_weak_new(gw_vm* vm, gw_local object, gw_weak* out) {
+GW_EXPORT gw_error* gw_weak_new(gw_vm* vm, gw_local object, gw_weak* out) {
   return NewRoot<kWeak>(vm, object, out);
 }
 
-gw_error* gw_weak_get(gw_vm* vm, gw_weak weak, gw_local* out) {
+GW_EXPORT gw_error* gw_weak_get(gw_vm* vm, gw_weak weak, gw_local* out) {
   return ReadRoot<kWeak>(vm, weak.id, out);
 }
 
-gw_error* gw_weak_free(gw_vm* vm, gw_weak weak) { return FreeRoot<kWeak>(vm, weak.id); }
+GW_EXPORT gw_error* gw_weak_free(gw_vm* vm, gw_weak weak) { return FreeRoot<kWeak>(vm, weak.id); }
 
-gw_error* gw_is_same(gw_vm* vm, gw_local first, gw_local second, bool* out) {
+GW_EXPORT gw_error* gw_is_same(gw_vm* vm, gw_local first, gw_local second, bool* out) {
   GW_CLEAR(out);
   return Access(vm, [&](HostContext& context) -> gw_error* {
     Object* one = nullptr;
@@ -129,7 +126,7 @@ gw_error* gw_is_same(gw_vm* vm, gw_local first, gw_local second, bool* out) {
   });
 }
 
-gw_error* gw_is_instance(gw_vm* vm, gw_local object, const char* class_name, bool* out) {
+GW_EXPORT gw_error* gw_is_instance(gw_vm* vm, gw_local object, const char* class_name, bool* out) {
   GW_CLEAR(out);
   return Enter(vm, [&](HostContext& context) -> gw_error* {
     Class* type = nullptr;
@@ -141,3 +138,5 @@ gw_error* gw_is_instance(gw_vm* vm, gw_local object, const char* class_name, boo
     return nullptr;
   });
 }
+
+}  // namespace gangway

@@ -105,12 +105,8 @@ NativeBinding FindHostFunction(JavaThread& thread, Method& method) {
   return {CallHost, found->second.get()};
 }
 
-}  // namespace gangway
-
-using namespace gangway;
-
-gw_error* gw_bind(gw_vm* vm, const char* class_name, const char* declaration,
-                  gw_host_function function, void* data, gw_destructor destroy) {
+GW_EXPORT gw_error* gw_bind(gw_vm* vm, const char* class_name, const char* declaration,
+                            gw_host_function function, void* data, gw_destructor destroy) {
   UserData owned = TakeUserData(data, destroy);
   GW_REQUIRE(function);
   return Enter(vm, [&](HostContext& context) -> gw_error* {
@@ -129,3 +125,5 @@ gw_error* gw_bind(gw_vm* vm, const char* class_name, const char* declaration,
     return nullptr;
   });
 }
+
+}  // namespace gangway

@@ -67,12 +67,9 @@ Object* NewSegment(JavaThread& thread) {
 }
 
 }  // namespace
-}  // namespace gangway
 
-using namespace gangway;
-
-gw_error* gw_buffer_lend(gw_vm* vm, void* memory, size_t length, gw_access access, gw_local* buffer,
-                         gw_loan* loan) {
+GW_EXPORT gw_error* gw_buffer_lend(gw_vm* vm, void* memory, size_t length, gw_access access,
+                                   gw_local* buffer, gw_loan* loan) {
   GW_CLEAR(buffer);
   GW_CLEAR(loan);
   GW_REQUIRE(memory);
@@ -96,7 +93,7 @@ gw_error* gw_buffer_lend(gw_vm* vm, void* memory, size_t length, gw_access acces
   });
 }
 
-gw_error* gw_buffer_revoke(gw_vm* vm, gw_loan loan) {
+GW_EXPORT gw_error* gw_buffer_revoke(gw_vm* vm, gw_loan loan) {
   auto revoke = [&](HostContext& context) -> gw_error* {
     JavaThread& thread = context.thread;
     Object* segment = nullptr;
@@ -107,3 +104,5 @@ gw_error* gw_buffer_revoke(gw_vm* vm, gw_loan loan) {
   };
   return Enter(vm, revoke, {.inspects = true});
 }
+
+}  // namespace gangway

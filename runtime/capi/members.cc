@@ -117,12 +117,17 @@ gw_error* FindMember(HostContext& context, const char* class_name, const char* d
 
   std::vector<T*> matches;
   std::vector<T*> alike;
+  ptrdiff_t same_name = 0;  // These come first.
   std::vector<T*> own;
   for (Class* holder : SearchOrder(*type)) {
     for (T& member : holder->*members) {
       if (!IsVisible(member, *type)) continue;
       if (Matches(*wanted, member)) matches.push_back(&member);
-      if (AreNamesAlike(wanted->name, SpeltName(member))) alike.push_back(&member);
+      if (wanted->name == SpeltName(member)) {
+        alike.insert(alike.begin() + same_name++, &member);
+      } else if (AreNamesAlike(wanted->name, SpeltName(member))) {
+        alike.push_back(&member);
+      }
       if (holder == type) own.push_back(&member);
     }
     if (matches.size() > 1) return Misuse("\"", declaration, "\" could be any of:", List(matches));
@@ -131,8 +136,6 @@ gw_error* FindMember(HostContext& context, const char* class_name, const char* d
       return nullptr;
     }
   }
-  std::ranges::stable_partition(alike,
-                                [&](T* member) { return SpeltName(*member) == wanted->name; });
   std::string advice = alike.empty() ? "It declares:" + List(own) : "Near matches:" + List(alike);
   return Error(GW_ERROR_NOT_FOUND, type->TypeName(), " has no ", kIsField ? "field" : "method",
                " \"", declaration, "\". ",
@@ -192,12 +195,8 @@ gw_error* FindMethod(HostContext& context, const char* class_name, const char* d
   return FindMember(context, class_name, declaration, &Class::methods, out);
 }
 
-}  // namespace gangway
-
-using namespace gangway;
-
-gw_error* gw_find_method(gw_vm* vm, const char* class_name, const char* declaration,
-                         gw_method* out) {
+GW_EXPORT gw_error* gw_find_method(gw_vm* vm, const char* class_name, const char* declaration,
+                                   gw_method* out) {
   GW_CLEAR(out);
   return Enter(vm, [&](HostContext& context) -> gw_error* {
     Method* method = nullptr;
@@ -211,7 +210,8 @@ gw_error* gw_find_method(gw_vm* vm, const char* class_name, const char* declarat
   });
 }
 
-gw_error* gw_find_field(gw_vm* vm, const char* class_name, const char* declaration, gw_field* out) {
+GW_EXPORT gw_error* gw_find_field(gw_vm* vm, const char* class_name, const char* declaration,
+                                  gw_field* out) {
   GW_CLEAR(out);
   return Enter(vm, [&](HostContext& context) -> gw_error* {
     Field* field = nullptr;
@@ -223,3 +223,5 @@ gw_error* gw_find_field(gw_vm* vm, const char* class_name, const char* declarati
     return nullptr;
   });
 }
+
+}  // namespace gangway

@@ -119,17 +119,15 @@ Slot CallPrepared(HostContext& context, const Signature& signature, Slot* slots)
   return context.vm.core.engine().Invoke(thread, *method, {slots, method->argument_slots});
 }
 
-}  // namespace gangway
-
-using namespace gangway;
-
-gw_error* gw_call(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
-                  gw_value* result) {
+GW_EXPORT gw_error* gw_call(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
+                            gw_value* result) {
   return ClearOnFailure(CallFromHost(vm, method, arguments, count, result, {}), result);
 }
 
-gw_error* gw_call_within(gw_vm* vm, uint64_t nanoseconds, gw_method method,
-                         const gw_value* arguments, size_t count, gw_value* result) {
+GW_EXPORT gw_error* gw_call_within(gw_vm* vm, uint64_t nanoseconds, gw_method method,
+                                   const gw_value* arguments, size_t count, gw_value* result) {
   return ClearOnFailure(
       CallFromHost(vm, method, arguments, count, result, {.time_limit = nanoseconds}), result);
 }
+
+}  // namespace gangway

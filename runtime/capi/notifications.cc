@@ -106,23 +106,20 @@ bool AskNearLimitHook(JavaThread& thread, size_t requested, gw_near_limit_hook f
 }
 
 }  // namespace
-}  // namespace gangway
 
-using namespace gangway;
-
-gw_error* gw_on_gc(gw_vm* vm, gw_gc_listener function, void* data, gw_destructor destroy,
-                   gw_listener* out) {
+GW_EXPORT gw_error* gw_on_gc(gw_vm* vm, gw_gc_listener function, void* data, gw_destructor destroy,
+                             gw_listener* out) {
   return Listen<gc::Event>(vm, Source::kGc, function, TakeUserData(data, destroy), out);
 }
 
-gw_error* gw_on_vm_event(gw_vm* vm, gw_vm_listener function, void* data, gw_destructor destroy,
-                         gw_listener* out) {
+GW_EXPORT gw_error* gw_on_vm_event(gw_vm* vm, gw_vm_listener function, void* data,
+                                   gw_destructor destroy, gw_listener* out) {
   return Listen<DeferredEvent>(vm, Source::kDeferred, function, TakeUserData(data, destroy), out);
 }
 
-gw_error* gw_on_low_memory(gw_vm* vm, gw_threshold threshold, const char* pool, size_t high,
-                           size_t low, gw_memory_listener function, void* data,
-                           gw_destructor destroy, gw_listener* out) {
+GW_EXPORT gw_error* gw_on_low_memory(gw_vm* vm, gw_threshold threshold, const char* pool,
+                                     size_t high, size_t low, gw_memory_listener function,
+                                     void* data, gw_destructor destroy, gw_listener* out) {
   using Kind = Threshold::Kind;
   constexpr std::array kKinds = {Kind::kLiveBytes, Kind::kUsage, Kind::kAfterCollection};
   UserData owned = TakeUserData(data, destroy);
@@ -139,7 +136,7 @@ gw_error* gw_on_low_memory(gw_vm* vm, gw_threshold threshold, const char* pool, 
   return Listen<MemoryEvent>(vm, Source::kLowMemory, function, owned, out, levels);
 }
 
-gw_error* gw_listener_remove(gw_vm* vm, gw_listener listener) {
+GW_EXPORT gw_error* gw_listener_remove(gw_vm* vm, gw_listener listener) {
   HostContext* context = nullptr;
   GW_TRY(HostContext::Find(vm, context));
   GW_TRY(context->CheckUnrestricted());
@@ -153,8 +150,8 @@ gw_error* gw_listener_remove(gw_vm* vm, gw_listener listener) {
   return nullptr;
 }
 
-gw_error* gw_on_near_limit(gw_vm* vm, gw_near_limit_hook function, void* data,
-                           gw_destructor destroy) {
+GW_EXPORT gw_error* gw_on_near_limit(gw_vm* vm, gw_near_limit_hook function, void* data,
+                                     gw_destructor destroy) {
   auto hook = std::make_shared<ServiceThread::NearLimitHook>(
       [function, owned = TakeUserData(data, destroy)](JavaThread& thread, size_t requested) {
         return AskNearLimitHook(thread, requested, function, owned.get());
@@ -164,7 +161,7 @@ gw_error* gw_on_near_limit(gw_vm* vm, gw_near_limit_hook function, void* data,
   return nullptr;
 }
 
-gw_error* gw_get_stats(gw_vm* vm, gw_stats* out, size_t size) {
+GW_EXPORT gw_error* gw_get_stats(gw_vm* vm, gw_stats* out, size_t size) {
   GW_REQUIRE(out);
   std::memset(out, 0, size);
   GW_TRY(CheckVm(vm));
@@ -184,10 +181,12 @@ gw_error* gw_get_stats(gw_vm* vm, gw_stats* out, size_t size) {
   return nullptr;
 }
 
-gw_error* gw_collect(gw_vm* vm) {
+GW_EXPORT gw_error* gw_collect(gw_vm* vm) {
   auto collect = [](HostContext& context) -> gw_error* {
     context.thread.heap->Collect(context.thread, "Host Request");
     return nullptr;
   };
   return Enter(vm, collect, {.inspects = true});
 }
+
+}  // namespace gangway

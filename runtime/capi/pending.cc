@@ -16,28 +16,8 @@ void Answer(gw_pending* pending) {
 }
 
 }  // namespace
-}  // namespace gangway
 
-using namespace gangway;
-
-void gw_pending::Leave::operator()(gw_pending* pending) const {
-  std::unique_lock lock(pending->mutex);
-  pending->thread = nullptr;
-  if (!pending->answered.load(std::memory_order_relaxed)) return;
-  lock.unlock();
-  delete pending;
-}
-
-bool gw_pending::Await() {
-  Task* task = thread->task;
-  if (task != nullptr) task->awaits_host = true;
-  bool alive = true;
-  while (alive && !answered.load(std::memory_order_acquire)) alive = thread->Block();
-  if (task != nullptr) task->awaits_host = false;
-  return alive;
-}
-
-gw_error* gw_suspend(gw_vm* vm, gw_pending** out) {
+GW_EXPORT gw_error* gw_suspend(gw_vm* vm, gw_pending** out) {
   GW_CLEAR(out);
   GW_REQUIRE(vm);
   HostContext* context = HostContext::FindEntered(*vm);
@@ -57,7 +37,7 @@ gw_error* gw_suspend(gw_vm* vm, gw_pending** out) {
   return nullptr;
 }
 
-void gw_complete(gw_pending* pending, gw_value value) {
+GW_EXPORT void gw_complete(gw_pending* pending, gw_value value) {
   if (pending == nullptr) return;
   if ((value.type == GW_TEXT || value.type == GW_BYTES) && value.as.span.data != nullptr) {
     if (gw_error* error = CheckArrayLength(value.as.span.length)) return gw_fail(pending, error);
@@ -68,8 +48,27 @@ void gw_complete(gw_pending* pending, gw_value value) {
   Answer(pending);
 }
 
-void gw_fail(gw_pending* pending, gw_error* error) {
+GW_EXPORT void gw_fail(gw_pending* pending, gw_error* error) {
   if (pending == nullptr) return gw_error_free(error);
   pending->error.reset(error != nullptr ? error : NullArgument("error"));
   Answer(pending);
+}
+
+}  // namespace gangway
+
+void gw_pending::Leave::operator()(gw_pending* pending) const {
+  std::unique_lock lock(pending->mutex);
+  pending->thread = nullptr;
+  if (!pending->answered.load(std::memory_order_relaxed)) return;
+  lock.unlock();
+  delete pending;
+}
+
+bool gw_pending::Await() {
+  gangway::Task* task = thread->task;
+  if (task != nullptr) task->awaits_host = true;
+  bool alive = true;
+  while (alive && !answered.load(std::memory_order_acquire)) alive = thread->Block();
+  if (task != nullptr) task->awaits_host = false;
+  return alive;
 }

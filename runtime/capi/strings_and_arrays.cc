@@ -75,11 +75,8 @@ gw_error* CopyElements(gw_vm* vm, gw_local local, gw_type type, size_t start, si
 constexpr EntryOptions kHoldingArrays = {.inspects = true, .holds_arrays = true};
 
 }  // namespace
-}  // namespace gangway
 
-using namespace gangway;
-
-gw_error* gw_string_new(gw_vm* vm, const char* utf8, size_t length, gw_local* out) {
+GW_EXPORT gw_error* gw_string_new(gw_vm* vm, const char* utf8, size_t length, gw_local* out) {
   GW_CLEAR(out);
   auto make = [&](HostContext& context) -> gw_error* {
     Object* string = nullptr;
@@ -89,8 +86,8 @@ gw_error* gw_string_new(gw_vm* vm, const char* utf8, size_t length, gw_local* ou
   return Enter(vm, make, {.time_limit = 0});
 }
 
-gw_error* gw_string_read(gw_vm* vm, gw_local string, char* buffer, size_t capacity,
-                         size_t* length) {
+GW_EXPORT gw_error* gw_string_read(gw_vm* vm, gw_local string, char* buffer, size_t capacity,
+                                   size_t* length) {
   if (capacity != 0) GW_REQUIRE(buffer);
   WriteText({}, buffer, capacity, length);
   return Access(vm, [&](HostContext& context) -> gw_error* {
@@ -111,7 +108,8 @@ gw_error* gw_string_read(gw_vm* vm, gw_local string, char* buffer, size_t capaci
   });
 }
 
-gw_error* gw_array_new(gw_vm* vm, const char* element_type, size_t length, gw_local* out) {
+GW_EXPORT gw_error* gw_array_new(gw_vm* vm, const char* element_type, size_t length,
+                                 gw_local* out) {
   GW_CLEAR(out);
   GW_REQUIRE(element_type);
   GW_TRY(CheckArrayLength(length));
@@ -124,7 +122,7 @@ gw_error* gw_array_new(gw_vm* vm, const char* element_type, size_t length, gw_lo
   });
 }
 
-gw_error* gw_array_length(gw_vm* vm, gw_local array, size_t* out) {
+GW_EXPORT gw_error* gw_array_length(gw_vm* vm, gw_local array, size_t* out) {
   GW_CLEAR(out);
   return Access(vm, [&](HostContext& context) -> gw_error* {
     Object* object = nullptr;
@@ -134,7 +132,7 @@ gw_error* gw_array_length(gw_vm* vm, gw_local array, size_t* out) {
   });
 }
 
-gw_error* gw_array_get(gw_vm* vm, gw_local array, size_t index, gw_value* out) {
+GW_EXPORT gw_error* gw_array_get(gw_vm* vm, gw_local array, size_t index, gw_value* out) {
   GW_CLEAR(out);
   return Access(vm, [&](HostContext& context) -> gw_error* {
     Object* object = nullptr;
@@ -149,7 +147,7 @@ gw_error* gw_array_get(gw_vm* vm, gw_local array, size_t index, gw_value* out) {
   });
 }
 
-gw_error* gw_array_set(gw_vm* vm, gw_local array, size_t index, gw_value value) {
+GW_EXPORT gw_error* gw_array_set(gw_vm* vm, gw_local array, size_t index, gw_value value) {
   auto set = [&](HostContext& context) -> gw_error* {
     JavaThread& thread = context.thread;
     Object* found = nullptr;
@@ -170,24 +168,24 @@ gw_error* gw_array_set(gw_vm* vm, gw_local array, size_t index, gw_value value) 
   return Enter(vm, set, {.time_limit = 0});
 }
 
-gw_error* gw_array_read(gw_vm* vm, gw_local array, gw_type type, size_t start, size_t count,
-                        void* to) {
+GW_EXPORT gw_error* gw_array_read(gw_vm* vm, gw_local array, gw_type type, size_t start,
+                                  size_t count, void* to) {
   if (count != 0) GW_REQUIRE(to);
   return CopyElements(vm, array, type, start, count, [&](char* piece, size_t done, size_t bytes) {
     std::memcpy(static_cast<char*>(to) + done, piece, bytes);
   });
 }
 
-gw_error* gw_array_write(gw_vm* vm, gw_local array, gw_type type, size_t start, size_t count,
-                         const void* from) {
+GW_EXPORT gw_error* gw_array_write(gw_vm* vm, gw_local array, gw_type type, size_t start,
+                                   size_t count, const void* from) {
   if (count != 0) GW_REQUIRE(from);
   return CopyElements(vm, array, type, start, count, [&](char* piece, size_t done, size_t bytes) {
     std::memcpy(piece, static_cast<const char*>(from) + done, bytes);
   });
 }
 
-gw_error* gw_array_acquire(gw_vm* vm, gw_local array, gw_type type, void** elements,
-                           size_t* length) {
+GW_EXPORT gw_error* gw_array_acquire(gw_vm* vm, gw_local array, gw_type type, void** elements,
+                                     size_t* length) {
   GW_CLEAR(elements);
   GW_CLEAR(length);
   auto acquire = [&](HostContext& context) -> gw_error* {
@@ -204,7 +202,7 @@ gw_error* gw_array_acquire(gw_vm* vm, gw_local array, gw_type type, void** eleme
   return Enter(vm, acquire, kHoldingArrays);
 }
 
-gw_error* gw_array_release(gw_vm* vm, gw_local array) {
+GW_EXPORT gw_error* gw_array_release(gw_vm* vm, gw_local array) {
   auto release = [&](HostContext& context) -> gw_error* {
     Object* object = nullptr;
     GW_TRY(context.GetLocal(array, object));
@@ -216,3 +214,5 @@ gw_error* gw_array_release(gw_vm* vm, gw_local array) {
   };
   return Enter(vm, release, kHoldingArrays);
 }
+
+}  // namespace gangway

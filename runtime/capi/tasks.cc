@@ -154,12 +154,8 @@ void FreeAllTasks(gw_vm& vm) {
   }
 }
 
-}  // namespace gangway
-
-using namespace gangway;
-
-gw_error* gw_task_new(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
-                      gw_task* out) {
+GW_EXPORT gw_error* gw_task_new(gw_vm* vm, gw_method method, const gw_value* arguments,
+                                size_t count, gw_task* out) {
   GW_CLEAR(out);
   const Signature* signature = nullptr;
   GW_TRY(FindSignature(vm, method, arguments, count, signature));
@@ -180,8 +176,8 @@ gw_error* gw_task_new(gw_vm* vm, gw_method method, const gw_value* arguments, si
   });
 }
 
-gw_error* gw_task_resume(gw_vm* vm, gw_task task, uint64_t slice, gw_task_state* state,
-                         gw_value* result) {
+GW_EXPORT gw_error* gw_task_resume(gw_vm* vm, gw_task task, uint64_t slice, gw_task_state* state,
+                                   gw_value* result) {
   if (result != nullptr) *result = {};
   GW_CLEAR(state);
   HostContext* caller = nullptr;
@@ -205,7 +201,7 @@ gw_error* gw_task_resume(gw_vm* vm, gw_task task, uint64_t slice, gw_task_state*
   return no_timer;
 }
 
-gw_error* gw_task_poll(gw_vm* vm, gw_task task, gw_task_state* state, uint64_t* wait) {
+GW_EXPORT gw_error* gw_task_poll(gw_vm* vm, gw_task task, gw_task_state* state, uint64_t* wait) {
   if (state != nullptr) *state = GW_TASK_DONE;
   if (wait != nullptr) *wait = 0;
   return WithTask(vm, task, [&](const std::shared_ptr<HostTask>& call) -> gw_error* {
@@ -217,8 +213,8 @@ gw_error* gw_task_poll(gw_vm* vm, gw_task task, gw_task_state* state, uint64_t* 
   });
 }
 
-gw_error* gw_task_on_wake(gw_vm* vm, gw_task task, gw_wake_function function, void* data,
-                          gw_destructor destroy) {
+GW_EXPORT gw_error* gw_task_on_wake(gw_vm* vm, gw_task task, gw_wake_function function, void* data,
+                                    gw_destructor destroy) {
   std::function<void()> notify = [=, owned = TakeUserData(data, destroy)] {
     if (function != nullptr) function(owned.get(), task);
   };
@@ -228,14 +224,14 @@ gw_error* gw_task_on_wake(gw_vm* vm, gw_task task, gw_wake_function function, vo
   });
 }
 
-gw_error* gw_task_cancel(gw_vm* vm, gw_task task) {
+GW_EXPORT gw_error* gw_task_cancel(gw_vm* vm, gw_task task) {
   return WithTask(vm, task, [&](const std::shared_ptr<HostTask>& call) -> gw_error* {
     if (call->task != nullptr) call->task->thread().Terminate(Termination::kCancelled);
     return nullptr;
   });
 }
 
-gw_error* gw_task_free(gw_vm* vm, gw_task task) {
+GW_EXPORT gw_error* gw_task_free(gw_vm* vm, gw_task task) {
   if (task.id == 0) return nullptr;
   HostContext* caller = nullptr;
   GW_TRY(HostContext::Find(vm, caller));
@@ -252,3 +248,5 @@ gw_error* gw_task_free(gw_vm* vm, gw_task task) {
   Unwind(*call);
   return was_usable && gw_error_is_fatal(call->error.get()) ? call->error.release() : nullptr;
 }
+
+}  // namespace gangway

@@ -4,7 +4,7 @@ import re
 import sys
 import unittest
 
-from support import BUILD, JDK, PLUGINS, ROOT, InFolder
+from tests.hosts.support import BUILD, JDK, PLUGINS, ROOT, InFolder
 
 LIBRARY = BUILD / "libgangway.so"
 HEADER = ROOT / "runtime/include/gangway.h"
@@ -41,12 +41,15 @@ class Examples(InFolder):
                          "before\nduring\nHello, world, from C++\nafter\n")
 
     def test_exports_are_the_header(self) -> None:
-        exported = self.output("nm", "-D", "--defined-only", "--format=just-symbols", LIBRARY).split()
-        self.assertCountEqual(exported, re.findall(r"^GW_API [^(]*\b(gw_\w+)\(", HEADER.read_text(), re.M))
+        exported = self.output("nm", "-D", "--defined-only", "--format=just-symbols", LIBRARY)
+        declared = re.findall(r"^GW_API [^(]*\b(gw_\w+)\(", HEADER.read_text(), re.M)
+        self.assertCountEqual(exported.split(), declared)
 
     def test_the_guide(self) -> None:
-        blocks = re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs/embedding.md").read_text(), re.M | re.S)
-        (self.folder / "Plugin.java").write_text("".join(text for kind, text in blocks if kind == "java"))
+        guide = (ROOT / "docs/embedding.md").read_text()
+        blocks = re.findall(r"^```(\w+)\n(.*?)^```", guide, re.M | re.S)
+        (plugin,) = [text for kind, text in blocks if kind == "java"]
+        (self.folder / "Plugin.java").write_text(plugin)
         self.output(ROOT / "tools/make_jar.sh", JDK, "plugin.jar", "Plugin.java")
 
         # The first host then calls each example, in order, before it frees its VM.

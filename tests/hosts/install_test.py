@@ -5,7 +5,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from support import BUILD, PLUGINS, ROOT, InFolder, run
+from tests.hosts.support import BUILD, PLUGINS, ROOT, InFolder, run
 
 BUILD_SECONDS = 3600
 CMAKE_PROJECT = """
@@ -34,7 +34,8 @@ class Hosts(InFolder):
         tree = installed.rename(self.folder / f"moved-{installed.name}")
         self.assertTrue((tree / "lib/libgangway.so.0").is_symlink())
         self.assertTrue((tree / "lib/gangway/legal/java.base").is_dir())
-        self.assertEqual([path for path in tree.rglob("*") if not path.resolve().is_relative_to(tree)], [])
+        for path in tree.rglob("*"):
+            self.assertTrue(path.resolve().is_relative_to(tree), path)
 
         flags = self.output("pkg-config", "--cflags", "--libs", "gangway",
                             PKG_CONFIG_PATH=str(tree / "lib/pkgconfig"))
@@ -49,13 +50,14 @@ class Hosts(InFolder):
         self.check_host(shutil.copy(self.folder / "cmake-build/static_host", tree / "bin"))
 
         # A JDK would be found through one of these.
-        run(tree / "bin/gangway", "-cp", BUILD / "tests/capi/guests.jar", "Outside", tree / "lib/gangway",
-            cwd=self.folder, PATH="/nowhere", JAVA_HOME="/nowhere")
+        run(tree / "bin/gangway", "-cp", BUILD / "tests/capi/guests.jar", "Outside",
+            tree / "lib/gangway", cwd=self.folder, PATH="/nowhere", JAVA_HOME="/nowhere")
 
 
 class Installed(Hosts):
     def test_install(self) -> None:
-        self.output("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", self.folder / "stage")
+        self.output("meson", "install", "-C", BUILD, "--no-rebuild",
+                    "--destdir", self.folder / "stage")
         (launcher,) = (self.folder / "stage").rglob("bin/gangway")
         self.check_tree(launcher.parents[1])
 
@@ -74,7 +76,8 @@ class Rebuilt(Hosts):
     def test_install_from_a_clone(self) -> None:
         self.build("git", "clone", ROOT.as_uri(), "clone")
         self.build("meson", "setup", "clone-build", "clone", "--prefix", self.folder / "prefix")
-        self.build("ninja", "-C", "clone-build", "gangway", "libgangway", "tools/image/class_library.stamp")
+        self.build("ninja", "-C", "clone-build", "gangway", "libgangway",
+                   "tools/image/class_library.stamp")
         self.build("meson", "install", "-C", "clone-build", "--no-rebuild")
         shutil.rmtree(self.folder / "clone-build")
         shutil.rmtree(self.folder / "clone")

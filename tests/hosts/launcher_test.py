@@ -5,7 +5,7 @@ import subprocess
 import unittest
 import zipfile
 
-from support import BUILD, HERE, JDK, ROOT, InFolder, run
+from tests.hosts.support import BUILD, HERE, JDK, ROOT, InFolder, run
 
 GANGWAY = BUILD / "gangway"
 
@@ -31,7 +31,8 @@ class Launcher(InFolder):
                      "Launched$Heir echo", "Launched$Failing"]:
             with self.subTest(line):
                 java = subprocess.run([JDK / "bin/java", "-Xint", *line.split()], cwd=self.folder,
-                                      capture_output=True, encoding="utf-8", env={"LC_ALL": "C.UTF-8"})
+                                      capture_output=True, encoding="utf-8",
+                                      env={"LC_ALL": "C.UTF-8"})
                 ours = run(GANGWAY, *line.split(), cwd=self.folder, status=java.returncode)
                 self.assertEqual((ours.stdout, ours.stderr), (java.stdout, java.stderr))
 
@@ -81,10 +82,11 @@ class Launcher(InFolder):
         (self.folder / "my lib é").mkdir()
         self.write_jar("my lib é/app.JAR", "Main-Class: Launched \r\n")
         self.assertEqual(self.output(GANGWAY, "-jar", "my lib é/app.JAR", "echo"), "null[echo]\n")
-        self.assertEqual(run(GANGWAY, "Launched", "echo", cwd=self.folder / "my lib é", CLASSPATH="*").stdout,
-                         "null[echo]\n")
+        inside = run(GANGWAY, "Launched", "echo", cwd=self.folder / "my lib é", CLASSPATH="*")
+        self.assertEqual(inside.stdout, "null[echo]\n")
         (self.folder / "words").write_text(
-            "\ufeff# A comment\r\n-cp 'my lib é/*'\r\n\r\n-Dnote=\"a\\t#\\\r\n  b\" Launched echo @kept")
+            "\ufeff# A comment\r\n-cp 'my lib é/*'\r\n\r\n"
+            "-Dnote=\"a\\t#\\\r\n  b\" Launched echo @kept")
         self.assertEqual(self.output(GANGWAY, "@words", "last"), "a\t#b[echo, @kept, last]\n")
 
     def test_source_files(self) -> None:
@@ -96,7 +98,8 @@ class Launcher(InFolder):
         self.assertEqual(self.output(GANGWAY, "Script.java", TMPDIR=str(temporary)), "é\n")
         self.assertEqual(list(temporary.iterdir()), [])
         (self.folder / "Wrong.java").write_text("class Wrong { int x = ; }")
-        self.assertRegex(self.refusal("Wrong.java"), "(?s)^Wrong.java:1: error.*Compilation of Wrong.java failed")
+        self.assertRegex(self.refusal("Wrong.java"),
+                         "(?s)^Wrong.java:1: error.*Compilation of Wrong.java failed")
         self.assertIn("put a JDK 17 or later on PATH",
                       self.refusal(str(ROOT / "examples/launcher/WordCount.java"), PATH="/nowhere"))
 

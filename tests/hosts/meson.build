@@ -7,7 +7,7 @@ dlopen_host = executable('dlopen_host', 'dlopen_host.cc',
 build_root = meson.project_build_root()
 host_test = {
   'depends': [launcher, shared_gangway, static_gangway, class_library, guests, dlopen_host],
-  'env': {'PYTHONDONTWRITEBYTECODE': '1'},
+  'env': {'PYTHONPATH': meson.project_source_root()},
 }
 foreach name, host : example_hosts
   host_test += {'depends': host_test['depends'] + host}

@@ -17,8 +17,8 @@ PLUGINS = BUILD / "examples/plugins.jar"
 
 def run(*command: str | Path, cwd: Path, status: int = 0, timeout: int = 120,
         **environment: str) -> subprocess.CompletedProcess[str]:
-    result = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=timeout,
-                            env={**os.environ, "LC_ALL": "C.UTF-8", **environment})
+    result = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8",
+                            timeout=timeout, env={**os.environ, "LC_ALL": "C.UTF-8", **environment})
     if result.returncode != status:
         raise AssertionError(f"{command} ended with {result.returncode}, not {status}:\n"
                              f"{result.stdout}{result.stderr}")
