@@ -111,7 +111,9 @@ void G1CollectedHeap::FullPause(Pause& pause, bool last_resort) {
   grown_bytes_ = 0;
   policy_.OnFullCollection(marked.live_bytes, OldBytes());
   live_bytes_watch().OnMarked(marked.live_bytes, NowNanos() - pause.start());
-  while (regions().UncommitOne(policy_.WantedCommittedBytes())) {
+  // Under a memory limit, the rest of the VM may be waiting for this.
+  const size_t keep = std::max(OldBytes() + policy_.eden_target_bytes(), config().initial_bytes);
+  while (regions().UncommitOne(keep)) {
   }
   ++collections_;
 

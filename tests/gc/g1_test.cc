@@ -305,6 +305,46 @@ TEST(G1Test, AClassIsUnloadedOnlyAfterItsDeadInstancesAreScrubbed) {
   EXPECT_EQ(vm.weak_root_notices, 1);
 }
 
+TEST(G1Test, AnIdleHeapIsMarkedAndGivesMemoryBack) {
+  FakeVm vm({.max_bytes = 256 * kMiB});
+  FakeThread thread(vm);
+  Object*& head = thread.Root();
+  thread.GrowList(head, 1500000);
+  head = nullptr;
+  thread.BlockUntil([&] { return vm.heap().Usage().committed < 6 * kMiB; });
+  EXPECT_EQ(vm.Count("Full"), 0);
+}
+
+TEST(G1Test, TheSmallestAndLargestHeapsWork) {
+  for (size_t max_bytes : {kMiB, NarrowReference::kReach}) {
+    FakeVm vm(CheckedConfig(max_bytes));
+    FakeThread thread(vm);
+    Object*& head = thread.Root();
+    thread.GrowList(head, 1000);
+    thread.MakeGarbage(10 * kMiB);
+    thread.RunCycle();
+    thread.Collect(kFull);
+    EXPECT_EQ(thread.SumList(head), 500500);
+  }
+}
+
+TEST(G1Test, ReferencesReachTheFarEndOfTheLargestHeap) {
+  FakeVm vm({.max_bytes = NarrowReference::kReach});
+  FakeThread thread(vm);
+  // These are never touched, so they take no memory.
+  for (int i = 0; i < 15; ++i) thread.Root(thread.NewBytes(INT32_MAX - 100));
+  Object*& table = NewSparseTable(thread, 400000);
+  ASSERT_GT(vm.heap().regions().OffsetOf(table), size_t{29} << 30);
+  thread.RunCycle();
+  Object* young = thread.NewNode(1);
+  thread.Set(table, 399999, young);
+  for (CollectionKind kind : {kMinor, kFull}) {
+    thread.Collect(kind);
+    EXPECT_EQ(FakeThread::IdOf(thread.Get(table, 399996)), 399996);
+    EXPECT_EQ(FakeThread::IdOf(thread.Get(table, 399999)), 1);
+  }
+}
+
 TEST(G1Test, ChurnInOldRegionsNeedsNoFullCollection) {
   constexpr int32_t kEntries = 100000;
   FakeVm vm({.max_bytes = 32 * kMiB, .parallel_threads = 2, .log_level = LogLevel::kPauses});
