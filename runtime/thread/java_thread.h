@@ -134,6 +134,8 @@ class JavaThread : public gc::Mutator {
   const void* pc = nullptr;
   Object* exception = nullptr;
   LocalRoot* locals = nullptr;
+  // The arguments of the innermost AccessController.executePrivileged.
+  const Slot* privileged = nullptr;
   // Every monitor entry, oldest first.
   std::vector<HeldLock> locks;
   // Strong roots, since other threads read them: the java.lang.Thread, and the

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "runtime/calls.h"
 #include "runtime/engine.h"
 #include "runtime/link/class_loading.h"
+#include "runtime/link/dispatch.h"
 #include "runtime/natives/native.h"
 #include "runtime/natives/results.h"
+#include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/vm.h"
@@ -68,36 +72,52 @@ Object* DomainOf(JavaThread& thread, Object* mirror) {
   return GetField<Object*>(thread, mirror, thread.fields().class_protection_domain);
 }
 
-bool IsAccessController(const Class& type) {
-  return type.loader->is_library() && type.name() == "java/security/AccessController";
+// Runs in C++ so that StackContext can find the arguments: the action, a context and the caller.
+Slot ExecutePrivileged(JavaThread& thread, Slot* arguments, const void* data) {
+  std::string_view descriptor =
+      *classfile::Parameters(static_cast<const Method*>(data)->descriptor()).begin();
+  Handle action(&arguments[0].reference);
+  const Class* type = RequireType(thread, *thread.universe().boot_loader, descriptor);
+  if (type == nullptr) return {};
+  if (!action) {
+    Throw(thread, kNullPointerException);
+    return {};
+  }
+  Method* run = SelectMethod(thread, thread.ClassOf(*action),
+                             *type->FindMethod("run", "()Ljava/lang/Object;"));
+  const Slot* outer = std::exchange(thread.privileged, arguments);
+  Slot result = Call(thread, run, action);
+  thread.privileged = outer;
+  return result;
 }
 
 // The protection domains on the stack, down to whoever called doPrivileged. Null when only the
 // class library is there and nothing is privileged.
 Object* StackContext(JavaThread& thread) {
-  std::vector<Class*> classes;
-  bool privileged = false;
-  FindCaller(thread, 0, [&](const Method& method) {
-    if (IsAccessController(*method.holder)) {
-      privileged |= method.name() == "executePrivileged";
-      return false;
-    }
-    Object* domain = DomainOf(thread, MirrorOf(thread, *method.holder));
-    auto same = [&](const Class* seen) {
-      return DomainOf(thread, MirrorOf(thread, *seen)) == domain;
-    };
-    if (domain != nullptr && std::ranges::none_of(classes, same)) classes.push_back(method.holder);
-    return privileged;
+  const Slot* privileged = thread.privileged;
+  std::vector<const Class*> classes;
+  auto domain_of = [&](const Class* type) { return DomainOf(thread, MirrorOf(thread, *type)); };
+  auto add = [&](const Class* type) {
+    Object* domain = domain_of(type);
+    if (domain != nullptr && std::ranges::find(classes, domain, domain_of) == classes.end())
+      classes.push_back(type);
+  };
+  thread.vm().engine().WalkFrames(thread, [&](Method& method, int /*bci*/) {
+    add(method.holder);
+    return method.native == 0 || method.name() != "executePrivileged";
   });
-  if (classes.empty() && !privileged) return nullptr;
+  if (privileged != nullptr && privileged[2].reference != nullptr)
+    add(&ClassOfMirror(thread, privileged[2].reference));
+  if (classes.empty() && privileged == nullptr) return nullptr;
   Local context(thread, NewLibraryObject(thread, "java/security/AccessControlContext"));
   if (!context) return nullptr;
-  SetField<bool>(thread, *context, "isPrivileged", privileged);
+  SetField<bool>(thread, *context, "isPrivileged", privileged != nullptr);
   SetField<bool>(thread, *context, "isAuthorized", true);
+  if (privileged != nullptr)
+    SetField<Object*>(thread, *context, "privilegedContext", privileged[1].reference);
   if (classes.empty()) return *context;
-  Object* domains = NewArrayFrom(
-      thread, RequireBootClass(thread, "java/security/ProtectionDomain"), classes.size(),
-      [&](size_t i) { return DomainOf(thread, MirrorOf(thread, *classes[i])); });
+  Object* domains = NewArrayFrom(thread, RequireBootClass(thread, "java/security/ProtectionDomain"),
+                                 classes.size(), [&](size_t i) { return domain_of(classes[i]); });
   return FillField(thread, context, "context", domains) ? *context : nullptr;
 }
 
@@ -119,7 +139,14 @@ NativeTable CallerNatives() {
                      "()Ljava/security/ProtectionDomain;"),
       Leaf<DomainOf>(kController, "getProtectionDomain",
                      "(Ljava/lang/Class;)Ljava/security/ProtectionDomain;"),
-      Leaf<glue::DoNothing>(kController, "ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V"),
+      {kController, "executePrivileged",
+       "(Ljava/security/PrivilegedAction;Ljava/security/AccessControlContext;Ljava/lang/"
+       "Class;)Ljava/lang/Object;",
+       ExecutePrivileged},
+      {kController, "executePrivileged",
+       "(Ljava/security/PrivilegedExceptionAction;Ljava/security/AccessControlContext;Ljava/lang/"
+       "Class;)Ljava/lang/Object;",
+       ExecutePrivileged},
       Native<StackContext>(kController, "getStackAccessControlContext",
                            "()Ljava/security/AccessControlContext;"),
       Native<InheritedContext>(kController, "getInheritedAccessControlContext",

@@ -1,0 +1,85 @@
+// Holds the tables of natives against the class library that ships.
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <set>
+#include <string>
+
+#include "runtime/natives/registry.h"
+#include "runtime/text.h"
+#include "tests/runtime/class_fixture.h"
+
+namespace gangway {
+
+#define GW_NATIVE_TABLE(function) NativeTable function();
+#include "runtime/natives/tables.inc"
+#undef GW_NATIVE_TABLE
+
+namespace classfile {
+namespace {
+
+// The beginnings of the natives that have no binding, as docs/java-support.md explains them.
+constexpr std::string_view kOutOfScope[] = {
+    "zzz",
+};
+
+std::set<std::string> Entries() {
+  std::set<std::string> entries;
+  for (NativeTable table : {
+#define GW_NATIVE_TABLE(function) function(),
+#include "runtime/natives/tables.inc"
+#undef GW_NATIVE_TABLE
+       }) {
+    for (const NativeEntry& entry : table) entries.insert(Cat(entry.type, ".", entry.name, entry.descriptor));
+  }
+  return entries;
+}
+
+// Calls `visit` with each method's full name, and whether it is native.
+template <typename Visitor>
+void ForEachMethod(std::string_view type, std::span<const uint8_t> bytes, Visitor visit) {
+  auto file = ParseClassFile(bytes, Trust::kTrusted);
+  ASSERT_TRUE(file.ok()) << type;
+  ConstantPool pool(bytes.data(), file->constant_offsets);
+  for (const MemberInfo& method : file->methods) {
+    visit([&] { return Cat(type, ".", pool.Utf8(method.name), pool.Utf8(method.descriptor)); }, (method.access & kAccNative) != 0);
+  }
+}
+
+std::span<const uint8_t> BytesOf(std::string_view type) {
+  return Library().Find(Library().ModuleOfPackage(type.substr(0, type.rfind('/'))), Cat(type, ".class"));
+}
+
+TEST(Natives, EveryEntryNamesAMethod) {
+  for (const std::string& entry : Entries()) {
+    std::string type = entry.substr(0, entry.find('.'));
+    if (Library().ModuleOfPackage(type.substr(0, type.rfind('/'))).empty()) continue;
+    bool found = false;
+    ForEachMethod(type, BytesOf(type), [&](auto name, bool) { found |= name() == entry; });
+    EXPECT_TRUE(found) << entry;
+  }
+}
+
+TEST(Natives, OnlyThoseOutOfScopeAreUnbound) {
+  const std::set<std::string> entries = Entries();
+  std::ifstream listing(std::getenv("GANGWAY_TEST_CLASS_LIST"));  // NOLINT(concurrency-mt-unsafe)
+  size_t bound = 0;
+  for (std::string word; listing >> word;) {
+    if (!word.ends_with(".class") || word == "module-info.class") continue;
+    word.resize(word.rfind('.'));
+    ForEachMethod(word, BytesOf(word), [&](auto full_name, bool is_native) {
+      if (!is_native) return;
+      const std::string name = full_name();
+      if (entries.contains(name) || name.ends_with(".registerNatives()V") || name.ends_with(".initIDs()V")) {
+        ++bound;
+      } else if (std::ranges::none_of(kOutOfScope, [&](auto start) { return name.starts_with(start); })) {
+        ADD_FAILURE() << "unbound: " << name;
+      }
+    });
+  }
+  EXPECT_GT(bound, 300);
+}
+
+}  // namespace
+}  // namespace classfile
+}  // namespace gangway
