@@ -19,4 +19,22 @@ foreach name, option : collectors
     suite: 'stress',
     kwargs: java_test,
   )
+  # Each program sets a small heap itself.
+  test('libraries-' + name, python,
+    args: [compare, '--set=libraries', '--options=-XX:+VerifyAfterGC -XX:+ZapUnusedHeapArea ' + option],
+    kwargs: java_test,
+  )
+  foreach set : ['libraries', 'more-libraries']
+    test(set + '-stress-' + name, python,
+      args: [run, '--set=' + set, '--stress', '--timeout=1200'],
+      suite: 'stress',
+      kwargs: java_test,
+    )
+  endforeach
 endforeach
+
+test('jars', python,
+  args: [files('jars_test.py'), meson.project_build_root()],
+  depends: [launcher, class_library],
+  timeout: 180,
+)

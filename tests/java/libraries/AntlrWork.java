@@ -1,5 +1,6 @@
 // jars: antlr4 antlr4-runtime antlr3-runtime stringtemplate4 treelayout
 // run: -Xmx48m AntlrWork
+// stress-interval: 20000
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.antlr.v4.Tool;

@@ -1,5 +1,6 @@
 // jars: jackson-core jackson-databind jackson-annotations
 // run: -Xmx32m JacksonWork
+// stress-interval: 20000
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSubTypes;

@@ -1,5 +1,6 @@
 // jars: lucene-core-8* lucene-analyzers-common-8* lucene-queryparser-8*
 // run: -Xmx48m LuceneWork
+// stress-interval: 20000
 import java.util.Random;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.en.EnglishAnalyzer;

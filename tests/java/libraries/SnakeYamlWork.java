@@ -1,5 +1,6 @@
 // jars: snakeyaml
 // run: -Xmx32m SnakeYamlWork
+// stress-interval: 20000
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

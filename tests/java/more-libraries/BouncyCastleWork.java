@@ -1,4 +1,5 @@
 // jars: bcprov
+// stress-interval: 20000
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.MessageDigest;

@@ -1,4 +1,5 @@
 // jars: clojure
+// stress-interval: 20000
 import clojure.java.api.Clojure;
 
 /** Compiles and runs Clojure: protocols, macros, laziness, transactions, agents and interop. */

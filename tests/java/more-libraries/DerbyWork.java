@@ -1,4 +1,5 @@
 // jars: derby
+// stress-interval: 20000
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;

@@ -1,4 +1,5 @@
 // jars: freemarker
+// stress-interval: 20000
 import freemarker.template.Configuration;
 import freemarker.template.Template;
 import java.io.PrintWriter;

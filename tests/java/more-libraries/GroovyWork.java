@@ -1,4 +1,5 @@
 // jars: groovy-all
+// stress-interval: 20000
 import groovy.lang.GroovyShell;
 import org.codehaus.groovy.control.CompilerConfiguration;
 

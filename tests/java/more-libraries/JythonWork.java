@@ -1,4 +1,5 @@
 // jars: jython
+// stress-interval: 20000
 import java.util.Properties;
 import org.python.util.PythonInterpreter;
 

@@ -1,4 +1,5 @@
 // jars: poi commons-collections4 commons-codec commons-math3
+// stress-interval: 20000
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import org.apache.poi.hssf.usermodel.HSSFWorkbook;

@@ -1,4 +1,5 @@
 // jars: Saxon-HE
+// stress-interval: 20000
 import java.io.StringReader;
 import java.util.Random;
 import javax.xml.transform.stream.StreamSource;

@@ -1,5 +1,6 @@
 // jars: ecj
 // run: -Xmx48m EcjWork 1
+// stress-interval: 20000
 import java.io.ByteArrayOutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;

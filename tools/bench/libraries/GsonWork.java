@@ -1,5 +1,6 @@
 // jars: gson
 // run: -Xmx24m GsonWork 2
+// stress-interval: 20000
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;

@@ -1,5 +1,6 @@
 // jars: guava
 // run: -Xmx24m GuavaWork 2
+// stress-interval: 20000
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CaseFormat;

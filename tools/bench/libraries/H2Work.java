@@ -1,5 +1,6 @@
 // jars: h2
 // run: -Xmx48m H2Work 1
+// stress-interval: 20000
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;

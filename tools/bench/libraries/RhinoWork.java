@@ -1,5 +1,6 @@
 // jars: js
 // run: -Xmx32m RhinoWork 1
+// stress-interval: 20000
 import org.mozilla.javascript.Context;
 import org.mozilla.javascript.Scriptable;
 
