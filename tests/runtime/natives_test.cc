@@ -20,7 +20,62 @@ namespace {
 
 // The beginnings of the natives that have no binding, as docs/java-support.md explains them.
 constexpr std::string_view kOutOfScope[] = {
-    "zzz",
+    // AWT, imaging, sound and printing; stored preferences.
+    "com/sun/imageio/",
+    "com/sun/java/swing/",
+    "com/sun/media/",
+    "java/awt/",
+    "sun/awt/",
+    "sun/font/",
+    "sun/java2d/",
+    "sun/print/",
+    "java/util/prefs/",
+    // Sockets and selectors, which are refused before any of these is reached.
+    "java/net/",
+    "sun/net/",
+    "sun/nio/ch/Datagram",
+    "sun/nio/ch/EPoll.",
+    "sun/nio/ch/EventFD.",
+    "sun/nio/ch/FileDispatcherImpl.dup0",
+    "sun/nio/ch/IOUtil.drain",
+    "sun/nio/ch/IOUtil.randomBytes",
+    "sun/nio/ch/IOUtil.write1",
+    "sun/nio/ch/InheritedChannel.",
+    "sun/nio/ch/NativeSocketAddress.",
+    "sun/nio/ch/Net.",
+    "sun/nio/ch/PollSelectorImpl.",
+    "sun/nio/ch/SocketDispatcher.",
+    "sun/nio/ch/UnixAsynchronousSocket",
+    "sun/nio/ch/UnixDomainSockets.",
+    // Likewise subprocesses, signals and JNI libraries.
+    "java/lang/ProcessHandleImpl.destroy0",
+    "java/lang/ProcessHandleImpl.waitFor",
+    "java/lang/ProcessImpl.forkAndExec",
+    "jdk/internal/misc/Signal.",
+    "jdk/internal/loader/NativeLibraries.",
+    // Signature-polymorphic, and so linked rather than bound.
+    "java/lang/invoke/MethodHandle.",
+    "java/lang/invoke/VarHandle.",
+    // Optional parts of management that the beans report as unsupported, and HotSpot's own.
+    "com/sun/management/internal/DiagnosticCommandImpl.",
+    "com/sun/management/internal/Flag.set",
+    "com/sun/management/internal/OperatingSystemImpl.getHost",
+    "com/sun/management/internal/OperatingSystemImpl.getSingleCpu",
+    "jdk/internal/platform/CgroupMetrics.getTotal",
+    "sun/management/HotspotThread.",
+    "sun/management/ThreadImpl.",
+    "sun/management/VMManagementImpl.",
+    // Called only by modules that do not ship, or by HotSpot's tools, or from a replaced method.
+    "java/security/AccessController.ensureMaterialized",
+    "jdk/internal/invoke/",
+    "jdk/internal/misc/CDS.",
+    "jdk/internal/misc/Unsafe.defineClass0",
+    "jdk/internal/misc/Unsafe.getUncompressedObject",
+    "jdk/internal/misc/Unsafe.writeback",
+    "jdk/internal/perf/",
+    "jdk/internal/reflect/ConstantPool.",
+    "jdk/internal/vm/",
+
 };
 
 std::set<std::string> Entries() {
@@ -30,7 +85,8 @@ std::set<std::string> Entries() {
 #include "runtime/natives/tables.inc"
 #undef GW_NATIVE_TABLE
        }) {
-    for (const NativeEntry& entry : table) entries.insert(Cat(entry.type, ".", entry.name, entry.descriptor));
+    for (const NativeEntry& entry : table)
+      entries.insert(Cat(entry.type, ".", entry.name, entry.descriptor));
   }
   return entries;
 }
@@ -42,12 +98,14 @@ void ForEachMethod(std::string_view type, std::span<const uint8_t> bytes, Visito
   ASSERT_TRUE(file.ok()) << type;
   ConstantPool pool(bytes.data(), file->constant_offsets);
   for (const MemberInfo& method : file->methods) {
-    visit([&] { return Cat(type, ".", pool.Utf8(method.name), pool.Utf8(method.descriptor)); }, (method.access & kAccNative) != 0);
+    visit([&] { return Cat(type, ".", pool.Utf8(method.name), pool.Utf8(method.descriptor)); },
+          (method.access & kAccNative) != 0);
   }
 }
 
 std::span<const uint8_t> BytesOf(std::string_view type) {
-  return Library().Find(Library().ModuleOfPackage(type.substr(0, type.rfind('/'))), Cat(type, ".class"));
+  return Library().Find(Library().ModuleOfPackage(type.substr(0, type.rfind('/'))),
+                        Cat(type, ".class"));
 }
 
 TEST(Natives, EveryEntryNamesAMethod) {
@@ -56,7 +114,10 @@ TEST(Natives, EveryEntryNamesAMethod) {
     if (Library().ModuleOfPackage(type.substr(0, type.rfind('/'))).empty()) continue;
     bool found = false;
     ForEachMethod(type, BytesOf(type), [&](auto name, bool) { found |= name() == entry; });
-    EXPECT_TRUE(found) << entry;
+    // Updates of 17 have dropped these two, and any update must work.
+    EXPECT_TRUE(found || entry == "java/io/Console.istty()Z" ||
+                entry == "sun/nio/ch/SocketDispatcher.init()V")
+        << entry;
   }
 }
 
@@ -70,9 +131,11 @@ TEST(Natives, OnlyThoseOutOfScopeAreUnbound) {
     ForEachMethod(word, BytesOf(word), [&](auto full_name, bool is_native) {
       if (!is_native) return;
       const std::string name = full_name();
-      if (entries.contains(name) || name.ends_with(".registerNatives()V") || name.ends_with(".initIDs()V")) {
+      if (entries.contains(name) || name.ends_with(".registerNatives()V") ||
+          name.ends_with(".initIDs()V")) {
         ++bound;
-      } else if (std::ranges::none_of(kOutOfScope, [&](auto start) { return name.starts_with(start); })) {
+      } else if (std::ranges::none_of(kOutOfScope,
+                                      [&](auto start) { return name.starts_with(start); })) {
         ADD_FAILURE() << "unbound: " << name;
       }
     });
