@@ -1,0 +1,181 @@
+#ifndef GANGWAY_INTERP_EXEC_ARITHMETIC_H_
+#define GANGWAY_INTERP_EXEC_ARITHMETIC_H_
+
+#include <cmath>
+#include <limits>
+#include <type_traits>
+
+#include "interp/exec/dispatch.h"
+
+namespace gangway::interp {
+
+// Reads no more of a slot than the type needs.
+template <typename T>
+[[gnu::always_inline]] inline T Read(const Slot* fp, Reg reg) {
+  return *reinterpret_cast<const T*>(fp + reg);
+}
+
+template <typename T>
+[[gnu::always_inline]] inline void Write(Slot* fp, Reg reg, T value) {
+  if constexpr (std::is_same_v<T, double>) {
+    *reinterpret_cast<double*>(fp + reg) = value;
+  } else {
+    fp[reg] = Slot::Of(value);
+  }
+}
+
+template <typename T>
+[[gnu::always_inline]] inline T ImmediateOf(const Instruction* pc) {
+  if constexpr (sizeof(T) == sizeof(pc->k)) {
+    return std::bit_cast<T>(pc->k);
+  } else {
+    return std::bit_cast<T>(pc->wide);
+  }
+}
+
+// Integers wrap around.
+template <typename T>
+auto Wrapping(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<std::make_unsigned_t<T>>(value);
+  } else {
+    return value;
+  }
+}
+
+template <typename T>
+int ShiftOf(T distance) {
+  return static_cast<int>(distance) & (8 * static_cast<int>(sizeof(T)) - 1);
+}
+
+#define GW_OPERATION(name, expression) \
+  struct name {                        \
+    template <typename T>              \
+    static T Apply(T x, T y) {         \
+      return static_cast<T>(expression); \
+    }                                  \
+  }
+GW_OPERATION(Add, Wrapping(x) + Wrapping(y));
+GW_OPERATION(Subtract, Wrapping(x) - Wrapping(y));
+GW_OPERATION(Multiply, Wrapping(x) * Wrapping(y));
+GW_OPERATION(Divide, x / y);
+GW_OPERATION(And, x & y);
+GW_OPERATION(Or, x | y);
+GW_OPERATION(Xor, x ^ y);
+GW_OPERATION(ShiftLeft, Wrapping(x) << ShiftOf(y));
+GW_OPERATION(ShiftRight, x >> ShiftOf(y));
+GW_OPERATION(ShiftRightUnsigned, Wrapping(x) >> ShiftOf(y));
+GW_OPERATION(Minimum, x < y ? x : y);
+GW_OPERATION(Maximum, x > y ? x : y);
+#undef GW_OPERATION
+
+struct Remainder {
+  template <typename T>
+  static T Apply(T x, T y) {
+    if constexpr (std::is_integral_v<T>) {
+      return x % y;
+    } else {
+      return std::fmod(x, y);
+    }
+  }
+};
+
+template <int kUnordered>
+struct Compare {
+  template <typename T>
+  static int32_t Apply(T x, T y) {
+    if constexpr (std::is_floating_point_v<T>) {
+      if (std::isunordered(x, y)) return kUnordered;
+    }
+    return static_cast<int32_t>(x > y) - static_cast<int32_t>(x < y);
+  }
+};
+
+struct Negate {
+  template <typename T>
+  static T Apply(T x) {
+    return static_cast<T>(-Wrapping(x));
+  }
+};
+
+struct SquareRoot {
+  static double Apply(double x) { return std::sqrt(x); }
+};
+
+// From floating point to an integer, NaN gives 0 and the rest saturate.
+template <typename To>
+struct Convert {
+  template <typename From>
+  static To Apply(From x) {
+    if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
+      constexpr From kBeyond = -static_cast<From>(std::numeric_limits<To>::min());
+      if (!(std::fabs(x) < kBeyond)) [[unlikely]] {
+        return std::isnan(x) ? 0 : x < 0 ? std::numeric_limits<To>::min() : std::numeric_limits<To>::max();
+      }
+    }
+    return static_cast<To>(x);
+  }
+};
+
+struct Nop {
+  GW_RUN { return Then::Next(pc, fp, thread); }
+};
+
+struct Move {
+  GW_RUN {
+    fp[pc->a] = fp[pc->b];
+    return Then::Next(pc, fp, thread);
+  }
+};
+
+template <typename T>
+struct Constant {
+  GW_RUN {
+    Write(fp, pc->a, ImmediateOf<T>(pc));
+    return Then::Next(pc, fp, thread);
+  }
+};
+
+template <typename T, typename Operation>
+struct Unary {
+  GW_RUN {
+    Write(fp, pc->a, Operation::Apply(Read<T>(fp, pc->b)));
+    return Then::Next(pc, fp, thread);
+  }
+};
+
+template <typename T, typename Operation>
+struct Binary {
+  GW_RUN {
+    Write(fp, pc->a, Operation::Apply(Read<T>(fp, pc->b), Read<T>(fp, pc->c)));
+    return Then::Next(pc, fp, thread);
+  }
+};
+
+template <typename T, typename Operation>
+struct BinaryConstant {
+  GW_RUN {
+    Write(fp, pc->a, Operation::Apply(Read<T>(fp, pc->b), ImmediateOf<T>(pc)));
+    return Then::Next(pc, fp, thread);
+  }
+};
+
+template <typename T, typename Operation>
+struct CheckedDivision {
+  GW_RUN {
+    T x = Read<T>(fp, pc->b);
+    T y = Read<T>(fp, pc->c);
+    if (y == 0) [[unlikely]] return ThrowDivisionByZero(pc, fp, thread);
+    // The least integer divided by -1 would trap. Its negation divided by 1 gives Java's answers.
+    if (y == -1) [[unlikely]] {
+      x = Negate::Apply(x);
+      y = 1;
+    }
+    Write(fp, pc->a, Operation::Apply(x, y));
+    return Then::Next(pc, fp, thread);
+  }
+};
+
+}  // namespace gangway::interp
+
+#endif  // GANGWAY_INTERP_EXEC_ARITHMETIC_H_

@@ -1,0 +1,110 @@
+// The engine: calls from C++ into register code, and walks of its frames.
+//
+// A call from C++ puts an entry frame under its callee. That has no code, and
+// keeps the thread's earlier anchor:
+//
+//   | earlier pc | null | earlier frame | result | arguments | callee ...
+#include <algorithm>
+
+#include "interp/exec/calls.h"
+#include "interp/translate/translator.h"
+#include "runtime/engine.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/options.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace interp {
+namespace {
+
+constexpr Reg kEarlierFrameSlot = 2;
+constexpr Reg kResultSlot = 3;
+constexpr Reg kEntrySlots = 4;
+
+// Calls `visit(code, site, fp, end)` until it returns false. The slots from `end`
+// on belong to the frame above; it is null when there is none.
+template <typename Visitor>
+void ForEachFrame(const JavaThread& thread, Visitor visit) {
+  const auto* pc = static_cast<const Instruction*>(thread.pc);
+  Slot* end = nullptr;
+  for (Slot* fp = thread.frame; fp != nullptr;) {
+    const Code* code = CodeOfFrame(fp);
+    if (code != nullptr && !visit(*code, code->SiteAt(pc), fp, end)) return;
+    pc = CallerOfFrame(fp);
+    end = code != nullptr ? fp - code->argument_slots : nullptr;
+    fp = code != nullptr ? fp - pc->b : std::bit_cast<Slot*>(fp[kEarlierFrameSlot].bits);
+  }
+}
+
+class Interpreter final : public Engine {
+ public:
+  explicit Interpreter(Vm& vm) : exit_(HandlersFor(vm.options().heap.collector)[static_cast<size_t>(Op::kExit)]) {}
+
+  Slot Invoke(JavaThread& thread, Method& method, std::span<const Slot> arguments) override {
+    if (!thread.stack().HasRoomToRecurse()) [[unlikely]] {
+      ThrowStackOverflow(thread);
+      return {};
+    }
+    const Code* code = CodeOf(thread, method);
+    if (code == nullptr) [[unlikely]] return {};
+
+    Slot* const earlier_frame = thread.frame;
+    const void* const earlier_pc = thread.pc;
+    Slot* entry = earlier_frame != nullptr ? earlier_frame + CodeOfFrame(earlier_frame)->frame_slots : thread.stack().java_base();
+    entry[kCallerSlot].bits = std::bit_cast<uint64_t>(earlier_pc);
+    entry[kCodeSlot].bits = 0;
+    entry[kEarlierFrameSlot].bits = std::bit_cast<uint64_t>(earlier_frame);
+    entry[kResultSlot].bits = 0;
+    Slot* fp = entry + kEntrySlots;
+    for (Slot argument : arguments) *fp++ = argument;
+
+    // The callee returns to the instruction after its call.
+    std::array<Instruction, 2> caller;
+    static_assert(sizeof(Instruction) == kCallSize);
+    caller[0].a = kResultSlot;
+    caller[0].b = static_cast<Reg>(fp - entry);
+    caller[1].handler = exit_;
+    fp[kCallerSlot].bits = std::bit_cast<uint64_t>(caller.data());
+    fp[kCodeSlot].bits = std::bit_cast<uint64_t>(code);
+    Anchor(code->At(0), fp, thread);
+    if (!thread.IsBeyondLimit(fp) || thread.HandleLimit(fp)) [[likely]] Dispatch(code->At(0), fp, thread);
+    thread.frame = earlier_frame;
+    thread.pc = earlier_pc;
+    return entry[kResultSlot];
+  }
+
+  void WalkFrames(const JavaThread& thread, FrameVisitor visit) override {
+    ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* /*fp*/, Slot* /*end*/) {
+      int bci = site.bci;
+      for (const InlineScope* scope = &code.scopes[site.scope];; scope = &code.scopes[scope->caller]) {
+        if (!visit(*scope->method, bci)) return false;
+        if (scope == code.scopes) return true;
+        bci = scope->caller_bci;
+      }
+    });
+  }
+
+  void VisitReferences(JavaThread& thread, SlotVisitor visit) override {
+    ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* fp, Slot* end) {
+      Slot* slots = fp - code.argument_slots;
+      for (uint64_t bits : code.ReferenceMap(site)) {
+        for (; bits != 0; bits &= bits - 1) {
+          Slot* slot = slots + std::countr_zero(bits);
+          if (end == nullptr || slot < end) visit(&slot->reference);
+        }
+        slots += 64;
+      }
+      return true;
+    });
+  }
+
+ private:
+  const Handler exit_;
+};
+
+}  // namespace
+}  // namespace interp
+
+std::unique_ptr<Engine> CreateEngine(Vm& vm) { return std::make_unique<interp::Interpreter>(vm); }
+
+}  // namespace gangway

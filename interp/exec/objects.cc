@@ -1,0 +1,60 @@
+#include "interp/exec/objects.h"
+
+#include <vector>
+
+namespace gangway::interp {
+namespace {
+
+// Goes on after an instruction that has made an object, or has thrown.
+[[gnu::always_inline]] inline void Deliver(GW_HANDLER_PARAMETERS, Op op, Object* object) {
+  if (object == nullptr) return Unwind(pc, fp, thread);
+  Write(fp, pc->a, object);
+  return Dispatch(pc->After(InfoOf(op).size), fp, thread);
+}
+
+[[gnu::noinline]] Object* MakeMultiArray(GW_HANDLER_PARAMETERS) {
+  std::vector<int32_t> lengths;
+  for (Reg reg = pc->c; reg < pc->b; ++reg) lengths.push_back(Read<int32_t>(fp, reg));
+  return gangway::NewMultiArray(thread, thread.Metadata<Class>(pc->l), lengths);
+}
+
+}  // namespace
+
+void NewSlowly(GW_HANDLER_PARAMETERS) {
+  Anchor(pc, fp, thread);
+  return Deliver(pc, fp, thread, Op::kNew, NewObject(thread, thread.Metadata<Class>(pc->k)));
+}
+
+void NewArraySlowly(GW_HANDLER_PARAMETERS) {
+  Anchor(pc, fp, thread);
+  Object* array = gangway::NewArray(thread, thread.Metadata<Class>(pc->k), Read<int32_t>(fp, pc->b));
+  return Deliver(pc, fp, thread, Op::kNewArray, array);
+}
+
+void NewMultiArraySlowly(GW_HANDLER_PARAMETERS) {
+  Anchor(pc, fp, thread);
+  return Deliver(pc, fp, thread, Op::kNewMultiArray, MakeMultiArray(pc, fp, thread));
+}
+
+void EnterMonitorSlowly(GW_HANDLER_PARAMETERS) {
+  Anchor(pc, fp, thread);
+  if (!EnterMonitor(thread, Handle(&fp[pc->b].reference))) return Unwind(pc, fp, thread);
+  return Dispatch(pc->After(InfoOf(Op::kMonitorEnter).size), fp, thread);
+}
+
+void ExitMonitorSlowly(GW_HANDLER_PARAMETERS) {
+  Anchor(pc, fp, thread);
+  if (!ExitMonitor(thread, fp[pc->b].reference)) return Unwind(pc, fp, thread);
+  return Dispatch(pc->After(InfoOf(Op::kMonitorExit).size), fp, thread);
+}
+
+bool IsSubtypeUncached(const Instruction* pc, const Object* object, JavaThread& thread) {
+  const Class& type = thread.ClassOf(object);
+  const Class& expected = thread.Metadata<Class>(pc->k);
+  if (!type.IsSubtypeOf(expected)) return false;
+  // The id of an unloaded class could come back as another's.
+  if (ReadShared(pc->l) == 0 && type.Outlives(expected)) Patch(pc->l, static_cast<int32_t>(type.id));
+  return true;
+}
+
+}  // namespace gangway::interp

@@ -1,0 +1,18 @@
+#include "interp/isa/code.h"
+
+#include "runtime/check.h"
+
+namespace gangway {
+
+interp::Site& TranslatedCode::SiteAt(const Instruction* pc) const {
+  uint32_t offset = OffsetOf(pc);
+  // Without branches to mispredict: every stack walk and every throw comes here.
+  interp::Site* site = sites.data();
+  for (size_t count = sites.size(); count > 1; count -= count / 2) {
+    site += site[count / 2].offset <= offset ? count / 2 : 0;
+  }
+  GW_CHECK(site->offset == offset);
+  return *site;
+}
+
+}  // namespace gangway

@@ -1,0 +1,1 @@
+{kMove, kMove},

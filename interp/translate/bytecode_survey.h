@@ -1,0 +1,34 @@
+#ifndef GANGWAY_INTERP_TRANSLATE_BYTECODE_SURVEY_H_
+#define GANGWAY_INTERP_TRANSLATE_BYTECODE_SURVEY_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "runtime/classfile/attributes.h"
+
+namespace gangway::interp {
+
+// What one pass over a method's bytecode tells, before it is translated.
+class BytecodeSurvey {
+ public:
+  enum Mark : uint8_t {
+    kTarget = 1,
+    kLoopHead = 2,      // The target of a backward branch.
+    kCatchChanges = 4,  // An exception handler's range begins or ends here.
+  };
+
+  explicit BytecodeSurvey(classfile::CodeAttribute code);
+
+  bool Is(uint32_t bci, Mark mark) const { return (marks_[bci] & mark) != 0; }
+  bool IsStored(uint32_t local) const { return stored_[local]; }
+  bool has_subroutines() const { return has_subroutines_; }
+
+ private:
+  std::vector<uint8_t> marks_;
+  std::vector<bool> stored_;
+  bool has_subroutines_ = false;
+};
+
+}  // namespace gangway::interp
+
+#endif  // GANGWAY_INTERP_TRANSLATE_BYTECODE_SURVEY_H_

@@ -1,0 +1,183 @@
+#include "interp/translate/encoder.h"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "interp/isa/superinstructions.h"
+
+namespace gangway::interp {
+namespace {
+
+// The runs that begin with op i are kRunOrder[kFirstRun[i]] up to kFirstRun[i + 1].
+constexpr auto kFirstRun = [] {
+  std::array<uint16_t, kOpCount + 1> first{};
+  for (const Run& run : kRuns) ++first[static_cast<size_t>(run.ops[0]) + 1];
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  return first;
+}();
+constexpr auto kRunOrder = [] {
+  std::array<uint16_t, kRuns.size()> order{};
+  auto next = kFirstRun;
+  for (size_t i = 0; i < kRuns.size(); ++i) order[next[static_cast<size_t>(kRuns[i].ops[0])]++] = static_cast<uint16_t>(i);
+  return order;
+}();
+
+size_t SizeOf(const Graph& graph, const Node& node) {
+  size_t case_bytes = node.op == Op::kLookupSwitch ? 2 * sizeof(int32_t) : sizeof(int32_t);
+  return node.info().size + gc::AlignObjectSize(graph.CasesOf(node).size() * case_bytes);
+}
+
+// A node that becomes an instruction.
+struct Placed {
+  const Node* node;
+  size_t index;
+  uint32_t offset;
+  bool is_entry;
+  size_t handler;
+};
+
+// Picks the handlers that reach the end of each stretch in the fewest dispatches.
+void JoinRuns(std::span<Placed> code) {
+  std::vector<uint32_t> dispatches(code.size() + 1);
+  for (size_t i = code.size(); i-- > 0;) {
+    dispatches[i] = dispatches[i + 1] + 1;
+    if (code[i].node->is_unlinked) continue;
+    auto op = static_cast<size_t>(code[i].node->op);
+    for (size_t candidate = kFirstRun[op]; candidate < kFirstRun[op + 1]; ++candidate) {
+      const Run& run = kRuns[kRunOrder[candidate]];
+      size_t matched = 1;
+      for (; matched < run.length && i + matched < code.size(); ++matched) {
+        const Placed& next = code[i + matched];
+        if (next.node->op != run.ops[matched] || next.node->is_unlinked || next.is_entry) break;
+      }
+      if (matched < run.length || dispatches[i + matched] + 1 > dispatches[i]) continue;
+      dispatches[i] = dispatches[i + matched] + 1;
+      code[i].handler = kOpCount + kRunOrder[candidate];
+    }
+  }
+}
+
+// Hands out the parts of one allocation in turn.
+class Carver {
+ public:
+  explicit Carver(void* memory) : next_(static_cast<char*>(memory)) {}
+
+  template <typename T>
+  T* Take(size_t count) {
+    auto* part = reinterpret_cast<T*>(next_);
+    next_ += count * sizeof(T);
+    return part;
+  }
+
+ private:
+  char* next_;
+};
+
+void WriteInstruction(const Graph& graph, const Placed& placed, Handler handler, std::span<const uint32_t> labels, char* to) {
+  const Node& node = *placed.node;
+  auto distance = [&](Label label) { return static_cast<int32_t>(labels[label] - placed.offset); };
+  Instruction instruction = node.operands;
+  instruction.handler = handler;
+  if (node.info().has_jump) instruction.jump = distance(node.label);
+  std::memcpy(to, &instruction, node.info().size);
+  auto* table = reinterpret_cast<int32_t*>(to + node.info().size);
+  for (const SwitchCase& each : graph.CasesOf(node)) {
+    if (node.op == Op::kLookupSwitch) *table++ = each.key;
+    *table++ = distance(each.label);
+  }
+}
+
+}  // namespace
+
+void PrepareForEncoding(Graph& graph) {
+  std::vector<bool> is_loop_head(graph.label_count);
+  for (const LoopHead& loop : graph.loops) is_loop_head[loop.label] = true;
+  std::vector<bool> is_behind(graph.label_count);
+  std::vector<size_t> crowded;
+  bool follows_entry = true;
+  for (size_t i = 0; i < graph.nodes.size(); ++i) {
+    Node& node = graph.nodes[i];
+    if (node.op == Op::kLabel) {
+      is_behind[node.label] = true;
+      if (follows_entry) crowded.push_back(i);
+    } else if ((IsBranch(node.op) || node.op == Op::kJump) && is_behind[node.label]) {
+      node.op = Polled(node.op);
+      // A poll raises nothing that a handler may catch.
+      node.origin.first_catch = kNoCatch;
+    }
+    follows_entry = node.op == Op::kLabel && is_loop_head[node.label];
+  }
+  for (auto i = crowded.rbegin(); i != crowded.rend(); ++i) graph.nodes.insert(graph.nodes.begin() + static_cast<ptrdiff_t>(*i), Node{});
+}
+
+Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handler> handlers, bool joins_runs,
+             Metaspace& space, Arena& arena) {
+  std::vector<bool> is_loop_head(graph.label_count);
+  for (const LoopHead& loop : graph.loops) is_loop_head[loop.label] = true;
+  std::vector<uint32_t> labels(graph.label_count);
+  std::vector<Placed> placed;
+  placed.reserve(graph.nodes.size());
+  uint32_t bytes = 0;
+  size_t site_count = 0;
+  bool is_entry = true;
+  for (size_t i = 0; i < graph.nodes.size(); ++i) {
+    const Node& node = graph.nodes[i];
+    if (node.op == Op::kLabel) {
+      labels[node.label] = bytes;
+      is_entry = is_loop_head[node.label];
+      continue;
+    }
+    placed.push_back({&node, i, bytes, is_entry, static_cast<size_t>(node.is_unlinked ? Op::kLink : node.op)});
+    site_count += node.stops() || is_entry ? 1 : 0;
+    bytes += static_cast<uint32_t>(SizeOf(graph, node));
+    is_entry = false;
+  }
+  if (joins_runs) JoinRuns(placed);
+
+  size_t words = liveness.words();
+  void* memory = space.Allocate(arena, sizeof(Code) + bytes + site_count * (sizeof(Site) + words * sizeof(uint64_t)) +
+                                           graph.scopes.size() * sizeof(InlineScope) + graph.catches.size() * sizeof(CatchClause) +
+                                           graph.loops.size() * sizeof(LoopEntry));
+  if (memory == nullptr) return nullptr;
+  Carver carver(memory);
+  Code& code = *new (carver.Take<Code>(1)) Code{};
+  char* instructions = carver.Take<char>(bytes);
+  auto* maps = carver.Take<uint64_t>(site_count * words);
+  auto* scopes = carver.Take<InlineScope>(graph.scopes.size());
+  auto* catches = carver.Take<CatchClause>(graph.catches.size());
+  auto* loops = carver.Take<LoopEntry>(graph.loops.size());
+  Site* site = carver.Take<Site>(site_count);
+  code.sites = {site, site_count};
+  code.loops = {loops, graph.loops.size()};
+  code.scopes = scopes;
+  code.catches = catches;
+  code.reference_maps = maps;
+  code.map_words = static_cast<uint16_t>(words);
+  code.argument_slots = static_cast<uint16_t>(graph.argument_slots);
+  code.frame_slots = static_cast<uint16_t>(graph.frame_slots);
+
+  std::ranges::copy(graph.scopes, scopes);
+  for (CatchClause clause : graph.catches) {
+    clause.target = labels[clause.target];
+    *catches++ = clause;
+  }
+  for (const LoopHead& loop : graph.loops) *loops++ = {labels[loop.label], loop.bci};
+  bool is_pinned = false;
+  for (const Placed& each : placed) {
+    const Node& node = *each.node;
+    WriteInstruction(graph, each, handlers[each.handler], labels, instructions + each.offset);
+    if (node.stops() || each.is_entry) {
+      uint32_t first_catch = node.stops() ? node.origin.first_catch : kNoCatch;
+      new (site++) Site{each.offset, first_catch, node.origin.scope, node.origin.bci, node.is_unlinked ? Op::kLink : node.op};
+      std::ranges::copy(liveness.ReferencesAt(each.index), maps);
+      int pin = graph.pin + graph.argument_slots;
+      if (is_pinned) maps[pin / 64] |= uint64_t{1} << pin % 64;
+      maps += words;
+    }
+    is_pinned = is_pinned || (node.op == Op::kLoadRoot && node.operands.a == graph.pin);
+  }
+  return &code;
+}
+
+}  // namespace gangway::interp

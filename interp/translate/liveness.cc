@@ -1,0 +1,88 @@
+#include "interp/translate/liveness.h"
+
+#include <algorithm>
+
+namespace gangway::interp {
+namespace {
+
+// In words of state. The largest real methods take a thousandth of these.
+constexpr size_t kMaxMemory = size_t{4} << 20;
+constexpr size_t kMaxWork = size_t{200} << 20;
+
+}  // namespace
+
+Liveness::Liveness(const Graph& graph) : graph_(graph), words_((graph.argument_slots + graph.frame_slots + 63) / 64) {}
+
+bool Liveness::Solve() {
+  if ((graph_.nodes.size() + size_t{2} * graph_.label_count) * words_ > kMaxMemory) return false;
+  at_labels_.assign(size_t{2} * graph_.label_count * words_, 0);
+  references_.resize(graph_.nodes.size() * words_);
+  useless_.resize(graph_.nodes.size());
+  while (Sweep() && work_ <= kMaxWork) {
+  }
+  return work_ <= kMaxWork;
+}
+
+// One backward pass. True if a label's state grew after a back edge had read it.
+bool Liveness::Sweep() {
+  was_read_.assign(graph_.label_count, false);
+  std::vector<uint64_t> state(2 * words_);
+  bool changed = false;
+  for (size_t i = graph_.nodes.size(); i-- > 0 && work_ <= kMaxWork;) {
+    const Node& node = graph_.nodes[i];
+    if (node.op == Op::kLabel) {
+      uint64_t* known = &at_labels_[node.label * state.size()];
+      changed = changed || (was_read_[node.label] && !std::equal(state.begin(), state.end(), known));
+      std::ranges::copy(state, known);
+    } else {
+      Transfer(node, i, state);
+    }
+    for (size_t word = 0; word < words_; ++word) references_[i * words_ + word] = state[words_ + word];
+    work_ += words_;
+  }
+  return changed;
+}
+
+void Liveness::Merge(State state, Label label) {
+  was_read_[label] = true;
+  for (size_t word = 0; word < state.size(); ++word) state[word] |= at_labels_[label * state.size() + word];
+  work_ += words_;
+}
+
+void Liveness::Transfer(const Node& node, size_t index, State state) {
+  auto place = [&](Reg reg, bool as_reference) {
+    auto bit = static_cast<size_t>(reg + graph_.argument_slots);
+    return std::pair(&state[bit / 64 + (as_reference ? words_ : 0)], uint64_t{1} << bit % 64);
+  };
+  auto take = [&](Reg reg, bool as_reference) {
+    auto [word, mask] = place(reg, as_reference);
+    bool was_live = (*word & mask) != 0;
+    *word &= ~mask;
+    return was_live;
+  };
+  auto read = [&](Reg reg, bool as_reference) {
+    for (bool set : {false, as_reference}) {
+      auto [word, mask] = place(reg, set);
+      *word |= mask;
+    }
+  };
+
+  const OpInfo& info = node.info();
+  if (info.Is(kEnds)) std::ranges::fill(state, 0);
+  bool writes_reference = false;
+  if (info.writes()) {
+    bool is_read = take(node.operands.a, false) || node.operands.a == graph_.pin;
+    writes_reference = take(node.operands.a, true);
+    useless_[index] = !is_read && info.Is(kPure) && !node.is_unlinked;
+    if (useless_[index]) return;
+  }
+  // No node both writes and jumps, and one that throws has written nothing.
+  graph_.ForEachTarget(node, [&](Label label) { Merge(state, label); });
+  for (size_t i = 0; i < kRegisterOperands; ++i) {
+    char use = info.registers[i];
+    if (use == 'r' || use == 'o' || use == 'm') read(node.reg(i), use == 'o' || (use == 'm' && writes_reference));
+  }
+  for (Argument argument : graph_.ArgumentsOf(node)) read(argument.reg, argument.is_reference);
+}
+
+}  // namespace gangway::interp

@@ -1,0 +1,354 @@
+#include "interp/translate/method_builder.h"
+
+#include <algorithm>
+
+#include "runtime/natives/registry.h"
+
+namespace gangway::interp {
+namespace {
+
+using classfile::Flow;
+using classfile::SlotCount;
+
+// Far beyond what 64 KiB of bytecode needs, unless its subroutines or handlers multiply.
+constexpr size_t kMaxNodes = 400'000;
+constexpr int kMaxFrameSlots = 32'000;
+// A larger frame checks for its own room. The rest of the slack is for the
+// arguments and the frame of a call from C++.
+constexpr int kUncheckedFrameSlots = 120;
+static_assert(2 * kUncheckedFrameSlots + 256 + 16 <= VmStack::kSlackSlots);
+// For the lock of a synchronized method, and Graph::pin.
+constexpr int kHiddenSlots = 2;
+// For what swap and an appendix put above the operand stack.
+constexpr int kSpareSlots = 2;
+
+void EmitPrologue(Translation& translation, int pin) {
+  Graph& graph = translation.emitter.graph();
+  Method& method = translation.root;
+  graph.argument_slots = method.argument_slots;
+  if (method.holder->shape.holder != 0) {
+    graph.pin = static_cast<Reg>(pin);
+    translation.emitter.Emit(Op::kLoadRoot, {}, pin).operands.wide = RootSlot(translation.thread, method.holder->mirror);
+  }
+  if (LeafFunction leaf = LeafOf(method)) {
+    Node& node = translation.emitter.Emit(Op::kTryLeaf, {}, 0, 0, -method.argument_slots);
+    node.operands.wide = std::bit_cast<uint64_t>(leaf);
+    ListArguments(graph, node, method.descriptor(), !method.is_static());
+  }
+}
+
+// Locks the receiver or the class, and returns the clause that unlocks it again.
+uint32_t EmitLock(Translation& translation, Method& method, Operand receiver, int lock, Origin origin) {
+  Emitter& emitter = translation.emitter;
+  if (method.is_static()) {
+    emitter.Emit(Op::kLoadRoot, origin, lock).operands.wide = RootSlot(translation.thread, method.holder->mirror);
+  } else {
+    emitter.Copy(lock, receiver);
+  }
+  emitter.Emit(Op::kMonitorEnter, origin, 0, lock);
+
+  Graph& graph = emitter.graph();
+  Label unlock = graph.NewLabel();
+  int exception = lock + kHiddenSlots;
+  emitter.set_cold(true);
+  emitter.Place(unlock);
+  emitter.Emit(Op::kCatch, origin, exception);
+  emitter.Emit(Op::kMonitorExit, origin, 0, lock);
+  emitter.Emit(Op::kThrow, origin, 0, exception);
+  emitter.set_cold(false);
+  graph.catches.push_back({method.holder, unlock, kNoCatch, 0});
+  return static_cast<uint32_t>(graph.catches.size() - 1);
+}
+
+Op ReturnOf(BasicType type) {
+  return type == BasicType::kVoid ? Op::kReturnVoid : type == BasicType::kReference ? Op::kReturnRef : Op::kReturn;
+}
+
+}  // namespace
+
+void ListArguments(Graph& graph, Node& node, std::string_view descriptor, bool has_receiver) {
+  node.list.begin = static_cast<uint32_t>(graph.arguments.size());
+  int reg = node.operands.c;
+  auto add = [&](BasicType type) {
+    graph.arguments.push_back({static_cast<Reg>(reg), type == BasicType::kReference});
+    reg += SlotCount(type);
+    ++node.list.size;
+  };
+  if (has_receiver) add(BasicType::kReference);
+  for (std::string_view parameter : classfile::Parameters(descriptor)) add(classfile::TypeOf(parameter[0]));
+}
+
+void BuildNative(Translation& translation) {
+  Emitter& emitter = translation.emitter;
+  Method& method = translation.root;
+  constexpr int kLock = kHeaderSlots;
+  constexpr int kResult = kLock + kHiddenSlots;
+  emitter.graph().scopes.push_back({&method, 0, 0});
+  emitter.graph().frame_slots = kResult + 1;
+  EmitPrologue(translation, kLock + 1);
+  Origin origin;
+  if (method.is_synchronized()) origin.first_catch = EmitLock(translation, method, Operand::In(-method.argument_slots), kLock, {});
+  Node& call = emitter.Emit(Op::kNative, origin, kResult, 0, -method.argument_slots);
+  call.is_unlinked = true;
+  ListArguments(emitter.graph(), call, method.descriptor(), !method.is_static());
+  if (method.is_synchronized()) emitter.Emit(Op::kMonitorExit, {}, 0, kLock);
+  emitter.Emit(ReturnOf(method.type), {}, kResult);
+}
+
+MethodBuilder::MethodBuilder(Translation& translation)
+    : MethodBuilder(translation, translation.root, nullptr, -translation.root.argument_slots, nullptr) {
+  for (int i = 0; i < method_.argument_slots; ++i) arguments_.push_back(Operand::In(base_ + i));
+  if (!method_.is_static() && !survey_.IsStored(0)) {
+    arguments_[0].is_non_null = true;
+    if (method_.holder->Is(classfile::kAccFinal)) arguments_[0].exact_class = method_.holder;
+    graph_.fixed_receiver = static_cast<Reg>(base_);
+  }
+}
+
+MethodBuilder::MethodBuilder(MethodBuilder& caller, Method& method, int base, Join& join)
+    : MethodBuilder(caller.translation_, method, &caller, base, &join) {
+  outer_catch_ = caller.Here().first_catch;
+  std::span<Operand> passed = caller.stack_.Top(method.argument_slots);
+  for (int i = 0; i < method.argument_slots; ++i) {
+    Operand value = passed[i];
+    bool shares_stored = value.kind == Operand::kRegister && value.reg >= base && survey_.IsStored(value.reg - base);
+    arguments_.push_back(survey_.IsStored(i) || shares_stored ? emitter_.Copy(base + i, value) : value);
+  }
+}
+
+MethodBuilder::MethodBuilder(Translation& translation, Method& method, MethodBuilder* caller, int base, Join* join)
+    : translation_(translation),
+      emitter_(translation.emitter),
+      graph_(emitter_.graph()),
+      method_(method),
+      code_(method.bytecode()),
+      pool_(method.holder->pool()),
+      survey_(code_),
+      caller_(caller),
+      join_(join),
+      base_(base),
+      lock_(base + code_.max_locals() + (caller == nullptr ? kHeaderSlots : 0)),
+      scope_(static_cast<uint16_t>(graph_.scopes.size())),
+      stack_(emitter_, lock_ + (caller == nullptr || method.is_synchronized() ? kHiddenSlots : 0)) {
+  graph_.scopes.push_back({&method, caller != nullptr ? caller->scope_ : uint16_t{0},
+                           static_cast<uint16_t>(caller != nullptr ? caller->bci_ : 0)});
+  graph_.frame_slots = std::max(graph_.frame_slots, stack_.base() + code_.max_stack() + kSpareSlots);
+}
+
+int MethodBuilder::LocalRegister(uint32_t index) const {
+  return base_ + static_cast<int>(index) + (caller_ == nullptr && index >= method_.argument_slots ? kHeaderSlots : 0);
+}
+
+Operand MethodBuilder::Local(uint32_t index) const {
+  return index < arguments_.size() && !survey_.IsStored(index) ? arguments_[index] : Operand::In(LocalRegister(index));
+}
+
+Origin MethodBuilder::Here() {
+  if (!catches_) catches_ = FindCatches();
+  return {*catches_, scope_, static_cast<uint16_t>(bci_)};
+}
+
+uint32_t MethodBuilder::FindCatches() {
+  auto first = static_cast<uint32_t>(graph_.catches.size());
+  uint32_t rest = body_catch_;
+  for (size_t i = 0; i < code_.handler_count(); ++i) {
+    classfile::ExceptionHandler handler = code_.handler(i);
+    if (bci_ < handler.start || bci_ >= handler.end) continue;
+    Label label = BlockAt({handler.handler, subroutine_, true}).label;
+    graph_.catches.push_back({method_.holder, label, static_cast<uint32_t>(graph_.catches.size() + 1), handler.catch_type});
+    if (handler.catch_type == 0) {
+      rest = kNoCatch;
+      break;
+    }
+  }
+  if (first == graph_.catches.size()) return rest;
+  graph_.catches.back().next = rest;
+  return first;
+}
+
+Node& MethodBuilder::Emit(Op op, int a, int b, int c) {
+  return emitter_.Emit(op, InfoOf(op).Is(kStops) ? Here() : Outside(), a, b, c);
+}
+
+void MethodBuilder::EmitCount() {
+  // Clones of a subroutine's loops could not be told apart by bytecode index.
+  if (translation_.generation < kLastGeneration && !survey_.has_subroutines()) Emit(Op::kCount).operands.k = kCountToOptimize;
+}
+
+void MethodBuilder::Build() {
+  if (graph_.frame_slots > kMaxFrameSlots) {
+    translation_.refusal = "it has more than 32000 slots of locals and operands";
+    return;
+  }
+  EmitPrologue(translation_, lock_ + 1);
+  if (!translation_.optimizes()) EmitCount();
+  BuildBlocks();
+  if (graph_.frame_slots > kUncheckedFrameSlots) {
+    Node check{.op = Op::kCheckStack};
+    check.operands.a = static_cast<Reg>(graph_.frame_slots);
+    graph_.nodes.insert(graph_.nodes.begin(), check);
+  }
+}
+
+void MethodBuilder::BuildBlocks() {
+  body_catch_ = outer_catch_;
+  if (method_.is_synchronized()) {
+    body_catch_ = EmitLock(translation_, method_, method_.is_static() ? Operand() : Local(0), lock_, Outside());
+  }
+  GoTo(0);
+  if (is_reachable_) BuildFrom(0);
+  while (!pending_.empty() && translation_.refusal.empty()) {
+    BlockKey key = pending_.extract(pending_.begin()).value();
+    Block& block = blocks_.at(key);
+    block.is_placed = true;
+    emitter_.Place(block.label);
+    stack_.Reset(block.stack);
+    subroutine_ = key.subroutine;
+    bci_ = next_bci_ = key.bci;
+    is_reachable_ = true;
+    if (key.is_handler) {
+      Emit(Op::kCatch, stack_.PushResult());
+      if (survey_.Is(key.bci, BytecodeSurvey::kTarget)) GoTo(key.bci);
+    } else if (caller_ == nullptr && survey_.Is(key.bci, BytecodeSurvey::kLoopHead) && !survey_.has_subroutines()) {
+      graph_.loops.push_back({block.label, key.bci});
+      if (!translation_.optimizes()) EmitCount();
+    }
+    if (is_reachable_) BuildFrom(key.bci);
+  }
+}
+
+void MethodBuilder::BuildFrom(uint32_t bci) {
+  catches_.reset();
+  for (next_bci_ = bci; is_reachable_ && translation_.refusal.empty();) {
+    bci_ = next_bci_;
+    if (survey_.Is(bci_, BytecodeSurvey::kCatchChanges)) catches_.reset();
+    Decoded bytecode = classfile::Decode(code_.code(), bci_);
+    next_bci_ = bci_ + bytecode.length;
+    Translate(bytecode);
+    if (is_reachable_ && survey_.Is(next_bci_, BytecodeSurvey::kTarget)) GoTo(next_bci_);
+    if (graph_.nodes.size() + graph_.catches.size() + blocks_.size() > kMaxNodes) {
+      translation_.refusal = "its subroutines or exception handlers make it too large";
+    }
+  }
+}
+
+MethodBuilder::Block& MethodBuilder::BlockAt(BlockKey key) {
+  auto [place, is_new] = blocks_.try_emplace(key);
+  if (is_new) {
+    place->second.label = graph_.NewLabel();
+    if (!key.is_handler) place->second.stack = stack_.Settled();
+    pending_.insert(key);
+  }
+  return place->second;
+}
+
+Label MethodBuilder::LabelOf(uint32_t bci) { return BlockAt({bci, subroutine_, false}).label; }
+
+// Whether to go straight on at `target`, with all that is known here, because it
+// only returns or nothing else is likely to get there. If something does after
+// all, that gets a copy of its own.
+bool MethodBuilder::CanRunOn(uint32_t target) const {
+  if (survey_.Is(target, BytecodeSurvey::kLoopHead)) return false;
+  if (classfile::kBytecodeInfo[code_.code()[target]].flow == Flow::kReturn) return true;
+  return !blocks_.contains({target, subroutine_, false}) && (pending_.empty() || pending_.begin()->bci > target);
+}
+
+void MethodBuilder::GoTo(uint32_t target) {
+  if (CanRunOn(target)) {
+    if (target != next_bci_) catches_.reset();
+    next_bci_ = target;
+    return;
+  }
+  stack_.Settle();
+  Label label = LabelOf(target);
+  emitter_.Emit(Op::kJump, Outside()).label = label;
+  is_reachable_ = false;
+}
+
+void MethodBuilder::CallSubroutine(const Decoded& jsr) {
+  // A subroutine that is called again was left by a jump or an exception.
+  uint32_t outer = subroutine_;
+  for (uint32_t i = outer; i != 0; i = subroutines_[i - 1].outer) {
+    if (subroutines_[i - 1].entry == jsr.target) outer = subroutines_[i - 1].outer;
+  }
+  auto known = std::ranges::find_if(subroutines_, [&](const Subroutine& s) { return s.outer == outer && s.return_bci == next_bci_; });
+  if (known == subroutines_.end()) known = subroutines_.insert(known, {outer, jsr.target, next_bci_});
+  subroutine_ = static_cast<uint32_t>(known - subroutines_.begin()) + 1;
+
+  // The address is never made: only where it would be kept matters.
+  Decoded first = classfile::Decode(code_.code(), jsr.target);
+  if (first.op == Bytecode::kAstore) known->local = first.index;
+  if (first.op != Bytecode::kAstore && first.op != Bytecode::kPop) {
+    translation_.refusal = "a subroutine does not begin by storing or dropping its return address";
+  }
+  stack_.Settle();
+  emitter_.Emit(Op::kJump, Outside()).label = LabelOf(jsr.target + first.length);
+  is_reachable_ = false;
+}
+
+void MethodBuilder::ReturnFromSubroutine(uint32_t local) {
+  while (subroutine_ != 0 && subroutines_[subroutine_ - 1].local != static_cast<int>(local)) {
+    subroutine_ = subroutines_[subroutine_ - 1].outer;
+  }
+  is_reachable_ = false;
+  if (subroutine_ == 0) {
+    translation_.refusal = "a ret belongs to no subroutine";
+    return;
+  }
+  Subroutine left = subroutines_[subroutine_ - 1];
+  subroutine_ = left.outer;
+  stack_.Settle();
+  emitter_.Emit(Op::kJump, Outside()).label = LabelOf(left.return_bci);
+}
+
+void MethodBuilder::Return(BasicType type) {
+  is_reachable_ = false;
+  // The library's compiler is known to have narrowed the value already.
+  bool narrows = !method_.holder->Has(Class::kTrusted) && type != BasicType::kVoid && !stack_.Top(SlotCount(type))[0].is_boolean;
+  if (narrows && type == BasicType::kByte) Unary(Op::kIToByte, 1, 1);
+  if (narrows && type == BasicType::kChar) Unary(Op::kIToChar, 1, 1);
+  if (narrows && type == BasicType::kShort) Unary(Op::kIToShort, 1, 1);
+  bool masks = narrows && type == BasicType::kBoolean;
+  if (masks && (caller_ != nullptr || stack_.Top(1)[0].is_constant())) {
+    stack_.Push(Operand::Of(1));
+    Binary(Op::kAndI, 1, 1);
+    masks = false;
+  }
+  Operand value = type == BasicType::kVoid ? Operand() : stack_.Pop(SlotCount(type));
+  value.is_boolean |= type == BasicType::kBoolean;
+  if (method_.is_synchronized()) emitter_.Emit(Op::kMonitorExit, Outside(), 0, lock_);
+  if (caller_ != nullptr) {
+    ReturnToCaller(value, type);
+  } else if (value.is_constant() && value.bits <= UINT32_MAX) {
+    Emit(Op::kReturnK).operands.k = static_cast<int32_t>(value.bits);
+  } else {
+    if (value.is_constant()) value = emitter_.Copy(stack_.top(), value);
+    Emit(masks ? Op::kReturnBoolean : ReturnOf(type), value.reg);
+  }
+}
+
+// The result belongs in the first argument's register.
+void MethodBuilder::ReturnToCaller(Operand value, BasicType type) {
+  bool is_sole = !join_->is_used && pending_.empty();
+  bool is_own = value.kind == Operand::kRegister && value.reg >= base_;
+  if (type != BasicType::kVoid && (is_own || !is_sole)) {
+    if (is_own && emitter_.Redirect(value.reg, base_)) {
+      value.reg = static_cast<Reg>(base_);
+    } else if (value.IsIn(base_) && !is_sole) {
+      Emit(Op::kMove, base_, base_);  // Gives this path a definition to redirect.
+    } else {
+      value = emitter_.Copy(base_, value);
+    }
+  }
+  if (is_sole) {
+    sole_result_ = value;
+    return;
+  }
+  const Emitter::Definitions& definitions = emitter_.definitions();
+  if (type != BasicType::kVoid) join_->definitions.insert(join_->definitions.end(), definitions.begin(), definitions.end());
+  join_->is_used = true;
+  join_->is_boolean &= value.is_boolean;
+  emitter_.Emit(Op::kJump, Outside()).label = join_->label;
+}
+
+}  // namespace gangway::interp

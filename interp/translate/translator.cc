@@ -1,0 +1,90 @@
+#include "interp/translate/translator.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "interp/translate/disassembler.h"
+#include "interp/translate/encoder.h"
+#include "interp/translate/method_builder.h"
+#include "interp/translate/optimizer.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/options.h"
+#include "runtime/service/hooks.h"
+#include "runtime/vm.h"
+
+namespace gangway::interp {
+namespace {
+
+bool IsShown(const Options& options, const Method& method) {
+  if (!options.disassemble) return false;
+  const std::string& pattern = options.disassemble_pattern;
+  if (pattern.empty()) return !method.holder->Has(Class::kTrusted);
+  std::string type = method.holder->JavaName();
+  return pattern == type || pattern == Cat(type, ".", method.name());
+}
+
+// Null with an empty `refusal` when the metaspace is full.
+Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::string_view& refusal) {
+  Graph graph;
+  Translation translation{thread, method, generation, Emitter(graph)};
+  if (method.has_bytecode()) {
+    graph.nodes.reserve(std::min<size_t>(method.bytecode().code().size(), 1024) + 8);
+    MethodBuilder(translation).Build();
+  } else {
+    BuildNative(translation);
+  }
+  refusal = translation.refusal;
+  if (!refusal.empty()) return nullptr;
+  auto is_hot = [](const Node& node) { return !node.is_cold; };
+  if (!std::ranges::all_of(graph.nodes, is_hot)) std::ranges::stable_partition(graph.nodes, is_hot);
+  if (translation.optimizes()) Optimize(graph);
+  PrepareForEncoding(graph);
+  Liveness liveness(graph);
+  if (!liveness.Solve()) {
+    refusal = "it has too many slots for its length";
+    return nullptr;
+  }
+  Vm& vm = thread.vm();
+  Code* code = Encode(graph, liveness, HandlersFor(thread.collector), translation.optimizes(), vm.metaspace(),
+                      method.holder->owner->code_arena);
+  if (code == nullptr) return nullptr;
+  code->generation = generation;
+  if (IsShown(vm.options(), method)) {
+    std::fputs(Disassemble(graph, generation).c_str(), stdout);
+    std::fflush(stdout);
+  }
+  if (WantsVmEvents(vm)) PostVmEvent(vm, VmEvent::kMethodTranslated, Cat(method.holder->JavaName(), ".", method.name()));
+  return code;
+}
+
+}  // namespace
+
+const Code* TranslateFirst(JavaThread& thread, Method& method) {
+  if (method.is_abstract()) return Throw(thread, kAbstractMethodError, Cat("'", method.Describe(), "'"));
+  std::string_view refusal;
+  Code* code = Translate(thread, method, 0, refusal);
+  if (code == nullptr && refusal.empty()) return ThrowOutOfMemory(thread, "Metaspace");
+  if (code == nullptr) return Throw(thread, kVerifyError, Cat("Cannot run '", method.Describe(), "': ", refusal));
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  if (method.code == nullptr) method.code = code;
+  return method.code;
+}
+
+void Retranslate(JavaThread& thread, const Code& old) {
+  auto& replaced = const_cast<Code&>(old);
+  if (replaced.is_being_replaced.exchange(true)) return;
+  std::string_view refusal;
+  Code* code = Translate(thread, old.method(), old.generation + 1, refusal);
+  if (code == nullptr) return;
+  code->previous = &old;
+  replaced.next = code;
+  old.method().code = code;
+
+  Handler forward = HandlersFor(thread.collector)[static_cast<size_t>(Op::kForward)];
+  Patch(old.At(0)->handler, forward);
+  for (const LoopEntry& loop : old.loops) {
+    if (std::ranges::find(code->loops, loop.bci, &LoopEntry::bci) != code->loops.end()) Patch(old.At(loop.offset)->handler, forward);
+  }
+}
+
+}  // namespace gangway::interp
