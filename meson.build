@@ -68,6 +68,7 @@ static_deps = declare_dependency(
   link_args: ['-static-libstdc++', '-static-libgcc'],
 )
 
+precompiled_header = '../tools/pch/libraries.h'
 subdir('gc')
 subdir('runtime')
 subdir('interp')

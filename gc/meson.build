@@ -37,6 +37,7 @@ gc_lib = static_library(
     'workgang/work_gang.cc',
   ),
   include_directories: root_inc,
+  cpp_pch: precompiled_header,
   dependencies: [absl_dep, threads_dep],
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,

@@ -1,9 +1,34 @@
-interp_sources = []
+interp_sources = files(
+  'exec/calls.cc',
+  'exec/handlers.cc',
+  'exec/interpreter.cc',
+  'exec/objects.cc',
+  'exec/patching.cc',
+  'exec/unwinding.cc',
+  'isa/code.cc',
+  'translate/binding.cc',
+  'translate/bytecode_survey.cc',
+  'translate/calls.cc',
+  'translate/disassembler.cc',
+  'translate/emitter.cc',
+  'translate/encoder.cc',
+  'translate/liveness.cc',
+  'translate/members.cc',
+  'translate/method_builder.cc',
+  'translate/operand_stack.cc',
+  'translate/optimizer.cc',
+  'translate/profile.cc',
+  'translate/translator.cc',
+  'translate/values.cc',
+)
 
 # Handlers are joined by tail calls, which only an optimising compiler turns into jumps.
 interp_lib = static_library('gangway_interp', interp_sources,
   implicit_include_directories: false,
+  cpp_pch: precompiled_header,
   dependencies: runtime_dep,
+  # Java's square root of a negative number sets no errno.
+  cpp_args: ['-fno-math-errno'],
   override_options: ['optimization=2'],
 )
 interp_dep = declare_dependency(link_with: interp_lib, dependencies: runtime_dep)

@@ -18,6 +18,7 @@ subdir('thread')
 
 runtime_lib = static_library('gangway_runtime', runtime_sources,
   implicit_include_directories: false,
+  cpp_pch: precompiled_header,
   include_directories: root_inc,
   dependencies: [gc_dep, shared_deps],
 )

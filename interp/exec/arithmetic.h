@@ -48,18 +48,18 @@ int ShiftOf(T distance) {
   return static_cast<int>(distance) & (8 * static_cast<int>(sizeof(T)) - 1);
 }
 
-#define GW_OPERATION(name, expression) \
-  struct name {                        \
-    template <typename T>              \
-    static T Apply(T x, T y) {         \
+#define GW_OPERATION(name, expression)   \
+  struct name {                          \
+    template <typename T>                \
+    static T Apply(T x, T y) {           \
       return static_cast<T>(expression); \
-    }                                  \
+    }                                    \
   }
 GW_OPERATION(Add, Wrapping(x) + Wrapping(y));
 GW_OPERATION(Subtract, Wrapping(x) - Wrapping(y));
 GW_OPERATION(Multiply, Wrapping(x) * Wrapping(y));
 GW_OPERATION(Divide, x / y);
-GW_OPERATION(And, x & y);
+GW_OPERATION(And, x& y);
 GW_OPERATION(Or, x | y);
 GW_OPERATION(Xor, x ^ y);
 GW_OPERATION(ShiftLeft, Wrapping(x) << ShiftOf(y));
@@ -110,7 +110,9 @@ struct Convert {
     if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
       constexpr From kBeyond = -static_cast<From>(std::numeric_limits<To>::min());
       if (!(std::fabs(x) < kBeyond)) [[unlikely]] {
-        return std::isnan(x) ? 0 : x < 0 ? std::numeric_limits<To>::min() : std::numeric_limits<To>::max();
+        return std::isnan(x) ? 0
+               : x < 0       ? std::numeric_limits<To>::min()
+                             : std::numeric_limits<To>::max();
       }
     }
     return static_cast<To>(x);
@@ -165,7 +167,8 @@ struct CheckedDivision {
   GW_RUN {
     T x = Read<T>(fp, pc->b);
     T y = Read<T>(fp, pc->c);
-    if (y == 0) [[unlikely]] return ThrowDivisionByZero(pc, fp, thread);
+    if (y == 0) [[unlikely]]
+      return ThrowDivisionByZero(pc, fp, thread);
     // The least integer divided by -1 would trap. Its negation divided by 1 gives Java's answers.
     if (y == -1) [[unlikely]] {
       x = Negate::Apply(x);

@@ -14,7 +14,9 @@ using LessOrEqual = std::less_equal<>;
 // A condition has `static bool Holds(pc, fp, thread)`.
 template <typename T, typename Relation>
 struct Test {
-  static bool Holds(GW_HANDLER_PARAMETERS) { return Relation()(Read<T>(fp, pc->a), Read<T>(fp, pc->b)); }
+  static bool Holds(GW_HANDLER_PARAMETERS) {
+    return Relation()(Read<T>(fp, pc->a), Read<T>(fp, pc->b));
+  }
 };
 
 template <typename T, typename Relation>
@@ -53,7 +55,8 @@ struct Jump {
 template <typename Semantics>
 struct Polling {
   GW_RUN {
-    if (thread.IsBeyondLimit(fp)) [[unlikely]] return PollAndRetry(pc, fp, thread);
+    if (thread.IsBeyondLimit(fp)) [[unlikely]]
+      return PollAndRetry(pc, fp, thread);
     return Semantics::template Run<Then>(pc, fp, thread);
   }
 };
@@ -76,7 +79,8 @@ struct LookupSwitch {
   GW_RUN {
     auto key = Read<int32_t>(fp, pc->a);
     const int32_t* pair = SwitchTable(pc);
-    for (ptrdiff_t count = pc->l; count > 1; count -= count / 2) pair += pair[count / 2 * 2] <= key ? count / 2 * 2 : 0;
+    for (ptrdiff_t count = pc->l; count > 1; count -= count / 2)
+      pair += pair[count / 2 * 2] <= key ? count / 2 * 2 : 0;
     if (pc->l == 0 || pair[0] != key) return Dispatch(pc->After(pc->jump), fp, thread);
     return Dispatch(pc->After(pair[1]), fp, thread);
   }

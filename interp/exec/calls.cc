@@ -24,7 +24,9 @@ void PollAndRetry(GW_HANDLER_PARAMETERS) { return RetryOnceWithin(pc, fp, thread
 
 void MakeRoomAndRetry(GW_HANDLER_PARAMETERS) { return RetryOnceWithin(pc, fp, thread, fp + pc->b); }
 
-void GrowFrameAndRetry(GW_HANDLER_PARAMETERS) { return RetryOnceWithin(pc, fp, thread, fp + pc->a); }
+void GrowFrameAndRetry(GW_HANDLER_PARAMETERS) {
+  return RetryOnceWithin(pc, fp, thread, fp + pc->a);
+}
 
 void CallUntranslated(GW_HANDLER_PARAMETERS, Method& method) {
   Anchor(pc, fp, thread);
@@ -49,7 +51,8 @@ void CallUncached(GW_HANDLER_PARAMETERS) {
     WriteCache(pc, receiver.id, code);
   } else if (uint16_t misses = ReadShared(pc->misses); !InlineCache::IsSettled(misses)) {
     bool differs = cache.receiver == 0 || &CachedCode(pc, cache)->method() != &code->method();
-    Patch(pc->misses, static_cast<uint16_t>((misses + 1) | (differs ? InlineCache::kManyTargets : 0)));
+    Patch(pc->misses,
+          static_cast<uint16_t>((misses + 1) | (differs ? InlineCache::kManyTargets : 0)));
   }
   return Enter(pc, fp, thread, code);
 }

@@ -20,7 +20,8 @@ void CallUncached(GW_HANDLER_PARAMETERS);
 // One comparison checks for both stack overflow and requests.
 [[gnu::always_inline]] inline void Enter(GW_HANDLER_PARAMETERS, const Code* code) {
   Slot* frame = fp + pc->b;
-  if (thread.IsBeyondLimit(frame)) [[unlikely]] return MakeRoomAndRetry(pc, fp, thread);
+  if (thread.IsBeyondLimit(frame)) [[unlikely]]
+    return MakeRoomAndRetry(pc, fp, thread);
   frame[kCallerSlot].bits = std::bit_cast<uint64_t>(pc);
   frame[kCodeSlot].bits = std::bit_cast<uint64_t>(code);
   return Dispatch(code->At(0), frame, thread);
@@ -28,7 +29,8 @@ void CallUncached(GW_HANDLER_PARAMETERS);
 
 [[gnu::always_inline]] inline void EnterMethod(GW_HANDLER_PARAMETERS, Method& method) {
   const Code* code = method.code;
-  if (code == nullptr) [[unlikely]] return CallUntranslated(pc, fp, thread, method);
+  if (code == nullptr) [[unlikely]]
+    return CallUntranslated(pc, fp, thread, method);
   return Enter(pc, fp, thread, code);
 }
 
@@ -39,13 +41,18 @@ void CallUncached(GW_HANDLER_PARAMETERS);
   return Dispatch(call->After(kCallSize), fp, thread);
 }
 
-inline Method& MethodOf(const Instruction* call) { return *static_cast<Method*>(const_cast<void*>(call->pointer)); }
-inline const Code* DirectCode(const Instruction* call) { return std::bit_cast<const Code*>(ReadShared(call->wide)); }
+inline Method& MethodOf(const Instruction* call) {
+  return *static_cast<Method*>(const_cast<void*>(call->pointer));
+}
+inline const Code* DirectCode(const Instruction* call) {
+  return std::bit_cast<const Code*>(ReadShared(call->wide));
+}
 
 template <bool kChecksNull>
 struct CallDirect {
   GW_RUN {
-    if (kChecksNull && fp[pc->c].reference == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
+    if (kChecksNull && fp[pc->c].reference == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
     return Enter(pc, fp, thread, DirectCode(pc));
   }
 };
@@ -53,9 +60,11 @@ struct CallDirect {
 template <bool kChecksNull>
 struct CallLeaf {
   GW_RUN {
-    if (kChecksNull && fp[pc->c].reference == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
+    if (kChecksNull && fp[pc->c].reference == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
     LeafResult result = std::bit_cast<LeafFunction>(pc->wide)(thread, fp + pc->c);
-    if (!result.done) [[unlikely]] return EnterMethod(pc, fp, thread, MethodOf(pc));
+    if (!result.done) [[unlikely]]
+      return EnterMethod(pc, fp, thread, MethodOf(pc));
     fp[pc->a] = result.value;
     return Then::Next(pc, fp, thread);
   }
@@ -65,15 +74,20 @@ template <bool kInterface>
 struct CallDispatched {
   GW_RUN {
     const Object* receiver = fp[pc->c].reference;
-    if (receiver == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
+    if (receiver == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
     InlineCache cache = ReadCache(pc);
-    if (receiver->shape_id() == cache.receiver) [[likely]] return Enter(pc, fp, thread, CachedCode(pc, cache));
-    if (!InlineCache::IsSettled(ReadShared(pc->misses))) [[unlikely]] return CallUncached(pc, fp, thread);
+    if (receiver->shape_id() == cache.receiver) [[likely]]
+      return Enter(pc, fp, thread, CachedCode(pc, cache));
+    if (!InlineCache::IsSettled(ReadShared(pc->misses))) [[unlikely]]
+      return CallUncached(pc, fp, thread);
     Class& type = thread.ClassOf(receiver);
     Method& resolved = MethodOf(pc);
-    Method* method = kInterface ? FindInterfaceMethod(type, resolved) : &*type.vtable()[resolved.dispatch_index];
+    Method* method =
+        kInterface ? FindInterfaceMethod(type, resolved) : &*type.vtable()[resolved.dispatch_index];
     const Code* code = method != nullptr ? method->code.get() : nullptr;
-    if (code == nullptr) [[unlikely]] return CallSelected(pc, fp, thread, resolved);
+    if (code == nullptr) [[unlikely]]
+      return CallSelected(pc, fp, thread, resolved);
     return Enter(pc, fp, thread, code);
   }
 };
@@ -82,7 +96,8 @@ struct CallDispatched {
 template <typename Policy>
 struct CallWithAppendix {
   GW_RUN {
-    Write(fp, static_cast<Reg>(pc->b - 1), ReadRoot<Policy>(thread, std::bit_cast<uint64_t>(pc->pointer)));
+    Write(fp, static_cast<Reg>(pc->b - 1),
+          ReadRoot<Policy>(thread, std::bit_cast<uint64_t>(pc->pointer)));
     return Enter(pc, fp, thread, DirectCode(pc));
   }
 };
@@ -92,9 +107,12 @@ template <typename Policy>
 struct CallHandle {
   GW_RUN {
     Object* handle = fp[pc->c].reference;
-    if (handle == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
-    Object* form = Policy::Load(thread, handle->At<typename Policy::Field>(thread.fields().handle_form));
-    Object* member = Policy::Load(thread, form->At<typename Policy::Field>(thread.fields().form_entry));
+    if (handle == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
+    Object* form =
+        Policy::Load(thread, handle->At<typename Policy::Field>(thread.fields().handle_form));
+    Object* member =
+        Policy::Load(thread, form->At<typename Policy::Field>(thread.fields().form_entry));
     return EnterMethod(pc, fp, thread, TargetOfMember(thread, member));
   }
 };
@@ -104,7 +122,8 @@ template <bool kSelects>
 struct CallMember {
   GW_RUN {
     Method& method = TargetOfMember(thread, fp[pc->b].reference);
-    if (!method.is_static() && fp[pc->c].reference == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
+    if (!method.is_static() && fp[pc->c].reference == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
     if (kSelects) return CallSelected(pc, fp, thread, method);
     return EnterMethod(pc, fp, thread, method);
   }
@@ -114,7 +133,8 @@ struct Native {
   GW_RUN {
     Anchor(pc, fp, thread);
     Slot result = std::bit_cast<NativeFunction>(pc->wide)(thread, fp + pc->c, pc->pointer);
-    if (thread.has_exception()) [[unlikely]] return Unwind(pc, fp, thread);
+    if (thread.has_exception()) [[unlikely]]
+      return Unwind(pc, fp, thread);
     fp[pc->a] = result;
     return Then::Next(pc, fp, thread);
   }
@@ -124,7 +144,8 @@ struct Native {
 struct TryLeaf {
   GW_RUN {
     LeafResult result = std::bit_cast<LeafFunction>(pc->wide)(thread, fp + pc->c);
-    if (result.done) [[likely]] return ReturnTo(fp, thread, result.value);
+    if (result.done) [[likely]]
+      return ReturnTo(fp, thread, result.value);
     return Then::Next(pc, fp, thread);
   }
 };
@@ -154,7 +175,8 @@ struct Return {
 // For a frame too large for the stack's slack; a is its size.
 struct CheckStack {
   GW_RUN {
-    if (thread.IsBeyondLimit(fp + pc->a)) [[unlikely]] return GrowFrameAndRetry(pc, fp, thread);
+    if (thread.IsBeyondLimit(fp + pc->a)) [[unlikely]]
+      return GrowFrameAndRetry(pc, fp, thread);
     return Then::Next(pc, fp, thread);
   }
 };

@@ -14,14 +14,16 @@
 #include "runtime/thread/java_thread.h"
 
 #define GW_HANDLER_PARAMETERS const Instruction *pc, Slot *fp, JavaThread &thread
-#define GW_RUN                \
-  template <typename Then>    \
+#define GW_RUN             \
+  template <typename Then> \
   [[gnu::always_inline]] static void Run(GW_HANDLER_PARAMETERS)
 #define GW_COLD_HANDLER [[gnu::noinline]] void
 
 namespace gangway::interp {
 
-[[gnu::always_inline]] inline void Dispatch(GW_HANDLER_PARAMETERS) { return ReadShared(pc->handler)(pc, fp, thread); }
+[[gnu::always_inline]] inline void Dispatch(GW_HANDLER_PARAMETERS) {
+  return ReadShared(pc->handler)(pc, fp, thread);
+}
 
 // Before anything that can reach a safepoint or walk the stack.
 inline void Anchor(GW_HANDLER_PARAMETERS) {

@@ -17,10 +17,10 @@ namespace {
 
 template <typename P, Op kOp>
 struct SemanticsOf;
-#define GW_SEMANTICS(name, operands, traits, ...)      \
-  template <typename P>                                \
-  struct SemanticsOf<P, Op::k##name> {                 \
-    using Type = __VA_ARGS__; \
+#define GW_SEMANTICS(name, operands, traits, ...) \
+  template <typename P>                           \
+  struct SemanticsOf<P, Op::k##name> {            \
+    using Type = __VA_ARGS__;                     \
   };
 GW_OPS(GW_SEMANTICS)
 #undef GW_SEMANTICS
@@ -34,8 +34,12 @@ template <typename Semantics, size_t kBytes, typename Rest>
 struct Step {
   static constexpr size_t kSize = kBytes;
 
-  [[gnu::always_inline]] static void Run(GW_HANDLER_PARAMETERS) { return Semantics::template Run<Step>(pc, fp, thread); }
-  [[gnu::always_inline]] static void Next(GW_HANDLER_PARAMETERS) { return Rest::Run(pc->After(kSize), fp, thread); }
+  [[gnu::always_inline]] static void Run(GW_HANDLER_PARAMETERS) {
+    return Semantics::template Run<Step>(pc, fp, thread);
+  }
+  [[gnu::always_inline]] static void Next(GW_HANDLER_PARAMETERS) {
+    return Rest::Run(pc->After(kSize), fp, thread);
+  }
 };
 
 template <typename Steps>
@@ -46,17 +50,20 @@ void Execute(GW_HANDLER_PARAMETERS) {
 // The steps of handler `kIndex`, from its `kFrom`th on.
 template <typename P, size_t kIndex, size_t kFrom = 0>
 constexpr auto StepsOf() {
-  constexpr Run kRun = kIndex < kOpCount ? Run(static_cast<Op>(kIndex)) : kRuns[kIndex < kOpCount ? 0 : kIndex - kOpCount];
+  constexpr Run kRun = kIndex < kOpCount ? Run(static_cast<Op>(kIndex))
+                                         : kRuns[kIndex < kOpCount ? 0 : kIndex - kOpCount];
   if constexpr (kFrom == kRun.length) {
     return DispatchNext{};
   } else {
     constexpr Op kOp = kRun.ops[kFrom];
-    return Step<typename SemanticsOf<P, kOp>::Type, InfoOf(kOp).size, decltype(StepsOf<P, kIndex, kFrom + 1>())>{};
+    return Step<typename SemanticsOf<P, kOp>::Type, InfoOf(kOp).size,
+                decltype(StepsOf<P, kIndex, kFrom + 1>())>{};
   }
 }
 
 template <typename P, size_t... kIndex>
-constexpr std::array<Handler, kHandlerCount> MakeHandlers(std::index_sequence<kIndex...> /*indices*/) {
+constexpr std::array<Handler, kHandlerCount> MakeHandlers(
+    std::index_sequence<kIndex...> /*indices*/) {
   return {Execute<decltype(StepsOf<P, kIndex>())>...};
 }
 

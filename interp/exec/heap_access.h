@@ -15,24 +15,34 @@ template <typename T>
 struct Primitive {
   using Field = T;
 
-  static Slot Load(JavaThread& thread, Field* field) { return Slot::Of(__atomic_load_n(field, __ATOMIC_ACQUIRE)); }
+  static Slot Load(JavaThread& thread, Field* field) {
+    return Slot::Of(__atomic_load_n(field, __ATOMIC_ACQUIRE));
+  }
   static bool TryStore(JavaThread& thread, Field* field, Slot value) {
     __atomic_store_n(field, value.As<T>(), __ATOMIC_RELEASE);
     return true;
   }
-  static void Store(JavaThread& thread, Object* holder, Field* field, Slot value) { TryStore(thread, field, value); }
+  static void Store(JavaThread& thread, Object* holder, Field* field, Slot value) {
+    TryStore(thread, field, value);
+  }
 };
 
 struct Boolean : Primitive<int8_t> {
-  static bool TryStore(JavaThread& thread, Field* field, Slot value) { return Primitive::TryStore(thread, field, {value.bits & 1}); }
-  static void Store(JavaThread& thread, Object* holder, Field* field, Slot value) { TryStore(thread, field, value); }
+  static bool TryStore(JavaThread& thread, Field* field, Slot value) {
+    return Primitive::TryStore(thread, field, {value.bits & 1});
+  }
+  static void Store(JavaThread& thread, Object* holder, Field* field, Slot value) {
+    TryStore(thread, field, value);
+  }
 };
 
 template <typename Policy>
 struct Reference {
   using Field = typename Policy::Field;
 
-  [[gnu::always_inline]] static Slot Load(JavaThread& thread, Field* field) { return Slot::Of(Policy::Load(thread, field)); }
+  [[gnu::always_inline]] static Slot Load(JavaThread& thread, Field* field) {
+    return Slot::Of(Policy::Load(thread, field));
+  }
   [[gnu::always_inline]] static bool TryStore(JavaThread& thread, Field* field, Slot value) {
     return Policy::TryStore(thread, field, value.reference);
   }
@@ -54,13 +64,16 @@ GW_COLD_HANDLER StoreSlowly(GW_HANDLER_PARAMETERS, Object* holder, typename Stor
 }
 
 template <typename Storage, typename Then>
-[[gnu::always_inline]] inline void StoreAndGoOn(GW_HANDLER_PARAMETERS, Object* holder, typename Storage::Field* field) {
-  if (!Storage::TryStore(thread, field, fp[pc->a])) [[unlikely]] return StoreSlowly<Storage, Then::kSize>(pc, fp, thread, holder, field);
+[[gnu::always_inline]] inline void StoreAndGoOn(GW_HANDLER_PARAMETERS, Object* holder,
+                                                typename Storage::Field* field) {
+  if (!Storage::TryStore(thread, field, fp[pc->a])) [[unlikely]]
+    return StoreSlowly<Storage, Then::kSize>(pc, fp, thread, holder, field);
   return Then::Next(pc, fp, thread);
 }
 
 template <typename Storage>
-[[gnu::always_inline]] inline typename Storage::Field* FieldOf(Object* object, const Instruction* pc) {
+[[gnu::always_inline]] inline typename Storage::Field* FieldOf(Object* object,
+                                                               const Instruction* pc) {
   return object->At<typename Storage::Field>(static_cast<uint32_t>(pc->k));
 }
 
@@ -83,7 +96,8 @@ template <typename Storage>
 struct GetField {
   GW_RUN {
     Object* object = fp[pc->b].reference;
-    if (object == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
+    if (object == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
     fp[pc->a] = Storage::Load(thread, FieldOf<Storage>(object, pc));
     return Then::Next(pc, fp, thread);
   }
@@ -93,7 +107,8 @@ template <typename Storage>
 struct PutField {
   GW_RUN {
     Object* object = fp[pc->b].reference;
-    if (object == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
+    if (object == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
     return StoreAndGoOn<Storage, Then>(pc, fp, thread, object, FieldOf<Storage>(object, pc));
   }
 };
@@ -102,7 +117,8 @@ template <typename Storage>
 struct PutVolatile {
   GW_RUN {
     Object* object = fp[pc->b].reference;
-    if (object == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
+    if (object == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
     StoreVolatile<Storage>(pc, fp, thread, object);
     return Then::Next(pc, fp, thread);
   }
@@ -139,7 +155,8 @@ struct Statics {
 struct ArrayLength {
   GW_RUN {
     const Object* array = fp[pc->b].reference;
-    if (array == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
+    if (array == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
     Write(fp, pc->a, array->length());
     return Then::Next(pc, fp, thread);
   }
@@ -150,16 +167,20 @@ template <typename Storage, typename Access>
 struct WithElement {
   GW_RUN {
     Object* array = fp[pc->b].reference;
-    if (array == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
+    if (array == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
     auto index = Read<uint32_t>(fp, pc->c);
-    if (index >= static_cast<uint32_t>(array->length())) [[unlikely]] return ThrowIndexOutOfBounds(pc, fp, thread);
-    return Access::template Run<Then>(pc, fp, thread, array, array->elements<typename Storage::Field>() + index);
+    if (index >= static_cast<uint32_t>(array->length())) [[unlikely]]
+      return ThrowIndexOutOfBounds(pc, fp, thread);
+    return Access::template Run<Then>(pc, fp, thread, array,
+                                      array->elements<typename Storage::Field>() + index);
   }
 };
 
-#define GW_RUN_ON_ELEMENT  \
-  template <typename Then> \
-  [[gnu::always_inline]] static void Run(GW_HANDLER_PARAMETERS, Object* array, typename Storage::Field* element)
+#define GW_RUN_ON_ELEMENT                                                      \
+  template <typename Then>                                                     \
+  [[gnu::always_inline]] static void Run(GW_HANDLER_PARAMETERS, Object* array, \
+                                         typename Storage::Field* element)
 
 template <typename Storage>
 struct LoadElement {
@@ -194,19 +215,23 @@ struct StoreElement<Reference<Policy>> {
     if (const Object* value = fp[pc->a].reference) {
       const Class& expected = *thread.ClassOf(array).component;
       const Class& actual = thread.ClassOf(value);
-      if (&actual != &expected && (expected.depth == Class::kDisplaySize || actual.display[expected.depth] != expected.id)) [[unlikely]] {
+      if (&actual != &expected && (expected.depth == Class::kDisplaySize ||
+                                   actual.display[expected.depth] != expected.id)) [[unlikely]] {
         return CheckFully(pc, fp, thread, array, element);
       }
     }
     return StoreAndGoOn<Storage, Then>(pc, fp, thread, array, element);
   }
 
-  [[gnu::noinline]] static void CheckFully(GW_HANDLER_PARAMETERS, Object* array, typename Storage::Field* element);
+  [[gnu::noinline]] static void CheckFully(GW_HANDLER_PARAMETERS, Object* array,
+                                           typename Storage::Field* element);
 };
 
 template <typename Policy>
-void StoreElement<Reference<Policy>>::CheckFully(GW_HANDLER_PARAMETERS, Object* array, typename Storage::Field* element) {
-  if (!thread.ClassOf(fp[pc->a].reference).IsSubtypeOf(*thread.ClassOf(array).component)) return ThrowArrayStore(pc, fp, thread);
+void StoreElement<Reference<Policy>>::CheckFully(GW_HANDLER_PARAMETERS, Object* array,
+                                                 typename Storage::Field* element) {
+  if (!thread.ClassOf(fp[pc->a].reference).IsSubtypeOf(*thread.ClassOf(array).component))
+    return ThrowArrayStore(pc, fp, thread);
   return StoreSlowly<Storage, InfoOf(Op::kPutElementRef).size>(pc, fp, thread, array, element);
 }
 

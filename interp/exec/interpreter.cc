@@ -38,7 +38,8 @@ void ForEachFrame(const JavaThread& thread, Visitor visit) {
 
 class Interpreter final : public Engine {
  public:
-  explicit Interpreter(Vm& vm) : exit_(HandlersFor(vm.options().heap.collector)[static_cast<size_t>(Op::kExit)]) {}
+  explicit Interpreter(Vm& vm)
+      : exit_(HandlersFor(vm.options().heap.collector)[static_cast<size_t>(Op::kExit)]) {}
 
   Slot Invoke(JavaThread& thread, Method& method, std::span<const Slot> arguments) override {
     if (!thread.stack().HasRoomToRecurse()) [[unlikely]] {
@@ -46,11 +47,13 @@ class Interpreter final : public Engine {
       return {};
     }
     const Code* code = CodeOf(thread, method);
-    if (code == nullptr) [[unlikely]] return {};
+    if (code == nullptr) [[unlikely]]
+      return {};
 
     Slot* const earlier_frame = thread.frame;
     const void* const earlier_pc = thread.pc;
-    Slot* entry = earlier_frame != nullptr ? earlier_frame + CodeOfFrame(earlier_frame)->frame_slots : thread.stack().java_base();
+    Slot* entry = earlier_frame != nullptr ? earlier_frame + CodeOfFrame(earlier_frame)->frame_slots
+                                           : thread.stack().java_base();
     entry[kCallerSlot].bits = std::bit_cast<uint64_t>(earlier_pc);
     entry[kCodeSlot].bits = 0;
     entry[kEarlierFrameSlot].bits = std::bit_cast<uint64_t>(earlier_frame);
@@ -67,7 +70,8 @@ class Interpreter final : public Engine {
     fp[kCallerSlot].bits = std::bit_cast<uint64_t>(caller.data());
     fp[kCodeSlot].bits = std::bit_cast<uint64_t>(code);
     Anchor(code->At(0), fp, thread);
-    if (!thread.IsBeyondLimit(fp) || thread.HandleLimit(fp)) [[likely]] Dispatch(code->At(0), fp, thread);
+    if (!thread.IsBeyondLimit(fp) || thread.HandleLimit(fp)) [[likely]]
+      Dispatch(code->At(0), fp, thread);
     thread.frame = earlier_frame;
     thread.pc = earlier_pc;
     return entry[kResultSlot];
@@ -76,7 +80,8 @@ class Interpreter final : public Engine {
   void WalkFrames(const JavaThread& thread, FrameVisitor visit) override {
     ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* /*fp*/, Slot* /*end*/) {
       int bci = site.bci;
-      for (const InlineScope* scope = &code.scopes[site.scope];; scope = &code.scopes[scope->caller]) {
+      for (const InlineScope* scope = &code.scopes[site.scope];;
+           scope = &code.scopes[scope->caller]) {
         if (!visit(*scope->method, bci)) return false;
         if (scope == code.scopes) return true;
         bci = scope->caller_bci;

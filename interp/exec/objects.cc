@@ -27,7 +27,8 @@ void NewSlowly(GW_HANDLER_PARAMETERS) {
 
 void NewArraySlowly(GW_HANDLER_PARAMETERS) {
   Anchor(pc, fp, thread);
-  Object* array = gangway::NewArray(thread, thread.Metadata<Class>(pc->k), Read<int32_t>(fp, pc->b));
+  Object* array =
+      gangway::NewArray(thread, thread.Metadata<Class>(pc->k), Read<int32_t>(fp, pc->b));
   return Deliver(pc, fp, thread, Op::kNewArray, array);
 }
 
@@ -53,7 +54,8 @@ bool IsSubtypeUncached(const Instruction* pc, const Object* object, JavaThread& 
   const Class& expected = thread.Metadata<Class>(pc->k);
   if (!type.IsSubtypeOf(expected)) return false;
   // The id of an unloaded class could come back as another's.
-  if (ReadShared(pc->l) == 0 && type.Outlives(expected)) Patch(pc->l, static_cast<int32_t>(type.id));
+  if (ReadShared(pc->l) == 0 && type.Outlives(expected))
+    Patch(pc->l, static_cast<int32_t>(type.id));
   return true;
 }
 

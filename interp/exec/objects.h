@@ -31,8 +31,10 @@ struct IsSubclass {
 
 // l is the first class that was found to be a subtype.
 struct IsSubtype {
-  [[gnu::always_inline]] static bool Holds(const Instruction* pc, const Object* object, JavaThread& thread) {
-    return object->shape_id() == static_cast<gc::ShapeId>(ReadShared(pc->l)) || IsSubtypeUncached(pc, object, thread);
+  [[gnu::always_inline]] static bool Holds(const Instruction* pc, const Object* object,
+                                           JavaThread& thread) {
+    return object->shape_id() == static_cast<gc::ShapeId>(ReadShared(pc->l)) ||
+           IsSubtypeUncached(pc, object, thread);
   }
 };
 
@@ -47,7 +49,8 @@ template <typename Property>
 struct CheckCast {
   GW_RUN {
     const Object* object = fp[pc->b].reference;
-    if (object != nullptr && !Property::Holds(pc, object, thread)) [[unlikely]] return ThrowClassCast(pc, fp, thread);
+    if (object != nullptr && !Property::Holds(pc, object, thread)) [[unlikely]]
+      return ThrowClassCast(pc, fp, thread);
     return Then::Next(pc, fp, thread);
   }
 };
@@ -63,7 +66,8 @@ struct InstanceOf {
 
 struct NullCheck {
   GW_RUN {
-    if (fp[pc->b].reference == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
+    if (fp[pc->b].reference == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
     return Then::Next(pc, fp, thread);
   }
 };
@@ -72,7 +76,8 @@ struct NullCheck {
 struct New {
   GW_RUN {
     Object* object = TryNewObject(thread, pc->k, static_cast<uint32_t>(pc->l));
-    if (object == nullptr) [[unlikely]] return NewSlowly(pc, fp, thread);
+    if (object == nullptr) [[unlikely]]
+      return NewSlowly(pc, fp, thread);
     Write(fp, pc->a, object);
     return Then::Next(pc, fp, thread);
   }
@@ -81,7 +86,8 @@ struct New {
 struct NewArray {
   GW_RUN {
     Object* array = TryNewArray(thread, thread.Metadata<Class>(pc->k), Read<int32_t>(fp, pc->b));
-    if (array == nullptr) [[unlikely]] return NewArraySlowly(pc, fp, thread);
+    if (array == nullptr) [[unlikely]]
+      return NewArraySlowly(pc, fp, thread);
     Write(fp, pc->a, array);
     return Then::Next(pc, fp, thread);
   }
@@ -94,8 +100,10 @@ struct NewMultiArray {
 struct MonitorEnter {
   GW_RUN {
     Object* object = fp[pc->b].reference;
-    if (object == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
-    if (!TryEnterMonitor(thread, object)) [[unlikely]] return EnterMonitorSlowly(pc, fp, thread);
+    if (object == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
+    if (!TryEnterMonitor(thread, object)) [[unlikely]]
+      return EnterMonitorSlowly(pc, fp, thread);
     return Then::Next(pc, fp, thread);
   }
 };
@@ -103,8 +111,10 @@ struct MonitorEnter {
 struct MonitorExit {
   GW_RUN {
     Object* object = fp[pc->b].reference;
-    if (object == nullptr) [[unlikely]] return ThrowNullPointer(pc, fp, thread);
-    if (!TryExitMonitor(thread, object)) [[unlikely]] return ExitMonitorSlowly(pc, fp, thread);
+    if (object == nullptr) [[unlikely]]
+      return ThrowNullPointer(pc, fp, thread);
+    if (!TryExitMonitor(thread, object)) [[unlikely]]
+      return ExitMonitorSlowly(pc, fp, thread);
     return Then::Next(pc, fp, thread);
   }
 };

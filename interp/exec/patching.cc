@@ -22,17 +22,21 @@ std::optional<Binding> BindNativeBody(JavaThread& thread, Method& method) {
   return binding;
 }
 
-std::optional<Binding> BindBytecode(const Instruction* pc, JavaThread& thread, Method& method, const classfile::Instruction& bytecode) {
+std::optional<Binding> BindBytecode(const Instruction* pc, JavaThread& thread, Method& method,
+                                    const classfile::Instruction& bytecode) {
   std::optional<Binding> binding = Bind(thread, method, bytecode, Effort::kFull);
-  if (!binding || (binding->awaits != nullptr && !InitializeClass(thread, *binding->awaits))) return {};
+  if (!binding || (binding->awaits != nullptr && !InitializeClass(thread, *binding->awaits)))
+    return {};
   if (NeedsCode(binding->op)) {
     const Code* code = CodeOf(thread, *binding->method);
     if (code == nullptr) return {};
     binding->immediates.wide = std::bit_cast<uint64_t>(code);
   }
   if (binding->frame_shift != 0) {
-    bool has_receiver = bytecode.op != Bytecode::kInvokestatic && bytecode.op != Bytecode::kInvokedynamic;
-    int slots = classfile::ParameterSlots(method.holder->pool().Member(bytecode.index).descriptor) + (has_receiver ? 1 : 0);
+    bool has_receiver =
+        bytecode.op != Bytecode::kInvokestatic && bytecode.op != Bytecode::kInvokedynamic;
+    int slots = classfile::ParameterSlots(method.holder->pool().Member(bytecode.index).descriptor) +
+                (has_receiver ? 1 : 0);
     Patch(pc->b, static_cast<Reg>(pc->c + slots + binding->frame_shift));
   }
   return binding;
@@ -50,7 +54,8 @@ std::optional<Binding> BindBytecode(const Instruction* pc, JavaThread& thread, M
     classfile::Instruction bytecode = classfile::Decode(method.bytecode().code(), site.bci);
     // A type test of null resolves nothing, and reads no immediate.
     bool tests_type = bytecode.op == Bytecode::kCheckcast || bytecode.op == Bytecode::kInstanceof;
-    if (tests_type && fp[pc->b].reference == nullptr) return handler_of(bytecode.op == Bytecode::kCheckcast ? Op::kCastToClass : Op::kIsSubclass);
+    if (tests_type && fp[pc->b].reference == nullptr)
+      return handler_of(bytecode.op == Bytecode::kCheckcast ? Op::kCastToClass : Op::kIsSubclass);
     binding = BindBytecode(pc, thread, method, bytecode);
   } else {
     binding = BindNativeBody(thread, method);
@@ -75,15 +80,18 @@ void UpdateCaller(const Slot* fp, const Code& old, const Code& newer) {
   Op op = caller->SiteAt(call).op;
   if (NeedsCode(op)) Patch(call->wide, std::bit_cast<uint64_t>(&newer));
   if (op != Op::kCallVirtual && op != Op::kCallInterface) return;
-  if (InlineCache cache = ReadCache(call); CachedCode(call, cache) == &old) WriteCache(call, cache.receiver, &newer);
+  if (InlineCache cache = ReadCache(call); CachedCode(call, cache) == &old)
+    WriteCache(call, cache.receiver, &newer);
 }
 
 // The newer code may carry a reference that the old one knew to be dead, and let go stale.
-void ClearDeadReferences(Slot* fp, const Code& old, const Instruction* from, const Code& newer, const Instruction* to) {
+void ClearDeadReferences(Slot* fp, const Code& old, const Instruction* from, const Code& newer,
+                         const Instruction* to) {
   std::span<const uint64_t> had = old.ReferenceMap(old.SiteAt(from));
   std::span<const uint64_t> wants = newer.ReferenceMap(newer.SiteAt(to));
   for (size_t word = 0; word < wants.size(); ++word) {
-    for (uint64_t bits = wants[word] & ~(word < had.size() ? had[word] : 0); bits != 0; bits &= bits - 1) {
+    for (uint64_t bits = wants[word] & ~(word < had.size() ? had[word] : 0); bits != 0;
+         bits &= bits - 1) {
       (fp - old.argument_slots)[64 * word + std::countr_zero(bits)].reference = nullptr;
     }
   }

@@ -20,7 +20,8 @@ struct Count {
   GW_RUN {
     int32_t left = ReadShared(pc->k) - 1;
     Patch(pc->k, left);
-    if (left < 0) [[unlikely]] return RetranslateAndGoOn(pc, fp, thread);
+    if (left < 0) [[unlikely]]
+      return RetranslateAndGoOn(pc, fp, thread);
     return Then::Next(pc, fp, thread);
   }
 };

@@ -38,16 +38,20 @@ void NullPointer(GW_HANDLER_PARAMETERS) { Throw(thread, kNullPointerException); 
 
 void IndexOutOfBounds(GW_HANDLER_PARAMETERS) {
   Throw(thread, kArrayIndexOutOfBoundsException,
-        Cat("Index ", Read<int32_t>(fp, pc->c), " out of bounds for length ", fp[pc->b].reference->length()));
+        Cat("Index ", Read<int32_t>(fp, pc->c), " out of bounds for length ",
+            fp[pc->b].reference->length()));
 }
 
-void ArrayStore(GW_HANDLER_PARAMETERS) { Throw(thread, kArrayStoreException, thread.ClassOf(fp[pc->a].reference).JavaName()); }
+void ArrayStore(GW_HANDLER_PARAMETERS) {
+  Throw(thread, kArrayStoreException, thread.ClassOf(fp[pc->a].reference).JavaName());
+}
 
 void ClassCast(GW_HANDLER_PARAMETERS) {
   const Class& actual = thread.ClassOf(fp[pc->b].reference);
   const Class& expected = thread.Metadata<Class>(pc->k);
   Throw(thread, kClassCastException,
-        Cat("class ", actual.JavaName(), " cannot be cast to class ", expected.JavaName(), " (", DescribePlaces(thread, actual, expected), ")"));
+        Cat("class ", actual.JavaName(), " cannot be cast to class ", expected.JavaName(), " (",
+            DescribePlaces(thread, actual, expected), ")"));
 }
 
 void DivisionByZero(GW_HANDLER_PARAMETERS) { Throw(thread, kArithmeticException, "/ by zero"); }
@@ -57,7 +61,8 @@ void DivisionByZero(GW_HANDLER_PARAMETERS) { Throw(thread, kArithmeticException,
 void Unwind(GW_HANDLER_PARAMETERS) {
   while (const Code* code = CodeOfFrame(fp)) {
     Anchor(pc, fp, thread);
-    if (const Instruction* handler = FindHandler(*code, pc, thread)) return Dispatch(handler, fp, thread);
+    if (const Instruction* handler = FindHandler(*code, pc, thread))
+      return Dispatch(handler, fp, thread);
     pc = CallerOfFrame(fp);
     // The caller's map still lists the arguments, which the callee has reused.
     std::fill(fp - code->argument_slots, fp + 1, Slot{});
@@ -65,10 +70,10 @@ void Unwind(GW_HANDLER_PARAMETERS) {
   }
 }
 
-#define GW_THROWER(name)                     \
-  void Throw##name(GW_HANDLER_PARAMETERS) {  \
-    ThrowApart<name>(pc, fp, thread);        \
-    return Unwind(pc, fp, thread);           \
+#define GW_THROWER(name)                    \
+  void Throw##name(GW_HANDLER_PARAMETERS) { \
+    ThrowApart<name>(pc, fp, thread);       \
+    return Unwind(pc, fp, thread);          \
   }
 GW_THROWER(NullPointer)
 GW_THROWER(IndexOutOfBounds)

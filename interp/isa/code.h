@@ -52,9 +52,12 @@ namespace gangway {
 struct TranslatedCode {
   using Instruction = interp::Instruction;
 
-  const Instruction* At(uint32_t offset) const { return reinterpret_cast<const Instruction*>(this + 1)->After(offset); }
+  const Instruction* At(uint32_t offset) const {
+    return reinterpret_cast<const Instruction*>(this + 1)->After(offset);
+  }
   uint32_t OffsetOf(const Instruction* pc) const {
-    return static_cast<uint32_t>(reinterpret_cast<const char*>(pc) - reinterpret_cast<const char*>(this + 1));
+    return static_cast<uint32_t>(reinterpret_cast<const char*>(pc) -
+                                 reinterpret_cast<const char*>(this + 1));
   }
   Method& method() const { return *scopes[0].method; }
 
@@ -87,8 +90,12 @@ namespace gangway::interp {
 using Code = TranslatedCode;
 
 // Null in the frame under a call from C++.
-inline const Code* CodeOfFrame(const Slot* fp) { return std::bit_cast<const Code*>(fp[kCodeSlot].bits); }
-inline const Instruction* CallerOfFrame(const Slot* fp) { return std::bit_cast<const Instruction*>(fp[kCallerSlot].bits); }
+inline const Code* CodeOfFrame(const Slot* fp) {
+  return std::bit_cast<const Code*>(fp[kCodeSlot].bits);
+}
+inline const Instruction* CallerOfFrame(const Slot* fp) {
+  return std::bit_cast<const Instruction*>(fp[kCallerSlot].bits);
+}
 
 // Reads and writes of operands that another thread may patch.
 template <typename T>
@@ -100,12 +107,15 @@ void Patch(const T& operand, std::type_identity_t<T> value) {
   __atomic_store_n(const_cast<T*>(&operand), value, __ATOMIC_RELEASE);
 }
 
-inline InlineCache ReadCache(const Instruction* call) { return std::bit_cast<InlineCache>(ReadShared(call->wide)); }
+inline InlineCache ReadCache(const Instruction* call) {
+  return std::bit_cast<InlineCache>(ReadShared(call->wide));
+}
 inline const Code* CachedCode(const Instruction* call, InlineCache cache) {
   return reinterpret_cast<const Code*>(call->After(cache.code));
 }
 inline void WriteCache(const Instruction* call, uint32_t receiver, const Code* code) {
-  auto distance = static_cast<int32_t>(reinterpret_cast<const char*>(code) - reinterpret_cast<const char*>(call));
+  auto distance = static_cast<int32_t>(reinterpret_cast<const char*>(code) -
+                                       reinterpret_cast<const char*>(call));
   Patch(call->wide, std::bit_cast<uint64_t>(InlineCache{receiver, distance}));
 }
 

@@ -15,7 +15,7 @@ enum class Op : uint16_t {
 #define GW_ENUMERATOR(name, ...) k##name,
   GW_OPS(GW_ENUMERATOR)
 #undef GW_ENUMERATOR
-  kLabel,  // Only within the translator.
+      kLabel,  // Only within the translator.
 };
 
 inline constexpr size_t kOpCount = static_cast<size_t>(Op::kLabel);
@@ -38,7 +38,9 @@ struct OpInfo {
     size = Has('p') ? 32 : Has('j') || Has('l') || Has('W') ? 24 : 16;
   }
 
-  constexpr bool Has(char immediate) const { return immediates.find(immediate) != std::string_view::npos; }
+  constexpr bool Has(char immediate) const {
+    return immediates.find(immediate) != std::string_view::npos;
+  }
   constexpr bool Is(Trait trait) const { return (traits & trait) != 0; }
   constexpr bool writes() const { return registers[0] == 'w'; }
 
@@ -54,17 +56,21 @@ inline constexpr OpInfo kOpInfo[] = {
 #define GW_INFO(name, operands, traits, ...) {#name, operands, traits},
     GW_OPS(GW_INFO)
 #undef GW_INFO
-    {"Label", "", kPlain},
+        {"Label", "", kPlain},
 };
 
 constexpr const OpInfo& InfoOf(Op op) { return kOpInfo[static_cast<size_t>(op)]; }
-constexpr Op operator+(Op op, int distance) { return static_cast<Op>(static_cast<int>(op) + distance); }
+constexpr Op operator+(Op op, int distance) {
+  return static_cast<Op>(static_cast<int>(op) + distance);
+}
 
 // Branches come first, in fours.
 constexpr bool IsBranch(Op op) { return op < Op::kJump; }
 constexpr Op Negated(Op branch) { return static_cast<Op>(static_cast<int>(branch) ^ 1); }
 // Of a branch or a jump.
-constexpr Op Polled(Op op) { return op == Op::kJump ? Op::kLoop : static_cast<Op>(static_cast<int>(op) | 2); }
+constexpr Op Polled(Op op) {
+  return op == Op::kJump ? Op::kLoop : static_cast<Op>(static_cast<int>(op) | 2);
+}
 constexpr bool IsSwitch(Op op) { return op == Op::kTableSwitch || op == Op::kLookupSwitch; }
 constexpr bool IsCall(Op op) { return op >= Op::kCall && op <= Op::kCallVirtualMember; }
 constexpr bool IsReturn(Op op) { return op >= Op::kReturn && op <= Op::kReturnVoid; }

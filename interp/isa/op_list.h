@@ -12,7 +12,6 @@
 #ifndef GANGWAY_INTERP_ISA_OP_LIST_H_
 #define GANGWAY_INTERP_ISA_OP_LIST_H_
 
-
 // clang-format off
 #define GW_BINARY(V, name, wide, type, operation)                                       \
   V(name, "wrr", kPure, Binary<type, operation>)                                        \

@@ -33,12 +33,15 @@ Class* Awaited(const Request& request, Class& type) {
 
 std::optional<Binding> BindField(const Request& request) {
   Bytecode op = request.bytecode.op;
-  Field* field = ResolveFieldAccess(request.thread, request.from, op, request.bytecode.index, request.effort);
+  Field* field =
+      ResolveFieldAccess(request.thread, request.from, op, request.bytecode.index, request.effort);
   if (field == nullptr) return {};
   Op family = Op::kGetFieldBoolean;
   if (op == Bytecode::kGetstatic) family = Op::kGetStaticBoolean;
-  if (op == Bytecode::kPutfield) family = field->is_volatile() ? Op::kPutVolatileBoolean : Op::kPutFieldBoolean;
-  if (op == Bytecode::kPutstatic) family = field->is_volatile() ? Op::kPutVolatileStaticBoolean : Op::kPutStaticBoolean;
+  if (op == Bytecode::kPutfield)
+    family = field->is_volatile() ? Op::kPutVolatileBoolean : Op::kPutFieldBoolean;
+  if (op == Bytecode::kPutstatic)
+    family = field->is_volatile() ? Op::kPutVolatileStaticBoolean : Op::kPutStaticBoolean;
   Binding binding{.op = ForStorage(family, field->type), .field = field};
   binding.immediates.k = static_cast<int32_t>(field->offset);
   if (field->is_static()) {
@@ -58,11 +61,13 @@ Binding OfType(Op op, Class& type, uint32_t detail) {
 std::optional<Binding> BindNew(const Request& request, Class& type) {
   bool is_mirror = type.shape.kind == gc::ShapeKind::kExtended;
   if (is_mirror || type.Is(classfile::kAccAbstract | classfile::kAccInterface)) {
-    if (request.effort == Effort::kFull) Throw(request.thread, is_mirror ? kIllegalAccessError : kInstantiationError, type.JavaName());
+    if (request.effort == Effort::kFull)
+      Throw(request.thread, is_mirror ? kIllegalAccessError : kInstantiationError, type.JavaName());
     return {};
   }
   // No TLAB has room for the larger size, so the slow path registers the finalizer.
-  Binding binding = OfType(Op::kNew, type, type.Has(Class::kHasFinalizer) ? INT32_MAX : type.shape.size);
+  Binding binding =
+      OfType(Op::kNew, type, type.Has(Class::kHasFinalizer) ? INT32_MAX : type.shape.size);
   binding.awaits = Awaited(request, type);
   return binding;
 }
@@ -76,11 +81,14 @@ std::optional<Binding> BindType(const Request& request) {
     case Bytecode::kNew:
       return BindNew(request, *type);
     case Bytecode::kCheckcast:
-      return is_primary ? OfType(Op::kCastToClass, *type, type->depth) : OfType(Op::kCastToType, *type, 0);
+      return is_primary ? OfType(Op::kCastToClass, *type, type->depth)
+                        : OfType(Op::kCastToType, *type, 0);
     case Bytecode::kInstanceof:
-      return is_primary ? OfType(Op::kIsSubclass, *type, type->depth) : OfType(Op::kIsSubtype, *type, 0);
+      return is_primary ? OfType(Op::kIsSubclass, *type, type->depth)
+                        : OfType(Op::kIsSubtype, *type, 0);
     case Bytecode::kAnewarray:
-      type = request.effort == Effort::kFull ? ArrayClassOf(thread, *type) : type->array_class.get();
+      type =
+          request.effort == Effort::kFull ? ArrayClassOf(thread, *type) : type->array_class.get();
       if (type == nullptr) return {};
       return BindNewArray(*type);
     case Bytecode::kMultianewarray:
@@ -99,9 +107,11 @@ std::optional<Binding> BindConstant(const Request& request) {
   uint16_t index = request.bytecode.index;
   if (holder.pool().tag(index) == Tag::kClass) return BindType(request);
   uint32_t offset = holder.resolved.get()[index].load(std::memory_order_relaxed);
-  Object* constant = request.effort == Effort::kFull ? ResolveConstant(thread, holder, index)
-                                                     : GetField<Object*>(thread, MirrorOf(thread, holder), offset);
-  if (constant == nullptr && (request.effort == Effort::kIfLoaded || thread.has_exception())) return {};
+  Object* constant = request.effort == Effort::kFull
+                         ? ResolveConstant(thread, holder, index)
+                         : GetField<Object*>(thread, MirrorOf(thread, holder), offset);
+  if (constant == nullptr && (request.effort == Effort::kIfLoaded || thread.has_exception()))
+    return {};
   Binding binding{.op = Op::kGetStaticRef};
   if (holder.pool().tag(index) == Tag::kDynamic &&
       classfile::TypeOf(holder.pool().Member(index).descriptor[0]) != BasicType::kReference) {
@@ -118,9 +128,10 @@ std::optional<Binding> BindConstant(const Request& request) {
 
 std::optional<Binding> BindLinkedSite(const Request& request) {
   const classfile::Instruction& bytecode = request.bytecode;
-  const LinkedSite* site = request.effort == Effort::kFull
-                               ? LinkSite(request.thread, request.from, bytecode.bci, bytecode.index)
-                               : FindLinkedSite(request.thread, request.from, bytecode.bci, bytecode.index);
+  const LinkedSite* site =
+      request.effort == Effort::kFull
+          ? LinkSite(request.thread, request.from, bytecode.bci, bytecode.index)
+          : FindLinkedSite(request.thread, request.from, bytecode.bci, bytecode.index);
   if (site == nullptr) return {};
   if (site->appendix == 0) return BindDirectCall(*site->target, false);
   Binding binding{.op = Op::kCallWithAppendix, .method = site->target, .frame_shift = 1};
@@ -144,21 +155,25 @@ std::optional<Binding> BindCall(const Request& request) {
     case Polymorphic::kLinkToInterface:
       return Binding{.op = Op::kCallVirtualMember, .frame_shift = -1};
   }
-  Method* method = ResolveCall(request.thread, request.from, op, request.bytecode.index, request.effort);
+  Method* method =
+      ResolveCall(request.thread, request.from, op, request.bytecode.index, request.effort);
   if (method == nullptr) return {};
-  if (op == Bytecode::kInvokestatic || op == Bytecode::kInvokespecial || IsStaticallyBound(*method)) {
+  if (op == Bytecode::kInvokestatic || op == Bytecode::kInvokespecial ||
+      IsStaticallyBound(*method)) {
     Binding binding = BindDirectCall(*method, !method->is_static() && !method->is_constructor());
     if (method->is_static()) binding.awaits = Awaited(request, *method->holder);
     return binding;
   }
-  Binding binding{.op = method->holder->is_interface() ? Op::kCallInterface : Op::kCallVirtual, .method = method};
+  Binding binding{.op = method->holder->is_interface() ? Op::kCallInterface : Op::kCallVirtual,
+                  .method = method};
   binding.immediates.pointer = method;
   return binding;
 }
 
 }  // namespace
 
-std::optional<Binding> Bind(JavaThread& thread, Method& from, const classfile::Instruction& bytecode, Effort effort) {
+std::optional<Binding> Bind(JavaThread& thread, Method& from,
+                            const classfile::Instruction& bytecode, Effort effort) {
   Request request{thread, from, bytecode, effort};
   switch (bytecode.op) {
     case Bytecode::kGetfield:
@@ -182,15 +197,20 @@ std::optional<Binding> Bind(JavaThread& thread, Method& from, const classfile::I
 
 Binding BindDirectCall(Method& method, bool checks_null) {
   LeafFunction leaf = LeafOf(method);
-  Binding binding{.op = (leaf != nullptr ? Op::kCallLeaf : Op::kCall) + (checks_null ? 1 : 0), .method = &method};
+  Binding binding{.op = (leaf != nullptr ? Op::kCallLeaf : Op::kCall) + (checks_null ? 1 : 0),
+                  .method = &method};
   binding.immediates.wide = std::bit_cast<uint64_t>(leaf);
   binding.immediates.pointer = &method;
   return binding;
 }
 
-Binding BindNewArray(Class& array_class) { return OfType(Op::kNewArray, array_class, array_class.shape.element_shift); }
+Binding BindNewArray(Class& array_class) {
+  return OfType(Op::kNewArray, array_class, array_class.shape.element_shift);
+}
 
-bool NeedsCode(Op op) { return op == Op::kCall || op == Op::kCallChecked || op == Op::kCallWithAppendix; }
+bool NeedsCode(Op op) {
+  return op == Op::kCall || op == Op::kCallChecked || op == Op::kCallWithAppendix;
+}
 
 void CopyImmediates(const Binding& binding, const Instruction& instruction) {
   const Instruction& from = binding.immediates;
@@ -202,6 +222,8 @@ void CopyImmediates(const Binding& binding, const Instruction& instruction) {
   }
 }
 
-uint64_t RootSlot(JavaThread& thread, gc::RootId root) { return std::bit_cast<uint64_t>(thread.heap->roots().slot(root)); }
+uint64_t RootSlot(JavaThread& thread, gc::RootId root) {
+  return std::bit_cast<uint64_t>(thread.heap->roots().slot(root));
+}
 
 }  // namespace gangway::interp

@@ -24,7 +24,8 @@ struct Binding {
   int frame_shift = 0;
 };
 
-std::optional<Binding> Bind(JavaThread& thread, Method& from, const classfile::Instruction& bytecode, Effort effort);
+std::optional<Binding> Bind(JavaThread& thread, Method& from,
+                            const classfile::Instruction& bytecode, Effort effort);
 // For a call whose receiver's class is known to select `method`.
 Binding BindDirectCall(Method& method, bool checks_null);
 Binding BindNewArray(Class& array_class);

@@ -10,12 +10,16 @@ BytecodeSurvey::BytecodeSurvey(classfile::CodeAttribute code)
     : marks_(code.code().size() + 1), stored_(code.max_locals() + 1) {
   for (uint32_t bci = 0; bci < code.code().size();) {
     classfile::Instruction bytecode = classfile::Decode(code.code(), bci);
-    auto mark_target = [&](uint32_t target) { marks_[target] |= target <= bci ? kTarget | kLoopHead : kTarget; };
+    auto mark_target = [&](uint32_t target) {
+      marks_[target] |= target <= bci ? kTarget | kLoopHead : kTarget;
+    };
     if (classfile::IsBranch(bytecode.op)) mark_target(bytecode.target);
     for (uint32_t i = 0; i < bytecode.case_count; ++i) mark_target(bytecode.CaseTarget(i));
-    if ((bytecode.op >= Bytecode::kIstore && bytecode.op <= Bytecode::kAstore) || bytecode.op == Bytecode::kIinc) {
+    if ((bytecode.op >= Bytecode::kIstore && bytecode.op <= Bytecode::kAstore) ||
+        bytecode.op == Bytecode::kIinc) {
       stored_[bytecode.index] = true;
-      if (bytecode.op == Bytecode::kLstore || bytecode.op == Bytecode::kDstore) stored_[bytecode.index + 1] = true;
+      if (bytecode.op == Bytecode::kLstore || bytecode.op == Bytecode::kDstore)
+        stored_[bytecode.index + 1] = true;
     }
     has_subroutines_ = has_subroutines_ || bytecode.op == Bytecode::kJsr;
     bci += bytecode.length;

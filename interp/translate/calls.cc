@@ -40,7 +40,8 @@ constexpr Intrinsic kIntrinsics[] = {
 
 void MethodBuilder::Call(const Decoded& bytecode) {
   CallShape shape{.descriptor = pool_.Member(bytecode.index).descriptor};
-  shape.has_receiver = bytecode.op != Bytecode::kInvokestatic && bytecode.op != Bytecode::kInvokedynamic;
+  shape.has_receiver =
+      bytecode.op != Bytecode::kInvokestatic && bytecode.op != Bytecode::kInvokedynamic;
   shape.slots = classfile::ParameterSlots(shape.descriptor) + (shape.has_receiver ? 1 : 0);
   shape.result = classfile::TypeOf(classfile::ReturnDescriptor(shape.descriptor)[0]);
   if (!translation_.optimizes()) return EmitCall(shape, {});
@@ -49,7 +50,8 @@ void MethodBuilder::Call(const Decoded& bytecode) {
   CallProfile profile = ProfileOfCall(translation_.thread, translation_.root, method_, bci_);
   if (binding && (binding->op == Op::kCallVirtual || binding->op == Op::kCallInterface)) {
     Class* receiver = stack_.Top(shape.slots)[0].exact_class;
-    Method* target = receiver != nullptr ? FindSelectedMethod(*receiver, *binding->method) : nullptr;
+    Method* target =
+        receiver != nullptr ? FindSelectedMethod(*receiver, *binding->method) : nullptr;
     if (target != nullptr && !target->is_abstract()) {
       binding = BindDirectCall(*target, true);
     } else if (CallGuarded(shape, *binding, profile)) {
@@ -58,7 +60,8 @@ void MethodBuilder::Call(const Decoded& bytecode) {
   }
   if (binding && binding->op <= Op::kCallLeafChecked) {
     if (CallDirectly(shape, *binding->method, profile.has_run)) return;
-    if (shape.has_receiver && stack_.Top(shape.slots)[0].is_non_null) binding = BindDirectCall(*binding->method, false);
+    if (shape.has_receiver && stack_.Top(shape.slots)[0].is_non_null)
+      binding = BindDirectCall(*binding->method, false);
   }
   if (profile.has_run) return EmitCall(shape, binding);
   // Should this path turn out to be busy, the next translation will know it.
@@ -75,10 +78,11 @@ void MethodBuilder::EmitCall(const CallShape& shape, std::optional<Binding> bind
   int frame = stack_.top() + (binding ? binding->frame_shift : 0);
   stack_.Drop(shape.slots);
   int first = stack_.PushResult(SlotCount(shape.result));
-  ListArguments(graph_, EmitBound(binding, Op::kCall, first, frame, first), shape.descriptor, shape.has_receiver);
+  ListArguments(graph_, EmitBound(binding, Op::kCall, first, frame, first), shape.descriptor,
+                shape.has_receiver);
   if (shape.result == BasicType::kBoolean) stack_.Top(1)[0].is_boolean = true;
   // A void call writes no register that a later store could take over.
-  if (shape.result == BasicType::kVoid) emitter_.set_definitions({});
+  if (shape.result == BasicType::kVoid) emitter_.ForgetDefinitions();
 }
 
 bool MethodBuilder::CallDirectly(const CallShape& shape, Method& target, bool has_run) {
@@ -91,25 +95,31 @@ bool MethodBuilder::CallDirectly(const CallShape& shape, Method& target, bool ha
 }
 
 // Tests for the one method that the site has called so far, and inlines that.
-bool MethodBuilder::CallGuarded(const CallShape& shape, const Binding& binding, const CallProfile& profile) {
+bool MethodBuilder::CallGuarded(const CallShape& shape, const Binding& binding,
+                                const CallProfile& profile) {
   Method* target = profile.target;
-  if (target == nullptr || profile.has_many_targets || !profile.receiver->Outlives(*translation_.root.holder)) return false;
+  if (target == nullptr || profile.has_many_targets ||
+      !profile.receiver->Outlives(*translation_.root.holder))
+    return false;
   if (profile.has_many_receivers && binding.op == Op::kCallInterface) return false;
   bool is_leaf = target->leaf != 0;
   Operand& receiver = stack_.Top(shape.slots)[0];
   if (receiver.is_constant() || (!is_leaf && !IsWorthInlining(*target, true))) return false;
 
   Label otherwise = graph_.NewLabel();
-  Node& guard = Emit(profile.has_many_receivers ? Op::kIfNotSelects : Op::kIfNotClass, receiver.reg);
+  Node& guard =
+      Emit(profile.has_many_receivers ? Op::kIfNotSelects : Op::kIfNotClass, receiver.reg);
   guard.label = otherwise;
-  guard.operands.k = static_cast<int32_t>(profile.has_many_receivers ? translation_.thread.OffsetOf(target) : profile.receiver->id);
+  guard.operands.k = static_cast<int32_t>(
+      profile.has_many_receivers ? translation_.thread.OffsetOf(target) : profile.receiver->id);
   guard.operands.l = binding.method->dispatch_index;
 
   Join join{.label = graph_.NewLabel(), .is_used = true};
   OperandStack::Entries before = stack_.entries();
   auto call_and_join = [&](const std::optional<Binding>& call) {
     EmitCall(shape, call);
-    join.definitions.insert(join.definitions.end(), emitter_.definitions().begin(), emitter_.definitions().end());
+    join.definitions.insert(join.definitions.end(), emitter_.definitions().begin(),
+                            emitter_.definitions().end());
     join.is_boolean &= shape.result == BasicType::kBoolean;
     Emit(Op::kJump).label = join.label;
     stack_.Reset(before);
@@ -135,7 +145,8 @@ bool MethodBuilder::CallGuarded(const CallShape& shape, const Binding& binding, 
 bool MethodBuilder::EmitIntrinsic(const Method& target) {
   if (!target.is_static() || target.holder->loader->kind != LoaderData::Kind::kBoot) return false;
   const Intrinsic* intrinsic = std::ranges::find_if(kIntrinsics, [&](const Intrinsic& each) {
-    return each.name == target.name() && each.descriptor == target.descriptor() && each.type == target.holder->name();
+    return each.name == target.name() && each.descriptor == target.descriptor() &&
+           each.type == target.holder->name();
   });
   if (intrinsic == std::end(kIntrinsics)) return false;
   int slots = SlotCount(target.type);
@@ -150,7 +161,9 @@ bool MethodBuilder::EmitIntrinsic(const Method& target) {
 }
 
 bool MethodBuilder::IsWorthInlining(const Method& target, bool has_run) const {
-  if (!target.has_bytecode() || target.leaf != 0 || target.holder->state.load() == Class::State::kLoaded) return false;
+  if (!target.has_bytecode() || target.leaf != 0 ||
+      target.holder->state.load() == Class::State::kLoaded)
+    return false;
   // A frame keeps only its outermost method's class loaded.
   if (!target.holder->Outlives(*translation_.root.holder)) return false;
   int depth = 0;
@@ -160,7 +173,8 @@ bool MethodBuilder::IsWorthInlining(const Method& target, bool has_run) const {
     if (&builder->method_ == &target) ++recursions;
   }
   classfile::CodeAttribute code = target.bytecode();
-  if (depth > 2 * kMaxInlineDepth || recursions > 1 || stack_.top() + code.max_locals() + code.max_stack() > kMaxInlinedFrameSlots) {
+  if (depth > 2 * kMaxInlineDepth || recursions > 1 ||
+      stack_.top() + code.max_locals() + code.max_stack() > kMaxInlinedFrameSlots) {
     return false;
   }
   size_t size = code.code().size();

@@ -21,9 +21,11 @@ std::string Format(const Graph& graph, const Node& node) {
   const OpInfo& info = node.info();
   std::vector<std::string> parts;
   for (size_t i = 0; i < kRegisterOperands; ++i) {
-    if (info.registers[i] != '-' && info.registers[i] != 'n') parts.push_back(NameOf(graph, node.reg(i)));
+    if (info.registers[i] != '-' && info.registers[i] != 'n')
+      parts.push_back(NameOf(graph, node.reg(i)));
   }
-  for (Argument argument : graph.ArgumentsOf(node)) parts.push_back(Cat("(", NameOf(graph, argument.reg), ")"));
+  for (Argument argument : graph.ArgumentsOf(node))
+    parts.push_back(Cat("(", NameOf(graph, argument.reg), ")"));
   const Method& method = *graph.scopes[0].method;
   if (node.is_unlinked) {
     parts.emplace_back("unlinked");
@@ -37,11 +39,13 @@ std::string Format(const Graph& graph, const Node& node) {
   } else if (info.Has('W') && info.Is(kPure) && node.op != Op::kLoadRoot) {
     parts.push_back(Cat("#", static_cast<int64_t>(node.operands.wide)));
   }
-  for (const SwitchCase& each : graph.CasesOf(node)) parts.push_back(Cat(each.key, ": L", each.label));
+  for (const SwitchCase& each : graph.CasesOf(node))
+    parts.push_back(Cat(each.key, ": L", each.label));
   if (info.has_jump) parts.push_back(Cat("L", node.label));
   std::string text = Cat("  ", info.name);
   for (size_t i = 0; i < parts.size(); ++i) text += Cat(i == 0 ? " " : ", ", parts[i]);
-  if (node.origin.scope != 0) text += Cat("  ; in ", graph.scopes[node.origin.scope].method->name());
+  if (node.origin.scope != 0)
+    text += Cat("  ; in ", graph.scopes[node.origin.scope].method->name());
   return text;
 }
 
@@ -50,15 +54,19 @@ std::string Format(const Graph& graph, const Node& node) {
 std::string Disassemble(const Graph& graph, int generation) {
   const Method& method = *graph.scopes[0].method;
   std::vector<std::string> left;
-  std::span<const uint8_t> code = method.has_bytecode() ? method.bytecode().code() : std::span<const uint8_t>();
+  std::span<const uint8_t> code =
+      method.has_bytecode() ? method.bytecode().code() : std::span<const uint8_t>();
   for (uint32_t bci = 0; bci < code.size(); bci += classfile::Decode(code, bci).length) {
-    left.push_back(Cat("  ", bci, ": ", classfile::FormatInstruction(method.holder->pool(), code, bci)));
+    left.push_back(
+        Cat("  ", bci, ": ", classfile::FormatInstruction(method.holder->pool(), code, bci)));
   }
-  std::string text = Cat(method.Describe(), generation == 0 ? "" : Cat(", optimised (", generation, ")"), "\n");
+  std::string text =
+      Cat(method.Describe(), generation == 0 ? "" : Cat(", optimised (", generation, ")"), "\n");
   for (size_t row = 0; row < std::max(left.size(), graph.nodes.size()); ++row) {
     std::string line = row < left.size() ? left[row] : "";
     line.resize(std::max(line.size() + 1, kLeftColumn), ' ');
-    text += Cat(line, "|", row < graph.nodes.size() ? " " + Format(graph, graph.nodes[row]) : "", "\n");
+    text +=
+        Cat(line, "|", row < graph.nodes.size() ? " " + Format(graph, graph.nodes[row]) : "", "\n");
   }
   return text + "\n";
 }

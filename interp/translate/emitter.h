@@ -54,6 +54,7 @@ class Emitter {
   const Definitions& definitions() const { return definitions_; }
   // After a label that every path reaches straight from one of these nodes.
   void set_definitions(Definitions definitions) { definitions_ = std::move(definitions); }
+  void ForgetDefinitions() { definitions_.clear(); }
   // Cold nodes are moved behind all others.
   void set_cold(bool cold) { cold_ = cold; }
 

@@ -19,7 +19,8 @@ constexpr auto kFirstRun = [] {
 constexpr auto kRunOrder = [] {
   std::array<uint16_t, kRuns.size()> order{};
   auto next = kFirstRun;
-  for (size_t i = 0; i < kRuns.size(); ++i) order[next[static_cast<size_t>(kRuns[i].ops[0])]++] = static_cast<uint16_t>(i);
+  for (size_t i = 0; i < kRuns.size(); ++i)
+    order[next[static_cast<size_t>(kRuns[i].ops[0])]++] = static_cast<uint16_t>(i);
   return order;
 }();
 
@@ -74,7 +75,8 @@ class Carver {
   char* next_;
 };
 
-void WriteInstruction(const Graph& graph, const Placed& placed, Handler handler, std::span<const uint32_t> labels, char* to) {
+void WriteInstruction(const Graph& graph, const Placed& placed, Handler handler,
+                      std::span<const uint32_t> labels, char* to) {
   const Node& node = *placed.node;
   auto distance = [&](Label label) { return static_cast<int32_t>(labels[label] - placed.offset); };
   Instruction instruction = node.operands;
@@ -108,11 +110,12 @@ void PrepareForEncoding(Graph& graph) {
     }
     follows_entry = node.op == Op::kLabel && is_loop_head[node.label];
   }
-  for (auto i = crowded.rbegin(); i != crowded.rend(); ++i) graph.nodes.insert(graph.nodes.begin() + static_cast<ptrdiff_t>(*i), Node{});
+  for (auto i = crowded.rbegin(); i != crowded.rend(); ++i)
+    graph.nodes.insert(graph.nodes.begin() + static_cast<ptrdiff_t>(*i), Node{});
 }
 
-Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handler> handlers, bool joins_runs,
-             Metaspace& space, Arena& arena) {
+Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handler> handlers,
+             bool joins_runs, Metaspace& space, Arena& arena) {
   std::vector<bool> is_loop_head(graph.label_count);
   for (const LoopHead& loop : graph.loops) is_loop_head[loop.label] = true;
   std::vector<uint32_t> labels(graph.label_count);
@@ -128,7 +131,8 @@ Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handl
       is_entry = is_loop_head[node.label];
       continue;
     }
-    placed.push_back({&node, i, bytes, is_entry, static_cast<size_t>(node.is_unlinked ? Op::kLink : node.op)});
+    placed.push_back(
+        {&node, i, bytes, is_entry, static_cast<size_t>(node.is_unlinked ? Op::kLink : node.op)});
     site_count += node.stops() || is_entry ? 1 : 0;
     bytes += static_cast<uint32_t>(SizeOf(graph, node));
     is_entry = false;
@@ -136,8 +140,10 @@ Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handl
   if (joins_runs) JoinRuns(placed);
 
   size_t words = liveness.words();
-  void* memory = space.Allocate(arena, sizeof(Code) + bytes + site_count * (sizeof(Site) + words * sizeof(uint64_t)) +
-                                           graph.scopes.size() * sizeof(InlineScope) + graph.catches.size() * sizeof(CatchClause) +
+  void* memory = space.Allocate(arena, sizeof(Code) + bytes +
+                                           site_count * (sizeof(Site) + words * sizeof(uint64_t)) +
+                                           graph.scopes.size() * sizeof(InlineScope) +
+                                           graph.catches.size() * sizeof(CatchClause) +
                                            graph.loops.size() * sizeof(LoopEntry));
   if (memory == nullptr) return nullptr;
   Carver carver(memory);
@@ -169,7 +175,8 @@ Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handl
     WriteInstruction(graph, each, handlers[each.handler], labels, instructions + each.offset);
     if (node.stops() || each.is_entry) {
       uint32_t first_catch = node.stops() ? node.origin.first_catch : kNoCatch;
-      new (site++) Site{each.offset, first_catch, node.origin.scope, node.origin.bci, node.is_unlinked ? Op::kLink : node.op};
+      new (site++) Site{each.offset, first_catch, node.origin.scope, node.origin.bci,
+                        node.is_unlinked ? Op::kLink : node.op};
       std::ranges::copy(liveness.ReferencesAt(each.index), maps);
       int pin = graph.pin + graph.argument_slots;
       if (is_pinned) maps[pin / 64] |= uint64_t{1} << pin % 64;

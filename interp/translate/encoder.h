@@ -14,8 +14,8 @@ namespace gangway::interp {
 void PrepareForEncoding(Graph& graph);
 
 // Null when the metaspace is full. `handlers` is indexed as superinstructions.h says.
-Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handler> handlers, bool joins_runs,
-             Metaspace& space, Arena& arena);
+Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handler> handlers,
+             bool joins_runs, Metaspace& space, Arena& arena);
 
 }  // namespace gangway::interp
 

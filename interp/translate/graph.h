@@ -58,10 +58,12 @@ struct LoopHead {
 struct Graph {
   Label NewLabel() { return label_count++; }
   std::span<const SwitchCase> CasesOf(const Node& node) const {
-    return IsSwitch(node.op) ? std::span(cases).subspan(node.list.begin, node.list.size) : std::span<const SwitchCase>();
+    return IsSwitch(node.op) ? std::span(cases).subspan(node.list.begin, node.list.size)
+                             : std::span<const SwitchCase>();
   }
   std::span<const Argument> ArgumentsOf(const Node& node) const {
-    return IsSwitch(node.op) ? std::span<const Argument>() : std::span(arguments).subspan(node.list.begin, node.list.size);
+    return IsSwitch(node.op) ? std::span<const Argument>()
+                             : std::span(arguments).subspan(node.list.begin, node.list.size);
   }
   // The labels that a node may go on to, its exception handlers included.
   template <typename Visitor>
@@ -69,7 +71,8 @@ struct Graph {
     if (node.info().has_jump) visit(node.label);
     for (const SwitchCase& each : CasesOf(node)) visit(each.label);
     if (!node.stops()) return;
-    for (uint32_t i = node.origin.first_catch; i != kNoCatch; i = catches[i].next) visit(catches[i].target);
+    for (uint32_t i = node.origin.first_catch; i != kNoCatch; i = catches[i].next)
+      visit(catches[i].target);
   }
 
   std::vector<Node> nodes;

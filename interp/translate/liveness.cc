@@ -11,7 +11,8 @@ constexpr size_t kMaxWork = size_t{200} << 20;
 
 }  // namespace
 
-Liveness::Liveness(const Graph& graph) : graph_(graph), words_((graph.argument_slots + graph.frame_slots + 63) / 64) {}
+Liveness::Liveness(const Graph& graph)
+    : graph_(graph), words_((graph.argument_slots + graph.frame_slots + 63) / 64) {}
 
 bool Liveness::Solve() {
   if ((graph_.nodes.size() + size_t{2} * graph_.label_count) * words_ > kMaxMemory) return false;
@@ -32,12 +33,14 @@ bool Liveness::Sweep() {
     const Node& node = graph_.nodes[i];
     if (node.op == Op::kLabel) {
       uint64_t* known = &at_labels_[node.label * state.size()];
-      changed = changed || (was_read_[node.label] && !std::equal(state.begin(), state.end(), known));
+      changed =
+          changed || (was_read_[node.label] && !std::equal(state.begin(), state.end(), known));
       std::ranges::copy(state, known);
     } else {
       Transfer(node, i, state);
     }
-    for (size_t word = 0; word < words_; ++word) references_[i * words_ + word] = state[words_ + word];
+    for (size_t word = 0; word < words_; ++word)
+      references_[i * words_ + word] = state[words_ + word];
     work_ += words_;
   }
   return changed;
@@ -45,7 +48,8 @@ bool Liveness::Sweep() {
 
 void Liveness::Merge(State state, Label label) {
   was_read_[label] = true;
-  for (size_t word = 0; word < state.size(); ++word) state[word] |= at_labels_[label * state.size() + word];
+  for (size_t word = 0; word < state.size(); ++word)
+    state[word] |= at_labels_[label * state.size() + word];
   work_ += words_;
 }
 
@@ -80,7 +84,8 @@ void Liveness::Transfer(const Node& node, size_t index, State state) {
   graph_.ForEachTarget(node, [&](Label label) { Merge(state, label); });
   for (size_t i = 0; i < kRegisterOperands; ++i) {
     char use = info.registers[i];
-    if (use == 'r' || use == 'o' || use == 'm') read(node.reg(i), use == 'o' || (use == 'm' && writes_reference));
+    if (use == 'r' || use == 'o' || use == 'm')
+      read(node.reg(i), use == 'o' || (use == 'm' && writes_reference));
   }
   for (Argument argument : graph_.ArgumentsOf(node)) read(argument.reg, argument.is_reference);
 }

@@ -21,7 +21,9 @@ class Liveness {
 
   size_t words() const { return words_; }
   // As the node starts, in the form of Code::ReferenceMap.
-  std::span<const uint64_t> ReferencesAt(size_t node) const { return {&references_[node * words_], words_}; }
+  std::span<const uint64_t> ReferencesAt(size_t node) const {
+    return {&references_[node * words_], words_};
+  }
   // Whether the node only computes a value that nothing reads.
   bool IsUseless(size_t node) const { return useless_[node]; }
 

@@ -14,7 +14,8 @@ constexpr uint16_t kFirstVersionWithFixedFinals = 53;
 bool NeverChanges(const Field& field) {
   const Class& holder = *field.holder;
   // System.in, out and err are final, and yet have setters.
-  return field.Is(classfile::kAccFinal) && holder.is_initialized() && holder.name() != "java/lang/System" &&
+  return field.Is(classfile::kAccFinal) && holder.is_initialized() &&
+         holder.name() != "java/lang/System" &&
          (holder.major_version >= kFirstVersionWithFixedFinals || holder.Has(Class::kTrusted));
 }
 
@@ -32,7 +33,8 @@ std::optional<Binding> MethodBuilder::TryBind(const Decoded& bytecode) {
   return binding;
 }
 
-Node& MethodBuilder::EmitBound(const std::optional<Binding>& binding, Op form, int a, int b, int c) {
+Node& MethodBuilder::EmitBound(const std::optional<Binding>& binding, Op form, int a, int b,
+                               int c) {
   Node& node = emitter_.Emit(binding ? binding->op : form, Here(), a, b, c);
   node.is_unlinked = !binding;
   if (binding) CopyImmediates(*binding, node.operands);
@@ -41,9 +43,12 @@ Node& MethodBuilder::EmitBound(const std::optional<Binding>& binding, Op form, i
 
 void MethodBuilder::LoadConstant(const Decoded& bytecode) {
   Tag tag = pool_.tag(bytecode.index);
-  if (tag == Tag::kInteger || tag == Tag::kFloat) return stack_.Push(Operand::Of(pool_.Bits32(bytecode.index)));
-  if (tag == Tag::kLong || tag == Tag::kDouble) return stack_.Push(Operand::Of(pool_.Bits64(bytecode.index)), 2);
-  int slots = tag == Tag::kDynamic ? SlotCount(TypeOf(pool_.Member(bytecode.index).descriptor[0])) : 1;
+  if (tag == Tag::kInteger || tag == Tag::kFloat)
+    return stack_.Push(Operand::Of(pool_.Bits32(bytecode.index)));
+  if (tag == Tag::kLong || tag == Tag::kDouble)
+    return stack_.Push(Operand::Of(pool_.Bits64(bytecode.index)), 2);
+  int slots =
+      tag == Tag::kDynamic ? SlotCount(TypeOf(pool_.Member(bytecode.index).descriptor[0])) : 1;
   EmitBound(TryBind(bytecode), Op::kGetStaticRef, stack_.PushResult(slots));
   const Universe& universe = translation_.thread.universe();
   if (tag == Tag::kString) KnowExactly(stack_.Top(1)[0], universe.string_class);
@@ -90,7 +95,8 @@ bool MethodBuilder::FoldStatic(const Binding& binding) {
 void MethodBuilder::Allocate(const Decoded& bytecode) {
   std::optional<Binding> binding;
   if (bytecode.op == Bytecode::kNewarray) {
-    binding = BindNewArray(translation_.thread.universe().ArrayOfType(classfile::NewArrayElement(bytecode.value)));
+    binding = BindNewArray(
+        translation_.thread.universe().ArrayOfType(classfile::NewArrayElement(bytecode.value)));
   } else {
     binding = TryBind(bytecode);
   }
@@ -115,11 +121,13 @@ void MethodBuilder::CheckType(const Decoded& bytecode) {
   std::optional<Binding> binding = TryBind(bytecode);
   Operand value = stack_.Top(1)[0];
   bool is_known = value.is_constant() || (binding && value.exact_class != nullptr);
-  bool is_instance = is_known && !value.is_constant() && value.exact_class->IsSubtypeOf(*binding->type);
+  bool is_instance =
+      is_known && !value.is_constant() && value.exact_class->IsSubtypeOf(*binding->type);
   if (bytecode.op == Bytecode::kCheckcast) {
     if (value.is_constant() || is_instance) return;
     EmitBound(binding, Op::kCastToClass, 0, value.reg);
-    if (binding && binding->type->Is(classfile::kAccFinal) && !binding->type->is_array() && value.is_non_null) {
+    if (binding && binding->type->Is(classfile::kAccFinal) && !binding->type->is_array() &&
+        value.is_non_null) {
       stack_.Top(1)[0].exact_class = binding->type;
     }
     return;

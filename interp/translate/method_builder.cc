@@ -28,7 +28,8 @@ void EmitPrologue(Translation& translation, int pin) {
   graph.argument_slots = method.argument_slots;
   if (method.holder->shape.holder != 0) {
     graph.pin = static_cast<Reg>(pin);
-    translation.emitter.Emit(Op::kLoadRoot, {}, pin).operands.wide = RootSlot(translation.thread, method.holder->mirror);
+    translation.emitter.Emit(Op::kLoadRoot, {}, pin).operands.wide =
+        RootSlot(translation.thread, method.holder->mirror);
   }
   if (LeafFunction leaf = LeafOf(method)) {
     Node& node = translation.emitter.Emit(Op::kTryLeaf, {}, 0, 0, -method.argument_slots);
@@ -38,10 +39,12 @@ void EmitPrologue(Translation& translation, int pin) {
 }
 
 // Locks the receiver or the class, and returns the clause that unlocks it again.
-uint32_t EmitLock(Translation& translation, Method& method, Operand receiver, int lock, Origin origin) {
+uint32_t EmitLock(Translation& translation, Method& method, Operand receiver, int lock,
+                  Origin origin) {
   Emitter& emitter = translation.emitter;
   if (method.is_static()) {
-    emitter.Emit(Op::kLoadRoot, origin, lock).operands.wide = RootSlot(translation.thread, method.holder->mirror);
+    emitter.Emit(Op::kLoadRoot, origin, lock).operands.wide =
+        RootSlot(translation.thread, method.holder->mirror);
   } else {
     emitter.Copy(lock, receiver);
   }
@@ -61,7 +64,9 @@ uint32_t EmitLock(Translation& translation, Method& method, Operand receiver, in
 }
 
 Op ReturnOf(BasicType type) {
-  return type == BasicType::kVoid ? Op::kReturnVoid : type == BasicType::kReference ? Op::kReturnRef : Op::kReturn;
+  return type == BasicType::kVoid        ? Op::kReturnVoid
+         : type == BasicType::kReference ? Op::kReturnRef
+                                         : Op::kReturn;
 }
 
 }  // namespace
@@ -75,7 +80,8 @@ void ListArguments(Graph& graph, Node& node, std::string_view descriptor, bool h
     ++node.list.size;
   };
   if (has_receiver) add(BasicType::kReference);
-  for (std::string_view parameter : classfile::Parameters(descriptor)) add(classfile::TypeOf(parameter[0]));
+  for (std::string_view parameter : classfile::Parameters(descriptor))
+    add(classfile::TypeOf(parameter[0]));
 }
 
 void BuildNative(Translation& translation) {
@@ -87,7 +93,9 @@ void BuildNative(Translation& translation) {
   emitter.graph().frame_slots = kResult + 1;
   EmitPrologue(translation, kLock + 1);
   Origin origin;
-  if (method.is_synchronized()) origin.first_catch = EmitLock(translation, method, Operand::In(-method.argument_slots), kLock, {});
+  if (method.is_synchronized())
+    origin.first_catch =
+        EmitLock(translation, method, Operand::In(-method.argument_slots), kLock, {});
   Node& call = emitter.Emit(Op::kNative, origin, kResult, 0, -method.argument_slots);
   call.is_unlinked = true;
   ListArguments(emitter.graph(), call, method.descriptor(), !method.is_static());
@@ -96,7 +104,8 @@ void BuildNative(Translation& translation) {
 }
 
 MethodBuilder::MethodBuilder(Translation& translation)
-    : MethodBuilder(translation, translation.root, nullptr, -translation.root.argument_slots, nullptr) {
+    : MethodBuilder(translation, translation.root, nullptr, -translation.root.argument_slots,
+                    nullptr) {
   for (int i = 0; i < method_.argument_slots; ++i) arguments_.push_back(Operand::In(base_ + i));
   if (!method_.is_static() && !survey_.IsStored(0)) {
     arguments_[0].is_non_null = true;
@@ -111,12 +120,15 @@ MethodBuilder::MethodBuilder(MethodBuilder& caller, Method& method, int base, Jo
   std::span<Operand> passed = caller.stack_.Top(method.argument_slots);
   for (int i = 0; i < method.argument_slots; ++i) {
     Operand value = passed[i];
-    bool shares_stored = value.kind == Operand::kRegister && value.reg >= base && survey_.IsStored(value.reg - base);
-    arguments_.push_back(survey_.IsStored(i) || shares_stored ? emitter_.Copy(base + i, value) : value);
+    bool shares_stored =
+        value.kind == Operand::kRegister && value.reg >= base && survey_.IsStored(value.reg - base);
+    arguments_.push_back(survey_.IsStored(i) || shares_stored ? emitter_.Copy(base + i, value)
+                                                              : value);
   }
 }
 
-MethodBuilder::MethodBuilder(Translation& translation, Method& method, MethodBuilder* caller, int base, Join* join)
+MethodBuilder::MethodBuilder(Translation& translation, Method& method, MethodBuilder* caller,
+                             int base, Join* join)
     : translation_(translation),
       emitter_(translation.emitter),
       graph_(emitter_.graph()),
@@ -132,15 +144,18 @@ MethodBuilder::MethodBuilder(Translation& translation, Method& method, MethodBui
       stack_(emitter_, lock_ + (caller == nullptr || method.is_synchronized() ? kHiddenSlots : 0)) {
   graph_.scopes.push_back({&method, caller != nullptr ? caller->scope_ : uint16_t{0},
                            static_cast<uint16_t>(caller != nullptr ? caller->bci_ : 0)});
-  graph_.frame_slots = std::max(graph_.frame_slots, stack_.base() + code_.max_stack() + kSpareSlots);
+  graph_.frame_slots =
+      std::max(graph_.frame_slots, stack_.base() + code_.max_stack() + kSpareSlots);
 }
 
 int MethodBuilder::LocalRegister(uint32_t index) const {
-  return base_ + static_cast<int>(index) + (caller_ == nullptr && index >= method_.argument_slots ? kHeaderSlots : 0);
+  return base_ + static_cast<int>(index) +
+         (caller_ == nullptr && index >= method_.argument_slots ? kHeaderSlots : 0);
 }
 
 Operand MethodBuilder::Local(uint32_t index) const {
-  return index < arguments_.size() && !survey_.IsStored(index) ? arguments_[index] : Operand::In(LocalRegister(index));
+  return index < arguments_.size() && !survey_.IsStored(index) ? arguments_[index]
+                                                               : Operand::In(LocalRegister(index));
 }
 
 Origin MethodBuilder::Here() {
@@ -155,7 +170,9 @@ uint32_t MethodBuilder::FindCatches() {
     classfile::ExceptionHandler handler = code_.handler(i);
     if (bci_ < handler.start || bci_ >= handler.end) continue;
     Label label = BlockAt({handler.handler, subroutine_, true}).label;
-    graph_.catches.push_back({method_.holder, label, static_cast<uint32_t>(graph_.catches.size() + 1), handler.catch_type});
+    graph_.catches.push_back({method_.holder, label,
+                              static_cast<uint32_t>(graph_.catches.size() + 1),
+                              handler.catch_type});
     if (handler.catch_type == 0) {
       rest = kNoCatch;
       break;
@@ -172,7 +189,8 @@ Node& MethodBuilder::Emit(Op op, int a, int b, int c) {
 
 void MethodBuilder::EmitCount() {
   // Clones of a subroutine's loops could not be told apart by bytecode index.
-  if (translation_.generation < kLastGeneration && !survey_.has_subroutines()) Emit(Op::kCount).operands.k = kCountToOptimize;
+  if (translation_.generation < kLastGeneration && !survey_.has_subroutines())
+    Emit(Op::kCount).operands.k = kCountToOptimize;
 }
 
 void MethodBuilder::Build() {
@@ -193,7 +211,8 @@ void MethodBuilder::Build() {
 void MethodBuilder::BuildBlocks() {
   body_catch_ = outer_catch_;
   if (method_.is_synchronized()) {
-    body_catch_ = EmitLock(translation_, method_, method_.is_static() ? Operand() : Local(0), lock_, Outside());
+    body_catch_ = EmitLock(translation_, method_, method_.is_static() ? Operand() : Local(0), lock_,
+                           Outside());
   }
   GoTo(0);
   if (is_reachable_) BuildFrom(0);
@@ -209,7 +228,8 @@ void MethodBuilder::BuildBlocks() {
     if (key.is_handler) {
       Emit(Op::kCatch, stack_.PushResult());
       if (survey_.Is(key.bci, BytecodeSurvey::kTarget)) GoTo(key.bci);
-    } else if (caller_ == nullptr && survey_.Is(key.bci, BytecodeSurvey::kLoopHead) && !survey_.has_subroutines()) {
+    } else if (caller_ == nullptr && survey_.Is(key.bci, BytecodeSurvey::kLoopHead) &&
+               !survey_.has_subroutines()) {
       graph_.loops.push_back({block.label, key.bci});
       if (!translation_.optimizes()) EmitCount();
     }
@@ -250,7 +270,8 @@ Label MethodBuilder::LabelOf(uint32_t bci) { return BlockAt({bci, subroutine_, f
 bool MethodBuilder::CanRunOn(uint32_t target) const {
   if (survey_.Is(target, BytecodeSurvey::kLoopHead)) return false;
   if (classfile::kBytecodeInfo[code_.code()[target]].flow == Flow::kReturn) return true;
-  return !blocks_.contains({target, subroutine_, false}) && (pending_.empty() || pending_.begin()->bci > target);
+  return !blocks_.contains({target, subroutine_, false}) &&
+         (pending_.empty() || pending_.begin()->bci > target);
 }
 
 void MethodBuilder::GoTo(uint32_t target) {
@@ -271,8 +292,11 @@ void MethodBuilder::CallSubroutine(const Decoded& jsr) {
   for (uint32_t i = outer; i != 0; i = subroutines_[i - 1].outer) {
     if (subroutines_[i - 1].entry == jsr.target) outer = subroutines_[i - 1].outer;
   }
-  auto known = std::ranges::find_if(subroutines_, [&](const Subroutine& s) { return s.outer == outer && s.return_bci == next_bci_; });
-  if (known == subroutines_.end()) known = subroutines_.insert(known, {outer, jsr.target, next_bci_});
+  auto known = std::ranges::find_if(subroutines_, [&](const Subroutine& s) {
+    return s.outer == outer && s.return_bci == next_bci_;
+  });
+  if (known == subroutines_.end())
+    known = subroutines_.insert(known, {outer, jsr.target, next_bci_});
   subroutine_ = static_cast<uint32_t>(known - subroutines_.begin()) + 1;
 
   // The address is never made: only where it would be kept matters.
@@ -304,7 +328,8 @@ void MethodBuilder::ReturnFromSubroutine(uint32_t local) {
 void MethodBuilder::Return(BasicType type) {
   is_reachable_ = false;
   // The library's compiler is known to have narrowed the value already.
-  bool narrows = !method_.holder->Has(Class::kTrusted) && type != BasicType::kVoid && !stack_.Top(SlotCount(type))[0].is_boolean;
+  bool narrows = !method_.holder->Has(Class::kTrusted) && type != BasicType::kVoid &&
+                 !stack_.Top(SlotCount(type))[0].is_boolean;
   if (narrows && type == BasicType::kByte) Unary(Op::kIToByte, 1, 1);
   if (narrows && type == BasicType::kChar) Unary(Op::kIToChar, 1, 1);
   if (narrows && type == BasicType::kShort) Unary(Op::kIToShort, 1, 1);
@@ -345,7 +370,8 @@ void MethodBuilder::ReturnToCaller(Operand value, BasicType type) {
     return;
   }
   const Emitter::Definitions& definitions = emitter_.definitions();
-  if (type != BasicType::kVoid) join_->definitions.insert(join_->definitions.end(), definitions.begin(), definitions.end());
+  if (type != BasicType::kVoid)
+    join_->definitions.insert(join_->definitions.end(), definitions.begin(), definitions.end());
   join_->is_used = true;
   join_->is_boolean &= value.is_boolean;
   emitter_.Emit(Op::kJump, Outside()).label = join_->label;

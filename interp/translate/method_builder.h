@@ -90,7 +90,8 @@ class MethodBuilder {
 
   // A method inlined into `caller`, whose arguments begin at register `base`.
   MethodBuilder(MethodBuilder& caller, Method& method, int base, Join& join);
-  MethodBuilder(Translation& translation, Method& method, MethodBuilder* caller, int base, Join* join);
+  MethodBuilder(Translation& translation, Method& method, MethodBuilder* caller, int base,
+                Join* join);
 
   // method_builder.cc
   int LocalRegister(uint32_t index) const;

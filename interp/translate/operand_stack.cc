@@ -32,7 +32,9 @@ void OperandStack::Settle(int slots) {
 OperandStack::Entries OperandStack::Settled() const {
   Entries settled;
   for (const Operand& entry : entries_) {
-    settled.push_back(entry.kind == Operand::kUpperHalf ? entry : Operand::In(base_ + static_cast<int>(settled.size())));
+    settled.push_back(entry.kind == Operand::kUpperHalf
+                          ? entry
+                          : Operand::In(base_ + static_cast<int>(settled.size())));
   }
   return settled;
 }

@@ -14,7 +14,8 @@ constexpr size_t kMaxLoopTest = 4;
 // Rewrites the list of nodes in one pass, and can add labels before any of them.
 class Rewriter {
  public:
-  explicit Rewriter(Graph& graph) : graph_(graph), positions_(graph.label_count), added_(graph.nodes.size() + 1) {
+  explicit Rewriter(Graph& graph)
+      : graph_(graph), positions_(graph.label_count), added_(graph.nodes.size() + 1) {
     for (size_t i = 0; i < graph.nodes.size(); ++i) {
       if (graph.nodes[i].op == Op::kLabel) positions_[graph.nodes[i].label] = i;
     }
@@ -57,14 +58,18 @@ class Rewriter {
   std::vector<std::optional<Label>> added_;
 };
 
-Node JumpTo(Label label, Origin origin) { return {.op = Op::kJump, .origin = origin, .label = label}; }
+Node JumpTo(Label label, Origin origin) {
+  return {.op = Op::kJump, .origin = origin, .label = label};
+}
 
 // Whether a branch is taken, if it tests just the register that `constant` sets.
 std::optional<bool> Outcome(const Node& constant, const Node& branch) {
-  if (constant.op != Op::kConst || !IsBranch(branch.op) || branch.operands.a != constant.operands.a) return {};
+  if (constant.op != Op::kConst || !IsBranch(branch.op) || branch.operands.a != constant.operands.a)
+    return {};
   int32_t value = constant.operands.k;
-  for (auto [op, holds] : {std::pair(Op::kIfEqK, value == branch.operands.k), std::pair(Op::kIfLtK, value < branch.operands.k),
-                           std::pair(Op::kIfNull, value == 0)}) {
+  for (auto [op, holds] :
+       {std::pair(Op::kIfEqK, value == branch.operands.k),
+        std::pair(Op::kIfLtK, value < branch.operands.k), std::pair(Op::kIfNull, value == 0)}) {
     if (branch.op == op || branch.op == Negated(op)) return holds == (branch.op == op);
   }
   return {};
@@ -76,16 +81,20 @@ void ThreadJumps(Graph& graph) {
   const std::vector<Node>& nodes = graph.nodes;
   auto follow = [&](size_t position) {
     position = rewriter.Skip(position);
-    for (int hops = 0; hops < kMaxHops && nodes[position].op == Op::kJump; ++hops) position = rewriter.Target(nodes[position].label);
+    for (int hops = 0; hops < kMaxHops && nodes[position].op == Op::kJump; ++hops)
+      position = rewriter.Target(nodes[position].label);
     return position;
   };
   rewriter.Run([&](size_t i, std::vector<Node>& out) {
     Node node = nodes[i];
     if (node.op == Op::kJump || IsBranch(node.op)) {
-      for (int hops = 0; hops < kMaxHops && nodes[rewriter.Target(node.label)].op == Op::kJump; ++hops) {
+      for (int hops = 0; hops < kMaxHops && nodes[rewriter.Target(node.label)].op == Op::kJump;
+           ++hops) {
         node.label = nodes[rewriter.Target(node.label)].label;
       }
-      if (const Node& target = nodes[rewriter.Target(node.label)]; node.op == Op::kJump && IsReturn(target.op)) node = target;
+      if (const Node& target = nodes[rewriter.Target(node.label)];
+          node.op == Op::kJump && IsReturn(target.op))
+        node = target;
     }
     if (node.op == Op::kMove && node.operands.a == node.operands.b) return;
     out.push_back(node);
@@ -94,7 +103,8 @@ void ThreadJumps(Graph& graph) {
     const Node& user = nodes[position];
     if (std::optional<bool> taken = Outcome(node, user)) {
       out.push_back(JumpTo(*taken ? user.label : rewriter.LabelBefore(position + 1), user.origin));
-    } else if ((user.op == Op::kReturn || user.op == Op::kReturnRef) && user.operands.a == node.operands.a) {
+    } else if ((user.op == Op::kReturn || user.op == Op::kReturnRef) &&
+               user.operands.a == node.operands.a) {
       out.back() = user;
       out.back().operands.a = node.operands.b;
       out.back().operands.k = node.operands.k;
@@ -121,7 +131,8 @@ void RemoveUnreachable(Graph& graph) {
       if (graph.nodes[i].info().Is(kEnds)) break;
     }
   }
-  std::erase_if(graph.loops, [&](const LoopHead& loop) { return !reached[rewriter.PositionOf(loop.label)]; });
+  std::erase_if(graph.loops,
+                [&](const LoopHead& loop) { return !reached[rewriter.PositionOf(loop.label)]; });
   for (const LoopHead& loop : graph.loops) referred[loop.label] = true;
   rewriter.Run([&](size_t i, std::vector<Node>& out) {
     const Node& node = graph.nodes[i];
@@ -146,7 +157,9 @@ void ShortenJumps(Graph& graph) {
   size_t absorbed = SIZE_MAX;
   rewriter.Run([&](size_t i, std::vector<Node>& out) {
     Node node = nodes[i];
-    auto lands_at = [&](size_t position) { return rewriter.Target(node.label) == rewriter.Skip(position); };
+    auto lands_at = [&](size_t position) {
+      return rewriter.Target(node.label) == rewriter.Skip(position);
+    };
     if (i == absorbed || ((node.op == Op::kJump || IsBranch(node.op)) && lands_at(i + 1))) return;
     if (IsBranch(node.op) && nodes[i + 1].op == Op::kJump && lands_at(i + 2)) {
       node.op = Negated(node.op);
@@ -164,13 +177,18 @@ void InvertLoops(Graph& graph) {
   // A frame moves on to newer code at the head of a loop, so a loop that may yet
   // cause a new translation keeps passing there.
   std::vector<size_t> counts_before = {0};
-  for (const Node& node : nodes) counts_before.push_back(counts_before.back() + (node.op == Op::kCount ? 1 : 0));
+  for (const Node& node : nodes)
+    counts_before.push_back(counts_before.back() + (node.op == Op::kCount ? 1 : 0));
   rewriter.Run([&](size_t i, std::vector<Node>& out) {
     size_t head = nodes[i].op == Op::kJump ? rewriter.Target(nodes[i].label) : i;
     size_t test = head;
-    auto can_repeat = [](const Node& node) { return node.op != Op::kLabel && !node.info().has_jump && !node.info().Is(kEnds) && !IsCall(node.op); };
+    auto can_repeat = [](const Node& node) {
+      return node.op != Op::kLabel && !node.info().has_jump && !node.info().Is(kEnds) &&
+             !IsCall(node.op);
+    };
     while (test < i && test - head < kMaxLoopTest && can_repeat(nodes[test])) ++test;
-    bool leaves = test < i && IsBranch(nodes[test].op) && rewriter.Target(nodes[test].label) == rewriter.Skip(i + 1);
+    bool leaves = test < i && IsBranch(nodes[test].op) &&
+                  rewriter.Target(nodes[test].label) == rewriter.Skip(i + 1);
     if (!leaves || counts_before[i] != counts_before[head]) return out.push_back(nodes[i]);
     out.insert(out.end(), &nodes[head], &nodes[test] + 1);
     out.back().op = Negated(nodes[test].op);
@@ -185,7 +203,8 @@ std::optional<Reg> Dereferenced(const Node& node) {
       node.op == Op::kArrayLength || node.op == Op::kNullCheck || node.op == Op::kMonitorEnter) {
     return node.operands.b;
   }
-  if (node.op == Op::kIfNull || node.op == Op::kIfNotClass || node.op == Op::kIfNotSelects || node.op == Op::kIfNotSubclass) {
+  if (node.op == Op::kIfNull || node.op == Op::kIfNotClass || node.op == Op::kIfNotSelects ||
+      node.op == Op::kIfNotSubclass) {
     return node.operands.a;
   }
   return {};
@@ -199,11 +218,13 @@ void RemoveNullChecks(Graph& graph) {
     const Node& node = nodes[i];
     if (node.op == Op::kNullCheck) {
       Reg reg = node.operands.b;
-      if (reg == graph.fixed_receiver || std::ranges::find(non_null, reg) != non_null.end()) continue;
+      if (reg == graph.fixed_receiver || std::ranges::find(non_null, reg) != non_null.end())
+        continue;
       // A field access can fail in no other way, so it can fail in the caller's name.
       Node& next = nodes[i + 1];
-      if ((IsInFamily(next.op, Op::kGetFieldBoolean) || IsInFamily(next.op, Op::kPutFieldBoolean)) && !next.is_unlinked &&
-          next.operands.b == reg) {
+      if ((IsInFamily(next.op, Op::kGetFieldBoolean) ||
+           IsInFamily(next.op, Op::kPutFieldBoolean)) &&
+          !next.is_unlinked && next.operands.b == reg) {
         next.origin = node.origin;
         continue;
       }

@@ -20,20 +20,23 @@ void AddCache(JavaThread& thread, const Instruction* call, CallProfile& profile)
   profile.target = target;
 }
 
-void AddCode(JavaThread& thread, const Code* code, const Method& method, uint32_t bci, CallProfile& profile) {
+void AddCode(JavaThread& thread, const Code* code, const Method& method, uint32_t bci,
+             CallProfile& profile) {
   for (; code != nullptr; code = code->previous) {
     for (const Site& site : code->sites) {
       if (site.bci != bci || code->scopes[site.scope].method != &method) continue;
       Op op = site.op.load(std::memory_order_acquire);
       profile.has_run |= IsCall(op);
-      if (op == Op::kCallVirtual || op == Op::kCallInterface) AddCache(thread, code->At(site.offset), profile);
+      if (op == Op::kCallVirtual || op == Op::kCallInterface)
+        AddCache(thread, code->At(site.offset), profile);
     }
   }
 }
 
 }  // namespace
 
-CallProfile ProfileOfCall(JavaThread& thread, const Method& root, const Method& method, uint32_t bci) {
+CallProfile ProfileOfCall(JavaThread& thread, const Method& root, const Method& method,
+                          uint32_t bci) {
   CallProfile profile;
   AddCode(thread, root.code, method, bci, profile);
   if (&root != &method) AddCode(thread, method.code, method, bci, profile);

@@ -21,7 +21,8 @@ struct CallProfile {
 
 // Of the call at `bci` in `method`, from its own code and from `root`'s, into
 // which it may have been inlined.
-CallProfile ProfileOfCall(JavaThread& thread, const Method& root, const Method& method, uint32_t bci);
+CallProfile ProfileOfCall(JavaThread& thread, const Method& root, const Method& method,
+                          uint32_t bci);
 
 }  // namespace gangway::interp
 

@@ -45,26 +45,29 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::str
     return nullptr;
   }
   Vm& vm = thread.vm();
-  Code* code = Encode(graph, liveness, HandlersFor(thread.collector), translation.optimizes(), vm.metaspace(),
-                      method.holder->owner->code_arena);
+  Code* code = Encode(graph, liveness, HandlersFor(thread.collector), translation.optimizes(),
+                      vm.metaspace(), method.holder->owner->code_arena);
   if (code == nullptr) return nullptr;
   code->generation = generation;
   if (IsShown(vm.options(), method)) {
     std::fputs(Disassemble(graph, generation).c_str(), stdout);
     std::fflush(stdout);
   }
-  if (WantsVmEvents(vm)) PostVmEvent(vm, VmEvent::kMethodTranslated, Cat(method.holder->JavaName(), ".", method.name()));
+  if (WantsVmEvents(vm))
+    PostVmEvent(vm, VmEvent::kMethodTranslated, Cat(method.holder->JavaName(), ".", method.name()));
   return code;
 }
 
 }  // namespace
 
 const Code* TranslateFirst(JavaThread& thread, Method& method) {
-  if (method.is_abstract()) return Throw(thread, kAbstractMethodError, Cat("'", method.Describe(), "'"));
+  if (method.is_abstract())
+    return Throw(thread, kAbstractMethodError, Cat("'", method.Describe(), "'"));
   std::string_view refusal;
   Code* code = Translate(thread, method, 0, refusal);
   if (code == nullptr && refusal.empty()) return ThrowOutOfMemory(thread, "Metaspace");
-  if (code == nullptr) return Throw(thread, kVerifyError, Cat("Cannot run '", method.Describe(), "': ", refusal));
+  if (code == nullptr)
+    return Throw(thread, kVerifyError, Cat("Cannot run '", method.Describe(), "': ", refusal));
   std::lock_guard lock(thread.vm().metadata_mutex());
   if (method.code == nullptr) method.code = code;
   return method.code;
@@ -83,7 +86,8 @@ void Retranslate(JavaThread& thread, const Code& old) {
   Handler forward = HandlersFor(thread.collector)[static_cast<size_t>(Op::kForward)];
   Patch(old.At(0)->handler, forward);
   for (const LoopEntry& loop : old.loops) {
-    if (std::ranges::find(code->loops, loop.bci, &LoopEntry::bci) != code->loops.end()) Patch(old.At(loop.offset)->handler, forward);
+    if (std::ranges::find(code->loops, loop.bci, &LoopEntry::bci) != code->loops.end())
+      Patch(old.At(loop.offset)->handler, forward);
   }
 }
 

@@ -29,23 +29,26 @@ int64_t IntegerOf(const Operand& constant, int slots) {
   return slots == 1 ? static_cast<int32_t>(constant.bits) : static_cast<int64_t>(constant.bits);
 }
 
-int SlotsOf(std::string_view types, size_t index) { return SlotCount(classfile::TypeOf(types[index])); }
+int SlotsOf(std::string_view types, size_t index) {
+  return SlotCount(classfile::TypeOf(types[index]));
+}
 
 // For the bytecodes from iadd to i2s, in order; kNop for those handled apart.
 Op ArithmeticOp(Bytecode op) {
   using enum Op;
-  constexpr Op kOps[] = {
-      kAddI, kAddL, kAddF, kAddD, kSubI, kSubL,  kSubF,  kSubD, kMulI, kMulL, kMulF, kMulD, kDivI,    kDivL,
-      kDivF, kDivD, kRemI, kRemL, kRemF, kRemD,  kNegI,  kNegL, kNegF, kNegD, kShlI, kShlL, kShrI,    kShrL,
-      kUshrI, kUshrL, kAndI, kAndL, kOrI,  kOrL,  kXorI, kXorL, kNop,  kIToL, kIToF, kIToD, kNop,     kLToF,
-      kLToD, kFToI, kFToL, kFToD, kDToI, kDToL,  kDToF,  kIToByte, kIToChar, kIToShort};
+  constexpr Op kOps[] = {kAddI, kAddL,  kAddF,  kAddD, kSubI,    kSubL,    kSubF,    kSubD, kMulI,
+                         kMulL, kMulF,  kMulD,  kDivI, kDivL,    kDivF,    kDivD,    kRemI, kRemL,
+                         kRemF, kRemD,  kNegI,  kNegL, kNegF,    kNegD,    kShlI,    kShlL, kShrI,
+                         kShrL, kUshrI, kUshrL, kAndI, kAndL,    kOrI,     kOrL,     kXorI, kXorL,
+                         kNop,  kIToL,  kIToF,  kIToD, kNop,     kLToF,    kLToD,    kFToI, kFToL,
+                         kFToD, kDToI,  kDToL,  kDToF, kIToByte, kIToChar, kIToShort};
   return kOps[Distance(op, Bytecode::kIadd)];
 }
 
 bool Commutes(Op op) {
   using enum Op;
-  constexpr Op kCommuting[] = {kAddI, kAddL, kAddF, kAddD, kMulI, kMulL, kMulF, kMulD, kAndI, kAndL,
-                               kOrI,  kOrL,  kXorI, kXorL, kMinI, kMinL, kMaxI, kMaxL};
+  constexpr Op kCommuting[] = {kAddI, kAddL, kAddF, kAddD, kMulI, kMulL, kMulF, kMulD, kAndI,
+                               kAndL, kOrI,  kOrL,  kXorI, kXorL, kMinI, kMinL, kMaxI, kMaxL};
   return std::ranges::find(kCommuting, op) != std::end(kCommuting);
 }
 
@@ -89,7 +92,8 @@ void MethodBuilder::Translate(const Decoded& bytecode) {
     case kL2i: {
       // An int is read from the lower half of its slot.
       Operand value = stack_.Pop(2);
-      return stack_.Push(value.is_constant() ? Operand::Of(static_cast<int32_t>(value.bits)) : value);
+      return stack_.Push(value.is_constant() ? Operand::Of(static_cast<int32_t>(value.bits))
+                                             : value);
     }
     case kIadd ... kDrem:
     case kIshl ... kLxor:
@@ -137,7 +141,9 @@ void MethodBuilder::Translate(const Decoded& bytecode) {
   }
 }
 
-void MethodBuilder::Store(uint32_t local, int slots) { stack_.StoreTo(LocalRegister(local), stack_.Pop(slots)); }
+void MethodBuilder::Store(uint32_t local, int slots) {
+  stack_.StoreTo(LocalRegister(local), stack_.Pop(slots));
+}
 
 void MethodBuilder::Increment(uint32_t local, int32_t amount) {
   int reg = LocalRegister(local);
@@ -146,7 +152,8 @@ void MethodBuilder::Increment(uint32_t local, int32_t amount) {
 }
 
 void MethodBuilder::Unary(Op op, int from_slots, int to_slots) {
-  if (op == Op::kIToL && stack_.Top(1)[0].is_constant()) return stack_.Push(Operand::Of(IntegerOf(stack_.Pop(), 1)), 2);
+  if (op == Op::kIToL && stack_.Top(1)[0].is_constant())
+    return stack_.Push(Operand::Of(IntegerOf(stack_.Pop(), 1)), 2);
   int source = stack_.PopRegister(from_slots);
   Emit(op, stack_.PushResult(to_slots), source);
 }
@@ -156,7 +163,8 @@ void MethodBuilder::Binary(Op op, int slots, int right_slots) {
   Operand left = stack_.Pop(slots);
   if (left.is_constant() && !right.is_constant() && Commutes(op)) std::swap(left, right);
   // A division by 0 or -1 needs the checks that only the general form has.
-  bool is_unsafe = InfoOf(op).Is(kStops) && (IntegerOf(right, slots) == 0 || IntegerOf(right, slots) == -1);
+  bool is_unsafe =
+      InfoOf(op).Is(kStops) && (IntegerOf(right, slots) == 0 || IntegerOf(right, slots) == -1);
   int result = stack_.PushResult(slots);
   if (left.is_constant()) left = emitter_.Copy(result, left);
   if (right.is_constant() && !is_unsafe) {
@@ -177,12 +185,14 @@ void MethodBuilder::AccessElement(Bytecode op) {
   BasicType type = classfile::ArrayElementOf(op);
   bool stores = op >= Bytecode::kIastore;
   // Only the array's class can tell bytes from booleans, which matters beyond 1.
-  if (stores && type == BasicType::kByte && !stack_.Top(1)[0].is_boolean) type = BasicType::kBoolean;
+  if (stores && type == BasicType::kByte && !stack_.Top(1)[0].is_boolean)
+    type = BasicType::kBoolean;
   int value = stores ? stack_.PopRegister(SlotCount(type)) : 0;
   int index = stack_.PopRegister();
   int array = stack_.PopRegister();
   if (!stores) value = stack_.PushResult(SlotCount(type));
-  Emit(ForStorage(stores ? Op::kPutElementBoolean : Op::kGetElementBoolean, type), value, array, index);
+  Emit(ForStorage(stores ? Op::kPutElementBoolean : Op::kGetElementBoolean, type), value, array,
+       index);
 }
 
 void MethodBuilder::Compare(Bytecode op) {
@@ -191,7 +201,8 @@ void MethodBuilder::Compare(Bytecode op) {
   int slots = is_float ? 1 : 2;
   Decoded branch = classfile::Decode(code_.code(), next_bci_);
   bool fuses = branch.op >= Bytecode::kIfeq && branch.op <= Bytecode::kIfle &&
-               !survey_.Is(next_bci_, BytecodeSurvey::kTarget) && !survey_.Is(next_bci_, BytecodeSurvey::kCatchChanges);
+               !survey_.Is(next_bci_, BytecodeSurvey::kTarget) &&
+               !survey_.Is(next_bci_, BytecodeSurvey::kCatchChanges);
   int condition = Distance(branch.op, Bytecode::kIfeq);
   if (fuses) next_bci_ += branch.length;
   if (fuses && op == Bytecode::kLcmp) return BranchOnIntegers(condition, slots, branch.target);
@@ -200,7 +211,8 @@ void MethodBuilder::Compare(Bytecode op) {
   int left = stack_.PopRegister(slots);
   if (!fuses) {
     Op low = is_float ? Op::kCompareLowF : Op::kCompareLowD;
-    Emit(op == Bytecode::kLcmp ? Op::kCompareL : low + (nan_is_low ? 0 : 1), stack_.PushResult(), left, right);
+    Emit(op == Bytecode::kLcmp ? Op::kCompareL : low + (nan_is_low ? 0 : 1), stack_.PushResult(),
+         left, right);
     return;
   }
   // With NaN counted as high, only <, <= and == fail on it.
@@ -208,20 +220,25 @@ void MethodBuilder::Compare(Bytecode op) {
     std::swap(left, right);
     condition = Mirrored(condition);
   }
-  constexpr std::array<Op, 6> kFloat = {Op::kIfEqF, Op::kIfNeF, Op::kIfLtF, Op::kIfNotLtF, Op::kIfNotLeF, Op::kIfLeF};
-  constexpr std::array<Op, 6> kDouble = {Op::kIfEqD, Op::kIfNeD, Op::kIfLtD, Op::kIfNotLtD, Op::kIfNotLeD, Op::kIfLeD};
+  constexpr std::array<Op, 6> kFloat = {Op::kIfEqF,    Op::kIfNeF,    Op::kIfLtF,
+                                        Op::kIfNotLtF, Op::kIfNotLeF, Op::kIfLeF};
+  constexpr std::array<Op, 6> kDouble = {Op::kIfEqD,    Op::kIfNeD,    Op::kIfLtD,
+                                         Op::kIfNotLtD, Op::kIfNotLeD, Op::kIfLeD};
   Branch((is_float ? kFloat : kDouble)[condition], left, right, branch.target);
 }
 
 void MethodBuilder::BranchOnZero(int condition, uint32_t target) {
   const Operand& value = stack_.Top(1)[0];
-  const Node* test = value.IsIn(stack_.top() - 1) && condition <= kNe ? emitter_.LastWriterOf(value.reg) : nullptr;
-  if (test != nullptr && !test->is_unlinked && (test->op == Op::kIsSubclass || test->op == Op::kIsSubtype)) {
+  const Node* test =
+      value.IsIn(stack_.top() - 1) && condition <= kNe ? emitter_.LastWriterOf(value.reg) : nullptr;
+  if (test != nullptr && !test->is_unlinked &&
+      (test->op == Op::kIsSubclass || test->op == Op::kIsSubtype)) {
     Op op = test->op == Op::kIsSubclass ? Op::kIfSubclass : Op::kIfSubtype;
     Instruction operands = test->operands;
     emitter_.RemoveLast();
     stack_.Drop(1);
-    return Branch(condition == kNe ? op : Negated(op), operands.b, 0, target, operands.k, operands.l);
+    return Branch(condition == kNe ? op : Negated(op), operands.b, 0, target, operands.k,
+                  operands.l);
   }
   stack_.Push(Operand::Of(0));
   BranchOnIntegers(condition, 1, target);
@@ -239,7 +256,8 @@ void MethodBuilder::BranchOnIntegers(int condition, int slots, uint32_t target) 
     condition = Mirrored(condition);
   }
   auto pick = [&](Op equal, Op less) { return (condition <= kNe ? equal : less) + condition % 2; };
-  if (int64_t constant = IntegerOf(right, slots); right.is_constant() && constant >= INT32_MIN && constant < INT32_MAX) {
+  if (int64_t constant = IntegerOf(right, slots);
+      right.is_constant() && constant >= INT32_MIN && constant < INT32_MAX) {
     if (condition >= kGt) {
       condition = condition == kGt ? kGe : kLt;
       ++constant;
@@ -252,7 +270,8 @@ void MethodBuilder::BranchOnIntegers(int condition, int slots, uint32_t target) 
     std::swap(left, right);
     condition = Mirrored(condition);
   }
-  Branch(slots == 1 ? pick(Op::kIfEq, Op::kIfLt) : pick(Op::kIfEqL, Op::kIfLtL), left.reg, right.reg, target);
+  Branch(slots == 1 ? pick(Op::kIfEq, Op::kIfLt) : pick(Op::kIfEqL, Op::kIfLtL), left.reg,
+         right.reg, target);
 }
 
 void MethodBuilder::BranchOnReferences(const Decoded& bytecode) {
@@ -261,7 +280,8 @@ void MethodBuilder::BranchOnReferences(const Decoded& bytecode) {
   Operand left = stack_.Pop();
   // The only constant reference is null.
   if (left.is_constant()) std::swap(left, right);
-  if (right.is_constant() && (left.is_constant() || left.is_non_null)) return Decide(left.is_constant() == if_same, bytecode.target);
+  if (right.is_constant() && (left.is_constant() || left.is_non_null))
+    return Decide(left.is_constant() == if_same, bytecode.target);
   Op op = right.is_constant() ? Op::kIfNull : Op::kIfSame;
   Branch(if_same ? op : Negated(op), left.reg, right.reg, bytecode.target);
 }
@@ -292,9 +312,11 @@ void MethodBuilder::Switch(const Decoded& bytecode) {
     return detour->second;
   };
   Range cases{static_cast<uint32_t>(graph_.cases.size()), bytecode.case_count};
-  for (uint32_t i = 0; i < cases.size; ++i) graph_.cases.push_back({bytecode.CaseKey(i), label_of(bytecode.CaseTarget(i))});
+  for (uint32_t i = 0; i < cases.size; ++i)
+    graph_.cases.push_back({bytecode.CaseKey(i), label_of(bytecode.CaseTarget(i))});
   Label otherwise = label_of(bytecode.target);
-  Node& node = Emit(bytecode.op == Bytecode::kTableswitch ? Op::kTableSwitch : Op::kLookupSwitch, key);
+  Node& node =
+      Emit(bytecode.op == Bytecode::kTableswitch ? Op::kTableSwitch : Op::kLookupSwitch, key);
   node.label = otherwise;
   node.list = cases;
   node.operands.k = bytecode.value;

@@ -121,9 +121,7 @@ Method* SelectMethod(JavaThread& thread, Class& receiver, Method& resolved) {
                      holder.JavaName()));
   }
   if (resolved.dispatch_index == Method::kNoDispatch) return &resolved;
-  Method* selected = entry != nullptr && entry->methods == nullptr
-                         ? nullptr
-                         : FindSelectedMethod(receiver, resolved);
+  Method* selected = FindSelectedMethod(receiver, resolved);
   if (selected == nullptr) {
     selected = SelectInterfaceMethod(thread, receiver, resolved);
     if (selected == nullptr) return nullptr;
@@ -187,7 +185,7 @@ bool BuildItable(Metaspace& space, Class& type) {
     if (seen.insert(id).second) ids.push_back(id);
   };
   if (type.is_interface()) add(type.id);
-  for (const Class* direct : type.interfaces) {
+  for (const Rel<Class>& direct : type.interfaces) {
     for (const ItableEntry& entry : direct->itable) add(entry.interface_id);
   }
   if (type.super != nullptr) {

@@ -29,12 +29,15 @@ Method* SelectMethod(JavaThread& thread, Class& receiver, Method& resolved);
 // What invokespecial runs when it starts its search at `type`.
 Method* SelectSpecialMethod(JavaThread& thread, Class& type, Method& resolved);
 
-// The entry of the vtable or itable; null if only SelectMethod can tell.
+// The entry of the itable, or of either table; null if only SelectMethod can tell.
+inline Method* FindInterfaceMethod(const Class& receiver, const Method& resolved) {
+  const ItableEntry* entry = receiver.FindItable(resolved.holder->id);
+  if (entry == nullptr || entry->methods == nullptr) return nullptr;
+  return (&*entry->methods)[resolved.dispatch_index];
+}
 inline Method* FindSelectedMethod(Class& receiver, const Method& resolved) {
-  const Class& holder = *resolved.holder;
-  if (!holder.is_interface()) return receiver.vtable()[resolved.dispatch_index];
-  const ItableEntry* entry = receiver.FindItable(holder.id);
-  return entry == nullptr ? nullptr : (&*entry->methods)[resolved.dispatch_index].get();
+  if (resolved.holder->is_interface()) return FindInterfaceMethod(receiver, resolved);
+  return receiver.vtable()[resolved.dispatch_index];
 }
 
 // For a class being defined, whose supertypes and methods are set.
