@@ -115,6 +115,7 @@ Module* ModuleOfObject(JavaThread& thread, Object* module) {
 }
 
 Object* ModuleObjectOf(JavaThread& thread, const Class& type) {
+  if (thread.universe().base_module == nullptr) return nullptr;
   if (const Module* module = ModuleOf(type)) return GetRoot(thread, module->object);
   Object* loader = LoaderObject(thread, *type.loader);
   if (loader == nullptr) return GetRoot(thread, thread.universe().boot_unnamed_module);

@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <ctime>
 
 #include "runtime/object/exceptions.h"
@@ -26,7 +27,8 @@ void FutexWait(std::atomic<uint32_t>& word, uint32_t value, Deadline deadline) {
 
 Deadline DeadlineAfter(std::chrono::nanoseconds wait) {
   Deadline now = std::chrono::steady_clock::now();
-  return wait >= kNoDeadline - now ? kNoDeadline : now + wait;
+  // However long, a timed wait is still one.
+  return now + std::min(wait, kNoDeadline - now - std::chrono::nanoseconds(1));
 }
 
 JavaThread::JavaThread(Vm& vm, uint32_t id)
