@@ -114,10 +114,8 @@ TEST(Natives, EveryEntryNamesAMethod) {
     if (Library().ModuleOfPackage(type.substr(0, type.rfind('/'))).empty()) continue;
     bool found = false;
     ForEachMethod(type, BytesOf(type), [&](auto name, bool) { found |= name() == entry; });
-    // Updates of 17 have dropped these two, and any update must work.
-    EXPECT_TRUE(found || entry == "java/io/Console.istty()Z" ||
-                entry == "sun/nio/ch/SocketDispatcher.init()V")
-        << entry;
+    // Only earlier updates of 17 have this one.
+    EXPECT_TRUE(found || entry == "java/io/Console.istty()Z") << entry;
   }
 }
 

@@ -63,7 +63,6 @@ NativeTable NoNetworkNatives() {
       NoOp(kInterface, "boundInetAddress0", "(Ljava/net/InetAddress;)Z"),
       NoOp("sun/net/spi/DefaultProxySelector", "init", "()Z"),
       Native<RefuseSocket>("sun/nio/ch/NioSocketImpl", "create", "(Z)V"),
-      NoOp("sun/nio/ch/SocketDispatcher", "init", "()V"),
       Native<RefuseSocket>("java/net/DatagramSocket", "createDelegate",
                            "(Ljava/net/SocketAddress;Ljava/lang/Class;)Ljava/net/DatagramSocket;"),
       Native<RefuseSocket>(kProvider, "openDatagramChannel",
