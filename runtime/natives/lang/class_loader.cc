@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/calls.h"
 #include "runtime/link/access_checks.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/link/initialization.h"
@@ -36,7 +37,11 @@ std::string InternalNameOf(JavaThread& thread, Handle name) {
 Object* ForName(JavaThread& thread, Handle name, bool initialize, Handle loader) {
   if (!name) return Throw(thread, kNullPointerException);
   std::string given = ToModifiedUtf8(thread, *name);
-  if (given.find('/') != std::string::npos) return Throw(thread, kClassNotFoundException, given);
+  if (given.empty() || given.find('/') != std::string::npos) {
+    Object* exception = Construct(thread, kClassNotFoundException, "(Ljava/lang/String;)V", name);
+    if (exception != nullptr) thread.exception = exception;
+    return nullptr;
+  }
   std::string internal = classfile::InternalName(given);
   if (!classfile::IsValidClassName(internal))
     return Throw(thread, kClassNotFoundException, internal);

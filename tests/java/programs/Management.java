@@ -97,7 +97,7 @@ public class Management {
                     info.getLockInfo().getClassName(), info.getLockedMonitors().length, info.getLockedSynchronizers().length,
                     info.getStackTrace()[0].getMethodName(), info.getBlockedCount() + info.getWaitedCount() > 0));
         }
-        System.out.println(blocked.getStackTrace()[0] + " " + Thread.getAllStackTraces().containsKey(parked));
+        System.out.println(blocked.getStackTrace()[0].getMethodName() + " " + Thread.getAllStackTraces().containsKey(parked));
     }
 
     public static void main(String[] args) throws Exception {

@@ -129,6 +129,7 @@ public class Reflection {
         Probe.attempt("a JDK field", () -> String.class.getDeclaredField("value").setAccessible(true));
     }
 
+    @SuppressWarnings("unchecked")
     static void calls() throws Exception {
         Method all = Stream.of(Base.class.getDeclaredMethods()).filter(m -> Modifier.isStatic(m.getModifiers())).findAny().get();
         for (int place = 0; place < 9; place++) {
