@@ -157,8 +157,8 @@ class Report(Base):
         self.assertLess((self.folder / "gc.json").stat().st_size, 12 << 20)
 
     def test_comparison_in_a_browser(self) -> None:
-        self.launch("--compare-gc=all.html", "-Xmx32m", "-XX:GCTrace=gc.json", "Subject", "overflow",
-                    MARKUP, status=0 if len(COLLECTORS) == 3 else 1)
+        self.launch("--compare-gc=all.html", "-Xmx32m", "-XX:GCTrace=gc.json", "Subject",
+                    "overflow", MARKUP, status=0 if len(COLLECTORS) == 3 else 1)
         seen = self.browse("all.html")
         self.assertEqual(seen["heading"], f"GC report: Subject overflow {MARKUP}")
         self.assertEqual(seen["images"], 0)
@@ -264,19 +264,21 @@ class Dumps(Base):
 
 
 class Crashes(Base):
-    MIXED = (r"j  Subject.inHost\(Native Method\)\n", r"j  Subject\$Lazy.<clinit>\(Subject.java:\d+\)\n",
-             "C  gangway::InitializeClass", "j  Subject.viaInitializer", "entered from another stack",
-             "C  gw_call", r"C  main\+")
+    MIXED = (r"j  Subject.inHost\(Native Method\)\n",
+             r"j  Subject\$Lazy.<clinit>\(Subject.java:\d+\)\n", "C  gangway::InitializeClass",
+             "j  Subject.viaInitializer", "entered from another stack", "C  gw_call", r"C  main\+")
 
     def test_mixed_trace(self) -> None:
-        self.assert_in_order(self.execute(HOST, CLASSES, "trace").stdout, "C  .*TraceInHost", *self.MIXED)
-        self.assert_in_order(self.execute(HOST, CLASSES, "task").stdout, "C  .*TraceInHost",
-                             "j  Subject.outer", "entered from another", "C  gw_task_resume", r"C  main\+")
+        self.assert_in_order(self.execute(HOST, CLASSES, "trace").stdout,
+                             "C  .*TraceInHost", *self.MIXED)
+        self.assert_in_order(self.execute(HOST, CLASSES, "task").stdout,
+                             "C  .*TraceInHost", "j  Subject.outer", "entered from another stack",
+                             "C  gw_task_resume", r"C  main\+")
 
     def test_failed_check(self) -> None:
         self.assert_in_order(self.execute(HOST, CLASSES, "crash", status=-signal.SIGABRT).stderr,
-                             r"check failed at .*host.cc:\d+: vm == nullptr", r"GC\(\d+\) .*K->\d+K",
-                             "C  .*FailInHost", *self.MIXED)
+                             r"check failed at .*host.cc:\d+: vm == nullptr",
+                             r"GC\(\d+\) .*K->\d+K", "C  .*FailInHost", *self.MIXED)
 
     def test_fault_in_the_launcher(self) -> None:
         with self.waiting_subject() as process:

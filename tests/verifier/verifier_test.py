@@ -25,7 +25,8 @@ def setUpModule() -> None:
 
 
 def verdicts(launcher: Path, *words: str | Path) -> dict[str, str]:
-    output = subprocess.check_output([launcher, "-cp", CLASSES, *words], errors="replace", timeout=1200)
+    output = subprocess.check_output([launcher, "-cp", CLASSES, *words], errors="replace",
+                                     timeout=1200)
     return dict(re.findall(r"^(\S+) ((?:ok|refused|unlinked).*)$", output, re.MULTILINE))
 
 
@@ -61,14 +62,16 @@ class Long(Base):
     def test_class_library(self) -> None:
         listing = subprocess.check_output(
             [JDK / "bin/jimage", "list", BUILD / "lib/gangway/lib/modules"], text=True)
-        names = [name.replace("/", ".") for name in re.findall(r"^ +([^-\s]+)\.class$", listing, re.MULTILINE)]
+        names = [name.replace("/", ".")
+                 for name in re.findall(r"^ +([^-\s]+)\.class$", listing, re.MULTILINE)]
         (CLASSES / "names").write_text("\n".join(names))
-        actual = verdicts(BUILD / "gangway", "-Xverify:all", "-Xshare:off", "LinkAll", "library", CLASSES / "names")
+        actual = verdicts(BUILD / "gangway", "-Xverify:all", "-Xshare:off",
+                          "LinkAll", "library", CLASSES / "names")
         print(f"{len(actual)} classes of the library")
         self.assertEqual(actual, dict.fromkeys(names, "ok"))
 
     def test_other_modules(self) -> None:
-        modules = [path for path in (JDK / "jmods").glob("jdk.*.jmod")]
+        modules = sorted((JDK / "jmods").glob("jdk.*.jmod"))
         self.compare("archives", OWN_VERSION, *modules, least_ok=5000)
 
     def test_jars(self) -> None:
