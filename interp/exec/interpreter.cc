@@ -89,6 +89,17 @@ class Interpreter final : public Engine {
     });
   }
 
+  void WalkInvocations(const JavaThread& thread, InvocationVisitor visit) override {
+    size_t depth = 0;
+    ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* fp, Slot* /*end*/) {
+      ++depth;
+      for (auto scope = site.scope; scope != 0; scope = code.scopes[scope].caller) ++depth;
+      const Instruction* caller = CallerOfFrame(fp);
+      if (CodeOfFrame(fp - caller->b) == nullptr) visit(caller, depth);
+      return true;
+    });
+  }
+
   void VisitReferences(JavaThread& thread, SlotVisitor visit) override {
     ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* fp, Slot* end) {
       Slot* slots = fp - code.argument_slots;

@@ -286,43 +286,38 @@ void MethodBuilder::GoTo(uint32_t target) {
   is_reachable_ = false;
 }
 
+// The address is never made. It goes straight into a local, and cannot be loaded
+// from there, so a verified ret finds the one that was last stored in its local.
 void MethodBuilder::CallSubroutine(const Decoded& jsr) {
-  // A subroutine that is called again was left by a jump or an exception.
-  uint32_t outer = subroutine_;
-  for (uint32_t i = outer; i != 0; i = subroutines_[i - 1].outer) {
-    if (subroutines_[i - 1].entry == jsr.target) outer = subroutines_[i - 1].outer;
-  }
-  auto known = std::ranges::find_if(subroutines_, [&](const Subroutine& s) {
-    return s.outer == outer && s.return_bci == next_bci_;
-  });
-  if (known == subroutines_.end())
-    known = subroutines_.insert(known, {outer, jsr.target, next_bci_});
-  subroutine_ = static_cast<uint32_t>(known - subroutines_.begin()) + 1;
-
-  // The address is never made: only where it would be kept matters.
+  ReturnAddresses open = OpenSubroutines();
   Decoded first = classfile::Decode(code_.code(), jsr.target);
-  if (first.op == Bytecode::kAstore) known->local = first.index;
+  if (first.op == Bytecode::kAstore) open[first.index] = next_bci_;
   if (first.op != Bytecode::kAstore && first.op != Bytecode::kPop) {
     translation_.refusal = "a subroutine does not begin by storing or dropping its return address";
   }
-  stack_.Settle();
-  emitter_.Emit(Op::kJump, Outside()).label = LabelOf(jsr.target + first.length);
-  is_reachable_ = false;
+  JumpWith(open, jsr.target + first.length);
 }
 
 void MethodBuilder::ReturnFromSubroutine(uint32_t local) {
-  while (subroutine_ != 0 && subroutines_[subroutine_ - 1].local != static_cast<int>(local)) {
-    subroutine_ = subroutines_[subroutine_ - 1].outer;
-  }
-  is_reachable_ = false;
-  if (subroutine_ == 0) {
-    translation_.refusal = "a ret belongs to no subroutine";
-    return;
-  }
-  Subroutine left = subroutines_[subroutine_ - 1];
-  subroutine_ = left.outer;
+  ReturnAddresses open = OpenSubroutines();
+  auto left = open.extract(static_cast<uint16_t>(local));
+  if (left.empty()) translation_.refusal = "a ret belongs to no subroutine";
+  JumpWith(open, left.empty() ? 0 : left.mapped());
+}
+
+MethodBuilder::ReturnAddresses MethodBuilder::OpenSubroutines() const {
+  return subroutine_ == 0 ? ReturnAddresses() : *subroutines_[subroutine_ - 1];
+}
+
+void MethodBuilder::JumpWith(const ReturnAddresses& open, uint32_t target) {
+  auto [known, is_new] = subroutine_numbers_.try_emplace(open, subroutines_.size() + 1);
+  if (is_new) subroutines_.push_back(&known->first);
+  if (subroutines_.size() * open.size() > kMaxNodes)
+    translation_.refusal = "its subroutines nest in too many ways";
+  subroutine_ = open.empty() ? 0 : known->second;
   stack_.Settle();
-  emitter_.Emit(Op::kJump, Outside()).label = LabelOf(left.return_bci);
+  emitter_.Emit(Op::kJump, Outside()).label = LabelOf(target);
+  is_reachable_ = false;
 }
 
 void MethodBuilder::Return(BasicType type) {

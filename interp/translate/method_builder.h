@@ -54,13 +54,8 @@ class MethodBuilder {
   using Bytecode = classfile::Bytecode;
   using Decoded = classfile::Instruction;
 
-  // Code is translated once for each chain of subroutine calls that reaches it.
-  struct Subroutine {
-    uint32_t outer;
-    uint32_t entry;
-    uint32_t return_bci;
-    int local = -1;  // Where it keeps its return address.
-  };
+  // Where ret leads, by local variable. Code is translated once for each of these that reaches it.
+  using ReturnAddresses = std::map<uint16_t, uint32_t>;
   struct BlockKey {
     auto operator<=>(const BlockKey&) const = default;
 
@@ -109,6 +104,8 @@ class MethodBuilder {
   void GoTo(uint32_t target);
   void CallSubroutine(const Decoded& jsr);
   void ReturnFromSubroutine(uint32_t local);
+  ReturnAddresses OpenSubroutines() const;
+  void JumpWith(const ReturnAddresses& open, uint32_t target);
   void Return(BasicType type);
   void ReturnToCaller(Operand value, BasicType type);
 
@@ -167,7 +164,8 @@ class MethodBuilder {
 
   std::map<BlockKey, Block> blocks_;
   std::set<BlockKey> pending_;
-  std::vector<Subroutine> subroutines_;
+  std::map<ReturnAddresses, uint32_t> subroutine_numbers_;
+  std::vector<const ReturnAddresses*> subroutines_;
   uint32_t subroutine_ = 0;  // An index into subroutines_, counted from 1.
   uint32_t bci_ = 0;
   uint32_t next_bci_ = 0;

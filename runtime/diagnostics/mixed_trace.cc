@@ -8,7 +8,9 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <map>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_format.h"
@@ -95,7 +97,18 @@ void PrintStack(const NativeStack& stack, Printer print) {
     }
   };
   if (JavaThread* thread = stack.owner) {
-    thread->vm().engine().WalkFrames(*thread, [&](Method& method, int bci) {
+    // An invocation's Java frames go between the handlers' native frames and its own.
+    Engine& engine = thread->vm().engine();
+    std::map<size_t, const void*> invocations;  // By the depth of their newest frames.
+    size_t depth = 0;
+    engine.WalkInvocations(*thread, [&](const void* native_frame, size_t end) {
+      invocations[std::exchange(depth, end)] = native_frame;
+    });
+    depth = 0;
+    engine.WalkFrames(*thread, [&](Method& method, int bci) {
+      if (const auto found = invocations.find(depth++); found != invocations.end()) {
+        print_native_below(reinterpret_cast<uintptr_t>(found->second));
+      }
       print(Cat("  j  ", Printable(DescribeFrame(method, bci)), '\n'));
       return true;
     });
