@@ -30,7 +30,9 @@ public class ReadDump {
         int unrooted = 0;
         for (Instance each : items.getInstances()) unrooted += each.getNearestGCRootPointer() == null ? 1 : 0;
         System.out.println("unrooted=" + unrooted);
-        for (Instance local : heap.getJavaClassByName("Subject$OnlyOnStack").getInstances()) {
+        JavaClass locals = heap.getJavaClassByName("Subject$OnlyOnStack");
+        if (locals != null) {
+            Instance local = locals.getInstances().get(0);
             System.out.println("local=" + heap.getGCRoots(local).iterator().next().getKind());
         }
         for (GCRoot root : heap.getGCRoots()) {

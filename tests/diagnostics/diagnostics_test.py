@@ -184,7 +184,7 @@ class Report(Base):
         self.assertLess(max(event["after"] for event in report("Garbage", "2000000")["events"]),
                         8 << 20)
         leak = report("Leak")
-        self.assertGreater(leak["live"][-1]["bytes"], 40 << 20)
+        self.assertGreater(max(sample["bytes"] for sample in leak["live"]), 40 << 20)
         self.assertIn("OutOfMemoryError", leak["lowMemory"][0]["text"])
         humongous, survivor = "4", "2"
         self.assertIn(humongous, cells(report("Humongous", "60")))

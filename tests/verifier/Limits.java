@@ -12,7 +12,7 @@ public class Limits {
         }
     }
 
-    public static void main(String[] args) throws ClassNotFoundException {
+    public static void main(String[] args) throws Throwable {
         String allLocals = "limits 1 65535, iconst_0, bytes 196 54 255 254, ";
         String jumps = "bytes 167 0 3, ".repeat(20_000);
         attempt("many-blocks", 49, jumps + "return");
@@ -34,5 +34,13 @@ public class Limits {
             looped.append(String.format(", jsr s%d, goto n%1$d, s%1$d:, astore_1, ret 1, n%1$d:", i));
         }
         attempt("many-subroutines", 49, looped + ", return, b:, pop, goto a, catch a b b any");
+
+        // p and x are left by a jump. s then shares p's local, and calls x again.
+        // HotSpot takes that for recursion; here each ret must go where it was verified to.
+        System.out.print("stale-return-address ok ");
+        Subroutines.run("iconst_0, istore_0, iload_0, ifne a, iload_0, ifne b, "
+                + "jsr p, mark 1, return, a:, jsr x, mark 2, return, b:, iinc 0 1, jsr s, mark 3, return, "
+                + "p:, astore_1, iload_0, ifeq a, ret 1, x:, astore_2, iload_0, ifeq b, ret 2, "
+                + "s:, astore_1, jsr x, mark 4, ret 1");
     }
 }

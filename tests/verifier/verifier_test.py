@@ -51,7 +51,8 @@ class Quick(Base):
         self.assertEqual(verdicts(BUILD / "gangway", "Limits"), {
             "many-blocks": "ok", "many-blocks-and-locals": refused,
             "many-frames-and-locals": refused, "many-handlers": refused,
-            "nested-subroutines": refused, "many-subroutines": "ok"})
+            "nested-subroutines": refused, "many-subroutines": "ok",
+            "stale-return-address": "ok 4 3 "})
 
     def test_mutants(self) -> None:
         for version in (OWN_VERSION, INFERRED):

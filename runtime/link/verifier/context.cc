@@ -188,7 +188,7 @@ bool Context::FailTooComplex() {
 }
 
 bool Context::Recover() {
-  if (state_ == State::kThrown) return false;
+  if (state_ != State::kUnsafe) return false;
   state_ = State::kFine;
   return true;
 }

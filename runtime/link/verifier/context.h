@@ -69,7 +69,7 @@ class Context {
   bool FailFormat(std::string_view summary);
   bool FailTooComplex();
   bool failed() const { return state_ != State::kFine; }
-  // For a second attempt. False if the failure left an exception pending.
+  // For a second attempt. False unless the failure was a VerifyError.
   bool Recover();
   // Leaves the failure pending, and returns false.
   bool ThrowFailure();

@@ -33,7 +33,7 @@ StackMap::StackMap(Context& context, const Body& body, const Frame& first)
     if (reader_.truncated() || !context.Spend(entry.locals.size)) break;
     if (entry.locals.size > body.attribute.max_locals() ||
         entry.stack.size > body.attribute.max_stack()) {
-      context.FailFormat(Cat(kFormatError, "bad type array size"));
+      context.Fail(Cat(kFormatError, "bad type array size"));
     }
     if (!body.Has(entry.bci, Body::kInstruction)) context.Fail("StackMapTable error: bad offset");
     if (types_.size() > Context::kMaxStoredTypes) context.FailTooComplex();
@@ -74,7 +74,7 @@ void StackMap::ReadFrame(Entry& entry) {
 void StackMap::Chop(Run& locals, int count) {
   for (; count > 0; --count) {
     if (locals.size == 0) {
-      context_.FailFormat(Cat(kFormatError, "bad chop"));
+      context_.Fail(Cat(kFormatError, "bad chop"));
       return;
     }
     locals.size -= locals.size > 1 && Types(locals)[locals.size - 2].is_wide() ? 2 : 1;
@@ -109,11 +109,13 @@ Type StackMap::ReadType() {
   if (item == kObjectItem && context_.pool().tag(operand) == classfile::Tag::kClass) {
     return context_.TypeOfConstant(operand);
   }
-  if (item == kUninitializedItem && body_.Has(operand, Body::kInstruction) &&
-      body_.code[operand] == static_cast<uint8_t>(classfile::Bytecode::kNew)) {
+  if (item != kUninitializedItem) {
+    context_.FailFormat(Cat(kFormatError, "bad verification type"));
+  } else if (body_.Has(operand, Body::kInstruction) &&
+             body_.code[operand] == static_cast<uint8_t>(classfile::Bytecode::kNew)) {
     return {Type::kUninitialized, operand};
   }
-  context_.FailFormat(Cat(kFormatError, "bad verification type"));
+  context_.Fail(Cat(kFormatError, "bad offset for Uninitialized"));
   return Type::kTop;
 }
 
