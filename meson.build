@@ -77,6 +77,7 @@ subdir('interp')
 vm_objects = [
   gc_lib.extract_all_objects(recursive: false),
   runtime_lib.extract_all_objects(recursive: false),
+  build_key_lib.extract_all_objects(recursive: false),
   interp_lib.extract_all_objects(recursive: false),
 ]
 
@@ -87,6 +88,7 @@ if interp_sources.length() > 0
     objects: vm_objects,
     include_directories: root_inc,
     dependencies: static_deps,
+    link_depends: snapshots,
     install: true,
   )
 
@@ -97,7 +99,7 @@ if interp_sources.length() > 0
     dependencies: shared_deps,
     # Host threads call into it as they exit, so it must stay loaded.
     link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete'],
-    link_depends: exports,
+    link_depends: [exports, snapshots],
     link_language: 'cpp',
     version: meson.project_version(),
     soversion: major_version,
@@ -111,7 +113,7 @@ if interp_sources.length() > 0
   gangway_dep = declare_dependency(
     link_with: shared_gangway,
     include_directories: include_directories('runtime/include'),
-    sources: class_library,
+    sources: [class_library, snapshots],
   )
   meson.override_dependency('gangway', gangway_dep)
 endif

@@ -19,6 +19,7 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
 #include "runtime/options.h"
+#include "runtime/snapshot/snapshot.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm.h"
@@ -106,7 +107,7 @@ bool BootClassLibrary(JavaThread& thread) {
 // The friend of Vm that fills in what can fail.
 class Bootstrap {
  public:
-  static absl::Status Prepare(Vm& vm) {
+  static absl::Status Prepare(Vm& vm, std::unique_ptr<Snapshot>& snapshot) {
     Options& options = *vm.options_;
     if (options.java_home.empty()) {
       absl::StatusOr<std::string> home = FindJavaHome();
@@ -119,8 +120,17 @@ class Bootstrap {
     if (absl::Status status = vm.heap_host_->OpenLog(); !status.ok()) return status;
     if (absl::Status status = Diagnostics::Start(vm, options); !status.ok()) return status;
 
+    auto opened = Snapshot::Open(vm);
+    if (!opened.ok()) return opened.status();
+    snapshot = *std::move(opened);
+
     if (!vm.metaspace_.Reserve(sizeof(Universe))) return OutOfMemory();
-    new (&vm.universe()) Universe;
+    if (snapshot == nullptr) {
+      new (&vm.universe()) Universe;
+    } else {
+      if (!snapshot->MapMetadata(vm.metaspace_)) return OutOfMemory();
+      options.heap.image = snapshot->heap_image();
+    }
     options.heap.shape_base = vm.metaspace_.base();
     auto heap = gc::CreateHeap(options.heap, *vm.heap_host_, vm.memory_);
     if (!heap.ok()) return heap.status();
@@ -137,11 +147,12 @@ class Bootstrap {
 };
 
 absl::Status Boot(Vm& vm) {
-  absl::Status status = Bootstrap::Prepare(vm);
+  std::unique_ptr<Snapshot> snapshot;
+  absl::Status status = Bootstrap::Prepare(vm, snapshot);
   if (!status.ok()) return status;
   JavaThread& thread = vm.main_thread();
   thread.Enter([&] {
-    if (BootClassLibrary(thread)) return;
+    if (snapshot != nullptr ? snapshot->Resume(thread) : BootClassLibrary(thread)) return;
     if (vm.universe().termination_error == 0 || IsPending(thread, kOutOfMemoryError) ||
         !thread.has_exception()) {
       status = Bootstrap::OutOfMemory();

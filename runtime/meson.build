@@ -14,6 +14,7 @@ subdir('link')
 subdir('natives')
 subdir('object')
 subdir('service')
+subdir('snapshot')
 subdir('thread')
 
 runtime_lib = static_library('gangway_runtime', runtime_sources,
@@ -22,8 +23,17 @@ runtime_lib = static_library('gangway_runtime', runtime_sources,
   include_directories: root_inc,
   dependencies: [gc_dep, shared_deps],
 )
+# Ties a boot snapshot to the code that made it.
+build_key = custom_target('build_key',
+  input: [gc_lib.extract_all_objects(recursive: false), runtime_lib.extract_all_objects(recursive: false)],
+  output: 'build_key.cc',
+  command: [find_program('snapshot/make_build_key.sh'), '@INPUT@'],
+  capture: true,
+)
+build_key_lib = static_library('gangway_build_key', build_key, include_directories: root_inc)
+
 runtime_dep = declare_dependency(
-  link_with: runtime_lib,
+  link_with: [runtime_lib, build_key_lib],
   include_directories: root_inc,
   dependencies: [gc_dep, shared_deps],
 )

@@ -141,7 +141,12 @@ std::optional<Binding> BindLinkedSite(const Request& request) {
 
 std::optional<Binding> BindCall(const Request& request) {
   Bytecode op = request.bytecode.op;
-  switch (ClassifyCall(request.holder(), request.bytecode.index)) {
+  Polymorphic kind = ClassifyCall(request.holder(), request.bytecode.index);
+  // Under another opcode the call has no receiver to check, and fails to resolve.
+  if (op !=
+      (kind <= Polymorphic::kInvokeBasic ? Bytecode::kInvokevirtual : Bytecode::kInvokestatic))
+    kind = Polymorphic::kNo;
+  switch (kind) {
     case Polymorphic::kNo:
       break;
     case Polymorphic::kLinkedByLibrary:

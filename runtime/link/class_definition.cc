@@ -80,7 +80,9 @@ bool AddMirror(JavaThread& thread, Class& type, const Definition& definition, Lo
   SetField<Object*>(thread, *mirror, thread.fields().class_protection_domain,
                     *definition.protection_domain);
   SetField<Object*>(thread, *mirror, thread.fields().class_data, *definition.class_data);
-  return true;
+  if (definition.nest_host == nullptr || definition.nest_host->Outlives(type)) return true;
+  Local host(thread, MirrorOf(thread, *definition.nest_host));
+  return KeepAlive(thread, type, host);
 }
 
 // No table names a hidden class.

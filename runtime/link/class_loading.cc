@@ -3,6 +3,7 @@
 #include "runtime/calls.h"
 #include "runtime/classfile/jimage.h"
 #include "runtime/link/class_builder.h"
+#include "runtime/link/class_path/class_path.h"
 #include "runtime/link/class_registry.h"
 #include "runtime/link/modules.h"
 #include "runtime/object/allocation.h"
@@ -66,7 +67,12 @@ Class* LoadOrNull(JavaThread& thread, LoaderData& loader, std::string_view name)
     // The built-in loaders leave the boot loader's packages to it.
     Class* type = loader.is_permanent() ? LoadBootClassOrNull(thread, name) : nullptr;
     if (type != nullptr) return RecordClass(thread, loader, *type, false);
-    return thread.has_exception() ? nullptr : AskLoader(thread, loader, name);
+    if (loader.kind == LoaderData::Kind::kApplication && !thread.has_exception()) {
+      ++thread.linking_depth;
+      type = LoadFromClassPath(thread, loader, name);
+      if (thread.termination() == Termination::kNone) --thread.linking_depth;
+    }
+    return type != nullptr || thread.has_exception() ? type : AskLoader(thread, loader, name);
   }
   std::string_view module = "java.base";
   if (thread.universe().base_module != nullptr) {

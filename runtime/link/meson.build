@@ -1,4 +1,8 @@
 runtime_sources += files(
+  'class_path/class_path.cc',
+  'class_path/jar.cc',
+  'class_path/manifest.cc',
+  'class_path/plain_file.cc',
   'call_sites.cc',
   'invoke/concatenation.cc',
   'invoke/generated_code.cc',

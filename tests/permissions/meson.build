@@ -11,7 +11,7 @@ permissions_test = executable('permissions_test', 'permissions_test.cc',
 )
 test('permissions', permissions_test,
   env: {'GANGWAY_TEST_CLASSES': meson.current_build_dir()},
-  depends: [class_library, permissions_guest],
+  depends: [snapshots, permissions_guest],
   protocol: 'gtest',
   timeout: 300,
 )

@@ -16,7 +16,7 @@ class_list = custom_target('class_list',
   output: 'class_list.txt',
   command: [find_program(jdk / 'bin/jimage'), 'list', java_home / 'lib/modules'],
   capture: true,
-  depends: class_library,
+  depends: [class_library, snapshots],
 )
 test('runtime', runtime_test,
   env: {'GANGWAY_TEST_JAVA_HOME': java_home, 'GANGWAY_TEST_CLASS_LIST': class_list.full_path()},

@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "runtime/calls.h"
 #include "runtime/link/application_loader.h"
+#include "runtime/link/class_path/class_path.h"
 #include "runtime/link/dispatch.h"
 #include "runtime/link/initialization.h"
 #include "runtime/object/exceptions.h"
@@ -77,10 +78,18 @@ absl::StatusOr<std::string> MainClassOfJar(JavaThread& thread, const std::string
   if (access(path.c_str(), R_OK) != 0) {
     return absl::NotFoundError(Cat("Unable to access jarfile ", path, ": ", std::strerror(errno)));
   }
-  Local attributes(thread, ReadManifest(thread, path));
-  std::string name = ToUtf8(thread, Attribute(thread, attributes, "Main-Class"));
+  // The jar is the class path. The library reads it only if the VM cannot.
+  const Manifest* manifest = FirstManifestOfClassPath(thread);
+  Local attributes(
+      thread, manifest != nullptr || thread.has_exception() ? nullptr : ReadManifest(thread, path));
+  auto attribute = [&](std::string_view name) {
+    if (manifest == nullptr) return Attribute(thread, attributes, name);
+    const std::string* value = manifest->Find(name);
+    return value == nullptr || thread.has_exception() ? nullptr : NewString(thread, *value);
+  };
+  std::string name = ToUtf8(thread, attribute("main-class"));
   for (bool open : {false, true}) {
-    Local packages(thread, Attribute(thread, attributes, open ? "Add-Opens" : "Add-Exports"));
+    Local packages(thread, attribute(open ? "add-opens" : "add-exports"));
     if (!packages) continue;
     CallStatic(thread, "sun/launcher/LauncherHelper", "addExportsOrOpens", "(Ljava/lang/String;Z)V",
                packages, open);

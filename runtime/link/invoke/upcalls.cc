@@ -92,7 +92,8 @@ Object* MakeMethodHandle(JavaThread& thread, Class& from, uint16_t index) {
   if (pool.tag(member) == Tag::kFieldRef) {
     if (ResolveField(thread, from, member) == nullptr) return nullptr;
   } else if (ClassifyCall(from, member) == Polymorphic::kNo) {
-    if (ResolveMethod(thread, from, member) == nullptr) return nullptr;
+    const Method* method = ResolveMethod(thread, from, member);
+    if (method == nullptr || !CheckKind(thread, *method, pool.KindOfHandle(index))) return nullptr;
   }
   Request request(thread);
   if (!request.Fill(thread, from, member)) return nullptr;
@@ -130,6 +131,14 @@ Method* CallLinker(JavaThread& thread, Class& from, Local& appendix, std::string
 }
 
 }  // namespace
+
+bool CheckKind(JavaThread& thread, const Method& method, HandleKind kind) {
+  return method.is_static() == (kind == HandleKind::kInvokeStatic) ||
+         Throw(
+             thread, kIncompatibleClassChangeError,
+             Cat(method.is_static() ? "Expecting non-static method '" : "Expected static method '",
+                 method.Describe(), '\''));
+}
 
 Class* ResolveType(JavaThread& thread, Class& from, std::string_view descriptor) {
   Class* type = RequireType(thread, *from.loader, descriptor);

@@ -24,6 +24,9 @@ struct Signature {
 [[nodiscard]] bool ResolveSignature(JavaThread& thread, Class& from, std::string_view descriptor,
                                     Signature& signature);
 
+// Throws unless the method is static exactly when a handle of this kind needs that.
+[[nodiscard]] bool CheckKind(JavaThread& thread, const Method& method, classfile::HandleKind kind);
+
 // Each gives the target of a LinkedSite, and sets its appendix.
 Method* LinkDynamicInLibrary(JavaThread& thread, Class& from, uint16_t index, Local& appendix);
 Method* LinkPolymorphicInLibrary(JavaThread& thread, Class& from, uint16_t index, Local& appendix);

@@ -194,12 +194,7 @@ bool ResolveMethodMember(JavaThread& thread, Handle member, Class& named, Class*
   if (caller != nullptr && !CheckMethodAccess(thread, *caller, named, *method, Effort::kFull)) {
     return false;
   }
-  if (method->is_static() != (kind == HandleKind::kInvokeStatic)) {
-    return Throw(
-        thread, kIncompatibleClassChangeError,
-        Cat(method->is_static() ? "Expecting non-static method '" : "Expected static method '",
-            method->Describe(), '\''));
-  }
+  if (!CheckKind(thread, *method, kind)) return false;
   const bool special = kind == HandleKind::kInvokeSpecial;
   if (special && method->is_abstract()) {
     return Throw(thread, kAbstractMethodError, Cat('\'', method->Describe(), '\''));

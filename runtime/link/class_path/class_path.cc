@@ -1,0 +1,318 @@
+// The search follows URLClassPath's order, over the same URLs, and gives up for good at the first
+// element that it cannot read. The loader's own methods still make packages and protection domains.
+#include "runtime/link/class_path/class_path.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runtime/calls.h"
+#include "runtime/classfile/jimage.h"
+#include "runtime/classfile/modified_utf8.h"
+#include "runtime/link/class_loading.h"
+#include "runtime/link/class_path/jar.h"
+#include "runtime/link/modules.h"
+#include "runtime/natives/io/permissions.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/object/strings.h"
+#include "runtime/options.h"
+#include "runtime/text.h"
+#include "runtime/thread/monitors.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+using Outcome = PlainFile::Outcome;
+
+constexpr std::string_view kLoader = "java/lang/ClassLoader";
+
+class MonitorScope {
+ public:
+  MonitorScope(JavaThread& thread, Handle object)
+      : thread_(thread),
+        held_before_(thread.locks.size()),
+        entered_(object && EnterMonitor(thread, object)) {}
+  MonitorScope(const MonitorScope&) = delete;
+  MonitorScope& operator=(const MonitorScope&) = delete;
+  ~MonitorScope() { ReleaseMonitors(thread_, held_before_); }
+  explicit operator bool() const { return entered_; }
+
+ private:
+  JavaThread& thread_;
+  size_t held_before_;
+  bool entered_;
+};
+
+bool ChangesClassLoading(const std::pair<std::string, std::string>& property) {
+  constexpr std::array<std::string_view, 8> kPrefixes = {
+      "jdk.util.jar.",        "jdk.util.zip.",     "jdk.jar.",         "jdk.boot.",
+      "jdk.net.URLClassPath", "sun.misc.URLClass", "jdk.module.patch", "jdk.module.path"};
+  return std::ranges::any_of(
+      kPrefixes, [&](std::string_view prefix) { return property.first.starts_with(prefix); });
+}
+
+// Empty unless the URL names a local file in the usual way.
+std::optional<std::string> PathOfUrl(JavaThread& thread, Object* url) {
+  auto part = [&](std::string_view name) {
+    return ToUtf8(thread, GetField<Object*>(thread, url, name));
+  };
+  const std::string encoded = part("file");
+  if (part("protocol") != "file" || !part("host").empty() || !encoded.starts_with('/') ||
+      encoded != part("path") || GetField<Object*>(thread, url, "ref") != nullptr) {
+    return {};
+  }
+  std::string path;
+  for (size_t i = 0; i < encoded.size(); ++i) {
+    auto byte = static_cast<uint8_t>(encoded[i]);
+    if (byte == '%') {
+      const char* digits = &encoded[i + 1];
+      if (i + 2 >= encoded.size() ||
+          std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2)
+        return {};
+      i += 2;
+    }
+    path += static_cast<char>(byte);
+  }
+  if (!classfile::IsValidModifiedUtf8(path)) return {};
+  return path;
+}
+
+// A folder or a jar. But for `packages`, it does not change once the search has passed it.
+struct Element {
+  std::string folder;
+  std::unique_ptr<Jar> jar;
+  gc::RootId url = 0;
+  gc::RootId domain = 0;
+  std::set<std::string, std::less<>> packages;  // That the loader has accepted from here.
+};
+
+// Guarded by the monitor of the loader's URLClassPath.
+class ClassPath : public VmPart {
+ public:
+  static constexpr PartId kId = PartId::kClassPath;
+
+  explicit ClassPath(Vm& vm)
+      : stuck_(std::ranges::any_of(vm.options().properties, ChangesClassLoading)) {}
+
+  // Null at the end of what can be read.
+  Element* At(JavaThread& thread, Handle java_path, size_t index) {
+    if (!std::exchange(started_, true)) {
+      Object* list = GetField<Object*>(thread, *java_path, "path");
+      Push(thread, GetField<Object*>(thread, list, "elementData"),
+           GetField<int32_t>(thread, list, "size"));
+    }
+    while (index >= opened_.size() && !stuck_ && !unopened_.empty()) OpenNext(thread);
+    return index < opened_.size() ? &opened_[index] : nullptr;
+  }
+
+ private:
+  void Push(JavaThread& thread, Object* urls, int32_t count) {
+    while (count-- > 0) {
+      unopened_.push_back(AddRoot(thread, gc::RootKind::kStrong, GetElement(thread, urls, count)));
+      stuck_ |= unopened_.back() == 0;
+    }
+  }
+
+  // Pushes the URLs that a manifest names.
+  bool FollowReferences(JavaThread& thread, const Element& element) {
+    const std::string* references = element.jar->manifest().Find("class-path");
+    if (references == nullptr) return true;
+    const Local base(thread, GetRoot(thread, element.url));
+    const Local text(thread, NewString(thread, *references));
+    Object* urls =
+        !text ? nullptr
+              : CallStatic(thread, "jdk/internal/loader/URLClassPath$JarLoader", "parseClassPath",
+                           "(Ljava/net/URL;Ljava/lang/String;)[Ljava/net/URL;", base, text)
+                    .reference;
+    if (urls != nullptr) Push(thread, urls, urls->length());
+    if (!thread.has_exception()) return true;
+    if (IsPending(thread, "java/lang/Exception")) thread.TakeException();
+    return false;
+  }
+
+  void OpenNext(JavaThread& thread) {
+    Element element = {.url = unopened_.back()};
+    unopened_.pop_back();
+    const std::optional<std::string> path = PathOfUrl(thread, GetRoot(thread, element.url));
+    if (!path) {
+      stuck_ = true;
+    } else if (!seen_.insert(*path).second) {
+      return;
+    } else if (path->ends_with('/')) {
+      element.folder = *path;
+    } else {
+      // A program of its own, as under the launcher, goes on with a jar that is then replaced.
+      const bool stay_open = thread.vm().Part<Permissions>().Has(Permission::kAllFiles);
+      element.jar = std::make_unique<Jar>(*path, thread.vm().memory());
+      const Outcome outcome = element.jar->Open(thread, stay_open);
+      if (outcome == Outcome::kMissing) return;
+      stuck_ |= outcome == Outcome::kFailed || !FollowReferences(thread, element);
+    }
+    if (!stuck_) opened_.push_back(std::move(element));
+  }
+
+  bool started_ = false;
+  bool stuck_;
+  std::deque<Element> opened_;
+  std::vector<gc::RootId> unopened_;  // The next one comes last.
+  std::set<std::string> seen_;
+};
+
+// False if the search must go on. Otherwise `bytes` stay empty if they cannot be read.
+bool Holds(JavaThread& thread, Element& element, const std::string& file_name,
+           std::optional<std::vector<uint8_t>>& bytes) {
+  if (element.jar != nullptr) {
+    const uint8_t* entry = element.jar->FindClass(file_name);
+    if (entry != nullptr) bytes = element.jar->Read(thread, entry);
+    return entry != nullptr;
+  }
+  PlainFile file;
+  const Outcome outcome = file.Open(thread, element.folder + file_name);
+  if (outcome == Outcome::kOpened) bytes = file.Read(thread, 0, file.size());
+  return outcome != Outcome::kMissing;
+}
+
+bool MakeDomain(JavaThread& thread, Handle loader, Element& element) {
+  const Local url(thread, GetRoot(thread, element.url));
+  const Local source(thread,
+                     Construct(thread, "java/security/CodeSource",
+                               "(Ljava/net/URL;[Ljava/security/CodeSigner;)V", url, nullptr));
+  if (!source) return false;
+  Object* domain =
+      Call(thread,
+           LibraryMethod(thread, "java/security/SecureClassLoader", "getProtectionDomain",
+                         "(Ljava/security/CodeSource;)Ljava/security/ProtectionDomain;"),
+           loader, source)
+          .reference;
+  if (domain != nullptr) element.domain = AddRoot(thread, gc::RootKind::kStrong, domain);
+  return element.domain != 0;
+}
+
+void DefineDescribedPackage(JavaThread& thread, Handle loader, const Manifest& manifest,
+                            std::string_view package, Handle name) {
+  auto text = [&](std::string_view attribute) {
+    const std::string* value = manifest.Find(attribute, package);
+    return value == nullptr || thread.has_exception() ? nullptr : NewString(thread, *value);
+  };
+  const std::array<Local, 6> texts = {
+      Local(thread, text("specification-title")),    Local(thread, text("specification-version")),
+      Local(thread, text("specification-vendor")),   Local(thread, text("implementation-title")),
+      Local(thread, text("implementation-version")), Local(thread, text("implementation-vendor"))};
+  if (thread.has_exception()) return;
+  CallVirtual(
+      thread, loader, "definePackage",
+      "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;"
+      "Ljava/lang/String;Ljava/lang/String;Ljava/net/URL;)Ljava/lang/Package;",
+      name, texts[0], texts[1], texts[2], texts[3], texts[4], texts[5], nullptr);
+  // It was defined already.
+  if (IsPending(thread, kIllegalArgumentException)) thread.TakeException();
+}
+
+// What the loader does before it defines a class. Later classes of the package would fare the same.
+bool AdmitPackage(JavaThread& thread, Handle loader, Element& element, std::string_view package,
+                  Handle class_name) {
+  if (element.packages.contains(package)) return true;
+  if (element.domain == 0 && !MakeDomain(thread, loader, element)) return false;
+  const Local name(thread, NewString(thread, classfile::BinaryName(package)));
+  if (!name) return false;
+  if (package.empty()) {
+    const Local module(thread,
+                       GetField<Object*>(thread, *loader, thread.fields().loader_unnamed_module));
+    Call(thread,
+         LibraryMethod(thread, kLoader, "getNamedPackage",
+                       "(Ljava/lang/String;Ljava/lang/Module;)Ljava/lang/NamedPackage;"),
+         loader, name, module);
+  } else {
+    if (element.jar != nullptr)
+      DefineDescribedPackage(thread, loader, element.jar->manifest(), package, name);
+    if (thread.has_exception()) return false;
+    const Local url(thread, GetRoot(thread, element.url));
+    CallVirtual(thread, loader, "defineOrCheckPackage",
+                "(Ljava/lang/String;Ljava/util/jar/Manifest;Ljava/net/URL;)Ljava/lang/Package;",
+                name, nullptr, url);
+  }
+  if (thread.has_exception()) return false;
+  const Local domain(thread, GetRoot(thread, element.domain));
+  Call(thread,
+       LibraryMethod(
+           thread, kLoader, "preDefineClass",
+           "(Ljava/lang/String;Ljava/security/ProtectionDomain;)Ljava/security/ProtectionDomain;"),
+       loader, class_name, domain);
+  if (thread.has_exception()) return false;
+  element.packages.emplace(package);
+  return true;
+}
+
+// Whether the loader would go straight to its class path for this name.
+bool IsForClassPath(JavaThread& thread, std::string_view name) {
+  if (!classfile::IsAscii(name) || !classfile::IsValidClassName(name) ||
+      name.starts_with("java/") || name.starts_with("META-INF/")) {
+    return false;
+  }
+  const Class* system = FindLoadedClass(thread, *thread.universe().boot_loader, "java/lang/System");
+  const std::string_view package = PackageNameOf(name);
+  return GetStatic<Object*>(thread, *system, "security") == nullptr &&
+         (package.empty() || thread.vm().image().ModuleOfPackage(package).empty());
+}
+
+Object* JavaClassPath(JavaThread& thread, Object* loader) {
+  return GetField<Object*>(thread, loader, "ucp");
+}
+
+}  // namespace
+
+Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader, std::string_view name) {
+  if (!IsForClassPath(thread, name)) return nullptr;
+  const Local object(thread, LoaderObject(thread, loader));
+  const Local java_name(thread, NewString(thread, classfile::BinaryName(name)));
+  if (!java_name) return nullptr;
+  // The loader's own lock for the name, since another thread may be calling loadClass.
+  const Local lock(thread, CallVirtual(thread, object, "getClassLoadingLock",
+                                       "(Ljava/lang/String;)Ljava/lang/Object;", java_name)
+                               .reference);
+  const MonitorScope loading(thread, lock);
+  if (!loading) return nullptr;
+  if (Class* type = FindLoadedClass(thread, loader, name)) return type;
+
+  std::optional<std::vector<uint8_t>> bytes;
+  Local domain(thread);
+  {
+    const Local java_path(thread, JavaClassPath(thread, *object));
+    const MonitorScope searching(thread, java_path);
+    if (!searching) return nullptr;
+    auto& path = thread.vm().Part<ClassPath>();
+    const std::string file_name = Cat(name, ".class");
+    Element* element = nullptr;
+    for (size_t i = 0; element == nullptr || !Holds(thread, *element, file_name, bytes); ++i) {
+      element = path.At(thread, java_path, i);
+      if (element == nullptr) return nullptr;
+    }
+    if (!bytes || !AdmitPackage(thread, object, *element, PackageNameOf(name), java_name))
+      return nullptr;
+    domain.set(GetRoot(thread, element->domain));
+  }
+  Local mirror(thread);
+  return DefineClass(thread, loader,
+                     {.bytes = *bytes, .expected_name = name, .protection_domain = domain}, mirror);
+}
+
+const Manifest* FirstManifestOfClassPath(JavaThread& thread) {
+  const Class* loaders =
+      FindLoadedClass(thread, *thread.universe().boot_loader, "jdk/internal/loader/ClassLoaders");
+  const Local java_path(thread,
+                        JavaClassPath(thread, GetStatic<Object*>(thread, *loaders, "APP_LOADER")));
+  const MonitorScope searching(thread, java_path);
+  const Element* first =
+      searching ? thread.vm().Part<ClassPath>().At(thread, java_path, 0) : nullptr;
+  return first == nullptr || first->jar == nullptr ? nullptr : &first->jar->manifest();
+}
+
+}  // namespace gangway

@@ -1,0 +1,23 @@
+// A short cut for the application loader, whose Java code takes milliseconds to open the first jar.
+// It gives the answer that the loader would, or none, and the loader is then asked.
+#ifndef GANGWAY_RUNTIME_LINK_CLASS_PATH_CLASS_PATH_H_
+#define GANGWAY_RUNTIME_LINK_CLASS_PATH_CLASS_PATH_H_
+
+#include <string_view>
+
+#include "runtime/link/class_path/manifest.h"
+#include "runtime/object/class.h"
+#include "runtime/thread/java_thread.h"
+
+namespace gangway {
+
+// For the application loader, and a class that the boot loader lacks. Null with nothing pending
+// if there is no answer.
+Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader, std::string_view name);
+
+// Of the class path's first element, if that is a jar that the short cut can read.
+const Manifest* FirstManifestOfClassPath(JavaThread& thread);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_LINK_CLASS_PATH_CLASS_PATH_H_

@@ -1,0 +1,4 @@
+runtime_sources += files(
+  'format.cc',
+  'snapshot.cc',
+)

@@ -1,0 +1,104 @@
+"""A restored VM must behave as a cold-booted one does, and a wrong snapshot must be refused.
+
+Usage: snapshot_test.py BUILD
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(sys.argv.pop(1)).resolve()
+JDK = Path(json.loads((BUILD / "tools/image/jdk.json").read_text())["home"])
+HOME = BUILD / "lib/gangway"
+SNAPSHOT = "lib/boot32.snapshot"
+
+
+class Snapshot(unittest.TestCase):
+    folder: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory(suffix=" é€")))
+        subprocess.run([JDK / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-d", cls.folder,
+                        Path(__file__).with_name("Surroundings.java")],
+                       check=True, env={"LC_ALL": "C.UTF-8"})
+
+    def launch(self, *options: str, **variables: str) -> subprocess.CompletedProcess[str]:
+        return subprocess.run([BUILD / "gangway", *options, "Surroundings"], cwd=self.folder,
+                              env=variables, capture_output=True, encoding="utf-8", timeout=60)
+
+    def expect_as_cold(self, lines: list[str], *options: str, share: str = "on",
+                       **variables: str) -> None:
+        restored = self.launch(f"-Xshare:{share}", *options, **variables)
+        self.assertEqual(restored.returncode, 0, restored.stderr)
+        self.assertEqual(restored.stdout, self.launch("-Xshare:off", *options, **variables).stdout)
+        for line in lines:
+            self.assertIn(line, restored.stdout.splitlines())
+
+    def expect_refusal(self, words: str, *options: str) -> None:
+        result = self.launch(*options)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn(words, result.stderr)
+
+    def home_with(self, name: str, snapshot: bytes | None) -> list[str]:
+        """Options for the class library under another path, with this snapshot."""
+        home = self.folder / name
+        (home / "lib").mkdir(parents=True)
+        for part in [*HOME.iterdir(), *(HOME / "lib").iterdir()]:
+            if part not in (HOME / "lib", HOME / SNAPSHOT):
+                (home / part.relative_to(HOME)).symlink_to(part)
+        if snapshot is not None:
+            (home / SNAPSHOT).write_bytes(snapshot)
+        return ["--java-home", str(home)]
+
+    def test_another_directory(self) -> None:
+        self.expect_as_cold([f"file: {self.folder}/here", f"path: {self.folder}/here",
+                             "locales: en en en", "variable: null"])
+
+    def test_another_locale_and_time_zone(self) -> None:
+        self.expect_as_cold(["locales: tr_TR de_AT tr_TR", "upper: İ", "variable: hello",
+                             "time: 1970-01-01T09:00+09:00[Asia/Tokyo]"],
+                            LANG="tr_TR.UTF-8", LC_CTYPE="de_AT", TZ="Asia/Tokyo", GREETING="hello")
+
+    def test_options(self) -> None:
+        self.expect_as_cold(
+            ["number: 1.234,5", f"temporary: {self.folder}", "direct: refused", "own.name: é"],
+            "-Duser.language=de", f"-Djava.io.tmpdir={self.folder}", "-Duser.timezone=UTC",
+            "-Dfile.encoding=UTF-8", "-Down.name=é", "-Xmx32m", "-ea", "-cp", "missing:.")
+
+    def test_a_property_that_booting_reads_means_a_cold_boot(self) -> None:
+        option = "-Djava.lang.Integer.IntegerCache.high=1000"
+        self.expect_as_cold(["cached: true"], option, share="auto")
+        for each in (option, "-Dfile.encoding=ISO-8859-1", "-Dline.separator=;", "-esa",
+                     "--add-opens=java.base/java.lang=ALL-UNNAMED"):
+            self.expect_refusal("the boot snapshot cannot be used with", "-Xshare:on", each)
+
+    def test_random_seeds_are_fresh(self) -> None:
+        first, second = (self.launch("-Xshare:on").stderr.split() for _ in range(2))
+        self.assertEqual(len({*first, *second}), 4)
+
+    def test_a_moved_installation(self) -> None:
+        moved = self.home_with("moved", (HOME / SNAPSHOT).read_bytes())
+        self.expect_as_cold([f"java.home: {moved[1]}", "resource: 202"], *moved)
+
+    def test_no_snapshot(self) -> None:
+        bare = self.home_with("bare", None)
+        self.expect_as_cold(["cached: false"], *bare, share="auto")
+        self.expect_refusal("cannot read the boot snapshot", "-Xshare:on", *bare)
+
+    def test_a_wrong_snapshot(self) -> None:
+        good = (HOME / SNAPSHOT).read_bytes()
+        library_key = 72
+        for words, content in {
+            "is from another build": b"x" + good[1:],
+            "is for another class library": good[:library_key] + bytes(8) + good[library_key + 8:],
+            "is truncated": good[:-1],
+        }.items():
+            self.expect_refusal(words, *self.home_with(words, content))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+#include <string_view>
+
+#include "gc/heap.h"
+#include "runtime/link/class_loading.h"
+#include "runtime/natives/lang/properties.h"
+#include "runtime/natives/misc/native_memory.h"
+#include "runtime/object/fields.h"
+#include "runtime/object/strings.h"
+#include "runtime/text.h"
+#include "runtime/vm.h"
+#include "tools/snapshot/generator.h"
+
+namespace gangway {
+namespace {
+
+// These take in a random seed, the time, the environment, the processor count or the file system.
+constexpr std::string_view kMustBeUninitialized[] = {
+    "java/lang/Math$RandomNumberGeneratorHolder",
+    "java/lang/ProcessEnvironment",
+    "java/nio/Bits",
+    "java/nio/file/FileSystems$DefaultFileSystemHolder",
+    "java/security/SecureRandom",
+    "java/security/Security",
+    "java/time/Clock",
+    "java/util/Random",
+    "java/util/SplittableRandom",
+    "java/util/TimeZone",
+    "java/util/concurrent/CompletableFuture",
+    "java/util/concurrent/Exchanger",
+    "java/util/concurrent/ForkJoinPool",
+    "java/util/concurrent/Phaser",
+    "java/util/concurrent/ThreadLocalRandom",
+    "java/util/concurrent/atomic/Striped64",
+    "jdk/internal/jimage/ImageReaderFactory",
+    "sun/nio/fs/DefaultFileSystemProvider",
+};
+
+// These hold an address or a descriptor of the process.
+constexpr std::string_view kMustHaveNoInstance[] = {
+    "java/io/RandomAccessFile", "java/nio/DirectByteBuffer", "java/nio/DirectByteBufferR",
+    "java/util/zip/Deflater",   "java/util/zip/Inflater",    "sun/nio/fs/NativeBuffer",
+};
+
+constexpr int32_t kLastStandardStream = 2;
+
+absl::Status Refuse(std::string_view what) {
+  return absl::FailedPreconditionError(Cat("the booted VM cannot be saved: ", what));
+}
+
+absl::Status CheckClasses(JavaThread& thread) {
+  LoaderData& boot = *thread.universe().boot_loader;
+  for (const std::string_view name : kMustBeUninitialized) {
+    const Class* type = FindLoadedClass(thread, boot, name);
+    if (type != nullptr && type->state > Class::State::kLinked)
+      return Refuse(Cat(name, " is initialised"));
+  }
+  const Class* locale = FindLoadedClass(thread, boot, "java/util/Locale");
+  for (const std::string_view field : {"defaultDisplayLocale", "defaultFormatLocale"}) {
+    if (GetStatic<Object*>(thread, *locale, field) != nullptr)
+      return Refuse(Cat("Locale.", field, " is set"));
+  }
+  absl::Status status;
+  ForEachClass(thread, [&](const Class& type) {
+    if (type.loader != &boot)
+      status = Refuse(Cat(type.name(), " is not a class of the boot loader"));
+    if (type.state == Class::State::kFailed)
+      status = Refuse(Cat(type.name(), " failed to initialise"));
+  });
+  return status;
+}
+
+bool CouldNameProperty(std::string_view text) {
+  return text.find('.') != std::string_view::npos &&
+         text.find_first_of(" /") == std::string_view::npos;
+}
+
+absl::Status ListUsedNames(JavaThread& thread, SnapshotHeader& header) {
+  std::set<uint32_t> hashes;
+  for (const StringTable::Entry& entry : thread.universe().strings.entries) {
+    const std::string text = ToUtf8(thread, GetRoot(thread, entry.string));
+    if (CouldNameProperty(text)) hashes.insert(HashText(text));
+  }
+  if (hashes.size() > header.name_hashes.size()) return Refuse("it has used too many names");
+  std::ranges::copy(hashes, header.name_hashes.begin());
+  header.name_count = static_cast<uint32_t>(hashes.size());
+  return absl::OkStatus();
+}
+
+// Finds the strings that stand for properties, and any other copy of their text.
+class HeapSurvey {
+ public:
+  HeapSurvey(JavaThread& thread, const std::map<std::string, std::string>& properties)
+      : thread_(thread) {
+    for (const std::string_view name : kPlaceholderProperties)
+      values_.push_back(properties.at(std::string(name)));
+  }
+
+  absl::Status Run(SnapshotHeader& header) {
+    thread_.heap->ForEachObject(thread_, [&](Object* object) { Visit(object); });
+    for (const auto& [array, text] : copies_) {
+      if (!patched_arrays_.contains(array))
+        status_.Update(Refuse(Cat("it has derived \"", text, "\" from a property")));
+    }
+    if (placeholders_.size() >= header.placeholders.size())
+      return Refuse("it has too many placeholders");
+    for (size_t i = 0; i < placeholders_.size(); ++i) {
+      const auto [property, string] = placeholders_[i];
+      header.placeholders[i] = {property, AddRoot(thread_, gc::RootKind::kStrong, string)};
+    }
+    return status_;
+  }
+
+ private:
+  void Visit(Object* object) {
+    const Class& type = thread_.ClassOf(object);
+    if (object->shape_id() < gc::kFirstHostShapeId) return;
+    if (std::ranges::count(kMustHaveNoInstance, type.name()) != 0) {
+      status_.Update(Refuse(Cat("it holds a ", type.name())));
+    } else if (type.name() == "java/io/FileDescriptor") {
+      if (GetField<int32_t>(thread_, object, "fd") > kLastStandardStream)
+        status_.Update(Refuse("it holds an open file"));
+    } else if (&type == thread_.universe().string_class) {
+      VisitString(object);
+    } else if (&type == &thread_.universe().ArrayOfType(BasicType::kByte)) {
+      const std::string_view text(object->elements<char>(), object->length());
+      if (std::ranges::any_of(
+              values_, [&](const std::string& value) { return text.find(value) != text.npos; })) {
+        copies_.emplace(object, text);
+      }
+    }
+  }
+
+  void VisitString(Object* string) {
+    const auto found = std::ranges::find(values_, ToUtf8(thread_, string));
+    if (found == values_.end()) return;
+    if (GetField<int32_t>(thread_, string, thread_.fields().string_hash) != 0) {
+      status_.Update(Refuse(Cat("it has hashed \"", *found, '"')));
+    }
+    placeholders_.emplace_back(static_cast<uint32_t>(found - values_.begin()), string);
+    patched_arrays_.insert(GetField<Object*>(thread_, string, thread_.fields().string_value));
+  }
+
+  JavaThread& thread_;
+  std::vector<std::string> values_;
+  std::vector<std::pair<uint32_t, Object*>> placeholders_;
+  std::set<Object*> patched_arrays_;
+  std::map<Object*, std::string> copies_;
+  absl::Status status_;
+};
+
+}  // namespace
+
+absl::Status CheckAndDescribe(JavaThread& thread, SnapshotHeader& header) {
+  const auto* native_memory = thread.vm().FindPart<NativeMemory>();
+  if (native_memory != nullptr && !native_memory->empty()) return Refuse("it holds native memory");
+  if (std::ranges::count(thread.universe().dormant_daemons, gc::RootId{0}) != 0) {
+    return Refuse("one of the library's daemons is running");
+  }
+  std::map<std::string, std::string> properties;
+  for (auto& [name, value] : SystemProperties(thread.vm())) properties[name] = std::move(value);
+  std::string settled;
+  for (const auto& [name, value] : properties) {
+    if (std::ranges::count(kPlaceholderProperties, name) == 0)
+      settled += PropertyEntry(name, value);
+  }
+  if (settled.size() > header.properties.size()) return Refuse("its properties are too long");
+  std::ranges::copy(settled, header.properties.begin());
+  absl::Status status = CheckClasses(thread);
+  status.Update(ListUsedNames(thread, header));
+  status.Update(HeapSurvey(thread, properties).Run(header));
+  return status;
+}
+
+}  // namespace gangway

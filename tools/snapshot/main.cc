@@ -1,0 +1,151 @@
+// Makes the boot snapshot in a class library's folder.
+// Usage: make_snapshot REHEARSAL_JAR STAMP OPTION...
+//
+// A first VM runs the rehearsal, only to learn which classes programs commonly load. A second one
+// boots cold, loads those, and is checked and saved.
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "gc/core/reservation.h"
+#include "gc/heap.h"
+#include "runtime/boot.h"
+#include "runtime/calls.h"
+#include "runtime/link/application_loader.h"
+#include "runtime/link/class_loading.h"
+#include "runtime/link/initialization.h"
+#include "runtime/natives/io/permissions.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/option_parser.h"
+#include "runtime/snapshot/snapshot.h"
+#include "runtime/text.h"
+#include "runtime/thread/lifecycle.h"
+#include "runtime/vm.h"
+#include "tools/snapshot/generator.h"
+
+namespace gangway {
+namespace {
+
+// Boots cold, and runs `job` on the main thread.
+absl::Status WithVm(Options options, absl::FunctionRef<absl::Status(JavaThread&)> job) {
+  options.snapshot = Options::SnapshotUse::kOff;
+  options.heap.young_bytes = 64 * gc::kMiB;  // An early collection would wake the daemons.
+  Vm vm(options);
+  vm.Part<Permissions>().GrantEverything();
+  absl::Status status = Boot(vm);
+  if (!status.ok()) return status;
+  JavaThread& thread = vm.main_thread();
+  thread.Enter([&] {
+    status = job(thread);
+    if (thread.has_exception())
+      status = absl::InternalError(DescribeThrowable(thread, thread.TakeException()));
+  });
+  return status;
+}
+
+absl::Status Rehearse(JavaThread& thread, std::vector<std::string>& classes) {
+  Class* rehearsal = LoadApplicationClass(thread, "Rehearsal");
+  if (rehearsal != nullptr && InitializeClass(thread, *rehearsal))
+    Call(thread, rehearsal->FindMethod("run", "()V"));
+  ForEachClass(thread, [&](const Class& type) {
+    if (type.loader->kind == LoaderData::Kind::kBoot && !type.Has(Class::kHidden))
+      classes.emplace_back(type.name());
+  });
+  std::ranges::reverse(classes);  // Into the order of loading, so that neighbours share pages.
+  return absl::OkStatus();
+}
+
+// Leaves only what is live, with no reference waiting for a daemon that must stay dormant.
+void Settle(JavaThread& thread) {
+  thread.vm().starter().daemons_awake = true;
+  Object* loader = GetStatic<Object*>(thread, *thread.universe().class_loader_class, "scl");
+  SetField<Object*>(thread, loader, kClassPathField, nullptr);
+  while (!thread.has_exception()) {
+    thread.heap->Collect(thread, "Snapshot");
+    if (!thread.heap->HasPendingReferences()) break;
+    CallStatic(thread, "java/lang/ref/Reference", "processPendingReferences", "()V");
+  }
+  UnloadClasses(thread);
+}
+
+// Translated code holds addresses. No Java code can run after this.
+void ForgetCode(JavaThread& thread) {
+  ForEachClass(thread, [&](Class& type) {
+    type.owner->code_arena = {.zone = Zone::kCode};
+    for (Method& method : type.methods) {
+      method.code = nullptr;
+      for (LinkedSite* site = method.linked_sites; site != nullptr; site = site->next) {
+        if (site->target != nullptr) site->target->code = nullptr;
+      }
+    }
+    for (uint32_t i = 1; i < type.constant_offsets.size(); ++i) {
+      const MetaOffset site = type.resolved.get()[i];
+      if (site != 0 && type.pool().tag(i) == classfile::Tag::kInvokeDynamic) {
+        thread.Metadata<LinkedSite>(site).target->code = nullptr;
+      }
+    }
+  });
+}
+
+// A running VM may have the old file mapped, so that is replaced and never overwritten.
+absl::Status Write(const std::string& path, const SnapshotHeader& header, const char* metadata,
+                   const std::vector<char>& heap) {
+  const std::string partial = path + ".new";
+  std::ofstream file(partial, std::ios::binary);
+  file.write(reinterpret_cast<const char*>(&header), sizeof header);
+  file.seekp(SnapshotHeader::kAlignment)
+      .write(metadata, static_cast<std::streamsize>(header.metadata_bytes));
+  file.seekp(static_cast<std::streamoff>(header.heap_offset)).write(heap.data(), std::ssize(heap));
+  file.close();
+  if (file && std::rename(partial.c_str(), path.c_str()) == 0) return absl::OkStatus();
+  return absl::ErrnoToStatus(errno, "cannot write " + path);
+}
+
+absl::Status Save(JavaThread& thread, const std::vector<std::string>& classes) {
+  Vm& vm = thread.vm();
+  if (WarmUp(thread, classes)) Settle(thread);
+  if (thread.has_exception()) return absl::OkStatus();
+  SnapshotHeader header = {.build_key = kBuildKey, .library_key = LibraryKey(vm)};
+  if (absl::Status status = CheckAndDescribe(thread, header); !status.ok()) return status;
+  const std::vector<char> heap = thread.heap->SaveImage(thread);
+  ForgetCode(thread);
+  header.metadata_bytes = vm.metaspace().metadata_bytes();
+  header.heap_offset =
+      SnapshotHeader::kAlignment + gc::AlignUp(header.metadata_bytes, SnapshotHeader::kAlignment);
+  header.heap_bytes = heap.size();
+  return Write(SnapshotPath(vm), header, vm.metaspace().base(), heap);
+}
+
+absl::Status Generate(std::string_view rehearsal_jar, std::span<const std::string_view> words) {
+  Options options;
+  absl::Status status = ParseOptions(words, options);
+  if (!status.ok()) return status;
+  std::vector<std::string> classes;
+  options.class_path = rehearsal_jar;
+  status = WithVm(options, [&](JavaThread& thread) { return Rehearse(thread, classes); });
+  if (!status.ok()) return status;
+  for (const std::string_view name : kPlaceholderProperties) {
+    options.properties.emplace_back(name, Cat("/placeholder-for-", name, "-"));
+  }
+  return WithVm(options, [&](JavaThread& thread) { return Save(thread, classes); });
+}
+
+}  // namespace
+}  // namespace gangway
+
+int main(int argc, char** argv) {
+  if (argc < 3) {
+    std::fputs("Usage: make_snapshot REHEARSAL_JAR STAMP OPTION...\n", stderr);
+    return EXIT_FAILURE;
+  }
+  clearenv();  // NOLINT(concurrency-mt-unsafe): the builder's locale must not show.
+  const std::vector<std::string_view> options(argv + 3, argv + argc);
+  const absl::Status status = gangway::Generate(argv[1], options);
+  if (status.ok() && std::ofstream(argv[2]) << gangway::kBuildKey.data() << '\n')
+    return EXIT_SUCCESS;
+  std::fprintf(stderr, "make_snapshot: %s\n", status.ToString().c_str());
+  return EXIT_FAILURE;
+}
