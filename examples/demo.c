@@ -3,8 +3,9 @@
 #include "common.h"
 
 static void on_gc(gw_vm* vm, void* data, const gw_gc_event* event) {
-  printf("  GC(%llu) %s, %s: %zu KiB -> %zu KiB in %.2f ms\n", (unsigned long long)event->id,
-         event->collector, event->cause, event->before.used >> 10, event->after.used >> 10,
+  if (event->kind == GW_GC_CONCURRENT_CYCLE) return;
+  printf("  GC(%llu) %s: %zu KiB -> %zu KiB in %.2f ms\n", (unsigned long long)event->id,
+         event->action, event->before.used >> 10, event->after.used >> 10,
          (double)event->duration / 1e6);
 }
 

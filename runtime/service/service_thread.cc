@@ -5,6 +5,7 @@
 
 #include "gc/heap.h"
 #include "runtime/diagnostics/diagnostics.h"
+#include "runtime/link/class_loading.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/thread_list.h"
@@ -108,7 +109,7 @@ void ServiceThread::Post(const gc::Event& event) {
   Lock lock(mutex_);
   notifier_.Record(event, Wants(Source::kGc));
   detector_.OnEvent(event);
-  if (Wants(Source::kGc) || detector_.HasPending()) WakeLocked();
+  if (Wants(Source::kGc) || detector_.HasPending() || MayHaveUnloadEvents()) WakeLocked();
 }
 
 void ServiceThread::Post(const gc::HeapUsage& usage) {
@@ -121,6 +122,11 @@ void ServiceThread::Post(DeferredEvent event) {
   Lock lock(mutex_);
   deferred_.Push(std::move(event));
   WakeLocked();
+}
+
+// Otherwise dead classes are found only when the next one is defined.
+bool ServiceThread::MayHaveUnloadEvents() const {
+  return Wants(Source::kDeferred) && vm_.weak_roots_cleared.load();
 }
 
 void ServiceThread::WakeLocked() {
@@ -156,6 +162,11 @@ bool ServiceThread::DeliverNext(Lock& lock) {
     }
     lock.lock();
     Deliver(lock, alarm->first, alarm->second);
+  }
+  if (MayHaveUnloadEvents()) {
+    lock.unlock();
+    java_thread_->Enter([&] { UnloadClasses(*java_thread_); });
+    lock.lock();
   }
   bool collected = Broadcast(lock, Source::kGc);
   return Broadcast(lock, Source::kDeferred) || collected || alarm.has_value();

@@ -67,6 +67,7 @@ class ServiceThread : public VmPart {
   bool MakeJavaThread(JavaThread& caller);
   EventQueue& QueueOf(Source source);
   void UpdateLiveBytesLevel();
+  bool MayHaveUnloadEvents() const;
   void WakeLocked();
   void Serve();
   bool DeliverNext(Lock& lock);

@@ -132,7 +132,7 @@ TEST(a_blocked_task_says_when_to_resume) {
   }
 
   gw_task receiver = new_task(vm, "Tasks#receive", NO_ARGS);
-  CHECK_EQ(resume(vm, receiver, 0), GW_TASK_BLOCKED);
+  AWAIT(resume(vm, receiver, 0) == GW_TASK_BLOCKED);
   call(vm, "Tasks#send", ARGS(gw_text("across")));
   OK(finish(vm, receiver));
   CHECK_HAS(text_of(vm, result), "across");
