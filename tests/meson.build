@@ -15,3 +15,4 @@ if is_variable('launcher')
   subdir('capi')
   subdir('hosts')
 endif
+subdir('permissions')

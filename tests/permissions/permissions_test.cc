@@ -82,12 +82,13 @@ class PermissionsTest : public testing::Test {
 
 TEST_F(PermissionsTest, NothingIsGrantedButWhatTheLibraryNeeds) {
   EXPECT_EQ(Try("library"), "Europe/Oslo 4 true");
-  for (const char* action : {"read", "stream", "size", "real"}) {
+  for (const char* action : {"read", "stream", "size"}) {
     EXPECT_EQ(Try(action, "open/file"), Denied("reading", "open/file")) << action;
   }
   for (const char* action : {"list", "walk", "watch"}) {
     EXPECT_EQ(Try(action, "open"), Denied("reading", "open")) << action;
   }
+  EXPECT_EQ(Try("real", "open/file"), Denied("reading", root_ / "open/file"));
   EXPECT_EQ(Try("read", "missing"), Denied("reading", "missing"));
   EXPECT_EQ(Try("probe", "open/file"), "false");
   EXPECT_EQ(Try("canonical", "open/in"), "in");

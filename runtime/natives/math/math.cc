@@ -24,11 +24,18 @@ double SquareRoot(double x) {
   return x < 0 ? std::numeric_limits<double>::quiet_NaN() : std::sqrt(x);
 }
 
+// The C library may be several ulps off for huge angles near a multiple of pi/2.
+template <double (*Quick)(double), double (*Strict)(double)>
+double OfAngle(JavaThread& thread, double x) {
+  return std::fabs(x) < 0x1p20 ? Quick(x) : Strict(x);
+}
+
 // The C library's log10 may be two ulps off.
 double CommonLog(double x) { return static_cast<double>(std::log10(static_cast<long double>(x))); }
 
-// C has 1 for powers of 1 whatever the exponent.
+// C differs over signalling NaNs, and has 1 for powers of 1 whatever the exponent.
 double Power(double x, double y) {
+  if (y == 0) return 1;
   if (y == 2) return x * x;
   if (std::fabs(x) == 1 && !std::isfinite(y)) return std::numeric_limits<double>::quiet_NaN();
   return std::pow(x, y);
@@ -129,9 +136,9 @@ NativeTable MathNatives() {
       Leaf<Unary<floor>>(kMath, "floor", "(D)D"),
       Leaf<Unary<ceil>>(kMath, "ceil", "(D)D"),
       Leaf<Unary<rint>>(kMath, "rint", "(D)D"),
-      Leaf<Unary<sin>>(kMath, "sin", "(D)D"),
-      Leaf<Unary<cos>>(kMath, "cos", "(D)D"),
-      Leaf<Unary<tan>>(kMath, "tan", "(D)D"),
+      Leaf<OfAngle<sin, strict::Sin>>(kMath, "sin", "(D)D"),
+      Leaf<OfAngle<cos, strict::Cos>>(kMath, "cos", "(D)D"),
+      Leaf<OfAngle<tan, strict::Tan>>(kMath, "tan", "(D)D"),
       Leaf<Unary<exp>>(kMath, "exp", "(D)D"),
       Leaf<Unary<log>>(kMath, "log", "(D)D"),
       Leaf<Unary<CommonLog>>(kMath, "log10", "(D)D"),

@@ -9,9 +9,14 @@
 #include "runtime/natives/native.h"
 #include "runtime/natives/nio/unix_errors.h"
 #include "runtime/object/allocation.h"
+#include "runtime/object/strings.h"
 
 namespace gangway {
 namespace {
+
+constexpr std::string_view kRegister =
+    "(Ljava/nio/file/Path;[Ljava/nio/file/WatchEvent$Kind;[Ljava/nio/file/WatchEvent$Modifier;)"
+    "Ljava/nio/file/WatchKey;";
 
 int32_t EventSize(JavaThread& thread) { return sizeof(inotify_event); }
 
@@ -28,6 +33,19 @@ int32_t OpenWatcher(JavaThread& thread) {
   int fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
   int number = fd < 0 ? -1 : FilesOf(thread).Add(fd, "");
   return OrUnixException(thread, number < 0 ? -errno : number);
+}
+
+// The library's own thread does the rest. A denial there would end it, and leave the caller
+// waiting, so the permission is checked here first.
+Object* RegisterFolder(JavaThread& thread, Handle self, Handle folder, Handle kinds,
+                       Handle modifiers) {
+  std::string path =
+      ToUtf8(thread, CallVirtual(thread, folder, "toString", "()Ljava/lang/String;").reference);
+  if (!thread.has_exception())
+    WithPinnedFile(thread, {path.empty() ? "." : path}, [](int /*fd*/) { return 0; });
+  if (thread.has_exception()) return nullptr;
+  Local poller(thread, GetField<Object*>(thread, *self, "poller"));
+  return CallVirtual(thread, poller, "register", kRegister, folder, kinds, modifiers).reference;
 }
 
 int32_t AddWatch(JavaThread& thread, int32_t number, int64_t path, int32_t mask) {
@@ -70,6 +88,7 @@ NativeTable WatchServiceNatives() {
       Native<EventSize>(kType, "eventSize", "()I"),
       Native<EventOffsets>(kType, "eventOffsets", "()[I"),
       Native<OpenWatcher>(kType, "inotifyInit", "()I"),
+      Native<RegisterFolder>(kType, "register", kRegister),
       Native<AddWatch>(kType, "inotifyAddWatch", "(IJI)I"),
       Native<RemoveWatch>(kType, "inotifyRmWatch", "(II)V"),
       Native<SetBlocking>(kType, "configureBlocking", "(IZ)V"),
