@@ -43,6 +43,8 @@ class alignas(kCacheLineBytes) Evacuator {
     ChargedVector<Field*> weak_roots;
     int64_t root_nanos = 0;
     int64_t card_nanos = 0;
+    int64_t copy_nanos = 0;
+    int64_t cpu_nanos = 0;
   };
 
   Evacuator(G1CollectedHeap& heap, uint32_t id, TaskQueue<Task>& queue, ToSpace& to_space,

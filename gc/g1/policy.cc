@@ -16,7 +16,7 @@ constexpr double kLeastCopyShare = 0.25;
 constexpr double kNanosPerWorker = 250 * kMicrosecond;
 
 // Copying the smallest objects costs this much, and any eden may be full of them.
-constexpr double kWorstByteNanos = 1.0;
+constexpr double kWorstByteNanos = 0.9;
 // Dearer samples come from the scheduler, not from the work.
 constexpr double kMaxByteNanos = 3;
 constexpr double kMaxCardNanos = 600;
@@ -114,9 +114,11 @@ PausePlan G1Policy::PlanPause(size_t eden_regions, size_t queued_cards, bool sta
   // Dead objects in a promoted region keep others alive, so the sample can mislead for a while.
   constexpr uint32_t kMaxInPlaceStreak = 7;
   constexpr size_t kMinInPlaceRegions = 3;
+  // More than most structures that are built only to be dropped.
+  constexpr size_t kMinDenseBytes = 12 * kMiB;
   PausePlan plan;
-  plan.promote_in_place =
-      eden_is_dense_ && eden_regions >= kMinInPlaceRegions && in_place_streak_ < kMaxInPlaceStreak;
+  plan.promote_in_place = dense_bytes_ >= kMinDenseBytes && eden_regions >= kMinInPlaceRegions &&
+                          in_place_streak_ < kMaxInPlaceStreak;
   in_place_streak_ = plan.promote_in_place ? in_place_streak_ + 1 : 0;
   const bool promote_all = starts_marking || plan.promote_in_place || direct_promotions_ != 0;
   plan.tenuring_threshold = promote_all ? 0 : tenuring_threshold_;
@@ -130,6 +132,10 @@ PausePlan G1Policy::PlanPause(size_t eden_regions, size_t queued_cards, bool sta
   plan.workers = all_workers ? max_workers_
                              : static_cast<uint32_t>(std::clamp<size_t>(
                                    Whole(nanos / kNanosPerWorker), 1, max_workers_));
+  if (solo_pauses_ != 0) {
+    --solo_pauses_;
+    if (nanos < goal_nanos_ && config_.stress_interval == 0) plan.workers = 1;
+  }
   return plan;
 }
 
@@ -155,27 +161,26 @@ void G1Policy::ChooseOldRegions(PausePlan& plan, double budget_nanos, double you
 
 void G1Policy::LearnCosts(const PauseStats& stats) {
   constexpr size_t kMinCardSample = 200;
-  constexpr size_t kMinByteSample = 64 * kKiB;
-  // A long list is copied by one worker, however many there are. More than
-  // two are assumed to help, or their idle time would shrink eden without end.
-  const double serial = std::min(stats.workers, 2U);
+  // A small sample says little, so each is blended with this much at the assumed cost.
+  constexpr double kAssumedBytes = 512 * kKiB;
   if (stats.cards >= kMinCardSample) {
-    card_nanos_.Add(std::min(Real(stats.card_nanos) * serial / Real(stats.cards), kMaxCardNanos));
+    card_nanos_.Add(std::min(Real(stats.card_nanos) / Real(stats.cards), kMaxCardNanos));
   }
-  const bool copied_enough = stats.copied_bytes >= kMinByteSample && !stats.failed;
-  byte_nanos_.Add(
-      copied_enough
-          ? std::min(Real(stats.copy_nanos) * serial / Real(stats.copied_bytes), kMaxByteNanos)
-          : kWorstByteNanos);
+  constexpr double kTolerableLoss = 0.1;
+  constexpr uint32_t kSoloPauses = 64;
+  if (Real(stats.sharing_loss_nanos) > kTolerableLoss * goal_nanos_) solo_pauses_ = kSoloPauses;
+  if (stats.failed) return;
+  byte_nanos_.Add(std::min((Real(stats.copy_nanos) + kAssumedBytes * kWorstByteNanos) /
+                               (Real(stats.copied_bytes) + kAssumedBytes),
+                           kMaxByteNanos));
   if (stats.in_place_bytes == 0) {
-    fixed_nanos_.Add(
-        std::min(Real(stats.total_nanos - stats.card_nanos - stats.copy_nanos), goal_nanos_));
+    fixed_nanos_.Add(std::min(Real(stats.total_nanos - stats.variable_nanos), goal_nanos_));
   }
 }
 
 void G1Policy::AdjustTenuring(const PauseStats& stats) {
   constexpr double kLongLivedShare = 0.75;
-  constexpr uint32_t kDirectPromotionPauses = 16;
+  constexpr uint32_t kLongestDirectRun = 64;
   constexpr size_t kEdenPerSurvivor = 4;
   constexpr size_t kEdenPerCheapSurvivor = 32;
   const uint32_t max_threshold = std::min(config_.max_tenuring_threshold, kAges - 1);
@@ -187,11 +192,13 @@ void G1Policy::AdjustTenuring(const PauseStats& stats) {
   // Where most of what survives once survives again, a second copy is wasted.
   size_t survived_again = 0;
   for (uint32_t age = 1; age < kAges; ++age) survived_again += stats.survived_by_age[age];
-  if (direct_promotions_ != 0) {
-    --direct_promotions_;
-  } else if (stats.survived_by_age[1] > eden_target_bytes() / kEdenPerCheapSurvivor &&
-             Real(survived_again) > kLongLivedShare * Real(stats.survivor_bytes)) {
-    direct_promotions_ = kDirectPromotionPauses;
+  if (direct_promotions_ != 0) --direct_promotions_;
+  if (stats.survivor_bytes <= eden_target_bytes() / kEdenPerCheapSurvivor) return;
+  if (Real(survived_again) < kLongLivedShare * Real(stats.survivor_bytes)) {
+    last_direct_run_ = 0;
+    dense_bytes_ = 0;
+  } else if (stats.survived_by_age[1] > eden_target_bytes() / kEdenPerCheapSurvivor) {
+    direct_promotions_ = last_direct_run_ = std::clamp(2 * last_direct_run_, 1U, kLongestDirectRun);
   }
 }
 
@@ -204,8 +211,8 @@ void G1Policy::OnPause(const PauseStats& stats, size_t old_bytes) {
   if (stats.eden_bytes >= regions_.region_bytes() / 2) {
     const double survival = Real(stats.survived_by_age[0]) / Real(stats.eden_bytes);
     survival_.Add(survival);
-    // It takes two dense pauses, the second of which shows that survivors live on.
-    eden_is_dense_ = survival > kDenseShare && (direct_promotions_ != 0 || eden_is_dense_);
+    dense_bytes_ =
+        survival > kDenseShare ? dense_bytes_ + stats.eden_bytes + stats.in_place_bytes : 0;
   }
   survivor_bytes_ = stats.new_survivor_bytes;
   if (old_bytes < old_bytes_ || has_candidates()) {
@@ -258,7 +265,7 @@ void G1Policy::OnMarked(size_t live_bytes, size_t old_bytes) {
 void G1Policy::OnFullCollection(size_t live_bytes, size_t old_bytes) {
   candidates_.clear();
   survivor_bytes_ = 0;
-  eden_is_dense_ = false;
+  dense_bytes_ = 0;
   old_bytes_at_marking_ = old_bytes_ = old_bytes;
   OnMarked(live_bytes, old_bytes);
 }

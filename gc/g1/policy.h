@@ -18,10 +18,13 @@ inline constexpr uint32_t kAges = 16;
 // What a young or mixed pause did, and how long it took.
 struct PauseStats {
   int64_t total_nanos = 0;
-  // The shares of that which went to cards, and to copying.
+  // The part of that which grows with cards and survivors.
+  int64_t variable_nanos = 0;
+  // Summed over the workers.
   int64_t card_nanos = 0;
   int64_t copy_nanos = 0;
-  uint32_t workers = 1;
+  // How much sooner one undisturbed worker would have been done; usually negative.
+  int64_t sharing_loss_nanos = 0;
   size_t cards = 0;
   // Before the pause. Eden leaves out what was promoted in place.
   size_t eden_bytes = 0;
@@ -139,14 +142,21 @@ class G1Policy {
   Estimate pause_share_{0};
   int64_t last_pause_end_;
 
+  // Where processors are scarce, a worker that loses its own holds up the pause.
+  // Then this many pauses go without the gang.
+  uint32_t solo_pauses_ = 0;
+
   size_t eden_target_ = 0;
   // Eden grows towards what the pause goal allows only while pauses are frequent.
   size_t eden_wish_bytes_;
   size_t survivor_bytes_ = 0;
   uint32_t tenuring_threshold_;
-  // Pauses left in which survivors go straight to old regions.
+  // Pauses left in which survivors go straight to old regions. Each time that
+  // proves right, the next such run is twice as long.
   uint32_t direct_promotions_ = 0;
-  bool eden_is_dense_ = false;
+  uint32_t last_direct_run_ = 0;
+  // Allocated since a pause last found much of eden or of the survivors dead.
+  size_t dense_bytes_ = 0;
   uint32_t in_place_streak_ = 0;
 
   size_t live_bytes_ = 0;

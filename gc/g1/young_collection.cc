@@ -67,7 +67,7 @@ void YoungCollection::GatherCards() {
 
   RememberedSets& sets = heap_.remembered_sets();
   for (Region* region : plan_.old_regions) Merge(*sets.Of(region->index));
-  stats_.card_nanos = NowNanos() - start;
+  stats_.variable_nanos = stats_.card_nanos = NowNanos() - start;
 
   for (Region& region : regions_.all()) {
     if (region.kind == RegionKind::kSurvivor) survivors_.push_back(&region);
@@ -136,22 +136,27 @@ void YoungCollection::Evacuate() {
 
   const int64_t start = NowNanos();
   heap_.gang().RunTask(*this, plan_.workers);
-  stats_.copy_nanos = NowNanos() - start;
-  stats_.workers = plan_.workers;
+  const int64_t elapsed = NowNanos() - start;
+  stats_.variable_nanos += elapsed;
+  if (plan_.workers > 1) stats_.sharing_loss_nanos = elapsed;
   for (Evacuator& evacuator : evacuators_) {
     const Evacuator::Results& results = evacuator.results();
-    stats_.card_nanos += results.card_nanos / plan_.workers;
-    stats_.copy_nanos -= (results.card_nanos + results.root_nanos) / plan_.workers;
+    stats_.card_nanos += results.card_nanos;
+    stats_.copy_nanos += results.copy_nanos;
+    stats_.sharing_loss_nanos -= results.cpu_nanos;
+    stats_.variable_nanos -= results.root_nanos / plan_.workers;
   }
 }
 
 void YoungCollection::Work(uint32_t worker_id) {
   Evacuator& evacuator = evacuators_[worker_id];
   DrainAndSteal(worker_id, [&] {
+    const int64_t start = ThreadCpuNanos();
     ScanRoots(worker_id);
     do {
       Drain(worker_id);
     } while (ScanSomeCards(evacuator));
+    evacuator.results().cpu_nanos += ThreadCpuNanos() - start;
     return true;
   });
 }
@@ -190,7 +195,9 @@ bool YoungCollection::ScanSomeCards(Evacuator& evacuator) {
 
 void YoungCollection::Drain(uint32_t worker_id) {
   Evacuator& evacuator = evacuators_[worker_id];
+  const int64_t start = NowNanos();
   while (evacuator.ProcessBatch()) ShareIfWanted(queue(worker_id));
+  evacuator.results().copy_nanos += NowNanos() - start;
 }
 
 void YoungCollection::ProcessWeakReferences() {

@@ -11,11 +11,15 @@ inline constexpr int64_t kMillisecond = 1000 * kMicrosecond;
 inline constexpr int64_t kSecond = 1000 * kMillisecond;
 inline constexpr int64_t kNever = INT64_MAX;
 
-inline int64_t NowNanos() {
+inline int64_t ReadClock(clockid_t clock) {
   timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  clock_gettime(clock, &now);
   return now.tv_sec * kSecond + now.tv_nsec;
 }
+
+inline int64_t NowNanos() { return ReadClock(CLOCK_MONOTONIC); }
+// The time that this thread has had a processor for.
+inline int64_t ThreadCpuNanos() { return ReadClock(CLOCK_THREAD_CPUTIME_ID); }
 
 }  // namespace gangway::gc
 

@@ -11,9 +11,13 @@ namespace {
 size_t EdenFor(uint32_t goal_millis, int64_t nanos_per_byte) {
   FakeVm vm({.max_pause_millis = goal_millis});
   G1Policy& policy = static_cast<G1CollectedHeap&>(vm.heap()).policy();
-  const int64_t nanos = nanos_per_byte * static_cast<int64_t>(kMiB);
+  const int64_t nanos = nanos_per_byte * static_cast<int64_t>(8 * kMiB);
   for (int i = 0; i < 50; ++i) {
-    policy.OnPause({.total_nanos = nanos, .copy_nanos = nanos, .copied_bytes = kMiB}, 0);
+    policy.OnPause({.total_nanos = nanos,
+                    .variable_nanos = nanos,
+                    .copy_nanos = nanos,
+                    .copied_bytes = 8 * kMiB},
+                   0);
   }
   return policy.eden_target_bytes();
 }
@@ -33,6 +37,15 @@ TEST(G1PolicyTest, ManyDirtyCardsEndEdenEarly) {
   const G1Policy& policy = static_cast<G1CollectedHeap&>(vm.heap()).policy();
   EXPECT_TRUE(policy.CanGrowEden(2, 100));
   EXPECT_FALSE(policy.CanGrowEden(2, 1000000));
+}
+
+TEST(G1PolicyTest, TheGangIsSkippedForSmallPausesAndAfterItWasSlowerThanOneWorker) {
+  FakeVm vm({.parallel_threads = 4});
+  G1Policy& policy = static_cast<G1CollectedHeap&>(vm.heap()).policy();
+  EXPECT_EQ(policy.PlanPause(0, 0, false).workers, 1);
+  EXPECT_EQ(policy.PlanPause(8, 0, false).workers, 4);
+  policy.OnPause({.sharing_loss_nanos = 4 * kMillisecond}, 0);
+  EXPECT_EQ(policy.PlanPause(8, 0, false).workers, 1);
 }
 
 TEST(G1PolicyTest, MarkingStartsByLiveDataAndNotByTheMaximum) {

@@ -78,7 +78,7 @@ TEST(G1Test, ThreadsThatFailTogetherCauseOnePause) {
 }
 
 TEST(G1Test, DenseEdenIsPromotedWhereItLies) {
-  constexpr int32_t kNodes = 600000;
+  constexpr int32_t kNodes = 1000000;
   FakeVm vm(CheckedConfig(64 * kMiB));
   FakeThread thread(vm);
   Object*& head = thread.Root();
