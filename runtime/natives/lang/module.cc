@@ -12,7 +12,6 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
-#include "runtime/text.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -43,12 +42,19 @@ void SetBootUnnamedModule(JavaThread& thread, Handle module) {
   thread.universe().boot_unnamed_module = root;
 }
 
+// Empty unless the package has classes from the image, which those of proxies are not.
+std::string_view LocationOf(const Package* package) {
+  return package != nullptr && package->has_classes && package->module != nullptr
+             ? package->module->location.get()
+             : "";
+}
+
 Object* SystemPackageNames(JavaThread& thread) {
   std::vector<std::string> names;
   {
     std::lock_guard lock(thread.vm().metadata_mutex());
     thread.universe().boot_loader->packages.ForEach([&](const Package& package) {
-      if (package.has_classes && package.module != nullptr) names.emplace_back(package.name());
+      if (!LocationOf(&package).empty()) names.emplace_back(package.name());
     });
   }
   return NewStringArray(thread, names);
@@ -57,8 +63,7 @@ Object* SystemPackageNames(JavaThread& thread) {
 Object* SystemPackageLocation(JavaThread& thread, Handle name) {
   Package* package =
       FindPackage(thread, *thread.universe().boot_loader, ToModifiedUtf8(thread, *name));
-  if (package == nullptr || !package->has_classes || package->module == nullptr) return nullptr;
-  return NewString(thread, Cat("jrt:/", package->module->name()));
+  return LocationOf(package).empty() ? nullptr : NewString(thread, LocationOf(package));
 }
 
 }  // namespace

@@ -88,6 +88,9 @@ public class Loaders {
         System.out.println(Object.class.getResource("Object.class") + " " + Object.class.getResourceAsStream("Object.class").read());
         System.out.println(java.sql.Date.class.getClassLoader().getName() + " " + Object.class.getPackage());
 
+        java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (proxy, method, arguments) -> null);
+        System.out.println(List.of(Package.getPackages()).contains(Object.class.getPackage()));
+
         System.out.println(frames(StackWalker.getInstance(), 50));
         System.out.println(Loaders.class.getDeclaredMethod("frames", StackWalker.class, int.class).invoke(null, StackWalker.getInstance(), 1));
         System.out.println(Loaders.class.getMethod("caller").invoke(null));
