@@ -9,23 +9,8 @@
 
 namespace gangway::interp {
 
-// Reads no more of a slot than the type needs.
 template <typename T>
-[[gnu::always_inline]] inline T Read(const Slot* fp, Reg reg) {
-  return *reinterpret_cast<const T*>(fp + reg);
-}
-
-template <typename T>
-[[gnu::always_inline]] inline void Write(Slot* fp, Reg reg, T value) {
-  if constexpr (std::is_same_v<T, double>) {
-    *reinterpret_cast<double*>(fp + reg) = value;
-  } else {
-    fp[reg] = Slot::Of(value);
-  }
-}
-
-template <typename T>
-[[gnu::always_inline]] inline T ImmediateOf(const Instruction* pc) {
+GW_INLINE T ImmediateOf(const Instruction* pc) {
   if constexpr (sizeof(T) == sizeof(pc->k)) {
     return std::bit_cast<T>(pc->k);
   } else {
@@ -120,62 +105,45 @@ struct Convert {
 };
 
 struct Nop {
-  GW_RUN { return Then::Next(pc, fp, thread); }
+  GW_RUN { return at.Next(); }
 };
 
 struct Move {
-  GW_RUN {
-    fp[pc->a] = fp[pc->b];
-    return Then::Next(pc, fp, thread);
-  }
+  GW_RUN { return at.Give(at.b().bits); }
 };
 
 template <typename T>
 struct Constant {
-  GW_RUN {
-    Write(fp, pc->a, ImmediateOf<T>(pc));
-    return Then::Next(pc, fp, thread);
-  }
+  GW_RUN { return at.Give(ImmediateOf<T>(at.pc)); }
 };
 
 template <typename T, typename Operation>
 struct Unary {
-  GW_RUN {
-    Write(fp, pc->a, Operation::Apply(Read<T>(fp, pc->b)));
-    return Then::Next(pc, fp, thread);
-  }
+  GW_RUN { return at.Give(Operation::Apply(As<T>(at.b()))); }
 };
 
 template <typename T, typename Operation>
 struct Binary {
-  GW_RUN {
-    Write(fp, pc->a, Operation::Apply(Read<T>(fp, pc->b), Read<T>(fp, pc->c)));
-    return Then::Next(pc, fp, thread);
-  }
+  GW_RUN { return at.Give(Operation::Apply(As<T>(at.b()), As<T>(at.c()))); }
 };
 
 template <typename T, typename Operation>
 struct BinaryConstant {
-  GW_RUN {
-    Write(fp, pc->a, Operation::Apply(Read<T>(fp, pc->b), ImmediateOf<T>(pc)));
-    return Then::Next(pc, fp, thread);
-  }
+  GW_RUN { return at.Give(Operation::Apply(As<T>(at.b()), ImmediateOf<T>(at.pc))); }
 };
 
 template <typename T, typename Operation>
 struct CheckedDivision {
   GW_RUN {
-    T x = Read<T>(fp, pc->b);
-    T y = Read<T>(fp, pc->c);
-    if (y == 0) [[unlikely]]
-      return ThrowDivisionByZero(pc, fp, thread);
+    T x = As<T>(at.b());
+    T y = As<T>(at.c());
+    if (y == 0) [[unlikely]] return at.Leave(ThrowDivisionByZero);
     // The least integer divided by -1 would trap. Its negation divided by 1 gives Java's answers.
     if (y == -1) [[unlikely]] {
       x = Negate::Apply(x);
       y = 1;
     }
-    Write(fp, pc->a, Operation::Apply(x, y));
-    return Then::Next(pc, fp, thread);
+    return at.Give(Operation::Apply(x, y));
   }
 };
 

@@ -11,54 +11,52 @@ using Equal = std::equal_to<>;
 using Less = std::less<>;
 using LessOrEqual = std::less_equal<>;
 
-// A condition has `static bool Holds(pc, fp, thread)`.
 template <typename T, typename Relation>
 struct Test {
-  static bool Holds(GW_HANDLER_PARAMETERS) {
-    return Relation()(Read<T>(fp, pc->a), Read<T>(fp, pc->b));
-  }
+  GW_INLINE static bool Holds(auto at) { return Relation()(As<T>(at.a()), As<T>(at.b())); }
 };
 
 template <typename T, typename Relation>
 struct TestConstant {
-  static bool Holds(GW_HANDLER_PARAMETERS) { return Relation()(Read<T>(fp, pc->a), T{pc->k}); }
+  GW_INLINE static bool Holds(auto at) { return Relation()(As<T>(at.a()), T{at.pc->k}); }
 };
 
 struct IsNull {
-  static bool Holds(GW_HANDLER_PARAMETERS) { return fp[pc->a].reference == nullptr; }
+  GW_INLINE static bool Holds(auto at) { return at.a().bits == 0; }
 };
 
 template <typename Property>
 struct TestObject {
-  [[gnu::always_inline]] static bool Holds(GW_HANDLER_PARAMETERS) {
-    const Object* object = fp[pc->a].reference;
-    return object != nullptr && Property::Holds(pc, object, thread);
+  GW_INLINE static bool Holds(auto at) {
+    const auto* object = As<Object*>(at.a());
+    return object != nullptr && Property::Holds(at.pc, object, at.thread);
   }
 };
 
 template <typename Condition, bool kWhen>
 struct Branch {
   GW_RUN {
-    if (Condition::Holds(pc, fp, thread) != kWhen) return Then::Next(pc, fp, thread);
+    if (Condition::Holds(at) != kWhen) return at.Next();
     // Keeps the two ways apart: as a conditional move, the choice would stall
     // every later instruction instead of being predicted.
     asm volatile("");
-    return Dispatch(pc->After(pc->jump), fp, thread);
+    return at.JumpBy(at.pc->jump);
   }
 };
 
-struct Jump {
-  GW_RUN { return Dispatch(pc->After(pc->jump), fp, thread); }
-};
-
-// The frame was within the limit when it was entered, so only a request fails this.
-template <typename Semantics>
-struct Polling {
+// A loop mostly goes round. Its frame was within the limit when it was entered,
+// so only a request fails the poll.
+template <typename Condition, bool kWhen>
+struct Loop {
   GW_RUN {
-    if (thread.IsBeyondLimit(fp)) [[unlikely]]
-      return PollAndRetry(pc, fp, thread);
-    return Semantics::template Run<Then>(pc, fp, thread);
+    if (Condition::Holds(at) != kWhen) [[unlikely]] return at.Next();
+    if (at.thread.IsBeyondLimit(at.fp)) [[unlikely]] return at.Leave(PollAndRetry);
+    return at.JumpBy(at.pc->jump);
   }
+};
+
+struct Always {
+  static bool Holds(auto /*at*/) { return true; }
 };
 
 inline const int32_t* SwitchTable(const Instruction* pc) {
@@ -68,21 +66,20 @@ inline const int32_t* SwitchTable(const Instruction* pc) {
 // k is the first key, and l the number of cases.
 struct TableSwitch {
   GW_RUN {
-    uint32_t index = Read<uint32_t>(fp, pc->a) - static_cast<uint32_t>(pc->k);
-    if (index >= static_cast<uint32_t>(pc->l)) return Dispatch(pc->After(pc->jump), fp, thread);
-    return Dispatch(pc->After(SwitchTable(pc)[index]), fp, thread);
+    uint32_t index = As<uint32_t>(at.a()) - static_cast<uint32_t>(at.pc->k);
+    if (index >= static_cast<uint32_t>(at.pc->l)) return at.JumpBy(at.pc->jump);
+    return at.JumpBy(SwitchTable(at.pc)[index]);
   }
 };
 
 // l pairs of key and distance, in order of key.
 struct LookupSwitch {
   GW_RUN {
-    auto key = Read<int32_t>(fp, pc->a);
-    const int32_t* pair = SwitchTable(pc);
-    for (ptrdiff_t count = pc->l; count > 1; count -= count / 2)
-      pair += pair[count / 2 * 2] <= key ? count / 2 * 2 : 0;
-    if (pc->l == 0 || pair[0] != key) return Dispatch(pc->After(pc->jump), fp, thread);
-    return Dispatch(pc->After(pair[1]), fp, thread);
+    auto key = As<int32_t>(at.a());
+    const int32_t* pair = SwitchTable(at.pc);
+    for (size_t count = at.pc->l; count > 1; count -= count / 2) pair += pair[count / 2 * 2] <= key ? count / 2 * 2 : 0;
+    if (at.pc->l == 0 || pair[0] != key) return at.JumpBy(at.pc->jump);
+    return at.JumpBy(pair[1]);
   }
 };
 

@@ -1,11 +1,12 @@
 #include "interp/exec/calls.h"
 
 #include "interp/translate/translator.h"
+#include "runtime/vm.h"
 
 namespace gangway::interp {
 namespace {
 
-[[gnu::always_inline]] inline void RetryOnceWithin(GW_HANDLER_PARAMETERS, const Slot* needed) {
+GW_INLINE void RetryOnceWithin(GW_HANDLER_PARAMETERS, const Slot* needed) {
   Anchor(pc, fp, thread);
   if (!thread.HandleLimit(needed)) return Unwind(pc, fp, thread);
   return Dispatch(pc, fp, thread);
@@ -16,6 +17,17 @@ const Code* Select(GW_HANDLER_PARAMETERS, Method& resolved) {
   Anchor(pc, fp, thread);
   Method* method = SelectMethod(thread, thread.ClassOf(fp[pc->c].reference), resolved);
   return method == nullptr ? nullptr : CodeOf(thread, *method);
+}
+
+void CountMiss(const Instruction* call, JavaThread& thread, const Class& caller, const Method& target) {
+  uint16_t misses = ReadShared(call->misses);
+  if (InlineCache::IsSettled(misses)) return;
+  InlineCache cache = ReadCache(call->wide);
+  if (cache.receiver == 0 || &CachedCode(call, cache)->method() != &target) misses |= InlineCache::kManyTargets;
+  Patch(call->misses, ++misses);
+  if (!InlineCache::IsSettled(misses)) return;
+  void* table = thread.vm().metaspace().Allocate(caller.owner->code_arena, sizeof(uint64_t) << InlineCache::kMoreCachesBits);
+  if (table != nullptr) Patch(call->more_caches, DistanceFrom(call, table));
 }
 
 }  // namespace
@@ -42,17 +54,20 @@ void CallSelected(GW_HANDLER_PARAMETERS, Method& resolved) {
 }
 
 void CallUncached(GW_HANDLER_PARAMETERS) {
-  const Code* code = Select(pc, fp, thread, MethodOf(pc));
+  auto& resolved = thread.Metadata<Method>(pc->method);
+  Class& receiver = thread.ClassOf(fp[pc->c].reference);
+  const Method* method = FindSelectedMethod(receiver, resolved);
+  const Code* code = method != nullptr ? method->code.get() : nullptr;
+  if (code == nullptr) code = Select(pc, fp, thread, resolved);
   if (code == nullptr) return Unwind(pc, fp, thread);
-  const Class& receiver = thread.ClassOf(fp[pc->c].reference);
-  InlineCache cache = ReadCache(pc);
-  // The cache must not outlast the class, whose id could come back as another's.
-  if (cache.receiver == 0 && receiver.Outlives(*CodeOfFrame(fp)->method().holder)) {
-    WriteCache(pc, receiver.id, code);
-  } else if (uint16_t misses = ReadShared(pc->misses); !InlineCache::IsSettled(misses)) {
-    bool differs = cache.receiver == 0 || &CachedCode(pc, cache)->method() != &code->method();
-    Patch(pc->misses,
-          static_cast<uint16_t>((misses + 1) | (differs ? InlineCache::kManyTargets : 0)));
+  // A cache must not outlast the class, whose id could come back as another's.
+  const Class& caller = *CodeOfFrame(fp)->method().holder;
+  const uint64_t* entry = MoreCacheEntry(pc, receiver.id);
+  if (entry == nullptr) entry = &pc->wide;
+  if (ReadShared(*entry) == 0 && receiver.Outlives(caller)) {
+    WriteCache(pc, *entry, receiver.id, code);
+  } else if (entry == &pc->wide) {
+    CountMiss(pc, thread, caller, code->method());
   }
   return Enter(pc, fp, thread, code);
 }

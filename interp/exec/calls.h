@@ -14,81 +14,63 @@ inline constexpr size_t kCallSize = InfoOf(Op::kCall).size;
 // These translate the method, or select it first, and then call it.
 void CallUntranslated(GW_HANDLER_PARAMETERS, Method& method);
 void CallSelected(GW_HANDLER_PARAMETERS, Method& resolved);
-// Fills the inline cache or counts the miss, too.
+// For a receiver that neither of the site's caches holds.
 void CallUncached(GW_HANDLER_PARAMETERS);
 
 // One comparison checks for both stack overflow and requests.
-[[gnu::always_inline]] inline void Enter(GW_HANDLER_PARAMETERS, const Code* code) {
+GW_INLINE void Enter(GW_HANDLER_PARAMETERS, const Code* code) {
   Slot* frame = fp + pc->b;
-  if (thread.IsBeyondLimit(frame)) [[unlikely]]
-    return MakeRoomAndRetry(pc, fp, thread);
+  if (thread.IsBeyondLimit(frame)) [[unlikely]] return MakeRoomAndRetry(pc, fp, thread);
   frame[kCallerSlot].bits = std::bit_cast<uint64_t>(pc);
   frame[kCodeSlot].bits = std::bit_cast<uint64_t>(code);
   return Dispatch(code->At(0), frame, thread);
 }
 
-[[gnu::always_inline]] inline void EnterMethod(GW_HANDLER_PARAMETERS, Method& method) {
+GW_INLINE void EnterMethod(GW_HANDLER_PARAMETERS, Method& method) {
   const Code* code = method.code;
-  if (code == nullptr) [[unlikely]]
-    return CallUntranslated(pc, fp, thread, method);
+  if (code == nullptr) [[unlikely]] return CallUntranslated(pc, fp, thread, method);
   return Enter(pc, fp, thread, code);
 }
 
-[[gnu::always_inline]] inline void ReturnTo(Slot* fp, JavaThread& thread, Slot result) {
+GW_INLINE void ReturnTo(Slot* fp, JavaThread& thread, Slot result) {
   const Instruction* call = CallerOfFrame(fp);
   fp -= call->b;
   fp[call->a] = result;
   return Dispatch(call->After(kCallSize), fp, thread);
 }
 
-inline Method& MethodOf(const Instruction* call) {
-  return *static_cast<Method*>(const_cast<void*>(call->pointer));
-}
-inline const Code* DirectCode(const Instruction* call) {
-  return std::bit_cast<const Code*>(ReadShared(call->wide));
-}
+inline const Code* DirectCode(const Instruction* call) { return std::bit_cast<const Code*>(ReadShared(call->wide)); }
 
 template <bool kChecksNull>
 struct CallDirect {
   GW_RUN {
-    if (kChecksNull && fp[pc->c].reference == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    return Enter(pc, fp, thread, DirectCode(pc));
+    if (kChecksNull && at.c().bits == 0) [[unlikely]] return at.Leave(ThrowNullPointer);
+    return Enter(at.pc, at.fp, at.thread, DirectCode(at.pc));
   }
 };
 
 template <bool kChecksNull>
 struct CallLeaf {
   GW_RUN {
-    if (kChecksNull && fp[pc->c].reference == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    LeafResult result = std::bit_cast<LeafFunction>(pc->wide)(thread, fp + pc->c);
-    if (!result.done) [[unlikely]]
-      return EnterMethod(pc, fp, thread, MethodOf(pc));
-    fp[pc->a] = result.value;
-    return Then::Next(pc, fp, thread);
+    if (kChecksNull && at.c().bits == 0) [[unlikely]] return at.Leave(ThrowNullPointer);
+    JavaThread& thread = at.thread;
+    LeafResult result = std::bit_cast<LeafFunction>(at.pc->wide)(thread, at.fp + at.pc->c);
+    if (!result.done) [[unlikely]] return EnterMethod(at.pc, at.fp, thread, thread.Metadata<Method>(at.pc->method));
+    return at.Give(result.value.bits);
   }
 };
 
-template <bool kInterface>
 struct CallDispatched {
   GW_RUN {
-    const Object* receiver = fp[pc->c].reference;
-    if (receiver == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    InlineCache cache = ReadCache(pc);
-    if (receiver->shape_id() == cache.receiver) [[likely]]
-      return Enter(pc, fp, thread, CachedCode(pc, cache));
-    if (!InlineCache::IsSettled(ReadShared(pc->misses))) [[unlikely]]
-      return CallUncached(pc, fp, thread);
-    Class& type = thread.ClassOf(receiver);
-    Method& resolved = MethodOf(pc);
-    Method* method =
-        kInterface ? FindInterfaceMethod(type, resolved) : &*type.vtable()[resolved.dispatch_index];
-    const Code* code = method != nullptr ? method->code.get() : nullptr;
-    if (code == nullptr) [[unlikely]]
-      return CallSelected(pc, fp, thread, resolved);
-    return Enter(pc, fp, thread, code);
+    const auto* receiver = As<Object*>(at.c());
+    if (receiver == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
+    gc::ShapeId id = receiver->shape_id();
+    InlineCache cache = ReadCache(at.pc->wide);
+    if (cache.receiver != id) {
+      const uint64_t* entry = MoreCacheEntry(at.pc, id);
+      if (entry == nullptr || (cache = ReadCache(*entry)).receiver != id) [[unlikely]] return at.Leave(CallUncached);
+    }
+    return Enter(at.pc, at.fp, at.thread, CachedCode(at.pc, cache));
   }
 };
 
@@ -96,9 +78,8 @@ struct CallDispatched {
 template <typename Policy>
 struct CallWithAppendix {
   GW_RUN {
-    Write(fp, static_cast<Reg>(pc->b - 1),
-          ReadRoot<Policy>(thread, std::bit_cast<uint64_t>(pc->pointer)));
-    return Enter(pc, fp, thread, DirectCode(pc));
+    at.fp[at.pc->b - 1].reference = Policy::Load(at.thread, std::bit_cast<typename Policy::Field*>(at.pc->pointer));
+    return Enter(at.pc, at.fp, at.thread, DirectCode(at.pc));
   }
 };
 
@@ -106,14 +87,12 @@ struct CallWithAppendix {
 template <typename Policy>
 struct CallHandle {
   GW_RUN {
-    Object* handle = fp[pc->c].reference;
-    if (handle == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    Object* form =
-        Policy::Load(thread, handle->At<typename Policy::Field>(thread.fields().handle_form));
-    Object* member =
-        Policy::Load(thread, form->At<typename Policy::Field>(thread.fields().form_entry));
-    return EnterMethod(pc, fp, thread, TargetOfMember(thread, member));
+    JavaThread& thread = at.thread;
+    Object* handle = As<Object*>(at.c());
+    if (handle == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
+    Object* form = Policy::Load(thread, handle->At<typename Policy::Field>(thread.fields().handle_form));
+    Object* member = Policy::Load(thread, form->At<typename Policy::Field>(thread.fields().form_entry));
+    return EnterMethod(at.pc, at.fp, thread, TargetOfMember(thread, member));
   }
 };
 
@@ -121,53 +100,49 @@ struct CallHandle {
 template <bool kSelects>
 struct CallMember {
   GW_RUN {
-    Method& method = TargetOfMember(thread, fp[pc->b].reference);
-    if (!method.is_static() && fp[pc->c].reference == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    if (kSelects) return CallSelected(pc, fp, thread, method);
-    return EnterMethod(pc, fp, thread, method);
+    Method& method = TargetOfMember(at.thread, As<Object*>(at.b()));
+    if (!method.is_static() && at.c().bits == 0) [[unlikely]] return at.Leave(ThrowNullPointer);
+    if (kSelects) return CallSelected(at.pc, at.fp, at.thread, method);
+    return EnterMethod(at.pc, at.fp, at.thread, method);
   }
 };
 
 struct Native {
   GW_RUN {
-    Anchor(pc, fp, thread);
-    Slot result = std::bit_cast<NativeFunction>(pc->wide)(thread, fp + pc->c, pc->pointer);
-    if (thread.has_exception()) [[unlikely]]
-      return Unwind(pc, fp, thread);
-    fp[pc->a] = result;
-    return Then::Next(pc, fp, thread);
+    Anchor(at.pc, at.fp, at.thread);
+    Slot result = std::bit_cast<NativeFunction>(at.pc->wide)(at.thread, at.fp + at.pc->c, at.pc->pointer);
+    if (at.thread.has_exception()) [[unlikely]] return at.Leave(Unwind);
+    return at.Give(result.bits);
   }
 };
 
 // Starts a method that has a leaf, for callers that could not know.
 struct TryLeaf {
   GW_RUN {
-    LeafResult result = std::bit_cast<LeafFunction>(pc->wide)(thread, fp + pc->c);
-    if (result.done) [[likely]]
-      return ReturnTo(fp, thread, result.value);
-    return Then::Next(pc, fp, thread);
+    LeafResult result = std::bit_cast<LeafFunction>(at.pc->wide)(at.thread, at.fp + at.pc->c);
+    if (result.done) [[likely]] return ReturnTo(at.fp, at.thread, result.value);
+    return at.Next();
   }
 };
 
 struct Register {
-  static Slot Get(const Instruction* pc, const Slot* fp) { return fp[pc->a]; }
+  GW_INLINE static Slot Get(auto at) { return at.a(); }
 };
 struct LowBit {
-  static Slot Get(const Instruction* pc, const Slot* fp) { return {fp[pc->a].bits & 1}; }
+  GW_INLINE static Slot Get(auto at) { return {at.a().bits & 1}; }
 };
 struct Immediate {
-  static Slot Get(const Instruction* pc, const Slot* fp) { return Slot::Of(pc->k); }
+  GW_INLINE static Slot Get(auto at) { return Slot::Of(at.pc->k); }
 };
 
 template <typename Result>
 struct Return {
   GW_RUN {
     if constexpr (std::is_void_v<Result>) {
-      const Instruction* call = CallerOfFrame(fp);
-      return Dispatch(call->After(kCallSize), fp - call->b, thread);
+      const Instruction* call = CallerOfFrame(at.fp);
+      return Dispatch(call->After(kCallSize), at.fp - call->b, at.thread);
     } else {
-      return ReturnTo(fp, thread, Result::Get(pc, fp));
+      return ReturnTo(at.fp, at.thread, Result::Get(at));
     }
   }
 };
@@ -175,15 +150,14 @@ struct Return {
 // For a frame too large for the stack's slack; a is its size.
 struct CheckStack {
   GW_RUN {
-    if (thread.IsBeyondLimit(fp + pc->a)) [[unlikely]]
-      return GrowFrameAndRetry(pc, fp, thread);
-    return Then::Next(pc, fp, thread);
+    if (at.thread.IsBeyondLimit(at.fp + at.pc->a)) [[unlikely]] return at.Leave(GrowFrameAndRetry);
+    return at.Next();
   }
 };
 
 // Follows the call that Engine::Invoke makes, and so returns to C++.
 struct Exit {
-  GW_RUN {}
+  static void Run(auto /*at*/) {}
 };
 
 }  // namespace gangway::interp

@@ -10,237 +10,183 @@
 namespace gangway::interp {
 
 // Loads acquire and stores release. That is free on x86-64, and leaves only the
-// fence after a store for `volatile` to add.
+// fence after a store for `volatile` to add. Each Try fails where it would need a call.
 template <typename T>
 struct Primitive {
   using Field = T;
+  using Value = T;
 
-  static Slot Load(JavaThread& thread, Field* field) {
-    return Slot::Of(__atomic_load_n(field, __ATOMIC_ACQUIRE));
-  }
-  static bool TryStore(JavaThread& thread, Field* field, Slot value) {
-    __atomic_store_n(field, value.As<T>(), __ATOMIC_RELEASE);
+  GW_INLINE static bool TryLoad(JavaThread& thread, Field* field, T& value) {
+    value = Load(thread, field);
     return true;
   }
-  static void Store(JavaThread& thread, Object* holder, Field* field, Slot value) {
-    TryStore(thread, field, value);
+  GW_INLINE static bool TryStore(JavaThread& thread, Field* field, T value) {
+    Store(thread, nullptr, field, value);
+    return true;
   }
+  static T Load(JavaThread& thread, Field* field) { return __atomic_load_n(field, __ATOMIC_ACQUIRE); }
+  static void Store(JavaThread& thread, Object* holder, Field* field, T value) { __atomic_store_n(field, value, __ATOMIC_RELEASE); }
+  static T Narrow(Slot value) { return As<T>(value); }
 };
 
 struct Boolean : Primitive<int8_t> {
-  static bool TryStore(JavaThread& thread, Field* field, Slot value) {
-    return Primitive::TryStore(thread, field, {value.bits & 1});
-  }
-  static void Store(JavaThread& thread, Object* holder, Field* field, Slot value) {
-    TryStore(thread, field, value);
-  }
+  static int8_t Narrow(Slot value) { return static_cast<int8_t>(value.bits & 1); }
 };
 
 template <typename Policy>
-struct Reference {
-  using Field = typename Policy::Field;
+struct Reference : Policy {
+  using Value = Object*;
 
-  [[gnu::always_inline]] static Slot Load(JavaThread& thread, Field* field) {
-    return Slot::Of(Policy::Load(thread, field));
-  }
-  [[gnu::always_inline]] static bool TryStore(JavaThread& thread, Field* field, Slot value) {
-    return Policy::TryStore(thread, field, value.reference);
-  }
-  static void Store(JavaThread& thread, Object* holder, Field* field, Slot value) {
-    Policy::Store(thread, holder, field, value.reference);
-  }
+  static Object* Narrow(Slot value) { return As<Object*>(value); }
 };
 
-template <typename Policy>
-[[gnu::always_inline]] inline Object* ReadRoot(JavaThread& thread, uint64_t slot) {
-  return Policy::Load(thread, std::bit_cast<typename Policy::Field*>(slot));
-}
-
-// The whole store of register a, with its barrier's calls.
-template <typename Storage, size_t kSize>
-GW_COLD_HANDLER StoreSlowly(GW_HANDLER_PARAMETERS, Object* holder, typename Storage::Field* field) {
-  Storage::Store(thread, holder, field, fp[pc->a]);
-  return Dispatch(pc->After(kSize), fp, thread);
-}
-
-template <typename Storage, typename Then>
-[[gnu::always_inline]] inline void StoreAndGoOn(GW_HANDLER_PARAMETERS, Object* holder,
-                                                typename Storage::Field* field) {
-  if (!Storage::TryStore(thread, field, fp[pc->a])) [[unlikely]]
-    return StoreSlowly<Storage, Then::kSize>(pc, fp, thread, holder, field);
-  return Then::Next(pc, fp, thread);
-}
+// An access has `Run(at, holder, field)`, and moves a value between the field and register a.
+#define GW_ACCESS GW_INLINE static void Run(auto at, Object* holder, typename Storage::Field* field)
 
 template <typename Storage>
-[[gnu::always_inline]] inline typename Storage::Field* FieldOf(Object* object,
-                                                               const Instruction* pc) {
-  return object->At<typename Storage::Field>(static_cast<uint32_t>(pc->k));
-}
+struct Load {
+  using Field = typename Storage::Field;
 
-template <typename Storage>
-void StoreVolatile(GW_HANDLER_PARAMETERS, Object* holder) {
-  Storage::Store(thread, holder, FieldOf<Storage>(holder, pc), fp[pc->a]);
-  std::atomic_thread_fence(std::memory_order_seq_cst);
-}
-
-template <typename Policy>
-struct LoadRoot {
-  GW_RUN {
-    Write(fp, pc->a, ReadRoot<Policy>(thread, pc->wide));
-    return Then::Next(pc, fp, thread);
+  GW_ACCESS {
+    typename Storage::Value value;
+    if (!Storage::TryLoad(at.thread, field, value)) [[unlikely]] return at.Leave(Slowly<decltype(at)::kSize>, field);
+    return at.Give(value);
   }
-};
 
-// Register b holds the object, and k is the field's offset.
-template <typename Storage>
-struct GetField {
-  GW_RUN {
-    Object* object = fp[pc->b].reference;
-    if (object == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    fp[pc->a] = Storage::Load(thread, FieldOf<Storage>(object, pc));
-    return Then::Next(pc, fp, thread);
+  template <size_t kSize>
+  [[gnu::noinline]] static void Slowly(GW_HANDLER_PARAMETERS, Field* field) {
+    return Cursor<kSize>{pc, fp, thread}.Give(Storage::Load(thread, field));
   }
 };
 
 template <typename Storage>
-struct PutField {
-  GW_RUN {
-    Object* object = fp[pc->b].reference;
-    if (object == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    return StoreAndGoOn<Storage, Then>(pc, fp, thread, object, FieldOf<Storage>(object, pc));
+struct Store {
+  using Field = typename Storage::Field;
+
+  GW_ACCESS {
+    if (!Storage::TryStore(at.thread, field, Storage::Narrow(at.a()))) [[unlikely]] return at.Leave(Slowly<decltype(at)::kSize>, holder, field);
+    return at.Next();
+  }
+
+  template <size_t kSize>
+  [[gnu::noinline]] static void Slowly(GW_HANDLER_PARAMETERS, Object* holder, Field* field) {
+    Storage::Store(thread, holder, field, Storage::Narrow(fp[pc->a]));
+    return Cursor<kSize>{pc, fp, thread}.Next();
   }
 };
 
 template <typename Storage>
-struct PutVolatile {
-  GW_RUN {
-    Object* object = fp[pc->b].reference;
-    if (object == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    StoreVolatile<Storage>(pc, fp, thread, object);
-    return Then::Next(pc, fp, thread);
-  }
-};
+struct StoreVolatile {
+  using Field = typename Storage::Field;
 
-// `wide` is the root slot of the mirror that holds the field.
-template <typename Policy>
-struct Statics {
-  template <typename Storage>
-  struct Get {
-    GW_RUN {
-      fp[pc->a] = Storage::Load(thread, FieldOf<Storage>(ReadRoot<Policy>(thread, pc->wide), pc));
-      return Then::Next(pc, fp, thread);
-    }
-  };
-
-  template <typename Storage>
-  struct Put {
-    GW_RUN {
-      Object* mirror = ReadRoot<Policy>(thread, pc->wide);
-      return StoreAndGoOn<Storage, Then>(pc, fp, thread, mirror, FieldOf<Storage>(mirror, pc));
-    }
-  };
-
-  template <typename Storage>
-  struct PutVolatile {
-    GW_RUN {
-      StoreVolatile<Storage>(pc, fp, thread, ReadRoot<Policy>(thread, pc->wide));
-      return Then::Next(pc, fp, thread);
-    }
-  };
-};
-
-struct ArrayLength {
-  GW_RUN {
-    const Object* array = fp[pc->b].reference;
-    if (array == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    Write(fp, pc->a, array->length());
-    return Then::Next(pc, fp, thread);
-  }
-};
-
-// Checks the array in register b and the index in c, and runs Access on the element.
-template <typename Storage, typename Access>
-struct WithElement {
-  GW_RUN {
-    Object* array = fp[pc->b].reference;
-    if (array == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    auto index = Read<uint32_t>(fp, pc->c);
-    if (index >= static_cast<uint32_t>(array->length())) [[unlikely]]
-      return ThrowIndexOutOfBounds(pc, fp, thread);
-    return Access::template Run<Then>(pc, fp, thread, array,
-                                      array->elements<typename Storage::Field>() + index);
-  }
-};
-
-#define GW_RUN_ON_ELEMENT                                                      \
-  template <typename Then>                                                     \
-  [[gnu::always_inline]] static void Run(GW_HANDLER_PARAMETERS, Object* array, \
-                                         typename Storage::Field* element)
-
-template <typename Storage>
-struct LoadElement {
-  GW_RUN_ON_ELEMENT {
-    fp[pc->a] = Storage::Load(thread, element);
-    return Then::Next(pc, fp, thread);
+  GW_ACCESS {
+    Storage::Store(at.thread, holder, field, Storage::Narrow(at.a()));
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    return at.Next();
   }
 };
 
 template <typename Storage>
-struct StoreElement {
-  GW_RUN_ON_ELEMENT { return StoreAndGoOn<Storage, Then>(pc, fp, thread, array, element); }
-};
+struct StoreElement : Store<Storage> {};
 
 // bastore, which serves arrays of booleans and of bytes.
 template <>
 struct StoreElement<Boolean> {
   using Storage = Primitive<int8_t>;
+  using Field = int8_t;
 
-  GW_RUN_ON_ELEMENT {
-    bool is_boolean = &thread.ClassOf(array) == &thread.universe().ArrayOfType(BasicType::kBoolean);
-    Storage::TryStore(thread, element, {fp[pc->a].bits & (is_boolean ? 1 : 0xff)});
-    return Then::Next(pc, fp, thread);
+  GW_ACCESS {
+    bool is_boolean = &at.thread.ClassOf(holder) == &at.thread.universe().ArrayOfType(BasicType::kBoolean);
+    Storage::Store(at.thread, holder, field, is_boolean ? Boolean::Narrow(at.a()) : Storage::Narrow(at.a()));
+    return at.Next();
   }
 };
 
 template <typename Policy>
 struct StoreElement<Reference<Policy>> {
   using Storage = Reference<Policy>;
+  using Field = typename Storage::Field;
 
-  GW_RUN_ON_ELEMENT {
-    if (const Object* value = fp[pc->a].reference) {
-      const Class& expected = *thread.ClassOf(array).component;
-      const Class& actual = thread.ClassOf(value);
-      if (&actual != &expected && (expected.depth == Class::kDisplaySize ||
-                                   actual.display[expected.depth] != expected.id)) [[unlikely]] {
-        return CheckFully(pc, fp, thread, array, element);
-      }
+  GW_ACCESS {
+    if (const auto* value = As<Object*>(at.a())) {
+      const Class& expected = *at.thread.ClassOf(holder).component;
+      const Class& actual = at.thread.ClassOf(value);
+      bool fits = expected.depth < Class::kDisplaySize ? actual.display[expected.depth] == expected.id : &actual == &expected;
+      if (!fits) [[unlikely]] return at.Leave(CheckFully, holder, field);
     }
-    return StoreAndGoOn<Storage, Then>(pc, fp, thread, array, element);
+    return Store<Storage>::Run(at, holder, field);
   }
 
-  [[gnu::noinline]] static void CheckFully(GW_HANDLER_PARAMETERS, Object* array,
-                                           typename Storage::Field* element);
+  [[gnu::noinline]] static void CheckFully(GW_HANDLER_PARAMETERS, Object* array, Field* element) {
+    if (!thread.ClassOf(fp[pc->a].reference).IsSubtypeOf(*thread.ClassOf(array).component)) return ThrowArrayStore(pc, fp, thread);
+    return Store<Storage>::Run(Cursor<InfoOf(Op::kPutElementRef).size>{pc, fp, thread}, array, element);
+  }
 };
 
-template <typename Policy>
-void StoreElement<Reference<Policy>>::CheckFully(GW_HANDLER_PARAMETERS, Object* array,
-                                                 typename Storage::Field* element) {
-  if (!thread.ClassOf(fp[pc->a].reference).IsSubtypeOf(*thread.ClassOf(array).component))
-    return ThrowArrayStore(pc, fp, thread);
-  return StoreSlowly<Storage, InfoOf(Op::kPutElementRef).size>(pc, fp, thread, array, element);
+#undef GW_ACCESS
+
+// k is the field's offset.
+template <typename Access>
+GW_INLINE void AccessField(auto at, Object* holder) {
+  return Access::Run(at, holder, holder->At<typename Access::Field>(static_cast<uint32_t>(at.pc->k)));
 }
 
-#undef GW_RUN_ON_ELEMENT
+// Register b holds the object.
+template <typename Access>
+struct OnField {
+  GW_RUN {
+    auto* object = As<Object*>(at.b());
+    if (object == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
+    return AccessField<Access>(at, object);
+  }
+};
 
-template <typename Storage>
-using GetElement = WithElement<Storage, LoadElement<Storage>>;
-template <typename Storage>
-using PutElement = WithElement<Storage, StoreElement<Storage>>;
+// Register b holds the array, and c the index.
+template <typename Access>
+struct OnElement {
+  GW_RUN {
+    auto* array = As<Object*>(at.b());
+    if (array == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
+    auto index = As<uint32_t>(at.c());
+    if (index >= static_cast<uint32_t>(array->length())) [[unlikely]] return at.Leave(ThrowIndexOutOfBounds);
+    return Access::Run(at, array, array->template elements<typename Access::Field>() + index);
+  }
+};
+
+// `wide` is the address of a root slot.
+template <typename Policy>
+GW_INLINE typename Policy::Field* RootOf(const Instruction* pc) {
+  return std::bit_cast<typename Policy::Field*>(pc->wide);
+}
+
+template <typename Policy>
+struct LoadRoot {
+  GW_RUN { return Load<Reference<Policy>>::Run(at, nullptr, RootOf<Policy>(at.pc)); }
+};
+
+// The root is the mirror that holds the field.
+template <typename Policy, typename Access>
+struct OnStatic {
+  GW_RUN {
+    Object* mirror;
+    if (!Policy::TryLoad(at.thread, RootOf<Policy>(at.pc), mirror)) [[unlikely]] return at.Leave(Slowly<decltype(at)::kSize>);
+    if (mirror == nullptr) __builtin_unreachable();
+    return AccessField<Access>(at, mirror);
+  }
+
+  template <size_t kSize>
+  [[gnu::noinline]] static void Slowly(GW_HANDLER_PARAMETERS) {
+    return AccessField<Access>(Cursor<kSize>{pc, fp, thread}, Policy::Load(thread, RootOf<Policy>(pc)));
+  }
+};
+
+struct ArrayLength {
+  GW_RUN {
+    const auto* array = As<Object*>(at.b());
+    if (array == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
+    return at.Give(array->length());
+  }
+};
 
 }  // namespace gangway::interp
 

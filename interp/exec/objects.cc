@@ -6,15 +6,15 @@ namespace gangway::interp {
 namespace {
 
 // Goes on after an instruction that has made an object, or has thrown.
-[[gnu::always_inline]] inline void Deliver(GW_HANDLER_PARAMETERS, Op op, Object* object) {
+GW_INLINE void Deliver(GW_HANDLER_PARAMETERS, Op op, Object* object) {
   if (object == nullptr) return Unwind(pc, fp, thread);
-  Write(fp, pc->a, object);
+  fp[pc->a].reference = object;
   return Dispatch(pc->After(InfoOf(op).size), fp, thread);
 }
 
 [[gnu::noinline]] Object* MakeMultiArray(GW_HANDLER_PARAMETERS) {
   std::vector<int32_t> lengths;
-  for (Reg reg = pc->c; reg < pc->b; ++reg) lengths.push_back(Read<int32_t>(fp, reg));
+  for (Reg reg = pc->c; reg < pc->b; ++reg) lengths.push_back(As<int32_t>(fp[reg]));
   return gangway::NewMultiArray(thread, thread.Metadata<Class>(pc->l), lengths);
 }
 
@@ -28,7 +28,7 @@ void NewSlowly(GW_HANDLER_PARAMETERS) {
 void NewArraySlowly(GW_HANDLER_PARAMETERS) {
   Anchor(pc, fp, thread);
   Object* array =
-      gangway::NewArray(thread, thread.Metadata<Class>(pc->k), Read<int32_t>(fp, pc->b));
+      gangway::NewArray(thread, thread.Metadata<Class>(pc->k), As<int32_t>(fp[pc->b]));
   return Deliver(pc, fp, thread, Op::kNewArray, array);
 }
 

@@ -31,7 +31,7 @@ struct IsSubclass {
 
 // l is the first class that was found to be a subtype.
 struct IsSubtype {
-  [[gnu::always_inline]] static bool Holds(const Instruction* pc, const Object* object,
+  GW_INLINE static bool Holds(const Instruction* pc, const Object* object,
                                            JavaThread& thread) {
     return object->shape_id() == static_cast<gc::ShapeId>(ReadShared(pc->l)) ||
            IsSubtypeUncached(pc, object, thread);
@@ -48,90 +48,70 @@ struct Selects {
 template <typename Property>
 struct CheckCast {
   GW_RUN {
-    const Object* object = fp[pc->b].reference;
-    if (object != nullptr && !Property::Holds(pc, object, thread)) [[unlikely]]
-      return ThrowClassCast(pc, fp, thread);
-    return Then::Next(pc, fp, thread);
+    const auto* object = As<Object*>(at.b());
+    if (object != nullptr && !Property::Holds(at.pc, object, at.thread)) [[unlikely]] return at.Leave(ThrowClassCast);
+    return at.Next();
   }
 };
 
 template <typename Property>
 struct InstanceOf {
   GW_RUN {
-    const Object* object = fp[pc->b].reference;
-    Write(fp, pc->a, object != nullptr && Property::Holds(pc, object, thread));
-    return Then::Next(pc, fp, thread);
+    const auto* object = As<Object*>(at.b());
+    return at.Give(object != nullptr && Property::Holds(at.pc, object, at.thread));
   }
 };
 
 struct NullCheck {
   GW_RUN {
-    if (fp[pc->b].reference == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    return Then::Next(pc, fp, thread);
+    if (at.b().bits == 0) [[unlikely]] return at.Leave(ThrowNullPointer);
+    return at.Next();
   }
 };
 
 // k is the class, and l the size.
 struct New {
   GW_RUN {
-    Object* object = TryNewObject(thread, pc->k, static_cast<uint32_t>(pc->l));
-    if (object == nullptr) [[unlikely]]
-      return NewSlowly(pc, fp, thread);
-    Write(fp, pc->a, object);
-    return Then::Next(pc, fp, thread);
+    Object* object = TryNewObject(at.thread, at.pc->k, static_cast<uint32_t>(at.pc->l));
+    if (object == nullptr) [[unlikely]] return at.Leave(NewSlowly);
+    return at.Give(object);
   }
 };
 
 struct NewArray {
   GW_RUN {
-    Object* array = TryNewArray(thread, thread.Metadata<Class>(pc->k), Read<int32_t>(fp, pc->b));
-    if (array == nullptr) [[unlikely]]
-      return NewArraySlowly(pc, fp, thread);
-    Write(fp, pc->a, array);
-    return Then::Next(pc, fp, thread);
+    JavaThread& thread = at.thread;
+    Object* array = TryNewArray(thread, thread.Metadata<Class>(at.pc->k), As<int32_t>(at.b()));
+    if (array == nullptr) [[unlikely]] return at.Leave(NewArraySlowly);
+    return at.Give(array);
   }
 };
 
-struct NewMultiArray {
-  GW_RUN { return NewMultiArraySlowly(pc, fp, thread); }
+// An instruction that is all slow path.
+template <Handler kCold>
+struct Cold {
+  GW_RUN { return at.Leave(kCold); }
 };
 
-struct MonitorEnter {
+template <bool (*kTry)(JavaThread&, Object*), Handler kSlowly>
+struct Monitor {
   GW_RUN {
-    Object* object = fp[pc->b].reference;
-    if (object == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    if (!TryEnterMonitor(thread, object)) [[unlikely]]
-      return EnterMonitorSlowly(pc, fp, thread);
-    return Then::Next(pc, fp, thread);
-  }
-};
-
-struct MonitorExit {
-  GW_RUN {
-    Object* object = fp[pc->b].reference;
-    if (object == nullptr) [[unlikely]]
-      return ThrowNullPointer(pc, fp, thread);
-    if (!TryExitMonitor(thread, object)) [[unlikely]]
-      return ExitMonitorSlowly(pc, fp, thread);
-    return Then::Next(pc, fp, thread);
+    auto* object = As<Object*>(at.b());
+    if (object == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
+    if (!kTry(at.thread, object)) [[unlikely]] return at.Leave(kSlowly);
+    return at.Next();
   }
 };
 
 struct ThrowObject {
   GW_RUN {
-    thread.exception = fp[pc->b].reference;
-    if (thread.exception == nullptr) return ThrowNullPointer(pc, fp, thread);
-    return Unwind(pc, fp, thread);
+    at.thread.exception = As<Object*>(at.b());
+    return at.Leave(at.thread.exception == nullptr ? ThrowNullPointer : Unwind);
   }
 };
 
 struct Catch {
-  GW_RUN {
-    Write(fp, pc->a, thread.TakeException());
-    return Then::Next(pc, fp, thread);
-  }
+  GW_RUN { return at.Give(at.thread.TakeException()); }
 };
 
 }  // namespace gangway::interp

@@ -80,8 +80,10 @@ void UpdateCaller(const Slot* fp, const Code& old, const Code& newer) {
   Op op = caller->SiteAt(call).op;
   if (NeedsCode(op)) Patch(call->wide, std::bit_cast<uint64_t>(&newer));
   if (op != Op::kCallVirtual && op != Op::kCallInterface) return;
-  if (InlineCache cache = ReadCache(call); CachedCode(call, cache) == &old)
-    WriteCache(call, cache.receiver, &newer);
+  gc::ShapeId receiver = fp[-old.argument_slots].reference->shape_id();
+  for (const uint64_t* entry : {&call->wide, MoreCacheEntry(call, receiver)}) {
+    if (entry != nullptr && ReadCache(*entry).receiver == receiver) WriteCache(call, *entry, receiver, &newer);
+  }
 }
 
 // The newer code may carry a reference that the old one knew to be dead, and let go stale.

@@ -38,7 +38,7 @@ void NullPointer(GW_HANDLER_PARAMETERS) { Throw(thread, kNullPointerException); 
 
 void IndexOutOfBounds(GW_HANDLER_PARAMETERS) {
   Throw(thread, kArrayIndexOutOfBoundsException,
-        Cat("Index ", Read<int32_t>(fp, pc->c), " out of bounds for length ",
+        Cat("Index ", As<int32_t>(fp[pc->c]), " out of bounds for length ",
             fp[pc->b].reference->length()));
 }
 

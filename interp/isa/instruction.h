@@ -55,12 +55,20 @@ struct Instruction {
     };
     uint64_t wide;
   };
-  const void* pointer;
+  union {
+    struct {
+      uint32_t method;     // A MetaOffset.
+      int32_t more_caches;  // In bytes, from this instruction; 0 for none.
+    };
+    const void* pointer;
+  };
 };
 
 // What a virtual or interface call keeps in `wide`: one word, since threads share it.
+// A site that keeps missing gets a small hash table of more.
 struct InlineCache {
-  // After this many misses a site stops counting, and goes straight to the tables.
+  static constexpr int kMoreCachesBits = 4;
+  // After this many misses a site stops counting them, and gets its table.
   static constexpr uint16_t kMissLimit = 16;
   // Set in Instruction::misses once a miss has chosen another method.
   static constexpr uint16_t kManyTargets = 0x100;

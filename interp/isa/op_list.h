@@ -45,22 +45,26 @@
   V(CompareLow##T, "wrr", kPure, Binary<type, Compare<-1>>)                             \
   V(CompareHigh##T, "wrr", kPure, Binary<type, Compare<1>>)
 
+#define GW_FIELD(access) OnField<access>
+#define GW_ELEMENT(access) OnElement<access>
+#define GW_STATIC(access) OnStatic<P, access>
+
 // In the order that ForStorage knows. Narrow values are widened as they are read.
-#define GW_BY_STORAGE(V, name, primitive, reference, traits, semantics)                 \
-  V(name##Boolean, primitive, traits, semantics<Boolean>)                               \
-  V(name##Byte, primitive, traits, semantics<Primitive<int8_t>>)                        \
-  V(name##Char, primitive, traits, semantics<Primitive<char16_t>>)                      \
-  V(name##Short, primitive, traits, semantics<Primitive<int16_t>>)                      \
-  V(name##32, primitive, traits, semantics<Primitive<int32_t>>)                         \
-  V(name##64, primitive, traits, semantics<Primitive<int64_t>>)                         \
-  V(name##Ref, reference, traits, semantics<Reference<P>>)
+#define GW_BY_STORAGE(V, name, primitive, reference, traits, place, access)             \
+  V(name##Boolean, primitive, traits, place(access<Boolean>))                           \
+  V(name##Byte, primitive, traits, place(access<Primitive<int8_t>>))                    \
+  V(name##Char, primitive, traits, place(access<Primitive<char16_t>>))                  \
+  V(name##Short, primitive, traits, place(access<Primitive<int16_t>>))                  \
+  V(name##32, primitive, traits, place(access<Primitive<int32_t>>))                     \
+  V(name##64, primitive, traits, place(access<Primitive<int64_t>>))                     \
+  V(name##Ref, reference, traits, place(access<Reference<P>>))
 
 // A test, its negation, and both as the back edge of a loop, which polls.
 #define GW_BRANCH(V, name, negation, operands, ...)                                     \
   V(name, operands, kPlain, Branch<__VA_ARGS__, true>)                                  \
   V(negation, operands, kPlain, Branch<__VA_ARGS__, false>)                             \
-  V(Loop##name, operands, kStops, Polling<Branch<__VA_ARGS__, true>>)                   \
-  V(Loop##negation, operands, kStops, Polling<Branch<__VA_ARGS__, false>>)
+  V(Loop##name, operands, kStops, Loop<__VA_ARGS__, true>)                              \
+  V(Loop##negation, operands, kStops, Loop<__VA_ARGS__, false>)           
 
 #define GW_BRANCHES(V)                                                                  \
   GW_BRANCH(V, IfEq, IfNe, "rr|j", Test<int32_t, Equal>)                                \
@@ -86,8 +90,8 @@
 
 #define GW_OPS(V)                                                                       \
   GW_BRANCHES(V)                                                                        \
-  V(Jump, "|j", kEnds, Jump)                                                            \
-  V(Loop, "|j", kEnds | kStops, Polling<Jump>)                                          \
+  V(Jump, "|j", kEnds, Branch<Always, true>)                                            \
+  V(Loop, "|j", kEnds | kStops, Loop<Always, true>)                                     \
   V(TableSwitch, "r|kjl", kEnds, TableSwitch)                                           \
   V(LookupSwitch, "r|jl", kEnds, LookupSwitch)                                          \
                                                                                         \
@@ -119,14 +123,14 @@
   V(IToChar, "wr", kPure, Unary<int32_t, Convert<char16_t>>)                            \
   V(IToShort, "wr", kPure, Unary<int32_t, Convert<int16_t>>)                            \
                                                                                         \
-  GW_BY_STORAGE(V, GetField, "wo|k", "wo|k", kStops, GetField)                          \
-  GW_BY_STORAGE(V, PutField, "ro|k", "oo|k", kStops, PutField)                          \
-  GW_BY_STORAGE(V, PutVolatile, "ro|k", "oo|k", kStops, PutVolatile)                    \
-  GW_BY_STORAGE(V, GetStatic, "w|kW", "w|kW", kPure, typename Statics<P>::template Get)          \
-  GW_BY_STORAGE(V, PutStatic, "r|kW", "o|kW", kPlain, typename Statics<P>::template Put)         \
-  GW_BY_STORAGE(V, PutVolatileStatic, "r|kW", "o|kW", kPlain, typename Statics<P>::template PutVolatile) \
-  GW_BY_STORAGE(V, GetElement, "wor", "wor", kStops, GetElement)                        \
-  GW_BY_STORAGE(V, PutElement, "ror", "oor", kStops, PutElement)                        \
+  GW_BY_STORAGE(V, GetField, "wo|k", "wo|k", kStops, GW_FIELD, Load)                    \
+  GW_BY_STORAGE(V, PutField, "ro|k", "oo|k", kStops, GW_FIELD, Store)                   \
+  GW_BY_STORAGE(V, PutVolatile, "ro|k", "oo|k", kStops, GW_FIELD, StoreVolatile)        \
+  GW_BY_STORAGE(V, GetStatic, "w|kW", "w|kW", kPure, GW_STATIC, Load)                   \
+  GW_BY_STORAGE(V, PutStatic, "r|kW", "o|kW", kPlain, GW_STATIC, Store)                 \
+  GW_BY_STORAGE(V, PutVolatileStatic, "r|kW", "o|kW", kPlain, GW_STATIC, StoreVolatile) \
+  GW_BY_STORAGE(V, GetElement, "wor", "wor", kStops, GW_ELEMENT, Load)                  \
+  GW_BY_STORAGE(V, PutElement, "ror", "oor", kStops, GW_ELEMENT, StoreElement)          \
   V(ArrayLength, "wo", kStops, ArrayLength)                                             \
   V(NullCheck, "-o", kStops, NullCheck)                                                 \
   V(CastToClass, "-o|kl", kStops, CheckCast<IsSubclass>)                                \
@@ -135,9 +139,9 @@
   V(IsSubtype, "wo|kl", kPure, InstanceOf<IsSubtype>)                                   \
   V(New, "w|kl", kStops, New)                                                           \
   V(NewArray, "wr|kl", kStops, NewArray)                                                \
-  V(NewMultiArray, "wnn|l", kStops, NewMultiArray)                                      \
-  V(MonitorEnter, "-o", kStops, MonitorEnter)                                           \
-  V(MonitorExit, "-o", kStops, MonitorExit)                                             \
+  V(NewMultiArray, "wnn|l", kStops, Cold<NewMultiArraySlowly>)                          \
+  V(MonitorEnter, "-o", kStops, Monitor<TryEnterMonitor, EnterMonitorSlowly>)           \
+  V(MonitorExit, "-o", kStops, Monitor<TryExitMonitor, ExitMonitorSlowly>)              \
   V(Throw, "-o", kStops | kEnds, ThrowObject)                                           \
   V(Catch, "w", kPlain, Catch)                                                          \
                                                                                         \
@@ -146,8 +150,8 @@
   V(CallChecked, "wnn|Wp", kStops, CallDirect<true>)                                    \
   V(CallLeaf, "wnn|Wp", kStops, CallLeaf<false>)                                        \
   V(CallLeafChecked, "wnn|Wp", kStops, CallLeaf<true>)                                  \
-  V(CallVirtual, "wnn|Wp", kStops, CallDispatched<false>)                               \
-  V(CallInterface, "wnn|Wp", kStops, CallDispatched<true>)                              \
+  V(CallVirtual, "wnn|Wp", kStops, CallDispatched)                                      \
+  V(CallInterface, "wnn|Wp", kStops, CallDispatched)                                    \
   V(CallWithAppendix, "wnn|Wp", kStops, CallWithAppendix<P>)                            \
   V(CallHandle, "wnn|Wp", kStops, CallHandle<P>)                                        \
   V(CallMember, "wnn|Wp", kStops, CallMember<false>)                                    \
@@ -163,8 +167,8 @@
   V(CheckStack, "n", kStops, CheckStack)                                                \
   V(Count, "|k", kPlain, Count)                                                         \
   /* These stand in for other instructions' handlers. */                                \
-  V(Link, "", kStops, Link)                                                             \
-  V(Forward, "", kStops, Forward)                                                       \
+  V(Link, "", kStops, Cold<LinkAndRun>)                                                 \
+  V(Forward, "", kStops, Cold<MoveToNewerCode>)                                         \
   V(Exit, "", kEnds, Exit)
 // clang-format on
 

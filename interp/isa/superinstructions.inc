@@ -1,1 +1,1 @@
-{kMove, kMove},
+{{{kMove}, {kMove}}},

@@ -133,7 +133,7 @@ std::optional<Binding> BindLinkedSite(const Request& request) {
           ? LinkSite(request.thread, request.from, bytecode.bci, bytecode.index)
           : FindLinkedSite(request.thread, request.from, bytecode.bci, bytecode.index);
   if (site == nullptr) return {};
-  if (site->appendix == 0) return BindDirectCall(*site->target, false);
+  if (site->appendix == 0) return BindDirectCall(request.thread, *site->target, false);
   Binding binding{.op = Op::kCallWithAppendix, .method = site->target, .frame_shift = 1};
   binding.immediates.pointer = request.thread.heap->roots().slot(site->appendix);
   return binding;
@@ -165,13 +165,13 @@ std::optional<Binding> BindCall(const Request& request) {
   if (method == nullptr) return {};
   if (op == Bytecode::kInvokestatic || op == Bytecode::kInvokespecial ||
       IsStaticallyBound(*method)) {
-    Binding binding = BindDirectCall(*method, !method->is_static() && !method->is_constructor());
+    Binding binding = BindDirectCall(request.thread, *method, !method->is_static() && !method->is_constructor());
     if (method->is_static()) binding.awaits = Awaited(request, *method->holder);
     return binding;
   }
   Binding binding{.op = method->holder->is_interface() ? Op::kCallInterface : Op::kCallVirtual,
                   .method = method};
-  binding.immediates.pointer = method;
+  binding.immediates.method = request.thread.OffsetOf(method);
   return binding;
 }
 
@@ -200,12 +200,12 @@ std::optional<Binding> Bind(JavaThread& thread, Method& from,
   }
 }
 
-Binding BindDirectCall(Method& method, bool checks_null) {
+Binding BindDirectCall(JavaThread& thread, Method& method, bool checks_null) {
   LeafFunction leaf = LeafOf(method);
   Binding binding{.op = (leaf != nullptr ? Op::kCallLeaf : Op::kCall) + (checks_null ? 1 : 0),
                   .method = &method};
   binding.immediates.wide = std::bit_cast<uint64_t>(leaf);
-  binding.immediates.pointer = &method;
+  binding.immediates.method = thread.OffsetOf(&method);
   return binding;
 }
 

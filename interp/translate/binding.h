@@ -27,7 +27,7 @@ struct Binding {
 std::optional<Binding> Bind(JavaThread& thread, Method& from,
                             const classfile::Instruction& bytecode, Effort effort);
 // For a call whose receiver's class is known to select `method`.
-Binding BindDirectCall(Method& method, bool checks_null);
+Binding BindDirectCall(JavaThread& thread, Method& method, bool checks_null);
 Binding BindNewArray(Class& array_class);
 bool NeedsCode(Op op);
 void CopyImmediates(const Binding& binding, const Instruction& instruction);

@@ -53,7 +53,7 @@ void MethodBuilder::Call(const Decoded& bytecode) {
     Method* target =
         receiver != nullptr ? FindSelectedMethod(*receiver, *binding->method) : nullptr;
     if (target != nullptr && !target->is_abstract()) {
-      binding = BindDirectCall(*target, true);
+      binding = BindDirectCall(translation_.thread, *target, true);
     } else if (CallGuarded(shape, *binding, profile)) {
       return;
     }
@@ -61,7 +61,7 @@ void MethodBuilder::Call(const Decoded& bytecode) {
   if (binding && binding->op <= Op::kCallLeafChecked) {
     if (CallDirectly(shape, *binding->method, profile.has_run)) return;
     if (shape.has_receiver && stack_.Top(shape.slots)[0].is_non_null)
-      binding = BindDirectCall(*binding->method, false);
+      binding = BindDirectCall(translation_.thread, *binding->method, false);
   }
   if (profile.has_run) return EmitCall(shape, binding);
   // Should this path turn out to be busy, the next translation will know it.
@@ -134,7 +134,7 @@ bool MethodBuilder::CallGuarded(const CallShape& shape, const Binding& binding,
   known.is_non_null = true;
   if (!profile.has_many_receivers) known.exact_class = profile.receiver;
   if (is_leaf) {
-    call_and_join(BindDirectCall(*target, false));
+    call_and_join(BindDirectCall(translation_.thread, *target, false));
   } else {
     Inline(shape, *target, join);
   }

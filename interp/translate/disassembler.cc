@@ -16,7 +16,7 @@ std::string NameOf(const Graph& graph, int reg) {
   return reg < 0 ? Cat("a", reg + graph.argument_slots) : Cat("r", reg - kHeaderSlots);
 }
 
-std::string Format(const Graph& graph, const Node& node) {
+std::string Format(const JavaThread& thread, const Graph& graph, const Node& node) {
   if (node.op == Op::kLabel) return Cat("L", node.label, ":");
   const OpInfo& info = node.info();
   std::vector<std::string> parts;
@@ -26,14 +26,13 @@ std::string Format(const Graph& graph, const Node& node) {
   }
   for (Argument argument : graph.ArgumentsOf(node))
     parts.push_back(Cat("(", NameOf(graph, argument.reg), ")"));
-  const Method& method = *graph.scopes[0].method;
   if (node.is_unlinked) {
     parts.emplace_back("unlinked");
   } else if (node.op >= Op::kCall && node.op <= Op::kCallInterface) {
-    const auto* callee = static_cast<const Method*>(node.operands.pointer);
+    const Method* callee = &thread.Metadata<Method>(node.operands.method);
     parts.push_back(Cat(callee->holder->JavaName(), ".", callee->name()));
   } else if (info.Has('k') && info.Has('l') && !IsSwitch(node.op) && node.op != Op::kIfNotSelects) {
-    parts.push_back(method.holder->Sibling(node.operands.k).TypeName());
+    parts.push_back(thread.Metadata<Class>(node.operands.k).TypeName());
   } else if (info.Has('k')) {
     parts.push_back(Cat("#", node.operands.k));
   } else if (info.Has('W') && info.Is(kPure) && node.op != Op::kLoadRoot) {
@@ -51,7 +50,7 @@ std::string Format(const Graph& graph, const Node& node) {
 
 }  // namespace
 
-std::string Disassemble(const Graph& graph, int generation) {
+std::string Disassemble(const JavaThread& thread, const Graph& graph, int generation) {
   const Method& method = *graph.scopes[0].method;
   std::vector<std::string> left;
   std::span<const uint8_t> code =
@@ -66,7 +65,7 @@ std::string Disassemble(const Graph& graph, int generation) {
     std::string line = row < left.size() ? left[row] : "";
     line.resize(std::max(line.size() + 1, kLeftColumn), ' ');
     text +=
-        Cat(line, "|", row < graph.nodes.size() ? " " + Format(graph, graph.nodes[row]) : "", "\n");
+        Cat(line, "|", row < graph.nodes.size() ? " " + Format(thread, graph, graph.nodes[row]) : "", "\n");
   }
   return text + "\n";
 }

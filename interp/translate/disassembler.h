@@ -4,11 +4,12 @@
 #include <string>
 
 #include "interp/translate/graph.h"
+#include "runtime/thread/java_thread.h"
 
 namespace gangway::interp {
 
 // A method's bytecode beside its register code, as --disassemble shows it.
-std::string Disassemble(const Graph& graph, int generation);
+std::string Disassemble(const JavaThread& thread, const Graph& graph, int generation);
 
 }  // namespace gangway::interp
 

@@ -12,7 +12,7 @@ namespace {
 // The runs that begin with op i are kRunOrder[kFirstRun[i]] up to kFirstRun[i + 1].
 constexpr auto kFirstRun = [] {
   std::array<uint16_t, kOpCount + 1> first{};
-  for (const Run& run : kRuns) ++first[static_cast<size_t>(run.ops[0]) + 1];
+  for (const Run& run : kRuns) ++first[static_cast<size_t>(run[0].op) + 1];
   std::partial_sum(first.begin(), first.end(), first.begin());
   return first;
 }();
@@ -20,7 +20,7 @@ constexpr auto kRunOrder = [] {
   std::array<uint16_t, kRuns.size()> order{};
   auto next = kFirstRun;
   for (size_t i = 0; i < kRuns.size(); ++i)
-    order[next[static_cast<size_t>(kRuns[i].ops[0])]++] = static_cast<uint16_t>(i);
+    order[next[static_cast<size_t>(kRuns[i][0].op)]++] = static_cast<uint16_t>(i);
   return order;
 }();
 
@@ -38,22 +38,37 @@ struct Placed {
   size_t handler;
 };
 
-// Picks the handlers that reach the end of each stretch in the fewest dispatches.
+// A dispatch costs about as much as this many operands read from the frame.
+constexpr int kDispatchCost = 3;
+
+// How many operands the run forwards at the start of `code`; negative if it does not fit.
+int Match(const Run& run, std::span<const Placed> code) {
+  if (LengthOf(run) > code.size()) return -1;
+  int forwarded = 0;
+  Reg written = kCallerSlot;
+  for (size_t i = 0; i < LengthOf(run); ++i) {
+    const Node& node = *code[i].node;
+    if (node.op != run[i].op || node.is_unlinked || (i > 0 && code[i].is_entry)) return -1;
+    if ((run[i].forwarded & ~ForwardedOperands(node.op, node.operands, written)) != 0) return -1;
+    forwarded += std::popcount(run[i].forwarded);
+    if (node.info().writes()) written = node.operands.a;
+  }
+  return forwarded;
+}
+
+// Gives each instruction the handler with the cheapest way to the end.
 void JoinRuns(std::span<Placed> code) {
-  std::vector<uint32_t> dispatches(code.size() + 1);
+  std::vector<int> costs(code.size() + 1);
   for (size_t i = code.size(); i-- > 0;) {
-    dispatches[i] = dispatches[i + 1] + 1;
-    if (code[i].node->is_unlinked) continue;
+    costs[i] = costs[i + 1] + kDispatchCost;
     auto op = static_cast<size_t>(code[i].node->op);
     for (size_t candidate = kFirstRun[op]; candidate < kFirstRun[op + 1]; ++candidate) {
       const Run& run = kRuns[kRunOrder[candidate]];
-      size_t matched = 1;
-      for (; matched < run.length && i + matched < code.size(); ++matched) {
-        const Placed& next = code[i + matched];
-        if (next.node->op != run.ops[matched] || next.node->is_unlinked || next.is_entry) break;
-      }
-      if (matched < run.length || dispatches[i + matched] + 1 > dispatches[i]) continue;
-      dispatches[i] = dispatches[i + matched] + 1;
+      int forwarded = Match(run, code.subspan(i));
+      if (forwarded < 0) continue;
+      int cost = costs[i + LengthOf(run)] + kDispatchCost - forwarded;
+      if (cost > costs[i]) continue;
+      costs[i] = cost;
       code[i].handler = kOpCount + kRunOrder[candidate];
     }
   }

@@ -4,7 +4,7 @@ namespace gangway::interp {
 namespace {
 
 void AddCache(JavaThread& thread, const Instruction* call, CallProfile& profile) {
-  InlineCache cache = ReadCache(call);
+  InlineCache cache = ReadCache(call->wide);
   if (uint16_t misses = ReadShared(call->misses); InlineCache::IsSettled(misses)) {
     profile.has_many_receivers = true;
     profile.has_many_targets |= (misses & InlineCache::kManyTargets) != 0;

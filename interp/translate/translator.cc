@@ -50,7 +50,7 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::str
   if (code == nullptr) return nullptr;
   code->generation = generation;
   if (IsShown(vm.options(), method)) {
-    std::fputs(Disassemble(graph, generation).c_str(), stdout);
+    std::fputs(Disassemble(thread, graph, generation).c_str(), stdout);
     std::fflush(stdout);
   }
   if (WantsVmEvents(vm))

@@ -1,0 +1,84 @@
+// Handlers that count the straight stretches of instructions which a program runs,
+// and write them at exit to the file that GANGWAY_TRACE names, for choose.py.
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "interp/exec/steps.h"
+#include "interp/translate/translator.h"
+
+namespace gangway::interp {
+namespace {
+
+// Each step is its op, above its forwarded operands.
+using Stretch = std::vector<uint16_t>;
+constexpr int kForwardedBits = 3;
+constexpr size_t kLongestStretch = 40;
+
+struct Tracer {
+  void Record(const Instruction* pc, Op op) {
+    if (pc != expected || stretch.size() == kLongestStretch) {
+      ++counts[stretch];
+      stretch.clear();
+      written = kCallerSlot;
+    }
+    stretch.push_back(static_cast<uint16_t>(static_cast<int>(op) << kForwardedBits | ForwardedOperands(op, *pc, written)));
+    if (InfoOf(op).writes()) written = pc->a;
+    expected = pc->After(InfoOf(op).size);
+  }
+
+  absl::flat_hash_map<Stretch, uint64_t> counts;
+  Stretch stretch;
+  const Instruction* expected = nullptr;
+  Reg written = kCallerSlot;
+};
+
+// Never freed, since threads may still run at exit.
+std::mutex tracers_mutex;
+auto& tracers = *new std::vector<Tracer*>;
+
+void WriteTrace() {
+  const char* path = std::getenv("GANGWAY_TRACE");
+  FILE* file = path == nullptr ? nullptr : std::fopen(path, "w");
+  if (file == nullptr) return;
+  std::lock_guard lock(tracers_mutex);
+  for (const Tracer* tracer : tracers) {
+    for (const auto& [stretch, count] : tracer->counts) {
+      std::string line = Cat(count);
+      for (uint16_t step : stretch) line += Cat(" ", InfoOf(static_cast<Op>(step >> kForwardedBits)).name, ":", step % (1 << kForwardedBits));
+      std::fprintf(file, "%s\n", line.c_str());
+    }
+  }
+  std::fclose(file);
+}
+
+[[gnu::noinline]] void Record(const Instruction* pc, Op op) {
+  thread_local Tracer* tracer = [] {
+    std::lock_guard lock(tracers_mutex);
+    if (tracers.empty()) std::at_quick_exit(WriteTrace);
+    return tracers.emplace_back(new Tracer);
+  }();
+  tracer->Record(pc, op);
+}
+
+template <Op kOp>
+void Trace(GW_HANDLER_PARAMETERS) {
+  Record(pc, kOp);
+  return StepOf<gc::G1Barrier, kOp>::Run(pc, fp, thread, 0);
+}
+
+}  // namespace
+
+// Only G1's. A superinstruction gets the handler of its first op.
+std::span<const Handler> HandlersFor(gc::Collector /*collector*/) {
+  static constexpr auto kHandlers = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
+    return std::array<Handler, kHandlerCount>{Trace<RunOf(kIndex)[0].op>...};
+  }(std::make_index_sequence<kHandlerCount>());
+  return kHandlers;
+}
+
+}  // namespace gangway::interp
