@@ -83,46 +83,43 @@ vm_objects = [
 
 subdir('tools')
 
-if interp_sources.length() > 0
-  launcher = executable('gangway', launcher_sources,
-    objects: vm_objects,
-    include_directories: root_inc,
-    dependencies: static_deps,
-    link_depends: snapshots,
-    install: true,
-  )
+launcher = executable('gangway', launcher_sources,
+  objects: vm_objects,
+  include_directories: root_inc,
+  dependencies: static_deps,
+  link_depends: snapshots,
+  install: true,
+)
 
-  major_version = meson.project_version().split('.')[0]
-  exports = meson.current_source_dir() / 'tools/package/exports.map'
-  shared_gangway = shared_library('gangway',
-    objects: vm_objects,
-    dependencies: shared_deps,
-    # Host threads call into it as they exit, so it must stay loaded.
-    link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete'],
-    link_depends: [exports, snapshots],
-    link_language: 'cpp',
-    version: meson.project_version(),
-    soversion: major_version,
-    install: true,
-  )
-  static_gangway = static_library('gangway', objects: vm_objects, install: true)
-  install_headers('runtime/include/gangway.h')
-  alias_target('libgangway', shared_gangway, static_gangway)
-  subdir('tools/package')
+major_version = meson.project_version().split('.')[0]
+exports = meson.current_source_dir() / 'tools/package/exports.map'
+shared_gangway = shared_library('gangway',
+  objects: vm_objects,
+  dependencies: shared_deps,
+  # Host threads call into it as they exit, so it must stay loaded.
+  link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete'],
+  link_depends: [exports, snapshots],
+  link_language: 'cpp',
+  version: meson.project_version(),
+  soversion: major_version,
+  install: true,
+)
+static_gangway = static_library('gangway', objects: vm_objects, install: true)
+install_headers('runtime/include/gangway.h')
+alias_target('libgangway', shared_gangway, static_gangway)
+subdir('tools/package')
 
-  gangway_dep = declare_dependency(
-    link_with: shared_gangway,
-    include_directories: include_directories('runtime/include'),
-    sources: [class_library, snapshots],
-  )
-  meson.override_dependency('gangway', gangway_dep)
-endif
+gangway_dep = declare_dependency(
+  link_with: shared_gangway,
+  include_directories: include_directories('runtime/include'),
+  sources: [class_library, snapshots],
+)
+meson.override_dependency('gangway', gangway_dep)
+subdir('tools/runs')
 
 if not meson.is_subproject()
   gtest_main_dep = dependency('gtest_main', include_type: 'system')
-  if is_variable('launcher')
-    subdir('examples')
-    subdir('tools/bench')
-  endif
+  subdir('examples')
+  subdir('tools/bench')
   subdir('tests')
 endif

@@ -1,6 +1,5 @@
-interp_sources = files(
+interp_support_sources = files(
   'exec/calls.cc',
-  'exec/handlers.cc',
   'exec/interpreter.cc',
   'exec/objects.cc',
   'exec/patching.cc',
@@ -23,7 +22,7 @@ interp_sources = files(
 )
 
 # Handlers are joined by tail calls, which only an optimising compiler turns into jumps.
-interp_lib = static_library('gangway_interp', interp_sources,
+interp_lib = static_library('gangway_interp', interp_support_sources, 'exec/handlers.cc',
   implicit_include_directories: false,
   cpp_pch: precompiled_header,
   dependencies: runtime_dep,

@@ -137,7 +137,8 @@ struct CheckedDivision {
   GW_RUN {
     T x = As<T>(at.b());
     T y = As<T>(at.c());
-    if (y == 0) [[unlikely]] return at.Leave(ThrowDivisionByZero);
+    if (y == 0) [[unlikely]]
+      return at.Leave(ThrowDivisionByZero);
     // The least integer divided by -1 would trap. Its negation divided by 1 gives Java's answers.
     if (y == -1) [[unlikely]] {
       x = Negate::Apply(x);

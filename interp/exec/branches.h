@@ -49,8 +49,10 @@ struct Branch {
 template <typename Condition, bool kWhen>
 struct Loop {
   GW_RUN {
-    if (Condition::Holds(at) != kWhen) [[unlikely]] return at.Next();
-    if (at.thread.IsBeyondLimit(at.fp)) [[unlikely]] return at.Leave(PollAndRetry);
+    if (Condition::Holds(at) != kWhen) [[unlikely]]
+      return at.Next();
+    if (at.thread.IsBeyondLimit(at.fp)) [[unlikely]]
+      return at.Leave(PollAndRetry);
     return at.JumpBy(at.pc->jump);
   }
 };
@@ -77,7 +79,8 @@ struct LookupSwitch {
   GW_RUN {
     auto key = As<int32_t>(at.a());
     const int32_t* pair = SwitchTable(at.pc);
-    for (size_t count = at.pc->l; count > 1; count -= count / 2) pair += pair[count / 2 * 2] <= key ? count / 2 * 2 : 0;
+    for (size_t count = at.pc->l; count > 1; count -= count / 2)
+      pair += pair[count / 2 * 2] <= key ? count / 2 * 2 : 0;
     if (at.pc->l == 0 || pair[0] != key) return at.JumpBy(at.pc->jump);
     return at.JumpBy(pair[1]);
   }

@@ -19,14 +19,17 @@ const Code* Select(GW_HANDLER_PARAMETERS, Method& resolved) {
   return method == nullptr ? nullptr : CodeOf(thread, *method);
 }
 
-void CountMiss(const Instruction* call, JavaThread& thread, const Class& caller, const Method& target) {
+void CountMiss(const Instruction* call, JavaThread& thread, const Class& caller,
+               const Method& target) {
   uint16_t misses = ReadShared(call->misses);
   if (InlineCache::IsSettled(misses)) return;
   InlineCache cache = ReadCache(call->wide);
-  if (cache.receiver == 0 || &CachedCode(call, cache)->method() != &target) misses |= InlineCache::kManyTargets;
+  if (cache.receiver == 0 || &CachedCode(call, cache)->method() != &target)
+    misses |= InlineCache::kManyTargets;
   Patch(call->misses, ++misses);
   if (!InlineCache::IsSettled(misses)) return;
-  void* table = thread.vm().metaspace().Allocate(caller.owner->code_arena, sizeof(uint64_t) << InlineCache::kMoreCachesBits);
+  void* table = thread.vm().metaspace().Allocate(caller.owner->code_arena,
+                                                 sizeof(uint64_t) << InlineCache::kMoreCachesBits);
   if (table != nullptr) Patch(call->more_caches, DistanceFrom(call, table));
 }
 

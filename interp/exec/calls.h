@@ -20,7 +20,8 @@ void CallUncached(GW_HANDLER_PARAMETERS);
 // One comparison checks for both stack overflow and requests.
 GW_INLINE void Enter(GW_HANDLER_PARAMETERS, const Code* code) {
   Slot* frame = fp + pc->b;
-  if (thread.IsBeyondLimit(frame)) [[unlikely]] return MakeRoomAndRetry(pc, fp, thread);
+  if (thread.IsBeyondLimit(frame)) [[unlikely]]
+    return MakeRoomAndRetry(pc, fp, thread);
   frame[kCallerSlot].bits = std::bit_cast<uint64_t>(pc);
   frame[kCodeSlot].bits = std::bit_cast<uint64_t>(code);
   return Dispatch(code->At(0), frame, thread);
@@ -28,7 +29,8 @@ GW_INLINE void Enter(GW_HANDLER_PARAMETERS, const Code* code) {
 
 GW_INLINE void EnterMethod(GW_HANDLER_PARAMETERS, Method& method) {
   const Code* code = method.code;
-  if (code == nullptr) [[unlikely]] return CallUntranslated(pc, fp, thread, method);
+  if (code == nullptr) [[unlikely]]
+    return CallUntranslated(pc, fp, thread, method);
   return Enter(pc, fp, thread, code);
 }
 
@@ -39,12 +41,15 @@ GW_INLINE void ReturnTo(Slot* fp, JavaThread& thread, Slot result) {
   return Dispatch(call->After(kCallSize), fp, thread);
 }
 
-inline const Code* DirectCode(const Instruction* call) { return std::bit_cast<const Code*>(ReadShared(call->wide)); }
+inline const Code* DirectCode(const Instruction* call) {
+  return std::bit_cast<const Code*>(ReadShared(call->wide));
+}
 
 template <bool kChecksNull>
 struct CallDirect {
   GW_RUN {
-    if (kChecksNull && at.c().bits == 0) [[unlikely]] return at.Leave(ThrowNullPointer);
+    if (kChecksNull && at.c().bits == 0) [[unlikely]]
+      return at.Leave(ThrowNullPointer);
     return Enter(at.pc, at.fp, at.thread, DirectCode(at.pc));
   }
 };
@@ -52,10 +57,12 @@ struct CallDirect {
 template <bool kChecksNull>
 struct CallLeaf {
   GW_RUN {
-    if (kChecksNull && at.c().bits == 0) [[unlikely]] return at.Leave(ThrowNullPointer);
+    if (kChecksNull && at.c().bits == 0) [[unlikely]]
+      return at.Leave(ThrowNullPointer);
     JavaThread& thread = at.thread;
     LeafResult result = std::bit_cast<LeafFunction>(at.pc->wide)(thread, at.fp + at.pc->c);
-    if (!result.done) [[unlikely]] return EnterMethod(at.pc, at.fp, thread, thread.Metadata<Method>(at.pc->method));
+    if (!result.done) [[unlikely]]
+      return EnterMethod(at.pc, at.fp, thread, thread.Metadata<Method>(at.pc->method));
     return at.Give(result.value.bits);
   }
 };
@@ -63,12 +70,14 @@ struct CallLeaf {
 struct CallDispatched {
   GW_RUN {
     const auto* receiver = As<Object*>(at.c());
-    if (receiver == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
+    if (receiver == nullptr) [[unlikely]]
+      return at.Leave(ThrowNullPointer);
     gc::ShapeId id = receiver->shape_id();
     InlineCache cache = ReadCache(at.pc->wide);
     if (cache.receiver != id) {
       const uint64_t* entry = MoreCacheEntry(at.pc, id);
-      if (entry == nullptr || (cache = ReadCache(*entry)).receiver != id) [[unlikely]] return at.Leave(CallUncached);
+      if (entry == nullptr || (cache = ReadCache(*entry)).receiver != id) [[unlikely]]
+        return at.Leave(CallUncached);
     }
     return Enter(at.pc, at.fp, at.thread, CachedCode(at.pc, cache));
   }
@@ -78,7 +87,8 @@ struct CallDispatched {
 template <typename Policy>
 struct CallWithAppendix {
   GW_RUN {
-    at.fp[at.pc->b - 1].reference = Policy::Load(at.thread, std::bit_cast<typename Policy::Field*>(at.pc->pointer));
+    at.fp[at.pc->b - 1].reference =
+        Policy::Load(at.thread, std::bit_cast<typename Policy::Field*>(at.pc->pointer));
     return Enter(at.pc, at.fp, at.thread, DirectCode(at.pc));
   }
 };
@@ -89,9 +99,12 @@ struct CallHandle {
   GW_RUN {
     JavaThread& thread = at.thread;
     Object* handle = As<Object*>(at.c());
-    if (handle == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
-    Object* form = Policy::Load(thread, handle->At<typename Policy::Field>(thread.fields().handle_form));
-    Object* member = Policy::Load(thread, form->At<typename Policy::Field>(thread.fields().form_entry));
+    if (handle == nullptr) [[unlikely]]
+      return at.Leave(ThrowNullPointer);
+    Object* form =
+        Policy::Load(thread, handle->At<typename Policy::Field>(thread.fields().handle_form));
+    Object* member =
+        Policy::Load(thread, form->At<typename Policy::Field>(thread.fields().form_entry));
     return EnterMethod(at.pc, at.fp, thread, TargetOfMember(thread, member));
   }
 };
@@ -101,7 +114,8 @@ template <bool kSelects>
 struct CallMember {
   GW_RUN {
     Method& method = TargetOfMember(at.thread, As<Object*>(at.b()));
-    if (!method.is_static() && at.c().bits == 0) [[unlikely]] return at.Leave(ThrowNullPointer);
+    if (!method.is_static() && at.c().bits == 0) [[unlikely]]
+      return at.Leave(ThrowNullPointer);
     if (kSelects) return CallSelected(at.pc, at.fp, at.thread, method);
     return EnterMethod(at.pc, at.fp, at.thread, method);
   }
@@ -110,8 +124,10 @@ struct CallMember {
 struct Native {
   GW_RUN {
     Anchor(at.pc, at.fp, at.thread);
-    Slot result = std::bit_cast<NativeFunction>(at.pc->wide)(at.thread, at.fp + at.pc->c, at.pc->pointer);
-    if (at.thread.has_exception()) [[unlikely]] return at.Leave(Unwind);
+    Slot result =
+        std::bit_cast<NativeFunction>(at.pc->wide)(at.thread, at.fp + at.pc->c, at.pc->pointer);
+    if (at.thread.has_exception()) [[unlikely]]
+      return at.Leave(Unwind);
     return at.Give(result.bits);
   }
 };
@@ -120,7 +136,8 @@ struct Native {
 struct TryLeaf {
   GW_RUN {
     LeafResult result = std::bit_cast<LeafFunction>(at.pc->wide)(at.thread, at.fp + at.pc->c);
-    if (result.done) [[likely]] return ReturnTo(at.fp, at.thread, result.value);
+    if (result.done) [[likely]]
+      return ReturnTo(at.fp, at.thread, result.value);
     return at.Next();
   }
 };
@@ -150,7 +167,8 @@ struct Return {
 // For a frame too large for the stack's slack; a is its size.
 struct CheckStack {
   GW_RUN {
-    if (at.thread.IsBeyondLimit(at.fp + at.pc->a)) [[unlikely]] return at.Leave(GrowFrameAndRetry);
+    if (at.thread.IsBeyondLimit(at.fp + at.pc->a)) [[unlikely]]
+      return at.Leave(GrowFrameAndRetry);
     return at.Next();
   }
 };

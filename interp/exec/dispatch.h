@@ -23,7 +23,9 @@ GW_INLINE void Dispatch(GW_HANDLER_PARAMETERS) { return ReadShared(pc->handler)(
 
 // Ends a handler.
 struct DispatchNext {
-  GW_INLINE static void Run(GW_HANDLER_PARAMETERS, uint64_t /*last*/) { return Dispatch(pc, fp, thread); }
+  GW_INLINE static void Run(GW_HANDLER_PARAMETERS, uint64_t /*last*/) {
+    return Dispatch(pc, fp, thread);
+  }
 };
 
 // An instruction as it runs. Within a superinstruction, `Rest` is the steps that
@@ -47,7 +49,8 @@ struct Cursor {
   GW_INLINE void JumpBy(int32_t bytes) const { return Dispatch(pc->After(bytes), fp, thread); }
   // Leaves the instruction to a cold handler.
   template <typename... Parameters, typename... Arguments>
-  GW_INLINE void Leave(void (*cold)(GW_HANDLER_PARAMETERS, Parameters...), Arguments&&... arguments) const {
+  GW_INLINE void Leave(void (*cold)(GW_HANDLER_PARAMETERS, Parameters...),
+                       Arguments&&... arguments) const {
     return cold(pc, fp, thread, arguments...);
   }
 

@@ -15,7 +15,8 @@ constexpr auto StepsOf() {
   if constexpr (kFrom == LengthOf(kRun)) {
     return DispatchNext{};
   } else {
-    return StepOf<P, kRun[kFrom].op, kRun[kFrom].forwarded, decltype(StepsOf<P, kIndex, kFrom + 1>())>{};
+    return StepOf<P, kRun[kFrom].op, kRun[kFrom].forwarded,
+                  decltype(StepsOf<P, kIndex, kFrom + 1>())>{};
   }
 }
 
@@ -25,7 +26,8 @@ void Execute(GW_HANDLER_PARAMETERS) {
 }
 
 template <typename P, size_t... kIndex>
-constexpr std::array<Handler, kHandlerCount> MakeHandlers(std::index_sequence<kIndex...> /*indices*/) {
+constexpr std::array<Handler, kHandlerCount> MakeHandlers(
+    std::index_sequence<kIndex...> /*indices*/) {
   return {Execute<decltype(StepsOf<P, kIndex>())>...};
 }
 

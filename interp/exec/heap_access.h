@@ -24,8 +24,12 @@ struct Primitive {
     Store(thread, nullptr, field, value);
     return true;
   }
-  static T Load(JavaThread& thread, Field* field) { return __atomic_load_n(field, __ATOMIC_ACQUIRE); }
-  static void Store(JavaThread& thread, Object* holder, Field* field, T value) { __atomic_store_n(field, value, __ATOMIC_RELEASE); }
+  static T Load(JavaThread& thread, Field* field) {
+    return __atomic_load_n(field, __ATOMIC_ACQUIRE);
+  }
+  static void Store(JavaThread& thread, Object* holder, Field* field, T value) {
+    __atomic_store_n(field, value, __ATOMIC_RELEASE);
+  }
   static T Narrow(Slot value) { return As<T>(value); }
 };
 
@@ -37,6 +41,10 @@ template <typename Policy>
 struct Reference : Policy {
   using Value = Object*;
 
+  static bool TryLoad(JavaThread& thread, typename Policy::Field* field, Object*& value) {
+    value = Policy::Load(thread, field);
+    return true;
+  }
   static Object* Narrow(Slot value) { return As<Object*>(value); }
 };
 
@@ -49,7 +57,8 @@ struct Load {
 
   GW_ACCESS {
     typename Storage::Value value;
-    if (!Storage::TryLoad(at.thread, field, value)) [[unlikely]] return at.Leave(Slowly<decltype(at)::kSize>, field);
+    if (!Storage::TryLoad(at.thread, field, value)) [[unlikely]]
+      return at.Leave(Slowly<decltype(at)::kSize>, field);
     return at.Give(value);
   }
 
@@ -64,7 +73,8 @@ struct Store {
   using Field = typename Storage::Field;
 
   GW_ACCESS {
-    if (!Storage::TryStore(at.thread, field, Storage::Narrow(at.a()))) [[unlikely]] return at.Leave(Slowly<decltype(at)::kSize>, holder, field);
+    if (!Storage::TryStore(at.thread, field, Storage::Narrow(at.a()))) [[unlikely]]
+      return at.Leave(Slowly<decltype(at)::kSize>, holder, field);
     return at.Next();
   }
 
@@ -96,8 +106,10 @@ struct StoreElement<Boolean> {
   using Field = int8_t;
 
   GW_ACCESS {
-    bool is_boolean = &at.thread.ClassOf(holder) == &at.thread.universe().ArrayOfType(BasicType::kBoolean);
-    Storage::Store(at.thread, holder, field, is_boolean ? Boolean::Narrow(at.a()) : Storage::Narrow(at.a()));
+    bool is_boolean =
+        &at.thread.ClassOf(holder) == &at.thread.universe().ArrayOfType(BasicType::kBoolean);
+    Storage::Store(at.thread, holder, field,
+                   is_boolean ? Boolean::Narrow(at.a()) : Storage::Narrow(at.a()));
     return at.Next();
   }
 };
@@ -111,15 +123,20 @@ struct StoreElement<Reference<Policy>> {
     if (const auto* value = As<Object*>(at.a())) {
       const Class& expected = *at.thread.ClassOf(holder).component;
       const Class& actual = at.thread.ClassOf(value);
-      bool fits = expected.depth < Class::kDisplaySize ? actual.display[expected.depth] == expected.id : &actual == &expected;
-      if (!fits) [[unlikely]] return at.Leave(CheckFully, holder, field);
+      bool fits = expected.depth < Class::kDisplaySize
+                      ? actual.display[expected.depth] == expected.id
+                      : &actual == &expected;
+      if (!fits) [[unlikely]]
+        return at.Leave(CheckFully, holder, field);
     }
     return Store<Storage>::Run(at, holder, field);
   }
 
   [[gnu::noinline]] static void CheckFully(GW_HANDLER_PARAMETERS, Object* array, Field* element) {
-    if (!thread.ClassOf(fp[pc->a].reference).IsSubtypeOf(*thread.ClassOf(array).component)) return ThrowArrayStore(pc, fp, thread);
-    return Store<Storage>::Run(Cursor<InfoOf(Op::kPutElementRef).size>{pc, fp, thread}, array, element);
+    if (!thread.ClassOf(fp[pc->a].reference).IsSubtypeOf(*thread.ClassOf(array).component))
+      return ThrowArrayStore(pc, fp, thread);
+    return Store<Storage>::Run(Cursor<InfoOf(Op::kPutElementRef).size>{pc, fp, thread}, array,
+                               element);
   }
 };
 
@@ -128,7 +145,8 @@ struct StoreElement<Reference<Policy>> {
 // k is the field's offset.
 template <typename Access>
 GW_INLINE void AccessField(auto at, Object* holder) {
-  return Access::Run(at, holder, holder->At<typename Access::Field>(static_cast<uint32_t>(at.pc->k)));
+  return Access::Run(at, holder,
+                     holder->At<typename Access::Field>(static_cast<uint32_t>(at.pc->k)));
 }
 
 // Register b holds the object.
@@ -136,7 +154,8 @@ template <typename Access>
 struct OnField {
   GW_RUN {
     auto* object = As<Object*>(at.b());
-    if (object == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
+    if (object == nullptr) [[unlikely]]
+      return at.Leave(ThrowNullPointer);
     return AccessField<Access>(at, object);
   }
 };
@@ -146,9 +165,11 @@ template <typename Access>
 struct OnElement {
   GW_RUN {
     auto* array = As<Object*>(at.b());
-    if (array == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
+    if (array == nullptr) [[unlikely]]
+      return at.Leave(ThrowNullPointer);
     auto index = As<uint32_t>(at.c());
-    if (index >= static_cast<uint32_t>(array->length())) [[unlikely]] return at.Leave(ThrowIndexOutOfBounds);
+    if (index >= static_cast<uint32_t>(array->length())) [[unlikely]]
+      return at.Leave(ThrowIndexOutOfBounds);
     return Access::Run(at, array, array->template elements<typename Access::Field>() + index);
   }
 };
@@ -169,21 +190,24 @@ template <typename Policy, typename Access>
 struct OnStatic {
   GW_RUN {
     Object* mirror;
-    if (!Policy::TryLoad(at.thread, RootOf<Policy>(at.pc), mirror)) [[unlikely]] return at.Leave(Slowly<decltype(at)::kSize>);
+    if (!Reference<Policy>::TryLoad(at.thread, RootOf<Policy>(at.pc), mirror)) [[unlikely]]
+      return at.Leave(Slowly<decltype(at)::kSize>);
     if (mirror == nullptr) __builtin_unreachable();
     return AccessField<Access>(at, mirror);
   }
 
   template <size_t kSize>
   [[gnu::noinline]] static void Slowly(GW_HANDLER_PARAMETERS) {
-    return AccessField<Access>(Cursor<kSize>{pc, fp, thread}, Policy::Load(thread, RootOf<Policy>(pc)));
+    return AccessField<Access>(Cursor<kSize>{pc, fp, thread},
+                               Policy::Load(thread, RootOf<Policy>(pc)));
   }
 };
 
 struct ArrayLength {
   GW_RUN {
     const auto* array = As<Object*>(at.b());
-    if (array == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
+    if (array == nullptr) [[unlikely]]
+      return at.Leave(ThrowNullPointer);
     return at.Give(array->length());
   }
 };

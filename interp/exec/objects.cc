@@ -27,8 +27,7 @@ void NewSlowly(GW_HANDLER_PARAMETERS) {
 
 void NewArraySlowly(GW_HANDLER_PARAMETERS) {
   Anchor(pc, fp, thread);
-  Object* array =
-      gangway::NewArray(thread, thread.Metadata<Class>(pc->k), As<int32_t>(fp[pc->b]));
+  Object* array = gangway::NewArray(thread, thread.Metadata<Class>(pc->k), As<int32_t>(fp[pc->b]));
   return Deliver(pc, fp, thread, Op::kNewArray, array);
 }
 

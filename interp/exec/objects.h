@@ -31,8 +31,7 @@ struct IsSubclass {
 
 // l is the first class that was found to be a subtype.
 struct IsSubtype {
-  GW_INLINE static bool Holds(const Instruction* pc, const Object* object,
-                                           JavaThread& thread) {
+  GW_INLINE static bool Holds(const Instruction* pc, const Object* object, JavaThread& thread) {
     return object->shape_id() == static_cast<gc::ShapeId>(ReadShared(pc->l)) ||
            IsSubtypeUncached(pc, object, thread);
   }
@@ -49,7 +48,8 @@ template <typename Property>
 struct CheckCast {
   GW_RUN {
     const auto* object = As<Object*>(at.b());
-    if (object != nullptr && !Property::Holds(at.pc, object, at.thread)) [[unlikely]] return at.Leave(ThrowClassCast);
+    if (object != nullptr && !Property::Holds(at.pc, object, at.thread)) [[unlikely]]
+      return at.Leave(ThrowClassCast);
     return at.Next();
   }
 };
@@ -64,7 +64,8 @@ struct InstanceOf {
 
 struct NullCheck {
   GW_RUN {
-    if (at.b().bits == 0) [[unlikely]] return at.Leave(ThrowNullPointer);
+    if (at.b().bits == 0) [[unlikely]]
+      return at.Leave(ThrowNullPointer);
     return at.Next();
   }
 };
@@ -73,7 +74,8 @@ struct NullCheck {
 struct New {
   GW_RUN {
     Object* object = TryNewObject(at.thread, at.pc->k, static_cast<uint32_t>(at.pc->l));
-    if (object == nullptr) [[unlikely]] return at.Leave(NewSlowly);
+    if (object == nullptr) [[unlikely]]
+      return at.Leave(NewSlowly);
     return at.Give(object);
   }
 };
@@ -82,7 +84,8 @@ struct NewArray {
   GW_RUN {
     JavaThread& thread = at.thread;
     Object* array = TryNewArray(thread, thread.Metadata<Class>(at.pc->k), As<int32_t>(at.b()));
-    if (array == nullptr) [[unlikely]] return at.Leave(NewArraySlowly);
+    if (array == nullptr) [[unlikely]]
+      return at.Leave(NewArraySlowly);
     return at.Give(array);
   }
 };
@@ -97,8 +100,10 @@ template <bool (*kTry)(JavaThread&, Object*), Handler kSlowly>
 struct Monitor {
   GW_RUN {
     auto* object = As<Object*>(at.b());
-    if (object == nullptr) [[unlikely]] return at.Leave(ThrowNullPointer);
-    if (!kTry(at.thread, object)) [[unlikely]] return at.Leave(kSlowly);
+    if (object == nullptr) [[unlikely]]
+      return at.Leave(ThrowNullPointer);
+    if (!kTry(at.thread, object)) [[unlikely]]
+      return at.Leave(kSlowly);
     return at.Next();
   }
 };

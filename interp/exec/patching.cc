@@ -82,7 +82,8 @@ void UpdateCaller(const Slot* fp, const Code& old, const Code& newer) {
   if (op != Op::kCallVirtual && op != Op::kCallInterface) return;
   gc::ShapeId receiver = fp[-old.argument_slots].reference->shape_id();
   for (const uint64_t* entry : {&call->wide, MoreCacheEntry(call, receiver)}) {
-    if (entry != nullptr && ReadCache(*entry).receiver == receiver) WriteCache(call, *entry, receiver, &newer);
+    if (entry != nullptr && ReadCache(*entry).receiver == receiver)
+      WriteCache(call, *entry, receiver, &newer);
   }
 }
 

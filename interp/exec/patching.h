@@ -17,7 +17,8 @@ struct Count {
   GW_RUN {
     int32_t left = ReadShared(at.pc->k) - 1;
     Patch(at.pc->k, left);
-    if (left < 0) [[unlikely]] return at.Leave(RetranslateAndGoOn);
+    if (left < 0) [[unlikely]]
+      return at.Leave(RetranslateAndGoOn);
     return at.Next();
   }
 };

@@ -25,14 +25,18 @@ GW_OPS(GW_SEMANTICS)
 // handlers that touch no reference.
 template <typename Semantics, typename At>
 struct Step {
-  GW_INLINE static void Run(GW_HANDLER_PARAMETERS, uint64_t last) { return Semantics::Run(At{pc, fp, thread, last}); }
+  GW_INLINE static void Run(GW_HANDLER_PARAMETERS, uint64_t last) {
+    return Semantics::Run(At{pc, fp, thread, last});
+  }
 };
 
 template <typename P, Op kOp, int kForwarded = 0, typename Rest = DispatchNext>
 using StepOf = Step<typename SemanticsOf<P, kOp>::Type, Cursor<InfoOf(kOp).size, kForwarded, Rest>>;
 
 // The run of handler `index`.
-constexpr Run RunOf(size_t index) { return index < kOpCount ? Run{{{static_cast<Op>(index)}}} : kRuns[index - kOpCount]; }
+constexpr Run RunOf(size_t index) {
+  return index < kOpCount ? Run{{{static_cast<Op>(index)}}} : kRuns[index - kOpCount];
+}
 
 }  // namespace gangway::interp
 

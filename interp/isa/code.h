@@ -107,7 +107,9 @@ void Patch(const T& operand, std::type_identity_t<T> value) {
   __atomic_store_n(const_cast<T*>(&operand), value, __ATOMIC_RELEASE);
 }
 
-inline InlineCache ReadCache(const uint64_t& entry) { return std::bit_cast<InlineCache>(ReadShared(entry)); }
+inline InlineCache ReadCache(const uint64_t& entry) {
+  return std::bit_cast<InlineCache>(ReadShared(entry));
+}
 inline const Code* CachedCode(const Instruction* call, InlineCache cache) {
   return reinterpret_cast<const Code*>(call->After(cache.code));
 }
@@ -118,12 +120,11 @@ inline const uint64_t* MoreCacheEntry(const Instruction* call, uint32_t receiver
   return table == 0 ? nullptr : reinterpret_cast<const uint64_t*>(call->After(table)) + index;
 }
 inline int32_t DistanceFrom(const Instruction* call, const void* target) {
-  return static_cast<int32_t>(static_cast<const char*>(target) - reinterpret_cast<const char*>(call));
+  return static_cast<int32_t>(static_cast<const char*>(target) -
+                              reinterpret_cast<const char*>(call));
 }
-inline const Code* CachedCode(const Instruction* call, InlineCache cache) {
-  return reinterpret_cast<const Code*>(call->After(cache.code));
-}
-inline void WriteCache(const Instruction* call, const uint64_t& entry, uint32_t receiver, const Code* code) {
+inline void WriteCache(const Instruction* call, const uint64_t& entry, uint32_t receiver,
+                       const Code* code) {
   Patch(entry, std::bit_cast<uint64_t>(InlineCache{receiver, DistanceFrom(call, code)}));
 }
 

@@ -57,7 +57,7 @@ struct Instruction {
   };
   union {
     struct {
-      uint32_t method;     // A MetaOffset.
+      uint32_t method;      // A MetaOffset.
       int32_t more_caches;  // In bytes, from this instruction; 0 for none.
     };
     const void* pointer;

@@ -19,7 +19,8 @@ enum Forwarded : uint8_t { kFromLastA = 1, kFromLastB = 2, kFromLastC = 4 };
 constexpr int ForwardedOperands(Op op, const Instruction& instruction, Reg written) {
   const auto& uses = InfoOf(op).registers;
   auto reads = [](char use) { return use == 'r' || use == 'o' || use == 'm'; };
-  bool reads_receiver = op == Op::kCallChecked || op == Op::kCallLeafChecked || op == Op::kCallVirtual || op == Op::kCallInterface;
+  bool reads_receiver = op == Op::kCallChecked || op == Op::kCallLeafChecked ||
+                        op == Op::kCallVirtual || op == Op::kCallInterface;
   return (reads(uses[0]) && instruction.a == written ? kFromLastA : 0) |
          (reads(uses[1]) && instruction.b == written ? kFromLastB : 0) |
          ((reads(uses[2]) || reads_receiver) && instruction.c == written ? kFromLastC : 0);

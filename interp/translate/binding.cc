@@ -165,7 +165,8 @@ std::optional<Binding> BindCall(const Request& request) {
   if (method == nullptr) return {};
   if (op == Bytecode::kInvokestatic || op == Bytecode::kInvokespecial ||
       IsStaticallyBound(*method)) {
-    Binding binding = BindDirectCall(request.thread, *method, !method->is_static() && !method->is_constructor());
+    Binding binding =
+        BindDirectCall(request.thread, *method, !method->is_static() && !method->is_constructor());
     if (method->is_static()) binding.awaits = Awaited(request, *method->holder);
     return binding;
   }

@@ -65,7 +65,8 @@ std::string Disassemble(const JavaThread& thread, const Graph& graph, int genera
     std::string line = row < left.size() ? left[row] : "";
     line.resize(std::max(line.size() + 1, kLeftColumn), ' ');
     text +=
-        Cat(line, "|", row < graph.nodes.size() ? " " + Format(thread, graph, graph.nodes[row]) : "", "\n");
+        Cat(line, "|",
+            row < graph.nodes.size() ? " " + Format(thread, graph, graph.nodes[row]) : "", "\n");
   }
   return text + "\n";
 }

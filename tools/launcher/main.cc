@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -150,5 +151,5 @@ int Launch(std::vector<std::string> words) {
 int main(int argc, char** argv) {
   int code = gangway::Launch({argv + 1, argv + argc});
   std::fflush(nullptr);
-  _exit(code);  // Daemon threads may still be running, so no destructor may.
+  std::quick_exit(code);  // Daemon threads may still be running, so no destructor may.
 }

@@ -26,7 +26,8 @@ struct Tracer {
       stretch.clear();
       written = kCallerSlot;
     }
-    stretch.push_back(static_cast<uint16_t>(static_cast<int>(op) << kForwardedBits | ForwardedOperands(op, *pc, written)));
+    stretch.push_back(static_cast<uint16_t>(static_cast<int>(op) << kForwardedBits |
+                                            ForwardedOperands(op, *pc, written)));
     if (InfoOf(op).writes()) written = pc->a;
     expected = pc->After(InfoOf(op).size);
   }
@@ -49,7 +50,9 @@ void WriteTrace() {
   for (const Tracer* tracer : tracers) {
     for (const auto& [stretch, count] : tracer->counts) {
       std::string line = Cat(count);
-      for (uint16_t step : stretch) line += Cat(" ", InfoOf(static_cast<Op>(step >> kForwardedBits)).name, ":", step % (1 << kForwardedBits));
+      for (uint16_t step : stretch)
+        line += Cat(" ", InfoOf(static_cast<Op>(step >> kForwardedBits)).name, ":",
+                    step % (1 << kForwardedBits));
       std::fprintf(file, "%s\n", line.c_str());
     }
   }
