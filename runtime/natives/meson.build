@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'lang/builtin_loaders.cc',
   'intrinsics/string_search.cc',
   'intrinsics/string_making.cc',
   'intrinsics/string_builder.cc',

@@ -68,17 +68,6 @@ bool ResetLocale(JavaThread& thread) {
   return locale != nullptr;
 }
 
-bool SetClassPath(JavaThread& thread, std::string_view class_path) {
-  const Local text(thread, NewString(thread, class_path));
-  Object* path = !text ? nullptr
-                       : Construct(thread, "jdk/internal/loader/URLClassPath",
-                                   "(Ljava/lang/String;Z)V", text, /*skip_empty=*/false);
-  if (path == nullptr) return false;
-  Object* loader = GetStatic<Object*>(thread, *thread.universe().class_loader_class, "scl");
-  SetField<Object*>(thread, loader, kClassPathField, path);
-  return true;
-}
-
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Snapshot>> Snapshot::Open(Vm& vm) {
@@ -186,8 +175,7 @@ bool Snapshot::Resume(JavaThread& thread) const {
   BindThreadObject(thread, thread, GetRoot(thread, thread.universe().main_thread));
   PatchLimits(thread);
   return FillPlaceholders(thread) && AddProperties(thread) &&
-         (!locale_differs_ || ResetLocale(thread)) &&
-         SetClassPath(thread, thread.vm().options().class_path);
+         (!locale_differs_ || ResetLocale(thread));
 }
 
 }  // namespace gangway

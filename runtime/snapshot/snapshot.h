@@ -50,9 +50,6 @@ class Snapshot {
   bool locale_differs_ = false;
 };
 
-// What holds the application class path: the generator clears it, and Resume sets it.
-inline constexpr std::string_view kClassPathField = "ucp";
-
 }  // namespace gangway
 
 #endif  // GANGWAY_RUNTIME_SNAPSHOT_SNAPSHOT_H_

@@ -17,7 +17,8 @@
 namespace gangway {
 namespace {
 
-// These take in a random seed, the time, the environment, the processor count or the file system.
+// These take in a random seed, the time, the environment, the processor count, the file system
+// or the class path.
 constexpr std::string_view kMustBeUninitialized[] = {
     "java/lang/Math$RandomNumberGeneratorHolder",
     "java/lang/ProcessEnvironment",
@@ -27,6 +28,7 @@ constexpr std::string_view kMustBeUninitialized[] = {
     "java/security/Security",
     "java/time/Clock",
     "java/util/Random",
+    "java/util/ResourceBundle$ResourceBundleControlProviderHolder",
     "java/util/SplittableRandom",
     "java/util/TimeZone",
     "java/util/concurrent/CompletableFuture",
@@ -65,8 +67,8 @@ absl::Status CheckClasses(JavaThread& thread) {
   }
   absl::Status status;
   ForEachClass(thread, [&](const Class& type) {
-    if (type.loader != &boot)
-      status = Refuse(Cat(type.name(), " is not a class of the boot loader"));
+    if (!type.loader->is_library())
+      status = Refuse(Cat(type.name(), " is not a class of the library"));
     if (type.state == Class::State::kFailed)
       status = Refuse(Cat(type.name(), " failed to initialise"));
   });

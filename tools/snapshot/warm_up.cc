@@ -1,6 +1,7 @@
-#include <array>
+#include <algorithm>
 #include <string_view>
 
+#include "runtime/calls.h"
 #include "runtime/link/call_sites.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/link/initialization.h"
@@ -34,6 +35,29 @@ void ResolveLoadedConstants(JavaThread& thread, Class& type) {
   }
 }
 
+// Formatting the first number starts the locale providers, which would take most of a short
+// program's time. They cache by the locale asked for, and ignore the default one.
+bool LoadNumberSymbols(JavaThread& thread) {
+  const Class* locales = RequireBootClass(thread, "java/util/Locale");
+  for (const std::string_view name : {"ROOT", "ENGLISH", "US"}) {
+    if (thread.has_exception()) return false;
+    const Local locale(thread, GetStatic<Object*>(thread, *locales, name));
+    CallStatic(thread, "java/text/DecimalFormatSymbols", "getInstance",
+               "(Ljava/util/Locale;)Ljava/text/DecimalFormatSymbols;", locale);
+  }
+  return !thread.has_exception();
+}
+
+bool InitializingRunsNoCode(const Class& type) {
+  auto is_silent = [](const Class& each) {
+    return each.is_initialized() || each.FindMethod("<clinit>", "()V") == nullptr;
+  };
+  return is_silent(type) && (type.super == nullptr || InitializingRunsNoCode(*type.super)) &&
+         std::ranges::all_of(type.itable, [&](const ItableEntry& entry) {
+           return is_silent(type.Sibling(entry.interface_id));
+         });
+}
+
 }  // namespace
 
 bool WarmUp(JavaThread& thread, const std::vector<std::string>& classes) {
@@ -46,11 +70,15 @@ bool WarmUp(JavaThread& thread, const std::vector<std::string>& classes) {
     Class* type = LoadBootClassOrNull(thread, name);
     if (type != nullptr ? !InitializeClass(thread, *type) : thread.has_exception()) return false;
   }
+  if (!LoadNumberSymbols(thread)) return false;
   std::vector<Class*> loaded;
   ForEachClass(thread, [&](Class& type) {
     if (type.owner->is_permanent() && !type.bytes.empty()) loaded.push_back(&type);
   });
-  for (Class* type : loaded) ResolveLoadedConstants(thread, *type);
+  for (Class* type : loaded) {
+    if (InitializingRunsNoCode(*type) && !InitializeClass(thread, *type)) return false;
+    ResolveLoadedConstants(thread, *type);
+  }
   return true;
 }
 

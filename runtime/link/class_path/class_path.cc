@@ -263,11 +263,26 @@ bool IsForClassPath(JavaThread& thread, std::string_view name) {
          (package.empty() || thread.vm().image().ModuleOfPackage(package).empty());
 }
 
-Object* JavaClassPath(JavaThread& thread, Object* loader) {
-  return GetField<Object*>(thread, loader, "ucp");
+Object* ApplicationLoaderObject(JavaThread& thread) {
+  const Class* loaders =
+      FindLoadedClass(thread, *thread.universe().boot_loader, "jdk/internal/loader/ClassLoaders");
+  return GetStatic<Object*>(thread, *loaders, "APP_LOADER");
 }
 
 }  // namespace
+
+Object* UrlClassPathOf(JavaThread& thread, Handle loader) {
+  auto known = [&] { return GetField<Object*>(thread, *loader, kClassPathField); };
+  if (known() != nullptr || *loader != ApplicationLoaderObject(thread)) return known();
+  const Local text(thread, NewString(thread, thread.vm().options().class_path));
+  Object* path = !text ? nullptr
+                       : Construct(thread, "jdk/internal/loader/URLClassPath",
+                                   "(Ljava/lang/String;Z)V", text, /*skip_empty=*/false);
+  if (path == nullptr) return nullptr;
+  const std::lock_guard lock(thread.vm().metadata_mutex());
+  if (known() == nullptr) SetField<Object*>(thread, *loader, kClassPathField, path);
+  return known();
+}
 
 Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader, std::string_view name) {
   if (!IsForClassPath(thread, name)) return nullptr;
@@ -285,7 +300,7 @@ Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader, std::string_vie
   std::optional<std::vector<uint8_t>> bytes;
   Local domain(thread);
   {
-    const Local java_path(thread, JavaClassPath(thread, *object));
+    const Local java_path(thread, UrlClassPathOf(thread, object));
     const MonitorScope searching(thread, java_path);
     if (!searching) return nullptr;
     auto& path = thread.vm().Part<ClassPath>();
@@ -305,10 +320,8 @@ Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader, std::string_vie
 }
 
 const Manifest* FirstManifestOfClassPath(JavaThread& thread) {
-  const Class* loaders =
-      FindLoadedClass(thread, *thread.universe().boot_loader, "jdk/internal/loader/ClassLoaders");
-  const Local java_path(thread,
-                        JavaClassPath(thread, GetStatic<Object*>(thread, *loaders, "APP_LOADER")));
+  const Local loader(thread, ApplicationLoaderObject(thread));
+  const Local java_path(thread, UrlClassPathOf(thread, loader));
   const MonitorScope searching(thread, java_path);
   const Element* first =
       searching ? thread.vm().Part<ClassPath>().At(thread, java_path, 0) : nullptr;

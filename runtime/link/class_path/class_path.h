@@ -7,9 +7,15 @@
 
 #include "runtime/link/class_path/manifest.h"
 #include "runtime/object/class.h"
-#include "runtime/thread/java_thread.h"
+#include "runtime/object/handle.h"
 
 namespace gangway {
+
+// The field of a built-in loader that holds its URLClassPath.
+inline constexpr std::string_view kClassPathField = "ucp";
+
+// The value of that field. The boot snapshot leaves the application loader's to be made here.
+Object* UrlClassPathOf(JavaThread& thread, Handle loader);
 
 // For the application loader, and a class that the boot loader lacks. Null with nothing pending
 // if there is no answer.
