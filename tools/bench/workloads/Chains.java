@@ -2,7 +2,7 @@ import java.util.ArrayList;
 
 /**
  * Pauses: shapes that workers cannot share, or that fit no region. Each round builds a long linked list, indexes it
- * in a huge array that grows by copying, reverses it in place, and sums it through huge temporary buffers.
+ * in a huge array that grows by copying, reverses it in place, and reads it through huge temporary buffers.
  * Arguments: thousands of links, rounds.
  */
 public class Chains {
@@ -38,8 +38,9 @@ public class Chains {
             head = reverse(head);
             for (Link link = head; link != null; ) {
                 long[] buffer = new long[1 << 19];
-                for (int i = 0; i < buffer.length && link != null; i += 4, link = link.next) buffer[i] = link.value;
-                checksum += buffer[round * 4] + index.get((int) (checksum % links)).value;
+                int end = 0;
+                for (; end < buffer.length && link != null; end += 4, link = link.next) buffer[end] = link.value;
+                checksum += buffer[end - 4] + index.get((int) (checksum % links)).value;
             }
         }
         System.out.println("checksum " + checksum);
