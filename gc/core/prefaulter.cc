@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kWorthAThreadBytes = 32 * kMiB;
 // How far the thread stays ahead of what was asked for.
-constexpr size_t kLeadBytes = 4 * kMiB;
+constexpr size_t kLeadBytes = 6 * kMiB;
 
 // This changes no contents, so another thread may take the memory meanwhile.
 bool Touch(std::span<char> memory) {
@@ -21,12 +21,10 @@ bool Touch(std::span<char> memory) {
 
 void Prefaulter::Want(size_t count) {
   RegionTable& regions = heap_.regions();
-  const size_t committed = regions.committed_bytes();
-  if (committed < kWorthAThreadBytes) {
-    while (Touch(regions.CommitAhead(count))) {
-    }
-    return;
+  while (Touch(regions.CommitAhead(count))) {
   }
+  const size_t committed = regions.committed_bytes();
+  if (committed < kWorthAThreadBytes) return;
   count += DivideUp(kLeadBytes, regions.region_bytes());
   if ((regions.used_count() + count) * regions.region_bytes() <= committed ||
       committed >= regions.max_bytes()) {

@@ -11,8 +11,8 @@
 namespace gangway::gc {
 
 // Touches memory before it is needed. A first touch can cost as much as copying
-// the objects that will lie there, and must not fall in a pause. A small heap's
-// mutators do it themselves; a growing one gets a thread.
+// the objects that will lie there, and must not fall in a pause. A large heap
+// has a thread that works ahead; mutators do whatever is left themselves.
 class Prefaulter {
  public:
   explicit Prefaulter(CollectedHeap& heap)

@@ -1,6 +1,8 @@
 #ifndef GANGWAY_GC_CORE_REFERENCE_PROCESSOR_H_
 #define GANGWAY_GC_CORE_REFERENCE_PROCESSOR_H_
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -72,7 +74,9 @@ class ReferenceProcessor {
     List phantoms(account_);
     for (List batch = TakeDiscovered(); !batch.empty(); batch = TakeDiscovered()) {
       List finalizable(account_);
-      for (Object* reference : batch) {
+      for (size_t i = 0; i < batch.size(); ++i) {
+        __builtin_prefetch(batch[std::min(i + kLookahead, batch.size() - 1)], 1);
+        Object* reference = batch[i];
         const Shape& shape = model_.ShapeOf(reference);
         if (shape.strength == ReferenceStrength::kPhantom) {
           phantoms.push_back(reference);
@@ -95,6 +99,7 @@ class ReferenceProcessor {
 
  private:
   using List = ChargedVector<Object*>;
+  static constexpr size_t kLookahead = 12;
 
   List TakeDiscovered() {
     List all(account_);
