@@ -7,6 +7,7 @@ test('layering', python, args: files('layering_test.py'))
 
 subdir('gc')
 subdir('runtime')
+subdir('interp')
 subdir('diagnostics')
 subdir('java')
 subdir('snapshot')

@@ -6,7 +6,6 @@
 #include "interp/translate/translator.h"
 #include "runtime/link/initialization.h"
 #include "runtime/natives/registry.h"
-#include "runtime/object/exceptions.h"
 
 namespace gangway::interp {
 namespace {
@@ -100,7 +99,8 @@ void ClearDeadReferences(Slot* fp, const Code& old, const Instruction* from, con
   }
 }
 
-// Where the frame goes on in the newer code; null after throwing.
+// Where the frame goes on in the newer code. It has room there, since inlining never
+// makes a frame so large that it needs a check of its own.
 [[gnu::noinline]] const Instruction* SwitchCode(GW_HANDLER_PARAMETERS) {
   const Code& old = *CodeOfFrame(fp);
   const Code& newer = *old.next;
@@ -108,7 +108,6 @@ void ClearDeadReferences(Slot* fp, const Code& old, const Instruction* from, con
   if (pc == old.At(0)) {
     UpdateCaller(fp, old, newer);
   } else {
-    if (!thread.stack().GrowJavaStack(fp + newer.frame_slots)) return ThrowStackOverflow(thread);
     uint32_t bci = std::ranges::find(old.loops, old.OffsetOf(pc), &LoopEntry::offset)->bci;
     target = newer.At(std::ranges::find(newer.loops, bci, &LoopEntry::bci)->offset);
   }
@@ -131,10 +130,7 @@ void RetranslateAndGoOn(GW_HANDLER_PARAMETERS) {
 }
 
 void MoveToNewerCode(GW_HANDLER_PARAMETERS) {
-  Anchor(pc, fp, thread);
-  const Instruction* target = SwitchCode(pc, fp, thread);
-  if (target == nullptr) return Unwind(pc, fp, thread);
-  return Dispatch(target, fp, thread);
+  return Dispatch(SwitchCode(pc, fp, thread), fp, thread);
 }
 
 }  // namespace gangway::interp

@@ -30,6 +30,7 @@ using gc::header::kThinLocked;
 using gc::header::kUnlocked;
 
 constexpr int kSpins = 1000;
+constexpr size_t kLocksWithoutSlots = 4096;
 
 uint64_t TagOf(Object* object) { return object->header().load() & kTagMask; }
 
@@ -147,6 +148,9 @@ bool HoldsMonitor(const JavaThread& thread, const Object* object) {
 }
 
 bool EnterMonitor(JavaThread& thread, Handle object) {
+  // Compiled Java keeps each locked object in a slot of its frame.
+  auto slots = static_cast<size_t>(thread.stack().java_limit() - thread.stack().java_base());
+  if (thread.locks.size() > slots + kLocksWithoutSlots) return ThrowStackOverflow(thread);
   bool outermost = TagOf(*object) == kUnlocked || !HoldsMonitor(thread, *object);
   if (outermost && !Acquire(thread, object, kThinLocked)) return false;
   thread.locks.push_back({*object, outermost});

@@ -1,0 +1,44 @@
+/** Methods whose register code translator_test.py reads. Each runs until it is optimised. */
+public class Samples {
+    interface Shape { int area(); }
+    record Square(int side) implements Shape { public int area() { return side * side; } }
+    record Line(int length) implements Shape { public int area() { return 0; } }
+
+    static final int SCALE = Integer.parseInt("3");
+
+    static int polynomial(int x, int y) {
+        int sum = x * x + 2 * y;
+        return sum - 1;
+    }
+
+    static int scaled(int x) { return SCALE > 0 ? x * SCALE : -x; }
+
+    static long sum(int[] values) {
+        long total = 0;
+        for (int i = 0; i < values.length; i++) total += values[i];
+        return total;
+    }
+
+    static int sideOf(Square square) { return square.side(); }
+
+    static boolean isEven(int x) { return (x & 1) == 0; }
+
+    static int halve(int x) { return isEven(x) ? x >> 1 : x; }
+
+    static int oneReceiver(Shape shape) { return shape.area(); }
+
+    static int twoReceivers(Shape shape) { return shape.area(); }
+
+    public static void main(String[] args) {
+        for (int i = 0; i < 2000; i++) {
+            Square square = new Square(i);
+            polynomial(i, i);
+            scaled(i);
+            sum(new int[3]);
+            sideOf(square);
+            halve(i);
+            oneReceiver(square);
+            twoReceivers(i % 2 == 0 ? square : new Line(i));
+        }
+    }
+}
