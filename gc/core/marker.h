@@ -99,7 +99,8 @@ class Marker final : public QueuedGangTask<MarkTask> {
     do {
       gang.RunTask(*this, gang.total_workers());
       if (!rescans_.exhausted()) overflowed_ = true;
-      if (!overflowed_ && !HasOffers()) return true;
+      // A worker that stops with an empty stack may still leave buffers behind.
+      if (!overflowed_ && !HasOffers() && heap_.satb().size() == 0) return true;
     } while (!stop_());
     return false;
   }
