@@ -60,17 +60,12 @@ bool Entry::PrepareThread() {
 void Entry::RunNested(absl::FunctionRef<void()> job) {
   JavaThread& thread = context_.thread;
   JavaThread& innermost = thread_state.innermost->thread;
-  auto run = [&] {
-    thread.EndBlocking();
-    job();
-    thread.BeginBlocking();
-  };
-  if (&innermost == &thread) return run();
+  if (&innermost == &thread) return job();
   // This VM called the host, which called another VM, which called the host. The
   // two threads' frames now lie on one stack, so neither can be put aside.
   Pin borrower(thread);
   Pin lender(innermost);
-  thread.stack().RunOn(innermost.stack(), run);
+  thread.stack().RunOn(innermost.stack(), job);
 }
 
 }  // namespace gangway

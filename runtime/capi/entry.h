@@ -13,25 +13,26 @@ namespace gangway {
 // Keeps the VM from being freed, and lets gw_interrupt find the thread.
 class HostCallScope {
  public:
+  // In a callback, the flag is as its caller has left it.
   explicit HostCallScope(HostContext& context)
-      : thread_(context.entered ? nullptr : &context.thread) {
-    if (thread_ != nullptr) thread_->in_host_call.store(true, std::memory_order_relaxed);
+      : flag_(context.thread.in_host_call), before_(flag_.load(std::memory_order_relaxed)) {
+    flag_.store(before_ || !context.entered, std::memory_order_relaxed);
   }
   HostCallScope(const HostCallScope&) = delete;
   HostCallScope& operator=(const HostCallScope&) = delete;
-  ~HostCallScope() {
-    if (thread_ != nullptr) thread_->in_host_call.store(false, std::memory_order_release);
-  }
+  ~HostCallScope() { flag_.store(before_, std::memory_order_release); }
 
  private:
-  JavaThread* const thread_;  // Null in a callback, whose caller sees to it.
+  std::atomic<bool>& flag_;
+  const bool before_;
 };
 
 template <typename Body>
 gw_error* WhileRunning(HostContext& context, Body body) {
-  context.thread.EndBlocking();
+  JavaThread& thread = context.thread;
+  thread.EndBlocking();
   gw_error* error = body(context);
-  context.thread.BeginBlocking();
+  thread.BeginBlocking();
   return error;
 }
 
@@ -51,7 +52,8 @@ struct EntryOptions {
   bool holds_arrays = false;
 };
 
-// One entry of the host's, from its checks to its time limit.
+// One entry of the host's, from its checks to its time limit. After a switch of stacks
+// the processor mispredicts every return, so hot callers are flattened into one frame.
 class Entry {
  public:
   explicit Entry(HostContext& context)
@@ -59,28 +61,31 @@ class Entry {
 
   template <typename Body>
   gw_error* Run(const EntryOptions& options, Body body) {
-    JavaThread& thread = context_.thread;
-    if (!options.holds_arrays || context_.in_near_limit_hook) GW_TRY(context_.CheckUnrestricted());
+    HostContext& context = context_;
+    JavaThread& thread = context.thread;
+    if (!options.holds_arrays || context.in_near_limit_hook) GW_TRY(context.CheckUnrestricted());
     if (thread.termination() != Termination::kNone) [[unlikely]]
       GW_TRY(CheckTerminated(options.inspects));
-    HostCallScope call(context_);
+    HostCallScope call(context);
     uint64_t limit = options.inspects ? 0 : options.time_limit.value_or(DefaultTimeLimit());
     if (limit != 0) [[unlikely]]
       GW_TRY(BeginTimeLimit(limit));
 
     gw_error* error = nullptr;
     auto job = [&] {
+      thread.EndBlocking();
       Holdings before(thread);
-      if (context_.is_prepared || options.inspects || PrepareThread()) error = body(context_);
+      if (context.is_prepared || options.inspects || PrepareThread()) error = body(context);
       if (thread.has_exception()) [[unlikely]]
-        error = TakeFailure(context_, before);
+        error = TakeFailure(context, before);
+      thread.BeginBlocking();
     };
-    if (context_.entered) {
+    if (context.entered) {
       RunNested(job);
     } else {
-      context_.BecomeInnermost();
-      thread.Enter(job);
-      context_.CeaseInnermost();
+      context.BecomeInnermost();
+      thread.stack().Run(job);
+      context.CeaseInnermost();
     }
     if (limit != 0) [[unlikely]]
       EndTimeLimit();

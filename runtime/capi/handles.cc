@@ -6,6 +6,16 @@
 #include "runtime/object/fields.h"
 
 namespace gangway {
+namespace {
+
+// SetRoot, where it can be inlined.
+void Store(JavaThread& thread, gc::RootId root, Object* object) {
+  gc::WithPolicy(thread.collector, [&]<typename P>(P) {
+    P::StoreRoot(thread, static_cast<typename P::Field*>(thread.heap->roots().slot(root)), object);
+  });
+}
+
+}  // namespace
 
 gw_error* AddToRootTable(JavaThread& thread, RootTable& table, gc::RootKind kind, Object* object,
                          uint64_t& id) {
@@ -17,7 +27,7 @@ gw_error* AddToRootTable(JavaThread& thread, RootTable& table, gc::RootKind kind
     table.handles.Remove(std::exchange(id, 0));
     return NoMemoryFor("a root");
   }
-  SetRoot(thread, *root, object);
+  Store(thread, *root, object);
   return nullptr;
 }
 
@@ -34,7 +44,7 @@ gw_error* RemoveFromRootTable(JavaThread& thread, RootTable& table, const char* 
   std::lock_guard lock(table.lock);
   const gc::RootId* root = table.handles.Remove(id);
   if (root == nullptr) return StaleHandle(type);
-  SetRoot(thread, *root, nullptr);
+  Store(thread, *root, nullptr);
   return nullptr;
 }
 
@@ -94,7 +104,7 @@ GW_EXPORT gw_error* gw_scope_close(gw_vm* vm, gw_scope scope) {
   });
 }
 
-GW_EXPORT gw_error* gw_root_new(gw_vm* vm, gw_local object, gw_root* out) {
+GW_EXPORT __attribute__((flatten)) gw_error* gw_root_new(gw_vm* vm, gw_local object, gw_root* out) {
   return NewRoot<kStrong>(vm, object, out);
 }
 
@@ -102,7 +112,9 @@ GW_EXPORT gw_error* gw_root_get(gw_vm* vm, gw_root root, gw_local* out) {
   return ReadRoot<kStrong>(vm, root.id, out);
 }
 
-GW_EXPORT gw_error* gw_root_free(gw_vm* vm, gw_root root) { return FreeRoot<kStrong>(vm, root.id); }
+GW_EXPORT __attribute__((flatten)) gw_error* gw_root_free(gw_vm* vm, gw_root root) {
+  return FreeRoot<kStrong>(vm, root.id);
+}
 
 GW_EXPORT gw_error* gw_weak_new(gw_vm* vm, gw_local object, gw_weak* out) {
   return NewRoot<kWeak>(vm, object, out);

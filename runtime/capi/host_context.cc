@@ -35,7 +35,12 @@ gw_error* HostContext::FindSlow(gw_vm* vm, HostContext*& out) {
   if (innermost != nullptr && !innermost->thread.stack().IsCurrent()) {
     return Misuse("A callback has switched to another stack. To wait in one, use gw_suspend");
   }
-  if (out = FindEntered(*vm); out != nullptr) return nullptr;
+  if (out = FindEntered(*vm); out != nullptr) {
+    // Without a callback, this is an output function.
+    if (out->callback == nullptr) return Misuse("An output function must not call into its VM");
+    out->callback->Use();
+    return nullptr;
+  }
   if (out = FindAttachedContext(*vm); out == nullptr) {
     JavaThread* thread = vm->core.threads().Add();
     if (thread == nullptr) return ExplainRefusedThread(*vm);
@@ -64,6 +69,7 @@ gw_error* HostContext::ExplainRestriction() const {
 }
 
 void HostContext::ReleaseArrays() {
+  restrictions -= held_arrays.size();
   for (; !held_arrays.empty(); held_arrays.pop_back()) thread.heap->ExitCritical(thread);
 }
 

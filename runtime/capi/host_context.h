@@ -2,6 +2,7 @@
 #define GANGWAY_RUNTIME_CAPI_HOST_CONTEXT_H_
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "runtime/capi/embedding.h"
@@ -11,6 +12,8 @@
 #include "runtime/thread/java_thread.h"
 
 namespace gangway {
+
+class CallbackScope;
 
 // What the C API keeps for one Java thread, which owns it: that of a host thread or
 // a task, or one that has called the host.
@@ -34,11 +37,15 @@ class HostContext {
   // The calling thread's context for `vm`. The first call attaches the thread.
   static gw_error* Find(gw_vm* vm, HostContext*& out) {
     const ThreadState& state = thread_state;
-    if (vm != nullptr && state.innermost == nullptr && state.last_vm_serial == vm->serial) {
+    if (vm != nullptr && state.innermost == nullptr && state.last_vm_serial == vm->serial)
+        [[likely]] {
       out = state.last_context;
       return nullptr;
     }
-    return FindSlow(vm, out);
+    HostContext* found = nullptr;  // So that `out` can stay in a register.
+    gw_error* error = FindSlow(vm, found);
+    out = found;
+    return error;
   }
   // The context for `vm` that the calling thread is inside, or null.
   static HostContext* FindEntered(const gw_vm& vm);
@@ -58,7 +65,9 @@ class HostContext {
 
   // Whether the host may now do more than read statistics and release arrays.
   gw_error* CheckUnrestricted() const {
-    return held_arrays.empty() && !in_near_limit_hook ? nullptr : ExplainRestriction();
+    if (restrictions == 0) [[likely]]
+      return nullptr;
+    return ExplainRestriction();
   }
 
   gw_error* NewLocal(Object* object, gw_local& out) {
@@ -82,11 +91,11 @@ class HostContext {
   bool entered = false;
   bool is_prepared = false;  // Known to have a java.lang.Thread.
   bool in_near_limit_hook = false;
-  bool in_host_function = false;
+  uint32_t restrictions = 0;  // That, and one for each held array.
   HostContext* outer = nullptr;
   const TimeLimit* time_limit = nullptr;
   const Alarm* resume_limit = nullptr;  // Of a task.
-  gw_pending* pending = nullptr;        // From gw_suspend, until the host function returns.
+  CallbackScope* callback = nullptr;    // The innermost.
   std::vector<Object*> held_arrays;
 
  private:
@@ -96,31 +105,45 @@ class HostContext {
 };
 
 // Surrounds a call of the host by a running thread, and the conversions around it.
+// Many host functions never use the VM, so their scope of locals is opened on demand.
 class CallbackScope {
  public:
-  CallbackScope(HostContext& context, bool is_host_function)
-      : context_(context),
-        outside_(context.locals.OpenCallbackScope()),
-        was_entered_(context.entered),
-        was_in_host_function_(context.in_host_function) {
-    context.in_host_function = is_host_function;
-    if (!was_entered_) [[unlikely]]
+  CallbackScope(HostContext& owner, bool for_host_function)
+      : context(owner), is_host_function(for_host_function), outer_(owner.callback) {
+    context.callback = this;
+    if (!context.entered) [[unlikely]] {
+      Use();
+      has_entered_ = true;
       context.BecomeInnermost();
+    }
   }
   CallbackScope(const CallbackScope&) = delete;
   CallbackScope& operator=(const CallbackScope&) = delete;
   ~CallbackScope() {
-    if (!was_entered_) [[unlikely]]
-      context_.CeaseInnermost();
-    context_.in_host_function = was_in_host_function_;
-    context_.locals.Restore(outside_);
+    context.callback = outer_;
+    if (!used) [[likely]]
+      return;
+    if (has_entered_) context.CeaseInnermost();
+    context.locals.Restore(outside_);
   }
 
+  // Before the first local, and before `pending` is touched. Reads no object.
+  void Use() {
+    if (std::exchange(used, true)) return;
+    outside_ = context.locals.OpenCallbackScope();
+    pending = nullptr;
+    has_entered_ = false;
+  }
+
+  HostContext& context;
+  const bool is_host_function;
+  bool used = false;
+  gw_pending* pending;  // From gw_suspend, until the host function returns.
+
  private:
-  HostContext& context_;
-  const LocalTable::Mark outside_;
-  const bool was_entered_;
-  const bool was_in_host_function_;
+  CallbackScope* const outer_;
+  LocalTable::Mark outside_;
+  bool has_entered_;
 };
 
 }  // namespace gangway

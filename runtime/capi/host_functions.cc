@@ -2,6 +2,7 @@
 
 #include <alloca.h>
 
+#include <array>
 #include <unordered_map>
 #include <utility>
 
@@ -9,14 +10,24 @@
 #include "runtime/capi/pending.h"
 #include "runtime/capi/user_data.h"
 #include "runtime/capi/values.h"
+#include "runtime/thread/task.h"
 
 namespace gangway {
 namespace {
 
+constexpr size_t kMaxPrimitives = 4;
+
 struct Binding {
+  struct Primitive {
+    gw_type type;
+    uint32_t slot;
+  };
+
   Signature signature;
   gw_host_function function;
   UserData data;
+  NativeFunction glue = nullptr;
+  std::array<Primitive, kMaxPrimitives> primitives = {};
 };
 
 struct HostFunctions : VmPart {
@@ -40,18 +51,28 @@ gw_error* ConvertResult(HostContext& context, const Signature& signature, const 
                           : InPlace(error, "The result of " + signature.method.Describe());
 }
 
+// False once the thread is terminated.
+bool Await(JavaThread& thread, const gw_pending& pending) {
+  if (thread.task != nullptr) thread.task->awaits_host = true;
+  bool alive = true;
+  while (alive && !pending.answered.load(std::memory_order_acquire)) alive = thread.Block();
+  if (thread.task != nullptr) thread.task->awaits_host = false;
+  return alive;
+}
+
 // For every outcome but a primitive result of the right type.
 [[gnu::noinline]] Slot Finish(HostContext& context, const Signature& signature, gw_error* returned,
                               const gw_value& result) {
   JavaThread& thread = context.thread;
   OwnedError error(returned);
-  gw_pending::Waiter pending(std::exchange(context.pending, nullptr));
+  context.callback->Use();
+  gw_pending::Waiter pending(context.callback->pending);
   if (!context.held_arrays.empty()) {
     context.ReleaseArrays();
     error.reset(Misuse(signature.method.Describe(), " returned while it held an array"));
   }
   if (error == nullptr && pending != nullptr) {
-    if (!pending->Await()) return {};
+    if (!Await(thread, *pending)) return {};
     error = std::move(pending->error);
   }
   Slot slot = {};
@@ -62,36 +83,66 @@ gw_error* ConvertResult(HostContext& context, const Signature& signature, const 
   return slot;
 }
 
-Slot CallHost(JavaThread& thread, Slot* slots, const void* data) {
-  const auto& binding = *static_cast<const Binding*>(data);
-  const Signature& signature = binding.signature;
-  HostContext& context = HostContext::Of(thread);
-  CallbackScope scope(context, /*is_host_function=*/true);
-  // An outer function may have suspended and then called back in.
-  gw_pending* outer_pending = std::exchange(context.pending, nullptr);
-
-  size_t count = signature.parameters.size();
-  auto* arguments = static_cast<gw_value*>(alloca(count * sizeof(gw_value)));
-  gw_value* next = arguments;
-  for (const TypedPlace& parameter : signature.parameters) {
-    ToValue(context.locals, parameter.type, *slots, *next++);
-    slots += classfile::SlotCount(parameter.type);
-  }
-  gw_type type = TagOf(signature.result.type);
+[[gnu::always_inline]] inline Slot Run(JavaThread& thread, CallbackScope& scope,
+                                       const Binding& binding, const gw_value* arguments,
+                                       size_t count) {
+  HostContext& context = scope.context;
+  gw_type type = TagOf(binding.signature.result.type);
   gw_value result;
   result.type = type;
   result.as.j = 0;
-
   thread.BeginBlocking();
   gw_error* error = binding.function(&context.vm, binding.data.get(), arguments, count, &result);
   thread.EndBlocking();
+  if (error == nullptr && result.type == type && type != GW_OBJECT && !scope.used &&
+      !thread.IsRequested(JavaThread::kTerminateRequest)) [[likely]] {
+    return PrimitiveSlot(result);
+  }
+  return Finish(context, binding.signature, error, result);
+}
 
-  bool plain = error == nullptr && result.type == type && type != GW_OBJECT &&
-               context.pending == nullptr && thread.critical_depth == 0 &&
-               !thread.IsRequested(JavaThread::kTerminateRequest);
-  Slot returned = plain ? PrimitiveSlot(result) : Finish(context, signature, error, result);
-  context.pending = outer_pending;
-  return returned;
+Slot CallHost(JavaThread& thread, Slot* slots, const void* data) {
+  const auto& binding = *static_cast<const Binding*>(data);
+  CallbackScope scope(HostContext::Of(thread), /*for_host_function=*/true);
+  scope.Use();
+  size_t count = binding.signature.count;
+  auto* arguments = static_cast<gw_value*>(alloca(count * sizeof(gw_value)));
+  gw_value* next = arguments;
+  for (const TypedPlace& parameter : binding.signature.parameters) {
+    ToValue(scope.context.locals, parameter.type, *slots, *next++);
+    slots += classfile::SlotCount(parameter.type);
+  }
+  return Run(thread, scope, binding, arguments, count);
+}
+
+// For a few primitive arguments, which need no locals and no loop.
+template <size_t Count>
+Slot CallHostWithPrimitives(JavaThread& thread, Slot* slots, const void* data) {
+  HostContext* context = thread.host_context.get();
+  if (context == nullptr) [[unlikely]]
+    return CallHost(thread, slots, data);
+  const auto& binding = *static_cast<const Binding*>(data);
+  CallbackScope scope(*context, /*for_host_function=*/true);
+  std::array<gw_value, Count> arguments;
+  for (size_t i = 0; i < Count; ++i) {
+    arguments[i].type = binding.primitives[i].type;
+    arguments[i].as.j = slots[binding.primitives[i].slot].template As<int64_t>();
+  }
+  return Run(thread, scope, binding, arguments.data(), Count);
+}
+
+NativeFunction ChooseGlue(Binding& binding) {
+  constexpr std::array<NativeFunction, kMaxPrimitives + 1> kByCount = {
+      CallHostWithPrimitives<0>, CallHostWithPrimitives<1>, CallHostWithPrimitives<2>,
+      CallHostWithPrimitives<3>, CallHostWithPrimitives<4>};
+  size_t count = 0;
+  uint32_t slot = 0;
+  for (const TypedPlace& parameter : binding.signature.parameters) {
+    if (count == kMaxPrimitives || parameter.type == BasicType::kReference) return CallHost;
+    binding.primitives[count++] = {TagOf(parameter.type), slot};
+    slot += classfile::SlotCount(parameter.type);
+  }
+  return kByCount[count];
 }
 
 }  // namespace
@@ -102,7 +153,7 @@ NativeBinding FindHostFunction(JavaThread& thread, Method& method) {
   std::lock_guard lock(functions->mutex);
   auto found = functions->bindings.find(&method);
   if (found == functions->bindings.end()) return {};
-  return {CallHost, found->second.get()};
+  return {found->second->glue, found->second.get()};
 }
 
 GW_EXPORT gw_error* gw_bind(gw_vm* vm, const char* class_name, const char* declaration,
@@ -122,6 +173,7 @@ GW_EXPORT gw_error* gw_bind(gw_vm* vm, const char* class_name, const char* decla
     std::unique_ptr<Binding>& binding = functions.bindings[method];
     if (binding != nullptr) return Misuse(method->Describe(), " is bound already");
     binding.reset(new Binding{Signature(*method), function, owned});
+    binding->glue = ChooseGlue(*binding);
     return nullptr;
   });
 }

@@ -158,7 +158,8 @@ Signature::Signature(Method& of)
     : method(of),
       is_constructor(of.is_constructor()),
       has_receiver(!of.is_static() && !is_constructor),
-      parameters(classfile::ParameterCount(of.descriptor()) + (has_receiver ? 1 : 0)) {
+      count(classfile::ParameterCount(of.descriptor()) + (has_receiver ? 1 : 0)),
+      parameters(count) {
   Class& holder = *method.holder;
   auto next = parameters.begin();
   if (has_receiver) (next++)->Set(holder);

@@ -37,7 +37,8 @@ struct Signature {
 
   Method& method;
   const bool is_constructor;
-  const bool has_receiver;             // As the host sees it, so not for a constructor.
+  const bool has_receiver;  // As the host sees it, so not for a constructor.
+  const size_t count;
   std::vector<TypedPlace> parameters;  // The receiver first.
   TypedPlace result;
 };

@@ -12,12 +12,13 @@
 namespace gangway {
 namespace {
 
-[[gnu::cold]] gw_error* WrongCount(const Signature& signature, size_t count) {
-  return Misuse(signature.method.Describe(), " takes ", signature.parameters.size(), " argument(s)",
+[[gnu::cold, gnu::noinline]] gw_error* WrongCount(const Signature& signature, size_t count) {
+  return Misuse(signature.method.Describe(), " takes ", signature.count, " argument(s)",
                 signature.has_receiver ? ", the receiver first," : "", " but is given ", count);
 }
 
-[[gnu::cold]] gw_error* InArgument(gw_error* error, const Signature& signature, size_t index) {
+[[gnu::cold, gnu::noinline]] gw_error* InArgument(gw_error* error, const Signature& signature,
+                                                  size_t index) {
   return InPlace(error, Cat("arguments[", index, "] of ", signature.method.Describe()));
 }
 
@@ -27,7 +28,7 @@ void ReadLocals(HostContext& context, const Signature& signature, Slot* slots) {
   });
 }
 
-Slot Construct(HostContext& context, const Signature& signature, Slot* slots) {
+[[gnu::noinline]] Slot Construct(HostContext& context, const Signature& signature, Slot* slots) {
   JavaThread& thread = context.thread;
   Method& constructor = signature.method;
   Local object(thread, NewObject(thread, *constructor.holder));
@@ -38,12 +39,11 @@ Slot Construct(HostContext& context, const Signature& signature, Slot* slots) {
   return Slot::Of(*object);
 }
 
-[[gnu::flatten]] gw_error* CallFromHost(gw_vm* vm, gw_method method, const gw_value* arguments,
-                                        size_t count, gw_value* result,
-                                        const EntryOptions& options) {
+gw_error* CallFromHost(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
+                       gw_value* result, const EntryOptions& options) {
   const Signature* signature = nullptr;
   GW_TRY(FindSignature(vm, method, arguments, count, signature));
-  auto body = [&](HostContext& context) -> gw_error* {
+  auto body = [&](HostContext& context) __attribute__((flatten)) -> gw_error* {
     LocalTable& locals = context.locals;
     BasicType type = ResultType(*signature);
     LocalTable::Mark before = locals.mark();
@@ -76,7 +76,7 @@ gw_error* FindSignature(gw_vm* vm, gw_method method, const gw_value* arguments, 
   GW_REQUIRE(vm);
   out = vm->methods.Find(method.id);
   if (out == nullptr) return StaleHandle("gw_method");
-  if (count != out->parameters.size()) return WrongCount(*out, count);
+  if (count != out->count) return WrongCount(*out, count);
   if (count != 0) GW_REQUIRE(arguments);
   return nullptr;
 }
@@ -119,8 +119,9 @@ Slot CallPrepared(HostContext& context, const Signature& signature, Slot* slots)
   return context.vm.core.engine().Invoke(thread, *method, {slots, method->argument_slots});
 }
 
-GW_EXPORT gw_error* gw_call(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
-                            gw_value* result) {
+GW_EXPORT __attribute__((flatten)) gw_error* gw_call(gw_vm* vm, gw_method method,
+                                                     const gw_value* arguments, size_t count,
+                                                     gw_value* result) {
   return ClearOnFailure(CallFromHost(vm, method, arguments, count, result, {}), result);
 }
 

@@ -58,7 +58,7 @@ gw_error* Listen(gw_vm* vm, Source source, Function function, const UserData& da
   GW_REQUIRE(function);
   auto callback = [=](JavaThread& thread, const Notification& notification) {
     HostContext& context = HostContext::Of(thread);
-    CallbackScope scope(context, /*is_host_function=*/false);
+    CallbackScope scope(context, /*for_host_function=*/false);
     auto event = ToHost(notification, std::get<Event>(notification.event));
     {
       BlockingRegion blocking(thread);
@@ -94,10 +94,12 @@ bool AskNearLimitHook(JavaThread& thread, size_t requested, gw_near_limit_hook f
   HostContext& context = HostContext::Of(thread);
   gc::MemoryAccount& memory = thread.vm().memory();
   size_t before = memory.limit();
-  CallbackScope scope(context, /*is_host_function=*/false);
+  CallbackScope scope(context, /*for_host_function=*/false);
   BlockingRegion blocking(thread);
   context.in_near_limit_hook = true;
+  ++context.restrictions;
   size_t wanted = function(&context.vm, data, requested, before == SIZE_MAX ? 0 : before);
+  --context.restrictions;
   context.in_near_limit_hook = false;
   if (wanted > memory.limit()) memory.set_limit(wanted);
   // Under a limit that has room for the whole heap twice over, -Xmx is what binds.

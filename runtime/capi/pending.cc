@@ -21,7 +21,7 @@ GW_EXPORT gw_error* gw_suspend(gw_vm* vm, gw_pending** out) {
   GW_CLEAR(out);
   GW_REQUIRE(vm);
   HostContext* context = HostContext::FindEntered(*vm);
-  if (context == nullptr || !context->in_host_function) {
+  if (context == nullptr || context->callback == nullptr || !context->callback->is_host_function) {
     return Misuse("gw_suspend is for host functions of this VM");
   }
   JavaThread& thread = context->thread;
@@ -31,9 +31,11 @@ GW_EXPORT gw_error* gw_suspend(gw_vm* vm, gw_pending** out) {
   if (thread.task != nullptr && thread.task->pins > 0) {
     return Misuse("A task cannot be suspended while another VM is between it and this function");
   }
-  if (context->pending != nullptr)
+  CallbackScope& callback = *context->callback;
+  callback.Use();
+  if (callback.pending != nullptr)
     return Misuse("This host function has called gw_suspend already");
-  *out = context->pending = new gw_pending{&thread};
+  *out = callback.pending = new gw_pending{&thread};
   return nullptr;
 }
 
@@ -62,13 +64,4 @@ void gw_pending::Leave::operator()(gw_pending* pending) const {
   if (!pending->answered.load(std::memory_order_relaxed)) return;
   lock.unlock();
   delete pending;
-}
-
-bool gw_pending::Await() {
-  gangway::Task* task = thread->task;
-  if (task != nullptr) task->awaits_host = true;
-  bool alive = true;
-  while (alive && !answered.load(std::memory_order_acquire)) alive = thread->Block();
-  if (task != nullptr) task->awaits_host = false;
-  return alive;
 }

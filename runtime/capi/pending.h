@@ -18,9 +18,6 @@ struct gw_pending {
   // The waiting thread's share.
   using Waiter = std::unique_ptr<gw_pending, Leave>;
 
-  // False once the thread is terminated.
-  [[nodiscard]] bool Await();
-
   gangway::JavaThread* thread;  // Null once it has left.
   std::mutex mutex;
   std::atomic<bool> answered{false};

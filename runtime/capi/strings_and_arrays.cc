@@ -195,6 +195,7 @@ GW_EXPORT gw_error* gw_array_acquire(gw_vm* vm, gw_local array, gw_type type, vo
     Local object(thread, found);
     thread.heap->EnterCritical(thread);
     context.held_arrays.push_back(*object);
+    ++context.restrictions;
     *elements = object->elements<char>();
     *length = object->length();
     return nullptr;
@@ -209,6 +210,7 @@ GW_EXPORT gw_error* gw_array_release(gw_vm* vm, gw_local array) {
     auto held = std::ranges::find(context.held_arrays, object);
     if (held == context.held_arrays.end()) return Misuse("This thread has not acquired this array");
     context.held_arrays.erase(held);
+    --context.restrictions;
     context.thread.heap->ExitCritical(context.thread);
     return nullptr;
   };

@@ -80,7 +80,7 @@ gw_error* Claim(Task& task) {
 }
 
 // Runs a claimed task. True if it has ended; it then stays claimed.
-bool RunClaimed(Task& task, Alarm& timeout, Alarm& slice) {
+[[gnu::always_inline]] inline bool RunClaimed(Task& task, Alarm& timeout, Alarm& slice) {
   JavaThread& thread = task.thread();
   HostContext& context = *thread.host_context;
   thread.in_host_call.store(true, std::memory_order_relaxed);

@@ -27,6 +27,7 @@ bool Task::Claim() {
 bool Task::Run() {
   // A slice may have ended just after the last run did.
   if (thread_.IsRequested(JavaThread::kYieldRequest)) thread_.Withdraw(JavaThread::kYieldRequest);
+  blocked_ = false;
   return std::exchange(started_, true) ? thread_.stack().Resume() : thread_.stack().Run(job_);
 }
 
@@ -70,7 +71,6 @@ void Task::SuspendUntil(Deadline deadline) {
   blocked_ = true;
   deadline_ = deadline;
   thread_.stack().Suspend();
-  blocked_ = false;
 }
 
 void Task::Yield() {
