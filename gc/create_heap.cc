@@ -4,6 +4,7 @@
 
 #include "gc/core/narrow_reference.h"
 #include "gc/g1/g1_collected_heap.h"
+#include "gc/workgang/process_fence.h"
 
 namespace gangway::gc {
 namespace {
@@ -23,6 +24,10 @@ absl::Status Validate(const HeapConfig& config) {
       config.max_bytes > NarrowReference::kReach) {
     return absl::InvalidArgumentError(
         "this collector's 32-bit references reach 32 GiB; lower -Xmx or use -XX:+UseZGC");
+  }
+  if (!EnableProcessFence()) {
+    return absl::UnavailableError(
+        "the membarrier system call is refused; use Linux 4.14 or later, and allow it in seccomp");
   }
   if (config.parallel_threads > kMaxWorkers || config.concurrent_threads > kMaxWorkers) {
     return absl::InvalidArgumentError("a collector can use at most " + std::to_string(kMaxWorkers) +

@@ -1,25 +1,16 @@
 #include "gc/g1/refinement.h"
 
-#include <linux/membarrier.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include "gc/core/check.h"
 #include "gc/g1/g1_collected_heap.h"
+#include "gc/workgang/process_fence.h"
 
 namespace gangway::gc {
-namespace {
-
-bool Membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }
-
-}  // namespace
 
 ConcurrentRefinement::ConcurrentRefinement(G1CollectedHeap& heap)
     : heap_(heap), thread_("G1 Refine", heap.account(), [this] { return Step(); }) {}
 
 void ConcurrentRefinement::OnBufferFull(PointerBuffer*& buffer) {
   PointerQueueSet& queue = heap_.cards().dirty_queue();
-  if (enabled_ && queue.size() >= 2 * threshold_ && can_fence_) {
+  if (enabled_ && queue.size() >= 2 * threshold_ && has_started_) {
     if (const auto id = helper_ids_.TryClaim()) {
       cards_by_mutators_ += buffer->size;
       Refine(buffer, caches_[*id]);
@@ -32,11 +23,9 @@ void ConcurrentRefinement::OnBufferFull(PointerBuffer*& buffer) {
 }
 
 int64_t ConcurrentRefinement::Step() {
-  if (!can_fence_) {
-    // This can take milliseconds, so no mutator does it. Without it, pauses scan every card.
-    if (!Membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED)) return kNever;
+  if (!has_started_) {
     caches_.resize(kHelperIds);
-    can_fence_ = true;
+    has_started_ = true;
   }
   heap_.breakpoints().At("Refine");
   PointerQueueSet& queue = heap_.cards().dirty_queue();
@@ -56,7 +45,7 @@ void ConcurrentRefinement::Refine(PointerBuffer*& buffer, FromCardCache& cache) 
   const RegionTable& regions = heap_.regions();
   for (void* card : buffer->entries()) StoreRelaxed(static_cast<uint8_t*>(card), kCleanCard);
   // From here on, a store that the scan misses will find its card clean.
-  Check(Membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED), "membarrier failed");
+  FenceEveryThread();
 
   cache.Clear();
   const int shift = regions.region_shift() - NarrowReference::kShift;

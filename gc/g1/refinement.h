@@ -44,8 +44,8 @@ class ConcurrentRefinement {
   G1CollectedHeap& heap_;
   bool enabled_ = true;
   size_t threshold_ = 0;
-  // The process may force a fence on all its threads.
-  std::atomic<bool> can_fence_{false};
+  // The caches of the helping mutators exist.
+  std::atomic<bool> has_started_{false};
   FreeIdSet helper_ids_{kHelperIds};
   // By helper id.
   std::vector<FromCardCache> caches_;

@@ -1,13 +1,10 @@
 #include "runtime/thread/thread_list.h"
 
-#include <linux/membarrier.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <thread>
 
 #include "gc/heap.h"
+#include "gc/workgang/process_fence.h"
 #include "runtime/options.h"
 #include "runtime/vm.h"
 
@@ -16,12 +13,6 @@ namespace {
 
 // A thread reaches its next poll sooner than a sleeping stopper would wake.
 constexpr int kYieldsBeforeSleeping = 100;
-
-void FenceEveryThread() {
-  if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0) return;
-  syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
-  syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0);
-}
 
 }  // namespace
 
@@ -90,7 +81,7 @@ void ThreadList::StopTheWorld(JavaThread* self) {
     alone = false;
   }
   // After this, a thread either sees the request or is seen to be running.
-  if (!alone) FenceEveryThread();
+  if (!alone) gc::FenceEveryThread();
   auto all_stopped = [&] {
     return std::ranges::none_of(
         threads_, [&](const auto& thread) { return thread.get() != self && thread->is_running(); });
