@@ -26,8 +26,6 @@ namespace {
 
 using Printer = absl::FunctionRef<void(const std::string&)>;
 
-constexpr size_t kMaxNameBytes = 160;
-
 struct NativeFrame {
   unw_word_t instruction;  // Within the call, or the one that faulted.
   unw_word_t stack_pointer;
@@ -61,6 +59,18 @@ struct NativeStack {
   return stack;
 }
 
+// Leaves out parameters, template arguments and anonymous namespaces.
+std::string Abbreviated(std::string_view name) {
+  std::string text;
+  int depth = 0;
+  for (const char c : name) {
+    if (c == '(' || c == '<') ++depth;
+    if (depth == 0 && (c != ':' || !(text.empty() || text.ends_with("::") || text.ends_with(' ')))) text += c;
+    if ((c == ')' || c == '>') && depth > 0) --depth;
+  }
+  return text;
+}
+
 // "name+offset (file+offset)", of which addr2line takes the second part.
 std::string DescribeNative(unw_word_t instruction) {
   std::string text = "??";
@@ -72,8 +82,7 @@ std::string DescribeNative(unw_word_t instruction) {
   if (symbol[0] != '\0') {
     const std::unique_ptr<char, decltype(&std::free)> demangled(
         abi::__cxa_demangle(symbol.data(), nullptr, nullptr, nullptr), std::free);
-    text = demangled != nullptr && symbol[0] == '_' ? demangled.get() : symbol.data();
-    if (text.size() > kMaxNameBytes) text.replace(kMaxNameBytes, std::string::npos, "...");
+    text = demangled != nullptr && symbol[0] == '_' ? Abbreviated(demangled.get()) : symbol.data();
     absl::StrAppendFormat(&text, "+%#x", offset);
   }
   Dl_info binary{};

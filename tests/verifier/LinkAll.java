@@ -1,13 +1,12 @@
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -21,20 +20,17 @@ import java.util.zip.ZipFile;
  * </pre>
  */
 public class LinkAll {
-    /** By tag. */
-    static final int[] CONSTANT_BYTES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
-
     static final class Loader extends ClassLoader {
-        private final Map<String, byte[]> files;
+        private final Function<String, byte[]> files;
 
-        Loader(Map<String, byte[]> files) {
+        Loader(Function<String, byte[]> files) {
             super(null);
             this.files = files;
         }
 
         @Override
         protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            byte[] bytes = name.startsWith("java.") ? null : files.get(name);
+            byte[] bytes = name.startsWith("java.") ? null : files.apply(name);
             if (bytes == null) return super.loadClass(name, resolve);
             Class<?> known = findLoadedClass(name);
             return known != null ? known : defineClass(name, bytes, 0, bytes.length);
@@ -61,7 +57,7 @@ public class LinkAll {
                     String name = entry.getName();
                     if (!name.endsWith(".class") || name.contains("-")) continue;
                     byte[] bytes = zip.getInputStream(entry).readAllBytes();
-                    if (version != 0) bytes[7] = (byte) version;
+                    if (version != 0) new ClassBytes(bytes).relabel(version);
                     int start = name.startsWith("classes/") ? 8 : 0;
                     files.put(name.substring(start, name.length() - 6).replace('/', '.'), bytes);
                 }
@@ -70,52 +66,14 @@ public class LinkAll {
         return files;
     }
 
-    /** The offset of each Code attribute's body. */
-    static List<Integer> findCode(byte[] bytes) {
-        ByteBuffer in = ByteBuffer.wrap(bytes).position(8);
-        int code = 0;
-        for (int i = 1, count = in.getChar(); i < count; i++) {
-            int tag = in.get();
-            int size = tag == 1 ? in.getChar() : CONSTANT_BYTES[tag];
-            if (tag == 1 && size == 4 && in.getInt(in.position()) == 0x436f6465) code = i;
-            if (tag == 5 || tag == 6) i++;
-            in.position(in.position() + size);
-        }
-        int interfaces = in.getChar(in.position() + 6);
-        in.position(in.position() + 8 + 2 * interfaces);
-        List<Integer> bodies = new ArrayList<>();
-        for (int table = 0; table < 2; table++) {
-            for (int members = in.getChar(); members > 0; members--) {
-                for (int attributes = in.position(in.position() + 6).getChar(); attributes > 0; attributes--) {
-                    if (in.getChar() == code) bodies.add(in.position() + 4);
-                    int size = in.getInt();
-                    in.position(in.position() + size);
-                }
-            }
-        }
-        return bodies;
-    }
+    interface MutantVisitor { void visit(String name, ClassBytes.Mutant mutant, Loader loader); }
 
-    static void linkMutants(Map<String, byte[]> files, int count) {
-        Random random = new Random(1);
-        List<String> names = new ArrayList<>(files.keySet());
-        for (int i = 0; i < count; i++) {
-            String name = names.get(random.nextInt(names.size()));
-            byte[] original = files.get(name);
-            List<Integer> bodies = findCode(original);
-            if (bodies.isEmpty()) continue;
-            byte[] mutant = original.clone();
-            int body = bodies.get(random.nextInt(bodies.size()));
-            ByteBuffer view = ByteBuffer.wrap(mutant);
-            // Mostly in the instructions; else anywhere, the limits, handlers and stack map included.
-            int at = random.nextInt(4) > 0 ? body + 8 + random.nextInt(view.getInt(body + 4))
-                    : body + random.nextInt(view.getInt(body - 4));
-            mutant[at] = (byte) (random.nextBoolean() ? random.nextInt(202) : mutant[at] + random.nextInt(7) - 3);
-            files.put(name, mutant);
-            System.out.println(name + "@" + (at - body - 8) + "=" + (mutant[at] & 255) + "#" + i + " "
-                    + link(name, new Loader(files)));
-            files.put(name, original);
-        }
+    static void withMutant(Map<String, byte[]> files, int seed, MutantVisitor visitor) {
+        Random random = new Random(seed * 0x9e3779b97f4a7c15L);
+        String name = List.copyOf(files.keySet()).get(random.nextInt(files.size()));
+        ClassBytes.Mutant mutant = new ClassBytes(files.get(name)).mutate(random);
+        if (mutant == null) return;
+        visitor.visit(name, mutant, new Loader(each -> each.equals(name) ? mutant.bytes() : files.get(each)));
     }
 
     public static void main(String[] args) throws IOException {
@@ -125,10 +83,15 @@ public class LinkAll {
                 System.out.println(name + " " + link(name, ClassLoader.getPlatformClassLoader()));
             }
         } else if (args[0].equals("mutants")) {
-            linkMutants(read(words.subList(3, 4), Integer.parseInt(args[1])), Integer.parseInt(args[2]));
+            Map<String, byte[]> files = read(words.subList(3, 4), Integer.parseInt(args[1]));
+            for (int seed = 0; seed < Integer.parseInt(args[2]); seed++) {
+                String label = seed + ":";
+                withMutant(files, seed, (name, mutant, loader) ->
+                        System.out.println(label + name + "." + mutant.change() + " " + link(name, loader)));
+            }
         } else {
             Map<String, byte[]> files = read(words.subList(2, args.length), Integer.parseInt(args[1]));
-            Loader loader = new Loader(files);
+            Loader loader = new Loader(files::get);
             for (String name : files.keySet()) System.out.println(name + " " + link(name, loader));
         }
     }

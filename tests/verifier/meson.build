@@ -4,9 +4,16 @@ test('verifier', python,
   depends: [launcher, class_library],
   timeout: 300,
 )
+run_mutants = executable('run_mutants', 'run_mutants.c',
+  objects: vm_objects,
+  include_directories: root_inc,
+  dependencies: static_deps,
+  link_language: 'cpp',
+  build_by_default: false,
+)
 test('verifier-long', python,
   args: [verifier_test, 'Long'],
-  depends: [launcher, class_library],
+  depends: [launcher, class_library, run_mutants],
   suite: 'stress',
   timeout: 0,
 )

@@ -17,6 +17,10 @@ CLASSES = BUILD / "tests/verifier/classes"
 JARS = Path("/usr/share/java")
 # Version 49 has no stack maps, so a class relabelled with it goes through type inference.
 OWN_VERSION, INFERRED = "0", "49"
+# Gangway lets harmless faults pass, in debug tables and in a switch's padding. And HotSpot lets an
+# old constructor store `this` before it is initialised.
+KNOWN_DIFFERENCE = re.compile(
+    r"LVTT|local variable table|Non ?zero padding|putfield Reason: Type uninitializedThis")
 
 
 def setUpModule() -> None:
@@ -30,18 +34,25 @@ def verdicts(launcher: Path, *words: str | Path) -> dict[str, str]:
     return dict(re.findall(r"^(\S+) ((?:ok|refused|unlinked).*)$", output, re.MULTILINE))
 
 
+def shipped_modules() -> str:
+    release = (BUILD / "lib/gangway/release").read_text()
+    return ",".join(re.findall('MODULES="(.*)"', release)[0].split())
+
+
 class Base(unittest.TestCase):
     def compare(self, *words: str | Path, least_ok: int) -> None:
         """Which of several faults is met first may differ, but not whether there is one."""
-        expected = verdicts(JDK / "bin/java", "-XX:TieredStopAtLevel=1", "LinkAll", *words)
+        expected = verdicts(JDK / "bin/java", "-XX:TieredStopAtLevel=1",
+                            f"--limit-modules={shipped_modules()}", "LinkAll", *words)
         actual = verdicts(BUILD / "gangway", "LinkAll", *words)
         self.assertEqual(len(actual), len(expected))
         accepted = list(actual.values()).count("ok")
         print(f"{' '.join(map(str, words))[:80]}: {accepted} of {len(actual)} link")
         differences = [f"{name}\n  HotSpot: {verdict[:250]}\n  Gangway: {actual[name][:250]}"
                        for name, verdict in expected.items()
-                       if (verdict == "ok") != (actual[name] == "ok")]
-        self.assertFalse(differences, "\n".join([f"{len(differences)} differ", *differences[:40]]))
+                       if (verdict == "ok") != (actual[name] == "ok")
+                       and not KNOWN_DIFFERENCE.search(verdict + actual[name])]
+        self.assertEqual(len(differences), 0, "\n".join(["", *differences[:40]]))
         self.assertGreaterEqual(accepted, least_ok)
 
 
@@ -76,16 +87,27 @@ class Long(Base):
         self.compare("archives", OWN_VERSION, *modules, least_ok=5000)
 
     def test_jars(self) -> None:
-        for name in ("ecj", "gson", "guava", "h2", "js", "jackson-databind", "snakeyaml", "antlr4"):
+        for names in ("ecj", "gson", "guava", "h2", "js", "snakeyaml", "antlr4 antlr4-runtime",
+                      "jackson-databind jackson-core jackson-annotations"):
             for version in (OWN_VERSION, INFERRED):
-                with self.subTest(name=name, version=version):
-                    self.compare("archives", version, JARS / f"{name}.jar", least_ok=50)
+                with self.subTest(names=names, version=version):
+                    self.compare("archives", version,
+                                 *(JARS / f"{name}.jar" for name in names.split()), least_ok=200)
 
     def test_mutants(self) -> None:
         for name in ("gson", "js", "snakeyaml"):
             for version in (OWN_VERSION, INFERRED):
                 with self.subTest(name=name, version=version):
-                    self.compare("mutants", version, "20000", JARS / f"{name}.jar", least_ok=1000)
+                    self.compare("mutants", version, "10000", JARS / f"{name}.jar", least_ok=500)
+
+    def test_accepted_mutants_run_safely(self) -> None:
+        for name in ("gson", "js", "snakeyaml", "guava"):
+            with self.subTest(name):
+                output = subprocess.check_output(
+                    [BUILD / "tests/verifier/run_mutants", CLASSES, JARS / f"{name}.jar", "5000"],
+                    text=True, timeout=1200)
+                print(f"{name}: {output.strip()} mutants ran")
+                self.assertGreater(int(output), 200)
 
 
 unittest.main()

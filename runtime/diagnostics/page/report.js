@@ -32,7 +32,10 @@ const svg = (tag, attributes = {}, ...children) =>
 
 const largest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
 const round = (number) => String(Number(number.toPrecision(number < 1000 ? 3 : 6)));
-const time = (ms) => (ms >= 1000 ? `${round(ms / 1000)} s` : `${round(ms)} ms`);
+function time(ms) {
+  if (ms > 0 && ms < 0.1) return `${round(ms * 1000)} \u00b5s`;
+  return ms >= 1000 ? `${round(ms / 1000)} s` : `${round(ms)} ms`;
+}
 const size = (bytes) => (bytes >= MIB || bytes === 0
   ? `${round(bytes / MIB)} MiB` : `${round(bytes / 1024)} KiB`);
 const endOf = (event) => event.start + event.duration;
