@@ -65,7 +65,8 @@ std::string Abbreviated(std::string_view name) {
   int depth = 0;
   for (const char c : name) {
     if (c == '(' || c == '<') ++depth;
-    if (depth == 0 && (c != ':' || !(text.empty() || text.ends_with("::") || text.ends_with(' ')))) text += c;
+    if (depth == 0 && (c != ':' || !(text.empty() || text.ends_with("::") || text.ends_with(' '))))
+      text += c;
     if ((c == ')' || c == '>') && depth > 0) --depth;
   }
   return text;

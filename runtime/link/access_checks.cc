@@ -226,7 +226,8 @@ bool CheckSupertypes(JavaThread& thread, Class& type) {
         Cat("class ", type.JavaName(), " cannot inherit from final class ", super.JavaName()));
   }
   const bool privileged = type.Has(Class::kPrivileged);
-  if (!privileged && IsMagicAccessor(super)) {
+  // A guest's loader could slip its own superclass under the library's reflection code.
+  if (IsMagicAccessor(super) != (privileged && !type.Has(Class::kHidden))) {
     return Throw(thread, kIllegalAccessError,
                  Cat("class ", type.JavaName(), " loaded by ", DescribeLoader(thread, *type.loader),
                      " cannot access jdk/internal/reflect superclass ", super.JavaName()));

@@ -6,6 +6,6 @@ diagnostics_host = executable('host', 'host.cc',
 )
 test('diagnostics', python,
   args: [files('diagnostics_test.py'), meson.project_build_root()],
-  depends: [launcher, class_library, diagnostics_host],
+  depends: [launcher, snapshots, diagnostics_host],
   timeout: 600,
 )

@@ -1,7 +1,7 @@
 verifier_test = [files('verifier_test.py'), meson.project_build_root()]
 test('verifier', python,
   args: [verifier_test, 'Quick'],
-  depends: [launcher, class_library],
+  depends: [launcher, snapshots],
   timeout: 300,
 )
 run_mutants = executable('run_mutants', 'run_mutants.c',
@@ -13,7 +13,7 @@ run_mutants = executable('run_mutants', 'run_mutants.c',
 )
 test('verifier-long', python,
   args: [verifier_test, 'Long'],
-  depends: [launcher, class_library, run_mutants],
+  depends: [launcher, snapshots, run_mutants],
   suite: 'stress',
   timeout: 0,
 )

@@ -65,6 +65,10 @@ class Quick(Base):
             "nested-subroutines": refused, "many-subroutines": "ok",
             "stale-return-address": "ok 4 3 "})
 
+    def test_generated_accessors(self) -> None:
+        self.assertEqual(verdicts(BUILD / "gangway", "Impostor"),
+                         {"honest": "ok", "impostor": "refused", "superclass": "refused"})
+
     def test_mutants(self) -> None:
         for version in (OWN_VERSION, INFERRED):
             self.compare("mutants", version, "1000", JARS / "gson.jar", least_ok=50)

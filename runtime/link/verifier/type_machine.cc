@@ -254,7 +254,8 @@ void TypeMachine::Call(const Instruction& instruction) {
                          ? Type()
                          : context_.TypeOfConstant(context_.pool().Owner(instruction.index));
   const bool constructs = name == "<init>";
-  if (op == Bytecode::kInvokespecial && !constructs) CheckSpecialOwner(instruction, owner);
+  const bool calls_super = op == Bytecode::kInvokespecial && !constructs && !is_accessor();
+  if (calls_super) CheckSpecialOwner(instruction, owner);
 
   parameters_.clear();
   for (const std::string_view parameter : classfile::Parameters(descriptor)) {
@@ -265,11 +266,11 @@ void TypeMachine::Call(const Instruction& instruction) {
 
   if (constructs) {
     Construct(instruction, owner);
-  } else if (op == Bytecode::kInvokespecial) {
+  } else if (calls_super) {
     Pop(context_.self());
   } else if (op == Bytecode::kInvokevirtual) {
     CheckProtected(instruction, owner, Pop(owner));
-  } else if (op == Bytecode::kInvokeinterface) {
+  } else if (op == Bytecode::kInvokeinterface || op == Bytecode::kInvokespecial) {
     Pop(owner);
   }
   const std::string_view result = classfile::ReturnDescriptor(descriptor);
@@ -304,7 +305,7 @@ void TypeMachine::Construct(const Instruction& instruction, Type owner) {
     frame_.this_uninitialized = false;
   } else if (fresh.kind() == Type::kUninitialized) {
     made = context_.TypeOfConstant(classfile::Decode(body_.code, fresh.id()).index);
-    if (made != owner) {
+    if (made != owner && !(is_accessor() && context_.IsAssignable(made, owner))) {
       return FailOperand(made, context_.Describe(owner), "Call to wrong <init> method");
     }
     CheckProtected(instruction, owner, made);
@@ -322,7 +323,7 @@ void TypeMachine::Construct(const Instruction& instruction, Type owner) {
 // instances of this class (JVMS 4.10.1.8).
 void TypeMachine::CheckProtected(const Instruction& instruction, Type owner, Type receiver) {
   if (receiver == context_.self() || receiver == Type::kNull || context_.failed() ||
-      !context_.NamesSuperclass(owner)) {
+      is_accessor() || !context_.NamesSuperclass(owner)) {
     return;
   }
   const Class* named = context_.Load(owner);

@@ -63,6 +63,9 @@ class TypeMachine {
   void Construct(const Instruction& instruction, Type owner);
   void CheckProtected(const Instruction& instruction, Type owner, Type receiver);
 
+  // The library's reflection code may call any constructor or method that its object has.
+  bool is_accessor() const { return context_.subject().Has(Class::kPrivileged); }
+
   // Takes one value, of one slot or two.
   Type PopAny();
   Type Pop(Type expected, std::string_view summary = kBadOperand);

@@ -81,7 +81,8 @@ Object* Define(JavaThread& thread, Handle loader, Handle name, Definition defini
   if (data->is_library()) {
     definition.flags |= Class::kTrusted;
   } else if (IsReflectionLoader(thread, loader)) {
-    definition.flags |= Class::kTrusted | Class::kPrivileged;
+    // Not trusted: the names in it mean whatever a guest's loader says.
+    definition.flags |= Class::kPrivileged;
   }
   Local mirror(thread);
   return DefineClass(thread, *data, definition, mirror) == nullptr ? nullptr : *mirror;

@@ -116,6 +116,13 @@ public class AccessControl {
         Probe.attempt("reflection", () -> Class.forName(unsafe.replace('/', '.')).getMethod("getUnsafe").invoke(null));
         Probe.attempt("lookup", () -> MethodHandles.lookup().findClass(unsafe.replace('/', '.')));
         Probe.attempt("private lookup", () -> MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup()));
+        Probe.attempt("defined under java, without a name", () -> new ClassLoader() {
+            final byte[] bytes = new Assembler("java/lang/Fake").toBytes();
+            { defineClass(null, bytes, 0, bytes.length); }
+        });
+        Probe.attempt("answered with another class", () -> Class.forName("Wanted", false, new ClassLoader() {
+            @Override public Class<?> loadClass(String name) { return String.class; }
+        }));
         // A hidden class that shares a name with another must not pass for it.
         Probe.attempt("hidden namesake", () -> MethodHandles.lookup().defineHiddenClass(
                 new Assembler("Probe").method(0, "cast()LProbe;", "aload_0, areturn").toBytes(), true));
