@@ -34,8 +34,8 @@ void Vm::StopThreads() {
 Vm::~Vm() {
   StopThreads();
   if (heap_ != nullptr) heap_->Stop();
+  threads_->ForEach([&](JavaThread& thread) { heap_->Detach(thread); });
   for (auto& part : std::views::reverse(parts_)) delete part.exchange(nullptr);
-  // The heap goes while the threads that it knows as mutators still exist.
   heap_.reset();
 }
 

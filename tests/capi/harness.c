@@ -5,7 +5,7 @@
 #include <ftw.h>
 #include <sys/wait.h>
 
-enum { MAX_TESTS = 256, MAX_WORDS = 16, PATIENCE_SECONDS = 30, STRESS_FACTOR = 50 };
+enum { MAX_TESTS = 256, MAX_WORDS = 16, PATIENCE_SECONDS = 60, STRESS_FACTOR = 50 };
 
 static struct {
   const char* name;

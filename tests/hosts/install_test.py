@@ -75,11 +75,10 @@ class Rebuilt(Hosts):
 
     def test_install_from_a_clone(self) -> None:
         self.build("git", "clone", ROOT.as_uri(), "clone")
-        self.build("meson", "setup", "clone-build", "clone", "--prefix", self.folder / "prefix")
-        self.build("ninja", "-C", "clone-build", "gangway", "libgangway",
+        self.build("meson", "setup", "clone/build", "clone", "--prefix", self.folder / "prefix")
+        self.build("ninja", "-C", "clone/build", "gangway", "libgangway",
                    "tools/image/class_library.stamp")
-        self.build("meson", "install", "-C", "clone-build", "--no-rebuild")
-        shutil.rmtree(self.folder / "clone-build")
+        self.build("meson", "install", "-C", "clone/build", "--no-rebuild")
         shutil.rmtree(self.folder / "clone")
         self.check_tree(self.folder / "prefix")
 
