@@ -53,6 +53,8 @@ void RunCall(HostTask& call, JavaThread& thread) {
     slot.bits = context.locals.Add(HostTask::Take(thread, slot)).id;
   });
   if (thread.Poll() && CreateThreadObject(thread, Cat("Task-", thread.id()), /*daemon=*/false)) {
+    // Making and ending a thread take monitors that all threads need, so no slice ends there.
+    thread.task->may_yield = true;
     call.result = CallPrepared(context, call.signature, call.arguments.data());
   }
   if (thread.has_exception()) {
@@ -62,6 +64,7 @@ void RunCall(HostTask& call, JavaThread& thread) {
              !call.Keep(thread, call.result)) {
     call.error.reset(NoMemoryFor("the task's result"));
   }
+  thread.task->may_yield = false;
   thread.ClearTermination();
   FinishThread(thread);
 }

@@ -74,7 +74,7 @@ void Task::SuspendUntil(Deadline deadline) {
 }
 
 void Task::Yield() {
-  if (!can_suspend() || IsInScopedAccess(thread_)) return;
+  if (!may_yield || !can_suspend() || IsInScopedAccess(thread_)) return;
   BlockingRegion region(thread_);
   thread_.stack().Suspend();
 }

@@ -46,6 +46,7 @@ class Task {
   void OnWake();
 
   int pins = 0;  // While above zero, it blocks its OS thread.
+  bool may_yield = false;
   bool awaits_host = false;
 
  private:

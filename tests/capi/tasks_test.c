@@ -165,6 +165,16 @@ TEST(cancelling_terminates_and_late_completion_is_harmless) {
   gw_complete(outlives_the_vm, gw_text("late"));
 }
 
+TEST(the_shortest_slice_leaves_nothing_locked) {
+  gw_vm* vm = new_vm();
+  call(vm, "Stuck#branch", ARGS(gw_int(1)));
+  for (int i = 0; i < 300 * stress_factor; i++) {
+    gw_task task = new_task(vm, "Stuck#branch", ARGS(gw_int(i % 2 ? 200 : 1)));
+    resume(vm, task, 1);
+    OK(gw_task_free(vm, task));
+  }
+}
+
 static gw_task running;
 static int unwound;
 

@@ -50,7 +50,7 @@ class Hosts(InFolder):
         self.check_host(shutil.copy(self.folder / "cmake-build/static_host", tree / "bin"))
 
         # A JDK would be found through one of these.
-        run(tree / "bin/gangway", "-cp", BUILD / "tests/capi/guests.jar", "Outside",
+        run(tree / "bin/gangway", "-Xshare:on", "-cp", BUILD / "tests/capi/guests.jar", "Outside",
             tree / "lib/gangway", cwd=self.folder, PATH="/nowhere", JAVA_HOME="/nowhere")
 
 
