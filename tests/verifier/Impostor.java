@@ -1,15 +1,20 @@
+import static java.lang.StackWalker.Option.RETAIN_CLASS_REFERENCE;
+import static java.lang.StackWalker.Option.SHOW_REFLECT_FRAMES;
 import static java.lang.reflect.Modifier.PUBLIC;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
+import java.io.InvalidClassException;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
 import java.io.ObjectStreamConstants;
+import java.lang.invoke.MethodHandles;
+import java.util.Set;
 
 /**
- * To deserialise, the library generates code that runs a superclass's constructor by name. A
- * loader that has another class of that name must not get its constructor run instead.
+ * To deserialise, the library generates privileged code that runs a superclass's constructor by
+ * name. A guest must neither give its names another meaning, nor share its privilege.
  */
 public class Impostor implements ObjectStreamConstants {
     static void deserialize(String label, ClassLoader loader) throws Exception {
@@ -26,8 +31,19 @@ public class Impostor implements ObjectStreamConstants {
                 @Override protected Class<?> resolveClass(ObjectStreamClass unused) { return type; }
             }.readObject();
             System.out.println(label + " ok");
-        } catch (VerifyError | IllegalAccessError refusal) {
+        } catch (VerifyError | IllegalAccessError | InvalidClassException refusal) {
+            if (refusal instanceof InvalidClassException && !(refusal.getCause().getCause() instanceof IllegalAccessError)) throw refusal;
             System.out.println(label + " refused");
+        }
+    }
+
+    /** Its constructor is called by the generated class, and tries to define a neighbour of that. */
+    public static class Intruder {
+        public Intruder() throws IllegalAccessException {
+            Class<?> accessor = StackWalker.getInstance(Set.of(RETAIN_CLASS_REFERENCE, SHOW_REFLECT_FRAMES))
+                    .walk(frames -> frames.skip(1).findFirst()).get().getDeclaringClass();
+            MethodHandles.privateLookupIn(accessor, MethodHandles.lookup()).defineClass(
+                    new Assembler("jdk/internal/reflect/Neighbour").extend("jdk/internal/reflect/MagicAccessorImpl").toBytes());
         }
     }
 
@@ -37,6 +53,8 @@ public class Impostor implements ObjectStreamConstants {
         Assembler leaf = new Assembler("Leaf").extend("Middle");
         deserialize("honest", new MemoryLoader(library, leaf));
         deserialize("impostor", new MemoryLoader(library, leaf, new Assembler("Root").constructor(PUBLIC)));
+        deserialize("neighbour", new MemoryLoader(library,
+                new Assembler("Leaf").extend("Impostor$Intruder").implement("java/io/Serializable")));
         deserialize("superclass", new MemoryLoader(library, leaf,
                 new Assembler("jdk/internal/reflect/SerializationConstructorAccessorImpl").constructor(PUBLIC)));
     }

@@ -67,7 +67,8 @@ class Quick(Base):
 
     def test_generated_accessors(self) -> None:
         self.assertEqual(verdicts(BUILD / "gangway", "Impostor"),
-                         {"honest": "ok", "impostor": "refused", "superclass": "refused"})
+                         {"honest": "ok", "impostor": "refused", "neighbour": "refused",
+                          "superclass": "refused"})
 
     def test_mutants(self) -> None:
         for version in (OWN_VERSION, INFERRED):

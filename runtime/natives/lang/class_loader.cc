@@ -78,12 +78,7 @@ Object* Define(JavaThread& thread, Handle loader, Handle name, Definition defini
   definition.expected_name = internal;
   LoaderData* data = LoaderDataOf(thread, loader);
   if (data == nullptr) return nullptr;
-  if (data->is_library()) {
-    definition.flags |= Class::kTrusted;
-  } else if (IsReflectionLoader(thread, loader)) {
-    // Not trusted: the names in it mean whatever a guest's loader says.
-    definition.flags |= Class::kPrivileged;
-  }
+  if (data->is_library()) definition.flags |= Class::kTrusted;
   Local mirror(thread);
   return DefineClass(thread, *data, definition, mirror) == nullptr ? nullptr : *mirror;
 }
@@ -104,7 +99,11 @@ Object* DefineFromArray(JavaThread& thread, Handle loader, Handle name, Handle a
 
 Object* DefineInLoader(JavaThread& thread, Handle loader, Handle name, Handle array, int32_t start,
                        int32_t count, Handle domain) {
-  return DefineFromArray(thread, loader, name, array, start, count, {.protection_domain = domain});
+  // An accessor is still verified, since a guest's loader resolves its names. A guest can get a
+  // Lookup in that loader, so what a Lookup defines there has no privilege.
+  Definition definition = {.protection_domain = domain};
+  if (loader && IsReflectionLoader(thread, loader)) definition.flags = Class::kPrivileged;
+  return DefineFromArray(thread, loader, name, array, start, count, definition);
 }
 
 // The library has checked the range, and that the buffer is direct.

@@ -30,7 +30,7 @@ bool ExtendsLibraryClass(const Class& type, std::string_view name) {
 bool IsPassThrough(const Method& method) {
   const Class& type = *method.holder;
   if (method.Has(Method::kLambdaForm)) return true;
-  if (!type.Has(Class::kTrusted)) return false;
+  if (!type.Has(Class::kTrusted) && !type.Has(Class::kPrivileged)) return false;
   return (type.name() == "java/lang/reflect/Method" && method.name() == "invoke") ||
          ExtendsLibraryClass(type, "jdk/internal/reflect/MethodAccessorImpl");
 }
