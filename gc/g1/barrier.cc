@@ -10,6 +10,8 @@ namespace gangway::gc {
 namespace {
 
 using Field = G1Barrier::Field;
+using Lanes [[gnu::vector_size(16), gnu::aligned(sizeof(Field))]] = Field;
+constexpr size_t kLanes = sizeof(Lanes) / sizeof(Field);
 
 G1CollectedHeap& HeapOf(Mutator& self) { return *static_cast<G1CollectedHeap*>(self.heap); }
 
@@ -19,8 +21,6 @@ uint8_t StateOf(const Mutator& self, Field bits) {
 
 // Unlike memmove, this never splits a field, which other threads may be reading.
 [[gnu::no_sanitize_thread]] void MoveFields(Field* to, const Field* from, size_t count) {
-  using Lanes [[gnu::vector_size(16), gnu::aligned(sizeof(Field))]] = Field;
-  constexpr size_t kLanes = sizeof(Lanes) / sizeof(Field);
   auto move_lanes = [&](size_t i) __attribute__((no_sanitize_thread)) {
     *reinterpret_cast<volatile Lanes*>(to + i) = *reinterpret_cast<const Lanes*>(from + i);
   };
@@ -32,6 +32,21 @@ uint8_t StateOf(const Mutator& self, Field bits) {
     for (; count >= kLanes; count -= kLanes) move_lanes(count - kLanes);
     for (; count > 0; --count) StoreRelaxed(to + count - 1, LoadRelaxed(from + count - 1));
   }
+}
+
+// The states of all regions that the fields point into. Mostly that is just one.
+[[gnu::no_sanitize_thread]] uint8_t StatesOf(const Mutator& self, const Field* fields,
+                                             const Field* end) {
+  const Field first = *fields;
+  const Field* next = fields;
+  Lanes spread{};
+  for (; next + kLanes <= end; next += kLanes)
+    spread |= *reinterpret_cast<const Lanes*>(next) ^ first;
+  if ((spread[0] | spread[1] | spread[2] | spread[3]) >> self.field_region_shift != 0)
+    next = fields;
+  uint8_t states = StateOf(self, first);
+  for (; next < end; ++next) states |= StateOf(self, LoadRelaxed(next));
+  return states;
 }
 
 }  // namespace
@@ -84,9 +99,8 @@ void G1Barrier::RememberAll(Mutator& self, Field* fields, size_t count) {
     uint8_t* card = CardOf(self, fields);
     const size_t to_next_card = kCardBytes - reinterpret_cast<uintptr_t>(fields) % kCardBytes;
     const Field* card_end = std::min(end, fields + to_next_card / sizeof(Field));
-    uint8_t needed = 0;
-    for (; fields < card_end; ++fields) needed |= StateOf(self, LoadRelaxed(fields));
-    needed &= kRememberedBits;
+    const auto needed = static_cast<uint8_t>(StatesOf(self, fields, card_end) & kRememberedBits);
+    fields += card_end - fields;
     if ((needed & ~LoadRelaxed(card)) != 0) DirtyCard(self, card, needed);
   }
 }

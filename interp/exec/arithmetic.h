@@ -60,7 +60,8 @@ struct Remainder {
     if constexpr (std::is_integral_v<T>) {
       return x % y;
     } else {
-      return std::fmod(x, y);
+      // As exact as the narrower forms, and one instruction where they are a loop over the bits.
+      return static_cast<T>(std::fmod(static_cast<long double>(x), static_cast<long double>(y)));
     }
   }
 };

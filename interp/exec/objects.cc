@@ -48,14 +48,4 @@ void ExitMonitorSlowly(GW_HANDLER_PARAMETERS) {
   return Dispatch(pc->After(InfoOf(Op::kMonitorExit).size), fp, thread);
 }
 
-bool IsSubtypeUncached(const Instruction* pc, const Object* object, JavaThread& thread) {
-  const Class& type = thread.ClassOf(object);
-  const Class& expected = thread.Metadata<Class>(pc->k);
-  if (!type.IsSubtypeOf(expected)) return false;
-  // The id of an unloaded class could come back as another's.
-  if (ReadShared(pc->l) == 0 && type.Outlives(expected))
-    Patch(pc->l, static_cast<int32_t>(type.id));
-  return true;
-}
-
 }  // namespace gangway::interp

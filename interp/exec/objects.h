@@ -13,7 +13,6 @@ void NewArraySlowly(GW_HANDLER_PARAMETERS);
 void NewMultiArraySlowly(GW_HANDLER_PARAMETERS);
 void EnterMonitorSlowly(GW_HANDLER_PARAMETERS);
 void ExitMonitorSlowly(GW_HANDLER_PARAMETERS);
-bool IsSubtypeUncached(const Instruction* pc, const Object* object, JavaThread& thread);
 
 // Properties of an object that is not null. In each, k is the id of a class.
 struct IsOfClass {
@@ -29,11 +28,16 @@ struct IsSubclass {
   }
 };
 
-// l is the first class that was found to be a subtype.
+struct Implements {
+  GW_INLINE static bool Holds(const Instruction* pc, const Object* object, JavaThread& thread) {
+    return thread.ClassOf(object).FindItable(pc->k) != nullptr;
+  }
+};
+
+// For an array class, or one too deep for the display.
 struct IsSubtype {
   GW_INLINE static bool Holds(const Instruction* pc, const Object* object, JavaThread& thread) {
-    return object->shape_id() == static_cast<gc::ShapeId>(ReadShared(pc->l)) ||
-           IsSubtypeUncached(pc, object, thread);
+    return thread.ClassOf(object).IsSubtypeOf(thread.Metadata<Class>(pc->k));
   }
 };
 

@@ -84,6 +84,7 @@
   GW_BRANCH(V, IfSame, IfNotSame, "oo|j", Test<int64_t, Equal>)                         \
   GW_BRANCH(V, IfNull, IfNotNull, "o|j", IsNull)                                        \
   GW_BRANCH(V, IfSubclass, IfNotSubclass, "o|klj", TestObject<IsSubclass>)              \
+  GW_BRANCH(V, IfImplements, IfNotImplements, "o|klj", TestObject<Implements>)          \
   GW_BRANCH(V, IfSubtype, IfNotSubtype, "o|klj", TestObject<IsSubtype>)                 \
   GW_BRANCH(V, IfClass, IfNotClass, "o|kj", TestObject<IsOfClass>)                      \
   GW_BRANCH(V, IfSelects, IfNotSelects, "o|klj", TestObject<Selects>)
@@ -134,8 +135,10 @@
   V(ArrayLength, "wo", kStops, ArrayLength)                                             \
   V(NullCheck, "-o", kStops, NullCheck)                                                 \
   V(CastToClass, "-o|kl", kStops, CheckCast<IsSubclass>)                                \
+  V(CastToInterface, "-o|kl", kStops, CheckCast<Implements>)                            \
   V(CastToType, "-o|kl", kStops, CheckCast<IsSubtype>)                                  \
   V(IsSubclass, "wo|kl", kPure, InstanceOf<IsSubclass>)                                 \
+  V(Implements, "wo|kl", kPure, InstanceOf<Implements>)                                 \
   V(IsSubtype, "wo|kl", kPure, InstanceOf<IsSubtype>)                                   \
   V(New, "w|kl", kStops, New)                                                           \
   V(NewArray, "wr|kl", kStops, NewArray)                                                \

@@ -76,16 +76,15 @@ std::optional<Binding> BindType(const Request& request) {
   JavaThread& thread = request.thread;
   Class* type = ResolveClass(thread, request.holder(), request.bytecode.index, request.effort);
   if (type == nullptr) return {};
-  bool is_primary = type->depth < Class::kDisplaySize;
+  // The ops of a type test come in this order.
+  int test = type->depth < Class::kDisplaySize ? 0 : type->is_interface() ? 1 : 2;
   switch (request.bytecode.op) {
     case Bytecode::kNew:
       return BindNew(request, *type);
     case Bytecode::kCheckcast:
-      return is_primary ? OfType(Op::kCastToClass, *type, type->depth)
-                        : OfType(Op::kCastToType, *type, 0);
+      return OfType(Op::kCastToClass + test, *type, type->depth);
     case Bytecode::kInstanceof:
-      return is_primary ? OfType(Op::kIsSubclass, *type, type->depth)
-                        : OfType(Op::kIsSubtype, *type, 0);
+      return OfType(Op::kIsSubclass + test, *type, type->depth);
     case Bytecode::kAnewarray:
       type =
           request.effort == Effort::kFull ? ArrayClassOf(thread, *type) : type->array_class.get();

@@ -231,9 +231,11 @@ void MethodBuilder::BranchOnZero(int condition, uint32_t target) {
   const Operand& value = stack_.Top(1)[0];
   const Node* test =
       value.IsIn(stack_.top() - 1) && condition <= kNe ? emitter_.LastWriterOf(value.reg) : nullptr;
-  if (test != nullptr && !test->is_unlinked &&
-      (test->op == Op::kIsSubclass || test->op == Op::kIsSubtype)) {
-    Op op = test->op == Op::kIsSubclass ? Op::kIfSubclass : Op::kIfSubtype;
+  if (test != nullptr && !test->is_unlinked && test->op >= Op::kIsSubclass &&
+      test->op <= Op::kIsSubtype) {
+    Op op = test->op == Op::kIsSubclass   ? Op::kIfSubclass
+            : test->op == Op::kImplements ? Op::kIfImplements
+                                          : Op::kIfSubtype;
     Instruction operands = test->operands;
     emitter_.RemoveLast();
     stack_.Drop(1);
