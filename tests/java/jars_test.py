@@ -5,6 +5,7 @@ Usage: jars_test.py BUILD
 
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -72,6 +73,37 @@ class Jars(unittest.TestCase):
         jar = self.pack("app.jar", manifest, self.without_library())
         self.expect("Absent is missing", "-jar", jar)
         self.expect("Absent is missing", "-cp", jar, "Main")
+
+    def test_the_first_element_that_has_a_class_wins(self) -> None:
+        def library(name: str, edition: bytes, manifest: str = MANIFEST) -> Path:
+            return self.pack(name, manifest,
+                             {LIBRARY: self.files[LIBRARY].replace(b"first", edition)})
+
+        app = self.pack("order.jar", files=self.without_library())
+        library("named.jar", b"named")
+        naming = self.pack("naming.jar", MANIFEST + "Class-Path: named.jar\n", {"empty": b""})
+        with zipfile.ZipFile(library("commented.jar", b"noted"), "a") as jar:
+            jar.comment = b"a comment"
+        (self.folder / "damaged.jar").write_bytes(library("cut.jar", b"never").read_bytes()[:-9])
+        for words, path in {"named 1.2": f"{naming}:classes", "first null": f"classes:{naming}",
+                            "noted 1.2": "damaged.jar:commented.jar:classes"}.items():
+            self.expect(words, "-cp", f"{app}:{path}", "Main")
+
+    def test_attributes_of_a_package(self) -> None:
+        section = MANIFEST + "\nName: lib/\nImplementation-Version: 3.4\n"
+        self.expect("first 3.4", "-jar", self.pack("section.jar", section))
+        self.expect("first 3.4", "-jar", self.pack("sealed.jar", section + "Sealed: true\n"))
+
+    def test_damage_is_an_error_and_no_crash(self) -> None:
+        jar = self.pack("mutated.jar")
+        good = jar.read_bytes()
+        rng = random.Random(1)
+        for _ in range(40):
+            at = rng.randrange(good.index(b"PK\1\2"), len(good))
+            jar.write_bytes(good[:at] + bytes([rng.choice((1, 0x7f, 0xff))]) + good[at + 1:])
+            result = subprocess.run([BUILD / "gangway", "-jar", jar], capture_output=True,
+                                    timeout=60)
+            self.assertIn(result.returncode, (0, 1), f"byte {at}")
 
     def test_multi_release(self) -> None:
         files = self.files | {

@@ -22,7 +22,8 @@ constexpr std::string_view kInitialized[] = {
 // Saves each VM the look-ups, and the pages that recording their results would make private.
 void ResolveLoadedConstants(JavaThread& thread, Class& type) {
   const classfile::ConstantPool pool = type.pool();
-  for (uint16_t i = 1; i < pool.size(); ++i) {
+  const auto count = static_cast<uint16_t>(pool.size());
+  for (uint16_t i = 1; i < count; ++i) {
     const Tag tag = pool.tag(i);
     if (tag == Tag::kClass) {
       ResolveClass(thread, type, i, Effort::kIfLoaded);

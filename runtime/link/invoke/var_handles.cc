@@ -61,7 +61,8 @@ struct AccessMethod : Method {
 template <typename T>
 constexpr bool kIsReference = std::is_same_v<T, Object*>;
 
-bool IsNullOr(JavaThread& thread, const Object* object, const Class& type) {
+[[gnu::always_inline]] inline bool IsNullOr(JavaThread& thread, const Object* object,
+                                            const Class& type) {
   return object == nullptr || object->shape_id() == type.id ||
          thread.ClassOf(object).IsSubtypeOf(type);
 }
