@@ -1,1 +1,2 @@
 executable('embed', 'embed.c', dependencies: gangway_dep)
+executable('scaling', 'scaling.c', include_directories: root_inc, dependencies: [gangway_dep, threads_dep])
