@@ -2,8 +2,9 @@
 // through the policy of the VM's collector. A policy is a type with:
 //
 //   Field                            the encoded reference; zero is null
-//   Load(m, field)                   also for strong root slots
-//   LoadWeak(m, field)               a referent or weak root; keeps it alive
+//   Load(m, field)                   also for a root slot that outlives its readers (a mirror's)
+//   TryLoad(m, field, out)           Load if that takes no call; else false
+//   LoadWeak(m, field)               a referent or any root slot; keeps it alive
 //   Peek(m, field)                   the same, but only to compare it
 //   Store(m, holder, field, value)
 //   TryStore(m, field, value)        Store if that takes no call; else nothing, and false
@@ -20,13 +21,17 @@
 
 #include "gc/g1/barrier.h"
 #include "gc/heap_config.h"
+#include "gc/shenandoah/barrier.h"
+#include "gc/z/barrier.h"
 
 namespace gangway::gc {
 
 // Calls `function` with the collector's policy.
 template <typename Function>
-decltype(auto) WithPolicy([[maybe_unused]] Collector collector, Function&& function) {
-  return function(G1Barrier{});
+decltype(auto) WithPolicy(Collector collector, Function&& function) {
+  if (collector == Collector::kG1) return function(G1Barrier{});
+  if (collector == Collector::kZ) return function(ZBarrier{});
+  return function(ShenandoahBarrier{});
 }
 
 }  // namespace gangway::gc

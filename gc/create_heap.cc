@@ -4,7 +4,9 @@
 
 #include "gc/core/narrow_reference.h"
 #include "gc/g1/g1_collected_heap.h"
+#include "gc/shenandoah/shenandoah_heap.h"
 #include "gc/workgang/process_fence.h"
+#include "gc/z/z_collected_heap.h"
 
 namespace gangway::gc {
 namespace {
@@ -29,6 +31,9 @@ absl::Status Validate(const HeapConfig& config) {
     return absl::UnavailableError(
         "the membarrier system call is refused; use Linux 4.14 or later, and allow it in seccomp");
   }
+  if (config.max_bytes > ZCollectedHeap::kMaxBytes) {
+    return absl::InvalidArgumentError("a heap can hold at most 16 TiB; lower -Xmx");
+  }
   if (config.parallel_threads > kMaxWorkers || config.concurrent_threads > kMaxWorkers) {
     return absl::InvalidArgumentError("a collector can use at most " + std::to_string(kMaxWorkers) +
                                       " threads of each kind");
@@ -36,15 +41,21 @@ absl::Status Validate(const HeapConfig& config) {
   return absl::OkStatus();
 }
 
+std::unique_ptr<CollectedHeap> NewHeap(const HeapConfig& config, Host& host,
+                                       MemoryAccount& account) {
+  if (config.collector == Collector::kG1)
+    return std::make_unique<G1CollectedHeap>(config, host, account);
+  if (config.collector == Collector::kZ)
+    return std::make_unique<ZCollectedHeap>(config, host, account);
+  return std::make_unique<ShenandoahHeap>(config, host, account);
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Heap>> CreateHeap(const HeapConfig& config, Host& host,
                                                  MemoryAccount& account) {
   if (absl::Status status = Validate(config); !status.ok()) return status;
-  if (config.collector != Collector::kG1) {
-    return absl::UnimplementedError("this build has only G1; use -XX:+UseG1GC");
-  }
-  std::unique_ptr<CollectedHeap> heap = std::make_unique<G1CollectedHeap>(config, host, account);
+  std::unique_ptr<CollectedHeap> heap = NewHeap(config, host, account);
   switch (heap->Initialize()) {
     case SetupError::kNone:
       break;

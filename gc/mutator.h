@@ -15,6 +15,8 @@ struct PointerBuffer;
 // derives from it, so each field is one load away from the thread register.
 class Mutator {
  public:
+  enum StackState : uint8_t { kStackCurrent, kStackBehind, kStackClaimed };
+
   // Zeroed, aligned memory from the TLAB, or null: then call Heap::AllocateSlow.
   void* TryAllocate(size_t bytes) {
     char* start = tlab_top;
@@ -26,7 +28,11 @@ class Mutator {
 
   // Call after every stop or blocking call, before touching a root: a
   // concurrent collector may have begun a phase without seeing this stack.
-  void OnResume() {}
+  // Whoever has stopped a mutator calls it too, before reading that one's roots.
+  void OnResume() {
+    if (__atomic_load_n(&stack_state, __ATOMIC_ACQUIRE) != kStackCurrent) [[unlikely]]
+      CatchUp();
+  }
 
   char* tlab_top = nullptr;
   char* tlab_end = nullptr;
@@ -37,9 +43,17 @@ class Mutator {
   // right by field_region_shift, index it.
   const uint8_t* region_states = nullptr;
   uint8_t field_region_shift = 0;
-  // Overwritten references must go to the SATB queue.
+  // A marking runs, and the barriers must queue what it could miss.
   bool marking = false;
+  // A marking has ended, and weak fields may still refer to what it found dead.
+  bool clearing = false;
+  // Shenandoah: fields may refer to the collection set.
+  bool forwarding = false;
+  uint8_t stack_state = kStackCurrent;
   Collector collector = Collector::kG1;
+  // ZGC: the colours that a load must heal, and the heap's base less the good colour.
+  uint64_t bad_colours = 0;
+  uintptr_t colour_bias = 0;
   Heap* heap = nullptr;
 
   // The rest is private to the heap.
@@ -50,6 +64,9 @@ class Mutator {
   uint32_t tlab_waste_limit = 0;
   uint32_t critical_depth = 0;
   uint32_t attach_index = 0;
+
+ private:
+  [[gnu::cold]] void CatchUp();
 };
 
 }  // namespace gangway::gc

@@ -155,7 +155,7 @@ void CollectedHeap::Stress(Mutator& self) {
   CollectionKind kind = CollectionKind::kMinor;
   if (round % kCyclePeriod == 0) kind = CollectionKind::kStartCycle;
   if (round % kFullPeriod == 0) kind = CollectionKind::kFull;
-  Collect(self, kind, "Stress");
+  CollectForStress(self, kind);
 }
 
 void CollectedHeap::SetMaxBytes(size_t bytes) {
@@ -173,10 +173,14 @@ bool CollectedHeap::HasPendingReferences() {
              : LoadRelaxed(static_cast<uint64_t*>(head)) != 0;
 }
 
-void CollectedHeap::ForEachObject(Mutator& self, const std::function<void(Object*)>& callback) {
+void CollectedHeap::Inspect(Mutator& self, const char* cause, const std::function<void()>& action) {
   Turn turn(*this, &self);
-  Pause pause(turn, "Inspection", "Heap Inspection");
-  WalkObjects(callback);
+  Pause pause(turn, "Inspection", cause);
+  action();
+}
+
+void CollectedHeap::ForEachObject(Mutator& self, const std::function<void(Object*)>& callback) {
+  Inspect(self, "Heap Inspection", [&] { WalkObjects(callback); });
 }
 
 void CollectedHeap::WalkObjects(const std::function<void(Object*)>& callback) {
@@ -190,9 +194,9 @@ void CollectedHeap::WalkObjects(const std::function<void(Object*)>& callback) {
 
 std::vector<char> CollectedHeap::SaveImage(Mutator& self) {
   Collect(self, "Heap Image");
-  Turn turn(*this, &self);
-  Pause pause(turn, "Inspection", "Heap Image");
-  return WriteImage(*this);
+  std::vector<char> image;
+  Inspect(self, "Heap Image", [&] { image = WriteImage(*this); });
+  return image;
 }
 
 void CollectedHeap::RetireTlabs() {

@@ -15,6 +15,7 @@
 #include "gc/core/gc_log.h"
 #include "gc/core/live_bytes_watch.h"
 #include "gc/core/mark_bitmap.h"
+#include "gc/core/narrow_reference.h"
 #include "gc/core/object_model.h"
 #include "gc/core/pointer_queue.h"
 #include "gc/core/region_table.h"
@@ -80,6 +81,16 @@ class CollectedHeap : public Heap {
   // may dangle until it is scrubbed.
   virtual bool IsKnownDead(Object* object) = 0;
 
+  // What an image holds for a reference to this offset from the base, which is not zero.
+  virtual uint64_t EncodeForImage(size_t offset) const { return offset >> NarrowReference::kShift; }
+
+  // No mutator is attached or detached meanwhile.
+  template <typename Function>
+  auto WithMutators(Function function) {
+    std::lock_guard lock(mutators_mutex_);
+    return function(mutators());
+  }
+
   // These need the world stopped.
   void WalkObjects(const std::function<void(Object*)>& callback);
   std::span<Mutator* const> mutators() const { return mutators_; }
@@ -128,6 +139,12 @@ class CollectedHeap : public Heap {
   virtual void OnDetach(Mutator& mutator) = 0;
   // The last holder has left a locker that refused a collection.
   virtual void RunDeferredCollection(Mutator& self) = 0;
+  // HeapConfig::stress_interval asks for a collection.
+  virtual void CollectForStress(Mutator& self, CollectionKind kind) {
+    Collect(self, kind, "Stress");
+  }
+  // Runs `action` with the world stopped, the heap walkable and the stacks current.
+  virtual void Inspect(Mutator& self, const char* cause, const std::function<void()>& action);
 
  private:
   friend class Turn;

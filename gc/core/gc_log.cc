@@ -31,6 +31,15 @@ void GcLog::Detail(const char* tags, const char* format, ...) const {
   Write(tags, text.data());
 }
 
+void GcLog::Phase(bool detail, uint64_t id, const char* kind, const char* name,
+                  int64_t nanos) const {
+  if (detail) {
+    Detail("gc,phases", "GC(%lu) %s %s %.3fms", id, kind, name, Millis(nanos));
+  } else {
+    Info("GC(%lu) %s %s %.3fms", id, kind, name, Millis(nanos));
+  }
+}
+
 void GcLog::Write(const char* tags, const char* text) const {
   constexpr int kDetailTagsWidth = 12;
   const int64_t millis = Uptime() / kMillisecond;

@@ -26,6 +26,8 @@ class GcLog {
   [[gnu::format(printf, 2, 3)]] void Info(const char* format, ...) const;
   // For -Xlog:gc*, under tags such as "gc,phases".
   [[gnu::format(printf, 3, 4)]] void Detail(const char* tags, const char* format, ...) const;
+  // "GC(id) KIND NAME 1.234ms", for either level.
+  void Phase(bool detail, uint64_t id, const char* kind, const char* name, int64_t nanos) const;
 
  private:
   void Write(const char* tags, const char* text) const;

@@ -8,7 +8,6 @@
 
 #include "gc/core/block_offset_table.h"
 #include "gc/core/field_walk.h"
-#include "gc/core/narrow_reference.h"
 
 namespace gangway::gc {
 namespace {
@@ -109,8 +108,7 @@ class ImageWriter {
 
   void CopyField(void* field, char* copy) {
     Object* target = heap_.PeekField(field);
-    const uint64_t offset = target == nullptr ? 0 : offsets_[target];
-    const uint64_t bits = width_ == sizeof(uint32_t) ? offset >> NarrowReference::kShift : offset;
+    const uint64_t bits = target == nullptr ? 0 : heap_.EncodeForImage(offsets_[target]);
     std::memcpy(copy, &bits, width_);
   }
 

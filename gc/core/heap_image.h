@@ -3,8 +3,8 @@
 //   | header | mirrors | objects with references | the rest | block offsets | root slots | states |
 //
 // The header is the body of a filler, so the objects can be walked from the
-// base. A narrow reference is an offset in words and a wide one in bytes, with
-// no colour. Objects are grouped by how likely they are to be written, which
+// base. References are offsets from the base, as CollectedHeap::EncodeForImage
+// gives them. Objects are grouped by how likely they are to be written, which
 // keeps most pages shared.
 #ifndef GANGWAY_GC_CORE_HEAP_IMAGE_H_
 #define GANGWAY_GC_CORE_HEAP_IMAGE_H_

@@ -45,6 +45,24 @@ class MarkBitmap {
     return true;
   }
 
+  // For a word of the bitmap that no other thread writes.
+  void Unmark(const void* object) {
+    const size_t bit = BitOf(object);
+    words()[bit / kBitsPerWord] &= ~(uint64_t{1} << (bit % kBitsPerWord));
+  }
+
+  // Calls `visit(Object*)` for each marked object that starts below the region's TAMS.
+  template <typename Visit>
+  [[gnu::always_inline]] void ForEachMarked(const Region& region, Visit&& visit) const {
+    constexpr size_t kBytesPerWord = kBitsPerWord * kObjectAlignment;
+    const uint64_t* word = words() + BitOf(region.bottom) / kBitsPerWord;
+    for (char *start = region.bottom, *end = region.tams; start < end; start += kBytesPerWord) {
+      for (uint64_t bits = LoadRelaxed(word++); bits != 0; bits &= bits - 1) {
+        visit(ObjectAt(start + static_cast<size_t>(std::countr_zero(bits)) * kObjectAlignment));
+      }
+    }
+  }
+
   // The first marked address in [from, limit), or else `limit`.
   char* NextMarked(const char* from, char* limit) const {
     const size_t end = BitOf(limit);

@@ -51,7 +51,8 @@ struct MarkResult {
 
 // Fields is how the collector reads and writes references, with no SATB barrier:
 //   using Field
-//   Object* Load(Field*)
+//   Object* Load(Field*)             of an object that is marked next, if it is not yet
+//   Object* Peek(Field*)             of one that may stay unmarked
 //   void Store(Field*, Object*)
 //   void StoreRoot(Field*, Object*)
 template <typename Fields>
@@ -68,8 +69,8 @@ class Marker final : public QueuedGangTask<MarkTask> {
         fields_(fields),
         references_(heap.model(), heap.roots(), heap.account()) {}
 
-  // With the world stopped and the bitmap clear: takes the snapshot and marks the roots.
-  void Start(bool clear_soft) {
+  // With the world stopped and the bitmap clear: takes the snapshot.
+  void TakeSnapshot(bool clear_soft) {
     constexpr size_t kHeapBytesPerTask = 4 * kKiB;
     constexpr size_t kMinStackLimit = 4096;
     const uint32_t configured = heap_.config().mark_stack_limit;
@@ -82,6 +83,11 @@ class Marker final : public QueuedGangTask<MarkTask> {
     marks_.BeginMarking();
     snapshot_regions_ = regions_.limit();
     Prepare(1);
+  }
+
+  // The same, and marks the roots.
+  void Start(bool clear_soft) {
+    TakeSnapshot(clear_soft);
     Worker worker = WorkerFor(0);
     for (Mutator* mutator : heap_.mutators()) {
       heap_.ForEachStackRoot(*mutator, [&](Object** slot) { Mark(worker, *slot); });
@@ -115,18 +121,27 @@ class Marker final : public QueuedGangTask<MarkTask> {
   MarkResult Finish(FlexibleWorkGang& gang) {
     Tracer tracer{*this, gang};
     references_.Process(tracer);
-    MarkResult result{.weak_roots_cleared = ClearDeadRoots()};
-    for (const auto& counts : marked_bytes_) {
-      for (size_t index = 0; index < counts.size(); ++index) {
-        Region& region = regions_.at(index);
-        if (region.tams == region.bottom) continue;  // Freed since the snapshot.
-        region.marked_bytes += counts[index];
-        result.live_bytes += counts[index];
-      }
-    }
+    const MarkResult result{.live_bytes = CountLiveBytes(), .weak_roots_cleared = ClearDeadRoots()};
     Abandon();
     return result;
   }
+
+  // Sets each region's marked_bytes, and returns their sum.
+  size_t CountLiveBytes() {
+    size_t live_bytes = 0;
+    for (const auto& counts : marked_bytes_) {
+      for (size_t index = 0; index < counts.size(); ++index) {
+        Region& region = regions_.at(index);
+        // It may have been freed since the snapshot.
+        if (counts[index] == 0 || region.tams == region.bottom) continue;
+        region.marked_bytes += counts[index];
+        live_bytes += counts[index];
+      }
+    }
+    return live_bytes;
+  }
+
+  ChargedVector<Object*> TakeDiscovered() { return references_.TakeDiscovered(); }
 
   // Drops all that a marking holds, except its bits.
   void Abandon() {
@@ -234,12 +249,13 @@ class Marker final : public QueuedGangTask<MarkTask> {
   }
 
   [[gnu::noinline]] void ScanReferent(Worker& worker, Object* reference, const Shape& shape) {
-    Object* referent = fields_.Load(ReferentOf<Field>(reference));
-    if (referent == nullptr || marks_.IsLive(referent)) return;
-    if (ReferenceProcessor<Field>::IsWeak(reference, shape, clear_soft_)) {
+    Object* referent = fields_.Peek(ReferentOf<Field>(reference));
+    if (referent == nullptr) return;
+    if (!marks_.IsLive(referent) &&
+        ReferenceProcessor<Field>::IsWeak(reference, shape, clear_soft_)) {
       references_.Discover(worker.id, reference);
     } else {
-      Mark(worker, referent);
+      Mark(worker, fields_.Load(ReferentOf<Field>(reference)));
     }
   }
 

@@ -89,6 +89,11 @@ void Pause::Log() const {
   }
   log.Detail("gc,safepoint", "GC(%lu) Time to safepoint: %.3fms", event_.id,
              Millis(event_.time_to_safepoint_nanos));
+  if (log_form_ != LogForm::kWithSizes) {
+    log.Phase(log_form_ == LogForm::kDetail, event_.id, "Pause", event_.action,
+              event_.duration_nanos);
+    return;
+  }
   const bool has_cause = *event_.cause != '\0';
   log.Info("GC(%lu) Pause %s%s%s%s %zuM->%zuM(%zuM) %.3fms", event_.id, event_.action,
            has_cause ? " (" : "", event_.cause, has_cause ? ")" : "", event_.before.used / kMiB,

@@ -42,6 +42,8 @@ class Turn {
 class Pause {
  public:
   static constexpr uint64_t kNewId = UINT64_MAX;
+  // HotSpot gives sizes only for pauses that free memory, and ZGC's only in detail.
+  enum class LogForm : uint8_t { kWithSizes, kPlain, kDetail };
 
   // The strings are literals; `cause` may be empty. A pause of a concurrent
   // cycle passes the cycle's id.
@@ -57,6 +59,7 @@ class Pause {
   void EndPhase(const char* name);
   // Takes the usage after the collection now, before something is allocated.
   void EndCollection();
+  void set_log_form(LogForm form) { log_form_ = form; }
   void set_weak_roots_cleared() { weak_roots_cleared_ = true; }
 
  private:
@@ -75,6 +78,7 @@ class Pause {
   int64_t phase_start_ = 0;
   std::array<Phase, kMaxPhases> phases_{};
   size_t phase_count_ = 0;
+  LogForm log_form_ = LogForm::kWithSizes;
   bool collection_ended_ = false;
   bool weak_roots_cleared_ = false;
 };

@@ -28,6 +28,8 @@ namespace gangway::gc {
 template <typename Field>
 class ReferenceProcessor {
  public:
+  using List = ChargedVector<Object*>;
+
   ReferenceProcessor(const ObjectModel& model, RootStorage& roots, MemoryAccount& account)
       : model_(model), roots_(roots), account_(account), precleaned_(account) {}
 
@@ -95,12 +97,6 @@ class ReferenceProcessor {
     for (Object* reference : phantoms) ClearIfDead(tracer, reference);
   }
 
-  void Abandon() { TakeDiscovered(); }
-
- private:
-  using List = ChargedVector<Object*>;
-  static constexpr size_t kLookahead = 12;
-
   List TakeDiscovered() {
     List all(account_);
     all.swap(precleaned_);
@@ -110,6 +106,11 @@ class ReferenceProcessor {
     }
     return all;
   }
+
+  void Abandon() { TakeDiscovered(); }
+
+ private:
+  static constexpr size_t kLookahead = 12;
 
   // Updates a referent that has moved. False if it is dead.
   template <typename Tracer>

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "gc/core/check.h"
@@ -19,6 +20,16 @@ constexpr size_t kScratchBytes = 256 * kKiB;
 bool IsFree(const Region& region) { return region.kind == RegionKind::kFree; }
 
 }  // namespace
+
+int RegionShiftFor(size_t heap_bytes) {
+  constexpr size_t kSmallest = 64 * kKiB;
+  constexpr size_t kUsual = 512 * kKiB;
+  constexpr size_t kFewRegions = 256;
+  constexpr size_t kManyRegions = 8192;
+  const size_t bytes =
+      std::max(std::clamp(heap_bytes / kFewRegions, kSmallest, kUsual), heap_bytes / kManyRegions);
+  return std::countr_zero(std::bit_floor(bytes));
+}
 
 RegionTable::~RegionTable() {
   for (const Region& region : all()) mangler_.Unpoison(region);

@@ -39,6 +39,10 @@ struct RegionLayout {
   size_t boot_bytes = 0;
 };
 
+// Small regions keep pauses even and an idle heap small. Their number is
+// bounded because each pause looks at them all.
+int RegionShiftFor(size_t heap_bytes);
+
 // Taking, freeing and committing are safe from any thread.
 class RegionTable {
  public:

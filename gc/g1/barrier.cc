@@ -4,34 +4,18 @@
 #include <array>
 #include <cstring>
 
+#include "gc/core/move_fields.h"
 #include "gc/g1/g1_collected_heap.h"
 
 namespace gangway::gc {
 namespace {
 
 using Field = G1Barrier::Field;
-using Lanes [[gnu::vector_size(16), gnu::aligned(sizeof(Field))]] = Field;
-constexpr size_t kLanes = sizeof(Lanes) / sizeof(Field);
 
 G1CollectedHeap& HeapOf(Mutator& self) { return *static_cast<G1CollectedHeap*>(self.heap); }
 
 uint8_t StateOf(const Mutator& self, Field bits) {
   return LoadRelaxed(self.region_states + (bits >> self.field_region_shift));
-}
-
-// Unlike memmove, this never splits a field, which other threads may be reading.
-[[gnu::no_sanitize_thread]] void MoveFields(Field* to, const Field* from, size_t count) {
-  auto move_lanes = [&](size_t i) __attribute__((no_sanitize_thread)) {
-    *reinterpret_cast<volatile Lanes*>(to + i) = *reinterpret_cast<const Lanes*>(from + i);
-  };
-  if (to < from || to >= from + count) {
-    size_t i = 0;
-    for (; i + kLanes <= count; i += kLanes) move_lanes(i);
-    for (; i < count; ++i) StoreRelaxed(to + i, LoadRelaxed(from + i));
-  } else {
-    for (; count >= kLanes; count -= kLanes) move_lanes(count - kLanes);
-    for (; count > 0; --count) StoreRelaxed(to + count - 1, LoadRelaxed(from + count - 1));
-  }
 }
 
 // The states of all regions that the fields point into. Mostly that is just one.

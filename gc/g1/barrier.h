@@ -25,6 +25,10 @@ class G1Barrier {
   using Field = NarrowReference::Field;
 
   static Object* Load(Mutator& self, Field* field) { return Decode(self, LoadAcquire(field)); }
+  static bool TryLoad(Mutator& self, Field* field, Object*& out) {
+    out = Load(self, field);
+    return true;
+  }
   static Object* Peek(Mutator& self, Field* field) { return Load(self, field); }
   static Object* LoadWeak(Mutator& self, Field* field) {
     Field bits = LoadAcquire(field);

@@ -31,6 +31,7 @@ struct G1Fields {
   Object* Load(const Field* field) const {
     return NarrowReference::Decode(base, LoadRelaxed(field));
   }
+  Object* Peek(const Field* field) const { return Load(field); }
   void Store(Field* field, Object* value) const { G1Barrier::Store(*self, nullptr, field, value); }
   void StoreRoot(Field* slot, Object* value) const { G1Barrier::StoreRoot(*self, slot, value); }
 

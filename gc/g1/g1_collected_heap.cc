@@ -6,21 +6,6 @@
 #include <cstring>
 
 namespace gangway::gc {
-namespace {
-
-// Small regions keep pauses even and an idle heap small. Their number is
-// bounded because each pause looks at them all.
-int RegionShiftFor(size_t heap_bytes) {
-  constexpr size_t kSmallest = 64 * kKiB;
-  constexpr size_t kUsual = 512 * kKiB;
-  constexpr size_t kFewRegions = 256;
-  constexpr size_t kManyRegions = 8192;
-  const size_t bytes =
-      std::max(std::clamp(heap_bytes / kFewRegions, kSmallest, kUsual), heap_bytes / kManyRegions);
-  return std::countr_zero(std::bit_floor(bytes));
-}
-
-}  // namespace
 
 G1CollectedHeap::G1CollectedHeap(const HeapConfig& config, Host& host, MemoryAccount& account)
     : CollectedHeap(config, host, account),

@@ -22,7 +22,7 @@
 namespace gangway::gc {
 
 // Every collector; tests that hold for all take it as their parameter.
-inline constexpr Collector kCollectors[] = {Collector::kG1};
+inline constexpr Collector kCollectors[] = {Collector::kG1, Collector::kShenandoah, Collector::kZ};
 
 // Verification and mangling on, and two workers.
 HeapConfig CheckedConfig(size_t max_bytes, Collector collector = Collector::kG1);

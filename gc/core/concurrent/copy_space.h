@@ -1,0 +1,77 @@
+#ifndef GANGWAY_GC_CORE_CONCURRENT_COPY_SPACE_H_
+#define GANGWAY_GC_CORE_CONCURRENT_COPY_SPACE_H_
+
+#include <atomic>
+#include <mutex>
+#include <vector>
+
+#include "gc/core/collected_heap.h"
+
+namespace gangway::gc {
+
+// Where a cycle's copies go. A mutator takes room for one object at a time, by
+// CAS; a worker takes a buffer. Threads that race for an object each make a copy,
+// and those that lose give theirs back.
+class CopySpace {
+ public:
+  class Buffer {
+   public:
+    Buffer() = default;
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+    ~Buffer() { ObjectModel::Fill(top_, end_); }
+
+   private:
+    friend class CopySpace;
+    char* top_ = nullptr;
+    char* end_ = nullptr;
+  };
+
+  explicit CopySpace(CollectedHeap& heap)
+      : regions_(heap.regions()), failure_interval_(heap.config().stress_copy_failure_interval) {}
+
+  // A copy with the given header, or null if there is no room. Mutators have no buffer.
+  Object* Copy(Object* object, uint64_t header, size_t bytes, Buffer* buffer) {
+    if (failure_interval_ != 0 && ++attempts_ % failure_interval_ == 0) [[unlikely]]
+      return nullptr;
+    char* start = nullptr;
+    if (buffer != nullptr && static_cast<size_t>(buffer->end_ - buffer->top_) >= bytes) [[likely]] {
+      start = buffer->top_;
+      buffer->top_ += bytes;
+    } else if (start = AllocateSlow(bytes, buffer); start == nullptr) {
+      return nullptr;
+    }
+    Object* copy = ObjectAt(start);
+    copy->header().store(header, std::memory_order_relaxed);
+    // A loser may read an object that is in use again.
+    for (size_t offset = kHeaderSize; offset < bytes; offset += sizeof(uint64_t)) {
+      *copy->At<uint64_t>(offset) = LoadRelaxed(object->At<uint64_t>(offset));
+    }
+    return copy;
+  }
+  static void GiveBack(Object* copy, size_t bytes) {
+    ObjectModel::Fill(AddressOf(copy), AddressOf(copy) + bytes);
+  }
+
+  // Goes on in the rest of this region.
+  void Adopt(Region& region);
+  // Once no thread copies: the regions that were taken, and the one that has room left.
+  const std::vector<Region*>& taken() const { return taken_; }
+  Region* current() const { return current_.load(std::memory_order_acquire); }
+  void Reset();
+
+ private:
+  char* AllocateSlow(size_t bytes, Buffer* buffer);
+  Block Allocate(size_t minimum, size_t desired);
+
+  RegionTable& regions_;
+  const uint32_t failure_interval_;
+  std::atomic<uint32_t> attempts_{0};
+  std::atomic<Region*> current_{nullptr};
+  std::mutex mutex_;
+  std::vector<Region*> taken_;
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_CORE_CONCURRENT_COPY_SPACE_H_

@@ -1,0 +1,145 @@
+#include "gc/core/concurrent/cycle_policy.h"
+
+#include <algorithm>
+#include <string_view>
+
+namespace gangway::gc {
+namespace {
+
+// A small heap is collected each time that it has grown by this much.
+constexpr size_t kMinGrowthBytes = 24 * kMiB;
+// With no cycle for this long, the program counts as idle.
+constexpr int64_t kQuietNanos = 2 * kSecond;
+constexpr int64_t kFirstRecheck = 250 * kMillisecond;
+constexpr int64_t kLastRecheck = 30 * kSecond;
+constexpr const char* kLiveBytesCause = "Live Bytes Level";
+constexpr const char* kIdleCause = "Proactive";
+
+size_t Less(size_t value, size_t part) { return value - std::min(value, part); }
+
+}  // namespace
+
+size_t CyclePolicy::TargetBytes() const {
+  const size_t growth = std::max(live_ + live_ / 2, kMinGrowthBytes);
+  return std::max({live_ + growth, used_after_ + growth / 2, heap_.config().initial_bytes / 2});
+}
+
+bool CyclePolicy::IsAllButFull() const {
+  constexpr size_t kFraction = 50;
+  return FreeBytes() <= UsedBytes() / kFraction;
+}
+
+bool CyclePolicy::ShouldClearSoft() const {
+  constexpr size_t kFraction = 8;
+  const size_t capacity = UsedBytes() + FreeBytes();
+  return live_ > capacity - capacity / kFraction;
+}
+
+size_t CyclePolicy::ReservedCount() const {
+  constexpr size_t kFraction = 20;
+  const size_t capacity = UsedBytes() + FreeBytes();
+  const size_t usual = std::min(capacity / kFraction, Less(capacity, used_after_) / 2);
+  return std::max(usual, std::min(copy_reserve_.load(), capacity)) >> regions_.region_shift();
+}
+
+const char* CyclePolicy::DueCause() const {
+  constexpr size_t kMinRunwayFraction = 4;
+  constexpr size_t kUselessFraction = 50;
+  LiveBytesWatch& watch = heap_.live_bytes_watch();
+  const size_t allocated = allocated_;
+  if (allocated == 0) return nullptr;
+  if ((!watch.above_level() || allocated > allocated_in_cycle_) && watch.ShouldMark(allocated)) {
+    return kLiveBytesCause;
+  }
+  const size_t used = UsedBytes();
+  const size_t capacity = used + FreeBytes();
+  // Cycles that leave so little would run without end. A failed allocation decides instead.
+  const size_t room = Less(capacity, used_after_);
+  if (room <= capacity / kUselessFraction || allocated < room / 16) return nullptr;
+  const size_t runway = std::max<size_t>(runway_, room / kMinRunwayFraction);
+  const size_t reserve = ReservedCount() * regions_.region_bytes();
+  return used >= std::min(TargetBytes(), Less(capacity, runway + reserve)) ? "Allocation Rate"
+                                                                           : nullptr;
+}
+
+// The free memory must last for the time that the cycle is expected to take yet.
+// An overdue cycle is given half its age again, so mutators slow down smoothly.
+int64_t CyclePolicy::PacingDelay(size_t bytes) {
+  constexpr int64_t kMinDelay = 100 * kMicrosecond;
+  constexpr int64_t kMaxDelay = kMillisecond;
+  const int64_t now = NowNanos();
+  const int64_t age = now - start_;
+  const int64_t remaining = std::max(expected_nanos_ - age, age / 2);
+  const size_t free = Less(FreeBytes(), ReservedCount() * regions_.region_bytes());
+  const auto cost =
+      static_cast<int64_t>(static_cast<double>(remaining) * static_cast<double>(bytes) /
+                           static_cast<double>(free + bytes));
+  // A lost update only forgives a little.
+  const int64_t paid_until =
+      std::clamp(paid_until_.load(), now - kMaxDelay, now + kMaxDelay) + cost;
+  paid_until_ = paid_until;
+  const int64_t delay = std::min(paid_until - now, kMaxDelay);
+  if (delay < kMinDelay) return 0;
+  paced_nanos_ += delay;
+  return delay;
+}
+
+void CyclePolicy::OnCycleStart() {
+  start_ = NowNanos();
+  paid_until_ = 0;
+  paced_nanos_ = 0;
+  if (allocated_.exchange(0) >= kMinGrowthBytes / 4) {
+    collected_when_idle_ = false;
+    recheck_interval_ = 0;
+  }
+}
+
+void CyclePolicy::OnCycleEnd(const Event& cycle, bool keep_peak) {
+  const size_t allocated = allocated_;
+  const int64_t paced = paced_nanos_;
+  live_ = cycle.live_bytes;
+  used_after_ = UsedBytes();
+  allocated_in_cycle_ = allocated;
+  copy_reserve_ = 0;
+  // Each estimate rises at once and falls slowly.
+  runway_ = std::max(2 * allocated, runway_ - runway_ / 4);
+  expected_nanos_ = std::max(cycle.duration_nanos, expected_nanos_ - expected_nanos_ / 4);
+  peak_ = keep_peak
+              ? std::max(cycle.before.used + allocated + cycle.copied_bytes, peak_ - peak_ / 16)
+              : 0;
+  if (std::string_view(cycle.cause) == kIdleCause) collected_when_idle_ = true;
+  last_end_ = NowNanos();
+  last_duration_ = cycle.duration_nanos;
+  heap_.live_bytes_watch().OnMarked(cycle.live_bytes, cycle.duration_nanos);
+  heap_.log().Detail("gc,ergo", "GC(%lu) Live %zuK, copied %zuK, allocated %zuK, paced %.3fms",
+                     cycle.id, cycle.live_bytes / kKiB, cycle.copied_bytes / kKiB, allocated / kKiB,
+                     Millis(paced));
+}
+
+const char* CyclePolicy::IdleCause(int64_t now, int64_t& next) {
+  // Idle cycles take at most one part in this many of the time.
+  constexpr int64_t kRestFactor = 20;
+  auto is_due = [&](int64_t wait) {
+    const int64_t time = last_end_ + std::max(wait, kRestFactor * last_duration_);
+    if (time > now) next = std::min(next, time);
+    return time <= now;
+  };
+  if (heap_.live_bytes_watch().above_level() &&
+      is_due(std::max(recheck_interval_, kFirstRecheck))) {
+    recheck_interval_ = std::clamp(2 * recheck_interval_, kFirstRecheck, kLastRecheck);
+    return kLiveBytesCause;
+  }
+  if (collected_when_idle_ || regions_.committed_bytes() < kMinGrowthBytes ||
+      !is_due(kQuietNanos)) {
+    return nullptr;
+  }
+  return kIdleCause;
+}
+
+size_t CyclePolicy::WantedCommittedBytes() const {
+  if (collected_when_idle_) return heap_.config().initial_bytes;
+  const size_t wanted = std::max(TargetBytes(), peak_);
+  return std::max(wanted + wanted / 4, heap_.config().initial_bytes);
+}
+
+}  // namespace gangway::gc

@@ -1,0 +1,192 @@
+// The first half of a cycle. No pause here does work that grows with the live
+// data, the stacks' depth, the root slots or the references.
+//
+// Stacks and root slots are read after the first pause. That is safe because a
+// thread processes its stack before it goes on, and reading a root slot keeps its
+// object alive.
+//
+// The second pause decides what is dead. From there until the collector's next
+// pause Mutator::clearing is set, and a load of a weak field gives null for a
+// dead object whether or not the field has been cleared yet.
+#ifndef GANGWAY_GC_CORE_CONCURRENT_MARKING_H_
+#define GANGWAY_GC_CORE_CONCURRENT_MARKING_H_
+
+#include <functional>
+
+#include "gc/core/concurrent/concurrent_heap.h"
+#include "gc/core/concurrent/finalizer_trace.h"
+#include "gc/core/marker.h"
+
+namespace gangway::gc {
+
+// What a collector calls each phase.
+struct MarkingPhases {
+  const char* reset;
+  const char* start;
+  const char* roots;
+  const char* mark;
+  const char* end;
+  const char* references;
+};
+
+// Fields is as for Marker, less the stores, and also has:
+//   Object* Resolve(Field bits)
+//   Field Encode(Object*)
+//   Object* LoadFinalizable(Field*)      as Load, for a FinalizerTrace
+template <typename Fields>
+class ConcurrentMarking {
+ public:
+  using Field = typename Fields::Field;
+
+  ConcurrentMarking(ConcurrentHeap& heap, Cycle& cycle, Fields fields)
+      : heap_(heap),
+        cycle_(cycle),
+        fields_(fields),
+        clear_soft_(cycle.effort() == Effort::kClearSoft || heap.policy().ShouldClearSoft()),
+        marker_(heap, fields),
+        discovered_(heap.account()),
+        finalizers_(heap, fields, clear_soft_, discovered_) {}
+  // The collector's next pause has passed by now.
+  ~ConcurrentMarking() {
+    if (!cycle_.aborted()) finalizers_.ClearMarks();
+  }
+
+  // `on_start` runs in the first pause.
+  void Run(const MarkingPhases& phases, const std::function<void()>& on_start) {
+    cycle_.Briefly(phases.reset, [&] { heap_.marks().ClearAll(); });
+    cycle_.InPause(phases.start, [&] {
+      on_start();
+      Start();
+    });
+    cycle_.Briefly(phases.roots, [&] { MarkRoots(); });
+    for (bool ended = false; !ended && !cycle_.aborted();) {
+      cycle_.Concurrently(phases.mark, [&](StopCondition stop) { return Trace(stop); });
+      cycle_.InPause(phases.end, [&] { ended = TryEnd(); });
+    }
+    cycle_.Briefly(phases.references, [&] { ProcessWeakFields(); });
+    if (heap_.config().verify_after)
+      cycle_.InPause("Verify Marking", [&] { VerifyMarking(heap_); });
+  }
+
+ private:
+  Field* RootSlot(RootId id) { return static_cast<Field*>(heap_.roots().slot(id)); }
+
+  void Start() {
+    heap_.CloseRegions();
+    marker_.TakeSnapshot(clear_soft_);
+    heap_.SetMarking(true);
+    heap_.stacks().BeginEpoch(
+        [&heap = heap_](Object** slot, PointerBuffer*& buffer) { heap.KeepAlive(*slot, buffer); });
+  }
+
+  void MarkRoots() {
+    heap_.stacks().FinishEpoch();
+    PointerBuffer* buffer = nullptr;
+    for (RootId id = 1, limit = heap_.roots().limit(); id < limit; ++id) {
+      if (heap_.roots().Is(id, RootKind::kStrong))
+        heap_.KeepAlive(fields_.Load(RootSlot(id)), buffer);
+    }
+    heap_.satb().Flush(buffer);
+  }
+
+  bool TraceStrongly(StopCondition stop) {
+    if (!marker_.Run(cycle_.gang(), stop)) return false;
+    for (Object* reference : marker_.TakeDiscovered()) {
+      discovered_.push_back(reference);
+      if (heap_.model().ShapeOf(reference).strength == ReferenceStrength::kFinal) {
+        finalizers_.Add(ReferentOf<Field>(reference));
+      }
+    }
+    return true;
+  }
+
+  bool Trace(StopCondition stop) { return TraceStrongly(stop) && finalizers_.Run(stop); }
+
+  // The mutators' last buffers can lead to any amount of work; then the marking goes on.
+  bool TryEnd() {
+    constexpr int64_t kBudget = 200 * kMicrosecond;
+    heap_.FlushSatbBuffers();
+    if (!TraceStrongly({.deadline = NowNanos() + kBudget}) || heap_.satb().size() != 0 ||
+        !finalizers_.idle()) {
+      return false;
+    }
+    heap_.SetMarking(false);
+    heap_.SetClearing(true);
+    return true;
+  }
+
+  // True if this call cleared it. A field that stays is brought up to date.
+  bool ClearIfDoomed(Field* field) {
+    const Field bits = LoadAcquire(field);
+    if (heap_.IsDoomed(field, fields_.Resolve(bits))) return CompareAndSwap(field, bits, 0) == bits;
+    fields_.Load(field);
+    return false;
+  }
+
+  // True if the reference is to be enqueued.
+  bool Process(Object* reference) {
+    Field* field = ReferentOf<Field>(reference);
+    if (heap_.model().ShapeOf(reference).strength != ReferenceStrength::kFinal)
+      return ClearIfDoomed(field);
+    Object* referent = fields_.Load(field);
+    return referent != nullptr && !heap_.marks().IsLive(referent) &&
+           CompareAndSwap(NextOf<Field>(reference), 0, fields_.Encode(reference)) == 0;
+  }
+
+  // True if the host has something to learn.
+  bool ClearDeadRoots() {
+    RootStorage& roots = heap_.roots();
+    bool cleared = false;
+    for (RootId id = 1, limit = roots.limit(); id < limit; ++id) {
+      if (roots.Is(id, RootKind::kStrong) || !ClearIfDoomed(RootSlot(id))) continue;
+      roots.BeginUnloading(id);
+      cleared = true;
+    }
+    // Nothing reads a dead object again.
+    if (cleared) roots.FinishUnloading();
+    return cleared;
+  }
+
+  void ProcessWeakFields() {
+    Object* first = nullptr;
+    Object* last = nullptr;
+    for (Object* reference : discovered_) {
+      if (!Process(reference)) continue;
+      StoreRelaxed(DiscoveredOf<Field>(reference), fields_.Encode(first));
+      first = reference;
+      if (last == nullptr) last = reference;
+    }
+    Discard(discovered_);
+    const bool roots_cleared = ClearDeadRoots();
+    // A mutator that sees a merged mark or a freed region must see the cleared fields too.
+    std::atomic_thread_fence(std::memory_order_release);
+    cycle_.set_live_bytes(marker_.CountLiveBytes() + finalizers_.Merge());
+    marker_.Abandon();
+    if (first != nullptr) Enqueue(first, last);
+    if (roots_cleared) heap_.host().OnWeakRootsCleared();
+  }
+
+  // The reference handler may take the list meanwhile.
+  void Enqueue(Object* first, Object* last) {
+    Field* head = RootSlot(RootStorage::kPendingReferences);
+    for (;;) {
+      const Field bits = LoadAcquire(head);
+      StoreRelaxed(DiscoveredOf<Field>(last), fields_.Encode(fields_.Resolve(bits)));
+      if (CompareAndSwap(head, bits, fields_.Encode(first)) == bits) break;
+    }
+    // A pause tells the host as it ends.
+    if (!cycle_.world_stopped()) heap_.host().OnReferencesPending();
+  }
+
+  ConcurrentHeap& heap_;
+  Cycle& cycle_;
+  Fields fields_;
+  const bool clear_soft_;
+  Marker<Fields> marker_;
+  ChargedVector<Object*> discovered_;
+  FinalizerTrace<Fields> finalizers_;
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_CORE_CONCURRENT_MARKING_H_

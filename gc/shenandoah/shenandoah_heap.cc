@@ -1,0 +1,128 @@
+#include "gc/shenandoah/shenandoah_heap.h"
+
+#include <algorithm>
+
+#include "gc/core/check.h"
+#include "gc/core/concurrent/marking.h"
+#include "gc/shenandoah/barrier.h"
+
+namespace gangway::gc {
+namespace {
+
+constexpr CollectorTraits kTraits{.pauses = "Shenandoah Pauses",
+                                  .cycles = "Shenandoah Cycles",
+                                  .pool = "Shenandoah",
+                                  .stall_cause = "Allocation Failure",
+                                  .logs_phases_only_in_detail = false,
+                                  .degenerates = true};
+
+constexpr MarkingPhases kMarkingPhases{.reset = "reset",
+                                       .start = "Init Mark",
+                                       .roots = "marking roots",
+                                       .mark = "marking",
+                                       .end = "Final Mark",
+                                       .references = "weak references"};
+
+// Nothing is forwarded while a marking runs.
+struct ShenandoahFields {
+  using Field = NarrowReference::Field;
+
+  Object* Resolve(Field bits) const { return NarrowReference::Decode(base, bits); }
+  Field Encode(Object* object) const { return NarrowReference::Encode(base, object); }
+  Object* Load(const Field* field) const { return Resolve(LoadAcquire(field)); }
+  Object* Peek(const Field* field) const { return Load(field); }
+  Object* LoadFinalizable(const Field* field) const { return Load(field); }
+
+  char* base;
+};
+
+}  // namespace
+
+ShenandoahHeap::ShenandoahHeap(const HeapConfig& config, Host& host, MemoryAccount& account)
+    : ConcurrentHeap(config, host, account, kTraits) {}
+
+SetupError ShenandoahHeap::Initialize() {
+  log().Info("Using Shenandoah");
+  return InitializeHeap(NarrowReference::kReach, &compaction_table_);
+}
+
+void ShenandoahHeap::Run(Cycle& cycle) {
+  log().Info("Trigger: %s", cycle.event().cause);
+  const bool full = cycle.effort() >= Effort::kThorough;
+  if (full) {
+    locker().CloseAndWait(nullptr);
+    cycle.FinishInPause("Full", "");
+  } else if (cycle.effort() == Effort::kUrgent) {
+    cycle.FinishInPause("Degenerated GC", "Outside of Cycle");
+  }
+  ConcurrentMarking marking(*this, cycle, ShenandoahFields{regions().base()});
+  marking.Run(kMarkingPhases, [] {});
+  if (full) {
+    cycle.Briefly("compaction", [&] { Compact(cycle); });
+  } else {
+    EvacuateAndUpdate(cycle);
+  }
+  cycle.End();
+  if (full) locker().Open();
+}
+
+void ShenandoahHeap::EvacuateAndUpdate(Cycle& cycle) {
+  cycle.Briefly("cleanup", [&] { evacuation_.Select(cycle); });
+  cycle.InPause("Final Roots", [&] {
+    SetClearing(false);
+    SetForwarding(evacuation_.Start());
+  });
+  if (!forwarding_) return;
+  cycle.set_stage("Evacuation");
+  cycle.Concurrently("evacuation",
+                     [&](StopCondition stop) { return evacuation_.EvacuateAll(cycle, stop); });
+  cycle.InPause("Init Update Refs", [&] { evacuation_.StartUpdating(); });
+  cycle.set_stage("Update References");
+  cycle.Concurrently("update references",
+                     [&](StopCondition stop) { return evacuation_.UpdateReferences(cycle, stop); });
+  cycle.InPause("Final Update Refs", [&] { SetForwarding(false); });
+  cycle.Briefly("cleanup", [&] { evacuation_.Reclaim(); });
+}
+
+void ShenandoahHeap::Compact(Cycle& cycle) {
+  // Each worker leaves a region part empty, which a small or full heap cannot afford.
+  constexpr size_t kRegionsPerWorker = 16;
+  const size_t wanted =
+      cycle.effort() == Effort::kClearSoft ? 1 : regions().used_count() / kRegionsPerWorker;
+  const auto workers = static_cast<uint32_t>(std::clamp<size_t>(wanted, 1, gang().total_workers()));
+  SetClearing(false);
+  cycle.set_copied_bytes(Compactor(*this, compaction_table_, nullptr).Run(workers));
+  for (Region& region : regions().all()) {
+    region.tams = region.bottom;
+    if (region.is_regular()) copy_space().Adopt(region);
+  }
+}
+
+void ShenandoahHeap::SetForwarding(bool forwarding) {
+  forwarding_ = forwarding;
+  for (Mutator* mutator : mutators()) mutator->forwarding = forwarding;
+}
+
+void ShenandoahHeap::OnAttach(Mutator& mutator) {
+  ConcurrentHeap::OnAttach(mutator);
+  mutator.forwarding = forwarding_;
+  mutator.field_region_shift =
+      static_cast<uint8_t>(regions().region_shift() - NarrowReference::kShift);
+}
+
+Object* ShenandoahHeap::TakePendingReferences(Mutator& self) {
+  auto* head = static_cast<NarrowReference::Field*>(roots().slot(RootStorage::kPendingReferences));
+  return ShenandoahBarrier::Exchange(self, nullptr, head, nullptr);
+}
+
+Object* ShenandoahHeap::PeekField(void* field) {
+  return NarrowReference::Decode(regions().base(),
+                                 LoadRelaxed(static_cast<NarrowReference::Field*>(field)));
+}
+
+void ShenandoahHeap::CheckField(void* field, Object* target) {
+  Check(regions().states()[regions().IndexOf(target)] == 0, "a field refers to the collection set",
+        field);
+}
+
+}  // namespace gangway::gc

@@ -1,0 +1,72 @@
+// ZGC's barriers (see gc/access.h). Stores have none. A load that finds a bad
+// colour finds the object's present address, moving it if need be, has a running
+// marking mark it, and heals the field. So mutators hold and store only good pointers.
+#ifndef GANGWAY_GC_Z_BARRIER_H_
+#define GANGWAY_GC_Z_BARRIER_H_
+
+#include <cstddef>
+
+#include "gc/core/atomics.h"
+#include "gc/mutator.h"
+#include "gc/z/coloured.h"
+
+namespace gangway::gc {
+
+class ZBarrier {
+ public:
+  using Field = Coloured;
+
+  static bool TryLoad(Mutator& self, Field* field, Object*& out) {
+    const Field bits = LoadAcquire(field);
+    if ((bits & self.bad_colours) != 0) [[unlikely]]
+      return false;
+    out = colour::Remove(self.colour_bias, bits);
+    return true;
+  }
+  static Object* Load(Mutator& self, Field* field) {
+    Object* object = nullptr;
+    return TryLoad(self, field, object) ? object : LoadAndHeal(self, field);
+  }
+  static Object* LoadWeak(Mutator& self, Field* field) {
+    Object* object = nullptr;
+    return TryLoad(self, field, object) ? object : LoadWeakSlowly(self, field);
+  }
+  static Object* Peek(Mutator& self, Field* field);
+
+  static bool TryStore(Mutator& self, Field* field, Object* value) {
+    StoreRoot(self, field, value);
+    return true;
+  }
+  static void Store(Mutator& self, Object* /*holder*/, Field* field, Object* value) {
+    StoreRoot(self, field, value);
+  }
+  static void StoreRoot(Mutator& self, Field* slot, Object* value) {
+    StoreRelease(slot, colour::Apply(self.colour_bias, value));
+  }
+  static void ClearReferent(Mutator& /*self*/, Field* field) { StoreRelaxed(field, 0); }
+
+  // A healed field stays good until the next pause.
+  static Object* CompareAndExchange(Mutator& self, Object* /*holder*/, Field* field,
+                                    Object* expected, Object* value) {
+    Load(self, field);
+    const uintptr_t bias = self.colour_bias;
+    return colour::Remove(
+        bias, CompareAndSwap(field, colour::Apply(bias, expected), colour::Apply(bias, value)));
+  }
+  static Object* Exchange(Mutator& self, Object* /*holder*/, Field* field, Object* value) {
+    Load(self, field);
+    const uintptr_t bias = self.colour_bias;
+    return colour::Remove(bias,
+                          __atomic_exchange_n(field, colour::Apply(bias, value), __ATOMIC_SEQ_CST));
+  }
+  static void Copy(Mutator& self, Object* to_holder, Field* to, Field* from, size_t count);
+  static void Clone(Mutator& self, Object* to, Object* from);
+
+ private:
+  static Object* LoadAndHeal(Mutator& self, Field* field);
+  static Object* LoadWeakSlowly(Mutator& self, Field* field);
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_Z_BARRIER_H_

@@ -1,0 +1,83 @@
+#ifndef GANGWAY_GC_Z_FORWARDING_TABLE_H_
+#define GANGWAY_GC_Z_FORWARDING_TABLE_H_
+
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <shared_mutex>
+#include <vector>
+
+#include "gc/core/mark_bitmap.h"
+
+namespace gangway::gc {
+
+// Where the live objects of one region have gone. It outlives the region's
+// memory and its marks, so it keeps a copy of those: an object's entry is found
+// by counting the marks before it, with no hashing and no empty slot.
+class ForwardingTable {
+ public:
+  // Null if the VM's limit leaves no room for it.
+  static std::unique_ptr<ForwardingTable> Create(Region& region, const MarkBitmap& marks,
+                                                 const RegionTable& regions,
+                                                 MemoryAccount& account);
+  ~ForwardingTable() { account_.Release(charge_); }
+
+  Region& region() const { return region_; }
+
+  // An entry is null until the object has moved, and is set by CAS.
+  Object** EntryOf(const Object* old_address) {
+    const auto bit =
+        static_cast<size_t>(reinterpret_cast<const char*>(old_address) - region_.bottom) /
+        kObjectAlignment;
+    const Group& group = groups_[bit / kGroupBits];
+    return &entries_[group.first_entry +
+                     CountBits(group.marks & ((uint32_t{1} << (bit % kGroupBits)) - 1))];
+  }
+
+  // Calls `visit(old_address, entry)` in order of address, until it returns false.
+  template <typename Visit>
+  bool ForEach(Visit visit) {
+    Object** entry = entries_.data();
+    char* start = region_.bottom;
+    for (const Group& group : groups_) {
+      for (uint32_t bits = group.marks; bits != 0; bits &= bits - 1) {
+        if (!visit(ObjectAt(start + static_cast<size_t>(std::countr_zero(bits)) * kObjectAlignment),
+                   entry++))
+          return false;
+      }
+      start += kGroupBits * kObjectAlignment;
+    }
+    return true;
+  }
+
+  // Shared while copying out of the region, and exclusive to free or compact it.
+  std::shared_mutex mutex;
+  // Every entry is set. It changes under the exclusive lock.
+  bool done = false;
+
+ private:
+  static constexpr size_t kGroupBits = 32;
+  struct Group {
+    uint32_t marks;
+    uint32_t first_entry;
+  };
+
+  ForwardingTable(Region& region, MemoryAccount& account) : region_(region), account_(account) {}
+
+  // Without a popcount instruction in the baseline, std::popcount is a call.
+  static uint32_t CountBits(uint32_t bits) {
+    bits -= (bits >> 1) & 0x55555555;
+    bits = (bits & 0x33333333) + ((bits >> 2) & 0x33333333);
+    return (((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101) >> 24;
+  }
+
+  Region& region_;
+  MemoryAccount& account_;
+  size_t charge_ = 0;
+  std::vector<Group> groups_;
+  std::vector<Object*> entries_;
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_Z_FORWARDING_TABLE_H_
