@@ -62,6 +62,7 @@ bool IsParked(ThreadStatus status) {
 }
 
 ThreadState Capture(JavaThread& self, JavaThread& thread, Object* object) {
+  thread.OnResume();  // Its locks may hold the addresses of objects that have moved.
   ThreadState state{&thread, object,
                     GetField<ThreadStatus>(self, object, self.fields().thread_status)};
   self.vm().engine().WalkFrames(thread, [&](Method& method, int bci) {

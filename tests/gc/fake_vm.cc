@@ -325,4 +325,13 @@ void FakeThread::RunCycle() {
   FinishCycle();
 }
 
+Object*& NewTable(FakeThread& thread, int32_t length) {
+  Object*& table = thread.Root(thread.NewArray(length));
+  for (int32_t i = 0; i < length; ++i) {
+    Object* node = thread.NewNode(i);
+    thread.Set(table, static_cast<size_t>(i), node);
+  }
+  return table;
+}
+
 }  // namespace gangway::gc

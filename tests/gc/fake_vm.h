@@ -167,6 +167,9 @@ class FakeThread final : public Mutator {
   size_t cycles_before_ = 0;
 };
 
+// A new root: an array of `length` nodes, whose ids are their indices.
+Object*& NewTable(FakeThread& thread, int32_t length);
+
 }  // namespace gangway::gc
 
 #endif  // GANGWAY_TESTS_GC_FAKE_VM_H_

@@ -15,16 +15,6 @@ using enum CollectionKind;
 G1CollectedHeap& G1(FakeVm& vm) { return static_cast<G1CollectedHeap&>(vm.heap()); }
 RegionKind KindOf(FakeVm& vm, Object* object) { return vm.heap().regions().Of(object).kind; }
 
-// An array of `length` nodes, whose ids are their indices.
-Object*& NewTable(FakeThread& thread, int32_t length) {
-  Object*& table = thread.Root(thread.NewArray(length));
-  for (int32_t i = 0; i < length; ++i) {
-    Object* node = thread.NewNode(i);
-    thread.Set(table, static_cast<size_t>(i), node);
-  }
-  return table;
-}
-
 // The same in old regions, of which the next cycle will make candidates: only
 // every fourth node is left.
 Object*& NewSparseTable(FakeThread& thread, int32_t length) {

@@ -1,6 +1,7 @@
 gc_test = executable(
   'gc_test',
   files(
+    'concurrent_test.cc',
     'fake_vm.cc',
     'g1_policy_test.cc',
     'g1_test.cc',
@@ -10,7 +11,9 @@ gc_test = executable(
     'reference_test.cc',
     'shadow_model.cc',
     'shadow_model_test.cc',
+    'shenandoah_test.cc',
     'work_gang_test.cc',
+    'z_test.cc',
   ),
   dependencies: [gc_dep, gtest_main_dep],
 )

@@ -79,7 +79,7 @@ Block ConcurrentHeap::Satisfy(Mutator& self, const Request& request) {
 void ConcurrentHeap::OnMemoryFreed() {
   std::lock_guard lock(mutex_);
   ++progress_;
-  progressed_.notify_all();
+  if (stalled_threads() != 0) progressed_.notify_all();
 }
 
 Block ConcurrentHeap::AwaitRunningCycle(Mutator& self, const Request& request) {
@@ -89,7 +89,9 @@ Block ConcurrentHeap::AwaitRunningCycle(Mutator& self, const Request& request) {
     {
       Blocking blocking(host(), &self);
       std::unique_lock lock(mutex_);
+      ++stalled_threads_;
       progressed_.wait(lock, [&] { return progress_ != seen || !cycle_running_; });
+      --stalled_threads_;
       seen = progress_;
     }
     if (const Block block = TrySatisfy(request, false)) return block;

@@ -135,11 +135,11 @@ void ConcurrentHeap::RunCycle(const Turn& turn, const char* cause, Effort effort
   const bool asked_for = turn_waiters_ == 0 && !rescuing_ && policy_.DueCause() == nullptr;
   policy_.OnCycleStart();
   cycle_running_ = true;
-  VerifyIf(config().verify_before, turn);
   Cycle cycle(turn, traits_, signals_, cause, effort);
+  VerifyIf(config().verify_before, turn, cycle);
   Run(cycle);
   policy_.OnCycleEnd(cycle.event(), !asked_for);
-  VerifyIf(config().verify_after, turn);
+  VerifyIf(config().verify_after, turn, cycle);
   cycle_running_ = false;
   ++cycles_ended_;
   OnMemoryFreed();
@@ -168,9 +168,9 @@ void ConcurrentHeap::Inspect(Mutator& self, const char* cause,
   action();
 }
 
-void ConcurrentHeap::VerifyIf(bool wanted, const Turn& turn) {
+void ConcurrentHeap::VerifyIf(bool wanted, const Turn& turn, const Cycle& cycle) {
   if (!wanted || signals_.stopped) return;
-  Pause pause(turn, "Verify", "");
+  Pause pause(turn, "Verify", "", cycle.event().id);
   pause.set_log_form(Pause::LogForm::kDetail);
   MakeWalkable();
   VerifyHeap(*this, [this](void* field, Object* target) { CheckField(field, target); });

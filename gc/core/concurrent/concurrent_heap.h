@@ -38,6 +38,8 @@ class ConcurrentHeap : public CollectedHeap {
   // The rest is for the parts of a collector.
   StackEpochs& stacks() { return stacks_; }
   CopySpace& copy_space() { return copy_space_; }
+  // Those that wait for the running cycle to free memory.
+  uint32_t stalled_threads() const { return stalled_threads_; }
   CyclePolicy& policy() { return policy_; }
   // The objects that a marking reached only from those waiting to be finalised.
   MarkBitmap& finalizable_marks() { return finalizable_marks_; }
@@ -101,7 +103,7 @@ class ConcurrentHeap : public CollectedHeap {
   void RunCycle(const Turn& turn, const char* cause, Effort effort);
   int64_t Step();
   void MakeWalkable();
-  void VerifyIf(bool wanted, const Turn& turn);
+  void VerifyIf(bool wanted, const Turn& turn, const Cycle& cycle);
 
   const CollectorTraits traits_;
   MarkBitmap finalizable_marks_{regions()};
@@ -114,6 +116,7 @@ class ConcurrentHeap : public CollectedHeap {
   // The heap lock. No safepoint is reached under it.
   std::mutex mutex_;
   std::condition_variable progressed_;
+  std::atomic<uint32_t> stalled_threads_{0};
   // Counts the times that memory was freed, and the cycles that have ended.
   uint64_t progress_ = 0;
   std::atomic<uint64_t> cycles_ended_{0};
