@@ -41,10 +41,6 @@ template <typename Policy>
 struct Reference : Policy {
   using Value = Object*;
 
-  static bool TryLoad(JavaThread& thread, typename Policy::Field* field, Object*& value) {
-    value = Policy::Load(thread, field);
-    return true;
-  }
   static Object* Narrow(Slot value) { return As<Object*>(value); }
 };
 

@@ -15,6 +15,7 @@ rehearsal = custom_target('rehearsal',
 snapshots = []
 foreach width, collector : {
   '32': '-XX:+UseG1GC',
+  '64': '-XX:+UseZGC',
 }
   snapshots += custom_target('boot' + width,
     output: 'boot' + width + '.stamp',
