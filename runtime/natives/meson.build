@@ -1,5 +1,6 @@
 runtime_sources += files(
   'lang/builtin_loaders.cc',
+  'intrinsics/utf8.cc',
   'intrinsics/string_search.cc',
   'intrinsics/string_making.cc',
   'intrinsics/string_builder.cc',

@@ -69,6 +69,7 @@ void Launch(JavaThread& thread, Handle object, bool counted = false) {
     if (vm.starter().Spawn([started] { RunStartedThread(*started); })) return;
     if (!started->daemon) OnUserThreadEnded(vm.starter());
     Unbind(thread, *object, ThreadStatus::kNew);
+    started->counts_as_guest = false;  // It never ran, so its stack is no spare.
     BlockingRegion region(thread);
     vm.threads().Remove(*started);
   }

@@ -10,6 +10,7 @@
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -46,10 +47,18 @@ class StatusScope {
 // The OS threads that a VM has started.
 class ThreadStarter {
  public:
-  // Runs `body` on a new OS thread, which has a small stack and takes no signal.
+  // Runs `body` on an OS thread that has a small stack and takes no signal. That then lingers
+  // for a moment, since a program that has started one short thread tends to start more.
   [[nodiscard]] bool Spawn(std::function<void()> body);
   // Waits for all of them, and refuses new ones. The caller is not running in the VM.
   void JoinAll();
+
+  // The mappings of ended threads' stacks, kept while any OS thread lingers. Only a thread that
+  // Spawn started may keep one. Take gives null if there is none of that size.
+  [[nodiscard]] bool KeepStack(std::span<char> mapping);
+  char* TakeStack(size_t bytes);
+  // Processor time of the calling OS thread, without that of the bodies that it ran before.
+  static int64_t CpuNanos();
 
   std::atomic<int> user_threads{0};  // Started by the guest, and not daemons.
   // All that the guest has started, and how many of them there may be.
@@ -64,10 +73,16 @@ class ThreadStarter {
   std::atomic<int64_t> total_threads{0};
 
  private:
+  // Empty when the calling thread is to end.
+  std::function<void()> AwaitBody();
   void OnEnded();
 
   std::mutex mutex_;
   std::condition_variable ended_;
+  std::condition_variable offered_;
+  std::vector<std::function<void()>> bodies_;  // Never more than there are lingering threads.
+  std::vector<std::span<char>> spare_stacks_;
+  size_t lingering_ = 0;
   int alive_ = 0;
   bool closed_ = false;
   // Each thread joins the one that ended before it.

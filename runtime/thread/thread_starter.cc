@@ -1,4 +1,7 @@
+#include <sys/mman.h>
+
 #include <csignal>
+#include <ctime>
 #include <memory>
 #include <utility>
 
@@ -9,17 +12,35 @@ namespace {
 
 // Java and the VM run on the JavaThread's own stack.
 constexpr size_t kOsStackBytes = size_t{256} << 10;
+constexpr size_t kMaxSpare = 8;
+constexpr std::chrono::milliseconds kLinger{10};
+
+constinit thread_local int64_t earlier_cpu_nanos = 0;
 
 }  // namespace
 
 bool ThreadStarter::Spawn(std::function<void()> body) {
+  {
+    std::unique_lock lock(mutex_);
+    if (!closed_ && bodies_.size() < lingering_) {
+      bodies_.push_back(std::move(body));
+      lock.unlock();
+      offered_.notify_one();
+      return true;
+    }
+  }
+
   struct Start {
     ThreadStarter& starter;
     std::function<void()> body;
   };
   auto run = [](void* argument) -> void* {
     std::unique_ptr<Start> start(static_cast<Start*>(argument));
-    std::exchange(start->body, nullptr)();
+    while (start->body) {
+      std::exchange(start->body, nullptr)();
+      earlier_cpu_nanos += CpuNanos();
+      start->body = start->starter.AwaitBody();
+    }
     start->starter.OnEnded();
     return nullptr;
   };
@@ -46,6 +67,44 @@ bool ThreadStarter::Spawn(std::function<void()> body) {
   return started;
 }
 
+std::function<void()> ThreadStarter::AwaitBody() {
+  std::unique_lock lock(mutex_);
+  if (lingering_ == kMaxSpare) return nullptr;
+  ++lingering_;
+  offered_.wait_for(lock, kLinger, [this] { return closed_ || !bodies_.empty(); });
+  --lingering_;
+  std::function<void()> body;
+  if (!bodies_.empty()) {
+    body = std::move(bodies_.back());
+    bodies_.pop_back();
+  } else if (lingering_ == 0) {
+    for (std::span<char> mapping : spare_stacks_) munmap(mapping.data(), mapping.size());
+    spare_stacks_.clear();
+  }
+  return body;
+}
+
+bool ThreadStarter::KeepStack(std::span<char> mapping) {
+  std::lock_guard lock(mutex_);
+  if (spare_stacks_.size() == kMaxSpare) return false;
+  spare_stacks_.push_back(mapping);
+  return true;
+}
+
+char* ThreadStarter::TakeStack(size_t bytes) {
+  std::lock_guard lock(mutex_);
+  if (spare_stacks_.empty() || spare_stacks_.back().size() != bytes) return nullptr;
+  char* mapping = spare_stacks_.back().data();
+  spare_stacks_.pop_back();
+  return mapping;
+}
+
+int64_t ThreadStarter::CpuNanos() {
+  timespec time;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec - earlier_cpu_nanos;
+}
+
 void ThreadStarter::OnEnded() {
   std::optional<pthread_t> earlier;
   {
@@ -60,6 +119,7 @@ void ThreadStarter::OnEnded() {
 void ThreadStarter::JoinAll() {
   std::unique_lock lock(mutex_);
   closed_ = true;
+  offered_.notify_all();
   ended_.wait(lock, [this] { return alive_ == 0; });
   if (last_ended_) pthread_join(*last_ended_, nullptr);
   last_ended_.reset();

@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "gc/core/reservation.h"
+#include "runtime/thread/lifecycle.h"
+#include "runtime/vm.h"
 
 namespace gangway {
 namespace {
@@ -35,7 +37,10 @@ JavaThread** OwnerSlot(uintptr_t address) {
 }  // namespace
 
 VmStack::~VmStack() {
-  if (mapping_ != nullptr) munmap(mapping_, mapping_bytes_);
+  // A spare stack is not charged, so only one that never grew may become one.
+  bool kept = thread_.counts_as_guest && charged_bytes_ == 2 * kStepBytes &&
+              thread_.vm().starter().KeepStack({mapping_, mapping_bytes_});
+  if (mapping_ != nullptr && !kept) munmap(mapping_, mapping_bytes_);
   account_.Release(charged_bytes_);
 }
 
@@ -49,11 +54,14 @@ bool VmStack::Reserve(size_t java_bytes) {
   if (!Charge(2 * kStepBytes)) return false;
   mapping_bytes_ =
       gc::AlignUp(kMiddle + std::max(java_bytes, kStepBytes) + kSlackBytes, kPageBytes);
-  void* mapping = mmap(nullptr, mapping_bytes_, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (mapping == MAP_FAILED) return false;
-  mapping_ = static_cast<char*>(mapping);
-  if (mprotect(mapping_, kGuardBytes, PROT_NONE) != 0) return false;
+  mapping_ = thread_.vm().starter().TakeStack(mapping_bytes_);
+  if (mapping_ == nullptr) {
+    void* mapping = mmap(nullptr, mapping_bytes_, PROT_READ | PROT_WRITE,
+                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (mapping == MAP_FAILED) return false;
+    mapping_ = static_cast<char*>(mapping);
+    if (mprotect(mapping_, kGuardBytes, PROT_NONE) != 0) return false;
+  }
 
   char* middle = mapping_ + kMiddle;
   java_base_ = reinterpret_cast<Slot*>(middle);

@@ -1,7 +1,6 @@
 // Moving text between bytes, Latin-1 and UTF-16. The library keeps UTF-16 in arrays of char and
 // of byte alike; `Width` says how many elements of the array make one character.
 #include <algorithm>
-#include <bit>
 
 #include "runtime/natives/intrinsics/text_access.h"
 
@@ -60,66 +59,6 @@ std::optional<Object*> WideBytesOf(JavaThread& thread, Object* array, int32_t of
   return UnlessNull(value);
 }
 
-bool IsSurrogate(uint32_t c) { return c >= 0xd800 && c < 0xe000; }
-
-// Gives the index after the last character written. What to make of malformed bytes is the
-// library's business, and it writes over what was decoded before them.
-std::optional<int32_t> DecodeUtf8(JavaThread& thread, Object* bytes, int32_t begin, int32_t end,
-                                  Object* value, int32_t index) {
-  constexpr uint32_t kSmallest[] = {0, 0, 0x80, 0x800, 0x10000};
-  int64_t count = int64_t{end} - begin;
-  if (!Holds(bytes, begin, count) || !Holds(value, index, count, 2) || count > kShortWork)
-    return std::nullopt;
-  const uint8_t* in = bytes->elements<uint8_t>();
-  auto* out = value->elements<char16_t>();
-  while (begin < end) {
-    uint32_t c = in[begin++];
-    if (c >= 0x80) {
-      int size = std::countl_one(static_cast<uint8_t>(c));
-      if (size < 2 || size > 4 || size - 1 > end - begin) return std::nullopt;
-      c &= 0x7f >> size;
-      for (int i = 1; i < size; ++i) {
-        uint8_t next = in[begin++];
-        if ((next & 0xc0) != 0x80) return std::nullopt;
-        c = c << 6 | (next & 0x3f);
-      }
-      if (c < kSmallest[size] || c > 0x10ffff || IsSurrogate(c)) return std::nullopt;
-      if (size == 4) {
-        out[index++] = static_cast<char16_t>(0xd800 + ((c - 0x10000) >> 10));
-        c = 0xdc00 | (c & 0x3ff);
-      }
-    }
-    out[index++] = static_cast<char16_t>(c);
-  }
-  return index;
-}
-
-std::optional<Object*> EncodeUtf8(JavaThread& thread, int8_t coder, Object* value) {
-  constexpr int32_t kMaxLength = 4096;
-  constexpr uint8_t kLeads[] = {0, 0xc0, 0xe0, 0xf0};
-  StringChars text{value->elements<uint8_t>(), value->length() >> coder,
-                   static_cast<uint8_t>(coder)};
-  // The library copies ASCII in one piece.
-  if (text.length > kMaxLength || (text.is_latin1() && UnionOf(text.bytes, text.length) < 0x80))
-    return std::nullopt;
-  uint8_t encoded[3 * kMaxLength];
-  uint8_t* out = encoded;
-  for (int32_t i = 0; i < text.length; ++i) {
-    uint32_t c = text[i];
-    if (IsSurrogate(c)) {
-      uint32_t low = ++i < text.length ? text[i] : 0;
-      if (c >= 0xdc00 || (low & 0xfc00) != 0xdc00) return std::nullopt;
-      c = 0x10000 + ((c & 0x3ff) << 10 | (low & 0x3ff));
-    }
-    int more = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
-    *out++ = static_cast<uint8_t>(kLeads[more] | c >> 6 * more);
-    while (more-- > 0) *out++ = 0x80 | (c >> 6 * more & 0x3f);
-  }
-  Object* bytes = TryNewArray(thread, BasicType::kByte, static_cast<int32_t>(out - encoded));
-  if (bytes != nullptr) std::copy(encoded, out, bytes->elements<uint8_t>());
-  return UnlessNull(bytes);
-}
-
 }  // namespace
 
 NativeTable CodingIntrinsics() {
@@ -144,8 +83,6 @@ NativeTable CodingIntrinsics() {
                    "implEncodeISOArray", "([CI[BII)I"),
       GW_LONG_LOOP(GetWideChars, (), kWide, "getChars", "([BII[CI)V"),
       Leaf<WideBytesOf>(kWide, "toBytes", "([CII)[B"),
-      Leaf<DecodeUtf8>(kString, "decodeUTF8_UTF16", "([BII[BIZ)I"),
-      Leaf<EncodeUtf8>(kString, "encodeUTF8", "(B[BZ)[B"),
   };
   return kEntries;
 }

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <ctime>
 #include <deque>
 #include <string_view>
 #include <utility>
@@ -153,16 +152,14 @@ void ResetPeak(JavaThread& thread) {
 }
 
 // Only the current thread can be asked for, since a Java thread may move between OS threads.
-int64_t ProcessorTime(JavaThread& /*thread*/) {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
+int64_t ProcessorTime(JavaThread& /*thread*/) { return ThreadStarter::CpuNanos(); }
 
 int64_t UserTime(JavaThread& /*thread*/) {
   rusage usage{};
   getrusage(RUSAGE_THREAD, &usage);
-  return usage.ru_utime.tv_sec * 1'000'000'000 + usage.ru_utime.tv_usec * 1000;
+  // The OS thread may have run other Java threads before this one.
+  return std::min<int64_t>(usage.ru_utime.tv_sec * 1'000'000'000 + usage.ru_utime.tv_usec * 1000,
+                           ThreadStarter::CpuNanos());
 }
 
 bool IsTimeEnabled(JavaThread& /*thread*/) { return true; }

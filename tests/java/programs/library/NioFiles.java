@@ -25,6 +25,7 @@ public class NioFiles {
         Path folder = file.getParent();
         s.show("folders", () -> Files.createDirectories(folder));
         s.show("text", () -> Files.readAllLines(Files.writeString(file, "one\r\ntwo é\n")));
+        s.show("lone surrogate", () -> Files.writeString(file, "€\ud800x"));
         s.show("again", () -> Files.createFile(file));
         s.show("missing", () -> Files.readString(s.path("missing")));
         s.show("folder as text", () -> Files.readString(folder));

@@ -2,6 +2,7 @@
 import static java.nio.charset.StandardCharsets.*;
 
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
@@ -87,11 +88,15 @@ public class StringIntrinsics {
         for (Charset charset : List.of(UTF_8, ISO_8859_1, US_ASCII)) {
             byte[] bytes = a.getBytes(charset);
             tally.add("encode " + charset, Arrays.hashCode(bytes));
-            tally.add("encoder " + charset, charset.encode(java.nio.CharBuffer.wrap(a.toCharArray())).hashCode());
+            tally.add("strict encoder " + charset, () -> charset.newEncoder().encode(CharBuffer.wrap(a.toCharArray())).hashCode());
+            tally.add("encoder " + charset, charset.encode(CharBuffer.wrap(a.toCharArray())).hashCode());
             if (bytes.length > 0 && tally.random.nextBoolean()) {
                 bytes[tally.random.nextInt(bytes.length)] = (byte) tally.random.nextInt();
             }
             tally.add("decode " + charset, new String(bytes, charset).hashCode());
+            ByteBuffer in = ByteBuffer.wrap(bytes, bytes.length / 4, bytes.length / 2).slice();
+            CharBuffer out = CharBuffer.allocate(tally.random.nextInt(9));
+            tally.add("tight decoder " + charset, () -> charset.newDecoder().decode(in, out, false) + " " + in + out.flip());
             tally.add("decoder " + charset, charset.decode(ByteBuffer.wrap(bytes)).toString().hashCode());
         }
     }
