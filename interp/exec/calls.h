@@ -88,7 +88,7 @@ template <typename Policy>
 struct CallWithAppendix {
   GW_RUN {
     at.fp[at.pc->b - 1].reference =
-        Policy::Load(at.thread, std::bit_cast<typename Policy::Field*>(at.pc->pointer));
+        Policy::LoadWeak(at.thread, std::bit_cast<typename Policy::Field*>(at.pc->pointer));
     return Enter(at.pc, at.fp, at.thread, DirectCode(at.pc));
   }
 };

@@ -186,7 +186,7 @@ template <typename Policy, typename Access>
 struct OnStatic {
   GW_RUN {
     Object* mirror;
-    if (!Reference<Policy>::TryLoad(at.thread, RootOf<Policy>(at.pc), mirror)) [[unlikely]]
+    if (!Policy::TryLoad(at.thread, RootOf<Policy>(at.pc), mirror)) [[unlikely]]
       return at.Leave(Slowly<decltype(at)::kSize>);
     if (mirror == nullptr) __builtin_unreachable();
     return AccessField<Access>(at, mirror);

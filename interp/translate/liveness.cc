@@ -73,6 +73,8 @@ void Liveness::Transfer(const Node& node, size_t index, State state) {
 
   const OpInfo& info = node.info();
   if (info.Is(kEnds)) std::ranges::fill(state, 0);
+  // What is known of the receiver lets one translation drop a use that a later one keeps.
+  if (graph_.fixed_receiver != kCallerSlot) read(graph_.fixed_receiver, true);
   bool writes_reference = false;
   if (info.writes()) {
     bool is_read = take(node.operands.a, false) || node.operands.a == graph_.pin;

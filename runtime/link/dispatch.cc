@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "runtime/object/exceptions.h"
 
@@ -27,6 +28,27 @@ Method* FindLike(const Class& type, const Method& model) {
   }
   return nullptr;
 }
+
+// FindLike for many questions, in time that does not grow with the class.
+class MethodIndex {
+ public:
+  explicit MethodIndex(const Class& type) : type_(type) {
+    constexpr size_t kShortList = 32;
+    if (type.methods.size() <= kShortList) return;
+    for (Method& method : type.methods)
+      by_signature_[{method.name(), method.descriptor()}] = &method;
+  }
+
+  Method* Find(const Method& model) const {
+    if (by_signature_.empty()) return FindLike(type_, model);
+    auto found = by_signature_.find({model.name(), model.descriptor()});
+    return found == by_signature_.end() ? nullptr : found->second;
+  }
+
+ private:
+  const Class& type_;
+  absl::flat_hash_map<std::pair<std::string_view, std::string_view>, Method*> by_signature_;
+};
 
 // Of the superinterfaces' methods, those that no subinterface redeclares.
 std::vector<Method*> MaximallySpecific(const Class& type, std::string_view name,
@@ -158,9 +180,10 @@ bool FillVtable(Class& type) {
     }
     return true;
   }
+  MethodIndex declared(type);
   for (uint32_t i = 0; i < type.vtable_length; ++i) {
     const Method& inherited = *vtable[i];
-    Method* method = FindLike(type, inherited);
+    Method* method = declared.Find(inherited);
     if (method == nullptr || !IsOverridable(*method)) continue;
     if (!inherited.Is(kAccPublic | kAccProtected) && inherited.holder->package != type.package)
       continue;

@@ -18,21 +18,27 @@ namespace {
 
 using State = Class::State;
 
-bool SetConstantFields(JavaThread& thread, Class& type) {
+// Before initialisation begins, so that a full heap does not fail the class for good.
+bool ResolveConstantStrings(JavaThread& thread, Class& type) {
+  return std::ranges::all_of(type.fields, [&](const Field& field) {
+    return field.constant_value == 0 || field.type != BasicType::kReference ||
+           ResolveConstant(thread, type, field.constant_value) != nullptr;
+  });
+}
+
+void SetConstantFields(JavaThread& thread, Class& type) {
   classfile::ConstantPool pool = type.pool();
   for (const Field& field : type.fields) {
     if (field.constant_value == 0) continue;
     Slot value{};
     if (field.type == BasicType::kReference) {
       value.reference = ResolveConstant(thread, type, field.constant_value);
-      if (value.reference == nullptr) return false;
     } else {
       bool wide = classfile::SlotCount(field.type) == 2;
       value.bits = wide ? pool.Bits64(field.constant_value) : pool.Bits32(field.constant_value);
     }
     SetValue(thread, MirrorOf(thread, type), field.offset, field.type, value);
   }
-  return true;
 }
 
 // Those with default methods, each after its own superinterfaces.
@@ -82,7 +88,7 @@ void WrapUnlessError(JavaThread& thread) {
 }
 
 bool RunInitializer(JavaThread& thread, Class& type) {
-  if (!SetConstantFields(thread, type)) return false;
+  SetConstantFields(thread, type);
   if (!type.is_interface()) {
     if (type.super != nullptr && !InitializeClass(thread, *type.super)) return false;
     if (!InitializeInterfaces(thread, type)) return false;
@@ -123,6 +129,9 @@ bool InitializeClass(JavaThread& thread, Class& type) {
   if (type.is_initialized()) return true;
   if (!thread.stack().HasRoomToRecurse()) return ThrowStackOverflow(thread);
   if (!LinkClass(thread, type)) return false;
+  for (Class* each = &type; each != nullptr && each->state == State::kLinked; each = each->super) {
+    if (!ResolveConstantStrings(thread, *each)) return false;
+  }
   WaitQueue& ended = thread.vm().initialization_ended();
   if (State state = State::kLinked;
       !type.state.compare_exchange_strong(state, State::kInitializing)) {
