@@ -63,6 +63,11 @@ class Snapshot(unittest.TestCase):
                              "time: 1970-01-01T09:00+09:00[Asia/Tokyo]"],
                             LANG="tr_TR.UTF-8", LC_CTYPE="de_AT", TZ="Asia/Tokyo", GREETING="hello")
 
+    def test_other_collectors(self) -> None:
+        for option in ("-XX:+UseShenandoahGC", "-XX:+UseZGC"):
+            self.expect_as_cold([f"file: {self.folder}/here"], option, "-XX:+VerifyAfterGC",
+                                "-XX:GCStressInterval=20000")
+
     def test_options(self) -> None:
         self.expect_as_cold(
             ["number: 1.234,5", f"temporary: {self.folder}", "direct: refused", "own.name: é"],
