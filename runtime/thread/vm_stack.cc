@@ -14,7 +14,6 @@
 namespace gangway {
 namespace {
 
-using boost::context::detail::jump_fcontext;
 using boost::context::detail::make_fcontext;
 using boost::context::detail::transfer_t;
 using gc::kKiB;
@@ -28,6 +27,28 @@ constexpr size_t kRecursionBytes = 768 * kKiB;
 constexpr size_t kGuardBytes = 64 * kKiB;
 // The two stacks start in one page, which is all that a shallow call touches.
 constexpr size_t kMiddle = kGuardBytes + kReserveBytes + kRecursionBytes + kPageBytes * 3 / 4;
+
+// jump_fcontext comes back by a jump. Were it entered by a call, the processor's stack of return
+// addresses would be left one too deep, and every return after that would be mispredicted.
+[[gnu::always_inline]] inline transfer_t Switch(void* to, void* data) {
+#ifdef __x86_64__
+  transfer_t back = {.fctx = reinterpret_cast<void*>(&boost::context::detail::jump_fcontext)};
+  asm volatile(
+      "lea -128(%%rsp), %%rsp\n"  // The red zone.
+      "lea 1f(%%rip), %%rcx\n"
+      "push %%rcx\n"
+      "jmp *%%rax\n"
+      "1: lea 128(%%rsp), %%rsp"
+      : "+a"(back.fctx), "=d"(back.data), "+D"(to), "+S"(data)
+      :
+      : "rcx", "r8", "r9", "r10", "r11", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6",
+        "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "memory",
+        "cc");
+  return back;
+#else
+  return boost::context::detail::jump_fcontext(to, data);
+#endif
+}
 
 // The word at the C stack's base, from any address in that page.
 JavaThread** OwnerSlot(uintptr_t address) {
@@ -80,7 +101,7 @@ void VmStack::RunJobs(transfer_t first) {
   for (;;) {
     (*stack.job_)();
     stack.job_ = nullptr;
-    stack.Suspend();
+    stack.caller_context_ = Switch(stack.caller_context_, nullptr).fctx;
   }
 }
 
@@ -114,8 +135,8 @@ bool VmStack::Run(absl::FunctionRef<void()> job) {
 }
 
 bool VmStack::Resume() {
-  transfer_t back = jump_fcontext(own_context_, this);
-  for (; back.data != nullptr; back = jump_fcontext(back.fctx, this)) {
+  transfer_t back = Switch(own_context_, this);
+  for (; back.data != nullptr; back = Switch(back.fctx, this)) {
     (*static_cast<absl::FunctionRef<void()>*>(back.data))();
   }
   own_context_ = back.fctx;
@@ -123,7 +144,7 @@ bool VmStack::Resume() {
 }
 
 void VmStack::RunOnCaller(absl::FunctionRef<void()> errand) {
-  caller_context_ = jump_fcontext(caller_context_, &errand).fctx;
+  caller_context_ = Switch(caller_context_, &errand).fctx;
 }
 
 void VmStack::RunOn(VmStack& lender, absl::FunctionRef<void()> job) {
@@ -134,6 +155,6 @@ void VmStack::RunOn(VmStack& lender, absl::FunctionRef<void()> job) {
   c_limit_ = own_limit;
 }
 
-void VmStack::Suspend() { caller_context_ = jump_fcontext(caller_context_, nullptr).fctx; }
+void VmStack::Suspend() { caller_context_ = Switch(caller_context_, nullptr).fctx; }
 
 }  // namespace gangway
