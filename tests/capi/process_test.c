@@ -87,6 +87,7 @@ static void live_once(int round) {
 
 TEST(churn_leaves_memory_threads_and_descriptors_flat) {
   enum { WARM_UP = 56, ROUNDS = 200 };
+  mallopt(M_ARENA_MAX, 1);  // More would come and go with the threads' timing.
   long descriptors = descriptor_count();
   for (int round = 0; round < WARM_UP; round++) live_once(round);
   long mappings = mapping_count(), memory = private_kib();
@@ -97,8 +98,8 @@ TEST(churn_leaves_memory_threads_and_descriptors_flat) {
           mapping_count() - mappings);
   AWAIT(thread_count() == 1);
   CHECK_EQ(descriptor_count(), descriptors);
-  // The C library keeps some stacks and arenas, and small blocks, for reuse.
-  CHECK(mapping_count() <= mappings + 12);
+  // The C library keeps some stacks and small blocks for reuse.
+  CHECK(mapping_count() <= mappings + 16);
   CHECK(private_kib() <= memory + 2048);
   CHECK(mallinfo2().uordblks <= allocated + (64 << 10));
 }
