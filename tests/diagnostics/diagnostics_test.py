@@ -25,7 +25,7 @@ JDK = Path(json.loads((BUILD / "tools/image/jdk.json").read_text())["home"])
 CLASSES = BUILD / "tests/diagnostics/classes"
 HOST = BUILD / "tests/diagnostics/host"
 VISUALVM = "/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar"
-COLLECTORS = {"G1": "-XX:+UseG1GC"}
+COLLECTORS = {"G1": "-XX:+UseG1GC", "Shenandoah": "-XX:+UseShenandoahGC", "ZGC": "-XX:+UseZGC"}
 MARKUP = "</script><img src=x onerror=\"alert('x')\"><!-- \\ \u00e9\U0001f600"
 QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 TIMEOUT_SECONDS = 120
@@ -158,7 +158,7 @@ class Report(Base):
 
     def test_comparison_in_a_browser(self) -> None:
         self.launch("--compare-gc=all.html", "-Xmx32m", "-XX:GCTrace=gc.json", "Subject",
-                    "overflow", MARKUP, status=0 if len(COLLECTORS) == 3 else 1)
+                    "overflow", MARKUP)
         seen = self.browse("all.html")
         self.assertEqual(seen["heading"], f"GC report: Subject overflow {MARKUP}")
         self.assertEqual(seen["images"], 0)

@@ -1,5 +1,6 @@
 // Uses the C API's diagnostics on Subject, and prints what they give.
 //   host CLASS_PATH MODE [OPTION...]
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <string_view>
@@ -46,15 +47,19 @@ void Inspect(gw_vm* vm) {
   gw_task_state state = GW_TASK_DONE;
   Must(gw_task_new(vm, Find(vm, "void nap()"), nullptr, 0, &task));
   Must(gw_task_resume(vm, task, 0, &state, nullptr));
-  Must(gw_on_low_memory(
-      vm, GW_USED_AFTER_GC, nullptr, 1, 0, [](gw_vm*, void*, const gw_memory_event*) {}, nullptr,
-      nullptr, nullptr));
+  static std::atomic_flag alarmed;
+  const auto on_alarm = [](gw_vm*, void*, const gw_memory_event*) {
+    alarmed.test_and_set();
+    alarmed.notify_all();
+  };
+  Must(gw_on_low_memory(vm, GW_USED_AFTER_GC, nullptr, 1, 0, on_alarm, nullptr, nullptr, nullptr));
   Print(gw_thread_dump, vm);
   Print(gw_class_histogram, vm);
   Must(gw_heap_dump(vm, "host.hprof"));
   gw_error* refusal = gw_heap_dump(vm, "no/such/folder");
   std::printf("refusal: %s\n", gw_error_text(refusal));
   gw_error_free(refusal);
+  alarmed.wait(false);
   Must(gw_write_gc_report(vm));
 }
 
