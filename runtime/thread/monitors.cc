@@ -111,6 +111,8 @@ bool Acquire(JavaThread& thread, Handle object, uint64_t tag) {
     }
     StatusScope status(thread, ThreadStatus::kBlocked);
     bool refused = WouldWaitForTask(thread, [&](JavaThread& task) {
+      if (task.locks.empty()) return false;
+      task.OnResume();  // Brings its references up to date.
       return GetRoot(thread, task.monitor_root) != *object && HoldsMonitor(task, *object);
     });
     bool alive = !refused;
