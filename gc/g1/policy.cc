@@ -16,7 +16,7 @@ constexpr double kLeastCopyShare = 0.25;
 constexpr double kNanosPerWorker = 250 * kMicrosecond;
 
 // Copying the smallest objects costs this much, and any eden may be full of them.
-constexpr double kWorstByteNanos = 0.9;
+constexpr double kWorstByteNanos = 1.1;
 // Dearer samples come from the scheduler, not from the work.
 constexpr double kMaxByteNanos = 3;
 constexpr double kMaxCardNanos = 600;

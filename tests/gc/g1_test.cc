@@ -239,6 +239,24 @@ TEST(G1DeathTest, EachBarrierIsEnoughAndNeeded) {
   EXPECT_DEATH(StoreYoungIntoOld(false), "has a clean card");
 }
 
+TEST(G1Test, AMarkingThatStopsWithBuffersQueuedIsNotFinished) {
+  constexpr int32_t kNodes = 4 * PointerBuffer::kCapacity;
+  HeapConfig config = CheckedConfig(16 * kMiB);
+  config.concurrent_threads = 1;
+  FakeVm vm(config);
+  FakeThread thread(vm);
+  Object*& table = NewTable(thread, kNodes);
+  const RootId slot = thread.AddRoot(RootKind::kWeak, table);
+  thread.Collect(kFull);
+  table = nullptr;
+  thread.StartCycleAndHoldAt("Remark");
+  Object* dead_table = thread.Peek(thread.Slot(slot));
+  for (size_t i = 0; i < kNodes; ++i) thread.Set(dead_table, i, nullptr);
+  EXPECT_FALSE(G1(vm).cycle().marker().Run(vm.heap().concurrent_gang(), {.deadline = 0}));
+  thread.FinishCycle();
+  EXPECT_EQ(vm.events().back().live_bytes, kNodes * vm.shape(vm.node()).size);
+}
+
 // JDK-8009536: the concurrent gang and the remark gang differ in size.
 TEST(G1Test, MarkingRestartsAfterOverflowUnderEitherGang) {
   HeapConfig config = CheckedConfig(16 * kMiB);
