@@ -213,8 +213,9 @@ function inspector(run, timelines, colourOf) {
     };
   }
   const longest = () => best((event) => (event.kind === 'pause' ? event.duration : -1));
-  const cycle = steps.findLastIndex((event) => event.maps.length > 0);
-  show(steps[longest()].maps.length > 0 || cycle < 0 ? longest() : cycle);
+  // Where pauses are negligible, the work is in the cycles.
+  const cycle = steps.findLastIndex((event) => event.kind === 'cycle');
+  show(run.pause.max < 1 && cycle >= 0 ? cycle : longest());
   const present =
     usesOf(run).filter((_, use) => use === 0 || maps.some((map) => map.cells.includes(use)));
   return [
