@@ -9,7 +9,7 @@ namespace gangway::gc {
 namespace {
 
 // Predictions aim at this share of the goal, since they err.
-constexpr double kGoalShare = 0.75;
+constexpr double kGoalShare = 0.6;
 // However dear the rest of a pause is, copying keeps this share, or pauses would never end.
 constexpr double kLeastCopyShare = 0.25;
 // Waking another worker pays for this much work.
