@@ -32,6 +32,8 @@ class Heap {
 
   // Collects the whole heap before it returns. `cause` is a literal.
   virtual void Collect(Mutator& self, const char* cause) = 0;
+  // Begins a concurrent marking of the whole heap unless one is running, and does not wait for it.
+  virtual void StartCycle(Mutator& self, const char* cause) = 0;
 
   // These three are for any thread.
   virtual HeapUsage Usage() = 0;

@@ -107,6 +107,8 @@ class Vm {
 
   // Set by the collector, and taken by UnloadClasses.
   std::atomic<bool> weak_roots_cleared{false};
+  // Roughly what unloadable classes have taken since they last prompted a collection.
+  std::atomic<size_t> new_metadata_bytes{0};
   std::atomic<int64_t> unloaded_classes{0};
   const std::chrono::steady_clock::time_point created = std::chrono::steady_clock::now();
 

@@ -50,6 +50,9 @@ class CollectedHeap : public Heap {
   void Collect(Mutator& self, const char* cause) final {
     Collect(self, CollectionKind::kFull, cause);
   }
+  void StartCycle(Mutator& self, const char* cause) final {
+    Collect(self, CollectionKind::kStartCycle, cause);
+  }
   void SetMaxBytes(size_t bytes) final;
   void EnterCritical(Mutator& self) final { locker_.Enter(self); }
   void ExitCritical(Mutator& self) final;

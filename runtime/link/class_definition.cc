@@ -1,6 +1,7 @@
 // From the bytes of a class file to a class that its loader knows (JVMS 5.3.5).
 #include <vector>
 
+#include "gc/heap.h"
 #include "runtime/classfile/class_file.h"
 #include "runtime/link/access_checks.h"
 #include "runtime/link/class_builder.h"
@@ -117,11 +118,30 @@ Class* Publish(JavaThread& thread, Class& type, Local& mirror) {
                    ". (", DescribePlace(thread, type), ")"));
 }
 
+// A dropped class leaves little garbage in the heap, so its metadata must prompt the collection
+// that frees it. A concurrent one is enough, unless the room could run out before that has ended.
+void CollectForMetadata(JavaThread& thread, size_t class_file_bytes) {
+  constexpr size_t kUsualAllowance = size_t{16} << 20;
+  constexpr size_t kBytesOfSmallestClass = 4096;
+  Vm& vm = thread.vm();
+  size_t allowance = std::min(kUsualAllowance, vm.memory().limit() / 16);
+  if ((vm.new_metadata_bytes += 2 * class_file_bytes + kBytesOfSmallestClass) < allowance) return;
+  vm.new_metadata_bytes = 0;
+  if (vm.memory().committed() > vm.memory().limit() / 2 ||
+      vm.metaspace().metadata_bytes() > Metaspace::kZoneBytes / 2) {
+    thread.heap->Collect(thread, "Metadata GC Threshold");
+  } else {
+    thread.heap->StartCycle(thread, "Metadata GC Threshold");
+  }
+}
+
 }  // namespace
 
 Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& definition,
                    Local& mirror) {
   if (!thread.stack().HasRoomToRecurse()) return ThrowStackOverflow(thread);
+  if (definition.weak || !loader.is_permanent())
+    CollectForMetadata(thread, definition.bytes.size());
   UnloadClasses(thread);
   uint16_t flags = definition.flags | (loader.is_library() ? Class::kTrusted : 0);
   auto file = classfile::ParseClassFile(definition.bytes, (flags & Class::kTrusted) != 0

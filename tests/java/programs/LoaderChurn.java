@@ -1,4 +1,5 @@
-// run: -Xmx32m LoaderChurn 100000
+// run: -Xmx32m LoaderChurn Guest 100000
+// run: -Xmx1g LoaderChurn Large 6000
 // stress-interval: 1000000
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,17 @@ public class LoaderChurn {
         @Override public int getAsInt() { return NAMES[1].length(); }
     }
 
+    /** Takes much metadata and next to no heap. */
+    public static class Large implements IntSupplier {
+        static final String A = "0123456789abcdefghijklmnopqrstuvwxyz0123456789abcdefghijklmn";
+        static final String B = A + A + A + A + A + A + A + A + A + A;
+        static final String C = B + B + B + B + B + B + B + B + B + B;
+
+        static String unused() { return C + C + C + C + C + C + C + C + C + C; }
+
+        @Override public int getAsInt() { return 1; }
+    }
+
     static final class Loader extends ClassLoader {
         Class<?> define(byte[] bytes) { return defineClass(null, bytes, 0, bytes.length); }
     }
@@ -22,17 +34,17 @@ public class LoaderChurn {
     }
 
     public static void main(String[] args) throws Exception {
-        byte[] bytes = LoaderChurn.class.getResourceAsStream("LoaderChurn$Guest.class").readAllBytes();
-        int count = Integer.parseInt(args[0]);
+        byte[] bytes = LoaderChurn.class.getResourceAsStream("LoaderChurn$" + args[0] + ".class").readAllBytes();
+        int count = Integer.parseInt(args[1]);
         long[] peaks = new long[2];
         long sum = 0;
         for (int i = 0; i < count; i++) {
             sum += ((IntSupplier) new Loader().define(bytes).getConstructor().newInstance()).getAsInt();
-            if (i % 1000 == 0) peaks[2 * i / count] = Math.max(peaks[2 * i / count], residentKib());
+            if (i % 200 == 0) peaks[2 * i / count] = Math.max(peaks[2 * i / count], residentKib());
         }
         System.err.println("peak KiB in each half: " + peaks[0] + ", " + peaks[1]);
         // HotSpot is only the reference for the sum.
-        boolean flat = peaks[1] < peaks[0] * 1.15 || !System.getProperty("java.vm.name").equals("Gangway");
+        boolean flat = peaks[1] < peaks[0] + (32 << 10) || !System.getProperty("java.vm.name").equals("Gangway");
         System.out.println(sum + (flat ? " in flat memory" : " in growing memory"));
     }
 }
