@@ -42,7 +42,7 @@ struct gw_vm final : gangway::VmPart {
   // A literal, once a termination has left the VM fit only to be inspected.
   std::atomic<const char*> damage{nullptr};
 
-  gangway::PermanentTable<gangway::Signature> methods;
+  gangway::PermanentTable<gangway::HostSignature> methods;
   gangway::PermanentTable<gangway::FieldAccess> fields;
   gangway::RootTable roots;
   gangway::RootTable weak_roots;

@@ -36,7 +36,7 @@ class HostContext {
 
   // The calling thread's context for `vm`. The first call attaches the thread.
   static gw_error* Find(gw_vm* vm, HostContext*& out) {
-    const ThreadState& state = thread_state;
+    const CallerState& state = thread_state;
     if (vm != nullptr && state.innermost == nullptr && state.last_vm_serial == vm->serial)
         [[likely]] {
       out = state.last_context;

@@ -23,7 +23,7 @@ struct Binding {
     uint32_t slot;
   };
 
-  Signature signature;
+  HostSignature signature;
   gw_host_function function;
   UserData data;
   NativeFunction glue = nullptr;
@@ -39,8 +39,8 @@ struct HostFunctions : VmPart {
   std::unordered_map<const Method*, std::unique_ptr<Binding>> bindings;
 };
 
-gw_error* ConvertResult(HostContext& context, const Signature& signature, const gw_value& result,
-                        Slot& out) {
+gw_error* ConvertResult(HostContext& context, const HostSignature& signature,
+                        const gw_value& result, Slot& out) {
   if (signature.result.type == BasicType::kVoid) return nullptr;
   bool has_span = result.type == GW_TEXT || result.type == GW_BYTES;
   gw_error* error =
@@ -61,8 +61,8 @@ bool Await(JavaThread& thread, const gw_pending& pending) {
 }
 
 // For every outcome but a primitive result of the right type.
-[[gnu::noinline]] Slot Finish(HostContext& context, const Signature& signature, gw_error* returned,
-                              const gw_value& result) {
+[[gnu::noinline]] Slot Finish(HostContext& context, const HostSignature& signature,
+                              gw_error* returned, const gw_value& result) {
   JavaThread& thread = context.thread;
   OwnedError error(returned);
   context.callback->Use();
@@ -172,7 +172,7 @@ GW_EXPORT gw_error* gw_bind(gw_vm* vm, const char* class_name, const char* decla
     std::lock_guard lock(functions.mutex);
     std::unique_ptr<Binding>& binding = functions.bindings[method];
     if (binding != nullptr) return Misuse(method->Describe(), " is bound already");
-    binding.reset(new Binding{Signature(*method), function, owned});
+    binding.reset(new Binding{HostSignature(*method), function, owned});
     binding->glue = ChooseGlue(*binding);
     return nullptr;
   });

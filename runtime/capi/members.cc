@@ -154,7 +154,7 @@ uint64_t HandleOf(gw_vm& vm, const Member& member, PermanentTable<T>& table,
 
 }  // namespace
 
-Signature::Signature(Method& of)
+HostSignature::HostSignature(Method& of)
     : method(of),
       is_constructor(of.is_constructor()),
       has_receiver(!of.is_static() && !is_constructor),
@@ -206,7 +206,7 @@ GW_EXPORT gw_error* gw_find_method(gw_vm* vm, const char* class_name, const char
     if (method->is_constructor() && method->holder->Is(classfile::kAccAbstract)) {
       return Misuse(class_name, " is abstract, so it cannot be constructed");
     }
-    out->id = HandleOf(*vm, *method, vm->methods, std::make_unique<Signature>(*method));
+    out->id = HandleOf(*vm, *method, vm->methods, std::make_unique<HostSignature>(*method));
     return nullptr;
   });
 }

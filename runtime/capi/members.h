@@ -32,8 +32,8 @@ struct TypedPlace {
   std::string_view descriptor;
 };
 
-struct Signature {
-  explicit Signature(Method& of);
+struct HostSignature {
+  explicit HostSignature(Method& of);
 
   Method& method;
   const bool is_constructor;

@@ -12,23 +12,24 @@
 namespace gangway {
 namespace {
 
-[[gnu::cold, gnu::noinline]] gw_error* WrongCount(const Signature& signature, size_t count) {
+[[gnu::cold, gnu::noinline]] gw_error* WrongCount(const HostSignature& signature, size_t count) {
   return Misuse(signature.method.Describe(), " takes ", signature.count, " argument(s)",
                 signature.has_receiver ? ", the receiver first," : "", " but is given ", count);
 }
 
-[[gnu::cold, gnu::noinline]] gw_error* InArgument(gw_error* error, const Signature& signature,
+[[gnu::cold, gnu::noinline]] gw_error* InArgument(gw_error* error, const HostSignature& signature,
                                                   size_t index) {
   return InPlace(error, Cat("arguments[", index, "] of ", signature.method.Describe()));
 }
 
-void ReadLocals(HostContext& context, const Signature& signature, Slot* slots) {
+void ReadLocals(HostContext& context, const HostSignature& signature, Slot* slots) {
   ForEachReference(signature, slots, [&](Slot& slot) {
     static_cast<void>(context.locals.Get({slot.bits}, slot.reference));
   });
 }
 
-[[gnu::noinline]] Slot Construct(HostContext& context, const Signature& signature, Slot* slots) {
+[[gnu::noinline]] Slot Construct(HostContext& context, const HostSignature& signature,
+                                 Slot* slots) {
   JavaThread& thread = context.thread;
   Method& constructor = signature.method;
   Local object(thread, NewObject(thread, *constructor.holder));
@@ -41,7 +42,7 @@ void ReadLocals(HostContext& context, const Signature& signature, Slot* slots) {
 
 gw_error* CallFromHost(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
                        gw_value* result, const EntryOptions& options) {
-  const Signature* signature = nullptr;
+  const HostSignature* signature = nullptr;
   GW_TRY(FindSignature(vm, method, arguments, count, signature));
   auto body = [&](HostContext& context) __attribute__((flatten)) -> gw_error* {
     LocalTable& locals = context.locals;
@@ -72,7 +73,7 @@ gw_error* ClearOnFailure(gw_error* error, gw_value* result) {
 }  // namespace
 
 gw_error* FindSignature(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
-                        const Signature*& out) {
+                        const HostSignature*& out) {
   GW_REQUIRE(vm);
   out = vm->methods.Find(method.id);
   if (out == nullptr) return StaleHandle("gw_method");
@@ -81,7 +82,7 @@ gw_error* FindSignature(gw_vm* vm, gw_method method, const gw_value* arguments, 
   return nullptr;
 }
 
-gw_error* PrepareArguments(HostContext& context, const Signature& signature,
+gw_error* PrepareArguments(HostContext& context, const HostSignature& signature,
                            const gw_value* arguments, Slot* slots) {
   Slot* slot = signature.is_constructor ? slots + 1 : slots;
   size_t index = 0;
@@ -102,7 +103,7 @@ gw_error* PrepareArguments(HostContext& context, const Signature& signature,
   return nullptr;
 }
 
-Slot CallPrepared(HostContext& context, const Signature& signature, Slot* slots) {
+Slot CallPrepared(HostContext& context, const HostSignature& signature, Slot* slots) {
   JavaThread& thread = context.thread;
   Method* method = &signature.method;
   if (!signature.has_receiver) {

@@ -12,16 +12,16 @@ namespace gangway {
 inline constexpr size_t kMaxArgumentSlots = 256;
 
 gw_error* FindSignature(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
-                        const Signature*& out);
+                        const HostSignature*& out);
 
 // Checks the arguments and lays them out, leaving room for a constructor's receiver.
 // A reference's slot holds the id of a new local.
-gw_error* PrepareArguments(HostContext& context, const Signature& signature,
+gw_error* PrepareArguments(HostContext& context, const HostSignature& signature,
                            const gw_value* arguments, Slot* slots);
 
 // Calls `visit` with each slot that PrepareArguments has given a reference.
 template <typename Visitor>
-void ForEachReference(const Signature& signature, Slot* slots, Visitor visit) {
+void ForEachReference(const HostSignature& signature, Slot* slots, Visitor visit) {
   if (signature.is_constructor) ++slots;
   for (const TypedPlace& parameter : signature.parameters) {
     if (parameter.type == BasicType::kReference) visit(*slots);
@@ -30,9 +30,9 @@ void ForEachReference(const Signature& signature, Slot* slots, Visitor visit) {
 }
 
 // Initialises the class, dispatches and calls. The result is raw.
-Slot CallPrepared(HostContext& context, const Signature& signature, Slot* slots);
+Slot CallPrepared(HostContext& context, const HostSignature& signature, Slot* slots);
 
-inline BasicType ResultType(const Signature& signature) {
+inline BasicType ResultType(const HostSignature& signature) {
   return signature.is_constructor ? BasicType::kReference : signature.result.type;
 }
 

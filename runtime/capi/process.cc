@@ -39,7 +39,7 @@ void OnForkInChild() {
 
 }  // namespace
 
-constinit thread_local ThreadState thread_state = {};
+constinit thread_local CallerState thread_state = {};
 
 Process& Process::Get() {
   [[maybe_unused]] static const bool kStarted = [] {

@@ -31,14 +31,14 @@ struct HostThread {
 };
 
 // No pointer to it may be kept across a call of Java: a task can change threads.
-struct ThreadState {
+struct CallerState {
   // The context whose stack this thread is on, if any.
   HostContext* innermost;
   uint64_t last_vm_serial;
   HostContext* last_context;
   HostThread* host;
 };
-[[gnu::tls_model("initial-exec")]] extern constinit thread_local ThreadState thread_state;
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local CallerState thread_state;
 
 // Null if the calling thread has not used `vm`.
 HostContext* FindAttachedContext(gw_vm& vm);

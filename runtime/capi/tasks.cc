@@ -15,7 +15,7 @@
 namespace gangway {
 
 struct HostTask {
-  HostTask(gw_vm& owner, const Signature& called) : vm(owner), signature(called) {}
+  HostTask(gw_vm& owner, const HostSignature& called) : vm(owner), signature(called) {}
   HostTask(const HostTask&) = delete;
   HostTask& operator=(const HostTask&) = delete;
   ~HostTask() {
@@ -35,7 +35,7 @@ struct HostTask {
   }
 
   gw_vm& vm;
-  const Signature& signature;
+  const HostSignature& signature;
   std::vector<Slot> arguments;
   std::vector<gc::RootId> roots;
   Slot result = {};
@@ -160,7 +160,7 @@ void FreeAllTasks(gw_vm& vm) {
 GW_EXPORT gw_error* gw_task_new(gw_vm* vm, gw_method method, const gw_value* arguments,
                                 size_t count, gw_task* out) {
   GW_CLEAR(out);
-  const Signature* signature = nullptr;
+  const HostSignature* signature = nullptr;
   GW_TRY(FindSignature(vm, method, arguments, count, signature));
   return Enter(vm, [&](HostContext& context) -> gw_error* {
     auto call = std::make_shared<HostTask>(*vm, *signature);
