@@ -63,11 +63,17 @@ Object* Evacuation::Evacuate(Object* object, CopySpace::Buffer* buffer) {
 // Nothing is freed until all is copied, so the copies must fit beside what mutators allocate.
 void Evacuation::Select(Cycle& cycle) {
   RegionTable& regions = heap_.regions();
+  collection_set_ = SweepAndSelect(heap_, cycle);
   const size_t free = regions.AvailableCount();
   const size_t budget = std::max(free / 2, std::min(free, heap_.policy().ReservedCount()));
-  collection_set_ = SweepAndSelect(heap_, cycle, budget * regions.region_bytes());
+  size_t count = 0;
   size_t bytes = 0;
-  for (const Region* region : collection_set_) bytes += region->marked_bytes;
+  for (const Region* region : collection_set_) {
+    if (bytes + region->marked_bytes > budget * regions.region_bytes()) break;
+    bytes += region->marked_bytes;
+    ++count;
+  }
+  collection_set_.resize(count);
   heap_.policy().ReserveForCopies(bytes);
   heap_.OnMemoryFreed();
   cycle.set_copied_bytes(bytes);
@@ -96,6 +102,7 @@ bool Evacuation::EvacuateAll(Cycle& cycle, StopCondition stop) {
       claims_, stop, [this](size_t index, CopySpace::Buffer& buffer) {
         heap_.marks().ForEachMarked(*collection_set_[index],
                                     [&](Object* object) { Evacuate(object, &buffer); });
+        heap_.policy().OnCopied(collection_set_[index]->marked_bytes);
       });
 }
 

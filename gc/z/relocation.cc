@@ -9,7 +9,7 @@ namespace gangway::gc {
 
 // Each region that is emptied makes room for the next, so there is no budget.
 void Relocation::Select(Cycle& cycle) {
-  relocation_set_ = SweepAndSelect(heap_, cycle, SIZE_MAX);
+  relocation_set_ = SweepAndSelect(heap_, cycle);
   heap_.OnMemoryFreed();
   other_tables_.resize(regions_.limit());
   size_t count = 0;
@@ -96,6 +96,10 @@ void Relocation::CompactInPlace(ForwardingTable& table) {
     return true;
   });
   table.done = true;
+  if (top == region.bottom) {
+    regions_.Free(region);
+    return;
+  }
   char* high_water_mark = region.top;
   StoreRelaxed(&region.top, top);
   StoreRelaxed(&region.tams, region.bottom);

@@ -9,10 +9,13 @@ java_test = {
 
 collectors = {
   'g1': '-XX:+UseG1GC',
+  'shenandoah': '-XX:+UseShenandoahGC',
+  'z': '-XX:+UseZGC',
 }
 foreach name, option : collectors
   run = [compare, '--options=' + option]
-  test('java-' + name, python, args: run, kwargs: java_test)
+  # The stressed run covers the other collectors' barriers better, so it is the one that always runs.
+  test('java-' + name, python, args: run, suite: name == 'g1' ? [] : 'stress', kwargs: java_test)
   test('java-stress-' + name, python, args: [run, '--stress'], kwargs: java_test)
   test('java-long-stress-' + name, python,
     args: [run, '--stress', '--stress-factor=20', '--timeout=1200'],
@@ -31,6 +34,14 @@ foreach name, option : collectors
       kwargs: java_test,
     )
   endforeach
+endforeach
+
+foreach name : ['shenandoah', 'z']
+  test('pauses-8g-' + name, python,
+    args: [files('large_heap_test.py'), meson.project_build_root(), javac.full_path(), collectors[name]],
+    suite: 'stress',
+    kwargs: java_test + {'protocol': 'exitcode'},
+  )
 endforeach
 
 test('jars', python,

@@ -5,21 +5,27 @@
 namespace gangway::gc {
 namespace {
 
-// The garbage that pays for copying the rest of a region.
-size_t MinGarbageBytes(const RegionTable& regions, Effort effort) {
-  constexpr size_t kUsualFraction = 4;
-  constexpr size_t kTightFraction = 10;
-  constexpr size_t kThoroughFraction = 64;
-  if (effort == Effort::kMoveAll) return 0;
-  if (effort >= Effort::kThorough) return regions.region_bytes() / kThoroughFraction;
-  const bool tight = regions.AvailableCount() < regions.used_count() / 4;
-  return regions.region_bytes() / (tight ? kTightFraction : kUsualFraction);
+// The share of garbage that pays for copying the rest of a region. The more room
+// the live data leaves, the longer a region is left to die by itself.
+double MinGarbageShare(const RegionTable& regions, const Cycle& cycle) {
+  constexpr double kThorough = 1.0 / 64;
+  constexpr double kLeast = 1.0 / 16;
+  constexpr double kMost = 0.4;
+  if (cycle.effort() == Effort::kMoveAll) return 0;
+  if (cycle.effort() >= Effort::kThorough) return kThorough;
+  const size_t capacity =
+      (regions.used_count() + regions.AvailableCount() + 1) * regions.region_bytes();
+  const double room = 1 - static_cast<double>(cycle.live_bytes()) / static_cast<double>(capacity);
+  return std::clamp(room / 2, kLeast, kMost);
+}
+
+size_t ShareOf(size_t bytes, double share) {
+  return static_cast<size_t>(static_cast<double>(bytes) * share);
 }
 
 }  // namespace
 
-std::vector<Region*> SweepAndSelect(CollectedHeap& heap, const Cycle& cycle, size_t budget) {
-  constexpr size_t kMinGainFraction = 64;
+std::vector<Region*> SweepAndSelect(CollectedHeap& heap, const Cycle& cycle) {
   RegionTable& regions = heap.regions();
   std::vector<Region*> dead;
   std::vector<Region*> chosen;
@@ -38,17 +44,18 @@ std::vector<Region*> SweepAndSelect(CollectedHeap& heap, const Cycle& cycle, siz
   for (Region* region : dead) regions.Free(*region);
 
   std::ranges::stable_sort(chosen, {}, &Region::marked_bytes);
-  const size_t max_live = regions.region_bytes() - MinGarbageBytes(regions, cycle.effort());
+  const double share = MinGarbageShare(regions, cycle);
+  const size_t max_live = ShareOf(regions.region_bytes(), 1 - share);
   size_t count = 0;
   size_t live = 0;
   for (const Region* region : chosen) {
-    if (region->marked_bytes > max_live || live + region->marked_bytes > budget) break;
+    if (region->marked_bytes > max_live) break;
     live += region->marked_bytes;
     ++count;
   }
   // Whatever moves, references to it must be looked for in the whole heap.
   const size_t gain = count * regions.region_bytes() - live;
-  if (cycle.effort() == Effort::kUsual && gain < cycle.live_bytes() / kMinGainFraction) count = 0;
+  if (cycle.effort() == Effort::kUsual && gain < ShareOf(cycle.live_bytes(), share / 4)) count = 0;
   chosen.resize(count);
   return chosen;
 }

@@ -8,8 +8,8 @@
 namespace gangway::gc {
 
 // After a marking, frees the regions in which nothing lives. Returns those
-// worth emptying, the sparsest first, with at most `budget` live bytes in all.
-std::vector<Region*> SweepAndSelect(CollectedHeap& heap, const Cycle& cycle, size_t budget);
+// worth emptying, the sparsest first.
+std::vector<Region*> SweepAndSelect(CollectedHeap& heap, const Cycle& cycle);
 
 // In a pause: the regions that must stay where they are, because a thread may hold
 // the address of an array there. They are those that such a thread's roots refer to.

@@ -29,8 +29,9 @@ class CyclePolicy {
 
   // These are for the holder of the Turn.
   void OnCycleStart();
-  // Mutators leave room for this much until the cycle ends.
+  // Mutators leave room for this much, less what has been copied.
   void ReserveForCopies(size_t bytes) { copy_reserve_ = bytes; }
+  void OnCopied(size_t bytes) { copy_reserve_ -= bytes; }
   void OnCycleEnd(const Event& cycle, bool keep_peak);
   // The cause of a cycle that an idle heap needs now; else it lowers `next` to when it will.
   const char* IdleCause(int64_t now, int64_t& next);
