@@ -17,13 +17,17 @@ void CallSelected(GW_HANDLER_PARAMETERS, Method& resolved);
 // For a receiver that neither of the site's caches holds.
 void CallUncached(GW_HANDLER_PARAMETERS);
 
+GW_INLINE void WriteHeader(Slot* frame, const Instruction* call, const Code* code) {
+  frame[kCallerSlot].bits = std::bit_cast<uint64_t>(call);
+  frame[kCodeSlot].bits = std::bit_cast<uint64_t>(code);
+}
+
 // One comparison checks for both stack overflow and requests.
 GW_INLINE void Enter(GW_HANDLER_PARAMETERS, const Code* code) {
   Slot* frame = fp + pc->b;
   if (thread.IsBeyondLimit(frame)) [[unlikely]]
     return MakeRoomAndRetry(pc, fp, thread);
-  frame[kCallerSlot].bits = std::bit_cast<uint64_t>(pc);
-  frame[kCodeSlot].bits = std::bit_cast<uint64_t>(code);
+  WriteHeader(frame, pc, code);
   return Dispatch(code->At(0), frame, thread);
 }
 
@@ -121,13 +125,32 @@ struct CallMember {
   }
 };
 
+GW_INLINE Slot RunNative(GW_HANDLER_PARAMETERS) {
+  Anchor(pc, fp, thread);
+  return std::bit_cast<NativeFunction>(pc->wide)(thread, fp + pc->c, pc->pointer);
+}
+
 struct Native {
   GW_RUN {
-    Anchor(at.pc, at.fp, at.thread);
-    Slot result =
-        std::bit_cast<NativeFunction>(at.pc->wide)(at.thread, at.fp + at.pc->c, at.pc->pointer);
+    Slot result = RunNative(at.pc, at.fp, at.thread);
     if (at.thread.has_exception()) [[unlikely]]
       return at.Leave(Unwind);
+    return at.Give(result.bits);
+  }
+};
+
+// A call of code that is just Native and a return, with those two done on the spot.
+struct CallNative {
+  GW_RUN {
+    JavaThread& thread = at.thread;
+    const Code* code = DirectCode(at.pc);
+    Slot* frame = at.fp + at.pc->b;
+    if (thread.IsBeyondLimit(frame)) [[unlikely]]
+      return at.Leave(MakeRoomAndRetry);
+    WriteHeader(frame, at.pc, code);
+    Slot result = RunNative(code->At(0), frame, thread);
+    if (thread.has_exception()) [[unlikely]]
+      return Unwind(code->At(0), frame, thread);
     return at.Give(result.bits);
   }
 };

@@ -67,8 +67,7 @@ class Interpreter final : public Engine {
     caller[0].a = kResultSlot;
     caller[0].b = static_cast<Reg>(fp - entry);
     caller[1].handler = exit_;
-    fp[kCallerSlot].bits = std::bit_cast<uint64_t>(caller.data());
-    fp[kCodeSlot].bits = std::bit_cast<uint64_t>(code);
+    WriteHeader(fp, caller.data(), code);
     Anchor(code->At(0), fp, thread);
     if (!thread.IsBeyondLimit(fp) || thread.HandleLimit(fp)) [[likely]]
       Dispatch(code->At(0), fp, thread);

@@ -72,7 +72,7 @@ constexpr Op Polled(Op op) {
   return op == Op::kJump ? Op::kLoop : static_cast<Op>(static_cast<int>(op) | 2);
 }
 constexpr bool IsSwitch(Op op) { return op == Op::kTableSwitch || op == Op::kLookupSwitch; }
-constexpr bool IsCall(Op op) { return op >= Op::kCall && op <= Op::kCallVirtualMember; }
+constexpr bool IsCall(Op op) { return op >= Op::kCall && op <= Op::kCallNative; }
 constexpr bool IsReturn(Op op) { return op >= Op::kReturn && op <= Op::kReturnVoid; }
 // The form of an arithmetic op whose second operand is a constant.
 constexpr Op WithConstant(Op op) { return op + 1; }

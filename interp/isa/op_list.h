@@ -159,6 +159,7 @@
   V(CallHandle, "wnn|Wp", kStops, CallHandle<P>)                                        \
   V(CallMember, "wnn|Wp", kStops, CallMember<false>)                                    \
   V(CallVirtualMember, "wnn|Wp", kStops, CallMember<true>)                              \
+  V(CallNative, "wnn|Wp", kStops, CallNative)                                           \
   V(Native, "wnn|Wp", kStops, Native)                                                   \
   V(TryLeaf, "--n|W", kPlain, TryLeaf)                                                  \
   V(Return, "r", kEnds, Return<Register>)                                               \

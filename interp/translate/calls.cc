@@ -71,8 +71,13 @@ void MethodBuilder::Call(const Decoded& bytecode) {
 
 void MethodBuilder::EmitCall(const CallShape& shape, std::optional<Binding> binding) {
   if (binding && NeedsCode(binding->op)) {
-    binding->immediates.wide = std::bit_cast<uint64_t>(binding->method->code.get());
-    if (binding->immediates.wide == 0) binding.reset();
+    const Code* code = binding->method->code;
+    binding->immediates.wide = std::bit_cast<uint64_t>(code);
+    if (code == nullptr) {
+      binding.reset();
+    } else if (binding->op == Op::kCall && code->sites[0].op == Op::kNative) {
+      binding->op = Op::kCallNative;
+    }
   }
   stack_.Settle(shape.slots);
   int frame = stack_.top() + (binding ? binding->frame_shift : 0);

@@ -28,7 +28,8 @@ std::string Format(const JavaThread& thread, const Graph& graph, const Node& nod
     parts.push_back(Cat("(", NameOf(graph, argument.reg), ")"));
   if (node.is_unlinked) {
     parts.emplace_back("unlinked");
-  } else if (node.op >= Op::kCall && node.op <= Op::kCallInterface) {
+  } else if ((node.op >= Op::kCall && node.op <= Op::kCallInterface) ||
+             node.op == Op::kCallNative) {
     const Method* callee = &thread.Metadata<Method>(node.operands.method);
     parts.push_back(Cat(callee->holder->JavaName(), ".", callee->name()));
   } else if (info.Has('k') && info.Has('l') && !IsSwitch(node.op) && node.op != Op::kIfNotSelects) {

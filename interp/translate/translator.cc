@@ -23,6 +23,13 @@ bool IsShown(const Options& options, const Method& method) {
   return pattern == type || pattern == Cat(type, ".", method.name());
 }
 
+void MoveColdNodesLast(std::vector<Node>& nodes) {
+  std::vector<Node> cold;
+  std::ranges::copy_if(nodes, std::back_inserter(cold), &Node::is_cold);
+  std::erase_if(nodes, [](const Node& node) { return node.is_cold; });
+  nodes.insert(nodes.end(), cold.begin(), cold.end());
+}
+
 // Null with an empty `refusal` when the metaspace is full.
 Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::string_view& refusal) {
   Graph graph;
@@ -35,8 +42,7 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::str
   }
   refusal = translation.refusal;
   if (!refusal.empty()) return nullptr;
-  auto is_hot = [](const Node& node) { return !node.is_cold; };
-  if (!std::ranges::all_of(graph.nodes, is_hot)) std::ranges::stable_partition(graph.nodes, is_hot);
+  MoveColdNodesLast(graph.nodes);
   if (translation.optimizes()) Optimize(graph);
   PrepareForEncoding(graph);
   Liveness liveness(graph);

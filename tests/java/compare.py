@@ -124,7 +124,8 @@ class Comparison:
             # Jasmin reports errors, but not in its exit code.
             assembly = [source for source in sources if source.suffix == ".j"]
             report = subprocess.check_output(["jasmin", "-d", self.classes, *assembly],
-                                             stderr=subprocess.STDOUT, text=True) if assembly else ""
+                                             stderr=subprocess.STDOUT,
+                                             text=True) if assembly else ""
             jars = tuple(jar for source in sources for jar in jars_of(source))
             if "error" in report.lower():
                 sys.exit(report)

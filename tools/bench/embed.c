@@ -1,10 +1,10 @@
 // What embedding Gangway costs: the work of peers/jni_baseline.c under the same names, and then
 // tasks and many VMs. Prints "name value unit" lines. Usage: embed CLASS_PATH [OPTION...]
-#define _POSIX_C_SOURCE 200809L
 #include <gangway.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+
+#include "host.h"
 
 enum { WARMUP_CALLS = 200000, TIMED_CALLS = 1000000, MANY_TASKS = 10000, MANY_VMS = 1000 };
 static const char kText[] = "0123456789abcdef0123456789abcdef";
@@ -12,22 +12,6 @@ static const char kText[] = "0123456789abcdef0123456789abcdef";
 static gw_vm* vm;
 static gw_method add, echo, call_host, sum;
 static gw_pending* waiting;
-
-static void require(bool holds, const char* what) {
-  if (holds) return;
-  fprintf(stderr, "embed: %s\n", what);
-  exit(1);
-}
-
-static void must(gw_error* error) {
-  if (error) require(false, gw_error_text(error));
-}
-
-static double now_ns(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
 
 static double status_of(const char* key) {
   FILE* status = fopen("/proc/self/status", "r");

@@ -1,2 +1,3 @@
-executable('embed', 'embed.c', dependencies: gangway_dep)
-executable('scaling', 'scaling.c', include_directories: root_inc, dependencies: [gangway_dep, threads_dep])
+foreach host : ['embed', 'scaling']
+  executable(host, host + '.c', c_args: '-D_POSIX_C_SOURCE=200809L', dependencies: [gangway_dep, threads_dep])
+endforeach

@@ -2,7 +2,7 @@
 // the milliseconds for each. Usage: scaling CLASS_PATH
 #include <pthread.h>
 
-#include "examples/common.h"
+#include "host.h"
 
 typedef struct {
   gw_vm* vm;
@@ -15,7 +15,7 @@ static Guest new_guest(const char* class_path) {
   gw_config_add_class_path(config, class_path);
   must(gw_vm_new(config, &guest.vm));
   gw_config_free(config);
-  guest.work = find(guest.vm, "Independent", "long work()");
+  must(gw_find_method(guest.vm, "Independent", "long work()", &guest.work));
   return guest;
 }
 
@@ -30,11 +30,11 @@ static void measure(const char* name, Guest* first, Guest* second) {
   double best = 0;
   for (int round = 0; round < 3; round++) {
     pthread_t other;
-    double start = now_ms();
-    if (second && pthread_create(&other, NULL, work, second) != 0) exit(1);
+    double start = now_ns();
+    if (second) require(pthread_create(&other, NULL, work, second) == 0, "cannot start a thread");
     work(first);
     if (second) pthread_join(other, NULL);
-    double millis = now_ms() - start;
+    double millis = (now_ns() - start) / 1e6;
     if (round == 0 || millis < best) best = millis;
   }
   printf("%s %.1f\n", name, best);

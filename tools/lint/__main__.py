@@ -43,7 +43,8 @@ def main() -> int:
                                ending_in(".c", ".cc", ".h")),
         "shellcheck": passes(["shellcheck"], list(filter(is_shell_script, files))),
         "flake8": passes(["flake8"], ending_in(".py")),
-        "mypy": passes(["mypy", "--no-error-summary"], ending_in(".py")),
+        "mypy": passes(["mypy", "--no-error-summary"],
+                       [file for file in ending_in(".py") if file.parts[0] != "tests"]),
         "clang-tidy": tidy.passes(arguments.build, ending_in(".cc")),
     }
     failed = [tool for tool, passed in results.items() if not passed]

@@ -31,8 +31,8 @@ def read(paths: list[str]) -> dict[Run, float]:
     for path in paths:
         counts: Counter[Run] = Counter()
         for line in Path(path).read_text().splitlines():
-            count, *words = line.split()
-            counts[tuple((word[:-2], int(word[-1])) for word in words)] += int(count)
+            times, *words = line.split()
+            counts[tuple((word[:-2], int(word[-1])) for word in words)] += int(times)
         total = sum(count * len(stretch) for stretch, count in counts.items())
         for stretch, count in counts.items():
             if count * len(stretch) >= SMALLEST_SHARE * total:
@@ -64,7 +64,8 @@ def cost_of(run: Run) -> int:
 
 
 def choose(weights: dict[Run, float]) -> list[Run]:
-    fits = {stretch: [list(runs_at(stretch, i)) for i in range(len(stretch))] for stretch in weights}
+    fits = {stretch: [list(runs_at(stretch, i)) for i in range(len(stretch))]
+            for stretch in weights}
     chosen: dict[Run, int] = {}
     while len(chosen) < RUN_COUNT:
         gains: dict[Run, float] = defaultdict(float)

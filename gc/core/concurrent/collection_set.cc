@@ -43,7 +43,9 @@ std::vector<Region*> SweepAndSelect(CollectedHeap& heap, const Cycle& cycle) {
   });
   for (Region* region : dead) regions.Free(*region);
 
-  std::ranges::stable_sort(chosen, {}, &Region::marked_bytes);
+  std::ranges::sort(chosen, {}, [](const Region* region) {
+    return std::pair(region->marked_bytes, region->index);
+  });
   const double share = MinGarbageShare(regions, cycle);
   const size_t max_live = ShareOf(regions.region_bytes(), 1 - share);
   size_t count = 0;
