@@ -9,7 +9,7 @@ runtime_test = executable('runtime_test',
     'option_parser_test.cc',
     'text_test.cc',
   ),
-  dependencies: [runtime_dep, gtest_main_dep],
+  dependencies: [interp_dep, gtest_main_dep],
   override_options: ['optimization=0'],
 )
 class_list = custom_target('class_list',
