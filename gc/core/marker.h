@@ -82,7 +82,14 @@ class Marker final : public QueuedGangTask<MarkTask> {
     clear_soft_ = clear_soft;
     marks_.BeginMarking();
     snapshot_regions_ = regions_.limit();
+    for (auto& counts : marked_bytes_) counts.resize(snapshot_regions_);
     Prepare(1);
+  }
+
+  // Spares the pause of TakeSnapshot its allocations, which can wait for the kernel.
+  void Reserve() {
+    Prepare(1);
+    marked_bytes_.front().reserve(2 * regions_.limit());
   }
 
   // The same, and marks the roots.

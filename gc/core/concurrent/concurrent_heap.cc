@@ -164,6 +164,7 @@ void ConcurrentHeap::Inspect(Mutator& self, const char* cause,
   std::optional<Turn> turn;
   AwaitTurn(turn, &self);
   Pause pause(*turn, "Inspection", cause);
+  pause.event().collector = traits_.pauses;
   MakeWalkable();
   action();
 }
@@ -171,6 +172,7 @@ void ConcurrentHeap::Inspect(Mutator& self, const char* cause,
 void ConcurrentHeap::VerifyIf(bool wanted, const Turn& turn, const Cycle& cycle) {
   if (!wanted || signals_.stopped) return;
   Pause pause(turn, "Verify", "", cycle.event().id);
+  pause.event().collector = traits_.pauses;
   pause.set_log_form(Pause::LogForm::kDetail);
   MakeWalkable();
   VerifyHeap(*this, [this](void* field, Object* target) { CheckField(field, target); });

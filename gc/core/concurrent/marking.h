@@ -53,7 +53,10 @@ class ConcurrentMarking {
 
   // `on_start` runs in the first pause.
   void Run(const MarkingPhases& phases, const std::function<void()>& on_start) {
-    cycle_.Briefly(phases.reset, [&] { heap_.marks().ClearAll(); });
+    cycle_.Briefly(phases.reset, [&] {
+      heap_.marks().ClearAll();
+      marker_.Reserve();
+    });
     cycle_.InPause(phases.start, [&] {
       on_start();
       Start();
