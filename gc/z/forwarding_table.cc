@@ -2,12 +2,18 @@
 
 namespace gangway::gc {
 
+size_t ForwardingTable::MaxBytes(const Region& region) {
+  return DivideUp(region.used(), kGroupBits * kObjectAlignment) * sizeof(Group) +
+         region.marked_bytes;
+}
+
 std::unique_ptr<ForwardingTable> ForwardingTable::Create(Region& region, const MarkBitmap& marks,
                                                          const RegionTable& regions,
-                                                         MemoryAccount& account) {
+                                                         MemoryAccount& account, char*& arena) {
   std::unique_ptr<ForwardingTable> table(new ForwardingTable(region, account));
   const size_t first = regions.OffsetOf(region.bottom) / kObjectAlignment / kGroupBits;
-  table->groups_.resize(DivideUp(region.used(), kGroupBits * kObjectAlignment));
+  table->groups_ = {reinterpret_cast<Group*>(arena),
+                    DivideUp(region.used(), kGroupBits * kObjectAlignment)};
   uint32_t count = 0;
   for (size_t i = 0; i < table->groups_.size(); ++i) {
     const auto bits = static_cast<uint32_t>(marks.words()[(first + i) / 2] >> (i % 2 * kGroupBits));
@@ -18,7 +24,8 @@ std::unique_ptr<ForwardingTable> ForwardingTable::Create(Region& region, const M
       sizeof(ForwardingTable) + table->groups_.size() * sizeof(Group) + count * sizeof(uintptr_t);
   if (!account.TryCharge(bytes)) return nullptr;
   table->charge_ = bytes;
-  table->entries_.resize(count);
+  table->entries_ = reinterpret_cast<Object**>(arena + table->groups_.size_bytes());
+  arena += bytes - sizeof(ForwardingTable);
   return table;
 }
 

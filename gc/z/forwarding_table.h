@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <shared_mutex>
-#include <vector>
+#include <span>
 
 #include "gc/core/mark_bitmap.h"
 
@@ -16,10 +16,12 @@ namespace gangway::gc {
 // by counting the marks before it, with no hashing and no empty slot.
 class ForwardingTable {
  public:
-  // Null if the VM's limit leaves no room for it.
+  // The most that Create takes for a region.
+  static size_t MaxBytes(const Region& region);
+  // Takes zeroed memory from `arena` on. Null if the VM's limit leaves no room for it.
   static std::unique_ptr<ForwardingTable> Create(Region& region, const MarkBitmap& marks,
-                                                 const RegionTable& regions,
-                                                 MemoryAccount& account);
+                                                 const RegionTable& regions, MemoryAccount& account,
+                                                 char*& arena);
   ~ForwardingTable() { account_.Release(charge_); }
 
   Region& region() const { return region_; }
@@ -37,7 +39,7 @@ class ForwardingTable {
   // Calls `visit(old_address, entry)` in order of address, until it returns false.
   template <typename Visit>
   bool ForEach(Visit visit) {
-    Object** entry = entries_.data();
+    Object** entry = entries_;
     char* start = region_.bottom;
     for (const Group& group : groups_) {
       for (uint32_t bits = group.marks; bits != 0; bits &= bits - 1) {
@@ -74,8 +76,8 @@ class ForwardingTable {
   Region& region_;
   MemoryAccount& account_;
   size_t charge_ = 0;
-  std::vector<Group> groups_;
-  std::vector<Object*> entries_;
+  std::span<Group> groups_;
+  Object** entries_ = nullptr;
 };
 
 }  // namespace gangway::gc

@@ -12,11 +12,16 @@ void Relocation::Select(Cycle& cycle) {
   relocation_set_ = SweepAndSelect(heap_, cycle);
   heap_.OnMemoryFreed();
   other_tables_.resize(regions_.limit());
+  size_t arena_bytes = 0;
+  for (const Region* region : relocation_set_) arena_bytes += ForwardingTable::MaxBytes(*region);
+  other_arena_ = std::make_unique<Reservation>();
+  if (arena_bytes != 0 && !other_arena_->Reserve(arena_bytes)) relocation_set_.clear();
+  char* arena = other_arena_->start();
   size_t count = 0;
   size_t bytes = 0;
   for (Region* region : relocation_set_) {
     other_tables_[region->index] =
-        ForwardingTable::Create(*region, heap_.marks(), regions_, heap_.account());
+        ForwardingTable::Create(*region, heap_.marks(), regions_, heap_.account(), arena);
     if (other_tables_[region->index] == nullptr) break;
     ++count;
     bytes += region->marked_bytes;
@@ -30,6 +35,7 @@ void Relocation::Start(Coloured marked_colour) {
     if (std::erase(relocation_set_, region) != 0) other_tables_[region->index].reset();
   }
   tables_.swap(other_tables_);
+  arena_.swap(other_arena_);
   stale_colour_ = marked_colour;
   claims_.Reset(relocation_set_.size());
   if (relocation_set_.empty()) return;
@@ -38,6 +44,7 @@ void Relocation::Start(Coloured marked_colour) {
 
 bool Relocation::RelocateAll(Cycle& cycle, StopCondition stop) {
   other_tables_.clear();
+  other_arena_.reset();
   heap_.stacks().FinishEpoch();
   return cycle.Share<CopySpace::Buffer>(
       claims_, stop, [this](size_t index, CopySpace::Buffer& buffer) {

@@ -58,6 +58,9 @@ class Relocation {
   // By region. The second holds the next tables before Start, and the last ones after it.
   std::vector<std::unique_ptr<ForwardingTable>> tables_;
   std::vector<std::unique_ptr<ForwardingTable>> other_tables_;
+  // Their entries. The C heap would keep that memory, past the VM's limit.
+  std::unique_ptr<Reservation> arena_;
+  std::unique_ptr<Reservation> other_arena_;
   std::vector<Region*> relocation_set_;
   SequentialSubTasksDone claims_;
 };

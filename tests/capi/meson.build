@@ -37,3 +37,11 @@ foreach name, option : collectors
   test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: 600)
   test('capi-long-' + name, capi_test, args: [option, '--stress'], protocol: 'tap', timeout: 0, suite: 'stress')
 endforeach
+foreach name : ['shenandoah', 'z']
+  test('capi-cycles-' + name, capi_test,
+    args: [collectors[name], '-XX:GCStressInterval=20000', '-XX:+VerifyAfterGC'],
+    protocol: 'tap',
+    timeout: 600,
+    suite: 'stress',
+  )
+endforeach
