@@ -13,7 +13,7 @@ def main(build: str, javac: str, collector: str) -> int:
     with tempfile.TemporaryDirectory() as classes:
         subprocess.run([javac, "-d", classes, WORKLOAD], check=True)
         log = subprocess.check_output([Path(build) / "gangway", collector, "-Xmx13g", "-Xlog:gc*",
-                                       "-cp", classes, "Pauses", "8192", "3000", "2"], text=True)
+                                       "-cp", classes, "Pauses", "8500", "3000", "2"], text=True)
     pauses = [float(millis) for millis in re.findall(r" Pause .* ([0-9.]+)ms$", log, re.MULTILINE)]
     waits = [float(millis) for millis in re.findall(r"Time to safepoint: ([0-9.]+)ms", log)]
     live = max(int(kib) for kib in re.findall(r" Live (\d+)K", log))

@@ -14,8 +14,8 @@ PEER_SAFEPOINT = re.compile(r" Reaching safepoint: (\d+) ns")
 CYCLE = re.compile(r" Pause (?:Init Mark|Mark Start).* [0-9.]+ms$", re.MULTILINE)
 STALL = re.compile(r" Allocation Stall \(.*\) [0-9.]+ms$|Pause (?:Degenerated|Full).*ms$",
                    re.MULTILINE)
-PAUSE_WORKLOADS = ("-Xmx1g Pauses 205 2000 2", "-Xmx6g Pauses 2048 4000 2",
-                   "-Xmx1g Pauses 205 2000 1000")
+PAUSE_WORKLOADS = ("-Xmx1g Pauses 212 2000 2", "-Xmx6g Pauses 2120 4000 2",
+                   "-Xmx1g Pauses 212 2000 1000")
 
 
 def measure(bench: Bench, vm: Vm, arguments: str) -> tuple[str, dict[str, float]]:
