@@ -83,6 +83,7 @@ bool HeapHost::NearLimit(gc::Mutator& self, size_t bytes) {
 }
 
 void HeapHost::OnEvent(const gc::Event& event) {
+  if (event.live_bytes_known) vm_.new_metadata_bytes = 0;
   RememberForCrashReport(vm_, event);
   if (auto* diagnostics = vm_.FindPart<Diagnostics>()) diagnostics->Record(event);
   PostGcEvent(vm_, event);

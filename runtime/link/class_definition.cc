@@ -119,18 +119,22 @@ Class* Publish(JavaThread& thread, Class& type, Local& mirror) {
 }
 
 // A dropped class leaves little garbage in the heap, so its metadata must prompt the collection
-// that frees it. A concurrent one is enough, unless the room could run out before that has ended.
+// that frees it. A concurrent one is enough, unless definitions outrun it or room is short.
 void CollectForMetadata(JavaThread& thread, size_t class_file_bytes) {
-  constexpr size_t kUsualAllowance = size_t{16} << 20;
+  constexpr size_t kUsualAllowance = size_t{8} << 20;
   constexpr size_t kBytesOfSmallestClass = 4096;
   Vm& vm = thread.vm();
   size_t allowance = std::min(kUsualAllowance, vm.memory().limit() / 16);
-  if ((vm.new_metadata_bytes += 2 * class_file_bytes + kBytesOfSmallestClass) < allowance) return;
-  vm.new_metadata_bytes = 0;
-  if (vm.memory().committed() > vm.memory().limit() / 2 ||
+  size_t added = 2 * class_file_bytes + kBytesOfSmallestClass;
+  size_t since_marking = vm.new_metadata_bytes += added;
+  if (since_marking < allowance) return;
+  // A larger heap takes longer to mark, and costs more to wait for.
+  if (since_marking > 2 * allowance + thread.heap->Usage().used ||
+      vm.memory().committed() > vm.memory().limit() / 2 ||
       vm.metaspace().metadata_bytes() > Metaspace::kZoneBytes / 2) {
+    vm.new_metadata_bytes = 0;
     thread.heap->Collect(thread, "Metadata GC Threshold");
-  } else {
+  } else if (since_marking - added < allowance) {
     thread.heap->StartCycle(thread, "Metadata GC Threshold");
   }
 }

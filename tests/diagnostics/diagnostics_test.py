@@ -117,8 +117,8 @@ class Report(Base):
             (run,) = self.runs_in("gc.html")
             pauses = [event for event in run["events"] if event["kind"] == "pause"]
             self.assertGreater(len(pauses), 3)
-            # A cycle may still be running while the report is written.
-            self.assertLessEqual(len(logged) - len(pauses), 3)
+            # One cycle may be running while the report is written, and the next be asked for.
+            self.assertLessEqual(len({number for number, *_ in logged[len(pauses):]}), 2)
             self.assertEqual(run["pause"]["count"], len(pauses))
             for pause, (number, before, after, millis) in zip(pauses, logged):
                 self.assertEqual(pause["id"], int(number))

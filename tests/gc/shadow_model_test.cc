@@ -13,6 +13,15 @@ class ShadowModelTest : public testing::TestWithParam<Collector> {
   static uint64_t Seed() {
     return GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 1;
   }
+
+  // A concurrent collector joins the requests that come during a cycle, so how many steps make
+  // that many events is up to the scheduler.
+  static void RunThrough(FakeVm& vm, int threads, int steps, size_t events) {
+    for (int round = 0; round < 20 && vm.events().size() <= events; ++round) {
+      RunShadowModel(vm, threads, steps, Seed() + 100 * round);
+    }
+    EXPECT_GT(vm.events().size(), events);
+  }
 };
 
 TEST_P(ShadowModelTest, OneThreadOneWorker) {
@@ -20,8 +29,7 @@ TEST_P(ShadowModelTest, OneThreadOneWorker) {
   config.parallel_threads = 1;
   config.stress_interval = 500;
   FakeVm vm(config);
-  RunShadowModel(vm, 1, 60000, Seed());
-  EXPECT_GT(vm.events().size(), 50);
+  RunThrough(vm, 1, 60000, 50);
 }
 
 TEST_P(ShadowModelTest, MoreThreadsAndWorkersThanCores) {
@@ -30,8 +38,7 @@ TEST_P(ShadowModelTest, MoreThreadsAndWorkersThanCores) {
   config.concurrent_threads = 3;
   config.stress_interval = 1500;
   FakeVm vm(config);
-  RunShadowModel(vm, 5, 30000, Seed());
-  EXPECT_GT(vm.events().size(), 30);
+  RunThrough(vm, 5, 30000, 30);
 }
 
 TEST_P(ShadowModelTest, FailingCopiesAndTinyMarkStacks) {
@@ -42,16 +49,14 @@ TEST_P(ShadowModelTest, FailingCopiesAndTinyMarkStacks) {
   config.stress_copy_failure_interval = 37;
   config.mark_stack_limit = 4;
   FakeVm vm(config);
-  RunShadowModel(vm, 2, 50000, Seed());
-  EXPECT_GT(vm.events().size(), 30);
+  RunThrough(vm, 2, 50000, 30);
 }
 
 TEST_P(ShadowModelTest, CollectsByItselfInASmallHeap) {
   HeapConfig config = CheckedConfig(16 * kMiB, GetParam());
   config.verify_before = false;
   FakeVm vm(config);
-  RunShadowModel(vm, 3, 300000, Seed());
-  EXPECT_GT(vm.events().size(), 10);
+  RunThrough(vm, 3, 300000, 10);
 }
 
 INSTANTIATE_TEST_SUITE_P(Collectors, ShadowModelTest, testing::ValuesIn(kCollectors));

@@ -14,6 +14,9 @@ BUILD = Path(sys.argv.pop(1)).resolve()
 JDK = Path(json.loads((BUILD / "tools/image/jdk.json").read_text())["home"])
 PLUGINS = BUILD / "examples/plugins.jar"
 
+# Meson points this at the build folder, where it would hide an installed library.
+os.environ.pop("LD_LIBRARY_PATH", None)
+
 
 def run(*command: str | Path, cwd: Path, status: int = 0, timeout: int = 120,
         **environment: str) -> subprocess.CompletedProcess[str]:
