@@ -1,7 +1,7 @@
 #include "runtime/thread/thread_list.h"
 
 #include <algorithm>
-#include <thread>
+#include <chrono>
 
 #include "gc/heap.h"
 #include "gc/workgang/process_fence.h"
@@ -11,8 +11,9 @@
 namespace gangway {
 namespace {
 
-// A thread reaches its next poll sooner than a sleeping stopper would wake.
-constexpr int kYieldsBeforeSleeping = 100;
+// A thread on another core reaches its next poll sooner than a sleeping stopper would wake.
+// Yielding instead could give the core away for a whole time slice, with the world standing still.
+constexpr auto kSpinBeforeSleeping = std::chrono::microseconds(30);
 
 }  // namespace
 
@@ -86,9 +87,10 @@ void ThreadList::StopTheWorld(JavaThread* self) {
     return std::ranges::none_of(
         threads_, [&](const auto& thread) { return thread.get() != self && thread->is_running(); });
   };
-  for (int i = 0; i < kYieldsBeforeSleeping && !all_stopped(); ++i) {
+  Deadline spin_end = DeadlineAfter(kSpinBeforeSleeping);
+  while (!all_stopped() && std::chrono::steady_clock::now() < spin_end) {
     lock.unlock();
-    std::this_thread::yield();
+    for (int i = 0; i < 16; ++i) __builtin_ia32_pause();
     lock.lock();
   }
   stopped_.wait(lock, all_stopped);
