@@ -31,7 +31,7 @@ struct PendingDefinition;
 
 using Deadline = std::chrono::steady_clock::time_point;
 inline constexpr Deadline kNoDeadline = Deadline::max();
-// Saturates at kNoDeadline.
+// Saturates just short of kNoDeadline.
 Deadline DeadlineAfter(std::chrono::nanoseconds wait);
 
 // Why a thread is being unwound without running any guest handler.

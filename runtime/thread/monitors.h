@@ -44,6 +44,8 @@ inline bool TryEnterMonitor(JavaThread& thread, Object* object) {
   bool outermost = thread.locks.empty() || thread.locks.back().object != object;
   if (outermost && !TrySwapLockTag(object, gc::header::kUnlocked, gc::header::kThinLocked))
     return false;
+  // With no way into the vector's growth, the interpreter's handler keeps its tail call.
+  if (thread.locks.size() == thread.locks.capacity()) __builtin_unreachable();
   thread.locks.push_back({object, outermost});
   return true;
 }
