@@ -1,5 +1,7 @@
 // Runs a multi-threaded plugin in a small heap, and shows each collection. When the plugin's
-// cache has half filled the heap, the host is warned and has the plugin drop it.
+// cache has filled a third of it, the host is warned and has the plugin drop it.
+#include <poll.h>
+
 #include "common.h"
 
 static void on_gc(gw_vm* vm, void* data, const gw_gc_event* event) {
@@ -24,7 +26,7 @@ static void on_low_memory(gw_vm* vm, void* data, const gw_memory_event* event) {
 int main(void) {
   gw_config* config = gw_config_new();
   gw_config_add_class_path(config, PLUGINS);
-  gw_config_add_option(config, "-Xmx32m");
+  gw_config_add_option(config, "-Xmx48m");
   gw_vm* vm;
   must(gw_vm_new(config, &vm));
   gw_config_free(config);
@@ -33,12 +35,13 @@ int main(void) {
   must(gw_on_low_memory(vm, GW_LIVE_BYTES, NULL, 16 * MIB, 12 * MIB, on_low_memory, NULL, NULL,
                         NULL));
 
-  // Without the listener, these 37 MiB of tiles would end in an OutOfMemoryError.
+  // The warning comes from another thread, so the level leaves room for the rounds meanwhile.
   gw_method draw = find(vm, "Atlas", "int draw(int tiles)");
   for (int round = 1; round <= 10; round++) {
     gw_value cached, tiles = gw_int(320);
     must(gw_call(vm, draw, &tiles, 1, &cached));
     printf("Round %d: %d tiles are cached\n", round, cached.as.i);
+    poll(NULL, 0, 60);  // Here a real host would do its other work.
   }
   must(gw_vm_free(vm));
   puts("Done");

@@ -37,7 +37,15 @@ void ConcurrentHeap::OnGrown() {
 }
 
 void ConcurrentHeap::Pace(Mutator& self, size_t bytes) {
-  const int64_t delay = cycle_running_ ? policy_.PacingDelay(bytes) : 0;
+  constexpr int64_t kStartDelay = 50 * kMicrosecond;
+  int64_t delay = 0;
+  if (cycle_running_) {
+    delay = policy_.PacingDelay(bytes);
+  } else if (policy_.DueCause() != nullptr) {
+    // Until the collector's thread gets a core, nothing else would hold the heap back.
+    thread_.Wake();
+    delay = kStartDelay;
+  }
   if (delay == 0) return;
   Blocking blocking(host(), &self);
   std::this_thread::sleep_for(std::chrono::nanoseconds(delay));
