@@ -71,7 +71,7 @@ int64_t CyclePolicy::PacingDelay(size_t bytes) {
   const int64_t age = now - start_;
   const int64_t remaining = std::max(expected_nanos_ - age, age / 2);
   // Far from the limit too, a starved collector must not let the heap balloon.
-  const size_t budget = std::max(3 * live_, 3 * kMinGrowthBytes / 2);
+  const size_t budget = std::max(3 * live_, 3 * kMinGrowthBytes / 4);
   const size_t free = std::min(Less(FreeBytes(), ReservedCount() * regions_.region_bytes()),
                                Less(budget, allocated_));
   const auto cost =
