@@ -29,6 +29,12 @@ size_t SizeOf(const Graph& graph, const Node& node) {
   return node.info().size + gc::AlignObjectSize(graph.CasesOf(node).size() * case_bytes);
 }
 
+std::vector<bool> LoopHeadLabels(const Graph& graph) {
+  std::vector<bool> is_loop_head(graph.label_count);
+  for (const LoopHead& loop : graph.loops) is_loop_head[loop.label] = true;
+  return is_loop_head;
+}
+
 // A node that becomes an instruction.
 struct Placed {
   const Node* node;
@@ -108,8 +114,7 @@ void WriteInstruction(const Graph& graph, const Placed& placed, Handler handler,
 }  // namespace
 
 void PrepareForEncoding(Graph& graph) {
-  std::vector<bool> is_loop_head(graph.label_count);
-  for (const LoopHead& loop : graph.loops) is_loop_head[loop.label] = true;
+  const std::vector<bool> is_loop_head = LoopHeadLabels(graph);
   std::vector<bool> is_behind(graph.label_count);
   std::vector<size_t> crowded;
   bool follows_entry = true;
@@ -131,8 +136,7 @@ void PrepareForEncoding(Graph& graph) {
 
 Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handler> handlers,
              bool joins_runs, Metaspace& space, Arena& arena) {
-  std::vector<bool> is_loop_head(graph.label_count);
-  for (const LoopHead& loop : graph.loops) is_loop_head[loop.label] = true;
+  const std::vector<bool> is_loop_head = LoopHeadLabels(graph);
   std::vector<uint32_t> labels(graph.label_count);
   std::vector<Placed> placed;
   placed.reserve(graph.nodes.size());
