@@ -1,11 +1,11 @@
 runtime_sources = files(
-  'vm.cc',
-  'text.cc',
-  'heap_host.cc',
-  'check.cc',
-  'calls.cc',
   'boot.cc',
+  'calls.cc',
+  'check.cc',
+  'heap_host.cc',
   'option_parser.cc',
+  'text.cc',
+  'vm.cc',
 )
 subdir('capi')
 subdir('classfile')

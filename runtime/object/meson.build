@@ -1,10 +1,10 @@
 runtime_sources += files(
-  'strings.cc',
-  'string_table.cc',
-  'metaspace.cc',
-  'fields.cc',
-  'exceptions.cc',
-  'class.cc',
-  'backtrace.cc',
   'allocation.cc',
+  'backtrace.cc',
+  'class.cc',
+  'exceptions.cc',
+  'fields.cc',
+  'metaspace.cc',
+  'string_table.cc',
+  'strings.cc',
 )
