@@ -34,6 +34,8 @@ add_project_arguments(
 
 add_project_arguments('-Wno-unused-parameter', '-Wno-missing-field-initializers', language: 'c')
 
+subdir('tools/sanitizers')
+
 root_inc = include_directories('.')
 threads_dep = dependency('threads')
 

@@ -27,7 +27,7 @@ interp_lib = static_library('gangway_interp', interp_support_sources, 'exec/hand
   cpp_pch: precompiled_header,
   dependencies: runtime_dep,
   # Java's square root of a negative number sets no errno.
-  cpp_args: ['-fno-math-errno'],
+  cpp_args: ['-fno-math-errno', handler_args],
   override_options: ['optimization=2'],
 )
 interp_dep = declare_dependency(link_with: interp_lib, dependencies: runtime_dep)

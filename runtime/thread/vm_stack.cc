@@ -9,6 +9,7 @@
 
 #include "gc/core/reservation.h"
 #include "runtime/thread/lifecycle.h"
+#include "runtime/thread/sanitizer_fiber.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -50,6 +51,27 @@ constexpr size_t kMiddle = kGuardBytes + kReserveBytes + kRecursionBytes + kPage
 #endif
 }
 
+// Lies at the far end of the reserve, where only a sanitized build touches it.
+SanitizerFiber& FiberOf(char* mapping) {
+  return *reinterpret_cast<SanitizerFiber*>(mapping + kGuardBytes);
+}
+
+// From the caller's stack to the one in `mapping`, until that switches out.
+[[gnu::always_inline]] inline transfer_t SwitchIn(char* mapping, void* to, void* data) {
+  FiberOf(mapping).BeforeEntering();
+  transfer_t back = Switch(to, data);
+  FiberOf(mapping).AfterLeaving();
+  return back;
+}
+
+// And the other way. Gives the context of whoever switches in next.
+[[gnu::always_inline]] inline void* SwitchOut(char* mapping, void* to, void* data) {
+  FiberOf(mapping).BeforeLeaving();
+  transfer_t back = Switch(to, data);
+  FiberOf(mapping).AfterEntering();
+  return back.fctx;
+}
+
 // The word at the C stack's base, from any address in that page.
 JavaThread** OwnerSlot(uintptr_t address) {
   return reinterpret_cast<JavaThread**>(address - address % kPageBytes + kMiddle % kPageBytes) - 1;
@@ -58,6 +80,7 @@ JavaThread** OwnerSlot(uintptr_t address) {
 }  // namespace
 
 VmStack::~VmStack() {
+  if (own_context_ != nullptr) FiberOf(mapping_).Destroy();
   // A spare stack is not charged, so only one that never grew may become one.
   bool kept = thread_.counts_as_guest && charged_bytes_ == 2 * kStepBytes &&
               thread_.vm().starter().KeepStack({mapping_, mapping_bytes_});
@@ -89,19 +112,21 @@ bool VmStack::Reserve(size_t java_bytes) {
   java_limit_ = java_base_ + (kStepBytes - kSlackBytes) / sizeof(Slot);
   c_limit_ = reinterpret_cast<uintptr_t>(middle) - kStepBytes;
   *OwnerSlot(reinterpret_cast<uintptr_t>(middle)) = &thread_;
+  FiberOf(mapping_).Create(mapping_ + kGuardBytes, kMiddle - kGuardBytes);
   own_context_ = make_fcontext(middle - sizeof(void*), kMiddle - kGuardBytes, RunJobs);
   return true;
 }
 
 void VmStack::RunJobs(transfer_t first) {
   auto& stack = *static_cast<VmStack*>(first.data);
+  FiberOf(stack.mapping_).AfterEntering();
   stack.caller_context_ = first.fctx;
   // Each stack keeps its own rounding and flush-to-zero modes, and Java needs the standard ones.
   std::fesetenv(FE_DFL_ENV);
   for (;;) {
     (*stack.job_)();
     stack.job_ = nullptr;
-    stack.caller_context_ = Switch(stack.caller_context_, nullptr).fctx;
+    stack.caller_context_ = SwitchOut(stack.mapping_, stack.caller_context_, nullptr);
   }
 }
 
@@ -135,8 +160,8 @@ bool VmStack::Run(absl::FunctionRef<void()> job) {
 }
 
 bool VmStack::Resume() {
-  transfer_t back = Switch(own_context_, this);
-  for (; back.data != nullptr; back = Switch(back.fctx, this)) {
+  transfer_t back = SwitchIn(mapping_, own_context_, this);
+  for (; back.data != nullptr; back = SwitchIn(mapping_, back.fctx, this)) {
     (*static_cast<absl::FunctionRef<void()>*>(back.data))();
   }
   own_context_ = back.fctx;
@@ -144,7 +169,7 @@ bool VmStack::Resume() {
 }
 
 void VmStack::RunOnCaller(absl::FunctionRef<void()> errand) {
-  caller_context_ = Switch(caller_context_, &errand).fctx;
+  caller_context_ = SwitchOut(mapping_, caller_context_, &errand);
 }
 
 void VmStack::RunOn(VmStack& lender, absl::FunctionRef<void()> job) {
@@ -155,6 +180,6 @@ void VmStack::RunOn(VmStack& lender, absl::FunctionRef<void()> job) {
   c_limit_ = own_limit;
 }
 
-void VmStack::Suspend() { caller_context_ = Switch(caller_context_, nullptr).fctx; }
+void VmStack::Suspend() { caller_context_ = SwitchOut(mapping_, caller_context_, nullptr); }
 
 }  // namespace gangway

@@ -1,0 +1,26 @@
+# Flags of the sanitized builds, which need Clang. See docs/testing.md.
+sanitizer = {'address,undefined': 'asan', 'thread': 'tsan'}.get(get_option('b_sanitize'), '')
+handler_args = []
+
+if sanitizer != ''
+  add_project_arguments('-gline-tables-only', '-fno-omit-frame-pointer', language: ['c', 'cpp'])
+  add_project_arguments('-Xclang', '-fno-pch-timestamp', language: 'cpp')
+endif
+
+if sanitizer == 'asan'
+  # A copy has the same path from every build folder, which lets them share a compiler cache.
+  foreach list : ['coverage.txt', 'unchecked.txt']
+    configure_file(input: list, output: list, copy: true)
+  endforeach
+  add_project_arguments(
+    '-D_GLIBCXX_ASSERTIONS',
+    '-fsanitize=float-cast-overflow,fuzzer-no-link',
+    '-fsanitize-coverage-allowlist=tools/sanitizers/coverage.txt',
+    '-fsanitize-ignorelist=tools/sanitizers/unchecked.txt',
+    language: 'cpp',
+  )
+  add_project_arguments('-fno-sanitize-recover=all', language: ['c', 'cpp'])
+elif sanitizer == 'tsan'
+  # A hook at a handler's exit would cost it its tail call.
+  handler_args += ['-mllvm', '-tsan-instrument-func-entry-exit=0']
+endif
