@@ -109,11 +109,6 @@ bool DefineModule(JavaThread& thread, Handle object, std::string_view version,
   return true;
 }
 
-Module* ModuleOfObject(JavaThread& thread, Object* module) {
-  auto offset = GetField<MetaOffset>(thread, module, thread.fields().module_data);
-  return offset == 0 ? nullptr : &thread.Metadata<Module>(offset);
-}
-
 Object* ModuleObjectOf(JavaThread& thread, const Class& type) {
   if (thread.universe().base_module == nullptr) return nullptr;
   if (const Module* module = ModuleOf(type)) return GetRoot(thread, module->object);

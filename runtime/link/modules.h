@@ -13,8 +13,6 @@ namespace gangway {
 // Module.defineModule0. Package names have slashes.
 [[nodiscard]] bool DefineModule(JavaThread& thread, Handle module, std::string_view version,
                                 std::string_view location, std::span<const std::string> packages);
-// Null for an unnamed module.
-Module* ModuleOfObject(JavaThread& thread, Object* module);
 // The java.lang.Module of a class; null early in boot.
 Object* ModuleObjectOf(JavaThread& thread, const Class& type);
 

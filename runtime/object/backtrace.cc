@@ -98,12 +98,6 @@ void RefillBacktrace(JavaThread& thread, Object* throwable) {
   SetField<int32_t>(thread, throwable, thread.fields().throwable_depth, depth);
 }
 
-Object* NewBacktrace(JavaThread& thread, std::span<const StackFrame> frames) {
-  Object* backtrace = NewBacktraceOrNull(thread, frames);
-  if (backtrace == nullptr) return ThrowHeapExhausted(thread, frames.size_bytes());
-  return backtrace;
-}
-
 std::span<const StackFrame> FramesOfBacktrace(JavaThread& thread, Object* backtrace) {
   std::span<const StackFrame> frames = EntriesOf(thread, backtrace);
   while (!frames.empty() && frames.back().method == 0) frames = frames.first(frames.size() - 1);

@@ -24,7 +24,6 @@ inline constexpr size_t kMaxBacktraceDepth = 1024;
 void FillInBacktrace(JavaThread& thread, Handle throwable);
 // Fills a throwable whose backtrace was allocated in advance, as far as it has room.
 void RefillBacktrace(JavaThread& thread, Object* throwable);
-Object* NewBacktrace(JavaThread& thread, std::span<const StackFrame> frames);
 // Valid until the next safepoint. Empty for null.
 std::span<const StackFrame> FramesOfBacktrace(JavaThread& thread, Object* backtrace);
 // Whether the frame that threw is missing, as a hidden one is.

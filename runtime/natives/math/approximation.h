@@ -15,7 +15,6 @@ inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 inline int32_t Top(double x) {
   return static_cast<int32_t>(std::bit_cast<uint64_t>(x) >> 32 & 0x7fffffff);
 }
-inline double FromTop(int32_t top) { return std::bit_cast<double>(int64_t{top} << 32); }
 // The leading 21 bits, whose square is exact.
 inline double Head(double x) {
   return std::bit_cast<double>(std::bit_cast<uint64_t>(x) >> 32 << 32);
