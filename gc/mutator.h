@@ -26,6 +26,9 @@ class Mutator {
     return start;
   }
 
+  // Since it was attached. For its own thread, or one that has stopped it.
+  uint64_t allocated_bytes() const { return claimed_bytes - (tlab_end - tlab_top); }
+
   // Call after every stop or blocking call, before touching a root: a
   // concurrent collector may have begun a phase without seeing this stack.
   // Whoever has stopped a mutator calls it too, before reading that one's roots.
@@ -60,6 +63,7 @@ class Mutator {
   PointerBuffer* satb_buffer = nullptr;
   PointerBuffer* young_card_buffer = nullptr;
   PointerBuffer* dirty_card_buffer = nullptr;
+  uint64_t claimed_bytes = 0;
   uint32_t tlab_bytes = 0;
   uint32_t tlab_waste_limit = 0;
   uint32_t critical_depth = 0;

@@ -124,6 +124,7 @@ char* CollectedHeap::AllocateRegular(Mutator& self, size_t bytes) {
   const Block block = AllocateNewTlab(self, bytes, desired);
   if (!block) return nullptr;
   if (!block.zeroed) std::memset(block.start, 0, block.bytes);
+  self.claimed_bytes += refill ? block.bytes : bytes;
   if (refill) {
     self.tlab_top = block.start + bytes;
     self.tlab_end = block.start + block.bytes;
@@ -141,6 +142,7 @@ char* CollectedHeap::AllocateHumongous(Mutator& self, size_t bytes) {
       if (!region.zeroed) std::memset(region.bottom, 0, region.used());
     }
   }
+  self.claimed_bytes += bytes;
   regions_.Publish(run);
   OnHumongousAllocated(run);
   return head->bottom;

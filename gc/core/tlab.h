@@ -38,6 +38,7 @@ inline size_t NextTlabBytes(Mutator& self, size_t object_bytes, size_t region_by
 
 inline void RetireTlab(Mutator& mutator) {
   ObjectModel::Fill(mutator.tlab_top, mutator.tlab_end);
+  mutator.claimed_bytes = mutator.allocated_bytes();
   mutator.tlab_top = mutator.tlab_end = nullptr;
 }
 

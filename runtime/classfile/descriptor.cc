@@ -46,6 +46,21 @@ std::string_view KeywordOf(BasicType type) {
   return kKeywords[static_cast<int>(type)];
 }
 
+std::string_view BoxOf(BasicType type) {
+  static constexpr std::string_view kBoxes[] = {
+      "java/lang/Void",      "java/lang/Boolean", "java/lang/Byte",
+      "java/lang/Character", "java/lang/Short",   "java/lang/Integer",
+      "java/lang/Long",      "java/lang/Float",   "java/lang/Double"};
+  return kBoxes[static_cast<int>(type)];
+}
+
+BasicType TypeBoxedBy(std::string_view class_name) {
+  for (const char letter : std::string_view("IJDZCFBS")) {
+    if (class_name == BoxOf(TypeOf(letter))) return TypeOf(letter);
+  }
+  return BasicType::kReference;
+}
+
 // A class name may hold a ')', so the parameters have to be walked.
 std::string_view ReturnDescriptor(std::string_view method_descriptor) {
   size_t offset = 2;

@@ -56,6 +56,18 @@ constexpr char DescriptorOf(BasicType type) { return "VZBCSIJFDL"[static_cast<in
 // "int", "void" and so on; "reference" for a reference.
 std::string_view KeywordOf(BasicType type);
 
+// "java/lang/Integer" for kInt, and so on. `type` is no reference.
+std::string_view BoxOf(BasicType type);
+// The inverse for the eight primitive types; kReference for any other class.
+BasicType TypeBoxedBy(std::string_view class_name);
+
+// Whether an identity or widening conversion (JLS 5.1.2) leads to the primitive type `to`.
+constexpr bool Widens(BasicType from, BasicType to) {
+  using enum BasicType;
+  if (from == to) return true;
+  return from > kBoolean && from < to && (to >= kInt || (from == kByte && to == kShort));
+}
+
 // Local variables or stack slots that a value takes in bytecode.
 constexpr int SlotCount(BasicType type) {
   if (type == BasicType::kVoid) return 0;

@@ -18,6 +18,7 @@
 #include "gc/mutator.h"
 #include "runtime/object/slot.h"
 #include "runtime/object/universe.h"
+#include "runtime/thread/cpu_clock.h"
 #include "runtime/thread/vm_stack.h"
 
 struct pollfd;  // NOLINT(readability-identifier-naming)
@@ -159,6 +160,8 @@ class JavaThread : public gc::Mutator {
   // How often it has queued for a monitor, and how often it has waited, slept or parked.
   uint32_t blocked_count = 0;
   uint32_t waited_count = 0;
+  // Unset for a task, which has no OS thread of its own.
+  CpuClock cpu_clock;
 
  private:
   // In BlockOn, the state is kPolling plus the descriptor that wakes the thread.

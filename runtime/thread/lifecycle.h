@@ -71,6 +71,7 @@ class ThreadStarter {
   std::atomic<int32_t> live_threads{0};
   std::atomic<int32_t> peak_threads{0};
   std::atomic<int64_t> total_threads{0};
+  std::atomic<uint64_t> allocated_by_ended_threads{0};
 
  private:
   // Empty when the calling thread is to end.
