@@ -50,7 +50,8 @@ enum class PartId : uint8_t {
   kZip,
   kClassPath,
   kConstraints,
-  kManagement,
+  kPoolBeans,
+  kCollectorBeans,
   kDiagnostics,
   kCount,
 };

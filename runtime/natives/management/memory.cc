@@ -45,7 +45,7 @@ std::span<const std::string_view> CollectorNames(gc::Collector collector) {
 
 // What the beans need beyond the service's totals. The heap's pools come first, then the metaspace.
 struct Management : VmPart {
-  static constexpr PartId kId = PartId::kManagement;
+  static constexpr PartId kId = PartId::kPoolBeans;
   explicit Management(Vm& /*vm*/) {}
 
   void RaisePeak(size_t pool, const gc::PoolUsage& usage) {
