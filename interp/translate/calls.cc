@@ -47,6 +47,7 @@ void MethodBuilder::Call(const Decoded& bytecode) {
   if (!translation_.optimizes()) return EmitCall(shape, {});
 
   std::optional<Binding> binding = TryBind(bytecode);
+  graph_.work += translation_.root.code->sites.size() * translation_.generation;
   CallProfile profile = ProfileOfCall(translation_.thread, translation_.root, method_, bci_);
   if (binding && (binding->op == Op::kCallVirtual || binding->op == Op::kCallInterface)) {
     Class* receiver = stack_.Top(shape.slots)[0].exact_class;

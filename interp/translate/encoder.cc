@@ -130,8 +130,15 @@ void PrepareForEncoding(Graph& graph) {
     }
     follows_entry = node.op == Op::kLabel && is_loop_head[node.label];
   }
-  for (auto i = crowded.rbegin(); i != crowded.rend(); ++i)
-    graph.nodes.insert(graph.nodes.begin() + static_cast<ptrdiff_t>(*i), Node{});
+  // Puts a nop before each of those, moving every node once.
+  size_t end = graph.nodes.size();
+  graph.nodes.resize(end + crowded.size());
+  for (Node* nodes = graph.nodes.data(); !crowded.empty(); crowded.pop_back()) {
+    size_t start = crowded.back();
+    std::copy_backward(nodes + start, nodes + end, nodes + end + crowded.size());
+    nodes[start + crowded.size() - 1] = Node{};
+    end = start;
+  }
 }
 
 Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handler> handlers,

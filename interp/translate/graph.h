@@ -82,6 +82,8 @@ struct Graph {
   std::vector<InlineScope> scopes;
   std::vector<LoopHead> loops;
   Label label_count = 0;
+  // About one for each operand, handler or site that its making has looked at.
+  size_t work = 0;
   int argument_slots = 0;
   int frame_slots = 0;
   // Holds the mirror of a class that can be unloaded, from the first instruction

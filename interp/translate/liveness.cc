@@ -9,13 +9,24 @@ namespace {
 constexpr size_t kMaxMemory = size_t{4} << 20;
 constexpr size_t kMaxWork = size_t{200} << 20;
 
+size_t WordsOfFrame(const Graph& graph) {
+  return (graph.argument_slots + graph.frame_slots + 63) / 64;
+}
+
+size_t WordsOfState(const Graph& graph) {
+  return (graph.nodes.size() + size_t{2} * graph.label_count) * WordsOfFrame(graph);
+}
+
 }  // namespace
 
-Liveness::Liveness(const Graph& graph)
-    : graph_(graph), words_((graph.argument_slots + graph.frame_slots + 63) / 64) {}
+size_t Liveness::BytesFor(const Graph& graph) {
+  return std::min(WordsOfState(graph), kMaxMemory) * sizeof(uint64_t);
+}
+
+Liveness::Liveness(const Graph& graph) : graph_(graph), words_(WordsOfFrame(graph)) {}
 
 bool Liveness::Solve() {
-  if ((graph_.nodes.size() + size_t{2} * graph_.label_count) * words_ > kMaxMemory) return false;
+  if (WordsOfState(graph_) > kMaxMemory) return false;
   at_labels_.assign(size_t{2} * graph_.label_count * words_, 0);
   references_.resize(graph_.nodes.size() * words_);
   useless_.resize(graph_.nodes.size());

@@ -16,6 +16,9 @@ class Liveness {
  public:
   explicit Liveness(const Graph& graph);
 
+  // What Solve would take, at most.
+  static size_t BytesFor(const Graph& graph);
+
   // False when the method would take unreasonable time or memory.
   [[nodiscard]] bool Solve();
 

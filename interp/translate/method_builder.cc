@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "interp/translate/liveness.h"
 #include "runtime/natives/registry.h"
 
 namespace gangway::interp {
@@ -12,6 +13,9 @@ using classfile::SlotCount;
 
 // Far beyond what 64 KiB of bytecode needs, unless its subroutines or handlers multiply.
 constexpr size_t kMaxNodes = 400'000;
+constexpr size_t kMaxWork = size_t{1} << 27;
+constexpr size_t kMaxBytes = size_t{128} << 20;
+constexpr size_t kWorkPerSizeCheck = 128;
 constexpr int kMaxFrameSlots = 32'000;
 // A larger frame checks for its own room. The rest of the slack is for the
 // arguments and the frame of a call from C++.
@@ -166,6 +170,7 @@ Origin MethodBuilder::Here() {
 uint32_t MethodBuilder::FindCatches() {
   auto first = static_cast<uint32_t>(graph_.catches.size());
   uint32_t rest = body_catch_;
+  graph_.work += code_.handler_count();
   for (size_t i = 0; i < code_.handler_count(); ++i) {
     classfile::ExceptionHandler handler = code_.handler(i);
     if (bci_ < handler.start || bci_ >= handler.end) continue;
@@ -246,17 +251,39 @@ void MethodBuilder::BuildFrom(uint32_t bci) {
     next_bci_ = bci_ + bytecode.length;
     Translate(bytecode);
     if (is_reachable_ && survey_.Is(next_bci_, BytecodeSurvey::kTarget)) GoTo(next_bci_);
-    if (graph_.nodes.size() + graph_.catches.size() + blocks_.size() > kMaxNodes) {
-      translation_.refusal = "its subroutines or exception handlers make it too large";
-    }
+    graph_.work += bytecode.length;
+    if (graph_.work >= translation_.next_size_check) CheckSize();
+  }
+}
+
+void MethodBuilder::CheckSize() {
+  translation_.next_size_check = graph_.work + kWorkPerSizeCheck;
+  // A growing vector is there twice, and the optimiser copies the nodes once more.
+  constexpr size_t kBytesPerBlock = sizeof(Block) + 128;
+  constexpr size_t kBytesPerOpenSubroutine = 64;
+  size_t bytes =
+      3 * graph_.nodes.size() * sizeof(Node) +
+      2 * (std::span(graph_.cases).size_bytes() + std::span(graph_.arguments).size_bytes() +
+           std::span(graph_.catches).size_bytes()) +
+      blocks_.size() * kBytesPerBlock + translation_.kept_operands * sizeof(Operand) +
+      open_subroutines_ * kBytesPerOpenSubroutine + Liveness::BytesFor(graph_);
+  if (graph_.nodes.size() + graph_.catches.size() + blocks_.size() > kMaxNodes) {
+    translation_.refusal = "its subroutines or exception handlers make it too large";
+  } else if (graph_.work > kMaxWork || bytes > kMaxBytes) {
+    translation_.refusal = "it is too complex to translate; split it into smaller methods";
+  } else if (!translation_.scratch.Cover(bytes)) {
+    translation_.refusal = kNoMemory;
   }
 }
 
 MethodBuilder::Block& MethodBuilder::BlockAt(BlockKey key) {
   auto [place, is_new] = blocks_.try_emplace(key);
+  // One switch can make thousands of blocks.
+  if (is_new && translation_.kept_operands != 0) CheckSize();
   if (is_new) {
     place->second.label = graph_.NewLabel();
-    if (!key.is_handler) place->second.stack = stack_.Settled();
+    if (!key.is_handler && translation_.refusal.empty()) place->second.stack = stack_.Settled();
+    translation_.kept_operands += place->second.stack.size();
     pending_.insert(key);
   }
   return place->second;
@@ -311,9 +338,12 @@ MethodBuilder::ReturnAddresses MethodBuilder::OpenSubroutines() const {
 
 void MethodBuilder::JumpWith(const ReturnAddresses& open, uint32_t target) {
   auto [known, is_new] = subroutine_numbers_.try_emplace(open, subroutines_.size() + 1);
-  if (is_new) subroutines_.push_back(&known->first);
-  if (subroutines_.size() * open.size() > kMaxNodes)
-    translation_.refusal = "its subroutines nest in too many ways";
+  if (is_new) {
+    subroutines_.push_back(&known->first);
+    open_subroutines_ += open.size();
+  }
+  graph_.work += open.size();
+  if (open_subroutines_ > kMaxNodes) translation_.refusal = "its subroutines nest in too many ways";
   subroutine_ = open.empty() ? 0 : known->second;
   stack_.Settle();
   emitter_.Emit(Op::kJump, Outside()).label = LabelOf(target);

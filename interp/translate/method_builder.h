@@ -20,12 +20,16 @@
 #include "interp/translate/bytecode_survey.h"
 #include "interp/translate/operand_stack.h"
 #include "interp/translate/profile.h"
+#include "runtime/scratch.h"
 
 namespace gangway::interp {
 
 // How often a Count instruction runs before its method is translated again.
 inline constexpr int32_t kCountToOptimize = 400;
 inline constexpr uint8_t kLastGeneration = 5;
+
+// The refusal of a method that might be translated another time.
+inline constexpr std::string_view kNoMemory = "the memory limit leaves no room to translate it";
 
 // What the builders of one translation share.
 struct Translation {
@@ -36,7 +40,10 @@ struct Translation {
   Method& root;
   uint8_t generation;
   Emitter emitter;
+  Scratch scratch;
   size_t inlined_bytes = 0;
+  size_t kept_operands = 0;    // On the stacks of blocks.
+  size_t next_size_check = 0;  // A value of Graph::work.
   // Why the method cannot be translated; empty while it can.
   std::string_view refusal = {};
 };
@@ -98,6 +105,7 @@ class MethodBuilder {
   void EmitCount();
   void BuildBlocks();
   void BuildFrom(uint32_t bci);
+  void CheckSize();
   Block& BlockAt(BlockKey key);
   Label LabelOf(uint32_t bci);
   bool CanRunOn(uint32_t target) const;
@@ -166,7 +174,8 @@ class MethodBuilder {
   std::set<BlockKey> pending_;
   std::map<ReturnAddresses, uint32_t> subroutine_numbers_;
   std::vector<const ReturnAddresses*> subroutines_;
-  uint32_t subroutine_ = 0;  // An index into subroutines_, counted from 1.
+  size_t open_subroutines_ = 0;  // In all of those.
+  uint32_t subroutine_ = 0;      // An index into subroutines_, counted from 1.
   uint32_t bci_ = 0;
   uint32_t next_bci_ = 0;
   bool is_reachable_ = true;

@@ -25,6 +25,7 @@ int OperandStack::PopRegister(int slots) {
 }
 
 void OperandStack::Settle(int slots) {
+  emitter_.graph().work += slots;
   int home = top() - slots;
   for (Operand& entry : Top(slots)) entry = emitter_.Copy(home++, entry);
 }
@@ -40,6 +41,7 @@ OperandStack::Entries OperandStack::Settled() const {
 }
 
 void OperandStack::Release(int reg) {
+  emitter_.graph().work += entries_.size();
   int home = base_;
   for (Operand& entry : entries_) {
     if (entry.IsIn(reg)) entry = emitter_.Copy(home, entry);

@@ -33,7 +33,8 @@ void MoveColdNodesLast(std::vector<Node>& nodes) {
 // Null with an empty `refusal` when the metaspace is full.
 Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::string_view& refusal) {
   Graph graph;
-  Translation translation{thread, method, generation, Emitter(graph)};
+  Translation translation{thread, method, generation, Emitter(graph),
+                          Scratch(thread.vm().memory())};
   if (method.has_bytecode()) {
     graph.nodes.reserve(std::min<size_t>(method.bytecode().code().size(), 1024) + 8);
     MethodBuilder(translation).Build();
@@ -72,8 +73,11 @@ const Code* TranslateFirst(JavaThread& thread, Method& method) {
   std::string_view refusal;
   Code* code = Translate(thread, method, 0, refusal);
   if (code == nullptr && refusal.empty()) return ThrowOutOfMemory(thread, "Metaspace");
-  if (code == nullptr)
-    return Throw(thread, kVerifyError, Cat("Cannot run '", method.Describe(), "': ", refusal));
+  if (code == nullptr) {
+    std::string message = Cat("Cannot run '", method.Describe(), "': ", refusal);
+    return refusal == kNoMemory ? ThrowOutOfMemory(thread, message)
+                                : Throw(thread, kVerifyError, message);
+  }
   std::lock_guard lock(thread.vm().metadata_mutex());
   if (method.code == nullptr) method.code = code;
   return method.code;

@@ -102,7 +102,7 @@ GW_EXPORT gw_error* gw_string_read(gw_vm* vm, gw_local string, char* buffer, siz
     if (chars.is_latin1() && classfile::IsAscii(bytes)) {
       WriteText(bytes, buffer, capacity, length);
     } else {
-      WriteText(ToUtf8(thread, object), buffer, capacity, length);
+      WriteText(ToWholeUtf8(thread, object), buffer, capacity, length);
     }
     return nullptr;
   });

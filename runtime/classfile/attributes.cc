@@ -130,18 +130,23 @@ bool HasAnnotation(const ConstantPool& pool, const uint8_t* attributes_count,
   return false;
 }
 
-BootstrapMethod BootstrapMethodAt(const ConstantPool& pool, const uint8_t* class_attributes_count,
-                                  uint16_t index) {
-  ByteReader in(FindAttribute(pool, class_attributes_count, "BootstrapMethods")
+std::vector<uint32_t> FindBootstrapMethods(const ConstantPool& pool, const uint8_t* bytes,
+                                           uint32_t class_attributes) {
+  ByteReader in(FindAttribute(pool, bytes + class_attributes, "BootstrapMethods")
                     .value_or(std::span<const uint8_t>()));
-  in.Skip(2);
-  for (int i = 0; i < index; ++i) {
+  std::vector<uint32_t> offsets(in.U16());
+  for (uint32_t& offset : offsets) {
+    offset = static_cast<uint32_t>(in.position() - bytes);
     in.Skip(2);
     in.Skip(size_t{in.U16()} * 2);
   }
-  BootstrapMethod method{.handle = in.U16()};
-  method.arguments.resize(in.U16());
-  for (uint16_t& argument : method.arguments) argument = in.U16();
+  return offsets;
+}
+
+BootstrapMethod BootstrapMethodAt(const uint8_t* entry) {
+  BootstrapMethod method{ReadU16(entry), std::vector<uint16_t>(ReadU16(entry + 2))};
+  for (size_t i = 0; i < method.arguments.size(); ++i)
+    method.arguments[i] = ReadU16(entry + 4 + 2 * i);
   return method;
 }
 

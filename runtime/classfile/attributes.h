@@ -69,9 +69,10 @@ struct BootstrapMethod {
   std::vector<uint16_t> arguments;
 };
 
-// `index` is the Owner() of a dynamic constant or call site.
-BootstrapMethod BootstrapMethodAt(const ConstantPool& pool, const uint8_t* class_attributes_count,
-                                  uint16_t index);
+// Where each of a class's bootstrap methods lies in `bytes`, by the Owner() of its users.
+std::vector<uint32_t> FindBootstrapMethods(const ConstantPool& pool, const uint8_t* bytes,
+                                           uint32_t class_attributes);
+BootstrapMethod BootstrapMethodAt(const uint8_t* entry);
 
 }  // namespace gangway::classfile
 

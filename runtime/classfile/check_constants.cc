@@ -123,12 +123,22 @@ bool FormatChecker::CheckMemberReference(uint32_t index, bool is_method) {
   return is_method ? CheckMethodSignature(name, descriptor) : CheckFieldSignature(name, descriptor);
 }
 
+// Loading and linking read a signature anew for each member and reference that has it.
+bool FormatChecker::CountSignature(uint16_t name, uint16_t descriptor) {
+  constexpr size_t kMostSignatureBytes = size_t{64} << 20;
+  signature_bytes_ += pool_.Utf8(name).size() + pool_.Utf8(descriptor).size();
+  return signature_bytes_ <= kMostSignatureBytes ||
+         Fail("Names and descriptors, counted at each use, exceed 64 MiB");
+}
+
 bool FormatChecker::CheckFieldSignature(uint16_t name, uint16_t descriptor) {
-  return ExpectText(name, Use::kFieldName) && ExpectText(descriptor, Use::kFieldDescriptor);
+  return ExpectText(name, Use::kFieldName) && ExpectText(descriptor, Use::kFieldDescriptor) &&
+         CountSignature(name, descriptor);
 }
 
 bool FormatChecker::CheckMethodSignature(uint16_t name, uint16_t descriptor) {
-  if (!ExpectText(name, Use::kMethodName) || !ExpectText(descriptor, Use::kMethodDescriptor))
+  if (!ExpectText(name, Use::kMethodName) || !ExpectText(descriptor, Use::kMethodDescriptor) ||
+      !CountSignature(name, descriptor))
     return false;
   const std::string_view text = pool_.Utf8(name);
   const Text& type = texts_[descriptor];

@@ -69,6 +69,7 @@ class FormatChecker {
   bool CheckMemberReference(uint32_t index, bool is_method);
   bool CheckFieldSignature(uint16_t name, uint16_t descriptor);
   bool CheckMethodSignature(uint16_t name, uint16_t descriptor);
+  bool CountSignature(uint16_t name, uint16_t descriptor);
   bool CheckMethodHandle(uint32_t index);
   bool Expect(uint32_t index, Tag tag);
   bool ExpectOrZero(uint32_t index, Tag tag) { return index == 0 || Expect(index, tag); }
@@ -117,6 +118,7 @@ class FormatChecker {
   uint32_t max_locals_ = 0;
 
   uint32_t bootstrap_count_ = 0;
+  size_t signature_bytes_ = 0;
 };
 
 }  // namespace gangway::classfile

@@ -165,7 +165,7 @@ bool CheckFinalMethods(JavaThread& thread, const Class& type) {
       if (!fixed.Is(kAccFinal) || fixed.is_static() || fixed.is_private()) continue;
       if (!fixed.Is(kAccPublic | kAccProtected) && !InSamePackage(type, *super)) continue;
       if (!thread.Poll()) return false;
-      const Method* own = type.FindMethod(fixed.name(), fixed.descriptor());
+      const Method* own = type.FindMethodLike(fixed);
       if (own == nullptr || own->is_static() || own->is_private()) continue;
       return Throw(thread, kIncompatibleClassChangeError,
                    Cat("class ", type.JavaName(), " overrides final method ", super->JavaName(),

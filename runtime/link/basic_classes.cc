@@ -13,10 +13,10 @@ bool AddPrimitiveType(JavaThread& thread, BasicType primitive) {
   constexpr uint16_t kAccess =
       classfile::kAccPublic | classfile::kAccFinal | classfile::kAccAbstract;
   Class* type =
-      NewClass(thread, {boot, boot, nullptr, {}}, classfile::KeywordOf(primitive), kAccess, 0);
+      NewClass(thread, {boot, boot, boot.arena, universe.object_class->package, nullptr, {}},
+               classfile::KeywordOf(primitive), kAccess, 0);
   if (type == nullptr) return false;
   type->type = primitive;
-  type->package = universe.object_class->package;
   type->state = Class::State::kInitialized;
   AddToOwner(*type);
   universe.basic_classes[static_cast<size_t>(primitive)] = type;

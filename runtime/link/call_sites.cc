@@ -99,8 +99,7 @@ bool IsDynamic(const Class& from, uint16_t index) {
 Method* TryDynamicShortCut(JavaThread& thread, Method& caller, uint16_t index, Local& appendix) {
   Class& from = *caller.holder;
   const classfile::ConstantPool pool = from.pool();
-  const classfile::BootstrapMethod bootstrap =
-      classfile::BootstrapMethodAt(pool, from.attributes(), pool.Owner(index));
+  const classfile::BootstrapMethod bootstrap = from.BootstrapMethodOf(index);
   const uint16_t member = pool.MemberOfHandle(bootstrap.handle);
   if (pool.KindOfHandle(bootstrap.handle) != classfile::HandleKind::kInvokeStatic ||
       pool.tag(member) != Tag::kMethodRef) {
@@ -126,12 +125,6 @@ Method* TryShortCut(JavaThread& thread, Method& caller, uint32_t bci, uint16_t i
                        : LinkVarHandleAccess(thread, caller, bci, index, appendix);
   if (target == nullptr && IsPending(thread, kLinkageError)) thread.TakeException();
   return target;
-}
-
-LinkedSite* FindListed(const Method& caller, uint32_t key) {
-  LinkedSite* site = caller.linked_sites;
-  while (site != nullptr && site->bci != key) site = site->next;
-  return site;
 }
 
 const LinkedSite* FindShared(JavaThread& thread, const Class& from, uint16_t index) {
@@ -160,11 +153,8 @@ const LinkedSite* Share(JavaThread& thread, Class& from, uint16_t index, const L
 // Gives the entry that was listed first under `key`.
 const LinkedSite& List(JavaThread& thread, Method& caller, uint32_t key, LinkedSite& site) {
   const std::lock_guard lock(thread.vm().metadata_mutex());
-  if (const LinkedSite* first = FindListed(caller, key)) return *first;
-  site.bci = key;
-  site.next = caller.linked_sites;
-  caller.linked_sites = &site;
-  return site;
+  site.key = key;
+  return caller.linked_sites.Add(site);
 }
 
 uint64_t FailureKey(JavaThread& thread, const Method& caller, uint32_t key) {
@@ -173,7 +163,7 @@ uint64_t FailureKey(JavaThread& thread, const Method& caller, uint32_t key) {
 
 const LinkedSite* Outcome(JavaThread& thread, Method& caller, const LinkedSite& site) {
   if (site.target != nullptr) return &site;
-  if (RethrowFailure(thread, *caller.holder, FailureKey(thread, caller, site.bci))) return nullptr;
+  if (RethrowFailure(thread, *caller.holder, FailureKey(thread, caller, site.key))) return nullptr;
   return Throw(thread, kBootstrapMethodError, "this call site failed to link before");
 }
 
@@ -190,7 +180,7 @@ const LinkedSite* ListFailure(JavaThread& thread, Method& caller, uint32_t key) 
 }
 
 const LinkedSite* Link(JavaThread& thread, Method& caller, uint32_t key, uint16_t index) {
-  if (const LinkedSite* site = FindListed(caller, key)) return Outcome(thread, caller, *site);
+  if (const LinkedSite* site = caller.linked_sites.Find(key)) return Outcome(thread, caller, *site);
   Class& from = *caller.holder;
   const bool dynamic = IsDynamic(from, index);
   Local appendix(thread);
@@ -235,7 +225,7 @@ Polymorphic ClassifyCall(const Class& from, uint16_t index) {
 
 const LinkedSite* FindLinkedSite(JavaThread& thread, const Method& caller, uint32_t bci,
                                  uint16_t index) {
-  if (const LinkedSite* site = FindListed(caller, bci)) {
+  if (const LinkedSite* site = caller.linked_sites.Find(bci)) {
     return site->target == nullptr ? nullptr : site;
   }
   return FindShared(thread, *caller.holder, index);

@@ -5,9 +5,9 @@
 
 #include "runtime/link/dispatch.h"
 #include "runtime/link/field_layout.h"
-#include "runtime/link/modules.h"
 #include "runtime/natives/registry.h"
 #include "runtime/object/fields.h"
+#include "runtime/object/member_index.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -38,11 +38,6 @@ std::vector<const KnownField*> KnownFieldsOf(const Class& type) {
   return known;
 }
 
-// Null when the metaspace is full.
-const char* CopyText(Metaspace& space, Class& type, std::string_view text) {
-  return space.Copy<char>(type.owner->arena, text);
-}
-
 void Describe(Member& member, Class& holder, std::string_view name, std::string_view descriptor,
               uint16_t access) {
   member.holder = &holder;
@@ -60,13 +55,13 @@ void Describe(Member& member, Class& holder, const MemberInfo& info) {
   member.attributes_offset = info.attributes;
 }
 
-bool AddFields(JavaThread& thread, Class& type, const ClassFile& file) {
+bool AddFields(JavaThread& thread, Arena& arena, Class& type, const ClassFile& file) {
   Metaspace& space = thread.vm().metaspace();
   std::vector<const KnownField*> known = KnownFieldsOf(type);
   size_t count = file.fields.size() + std::ranges::count_if(known, [](auto* f) {
                    return !f->injected_descriptor.empty();
                  });
-  Field* field = space.New<Field>(type.owner->arena, count);
+  Field* field = MemberIndex<Field>::Allocate(space, arena, count);
   if (field == nullptr) return false;
   type.fields = std::span(field, count);
   for (const MemberInfo& info : file.fields) {
@@ -76,14 +71,15 @@ bool AddFields(JavaThread& thread, Class& type, const ClassFile& file) {
   for (const KnownField* injected : known) {
     std::string_view descriptor = injected->injected_descriptor;
     if (descriptor.empty()) continue;
-    const char* text = CopyText(space, type, Cat(injected->name, descriptor));
+    const char* text = space.Copy<char>(arena, Cat(injected->name, descriptor));
     if (text == nullptr) return false;
     size_t length = injected->name.size();
     Describe(*field, type, {text, length}, {text + length, descriptor.size()},
              classfile::kAccPrivate | classfile::kAccSynthetic);
     (field++)->injected = true;
   }
-  if (!LayOutInstance(thread, type)) return false;
+  MemberIndex(type.fields.get()).Sort();
+  if (!LayOutInstance(thread, arena, type)) return false;
   for (const KnownField* each : known)
     thread.universe().fields.*each->offset = LibraryField(type, each->name).offset;
   return true;
@@ -107,8 +103,8 @@ uint16_t AnnotatedFlags(const Method& method) {
   return flags;
 }
 
-bool AddMethods(Metaspace& space, Class& type, const ClassFile& file) {
-  Method* method = space.New<Method>(type.owner->arena, file.methods.size());
+bool AddMethods(Metaspace& space, Arena& arena, Class& type, const ClassFile& file) {
+  Method* method = MemberIndex<Method>::Allocate(space, arena, file.methods.size());
   if (method == nullptr) return false;
   type.methods = std::span(method, file.methods.size());
   for (const MemberInfo& info : file.methods) {
@@ -122,6 +118,7 @@ bool AddMethods(Metaspace& space, Class& type, const ClassFile& file) {
       type.flags |= Class::kHasDefaultMethods;
     ++method;
   }
+  MemberIndex(type.methods.get()).Sort();
   if (const Method* finalizer = type.FindMethod("finalize", "()V");
       finalizer != nullptr && !finalizer->is_static()) {
     bool does_nothing = finalizer->has_bytecode() && finalizer->bytecode().code().size() == 1;
@@ -138,8 +135,9 @@ std::string HiddenName(JavaThread& thread, std::string_view name) {
   return Cat(name, suffix.data());
 }
 
-bool FinishTables(JavaThread& thread, Class& type) {
-  if (!FillVtable(type) || !BuildItable(thread.vm().metaspace(), type)) return false;
+bool FinishTables(JavaThread& thread, Arena& arena, Class& type) {
+  FillVtable(type);
+  if (!BuildItable(thread.vm().metaspace(), arena, type)) return false;
   const Class* cloneable = thread.universe().cloneable_class;
   if (cloneable != nullptr && type.IsSubtypeOf(*cloneable)) type.flags |= Class::kCloneable;
   return true;
@@ -150,7 +148,7 @@ bool FinishTables(JavaThread& thread, Class& type) {
 Class* NewClass(JavaThread& thread, const ClassPlace& place, std::string_view name, uint16_t access,
                 size_t new_methods) {
   Metaspace& space = thread.vm().metaspace();
-  Arena& arena = place.owner.arena;
+  Arena& arena = place.arena;
   size_t vtable_room = (place.super != nullptr ? place.super->vtable_length : 0) + new_methods;
   void* memory = space.Allocate(arena, sizeof(Class) + vtable_room * sizeof(Rel<Method>));
   auto* interfaces = space.New<Rel<Class>>(arena, place.interfaces.size());
@@ -163,6 +161,7 @@ Class* NewClass(JavaThread& thread, const ClassPlace& place, std::string_view na
   type.access = access;
   type.loader = &place.loader;
   type.owner = &place.owner;
+  type.package = place.package;
   type.super = place.super;
   std::ranges::copy(place.interfaces, interfaces);
   type.interfaces = std::span(interfaces, place.interfaces.size());
@@ -179,8 +178,8 @@ Class* NewClass(JavaThread& thread, const ClassPlace& place, std::string_view na
 
 Class* BuildClass(JavaThread& thread, const ClassPlace& place, const ClassFile& file,
                   std::span<const uint8_t> bytes, uint16_t flags) {
-  std::string_view name =
-      classfile::ConstantPool(bytes.data(), file.constant_offsets).Text(file.this_class);
+  const classfile::ConstantPool pool(bytes.data(), file.constant_offsets);
+  std::string_view name = pool.Text(file.this_class);
   size_t instance_methods = std::ranges::count_if(file.methods, [](const MemberInfo& method) {
     return (method.access & (classfile::kAccStatic | classfile::kAccPrivate)) == 0;
   });
@@ -190,29 +189,33 @@ Class* BuildClass(JavaThread& thread, const ClassPlace& place, const ClassFile& 
   if (type == nullptr) return nullptr;
 
   Metaspace& space = thread.vm().metaspace();
-  Arena& arena = place.owner.arena;
+  Arena& arena = place.arena;
   size_t constants = file.constant_offsets.size();
   auto* resolved = space.New<std::atomic<uint32_t>>(arena, constants);
   const uint32_t* offsets = space.Copy<uint32_t>(arena, file.constant_offsets);
   const uint8_t* copy = space.Copy(arena, bytes);
-  type->package = FindOrAddPackage(thread, place.loader, PackageNameOf(name));
-  if (resolved == nullptr || offsets == nullptr || copy == nullptr || type->package == nullptr)
-    return nullptr;
+  if (resolved == nullptr || offsets == nullptr || copy == nullptr) return nullptr;
   type->bytes = std::span(copy, bytes.size());
   type->constant_offsets = std::span(offsets, constants);
+  const auto bootstraps = classfile::FindBootstrapMethods(pool, bytes.data(), file.attributes);
+  if (!bootstraps.empty()) {
+    const uint32_t* kept = space.Copy<uint32_t>(arena, bootstraps);
+    if (kept == nullptr) return nullptr;
+    type->bootstrap_offsets = std::span(kept, bootstraps.size());
+  }
   type->resolved = resolved;
   resolved[file.this_class] = type->id;
   type->flags |= flags;
   type->major_version = file.major_version;
   type->this_index = file.this_class;
   type->attributes_offset = file.attributes;
-  return AddFields(thread, *type, file) && AddMethods(space, *type, file) &&
-                 FinishTables(thread, *type)
+  return AddFields(thread, arena, *type, file) && AddMethods(space, arena, *type, file) &&
+                 FinishTables(thread, arena, *type)
              ? type
              : nullptr;
 }
 
-Class* BuildArrayClass(JavaThread& thread, Class& component) {
+Class* BuildArrayClass(JavaThread& thread, Arena& arena, Class& component) {
   const Universe& universe = thread.universe();
   std::string name = component.is_primitive() ? Cat("[", classfile::DescriptorOf(component.type))
                      : component.is_array()   ? Cat("[", component.name())
@@ -220,18 +223,18 @@ Class* BuildArrayClass(JavaThread& thread, Class& component) {
   std::array<Class*, 2> interfaces = {universe.cloneable_class, universe.serializable_class};
   uint16_t access =
       classfile::kAccFinal | classfile::kAccAbstract | (component.access & classfile::kAccPublic);
-  Class* type =
-      NewClass(thread, {*component.loader, *component.owner, universe.object_class, interfaces},
-               name, access, 0);
+  Class* type = NewClass(thread,
+                         {*component.loader, *component.owner, arena, component.package,
+                          universe.object_class, interfaces},
+                         name, access, 0);
   if (type == nullptr) return nullptr;
   type->component = &component;
-  type->package = component.package;
   type->state = Class::State::kInitialized;
   type->shape.kind =
       component.is_primitive() ? gc::ShapeKind::kPrimitiveArray : gc::ShapeKind::kReferenceArray;
   type->shape.element_shift =
       static_cast<uint8_t>(std::countr_zero(SizeOfType(thread, component.type)));
-  return FinishTables(thread, *type) ? type : nullptr;
+  return FinishTables(thread, arena, *type) ? type : nullptr;
 }
 
 }  // namespace gangway

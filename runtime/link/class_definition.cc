@@ -11,6 +11,7 @@
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
+#include "runtime/scratch.h"
 #include "runtime/service/hooks.h"
 #include "runtime/vm.h"
 
@@ -118,6 +119,31 @@ Class* Publish(JavaThread& thread, Class& type, Local& mirror) {
                    ". (", DescribePlace(thread, type), ")"));
 }
 
+// These bound what one look-up of a member or one test of a type can cost.
+bool CheckSize(JavaThread& thread, const Class& type) {
+  constexpr size_t kMostSupertypes = 1024;
+  size_t superclasses = 0;
+  for (const Class* super = type.super; super != nullptr; super = super->super) ++superclasses;
+  std::string_view excess;
+  if (superclasses > kMostSupertypes) excess = "1,024 superclasses";
+  if (type.itable.size() - (type.is_interface() ? 1 : 0) > kMostSupertypes)
+    excess = "1,024 interfaces";
+  if (type.vtable_length > Method::kNoDispatch) excess = "65,535 virtual methods";
+  return excess.empty() ||
+         Throw(thread, kLinkageError,
+               Cat(type.is_interface() ? "interface " : "class ", type.JavaName(),
+                   " has more than ", excess, ", counting those that it inherits"));
+}
+
+// Gives the class that now has its name, which after a race is another.
+Class* Complete(JavaThread& thread, Class& type, const Definition& definition, Local& mirror) {
+  type.nest_host = definition.nest_host;
+  return CheckSize(thread, type) && CheckSupertypes(thread, type) &&
+                 AddMirror(thread, type, definition, mirror)
+             ? Publish(thread, type, mirror)
+             : nullptr;
+}
+
 // A dropped class leaves little garbage in the heap, so its metadata must prompt the collection
 // that frees it. A concurrent one is enough, unless definitions outrun it or room is short.
 void CollectForMetadata(JavaThread& thread, size_t class_file_bytes) {
@@ -148,6 +174,12 @@ Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& def
     CollectForMetadata(thread, definition.bytes.size());
   UnloadClasses(thread);
   uint16_t flags = definition.flags | (loader.is_library() ? Class::kTrusted : 0);
+  // What the parser holds, and the format check beside it.
+  constexpr size_t kMostParsingBytes = size_t{8} << 20;
+  Scratch scratch(thread.vm().memory());
+  if ((flags & Class::kTrusted) == 0 &&
+      !scratch.Cover(std::min(8 * definition.bytes.size(), kMostParsingBytes)))
+    return ThrowOutOfMemory(thread, "No room under the memory limit to read a class file");
   auto file = classfile::ParseClassFile(definition.bytes, (flags & Class::kTrusted) != 0
                                                               ? classfile::Trust::kTrusted
                                                               : classfile::Trust::kUntrusted);
@@ -171,20 +203,21 @@ Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& def
   thread.defining = pending.outer;
   if (!loaded) return nullptr;
 
+  Package* package = FindOrAddPackage(thread, loader, PackageNameOf(name));
+  if (package == nullptr) return ThrowOutOfMemory(thread, "Metaspace");
   LoaderData* owner =
       definition.weak ? NewLoaderData(thread, LoaderData::Kind::kHiddenClass, nullptr) : &loader;
   if (owner == nullptr) return ThrowOutOfMemory(thread, "Metaspace");
-  Class* type = BuildClass(thread, {loader, *owner, supertypes.super, supertypes.interfaces}, *file,
-                           definition.bytes, flags);
+  Class* type = nullptr;
   Class* published = nullptr;
-  if (type == nullptr) {
-    ThrowOutOfMemory(thread, "Metaspace");
-  } else {
-    type->nest_host = definition.nest_host;
-    if (CheckSupertypes(thread, *type) && AddMirror(thread, *type, definition, mirror)) {
-      published = Publish(thread, *type, mirror);
-    }
-    if (published != type) Discard(thread, *type);
+  {
+    ClassDraft draft(thread, *owner);
+    type = draft.Hold(BuildClass(
+        thread, {loader, *owner, draft.arena(), package, supertypes.super, supertypes.interfaces},
+        *file, definition.bytes, flags));
+    published = type == nullptr ? ThrowOutOfMemory(thread, "Metaspace")
+                                : Complete(thread, *type, definition, mirror);
+    if (published != nullptr && published == type) draft.Keep();
   }
   if (published == nullptr && definition.weak) FreeLoaderData(thread, *owner);
   if (published != nullptr && published == type && WantsVmEvents(thread.vm())) {

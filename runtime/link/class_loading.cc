@@ -132,19 +132,24 @@ Class* ArrayClassOf(JavaThread& thread, Class& component) {
       component.name().find_first_not_of('[') == classfile::kMaxArrayDimensions) {
     return Throw(thread, kIllegalArgumentException);
   }
-  Class* type = BuildArrayClass(thread, component);
+  ClassDraft draft(thread, *component.owner);
+  Class* type = draft.Hold(BuildArrayClass(thread, draft.arena(), component));
   if (type == nullptr) return ThrowOutOfMemory(thread, "Metaspace");
   Local mirror(thread, CreateMirror(thread, *type));
-  if (mirror && (component.owner->is_permanent() || KeepAlive(thread, component, mirror))) {
-    std::lock_guard lock(thread.vm().metadata_mutex());
-    if (component.array_class == nullptr) {
-      AddToOwner(*type);
-      component.array_class = type;
-      return type;
-    }
+  if (!mirror) return nullptr;
+  Object* link = nullptr;
+  if (!component.owner->is_permanent()) {
+    link = NewKeepAliveLink(thread, mirror);
+    if (link == nullptr) return nullptr;
   }
-  Discard(thread, *type);
-  return thread.has_exception() ? nullptr : component.array_class.get();
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  if (component.array_class != nullptr) return component.array_class;
+  if (link != nullptr)
+    AddKeepAliveLink(thread, MirrorOf(thread, component), thread.fields().class_kept_alive, link);
+  AddToOwner(*type);
+  draft.Keep();
+  component.array_class = type;
+  return type;
 }
 
 }  // namespace gangway

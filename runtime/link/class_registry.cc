@@ -110,8 +110,17 @@ Object* CreateMirror(JavaThread& thread, Class& type) {
   return mirror;
 }
 
-void Discard(JavaThread& thread, Class& type) {
-  if (type.mirror != 0) thread.heap->roots().Remove(std::exchange(type.mirror, 0));
+ClassDraft::ClassDraft(JavaThread& thread, LoaderData& owner)
+    : thread_(thread), owner_(owner), draft_(thread.vm().metaspace().BeginDraft(owner.arena)) {}
+
+ClassDraft::~ClassDraft() {
+  Metaspace& space = thread_.vm().metaspace();
+  if (is_kept_) {
+    space.KeepDraft(draft_, owner_.arena);
+    return;
+  }
+  if (type_ != nullptr && type_->mirror != 0) thread_.heap->roots().Remove(type_->mirror);
+  space.UndoDraft(draft_, owner_.arena);
 }
 
 void AddToOwner(Class& type) {
@@ -121,21 +130,27 @@ void AddToOwner(Class& type) {
 }
 
 Class* RecordClass(JavaThread& thread, LoaderData& loader, Class& type, bool defining) {
+  Object* link = nullptr;
   if (!type.owner->is_permanent()) {
-    Local loader_object(thread, LoaderObject(thread, loader));
     Local mirror(thread, MirrorOf(thread, type));
-    if (!KeepAliveIn(thread, loader_object, thread.fields().loader_kept_alive, mirror))
-      return nullptr;
+    link = NewKeepAliveLink(thread, mirror);
+    if (link == nullptr) return nullptr;
   }
+  // Nothing may refer to a class that is refused, since its memory is used again.
   std::unique_lock lock(thread.vm().metadata_mutex());
   if (Class* earlier = loader.classes.Find(type.name())) return earlier;
-  bool allowed = SatisfiesLoaderConstraints(thread, loader, type);
-  if (allowed && loader.classes.Add(thread.vm().metaspace(), type)) {
+  Metaspace& space = thread.vm().metaspace();
+  bool has_room = loader.classes.MakeRoom(space);
+  if (has_room && SatisfiesLoaderConstraints(thread, loader, type) &&
+      loader.classes.Add(space, type)) {
+    if (link != nullptr)
+      AddKeepAliveLink(thread, LoaderObject(thread, loader), thread.fields().loader_kept_alive,
+                       link);
     if (defining) AddToOwner(type);
     return &type;
   }
   lock.unlock();
-  if (allowed) return ThrowOutOfMemory(thread, "Metaspace");
+  if (!has_room) return ThrowOutOfMemory(thread, "Metaspace");
   return Throw(
       thread, kLinkageError,
       Cat("loader constraint violation: loader ", DescribeLoader(thread, loader), " wants to load ",

@@ -16,8 +16,28 @@ void PublishLoaderData(Universe& universe, LoaderData& loader);
 void FreeLoaderData(JavaThread& thread, LoaderData& loader);
 
 Object* CreateMirror(JavaThread& thread, Class& type);
-// Gives up a class that has a mirror but was never recorded.
-void Discard(JavaThread& thread, Class& type);
+
+// Holds a class while it is made. Unless that is kept, its memory and its mirror's root are
+// given back.
+class ClassDraft {
+ public:
+  ClassDraft(JavaThread& thread, LoaderData& owner);
+  ClassDraft(const ClassDraft&) = delete;
+  ClassDraft& operator=(const ClassDraft&) = delete;
+  ~ClassDraft();
+
+  Arena& arena() { return draft_.arena; }
+  Class* Hold(Class* type) { return type_ = type; }
+  void Keep() { is_kept_ = true; }
+
+ private:
+  JavaThread& thread_;
+  LoaderData& owner_;
+  Draft draft_;
+  Class* type_ = nullptr;
+  bool is_kept_ = false;
+};
+
 // With Vm::metadata_mutex() held, once a new class is there to stay.
 void AddToOwner(Class& type);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "runtime/object/exceptions.h"
 
@@ -19,51 +18,22 @@ bool IsOverridable(const Method& method) {
   return !method.is_static() && !method.is_private() && !method.is_constructor();
 }
 
-Method* FindLike(const Class& type, const Method& model) {
-  for (Method& method : type.methods) {
-    if (method.signature_hash == model.signature_hash && method.name() == model.name() &&
-        method.descriptor() == model.descriptor()) {
-      return &method;
-    }
-  }
-  return nullptr;
-}
-
-// FindLike for many questions, in time that does not grow with the class.
-class MethodIndex {
- public:
-  explicit MethodIndex(const Class& type) : type_(type) {
-    constexpr size_t kShortList = 32;
-    if (type.methods.size() <= kShortList) return;
-    for (Method& method : type.methods)
-      by_signature_[{method.name(), method.descriptor()}] = &method;
-  }
-
-  Method* Find(const Method& model) const {
-    if (by_signature_.empty()) return FindLike(type_, model);
-    auto found = by_signature_.find({model.name(), model.descriptor()});
-    return found == by_signature_.end() ? nullptr : found->second;
-  }
-
- private:
-  const Class& type_;
-  absl::flat_hash_map<std::pair<std::string_view, std::string_view>, Method*> by_signature_;
-};
-
 // Of the superinterfaces' methods, those that no subinterface redeclares.
 std::vector<Method*> MaximallySpecific(const Class& type, std::string_view name,
                                        std::string_view descriptor) {
   std::vector<Method*> found;
   for (const ItableEntry& entry : type.itable) {
     Method* method = type.Sibling(entry.interface_id).FindMethod(name, descriptor);
-    if (method == nullptr || !IsOverridable(*method)) continue;
-    const Class& holder = *method->holder;
-    if (std::ranges::any_of(found,
-                            [&](Method* other) { return other->holder->IsSubtypeOf(holder); }))
-      continue;
-    std::erase_if(found, [&](Method* other) { return holder.IsSubtypeOf(*other->holder); });
-    found.push_back(method);
+    if (method != nullptr && IsOverridable(*method)) found.push_back(method);
   }
+  if (found.size() < 2) return found;
+  absl::flat_hash_set<gc::ShapeId> redeclared;
+  for (const Method* method : found) {
+    // An interface comes first in its own itable.
+    for (const ItableEntry& entry : method->holder->itable.get().subspan(1))
+      redeclared.insert(entry.interface_id);
+  }
+  std::erase_if(found, [&](Method* method) { return redeclared.contains(method->holder->id); });
   return found;
 }
 
@@ -91,7 +61,7 @@ Method* SelectDefault(JavaThread& thread, Class& type, const Method& resolved) {
 
 Method* SelectInterfaceMethod(JavaThread& thread, Class& receiver, const Method& resolved) {
   for (const Class* type = &receiver; type != nullptr; type = type->super) {
-    Method* method = FindLike(*type, resolved);
+    Method* method = type->FindMethodLike(resolved);
     if (method == nullptr || !IsOverridable(*method)) continue;
     if (!method->Is(kAccPublic))
       return Throw(thread, kIllegalAccessError, Cat("'", method->Describe(), "'"));
@@ -103,21 +73,25 @@ Method* SelectInterfaceMethod(JavaThread& thread, Class& receiver, const Method&
 }  // namespace
 
 Field* LookUpField(const Class& type, std::string_view name, std::string_view descriptor) {
-  for (const Class* each = &type; each != nullptr; each = each->super) {
-    if (Field* field = each->FindField(name, descriptor); field != nullptr && !field->injected)
-      return field;
-    // The itable lists a class's own superinterfaces first, depth first.
-    const Class* super = each->super;
-    for (const ItableEntry& entry : each->itable) {
-      const Class& interface = each->Sibling(entry.interface_id);
-      Field* field = interface.FindField(name, descriptor);
-      if (field == nullptr) continue;
-      auto reaches = [&](const Class* direct) { return direct->IsSubtypeOf(interface); };
-      if (super == nullptr || std::ranges::any_of(each->interfaces, reaches, &Rel<Class>::get))
-        return field;
-    }
+  Field* of_class = nullptr;
+  for (const Class* each = &type; each != nullptr && of_class == nullptr; each = each->super) {
+    Field* field = each->FindField(name, descriptor);
+    if (field != nullptr && !field->injected) of_class = field;
   }
-  return nullptr;
+  if (of_class != nullptr && of_class->holder == &type) return of_class;
+  // The itable lists a class's own superinterfaces first, depth first, and then its superclass's.
+  for (const ItableEntry& entry : type.itable) {
+    const Class& interface = type.Sibling(entry.interface_id);
+    Field* field = interface.FindField(name, descriptor);
+    if (field == nullptr) continue;
+    if (of_class == nullptr) return field;
+    auto reaches = [&](const Class* direct) { return direct->IsSubtypeOf(interface); };
+    for (const Class* each = &type; each != of_class->holder; each = each->super) {
+      if (std::ranges::any_of(each->interfaces, reaches, &Rel<Class>::get)) return field;
+    }
+    break;
+  }
+  return of_class;
 }
 
 Method* LookUpMethod(const Class& type, std::string_view name, std::string_view descriptor) {
@@ -156,7 +130,7 @@ Method* SelectMethod(JavaThread& thread, Class& receiver, Method& resolved) {
 Method* SelectSpecialMethod(JavaThread& thread, Class& type, Method& resolved) {
   Method* selected = nullptr;
   for (const Class* each = &type; each != nullptr && selected == nullptr; each = each->super) {
-    Method* method = FindLike(*each, resolved);
+    Method* method = each->FindMethodLike(resolved);
     bool from_object = type.is_interface() && each != &type;
     if (method != nullptr && !method->is_static() && (!from_object || method->Is(kAccPublic)))
       selected = method;
@@ -167,7 +141,7 @@ Method* SelectSpecialMethod(JavaThread& thread, Class& type, Method& resolved) {
   return selected;
 }
 
-bool FillVtable(Class& type) {
+void FillVtable(Class& type) {
   Rel<Method>* vtable = type.vtable();
   if (Class* super = type.super) {
     type.vtable_length = super->vtable_length;
@@ -178,12 +152,11 @@ bool FillVtable(Class& type) {
     for (Method& method : type.methods) {
       if (IsOverridable(method)) method.dispatch_index = next++;
     }
-    return true;
+    return;
   }
-  MethodIndex declared(type);
   for (uint32_t i = 0; i < type.vtable_length; ++i) {
     const Method& inherited = *vtable[i];
-    Method* method = declared.Find(inherited);
+    Method* method = type.FindMethodLike(inherited);
     if (method == nullptr || !IsOverridable(*method)) continue;
     if (!inherited.Is(kAccPublic | kAccProtected) && inherited.holder->package != type.package)
       continue;
@@ -194,14 +167,12 @@ bool FillVtable(Class& type) {
   for (Method& method : type.methods) {
     if (!IsOverridable(method) || method.dispatch_index != Method::kNoDispatch || IsFinal(method))
       continue;
-    if (type.vtable_length == Method::kNoDispatch) return false;
     method.dispatch_index = static_cast<uint16_t>(type.vtable_length);
     vtable[type.vtable_length++] = &method;
   }
-  return true;
 }
 
-bool BuildItable(Metaspace& space, Class& type) {
+bool BuildItable(Metaspace& space, Arena& arena, Class& type) {
   std::vector<gc::ShapeId> ids;
   absl::flat_hash_set<gc::ShapeId> seen;
   auto add = [&](gc::ShapeId id) {
@@ -209,12 +180,13 @@ bool BuildItable(Metaspace& space, Class& type) {
   };
   if (type.is_interface()) add(type.id);
   for (const Rel<Class>& direct : type.interfaces) {
+    if (seen.contains(direct->id)) continue;
     for (const ItableEntry& entry : direct->itable) add(entry.interface_id);
   }
   if (type.super != nullptr) {
     for (const ItableEntry& entry : type.super->itable) add(entry.interface_id);
   }
-  auto* entries = space.New<ItableEntry>(type.owner->arena, ids.size());
+  auto* entries = space.New<ItableEntry>(arena, ids.size());
   if (entries == nullptr) return false;
   type.itable = std::span(entries, ids.size());
   for (gc::ShapeId id : ids) {
@@ -222,7 +194,7 @@ bool BuildItable(Metaspace& space, Class& type) {
     entry.interface_id = id;
     if (type.Is(classfile::kAccAbstract | classfile::kAccInterface)) continue;
     entry.methods = space.New<Rel<Method>>(
-        type.owner->arena, std::ranges::count_if(type.Sibling(id).methods, IsOverridable));
+        arena, std::ranges::count_if(type.Sibling(id).methods, IsOverridable));
     if (entry.methods == nullptr) return false;
   }
   return true;

@@ -41,9 +41,9 @@ inline Method* FindSelectedMethod(Class& receiver, const Method& resolved) {
 }
 
 // For a class being defined, whose supertypes and methods are set.
-// False when it has more virtual methods than an index can tell apart.
-[[nodiscard]] bool FillVtable(Class& type);
-[[nodiscard]] bool BuildItable(Metaspace& space, Class& type);
+// A vtable longer than Method::kNoDispatch is of no use.
+void FillVtable(Class& type);
+[[nodiscard]] bool BuildItable(Metaspace& space, Arena& arena, Class& type);
 
 }  // namespace gangway
 

@@ -62,7 +62,7 @@ std::span<const uint32_t> FarReferences(const gc::Shape& shape) {
   return {reinterpret_cast<const uint32_t*>(start), shape.far_reference_count};
 }
 
-bool MapReferences(JavaThread& thread, Class& type) {
+bool MapReferences(JavaThread& thread, Arena& arena, Class& type) {
   gc::Shape& shape = type.shape;
   std::vector<uint32_t> far;
   if (type.super != nullptr)
@@ -78,7 +78,7 @@ bool MapReferences(JavaThread& thread, Class& type) {
     }
   }
   if (far.empty()) return true;
-  uint32_t* copy = thread.vm().metaspace().Copy<uint32_t>(type.owner->arena, far);
+  uint32_t* copy = thread.vm().metaspace().Copy<uint32_t>(arena, far);
   shape.far_reference_count = static_cast<uint32_t>(far.size());
   shape.far_references =
       static_cast<int32_t>(reinterpret_cast<char*>(copy) - reinterpret_cast<char*>(&shape));
@@ -92,7 +92,7 @@ bool LivesInHeap(Tag tag) {
 
 }  // namespace
 
-bool LayOutInstance(JavaThread& thread, Class& type) {
+bool LayOutInstance(JavaThread& thread, Arena& arena, Class& type) {
   type.fields_end = gc::kHeaderSize;
   if (const Class* super = type.super) {
     type.shape.reference_map = super->shape.reference_map;
@@ -107,7 +107,7 @@ bool LayOutInstance(JavaThread& thread, Class& type) {
   }
   type.fields_end = Pack(thread, unplaced, type.fields_end);
   type.shape.size = static_cast<uint32_t>(gc::AlignObjectSize(type.fields_end));
-  return MapReferences(thread, type);
+  return MapReferences(thread, arena, type);
 }
 
 void LayOutMirror(JavaThread& thread, Class& type) {

@@ -8,7 +8,7 @@ namespace gangway {
 
 // Places the instance fields after the superclass's, and fills in the shape.
 // False when the metaspace is full.
-[[nodiscard]] bool LayOutInstance(JavaThread& thread, Class& type);
+[[nodiscard]] bool LayOutInstance(JavaThread& thread, Arena& arena, Class& type);
 // Places static fields and heap constants in the mirror's tail. Needs java.lang.Class.
 void LayOutMirror(JavaThread& thread, Class& type);
 

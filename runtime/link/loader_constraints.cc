@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
@@ -19,7 +20,15 @@ namespace {
 class ConstraintTable : public VmPart {
  public:
   static constexpr PartId kId = PartId::kConstraints;
-  explicit ConstraintTable(Vm& /*vm*/) {}
+  explicit ConstraintTable(Vm& vm) : account_(vm.memory()) {}
+
+  // Whether the memory limit leaves room for this loader's constraint, which then exists.
+  bool Prepare(LoaderData& loader, std::string_view name) {
+    if (Find(loader, name) != nullptr) return true;
+    if (!account_.TryCharge(BytesOfEntry(name))) return false;
+    AddGroup(loader, name);
+    return true;
+  }
 
   bool Tie(std::string_view name, LoaderData& a, LoaderData& b) {
     std::shared_ptr<Group> large = GroupOf(a, name);
@@ -50,6 +59,7 @@ class ConstraintTable : public VmPart {
     const auto node = groups_.extract(&loader);
     if (node.empty()) return;
     for (const auto& [name, group] : node.mapped()) {
+      account_.Release(BytesOfEntry(name));
       group->loaders.erase(&loader);
       if (group->type != nullptr && group->type->loader == &loader) group->type = nullptr;
     }
@@ -73,12 +83,23 @@ class ConstraintTable : public VmPart {
 
   std::shared_ptr<Group> GroupOf(LoaderData& loader, std::string_view name) {
     if (Find(loader, name) == nullptr) {
-      auto group = std::make_shared<Group>(Group{std::string(name), nullptr, {&loader}});
-      groups_[&loader].emplace(group->name, group);
-      if (Class* type = loader.classes.Find(name)) Admit(loader, *type);
+      // Only for the loader that defined a class, so at most once a class.
+      account_.Charge(BytesOfEntry(name));
+      AddGroup(loader, name);
     }
     return groups_[&loader][name];
   }
+
+  void AddGroup(LoaderData& loader, std::string_view name) {
+    auto group = std::make_shared<Group>(Group{std::string(name), nullptr, {&loader}});
+    groups_[&loader].emplace(group->name, group);
+    if (Class* type = loader.classes.Find(name)) Admit(loader, *type);
+  }
+
+  // A group, and a place in a table that has just doubled.
+  static size_t BytesOfEntry(std::string_view name) { return 256 + name.size(); }
+
+  gc::MemoryAccount& account_;
 
   // The keys point into their groups.
   absl::flat_hash_map<LoaderData*, absl::flat_hash_map<std::string_view, std::shared_ptr<Group>>>
@@ -101,33 +122,40 @@ bool MayDisagree(const LoaderData& a, const LoaderData& b) {
   return &a != &b && !(a.is_library() && b.is_library());
 }
 
-// The first name on which the loaders already disagree, or else empty.
-std::string_view TieDescriptor(Vm& vm, std::string_view descriptor, LoaderData& a, LoaderData& b) {
+struct Refusal {
+  std::string_view name;  // On which the loaders already disagree; empty if memory is short.
+};
+
+std::optional<Refusal> TieDescriptor(Vm& vm, std::string_view descriptor, LoaderData& a,
+                                     LoaderData& b) {
   if (!MayDisagree(a, b)) return {};
   for (std::string_view name; !(name = TakeContestedName(descriptor)).empty();) {
     auto& table = vm.Part<ConstraintTable>();
     const std::lock_guard lock(vm.metadata_mutex());
-    if (!table.Tie(name, a, b)) return name;
+    if (!table.Prepare(a, name) || !table.Prepare(b, name)) return Refusal{};
+    if (!table.Tie(name, a, b)) return Refusal{name};
   }
   return {};
 }
 
-bool ThrowViolation(JavaThread& thread, std::string_view action, const Class& a, const Class& b,
-                    std::string_view name) {
+bool ThrowRefusal(JavaThread& thread, std::string_view action, const Class& a, const Class& b,
+                  Refusal refusal) {
+  if (refusal.name.empty())
+    return ThrowOutOfMemory(thread, "No room under the memory limit for a loader constraint");
   return Throw(thread, kLinkageError,
                Cat("loader constraint violation: when ", action, ", the class loader ",
                    DescribeLoader(thread, *a.loader), " of ", a.JavaName(),
                    " and the class loader ", DescribeLoader(thread, *b.loader), " of ",
                    b.JavaName(), " have different Class objects for the type ",
-                   classfile::BinaryName(name), " used in the signature"));
+                   classfile::BinaryName(refusal.name), " used in the signature"));
 }
 
 bool TieOverride(JavaThread& thread, const Method& method, const Method& overridden) {
-  const std::string_view name = TieDescriptor(thread.vm(), method.descriptor(),
-                                              *method.holder->loader, *overridden.holder->loader);
-  return name.empty() ||
-         ThrowViolation(thread, Cat("selecting overriding method '", method.Describe(), '\''),
-                        *method.holder, *overridden.holder, name);
+  const auto refusal = TieDescriptor(thread.vm(), method.descriptor(), *method.holder->loader,
+                                     *overridden.holder->loader);
+  return !refusal ||
+         ThrowRefusal(thread, Cat("selecting overriding method '", method.Describe(), '\''),
+                      *method.holder, *overridden.holder, *refusal);
 }
 
 bool IsVirtual(const Method* method) {
@@ -137,12 +165,11 @@ bool IsVirtual(const Method* method) {
 // A class's method wins; failing that, any default method might.
 bool TieImplementation(JavaThread& thread, const Class& type, const Method& declared) {
   for (const Class* holder = &type; holder != nullptr; holder = holder->super) {
-    const Method* method = holder->FindMethod(declared.name(), declared.descriptor());
+    const Method* method = holder->FindMethodLike(declared);
     if (IsVirtual(method)) return TieOverride(thread, *method, declared);
   }
   return std::ranges::all_of(type.itable, [&](const ItableEntry& entry) {
-    const Method* method =
-        type.Sibling(entry.interface_id).FindMethod(declared.name(), declared.descriptor());
+    const Method* method = type.Sibling(entry.interface_id).FindMethodLike(declared);
     return !IsVirtual(method) || method->is_abstract() || TieOverride(thread, *method, declared);
   });
 }
@@ -161,11 +188,11 @@ bool HasOneLoader(const Class& type) {
 
 bool AddLoaderConstraints(JavaThread& thread, std::string_view descriptor, Class& user,
                           Class& holder, Effort effort) {
-  const std::string_view name =
-      TieDescriptor(thread.vm(), descriptor, *user.loader, *holder.loader);
-  if (name.empty()) return true;
+  const auto refusal = TieDescriptor(thread.vm(), descriptor, *user.loader, *holder.loader);
+  if (!refusal) return true;
   return effort == Effort::kFull &&
-         ThrowViolation(thread, Cat("resolving a member of type ", descriptor), user, holder, name);
+         ThrowRefusal(thread, Cat("resolving a member of type ", descriptor), user, holder,
+                      *refusal);
 }
 
 bool CheckOverrideConstraints(JavaThread& thread, Class& type) {

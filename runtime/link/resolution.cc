@@ -16,7 +16,7 @@ namespace gangway {
 struct ResolutionFailure {
   uint64_t key = 0;
   gc::RootId error = 0;
-  Rel<ResolutionFailure> next;
+  std::array<KeyTree<ResolutionFailure>, 2> branches;
 };
 
 namespace {
@@ -37,12 +37,6 @@ T* Cached(JavaThread& thread, Class& from, uint16_t index, Resolver resolve) {
   T* result = resolve();
   if (result != nullptr) entry.store(thread.OffsetOf(result), std::memory_order_release);
   return result;
-}
-
-const ResolutionFailure* FindFailure(const Class& from, uint64_t key) {
-  const ResolutionFailure* failure = from.failures;
-  while (failure != nullptr && failure->key != key) failure = failure->next;
-  return failure;
 }
 
 Class* FindWithoutLoading(JavaThread& thread, const LoaderData& loader, std::string_view name) {
@@ -82,7 +76,7 @@ Object* ResolveHeapConstant(JavaThread& thread, Class& from, uint16_t index) {
   if (Object* known = GetField<Object*>(thread, MirrorOf(thread, from), offset)) return known;
   if (RethrowFailure(thread, from, index)) return nullptr;
   // A dynamic constant may be null, which only a mark among the failures tells.
-  if (FindFailure(from, index) != nullptr) return nullptr;
+  if (from.failures.Find(index) != nullptr) return nullptr;
   if (!thread.stack().HasRoomToRecurse()) return ThrowStackOverflow(thread);
   Object* made = from.pool().tag(index) == Tag::kString
                      ? NewInternedString(thread, from.pool().Text(index))
@@ -102,7 +96,7 @@ Object* ResolveHeapConstant(JavaThread& thread, Class& from, uint16_t index) {
 }  // namespace
 
 bool RethrowFailure(JavaThread& thread, Class& from, uint64_t key) {
-  const ResolutionFailure* failure = FindFailure(from, key);
+  const ResolutionFailure* failure = from.failures.Find(key);
   if (failure == nullptr || failure->error == 0) return false;
   // A new error like the first, so that the stack trace is this attempt's.
   Local first(thread, GetRoot(thread, failure->error));
@@ -131,8 +125,7 @@ void RecordFailure(JavaThread& thread, Class& from, uint64_t key) {
   failure->key = key;
   failure->error = root;
   std::lock_guard lock(thread.vm().metadata_mutex());
-  failure->next = from.failures;
-  from.failures = failure;
+  from.failures.Add(*failure);
 }
 
 Class* ResolveClass(JavaThread& thread, Class& from, uint16_t index, Effort effort) {
@@ -142,7 +135,7 @@ Class* ResolveClass(JavaThread& thread, Class& from, uint16_t index, Effort effo
     std::string_view name = from.pool().Text(index);
     Class* type = nullptr;
     if (effort == Effort::kIfLoaded) {
-      if (FindFailure(from, index) == nullptr)
+      if (from.failures.Find(index) == nullptr)
         type = FindWithoutLoading(thread, *from.loader, name);
       return type != nullptr && CheckClassAccess(thread, from, *type, effort) ? type : nullptr;
     }

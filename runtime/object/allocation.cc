@@ -129,13 +129,22 @@ BasicType Unbox(JavaThread& thread, Object* object, Slot& value) {
   return boxed;
 }
 
-bool KeepAliveIn(JavaThread& thread, Handle holder, uint32_t offset, Handle object) {
+Object* NewKeepAliveLink(JavaThread& thread, Handle object) {
   Object* link = NewArray(thread, BasicType::kReference, 2);
+  if (link != nullptr) SetElement(thread, link, 0, *object);
+  return link;
+}
+
+void AddKeepAliveLink(JavaThread& thread, Object* holder, uint32_t offset, Object* link) {
+  SetElement(thread, link, 1, GetField<Object*>(thread, holder, offset));
+  SetField<Object*>(thread, holder, offset, link);
+}
+
+bool KeepAliveIn(JavaThread& thread, Handle holder, uint32_t offset, Handle object) {
+  Object* link = NewKeepAliveLink(thread, object);
   if (link == nullptr) return false;
-  SetElement(thread, link, 0, *object);
   std::lock_guard lock(thread.vm().metadata_mutex());
-  SetElement(thread, link, 1, GetField<Object*>(thread, *holder, offset));
-  SetField<Object*>(thread, *holder, offset, link);
+  AddKeepAliveLink(thread, *holder, offset, link);
   return true;
 }
 

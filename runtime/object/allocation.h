@@ -49,6 +49,9 @@ BasicType Unbox(JavaThread& thread, Object* object, Slot& value);
 [[nodiscard]] bool KeepAlive(JavaThread& thread, const Class& type, Handle object);
 // Adds `object` to the list in a reference field of `holder`.
 [[nodiscard]] bool KeepAliveIn(JavaThread& thread, Handle holder, uint32_t offset, Handle object);
+// Its two halves. The second needs Vm::metadata_mutex().
+Object* NewKeepAliveLink(JavaThread& thread, Handle object);
+void AddKeepAliveLink(JavaThread& thread, Object* holder, uint32_t offset, Object* link);
 // A root for `object` that does not keep `type` loaded, and is freed with it.
 gc::RootId AddClassRoot(JavaThread& thread, Class& type, Handle object);
 

@@ -1,21 +1,11 @@
 #include "runtime/object/class.h"
 
+#include "runtime/object/member_index.h"
+
 namespace gangway {
 namespace {
 
 constexpr std::array<uint8_t, 2> kNoAttributes{};
-
-template <typename T>
-T* FindMember(const RelSpan<T>& members, std::string_view name, std::string_view descriptor) {
-  uint32_t hash = HashSignature(name, descriptor);
-  for (T& member : members) {
-    if (member.signature_hash == hash && member.name() == name &&
-        member.descriptor() == descriptor) {
-      return &member;
-    }
-  }
-  return nullptr;
-}
 
 const uint8_t* AttributesAt(const Class& type, uint32_t offset) {
   return offset == 0 ? kNoAttributes.data() : type.bytes.begin() + offset;
@@ -45,11 +35,15 @@ bool Class::IsSecondarySubtypeOf(const Class& other) const {
 }
 
 Method* Class::FindMethod(std::string_view name, std::string_view descriptor) const {
-  return FindMember(methods, name, descriptor);
+  return MemberIndex(methods.get()).Find(HashSignature(name, descriptor), name, descriptor);
+}
+
+Method* Class::FindMethodLike(const Method& model) const {
+  return MemberIndex(methods.get()).Find(model.signature_hash, model.name(), model.descriptor());
 }
 
 Field* Class::FindField(std::string_view name, std::string_view descriptor) const {
-  return FindMember(fields, name, descriptor);
+  return MemberIndex(fields.get()).Find(HashSignature(name, descriptor), name, descriptor);
 }
 
 Field* Class::FindField(std::string_view name) const {
@@ -57,6 +51,10 @@ Field* Class::FindField(std::string_view name) const {
     if (field.name() == name) return &field;
   }
   return nullptr;
+}
+
+classfile::BootstrapMethod Class::BootstrapMethodOf(uint16_t index) const {
+  return classfile::BootstrapMethodAt(&bytes[bootstrap_offsets[pool().Owner(index)]]);
 }
 
 const uint8_t* Class::attributes() const { return AttributesAt(*this, attributes_offset); }

@@ -78,10 +78,13 @@ struct Class {
 
   // Declared here, not inherited.
   Method* FindMethod(std::string_view name, std::string_view descriptor) const;
+  Method* FindMethodLike(const Method& model) const;
   Field* FindField(std::string_view name, std::string_view descriptor) const;
   Field* FindField(std::string_view name) const;
 
   classfile::ConstantPool pool() const { return {bytes.begin(), constant_offsets.get()}; }
+  // Of a dynamic constant or call site.
+  classfile::BootstrapMethod BootstrapMethodOf(uint16_t index) const;
   // For classfile::FindAttribute. Empty for arrays and primitive types.
   const uint8_t* attributes() const;
   // Empty when the class file names none.
@@ -107,7 +110,7 @@ struct Class {
   RelText name_text;
   Rel<Class> super;                // Object for interfaces and arrays.
   RelSpan<Rel<Class>> interfaces;  // The direct ones.
-  RelSpan<Field> fields;
+  RelSpan<Field> fields;           // These two are laid out by MemberIndex.
   RelSpan<Method> methods;
   Rel<LoaderData> loader;
   Rel<LoaderData> owner;  // Whose arena holds it: `loader`, but for weak hidden classes.
@@ -118,10 +121,11 @@ struct Class {
 
   RelSpan<const uint8_t> bytes;  // The class file.
   RelSpan<const uint32_t> constant_offsets;
+  RelSpan<const uint32_t> bootstrap_offsets;  // Into `bytes`.
   // Per constant: the MetaOffset of what a class or member resolved to, or 0;
   // for a constant that lives in the heap, its offset in the mirror.
   Rel<std::atomic<uint32_t>> resolved;
-  Rel<ResolutionFailure> failures;
+  KeyTree<ResolutionFailure> failures;
   uint32_t attributes_offset = 0;
   // The mirror: its whole size, and how many references start its tail.
   uint32_t mirror_bytes = 0;

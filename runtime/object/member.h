@@ -1,6 +1,7 @@
 #ifndef GANGWAY_RUNTIME_OBJECT_MEMBER_H_
 #define GANGWAY_RUNTIME_OBJECT_MEMBER_H_
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "runtime/classfile/access_flags.h"
 #include "runtime/classfile/attributes.h"
 #include "runtime/classfile/descriptor.h"
+#include "runtime/object/key_tree.h"
 #include "runtime/object/rel.h"
 #include "runtime/text.h"
 
@@ -60,8 +62,8 @@ struct Field : Member {
 struct LinkedSite {
   Rel<Method> target;
   gc::RootId appendix = 0;
-  uint32_t bci = 0;
-  Rel<LinkedSite> next;
+  uint32_t key = 0;
+  std::array<KeyTree<LinkedSite>, 2> branches;
 };
 
 struct Method : Member {
@@ -95,7 +97,7 @@ struct Method : Member {
   uint16_t leaf = 0;
   uint32_t code_offset = 0;
   Rel<TranslatedCode> code;
-  Rel<LinkedSite> linked_sites;
+  KeyTree<LinkedSite> linked_sites;
 };
 
 }  // namespace gangway

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "gc/core/reservation.h"
 
@@ -19,6 +20,12 @@ constexpr size_t kLargestChunk = size_t{64} << 10;
 struct Chunk {
   MetaOffset next;
   uint32_t bytes;
+};
+
+// Starts each of an arena's spare ranges.
+struct Spare {
+  MetaOffset next;
+  MetaOffset end;
 };
 
 size_t BlockBytes(size_t bytes) { return std::bit_ceil(std::max(bytes, kSmallestBlock)); }
@@ -96,6 +103,46 @@ void Metaspace::Free(Arena arena) {
     ReturnBlock(arena.zone, chunk, header.bytes);
     chunk = header.next;
   }
+}
+
+Draft Metaspace::BeginDraft(Arena& owner) {
+  std::lock_guard lock(mutex_);
+  Draft draft{
+      {.zone = owner.zone, .top = owner.top, .end = owner.end, .total_bytes = owner.total_bytes},
+      owner.top,
+      owner.end};
+  Spare spare = owner.spares == 0 ? Spare{} : std::exchange(*At<Spare>(owner.spares), {});
+  owner.top = std::exchange(owner.spares, spare.next);
+  owner.end = spare.end;
+  return draft;
+}
+
+void Metaspace::GiveRoom(Arena& arena, MetaOffset top, MetaOffset end) {
+  if (arena.top != arena.end) {
+    *At<Spare>(arena.top) = {arena.spares, arena.end};
+    arena.spares = arena.top;
+  }
+  arena.top = top;
+  arena.end = end;
+}
+
+void Metaspace::KeepDraft(const Draft& draft, Arena& owner) {
+  std::lock_guard lock(mutex_);
+  for (MetaOffset next = draft.arena.chunks; next != 0;) {
+    Chunk& chunk = *At<Chunk>(next);
+    owner.total_bytes += chunk.bytes;
+    next = std::exchange(chunk.next, std::exchange(owner.chunks, next));
+  }
+  GiveRoom(owner, draft.arena.top, draft.arena.end);
+}
+
+void Metaspace::UndoDraft(const Draft& draft, Arena& owner) {
+  MetaOffset used_end =
+      draft.arena.end == draft.borrowed_end ? draft.arena.top : draft.borrowed_end;
+  std::memset(At<char>(draft.borrowed), 0, used_end - draft.borrowed);
+  Free(draft.arena);
+  std::lock_guard lock(mutex_);
+  GiveRoom(owner, draft.borrowed, draft.borrowed_end);
 }
 
 void* Metaspace::AllocateBlock(size_t bytes) {

@@ -32,7 +32,16 @@ struct Arena {
   MetaOffset chunks = 0;
   MetaOffset top = 0;
   MetaOffset end = 0;
+  MetaOffset spares = 0;  // More free ranges, left by drafts that overlapped.
   uint32_t total_bytes = 0;
+};
+
+// Allocations that will join an arena, or else be undone. Meanwhile they have the
+// room that it had left.
+struct Draft {
+  Arena arena;
+  MetaOffset borrowed = 0;
+  MetaOffset borrowed_end = 0;
 };
 
 // Thread-safe, and never reaches a safepoint. Memory comes zeroed and 8-aligned,
@@ -77,6 +86,10 @@ class Metaspace {
   // By value, since an arena may hold its own header.
   void Free(Arena arena);
 
+  Draft BeginDraft(Arena& owner);
+  void KeepDraft(const Draft& draft, Arena& owner);
+  void UndoDraft(const Draft& draft, Arena& owner);
+
   // For tables that grow. Sizes are rounded up to a power of two.
   void* AllocateBlock(size_t bytes);
   void FreeBlock(void* block, size_t bytes);
@@ -90,6 +103,7 @@ class Metaspace {
   ZoneState& zone(Zone which) const;
   MetaOffset TakeBlock(Zone which, size_t bytes);
   void ReturnBlock(Zone which, MetaOffset block, size_t bytes);
+  void GiveRoom(Arena& arena, MetaOffset top, MetaOffset end);
 
   gc::MemoryAccount& account_;
   char* base_ = nullptr;

@@ -26,9 +26,12 @@ class NameTable {
     }
   }
 
-  // False when out of memory.
+  // Both are false when out of memory. An Add that follows MakeRoom cannot fail.
+  [[nodiscard]] bool MakeRoom(Metaspace& space) {
+    return 2 * (count_ + 1) <= entries_.size() || Grow(space);
+  }
   [[nodiscard]] bool Add(Metaspace& space, T& item) {
-    if (2 * (count_ + 1) > entries_.size() && !Grow(space)) return false;
+    if (!MakeRoom(space)) return false;
     Place(entries_.get(), HashText(item.name()), &item);
     ++count_;
     return true;

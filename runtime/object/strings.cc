@@ -9,6 +9,8 @@
 namespace gangway {
 namespace {
 
+constexpr int32_t kLongestName = 1 << 18;
+
 template <typename Char>
 Object* NewStringOf(JavaThread& thread, std::basic_string_view<Char> text, bool latin1) {
   auto length = static_cast<int32_t>(std::min<size_t>(text.size(), INT32_MAX));
@@ -24,9 +26,10 @@ Object* NewStringOf(JavaThread& thread, std::basic_string_view<Char> text, bool 
 }
 
 std::string Encode(JavaThread& thread, Object* string, std::string (*encode)(std::u16string_view),
-                   bool keeps_nul) {
+                   bool keeps_nul, int32_t most_chars) {
   if (string == nullptr) return {};
   StringChars chars = CharsOf(thread, string);
+  chars.length = std::min(chars.length, most_chars);
   if (!chars.is_latin1()) return encode({chars.utf16(), static_cast<size_t>(chars.length)});
   std::string_view bytes(reinterpret_cast<char*>(chars.latin1()), chars.length);
   if (classfile::IsAscii(bytes) && (keeps_nul || bytes.find('\0') == std::string_view::npos)) {
@@ -68,11 +71,15 @@ Object* NewInternedString(JavaThread& thread, std::string_view utf8) {
 }
 
 std::string ToUtf8(JavaThread& thread, Object* string) {
-  return Encode(thread, string, classfile::Utf16ToUtf8, true);
+  return Encode(thread, string, classfile::Utf16ToUtf8, true, kLongestName);
+}
+
+std::string ToWholeUtf8(JavaThread& thread, Object* string) {
+  return Encode(thread, string, classfile::Utf16ToUtf8, true, INT32_MAX);
 }
 
 std::string ToModifiedUtf8(JavaThread& thread, Object* string) {
-  return Encode(thread, string, classfile::Utf16ToModifiedUtf8, false);
+  return Encode(thread, string, classfile::Utf16ToModifiedUtf8, false, kLongestName);
 }
 
 }  // namespace gangway

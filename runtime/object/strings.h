@@ -38,9 +38,12 @@ Object* NewBlankString(JavaThread& thread, int32_t length, bool latin1);
 Object* Intern(JavaThread& thread, Object* string);
 Object* NewInternedString(JavaThread& thread, std::string_view utf8);
 
-// Null gives an empty text.
+// For names, paths and messages. Null gives an empty text. One far longer than any valid
+// name or path is cut short, since the copy is outside the memory limit.
 std::string ToUtf8(JavaThread& thread, Object* string);
 std::string ToModifiedUtf8(JavaThread& thread, Object* string);
+// For a host that asks for the text.
+std::string ToWholeUtf8(JavaThread& thread, Object* string);
 
 }  // namespace gangway
 

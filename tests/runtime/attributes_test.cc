@@ -78,7 +78,8 @@ TEST(Attributes, FindAnAnnotationAfterOneWithNestedValues) {
 TEST(Attributes, ReadTheBootstrapMethodsOfLambdas) {
   const Accepted parsed(LibraryClass("java/util/function/Function"));
   const ConstantPool pool = parsed.pool();
-  const BootstrapMethod method = BootstrapMethodAt(pool, &parsed.bytes[parsed.file.attributes], 2);
+  const auto offsets = FindBootstrapMethods(pool, parsed.bytes.data(), parsed.file.attributes);
+  const BootstrapMethod method = BootstrapMethodAt(&parsed.bytes[offsets.at(2)]);
   EXPECT_EQ(pool.Member(pool.MemberOfHandle(method.handle)).name, "metafactory");
   ASSERT_EQ(method.arguments.size(), 3U);
   EXPECT_TRUE(

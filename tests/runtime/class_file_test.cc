@@ -19,9 +19,10 @@ std::string ErrorOf(const Bytes& bytes) {
 size_t ReadEverything(const Bytes& bytes, const ClassFile& file) {
   const ConstantPool pool(bytes.data(), file.constant_offsets);
   size_t sum = HasAnnotation(pool, &bytes[file.attributes], "Lnone;") ? 1 : 0;
+  const auto bootstraps = FindBootstrapMethods(pool, bytes.data(), file.attributes);
   for (uint32_t i = 0; i < pool.size(); ++i) {
     if (pool.tag(i) != Tag::kInvokeDynamic) continue;
-    const BootstrapMethod method = BootstrapMethodAt(pool, &bytes[file.attributes], pool.Owner(i));
+    const BootstrapMethod method = BootstrapMethodAt(&bytes[bootstraps.at(pool.Owner(i))]);
     EXPECT_EQ(pool.tag(method.handle), Tag::kMethodHandle);
   }
   for (const MemberInfo& method : file.methods) {

@@ -77,9 +77,9 @@ void ForgetCode(JavaThread& thread) {
     type.owner->code_arena = {.zone = Zone::kCode};
     for (Method& method : type.methods) {
       method.code = nullptr;
-      for (LinkedSite* site = method.linked_sites; site != nullptr; site = site->next) {
-        if (site->target != nullptr) site->target->code = nullptr;
-      }
+      method.linked_sites.ForEach([](LinkedSite& site) {
+        if (site.target != nullptr) site.target->code = nullptr;
+      });
     }
     for (uint32_t i = 1; i < type.constant_offsets.size(); ++i) {
       const MetaOffset site = type.resolved.get()[i];

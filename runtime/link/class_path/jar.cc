@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "runtime/classfile/modified_utf8.h"
+#include "runtime/scratch.h"
 #include "runtime/text.h"
 
 namespace gangway {
@@ -45,7 +46,7 @@ bool IsPlainExtra(const uint8_t* extra, size_t bytes) {
 
 std::optional<std::vector<uint8_t>> Inflate(std::vector<uint8_t>& deflated, uint32_t size) {
   z_stream stream = {};
-  if (size > PlainFile::kMostBytes || inflateInit2(&stream, -MAX_WBITS) != Z_OK) return {};
+  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) return {};
   std::vector<uint8_t> bytes(size);
   stream.next_in = deflated.data();
   stream.avail_in = static_cast<uInt>(deflated.size());
@@ -93,8 +94,9 @@ bool Jar::ReadDirectory(JavaThread& thread) {
   const uint64_t archive_bytes = Get32(end->data() + End::kDirectoryOffset) + bytes + End::kBytes;
   if (archive_bytes > file_.size()) return false;
   archive_start_ = file_.size() - archive_bytes;
+  if (bytes > PlainFile::kMostBytes || !Charge(bytes + count * kIndexBytesPerEntry)) return false;
   auto directory = file_.Read(thread, file_.size() - End::kBytes - bytes, bytes);
-  if (!directory || !Charge(bytes + count * kIndexBytesPerEntry)) return false;
+  if (!directory) return false;
   directory_ = *std::move(directory);
   classes_.reserve(count);
   size_t at = 0;
@@ -113,7 +115,9 @@ bool Jar::ReadDirectory(JavaThread& thread) {
 bool Jar::ReadManifest(JavaThread& thread) {
   if (manifest_entry_ != nullptr) {
     const auto bytes = ReadFromOpenFile(thread, manifest_entry_);
-    if (!bytes || !Charge(bytes->size())) return false;
+    if (!bytes) return false;
+    constexpr size_t kBytesPerAttribute = 160;
+    if (!Charge(bytes->size() + std::ranges::count(*bytes, ':') * kBytesPerAttribute)) return false;
     auto manifest = Manifest::Parse({reinterpret_cast<const char*>(bytes->data()), bytes->size()});
     if (!manifest) return false;
     manifest_ = *std::move(manifest);
@@ -145,6 +149,10 @@ const uint8_t* Jar::FindClass(std::string_view name) const {
 
 std::optional<std::vector<uint8_t>> Jar::ReadFromOpenFile(JavaThread& thread,
                                                           const uint8_t* entry) const {
+  const uint32_t size = Get32(entry + Central::kSize);
+  const uint32_t stored_size = Get32(entry + Central::kStoredSize);
+  Scratch scratch(account_);
+  if (size > PlainFile::kMostBytes || !scratch.Cover(size_t{size} + stored_size)) return {};
   const uint64_t offset = archive_start_ + Get32(entry + Central::kOffset);
   const auto header = file_.Read(thread, offset, LocalHeader::kBytes);
   if (!header || Get32(header->data()) != LocalHeader::kSignature) return {};
@@ -152,8 +160,7 @@ std::optional<std::vector<uint8_t>> Jar::ReadFromOpenFile(JavaThread& thread,
       file_.Read(thread,
                  offset + LocalHeader::kBytes + Get16(header->data() + LocalHeader::kNameLength) +
                      Get16(header->data() + LocalHeader::kExtraLength),
-                 Get32(entry + Central::kStoredSize));
-  const uint32_t size = Get32(entry + Central::kSize);
+                 stored_size);
   if (!stored) return {};
   if (Get16(entry + Central::kMethod) != kStored) return Inflate(*stored, size);
   if (stored->size() != size) return {};

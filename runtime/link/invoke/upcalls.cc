@@ -65,8 +65,7 @@ struct BootstrapRequest : Request {
   [[nodiscard]] bool Prepare(JavaThread& thread, Class& from, uint16_t index) {
     // A dynamic constant may be its own argument.
     if (!thread.stack().HasRoomToRecurse()) return ThrowStackOverflow(thread);
-    const classfile::BootstrapMethod bootstrap =
-        classfile::BootstrapMethodAt(from.pool(), from.attributes(), from.pool().Owner(index));
+    const classfile::BootstrapMethod bootstrap = from.BootstrapMethodOf(index);
     method.set(ResolveConstant(thread, from, bootstrap.handle));
     if (!method || !Fill(thread, from, index)) return false;
     if (bootstrap.arguments.empty()) return true;

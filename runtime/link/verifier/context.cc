@@ -6,6 +6,7 @@
 #include "runtime/link/class_loading.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/text.h"
+#include "runtime/vm.h"
 
 namespace gangway::verifier {
 namespace {
@@ -14,6 +15,10 @@ namespace {
 constexpr int64_t kBaseSteps = int64_t{1} << 26;
 constexpr int64_t kStepsPerByte = 256;
 constexpr int64_t kStepsPerPoll = 1 << 16;
+constexpr size_t kMaxStoredTypes = size_t{1} << 22;
+// With what a growing vector and a growing table hold twice.
+constexpr size_t kBytesPerType = 2 * sizeof(Type);
+constexpr size_t kBytesPerName = 128;
 
 }  // namespace
 
@@ -21,7 +26,8 @@ Context::Context(JavaThread& thread, Class& subject)
     : thread_(thread),
       subject_(subject),
       pool_(subject.pool()),
-      budget_(kBaseSteps + kStepsPerByte * subject.bytes.size()) {
+      budget_(kBaseSteps + kStepsPerByte * subject.bytes.size()),
+      scratch_(thread.vm().memory()) {
   TypeOfClass("java/lang/Object");
   names_[0].loaded = thread.universe().object_class;
   if (subject.super == nullptr) {
@@ -40,6 +46,7 @@ Type Context::AddName(Name name) {
     return kObjectType;
   }
   names_.push_back(name);
+  Store(stored_types_);
   return {Type::kObject, static_cast<uint32_t>(id)};
 }
 
@@ -155,9 +162,18 @@ void Context::Poll() {
   if (!failed() && !thread_.Poll()) state_ = State::kThrown;
 }
 
+bool Context::Store(size_t types) {
+  stored_types_ = types;
+  if (types > kMaxStoredTypes) FailTooComplex();
+  if (!failed() && !scratch_.Cover(types * kBytesPerType + names_.size() * kBytesPerName))
+    state_ = State::kNoMemory;
+  return !failed();
+}
+
 void Context::EnterMethod(const Method& method) {
   method_ = &method;
   bci_ = -1;
+  stored_types_ = 0;
 }
 
 bool Context::Fail(std::string_view summary, std::string_view reason) {
@@ -195,6 +211,10 @@ bool Context::Recover() {
 
 bool Context::ThrowFailure() {
   if (state_ == State::kThrown) return false;
+  if (state_ == State::kNoMemory) {
+    return ThrowOutOfMemory(thread_,
+                            Cat("No room under the memory limit to verify ", subject_.JavaName()));
+  }
   return Throw(thread_, state_ == State::kMalformed ? kClassFormatError : kVerifyError, message_);
 }
 

@@ -14,6 +14,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "runtime/link/verifier/type.h"
 #include "runtime/object/class.h"
+#include "runtime/scratch.h"
 
 namespace gangway {
 class JavaThread;
@@ -25,9 +26,6 @@ inline constexpr Type kObjectType(Type::kObject, Type::kFirstClassId);
 
 class Context {
  public:
-  // How many types the frames kept for one method may hold.
-  static constexpr size_t kMaxStoredTypes = size_t{1} << 22;
-
   Context(JavaThread& thread, Class& subject);
 
   Class& subject() const { return subject_; }
@@ -61,6 +59,9 @@ class Context {
     return !failed();
   }
 
+  // Notes how many types the frames kept for this method now hold. False if too many.
+  bool Store(size_t types);
+
   void EnterMethod(const Method& method);
   void MoveTo(uint32_t bci) { bci_ = static_cast<int32_t>(bci); }
 
@@ -75,7 +76,7 @@ class Context {
   bool ThrowFailure();
 
  private:
-  enum class State : uint8_t { kFine, kUnsafe, kMalformed, kThrown };
+  enum class State : uint8_t { kFine, kUnsafe, kMalformed, kNoMemory, kThrown };
   struct Name {
     std::string_view text;
     Class* loaded = nullptr;
@@ -97,6 +98,8 @@ class Context {
 
   int64_t until_poll_ = 0;
   int64_t budget_;
+  Scratch scratch_;
+  size_t stored_types_ = 0;
 
   const Method* method_ = nullptr;
   int32_t bci_ = -1;

@@ -36,7 +36,7 @@ StackMap::StackMap(Context& context, const Body& body, const Frame& first)
       context.Fail(Cat(kFormatError, "bad type array size"));
     }
     if (!body.Has(entry.bci, Body::kInstruction)) context.Fail("StackMapTable error: bad offset");
-    if (types_.size() > Context::kMaxStoredTypes) context.FailTooComplex();
+    context.Store(types_.size());
     entry.this_uninitialized =
         std::ranges::count(Types(entry.locals), Type(Type::kUninitializedThis)) != 0;
     entries_.push_back(entry);

@@ -157,7 +157,7 @@ class TypeInference {
     if (added) {
       entry->second = {from.locals, {values.begin(), values.end()}, from.this_uninitialized};
       stored_ += size;
-      if (stored_ > Context::kMaxStoredTypes) context_.FailTooComplex();
+      context_.Store(stored_);
     }
     if (added || Merge(entry->second, values)) pending_.insert(entry->first);
   }

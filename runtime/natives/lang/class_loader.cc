@@ -19,6 +19,7 @@
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/options.h"
+#include "runtime/scratch.h"
 #include "runtime/text.h"
 #include "runtime/vm.h"
 
@@ -37,7 +38,7 @@ std::string InternalNameOf(JavaThread& thread, Handle name) {
 Object* ForName(JavaThread& thread, Handle name, bool initialize, Handle loader) {
   if (!name) return Throw(thread, kNullPointerException);
   std::string given = ToModifiedUtf8(thread, *name);
-  if (given.empty() || given.find('/') != std::string::npos) {
+  if (given.empty() || given.size() > UINT16_MAX || given.find('/') != std::string::npos) {
     Object* exception = Construct(thread, kClassNotFoundException, "(Ljava/lang/String;)V", name);
     if (exception != nullptr) thread.exception = exception;
     return nullptr;
@@ -73,7 +74,14 @@ bool IsReflectionLoader(JavaThread& thread, Handle loader) {
   return type.loader->is_library() && type.name() == "jdk/internal/reflect/DelegatingClassLoader";
 }
 
-Object* Define(JavaThread& thread, Handle loader, Handle name, Definition definition) {
+// Works on a copy, since an array moves and the guest could change a buffer after it was checked.
+Object* Define(JavaThread& thread, Handle loader, Handle name, std::span<const uint8_t> bytes,
+               Definition definition) {
+  Scratch scratch(thread.vm().memory());
+  if (!scratch.Cover(bytes.size()))
+    return ThrowOutOfMemory(thread, "No room under the memory limit to read a class file");
+  const std::vector<uint8_t> copy(bytes.begin(), bytes.end());
+  definition.bytes = copy;
   std::string internal = InternalNameOf(thread, name);
   definition.expected_name = internal;
   LoaderData* data = LoaderDataOf(thread, loader);
@@ -91,10 +99,8 @@ Object* DefineFromArray(JavaThread& thread, Handle loader, Handle name, Handle a
                  Cat("Array region ", start, "..", int64_t{start} + count,
                      " out of bounds for length ", array->length()));
   }
-  const uint8_t* first = array->elements<uint8_t>() + start;
-  std::vector<uint8_t> bytes(first, first + count);
-  definition.bytes = bytes;
-  return Define(thread, loader, name, definition);
+  return Define(thread, loader, name, std::span(array->elements<uint8_t>() + start, count),
+                definition);
 }
 
 Object* DefineInLoader(JavaThread& thread, Handle loader, Handle name, Handle array, int32_t start,
@@ -111,9 +117,7 @@ Object* DefineFromBuffer(JavaThread& thread, Handle loader, Handle name, Handle 
                          int32_t start, int32_t count, Handle domain) {
   const auto* first =
       std::bit_cast<const uint8_t*>(GetField<int64_t>(thread, *buffer, "address")) + start;
-  // A copy, since the guest could change the buffer after it was checked.
-  std::vector<uint8_t> bytes(first, first + count);
-  return Define(thread, loader, name, {.bytes = bytes, .protection_domain = domain});
+  return Define(thread, loader, name, std::span(first, count), {.protection_domain = domain});
 }
 
 Object* DefineForLookup(JavaThread& thread, Handle loader, Handle lookup, Handle name, Handle array,

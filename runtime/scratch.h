@@ -1,0 +1,38 @@
+#ifndef GANGWAY_RUNTIME_SCRATCH_H_
+#define GANGWAY_RUNTIME_SCRATCH_H_
+
+#include <cstddef>
+
+#include "gc/memory_account.h"
+
+namespace gangway {
+
+// Counts a job's temporary C++ memory against the memory limit, until the job ends.
+// A small job is not counted, so that a VM at its limit can still run its handlers.
+class Scratch {
+ public:
+  explicit Scratch(gc::MemoryAccount& account) : account_(account) {}
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() {
+    if (covered_ > kUncounted) account_.Release(covered_ - kUncounted);
+  }
+
+  // Whether the job may hold this many bytes in all.
+  [[nodiscard]] bool Cover(size_t bytes) {
+    if (bytes <= covered_) return true;
+    if (!account_.TryCharge(bytes - covered_)) return false;
+    covered_ = bytes;
+    return true;
+  }
+
+ private:
+  static constexpr size_t kUncounted = size_t{128} << 10;
+
+  gc::MemoryAccount& account_;
+  size_t covered_ = kUncounted;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_SCRATCH_H_
