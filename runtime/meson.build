@@ -4,6 +4,7 @@ runtime_sources = files(
   'check.cc',
   'heap_host.cc',
   'option_parser.cc',
+  'option_rules.cc',
   'text.cc',
   'vm.cc',
 )

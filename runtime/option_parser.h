@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "runtime/option_rules.h"
 #include "runtime/options.h"
 
 namespace gangway {
@@ -16,9 +17,6 @@ namespace gangway {
 // Applies the option at the front of `words`, and returns how many words it took: two for
 // "-cp PATH", otherwise one.
 absl::StatusOr<size_t> ParseOption(std::span<const std::string_view> words, Options& options);
-
-// Checks the options against each other. Call it after the last one.
-absl::Status CheckOptions(const Options& options);
 
 // Applies all of `words`, and checks the result.
 absl::Status ParseOptions(std::span<const std::string_view> words, Options& options);
