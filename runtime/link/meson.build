@@ -19,6 +19,7 @@ runtime_sources += files(
   'class_path/manifest.cc',
   'class_path/plain_file.cc',
   'invoke/concatenation.cc',
+  'invoke/conversions.cc',
   'invoke/generated_code.cc',
   'invoke/lambdas.cc',
   'invoke/record_methods.cc',

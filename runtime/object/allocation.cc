@@ -13,15 +13,6 @@ namespace {
 constexpr int32_t kMaxArrayLength = INT32_MAX - 2;
 
 // By BasicType.
-constexpr std::array<std::string_view, 9> kBoxes = {"",
-                                                    "java/lang/Boolean",
-                                                    "java/lang/Byte",
-                                                    "java/lang/Character",
-                                                    "java/lang/Short",
-                                                    "java/lang/Integer",
-                                                    "java/lang/Long",
-                                                    "java/lang/Float",
-                                                    "java/lang/Double"};
 constexpr std::array<std::string_view, 9> kValueOf = {"",
                                                       "(Z)Ljava/lang/Boolean;",
                                                       "(B)Ljava/lang/Byte;",
@@ -111,8 +102,8 @@ void RegisterFinalizer(JavaThread& thread, Handle object) {
 Object* Box(JavaThread& thread, BasicType type, Slot value) {
   if (type == BasicType::kVoid) return nullptr;
   if (type == BasicType::kReference) return value.reference;
-  auto index = static_cast<size_t>(type);
-  Method* value_of = LibraryMethod(thread, kBoxes[index], "valueOf", kValueOf[index]);
+  Method* value_of =
+      LibraryMethod(thread, classfile::BoxOf(type), "valueOf", kValueOf[static_cast<size_t>(type)]);
   if (value_of == nullptr) return nullptr;
   std::array<Slot, 2> arguments = {value};
   return Invoke(thread, *value_of, std::span(arguments).first(value_of->argument_slots)).reference;
@@ -121,9 +112,7 @@ Object* Box(JavaThread& thread, BasicType type, Slot value) {
 BasicType Unbox(JavaThread& thread, Object* object, Slot& value) {
   if (object == nullptr) return BasicType::kReference;
   const Class& type = thread.ClassOf(object);
-  auto index = std::find(kBoxes.begin(), kBoxes.end(), type.name()) - kBoxes.begin();
-  auto boxed = static_cast<BasicType>(index);
-  static_assert(kBoxes.size() == static_cast<size_t>(BasicType::kReference));
+  const BasicType boxed = classfile::TypeBoxedBy(type.name());
   if (boxed != BasicType::kReference)
     value = GetValue(thread, object, type.FindField("value")->offset, boxed);
   return boxed;

@@ -1,7 +1,5 @@
 #include "runtime/link/invoke/generated_code.h"
 
-#include <array>
-
 #include "runtime/link/access_checks.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/object/allocation.h"
@@ -19,14 +17,6 @@ constexpr uint16_t kGeneratedVersion = 52;
 std::string DescriptorOfClass(const Class& type) {
   if (type.is_primitive()) return {classfile::DescriptorOf(type.type)};
   return type.is_array() ? std::string(type.name()) : Cat('L', type.name(), ';');
-}
-
-std::string_view BoxNameOf(BasicType type) {
-  static constexpr std::array<std::string_view, 9> kNames = {
-      "java/lang/Void",      "java/lang/Boolean", "java/lang/Byte",
-      "java/lang/Character", "java/lang/Short",   "java/lang/Integer",
-      "java/lang/Long",      "java/lang/Float",   "java/lang/Double"};
-  return kNames[static_cast<size_t>(type)];
 }
 
 GeneratedClass::GeneratedClass(JavaThread& thread, Class& host, std::string_view role)

@@ -19,9 +19,6 @@ namespace gangway {
 // "I", "[I" or "Ljava/lang/String;".
 std::string DescriptorOfClass(const Class& type);
 
-// "java/lang/Integer" for kInt, and so on.
-std::string_view BoxNameOf(BasicType type);
-
 // A hidden nestmate of `host`, which is neither verified nor subject to access checks. What its
 // code refers to is therefore resolved on behalf of the host, and handed over already resolved.
 class GeneratedClass {
@@ -32,6 +29,7 @@ class GeneratedClass {
   // `role` becomes part of the name.
   GeneratedClass(JavaThread& thread, Class& host, std::string_view role);
 
+  JavaThread& thread() const { return thread_; }
   const std::string& name() const { return name_; }
   classfile::ClassWriter& writer() { return writer_; }
 

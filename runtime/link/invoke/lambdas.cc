@@ -7,6 +7,7 @@
 #include "runtime/classfile/attributes.h"
 #include "runtime/link/call_sites.h"
 #include "runtime/link/class_loading.h"
+#include "runtime/link/invoke/conversions.h"
 #include "runtime/link/invoke/generated_code.h"
 #include "runtime/link/invoke/short_cuts.h"
 #include "runtime/link/invoke/upcalls.h"
@@ -32,29 +33,6 @@ constexpr size_t kMostArguments = 64;
 constexpr int kSpareStack = 16;
 constexpr std::string_view kFactoryName = "get$Lambda";
 
-// The primitive type that `type` boxes, or kVoid.
-BasicType UnboxedType(const Class& type) {
-  for (char letter : std::string_view("ZBCSIJFD")) {
-    if (type.name() == BoxNameOf(classfile::TypeOf(letter))) return classfile::TypeOf(letter);
-  }
-  return BasicType::kVoid;
-}
-
-// A widening primitive conversion, if there is one.
-bool Widen(CodeBuilder& code, BasicType from, BasicType to) {
-  using enum BasicType;
-  if (from == to) return true;
-  if (from == kBoolean || to < from || to == kChar || (from == kChar && to == kShort)) return false;
-  if (from == kFloat) {
-    code.Op(Bytecode::kF2d);
-  } else if (from == kLong) {
-    code.Op(to == kFloat ? Bytecode::kL2f : Bytecode::kL2d);
-  } else if (to > kInt) {
-    code.Op(to == kLong ? Bytecode::kI2l : to == kFloat ? Bytecode::kI2f : Bytecode::kI2d);
-  }
-  return true;
-}
-
 class LambdaClass {
  public:
   LambdaClass(JavaThread& thread, const DynamicSite& site)
@@ -74,8 +52,6 @@ class LambdaClass {
   void AddWriteReplace();
   void RefuseSerialization();
   void LoadCaptured(CodeBuilder& code, size_t i);
-  Class* Box(CodeBuilder& code, BasicType type);
-  bool Convert(CodeBuilder& code, const Class& from, const Class& to, bool may_cast);
   bool ConvertResult(CodeBuilder& code, const Class& to);
 
   JavaThread& thread_;
@@ -196,41 +172,6 @@ void LambdaClass::LoadCaptured(CodeBuilder& code, size_t i) {
   code.Load(BasicType::kReference, 0).Op(Bytecode::kGetfield, captured_fields_[i]);
 }
 
-Class* LambdaClass::Box(CodeBuilder& code, BasicType type) {
-  const std::string_view box = BoxNameOf(type);
-  code.Op(
-      Bytecode::kInvokestatic,
-      out_.LibraryMethod(box, "valueOf", Cat('(', classfile::DescriptorOf(type), ")L", box, ';')));
-  return thread_.has_exception() ? nullptr : RequireBootClass(thread_, box);
-}
-
-// Converts the top of the stack, if the metafactory allows it. Neither type is void.
-bool LambdaClass::Convert(CodeBuilder& code, const Class& from, const Class& to, bool may_cast) {
-  if (from.is_primitive()) {
-    if (to.is_primitive()) return Widen(code, from.type, to.type);
-    const Class* box = Box(code, from.type);
-    return box != nullptr && box->IsSubtypeOf(to);
-  }
-  if (!to.is_primitive()) {
-    if (from.IsSubtypeOf(to)) return true;
-    code.Op(Bytecode::kCheckcast, out_.Refer(to));
-    return may_cast;
-  }
-  BasicType unboxed = UnboxedType(from);
-  std::string_view owner = from.name();
-  if (unboxed == BasicType::kVoid) {
-    if (!may_cast) return false;
-    unboxed = to.type;
-    const bool is_number = unboxed != BasicType::kBoolean && unboxed != BasicType::kChar;
-    owner = is_number ? "java/lang/Number" : BoxNameOf(unboxed);
-    code.Op(Bytecode::kCheckcast, out_.LibraryClass(owner));
-  }
-  code.Op(Bytecode::kInvokevirtual,
-          out_.LibraryMethod(owner, Cat(classfile::KeywordOf(unboxed), "Value"),
-                             Cat("()", classfile::DescriptorOf(unboxed))));
-  return Widen(code, unboxed, to.type);
-}
-
 bool LambdaClass::ConvertResult(CodeBuilder& code, const Class& to) {
   const Class& from = *implementation_.result;
   const Class& promised = *dynamic_.result;
@@ -240,7 +181,7 @@ bool LambdaClass::ConvertResult(CodeBuilder& code, const Class& to) {
   }
   if (to.type == BasicType::kVoid) return true;
   return from.type != BasicType::kVoid &&
-         Convert(code, from, from.is_primitive() ? promised : to, true);
+         AddConversion(out_, code, from, from.is_primitive() ? promised : to, true);
 }
 
 bool LambdaClass::AddForwarder(std::string_view descriptor) {
@@ -267,7 +208,8 @@ bool LambdaClass::AddForwarder(std::string_view descriptor) {
         return false;
       code.Op(Bytecode::kCheckcast, out_.Refer(checked));
     }
-    if (!Convert(code, checked, *implementation_.parameters[captured + i], false)) return false;
+    if (!AddConversion(out_, code, checked, *implementation_.parameters[captured + i], false))
+      return false;
   }
   const uint16_t callee = out_.Refer(*named_, *method_);
   if (method_->is_static()) {
@@ -309,7 +251,7 @@ void LambdaClass::AddWriteReplace() {
   code.Op(Bytecode::kAnewarray, out_.Refer(*thread_.universe().object_class));
   for (size_t i = 0; i < captured_fields_.size(); ++i) {
     LoadCaptured(code.Op(Bytecode::kDup).Op(Bytecode::kSipush, static_cast<uint16_t>(i)), i);
-    if (factory_.parameters[i]->is_primitive()) Box(code, factory_.parameters[i]->type);
+    if (factory_.parameters[i]->is_primitive()) AddBoxing(out_, code, factory_.parameters[i]->type);
     code.Op(Bytecode::kAastore);
   }
   code.Op(Bytecode::kInvokespecial,

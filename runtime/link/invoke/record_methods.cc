@@ -88,7 +88,7 @@ CodeBuilder::Label RecordMethod::BranchIfDifferent(const Field& field) {
       return code_.Branch(Bytecode::kIfeq);
     case BasicType::kFloat:
     case BasicType::kDouble:
-      CallStatic(BoxNameOf(field.type), "compare",
+      CallStatic(classfile::BoxOf(field.type), "compare",
                  Cat('(', field.descriptor(), field.descriptor(), ")I"));
       return code_.Branch(Bytecode::kIfne);
     case BasicType::kLong:
@@ -121,7 +121,7 @@ void RecordMethod::WriteHashCode() {
     if (field.type == BasicType::kReference) {
       CallStatic(kObjects, "hashCode", "(Ljava/lang/Object;)I");
     } else if (field.type == BasicType::kBoolean || field.type > BasicType::kInt) {
-      CallStatic(BoxNameOf(field.type), "hashCode", Cat('(', field.descriptor(), ")I"));
+      CallStatic(classfile::BoxOf(field.type), "hashCode", Cat('(', field.descriptor(), ")I"));
     }
     if (i > 0) code_.Op(Bytecode::kIadd);
   }

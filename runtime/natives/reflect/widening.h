@@ -9,9 +9,7 @@ namespace gangway {
 // Applies an identity or widening conversion (JLS 5.1.2) to a primitive type `to`, if there is one.
 inline bool Widen(BasicType from, BasicType to, Slot& value) {
   if (from == to) return true;
-  bool narrow_target =
-      to < BasicType::kInt && (to != BasicType::kShort || from != BasicType::kByte);
-  if (from <= BasicType::kBoolean || from > to || narrow_target) return false;
+  if (!classfile::Widens(from, to)) return false;
   auto convert = [&](auto number) {
     if (to == BasicType::kLong) value = Slot::Of(static_cast<int64_t>(number));
     if (to == BasicType::kFloat) value = Slot::Of(static_cast<float>(number));
