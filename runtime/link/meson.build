@@ -21,6 +21,7 @@ runtime_sources += files(
   'invoke/concatenation.cc',
   'invoke/conversions.cc',
   'invoke/generated_code.cc',
+  'invoke/intrinsic_wrappers.cc',
   'invoke/lambdas.cc',
   'invoke/record_methods.cc',
   'invoke/upcalls.cc',

@@ -10,6 +10,7 @@
 #include "runtime/link/dispatch.h"
 #include "runtime/link/initialization.h"
 #include "runtime/link/invoke/generated_code.h"
+#include "runtime/link/invoke/intrinsic_wrappers.h"
 #include "runtime/link/invoke/upcalls.h"
 #include "runtime/natives/native.h"
 #include "runtime/natives/reflect/members.h"
@@ -94,58 +95,6 @@ std::string DescriptorOfType(JavaThread& thread, Object* type) {
   }
   return Cat(descriptor, ')',
              DescriptorOfClass(ClassOfMirror(thread, GetField<Object*>(thread, type, "rtype"))));
-}
-
-// invokeBasic and linkTo* are instructions to the engine. So that a handle can call one too, it is
-// wrapped in a static method, in a class of its own for each list of basic types.
-Method* WrapperOf(JavaThread& thread, const Method& intrinsic, std::string_view descriptor) {
-  std::string name = Cat(kMethodHandleName, '$', intrinsic.name(), '$');
-  std::string erased = "(";
-  classfile::CodeBuilder code(classfile::ParameterSlots(descriptor) + 2,
-                              classfile::ParameterSlots(descriptor) + 1);
-  int local = intrinsic.is_static() ? 0 : 1;
-  if (!intrinsic.is_static()) code.Load(BasicType::kReference, 0);
-  auto erase = [&](std::string_view type_descriptor) {
-    const BasicType type = classfile::TypeOf(type_descriptor.front());
-    name += classfile::DescriptorOf(type);
-    erased += type == BasicType::kReference ? "Ljava/lang/Object;" : type_descriptor;
-    return type;
-  };
-  for (std::string_view parameter : classfile::Parameters(descriptor)) {
-    const BasicType type = erase(parameter);
-    code.Load(type, local);
-    local += classfile::SlotCount(type);
-  }
-  erased += ')';
-  const BasicType result = erase(classfile::ReturnDescriptor(descriptor));
-
-  LoaderData& boot = *thread.universe().boot_loader;
-  Class* wrapper = FindLoadedClass(thread, boot, name);
-  if (wrapper == nullptr) {
-    classfile::ClassWriter writer(name, "java/lang/Object",
-                                  classfile::kAccFinal | classfile::kAccSynthetic);
-    code.Op(intrinsic.is_static() ? classfile::Bytecode::kInvokestatic
-                                  : classfile::Bytecode::kInvokevirtual,
-            writer.MethodRef(kMethodHandleName, intrinsic.name(), erased));
-    std::vector<uint8_t> annotations = {0, 2};
-    for (std::string_view annotation :
-         {"Ljdk/internal/vm/annotation/Hidden;", "Ljava/lang/invoke/LambdaForm$Compiled;"}) {
-      const uint16_t type = writer.Utf8(annotation);
-      annotations.insert(annotations.end(),
-                         {static_cast<uint8_t>(type >> 8), static_cast<uint8_t>(type), 0, 0});
-    }
-    if (!intrinsic.is_static()) erased.insert(1, "Ljava/lang/Object;");
-    writer.AddMethod(classfile::kAccPrivate | classfile::kAccStatic, intrinsic.name(), erased,
-                     code.Return(result), {{"RuntimeVisibleAnnotations", annotations}});
-    const std::vector<uint8_t> bytes = writer.Finish();
-    Local mirror(thread);
-    DefineClass(thread, boot, {.bytes = bytes, .flags = Class::kTrusted}, mirror);
-    // Another thread may have been first.
-    wrapper = FindLoadedClass(thread, boot, name);
-    if (wrapper != nullptr && IsPending(thread, kLinkageError)) thread.TakeException();
-  }
-  if (thread.has_exception() || !InitializeClass(thread, *wrapper)) return nullptr;
-  return wrapper->methods.begin();
 }
 
 bool ResolveIntrinsic(JavaThread& thread, Handle member, const Method& intrinsic,
