@@ -18,6 +18,7 @@ runtime_sources += files(
   'class_path/jar.cc',
   'class_path/manifest.cc',
   'class_path/plain_file.cc',
+  'class_path/search.cc',
   'invoke/concatenation.cc',
   'invoke/conversions.cc',
   'invoke/generated_code.cc',

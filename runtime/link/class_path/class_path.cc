@@ -1,14 +1,8 @@
-// The search follows URLClassPath's order, over the same URLs, and gives up for good at the first
-// element that it cannot read. The loader's own methods still make packages and protection domains.
+// The loader's own methods still make packages and protection domains.
 #include "runtime/link/class_path/class_path.h"
 
-#include <algorithm>
 #include <array>
-#include <charconv>
-#include <deque>
-#include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -16,9 +10,8 @@
 #include "runtime/classfile/jimage.h"
 #include "runtime/classfile/modified_utf8.h"
 #include "runtime/link/class_loading.h"
-#include "runtime/link/class_path/jar.h"
+#include "runtime/link/class_path/search.h"
 #include "runtime/link/modules.h"
-#include "runtime/natives/io/permissions.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
@@ -29,8 +22,6 @@
 
 namespace gangway {
 namespace {
-
-using Outcome = PlainFile::Outcome;
 
 constexpr std::string_view kLoader = "java/lang/ClassLoader";
 
@@ -51,136 +42,7 @@ class MonitorScope {
   bool entered_;
 };
 
-bool ChangesClassLoading(const std::pair<std::string, std::string>& property) {
-  constexpr std::array<std::string_view, 8> kPrefixes = {
-      "jdk.util.jar.",        "jdk.util.zip.",     "jdk.jar.",         "jdk.boot.",
-      "jdk.net.URLClassPath", "sun.misc.URLClass", "jdk.module.patch", "jdk.module.path"};
-  return std::ranges::any_of(
-      kPrefixes, [&](std::string_view prefix) { return property.first.starts_with(prefix); });
-}
-
-// Empty unless the URL names a local file in the usual way.
-std::optional<std::string> PathOfUrl(JavaThread& thread, Object* url) {
-  auto part = [&](std::string_view name) {
-    return ToUtf8(thread, GetField<Object*>(thread, url, name));
-  };
-  const std::string encoded = part("file");
-  if (part("protocol") != "file" || !part("host").empty() || !encoded.starts_with('/') ||
-      encoded != part("path") || GetField<Object*>(thread, url, "ref") != nullptr) {
-    return {};
-  }
-  std::string path;
-  for (size_t i = 0; i < encoded.size(); ++i) {
-    auto byte = static_cast<uint8_t>(encoded[i]);
-    if (byte == '%') {
-      const char* digits = &encoded[i + 1];
-      if (i + 2 >= encoded.size() ||
-          std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2)
-        return {};
-      i += 2;
-    }
-    path += static_cast<char>(byte);
-  }
-  if (!classfile::IsValidModifiedUtf8(path)) return {};
-  return path;
-}
-
-// A folder or a jar. But for `packages`, it does not change once the search has passed it.
-struct Element {
-  std::string folder;
-  std::unique_ptr<Jar> jar;
-  gc::RootId url = 0;
-  gc::RootId domain = 0;
-  std::set<std::string, std::less<>> packages;  // That the loader has accepted from here.
-};
-
-// Guarded by the monitor of the loader's URLClassPath.
-class ClassPath : public VmPart {
- public:
-  static constexpr PartId kId = PartId::kClassPath;
-
-  explicit ClassPath(Vm& vm)
-      : stuck_(std::ranges::any_of(vm.options().properties, ChangesClassLoading)) {}
-
-  // Null at the end of what can be read.
-  Element* At(JavaThread& thread, Handle java_path, size_t index) {
-    if (!std::exchange(started_, true)) {
-      Object* list = GetField<Object*>(thread, *java_path, "path");
-      Push(thread, GetField<Object*>(thread, list, "elementData"),
-           GetField<int32_t>(thread, list, "size"));
-    }
-    while (index >= opened_.size() && !stuck_ && !unopened_.empty()) OpenNext(thread);
-    return index < opened_.size() ? &opened_[index] : nullptr;
-  }
-
- private:
-  void Push(JavaThread& thread, Object* urls, int32_t count) {
-    while (count-- > 0) {
-      unopened_.push_back(AddRoot(thread, gc::RootKind::kStrong, GetElement(thread, urls, count)));
-      stuck_ |= unopened_.back() == 0;
-    }
-  }
-
-  // Pushes the URLs that a manifest names.
-  bool FollowReferences(JavaThread& thread, const Element& element) {
-    const std::string* references = element.jar->manifest().Find("class-path");
-    if (references == nullptr) return true;
-    const Local base(thread, GetRoot(thread, element.url));
-    const Local text(thread, NewString(thread, *references));
-    Object* urls =
-        !text ? nullptr
-              : CallStatic(thread, "jdk/internal/loader/URLClassPath$JarLoader", "parseClassPath",
-                           "(Ljava/net/URL;Ljava/lang/String;)[Ljava/net/URL;", base, text)
-                    .reference;
-    if (urls != nullptr) Push(thread, urls, urls->length());
-    if (!thread.has_exception()) return true;
-    if (IsPending(thread, "java/lang/Exception")) thread.TakeException();
-    return false;
-  }
-
-  void OpenNext(JavaThread& thread) {
-    Element element = {.url = unopened_.back()};
-    unopened_.pop_back();
-    const std::optional<std::string> path = PathOfUrl(thread, GetRoot(thread, element.url));
-    if (!path) {
-      stuck_ = true;
-    } else if (!seen_.insert(*path).second) {
-      return;
-    } else if (path->ends_with('/')) {
-      element.folder = *path;
-    } else {
-      // A program of its own, as under the launcher, goes on with a jar that is then replaced.
-      const bool stay_open = thread.vm().Part<Permissions>().Has(Permission::kAllFiles);
-      element.jar = std::make_unique<Jar>(*path, thread.vm().memory());
-      const Outcome outcome = element.jar->Open(thread, stay_open);
-      if (outcome == Outcome::kMissing) return;
-      stuck_ |= outcome == Outcome::kFailed || !FollowReferences(thread, element);
-    }
-    if (!stuck_) opened_.push_back(std::move(element));
-  }
-
-  bool started_ = false;
-  bool stuck_;
-  std::deque<Element> opened_;
-  std::vector<gc::RootId> unopened_;  // The next one comes last.
-  std::set<std::string> seen_;
-};
-
-// False if the search must go on. Otherwise `bytes` stay empty if they cannot be read.
-bool Holds(JavaThread& thread, Element& element, const std::string& file_name,
-           std::optional<std::vector<uint8_t>>& bytes) {
-  if (element.jar != nullptr) {
-    const uint8_t* entry = element.jar->FindClass(file_name);
-    if (entry != nullptr) bytes = element.jar->Read(thread, entry);
-    return entry != nullptr;
-  }
-  PlainFile file;
-  const Outcome outcome = file.Open(thread, element.folder + file_name);
-  if (outcome == Outcome::kOpened) bytes = file.Read(thread, 0, file.size());
-  return outcome != Outcome::kMissing;
-}
-
-bool MakeDomain(JavaThread& thread, Handle loader, Element& element) {
+bool MakeDomain(JavaThread& thread, Handle loader, ClassPathElement& element) {
   const Local url(thread, GetRoot(thread, element.url));
   const Local source(thread,
                      Construct(thread, "java/security/CodeSource",
@@ -217,8 +79,8 @@ void DefineDescribedPackage(JavaThread& thread, Handle loader, const Manifest& m
 }
 
 // What the loader does before it defines a class. Later classes of the package would fare the same.
-bool AdmitPackage(JavaThread& thread, Handle loader, Element& element, std::string_view package,
-                  Handle class_name) {
+bool AdmitPackage(JavaThread& thread, Handle loader, ClassPathElement& element,
+                  std::string_view package, Handle class_name) {
   if (element.packages.contains(package)) return true;
   if (element.domain == 0 && !MakeDomain(thread, loader, element)) return false;
   const Local name(thread, NewString(thread, classfile::BinaryName(package)));
@@ -303,10 +165,10 @@ Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader, std::string_vie
     const Local java_path(thread, UrlClassPathOf(thread, object));
     const MonitorScope searching(thread, java_path);
     if (!searching) return nullptr;
-    auto& path = thread.vm().Part<ClassPath>();
+    auto& path = thread.vm().Part<ClassPathSearch>();
     const std::string file_name = Cat(name, ".class");
-    Element* element = nullptr;
-    for (size_t i = 0; element == nullptr || !Holds(thread, *element, file_name, bytes); ++i) {
+    ClassPathElement* element = nullptr;
+    for (size_t i = 0; element == nullptr || !element->Holds(thread, file_name, bytes); ++i) {
       element = path.At(thread, java_path, i);
       if (element == nullptr) return nullptr;
     }
@@ -323,8 +185,8 @@ const Manifest* FirstManifestOfClassPath(JavaThread& thread) {
   const Local loader(thread, ApplicationLoaderObject(thread));
   const Local java_path(thread, UrlClassPathOf(thread, loader));
   const MonitorScope searching(thread, java_path);
-  const Element* first =
-      searching ? thread.vm().Part<ClassPath>().At(thread, java_path, 0) : nullptr;
+  const ClassPathElement* first =
+      searching ? thread.vm().Part<ClassPathSearch>().At(thread, java_path, 0) : nullptr;
   return first == nullptr || first->jar == nullptr ? nullptr : &first->jar->manifest();
 }
 
