@@ -20,23 +20,12 @@
 #include "gc/charged_vector.h"
 #include "gc/core/collected_heap.h"
 #include "gc/core/reference_processor.h"
+#include "gc/core/stop_condition.h"
 #include "gc/workgang/barrier_sync.h"
-#include "gc/workgang/clock.h"
 #include "gc/workgang/sub_tasks.h"
 #include "gc/workgang/task_queue.h"
 
 namespace gangway::gc {
-
-// When a piece of work should save its place and return. By default, never.
-struct StopCondition {
-  bool operator()() const {
-    return (flag != nullptr && flag->load(std::memory_order_relaxed)) ||
-           (deadline != kNever && NowNanos() >= deadline);
-  }
-
-  const std::atomic<bool>* flag = nullptr;
-  int64_t deadline = kNever;
-};
 
 struct MarkTask {
   Object* object;

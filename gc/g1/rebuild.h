@@ -5,9 +5,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "gc/core/marker.h"
 #include "gc/core/region.h"
+#include "gc/core/stop_condition.h"
 #include "gc/g1/remembered_set.h"
+#include "gc/object.h"
 
 namespace gangway::gc {
 

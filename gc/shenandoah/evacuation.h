@@ -13,6 +13,7 @@
 
 #include "gc/core/concurrent/concurrent_heap.h"
 #include "gc/core/narrow_reference.h"
+#include "gc/workgang/sub_tasks.h"
 
 namespace gangway::gc {
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "gc/core/concurrent/concurrent_heap.h"
+#include "gc/workgang/sub_tasks.h"
 #include "gc/z/coloured.h"
 #include "gc/z/forwarding_table.h"
 

@@ -11,8 +11,9 @@
 #include <functional>
 #include <optional>
 
-#include "gc/core/marker.h"
 #include "gc/core/pause.h"
+#include "gc/core/stop_condition.h"
+#include "gc/workgang/sub_tasks.h"
 
 namespace gangway::gc {
 

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "gc/charged_vector.h"
 #include "gc/core/concurrent/concurrent_heap.h"
+#include "gc/core/reference_processor.h"
 
 namespace gangway::gc {
 
