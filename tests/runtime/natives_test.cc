@@ -80,13 +80,18 @@ constexpr std::string_view kOutOfScope[] = {
 
 std::set<std::string> Entries() {
   std::set<std::string> entries;
+  std::set<std::pair<std::string, bool>> seen;
   for (NativeTable table : {
 #define GW_NATIVE_TABLE(function) function(),
 #include "runtime/natives/tables.inc"
 #undef GW_NATIVE_TABLE
        }) {
-    for (const NativeEntry& entry : table)
-      entries.insert(Cat(entry.type, ".", entry.name, entry.descriptor));
+    for (const NativeEntry& entry : table) {
+      const std::string name = Cat(entry.type, ".", entry.name, entry.descriptor);
+      // Otherwise the order of the tables would matter.
+      EXPECT_TRUE(seen.emplace(name, entry.leaf != nullptr).second) << name << " is listed twice";
+      entries.insert(name);
+    }
   }
   return entries;
 }
