@@ -39,6 +39,7 @@ runtime_sources += files(
   'management/memory_beans.cc',
   'management/pools.cc',
   'management/runtime.cc',
+  'management/thread_usage.cc',
   'management/threads.cc',
   'math/angle_reduction.cc',
   'math/exponentials.cc',

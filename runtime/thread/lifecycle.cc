@@ -43,6 +43,7 @@ void OnUserThreadEnded(ThreadStarter& starter) {
 
 void RunStartedThread(JavaThread& thread) {
   thread.Enter([&] {
+    thread.cpu_clock = CpuClock::OfCaller();
     Local object(thread, ThreadObject(thread));
     PostThreadEvent(thread, VmEvent::kThreadStarted);
     CallVirtual(thread, object, "run", "()V");
@@ -131,6 +132,7 @@ void BindThreadObject(JavaThread& thread, JavaThread& target, Object* object) {
   int32_t live = ++starter.live_threads;
   for (int32_t peak = starter.peak_threads; peak < live;)
     starter.peak_threads.compare_exchange_weak(peak, live);
+  if (&target == &thread && thread.task == nullptr) thread.cpu_clock = CpuClock::OfCaller();
   SetRoot(thread, target.object_root, object);
   SetStatus(thread, object, ThreadStatus::kRunnable);
   SetField<int64_t>(thread, object, thread.fields().thread_native,
@@ -182,6 +184,7 @@ void FinishThread(JavaThread& thread) {
 
   bool locked = EnterMonitor(thread, object);
   if (thread.counts_as_guest) --thread.vm().starter().guest_threads;  // Before a join returns.
+  thread.vm().starter().allocated_by_ended_threads += thread.allocated_bytes();
   Unbind(thread, *object, ThreadStatus::kTerminated);
   if (locked) NotifyMonitor(thread, *object, true);
   ReleaseMonitors(thread);

@@ -57,8 +57,6 @@ class ThreadStarter {
   // Spawn started may keep one. Take gives null if there is none of that size.
   [[nodiscard]] bool KeepStack(std::span<char> mapping);
   char* TakeStack(size_t bytes);
-  // Processor time of the calling OS thread, without that of the bodies that it ran before.
-  static int64_t CpuNanos();
 
   std::atomic<int> user_threads{0};  // Started by the guest, and not daemons.
   // All that the guest has started, and how many of them there may be.

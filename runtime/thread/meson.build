@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'cpu_clock.cc',
   'descriptor_wait.cc',
   'java_thread.cc',
   'lifecycle.cc',

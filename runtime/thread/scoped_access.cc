@@ -26,12 +26,12 @@ void AwaitScopedAccesses(JavaThread& self) {
   std::vector<uint32_t> inside;
   for (bool first = true;; first = false) {
     std::vector<uint32_t> still_inside;
-    threads.StopTheWorld(&self);
-    threads.ForEach([&](JavaThread& thread) {
-      bool suspect = first || std::ranges::count(inside, thread.id()) > 0;
-      if (suspect && IsInScopedAccess(thread)) still_inside.push_back(thread.id());
+    threads.WhileStopped(self, [&] {
+      threads.ForEach([&](JavaThread& thread) {
+        bool suspect = first || std::ranges::count(inside, thread.id()) > 0;
+        if (suspect && IsInScopedAccess(thread)) still_inside.push_back(thread.id());
+      });
     });
-    threads.ResumeTheWorld(&self);
     if (still_inside.empty()) return;
     inside = still_inside;
     BlockingRegion blocking(self);

@@ -35,6 +35,11 @@ class ThreadList {
   // As in gc::Host.
   void StopTheWorld(JavaThread* self);
   void ResumeTheWorld(JavaThread* self);
+  void WhileStopped(JavaThread& self, absl::FunctionRef<void()> action) {
+    StopTheWorld(&self);
+    action();
+    ResumeTheWorld(&self);
+  }
 
  private:
   friend class JavaThread;

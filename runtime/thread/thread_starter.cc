@@ -1,7 +1,6 @@
 #include <sys/mman.h>
 
 #include <csignal>
-#include <ctime>
 #include <memory>
 #include <utility>
 
@@ -14,8 +13,6 @@ namespace {
 constexpr size_t kOsStackBytes = size_t{256} << 10;
 constexpr size_t kMaxSpare = 8;
 constexpr std::chrono::milliseconds kLinger{10};
-
-constinit thread_local int64_t earlier_cpu_nanos = 0;
 
 }  // namespace
 
@@ -38,7 +35,7 @@ bool ThreadStarter::Spawn(std::function<void()> body) {
     std::unique_ptr<Start> start(static_cast<Start*>(argument));
     while (start->body) {
       std::exchange(start->body, nullptr)();
-      earlier_cpu_nanos += CpuNanos();
+      CpuClock::RestartCaller();
       start->body = start->starter.AwaitBody();
     }
     start->starter.OnEnded();
@@ -97,12 +94,6 @@ char* ThreadStarter::TakeStack(size_t bytes) {
   char* mapping = spare_stacks_.back().data();
   spare_stacks_.pop_back();
   return mapping;
-}
-
-int64_t ThreadStarter::CpuNanos() {
-  timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec - earlier_cpu_nanos;
 }
 
 void ThreadStarter::OnEnded() {

@@ -63,7 +63,8 @@ constexpr std::string_view kOutOfScope[] = {
     "com/sun/management/internal/OperatingSystemImpl.getSingleCpu",
     "jdk/internal/platform/CgroupMetrics.getTotal",
     "sun/management/HotspotThread.",
-    "sun/management/ThreadImpl.",
+    "sun/management/ThreadImpl.resetContentionTimes0",
+    "sun/management/ThreadImpl.setThreadContentionMonitoringEnabled0",
     "sun/management/VMManagementImpl.",
     // Called only by modules that do not ship, or by HotSpot's tools, or from a replaced method.
     "java/security/AccessController.ensureMaterialized",

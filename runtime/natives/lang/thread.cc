@@ -54,12 +54,13 @@ void RefuseControl(JavaThread& thread) {
 
 Object* DumpThreads(JavaThread& thread, Handle threads) {
   std::vector<StackSnapshot> stacks(threads->length());
-  thread.vm().threads().StopTheWorld(&thread);
-  for (size_t i = 0; i < stacks.size(); ++i) {
-    WithJavaThread(thread, GetElement(thread, *threads, i),
-                   [&](JavaThread& target) { stacks[i].Take(thread, target, kMaxBacktraceDepth); });
-  }
-  thread.vm().threads().ResumeTheWorld(&thread);
+  thread.vm().threads().WhileStopped(thread, [&] {
+    for (size_t i = 0; i < stacks.size(); ++i) {
+      WithJavaThread(thread, GetElement(thread, *threads, i), [&](JavaThread& target) {
+        stacks[i].Take(thread, target, kMaxBacktraceDepth);
+      });
+    }
+  });
   return NewArrayFrom(thread, RequireBootClass(thread, "[Ljava/lang/StackTraceElement;"),
                       stacks.size(), [&](size_t i) { return stacks[i].NewElements(thread); });
 }

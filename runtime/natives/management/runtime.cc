@@ -32,7 +32,8 @@ void DeclareSupport(JavaThread& thread) {
   const Class* type = RequireBootClass(thread, kVm);
   if (type == nullptr) return;
   for (const char* feature :
-       {"currentThreadCpuTimeSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport"}) {
+       {"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "threadAllocatedMemorySupport",
+        "objectMonitorUsageSupport", "synchronizerUsageSupport"}) {
     SetStatic<bool>(thread, *type, feature, true);
   }
 }

@@ -1,6 +1,4 @@
-// ThreadMXBean: dumps, deadlocks, counts and the current thread's processor time.
-#include <sys/resource.h>
-
+// ThreadMXBean: dumps, deadlocks and counts.
 #include <algorithm>
 #include <cstdint>
 #include <deque>
@@ -151,19 +149,6 @@ void ResetPeak(JavaThread& thread) {
   thread.vm().starter().peak_threads = thread.vm().starter().live_threads.load();
 }
 
-// Only the current thread can be asked for, since a Java thread may move between OS threads.
-int64_t ProcessorTime(JavaThread& /*thread*/) { return ThreadStarter::CpuNanos(); }
-
-int64_t UserTime(JavaThread& /*thread*/) {
-  rusage usage{};
-  getrusage(RUSAGE_THREAD, &usage);
-  // The OS thread may have run other Java threads before this one.
-  return std::min<int64_t>(usage.ru_utime.tv_sec * 1'000'000'000 + usage.ru_utime.tv_usec * 1000,
-                           ThreadStarter::CpuNanos());
-}
-
-bool IsTimeEnabled(JavaThread& /*thread*/) { return true; }
-
 }  // namespace
 
 NativeTable ThreadManagementNatives() {
@@ -177,13 +162,7 @@ NativeTable ThreadManagementNatives() {
                                    "()[Ljava/lang/Thread;"),
       Native<FindDeadlocks<true>>(kThreads, "findDeadlockedThreads0", "()[Ljava/lang/Thread;"),
       Native<ResetPeak>(kThreads, "resetPeakThreadCount0", "()V"),
-      Native<ProcessorTime>(kThreads, "getThreadTotalCpuTime0", "(J)J"),
-      Native<UserTime>(kThreads, "getThreadUserCpuTime0", "(J)J"),
-      // The bean keeps this switch itself.
-      NoOp(kThreads, "setThreadCpuTimeEnabled0", "(Z)V"),
-      Native<IsTimeEnabled>(kVm, "isThreadCpuTimeEnabled", "()Z"),
       NoOp(kVm, "isThreadContentionMonitoringEnabled", "()Z"),
-      NoOp(kVm, "isThreadAllocatedMemoryEnabled", "()Z"),
       Native<CountThreads<false>>(kVm, "getLiveThreadCount", "()I"),
       Native<CountThreads<true>>(kVm, "getDaemonThreadCount", "()I"),
       Native<PeakThreads>(kVm, "getPeakThreadCount", "()I"),

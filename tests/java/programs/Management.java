@@ -100,10 +100,38 @@ public class Management {
         System.out.println(blocked.getStackTrace()[0].getMethodName() + " " + Thread.getAllStackTraces().containsKey(parked));
     }
 
+    static volatile Object kept;
+
+    static void usage() throws Exception {
+        var bean = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long total = bean.getTotalThreadAllocatedBytes();
+        CyclicBarrier both = new CyclicBarrier(2);
+        Thread busy = daemon("busy", () -> {
+            for (int i = 0; i < 4096; i++) kept = new byte[1024];
+            kept = new byte[4 << 20];
+            while (bean.getCurrentThreadUserTime() < 30_000_000) Thread.onSpinWait();
+            both.await();
+            both.await();
+        });
+        both.await();
+        long[] ids = {busy.getId(), 1L << 40};
+        long[] times = bean.getThreadCpuTime(ids);
+        long[] bytes = bean.getThreadAllocatedBytes(ids);
+        System.out.println(Arrays.asList(times[0] >= 20_000_000, times[1], bean.getThreadUserTime(ids[0]) >= 20_000_000,
+                bytes[0] >= 8 << 20, bytes[1], bean.getThreadAllocatedBytes(ids[0]) >= bytes[0]));
+        both.await();
+        busy.join();
+        long before = bean.getCurrentThreadAllocatedBytes();
+        kept = new byte[1000];
+        System.out.println((bean.getCurrentThreadAllocatedBytes() - before) / 100 + " "
+                + (bean.getTotalThreadAllocatedBytes() - total >= 8 << 20));
+    }
+
     public static void main(String[] args) throws Exception {
         collections();
         thresholds();
         threads();
+        usage();
         System.out.println((ManagementFactory.getRuntimeMXBean().getUptime() > 0) + " "
                 + (ManagementFactory.getRuntimeMXBean().getPid() == ProcessHandle.current().pid()) + " "
                 + (ManagementFactory.getClassLoadingMXBean().getLoadedClassCount() > 400));
