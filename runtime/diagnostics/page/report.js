@@ -145,7 +145,7 @@ function phaseChart(event, colourOf) {
         .classList.add('phase');
   }
   for (const [name, worker, , duration] of event.phases) {
-    const sums = totals.get(name) ?? Array(rows).fill(0);
+    const sums = totals.get(name) || Array(rows).fill(0);
     sums[worker + 1] += duration;
     totals.set(name, sums);
   }
@@ -166,8 +166,8 @@ function regionMap(heading, map, spanBytes, uses) {
     viewBox: `0 0 ${10 * columns} ${10 * Math.ceil(count / columns)}`,
   });
   for (let cell = 0; cell < count; cell++) {
-    const [name, colour] = uses[map.cells[2 * cell] ?? 0];
-    const full = ((map.cells.codePointAt(2 * cell + 1) ?? 97) - 97) / 20;
+    const [name, colour] = uses[map.cells[2 * cell] || 0];
+    const full = ((map.cells.codePointAt(2 * cell + 1) || 97) - 97) / 20;
     const [x, y] = [10 * (cell % columns), 10 * Math.floor(cell / columns)];
     drawing.append(svg('g', {fill: colour}, svg('title', {}, `${name}, ${Math.round(100 * full)}% full`),
         svg('rect', {x, y, width: 9, height: 9, opacity: name === 'Free' ? 1 : 0.3}),
