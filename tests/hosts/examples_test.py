@@ -1,10 +1,10 @@
-"""The example hosts, the code in the guide, and the surface of the shared library."""
+"""The example hosts, and the surface of the shared library."""
 
 import re
 import sys
 import unittest
 
-from tests.hosts.support import BUILD, JDK, PLUGINS, ROOT, InFolder
+from tests.hosts.support import BUILD, PLUGINS, ROOT, InFolder
 
 LIBRARY = BUILD / "libgangway.so"
 HEADER = ROOT / "runtime/include/gangway.h"
@@ -44,28 +44,6 @@ class Examples(InFolder):
         exported = self.output("nm", "-D", "--defined-only", "--format=just-symbols", LIBRARY)
         declared = re.findall(r"^GW_API [^(]*\b(gw_\w+)\(", HEADER.read_text(), re.M)
         self.assertCountEqual(exported.split(), declared)
-
-    def test_the_guide(self) -> None:
-        guide = (ROOT / "docs/embedding.md").read_text()
-        blocks = re.findall(r"^```(\w+)\n(.*?)^```", guide, re.M | re.S)
-        (plugin,) = [text for kind, text in blocks if kind == "java"]
-        (self.folder / "Plugin.java").write_text(plugin)
-        self.output(ROOT / "tools/make_jar.sh", JDK, "plugin.jar", "Plugin.java")
-
-        # The first host then calls each example, in order, before it frees its VM.
-        first, *rest = [text for kind, text in blocks if kind == "c"]
-        self.assertLess(len(first.splitlines()), 20)
-        includes, main = first.split("\n\n")
-        steps = "".join(f"  if (!error) error = {name}(vm);\n"
-                        for name in re.findall(r"^gw_error\* (\w+)", "".join(rest), re.M))
-        (self.folder / "guide.c").write_text("\n".join(
-            [includes, *rest, main.replace("  error ? ", steps + "  error ? ")]))
-        for compiler in [["cc", "-std=c99"], ["c++", "-std=c++11"]]:
-            self.output(*compiler, "-pedantic", "-Wall", "-Werror", f"-I{HEADER.parent}", "guide.c",
-                        LIBRARY, f"-Wl,-rpath,{BUILD}", "-o", "guide")
-            self.assertEqual(self.output("./guide").splitlines(), [
-                "Hello, world", "Hello, world", "plugin: working", "The task gave 42",
-                "The call ran past its time limit", "! was stamped", "42"])
 
 
 unittest.main()

@@ -76,6 +76,7 @@ class Rebuilt(Hosts):
     def test_install_from_a_clone(self) -> None:
         self.build("git", "clone", ROOT.as_uri(), "clone")
         self.build("meson", "setup", "clone/build", "clone", "--prefix", self.folder / "prefix")
+        self.build("meson", "configure", "clone/build", "-Dmodules=java.base")
         self.build("ninja", "-C", "clone/build", "gangway", "libgangway",
                    "tools/image/class_library.stamp")
         self.build("meson", "install", "-C", "clone/build", "--no-rebuild")
