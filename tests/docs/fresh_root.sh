@@ -41,7 +41,7 @@ run_commands() {
   mount -t tmpfs tmpfs "$root/dev/shm"
   # The README's commands come first, so that no other has installed anything for them.
   in_root su --login user --command "set -ex; cd $checkout
-    $(grep -E '^(\./dev|build/gangway) ' "$root$checkout/README.md")
+    $(awk '/^```/ { inside = /sh$/; next } inside' "$root$checkout/README.md")
     ./dev build
     ./dev package
     ./dev lint dev runtime/text.cc runtime/diagnostics/page tools/lint"

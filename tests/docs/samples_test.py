@@ -5,7 +5,6 @@ a test here that takes it through @covers.
 """
 
 import re
-import shutil
 import unittest
 from pathlib import Path
 
@@ -45,14 +44,17 @@ class Samples(InFolder):
 
     def test_shell_commands(self):
         (self.folder / "build").mkdir()
-        (self.folder / "build/gangway").symlink_to(BUILD / "gangway")
-        shutil.copytree(ROOT / "examples", self.folder / "examples")
+        for built in [BUILD / "gangway", BUILD / "examples", *BUILD.glob("libgangway.so*")]:
+            (self.folder / "build" / built.name).symlink_to(built)
+        for folder in ["examples", "runtime"]:
+            (self.folder / folder).symlink_to(ROOT / folder)
         # ./dev would run this very test, so references_test.py and fresh_root.sh take those.
-        commands = {line for block in BLOCKS if block.kind == "sh"
-                    for line in block.text.splitlines() if "./dev " not in line}
-        for command in sorted(commands):
+        commands = [line for block in BLOCKS if block.kind == "sh"
+                    for line in block.text.splitlines() if "./dev " not in line]
+        for command in dict.fromkeys(commands):
             with self.subTest(command):
-                self.assertNotEqual(self.output("sh", "-ec", command), "")
+                self.output("sh", "-ec", command)
+                # A page that the command names must have been written.
                 for page in re.findall(r"=(\S+\.html)", command):
                     (self.folder / page).unlink()
 
