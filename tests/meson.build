@@ -1,7 +1,13 @@
 python = find_program('python3', required: false, disabler: true)
 
 # Long runs join the suite 'stress', which only `./dev stress` runs.
-add_test_setup('default', exclude_suites: 'stress', is_default: true)
+# Those of 'threads' also run under ThreadSanitizer, and those of 'unsanitized' under no sanitizer.
+add_test_setup('default',
+  exclude_suites: sanitizer == '' ? ['stress'] : ['stress', 'unsanitized'],
+  env: sanitizer_env,
+  timeout_multiplier: sanitizer == '' ? 1 : 10,
+  is_default: true,
+)
 
 test('layering', python, args: files('layering_test.py'))
 

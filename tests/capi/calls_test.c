@@ -39,8 +39,9 @@ TEST(methods_are_spelt_as_in_java) {
   gw_vm* vm = new_vm();
   const char* spellings[] = {
       "Calls#int count(java.util.List, int[][], java.lang.Object[])",
-      "Calls#  static  int count ( List<Map<String, ?>> items, final int grid[] [], Object... rest "
-      ") ;",
+      ("Calls#  static  int count ( List<Map<String, ?>> items, final int grid[] [], Object... "
+       "rest "
+       ") ;"),
       "Calls#public <T> int count(List<T>,int [][],Object...) throws Exception\r\n",
       "Calls#count",
   };

@@ -147,6 +147,9 @@ TEST(opening_a_jdk_package_needs_trust) {
   call(start(config), "Outside#pry", NO_ARGS);
 }
 
+// A forked child abandons what it inherits, so it must not reach a sanitizer's check for leaks.
+static void leave_at_once(int status, void* unused) { _exit(status); }
+
 TEST(exit_ends_only_the_vm_unless_granted) {
   const char* ways[] = {"java.lang.System#exit", "Outside#exitFromThread"};
   for (size_t i = 0; i < COUNT(ways); i++) {
@@ -159,6 +162,7 @@ TEST(exit_ends_only_the_vm_unless_granted) {
     OK(gw_vm_free(vm));
   }
   if (fork() == 0) {
+    on_exit(leave_at_once, NULL);
     gw_config* config = new_config();
     gw_config_allow(config, GW_ALLOW_EXIT);
     call(start(config), ways[1], ARGS(gw_int(9)));

@@ -5,7 +5,7 @@
 #include <ftw.h>
 #include <sys/wait.h>
 
-enum { MAX_TESTS = 256, MAX_WORDS = 16, PATIENCE_SECONDS = 60, STRESS_FACTOR = 50 };
+enum { MAX_TESTS = 256, MAX_VMS = 2048, MAX_WORDS = 16, PATIENCE_SECONDS = 60, STRESS_FACTOR = 50 };
 
 static struct {
   const char* name;
@@ -48,6 +48,31 @@ void check_error(const char* file, int line, gw_error* error, gw_error_kind kind
   }
   check_has(file, line, gw_error_text(error), part);
   gw_error_free(error);
+}
+
+// The linker sends the tests' calls here, so that the VMs that a test leaves can be freed for it.
+// Whatever remains after that is a leak, which a sanitized build reports.
+static _Atomic(gw_vm*) living[MAX_VMS];
+
+static void replace_living(gw_vm* before, gw_vm* after) {
+  for (size_t i = 0; i < MAX_VMS; i++) {
+    if (atomic_compare_exchange_strong(&living[i], &(gw_vm*){before}, after)) return;
+  }
+}
+
+gw_error* __real_gw_vm_new(const gw_config* config, gw_vm** vm);
+gw_error* __wrap_gw_vm_new(const gw_config* config, gw_vm** vm) {
+  gw_error* error = __real_gw_vm_new(config, vm);
+  if (!error) replace_living(NULL, *vm);
+  return error;
+}
+
+gw_error* __real_gw_vm_free(gw_vm* vm);
+gw_error* __wrap_gw_vm_free(gw_vm* vm) {
+  replace_living(vm, NULL);
+  gw_error* error = __real_gw_vm_free(vm);
+  if (error) replace_living(NULL, vm);
+  return error;
 }
 
 gw_config* new_config(void) {
@@ -168,7 +193,8 @@ static bool passes(void (*body)(void)) {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     alarm(PATIENCE_SECONDS * stress_factor);
     body();
-    _exit(0);
+    for (size_t i = 0; i < MAX_VMS; i++) OK(__real_gw_vm_free(living[i]));
+    exit(0);
   }
   int status = 0;
   waitpid(child, &status, 0);

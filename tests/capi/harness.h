@@ -19,6 +19,8 @@
   static void name(void)
 
 #define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, #condition))
+// For the process's memory and mappings, of which a sanitizer holds far more than the VM.
+#define CHECK_FOOTPRINT(condition) CHECK(GW_SANITIZED || (condition))
 #define CHECK_EQ(actual, expected) \
   check_equal(__FILE__, __LINE__, #actual, (int64_t)(actual), (int64_t)(expected))
 #define CHECK_HAS(text, part) check_has(__FILE__, __LINE__, text, part)

@@ -101,7 +101,8 @@ HOST_FUNCTION(give_data) {
   return NULL;
 }
 
-HOST_FUNCTION(give_dead_text) {
+// AddressSanitizer would move the text off the stack, where the VM cannot know it for what it is.
+__attribute__((no_sanitize_address)) HOST_FUNCTION(give_dead_text) {
   char text[] = "gone";
   static const char* volatile escaped;
   escaped = text;

@@ -142,7 +142,7 @@ TEST(the_memory_limit_caps_all_that_is_committed) {
     gw_vm* vm = new_limited_vm(24 * MIB);
     FAILS(attempt(vm, hogs[i], NO_ARGS), GW_ERROR_OUT_OF_MEMORY, "OutOfMemoryError");
     CHECK(stats_of(vm).committed <= 24 * MIB && stats_of(vm).committed > 12 * MIB);
-    CHECK(private_kib() - before < 26 << 10);
+    CHECK_FOOTPRINT(private_kib() - before < 26 << 10);
     OK(gw_vm_free(vm));
   }
 }
@@ -174,6 +174,7 @@ TEST(any_memory_limit_gives_a_vm_or_an_error) {
     OK(gw_vm_free(vm));
   }
   CHECK(!error);
+  gw_config_free(config);
 }
 
 TEST(threads_are_capped) {

@@ -27,14 +27,16 @@ capi_test = executable('capi_test',
   guests,
   c_args: [
     '-D_GNU_SOURCE',
+    '-DGW_SANITIZED=@0@'.format((sanitizer != '').to_int()),
     '-DGUESTS="@0@"'.format(guests.full_path()),
     '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
   ],
+  link_args: '-Wl,--wrap=gw_vm_new,--wrap=gw_vm_free',
   dependencies: [gangway_dep, threads_dep, cpp.find_library('m')],
 )
 
 foreach name, option : collectors
-  test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: 600)
+  test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: 600, suite: 'threads')
   test('capi-long-' + name, capi_test, args: [option, '--stress'], protocol: 'tap', timeout: 0, suite: 'stress')
 endforeach
 foreach name : ['shenandoah', 'z']

@@ -33,7 +33,7 @@ TEST(an_idle_vm_holds_few_mappings_and_no_descriptor_or_thread) {
     if (i % 2) gw_config_add_option(config, "--class-path=" GUESTS);
     call(start(config), "Calls#next", NO_ARGS);
   }
-  CHECK(mapping_count() - mappings <= 30 * VMS);
+  CHECK_FOOTPRINT(mapping_count() - mappings <= 30 * VMS);
   CHECK_EQ(descriptor_count(), descriptors);
   AWAIT(thread_count() == 1);
 }
@@ -99,8 +99,8 @@ TEST(churn_leaves_memory_threads_and_descriptors_flat) {
   AWAIT(thread_count() == 1);
   CHECK_EQ(descriptor_count(), descriptors);
   // The C library keeps some stacks and small blocks for reuse.
-  CHECK(mapping_count() <= mappings + 16);
-  CHECK(private_kib() <= memory + 2048);
+  CHECK_FOOTPRINT(mapping_count() <= mappings + 16);
+  CHECK_FOOTPRINT(private_kib() <= memory + 2048);
   CHECK(mallinfo2().uordblks <= allocated + (64 << 10));
 }
 

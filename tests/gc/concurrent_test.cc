@@ -8,27 +8,13 @@
 
 #include "gc/core/concurrent/concurrent_heap.h"
 #include "tests/gc/fake_vm.h"
+#include "tests/gc/phases.h"
 #include "tests/gc/shadow_model.h"
 
 namespace gangway::gc {
 namespace {
 
 using enum ReferenceStrength;
-
-struct Phases {
-  Collector collector;
-  const char* roots;
-  const char* mark;
-  const char* mark_end;
-  const char* references;
-  const char* move;
-};
-
-constexpr Phases kPhases[] = {
-    {Collector::kShenandoah, "marking roots", "marking", "Final Mark", "weak references",
-     "evacuation"},
-    {Collector::kZ, "Mark Roots", "Mark", "Mark End", "Process Non-Strong References", "Relocate"},
-};
 
 class ConcurrentTest : public testing::TestWithParam<Phases> {
  protected:

@@ -1,6 +1,7 @@
 gc_test = executable(
   'gc_test',
   files(
+    'concurrent_barrier_test.cc',
     'concurrent_test.cc',
     'fake_vm.cc',
     'g1_policy_test.cc',
@@ -18,7 +19,7 @@ gc_test = executable(
   dependencies: [gc_dep, gtest_main_dep],
 )
 
-test('gc', gc_test, timeout: 300)
+test('gc', gc_test, suite: 'threads', timeout: 300)
 test(
   'gc seeds',
   gc_test,

@@ -1,5 +1,6 @@
 """The example hosts, and the surface of the shared library."""
 
+import os
 import re
 import sys
 import unittest
@@ -8,6 +9,9 @@ from tests.hosts.support import BUILD, PLUGINS, ROOT, InFolder
 
 LIBRARY = BUILD / "libgangway.so"
 HEADER = ROOT / "runtime/include/gangway.h"
+
+needs_plain_library = unittest.skipIf(bool(os.environ.get("GANGWAY_SANITIZER")),
+                                      "only a sanitized host can load a sanitized library")
 
 
 class Examples(InFolder):
@@ -32,6 +36,7 @@ class Examples(InFolder):
         frames = [int(frame) for frame in re.findall(r"frame (\d+): the guard", output)]
         self.assertTrue(len(frames) == 3 and 0 < frames[0] < frames[1] < frames[2], output)
 
+    @needs_plain_library
     def test_python(self) -> None:
         self.assertEqual(self.output(sys.executable, ROOT / "examples/host.py", LIBRARY, PLUGINS),
                          "42\nHello, \N{SNAKE}, from Python\n")

@@ -183,7 +183,7 @@ class Comparison:
             return []
         difference = difflib.unified_diff(expected.split("\n"), actual.split("\n"),
                                           "HotSpot", "Gangway", n=1, lineterm="")
-        return [shlex.join(command), *list(difference)[:30], *errors.splitlines()[:15]]
+        return [shlex.join(command), *list(difference)[:30], *errors.splitlines()[:40]]
 
 
 def main() -> int:
@@ -196,6 +196,7 @@ def main() -> int:
     parser.add_argument("--stress", action="store_true", help="collect often, verify and mangle")
     parser.add_argument("--stress-factor", type=int, default=1, help="collect so much more often")
     parser.add_argument("--timeout", type=float, default=120, help="seconds for each case")
+    parser.add_argument("--skip", action="append", default=[], help="a case to leave out")
     parser.add_argument("names", nargs="*", help="cases or programs (default: all)")
     arguments = parser.parse_args()
 
@@ -203,6 +204,7 @@ def main() -> int:
              *program_cases(SETS[arguments.set])]
     if chosen := set(arguments.names):
         cases = [case for case in cases if {case.name, case.name.split(".")[0]} & chosen]
+    cases = [case for case in cases if case.name not in arguments.skip]
     if not cases:
         parser.error("no case has such a name")
     comparison = Comparison(arguments)

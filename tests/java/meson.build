@@ -1,4 +1,8 @@
 compare = [files('compare.py'), '--build', meson.project_build_root()]
+if sanitizer != ''
+  # That case watches the process's memory, in which a sanitizer keeps what was freed.
+  compare += ['--timeout=1200', '--skip=LoaderChurn.2']
+endif
 java_test = {
   'depends': [launcher, class_library],
   'protocol': 'tap',
@@ -15,7 +19,7 @@ collectors = {
 foreach name, option : collectors
   run = [compare, '--options=' + option]
   # The stressed run covers the other collectors' barriers better, so it is the one that always runs.
-  test('java-' + name, python, args: run, suite: name == 'g1' ? [] : 'stress', kwargs: java_test)
+  test('java-' + name, python, args: run, suite: name == 'g1' or sanitizer != '' ? [] : 'stress', kwargs: java_test)
   test('java-stress-' + name, python, args: [run, '--stress'], kwargs: java_test)
   test('java-long-stress-' + name, python,
     args: [run, '--stress', '--stress-factor=20', '--timeout=1200'],
@@ -34,6 +38,46 @@ foreach name, option : collectors
       kwargs: java_test,
     )
   endforeach
+endforeach
+
+if sanitizer == 'tsan'
+  threaded = [
+    'Cache',
+    'ClassPathRaces',
+    'Concurrency',
+    'Exits',
+    'FileChannels',
+    'InitializationRaces',
+    'Litmus',
+    'LoaderChurn',
+    'Management',
+    'MemoryModel',
+    'Monitors',
+    'References',
+    'Threads',
+    'VarHandles',
+    'Waiting',
+  ]
+  foreach name, option : collectors
+    test('java-threads-' + name, python,
+      args: [compare, '--options=-XX:GCStressInterval=20000 ' + option, threaded],
+      suite: 'threads',
+      kwargs: java_test,
+    )
+  endforeach
+endif
+
+litmus = custom_target('litmus',
+  input: files('programs/Litmus.java', 'programs/Probe.java'),
+  output: 'litmus.jar',
+  command: make_jar,
+)
+foreach name, option : collectors
+  test('litmus-' + name, launcher,
+    args: [option, '-Xmx32m', '-XX:GCStressInterval=100000', '-cp', litmus, 'Litmus', '2000', 'sharp'],
+    suite: 'stress',
+    kwargs: java_test + {'protocol': 'exitcode'},
+  )
 endforeach
 
 foreach name : ['shenandoah', 'z']

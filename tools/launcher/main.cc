@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/base/config.h"
 #include "runtime/boot.h"
 #include "runtime/calls.h"
 #include "runtime/diagnostics/diagnostics.h"
@@ -29,6 +30,13 @@
 
 namespace gangway {
 namespace {
+
+// The process ends sooner if it frees nothing, but a sanitizer has the more to check if it does.
+#if defined(ABSL_HAVE_ADDRESS_SANITIZER) || defined(ABSL_HAVE_THREAD_SANITIZER)
+constexpr bool kFreesVm = true;
+#else
+constexpr bool kFreesVm = false;
+#endif
 
 using Action = CommandLine::Action;
 
@@ -85,9 +93,7 @@ void RunShutdownHooks(Vm& vm) {
   });
 }
 
-int Run(const CommandLine& line) {
-  ReportFaults();
-  Vm& vm = *new Vm(line.options);  // Never freed: the process ends sooner without that.
+int BootAndRun(Vm& vm, const CommandLine& line) {
   vm.Part<Permissions>().GrantEverything();
   vm.Part<FileTable>().set_max_open(SIZE_MAX);
   if (absl::Status booted = Boot(vm); !booted.ok()) return Report(booted);
@@ -103,6 +109,17 @@ int Run(const CommandLine& line) {
   if (run_hooks) RunShutdownHooks(vm);
   if (auto* diagnostics = vm.FindPart<Diagnostics>()) diagnostics->WriteReportsOrTell();
   return vm.exit_code().value_or(code);
+}
+
+int Run(const CommandLine& line) {
+  ReportFaults();
+  auto* vm = new Vm(line.options);
+  int code = BootAndRun(*vm, line);
+  if (kFreesVm) {
+    StopWatchingSignals();
+    delete vm;
+  }
+  return code;
 }
 
 int RunOrCompare(CommandLine line) {
@@ -150,6 +167,7 @@ int Launch(std::vector<std::string> words) {
 
 int main(int argc, char** argv) {
   int code = gangway::Launch({argv + 1, argv + argc});
+  if (gangway::kFreesVm) return code;
   std::fflush(nullptr);
   std::quick_exit(code);  // Daemon threads may still be running, so no destructor may.
 }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
@@ -21,6 +22,8 @@ namespace gangway {
 namespace {
 
 constexpr int32_t kExitCodeOfSignals = 128;
+
+std::atomic<bool> watching;
 
 void ExitOnSignal(Vm& vm, int number) {
   int32_t code = kExitCodeOfSignals + number;
@@ -75,14 +78,19 @@ void WatchSignals(Vm& vm) {
   }
   sigaddset(&watched, SIGQUIT);
   sigaddset(&watched, SIGUSR1);
-  bool watching = vm.starter().Spawn([&vm, watched] {
+  watching = true;
+  watching = vm.starter().Spawn([&vm, watched] {
     int number = 0;
-    while (sigwait(&watched, &number) == 0) {
+    while (sigwait(&watched, &number) == 0 && watching) {
       if (number != SIGQUIT && number != SIGUSR1) return ExitOnSignal(vm, number);
       Inspect(vm, number == SIGQUIT ? PrintThreadDump : DumpHeapAndTell);
     }
   });
   if (watching) pthread_sigmask(SIG_BLOCK, &watched, nullptr);
+}
+
+void StopWatchingSignals() {
+  if (watching.exchange(false)) kill(getpid(), SIGQUIT);
 }
 
 }  // namespace gangway

@@ -9,6 +9,8 @@ class Vm;
 // SIGQUIT prints a thread dump and updates the GC report; SIGUSR1 dumps the heap.
 // Call it on the process's only thread, or one whose siblings take no signal.
 void WatchSignals(Vm& vm);
+// Lets that thread end, so that the VM can be freed.
+void StopWatchingSignals();
 
 // Makes a bad memory access or instruction print a crash report.
 void ReportFaults();

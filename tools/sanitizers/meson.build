@@ -1,6 +1,12 @@
 # Flags of the sanitized builds, which need Clang. See docs/testing.md.
 sanitizer = {'address,undefined': 'asan', 'thread': 'tsan'}.get(get_option('b_sanitize'), '')
 handler_args = []
+sanitizer_env = {
+  'GANGWAY_SANITIZER': sanitizer,
+  'ASAN_OPTIONS': 'detect_leaks=1:allocator_may_return_null=1',
+  'UBSAN_OPTIONS': 'print_stacktrace=1',
+  'TSAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1',
+}
 
 if sanitizer != ''
   add_project_arguments('-gline-tables-only', '-fno-omit-frame-pointer', language: ['c', 'cpp'])
@@ -16,10 +22,10 @@ if sanitizer == 'asan'
     '-D_GLIBCXX_ASSERTIONS',
     '-fsanitize=float-cast-overflow,fuzzer-no-link',
     '-fsanitize-coverage-allowlist=tools/sanitizers/coverage.txt',
-    '-fsanitize-ignorelist=tools/sanitizers/unchecked.txt',
     language: 'cpp',
   )
   add_project_arguments('-fno-sanitize-recover=all', language: ['c', 'cpp'])
+  handler_args += '-fsanitize-ignorelist=tools/sanitizers/unchecked.txt'
 elif sanitizer == 'tsan'
   # A hook at a handler's exit would cost it its tail call.
   handler_args += ['-mllvm', '-tsan-instrument-func-entry-exit=0']
