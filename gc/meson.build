@@ -43,6 +43,7 @@ gc_lib = static_library(
     'shenandoah/evacuation.cc',
     'shenandoah/shenandoah_heap.cc',
     'workgang/background_thread.cc',
+    'workgang/cores.cc',
     'workgang/os_thread.cc',
     'workgang/work_gang.cc',
     'z/barrier.cc',

@@ -7,6 +7,7 @@
 #include "gc/core/heap_image.h"
 #include "gc/core/pause.h"
 #include "gc/core/tlab.h"
+#include "gc/workgang/cores.h"
 
 namespace gangway::gc {
 namespace {

@@ -1,6 +1,7 @@
 #include "gc/workgang/background_thread.h"
 
 #include "gc/workgang/clock.h"
+#include "gc/workgang/cores.h"
 
 namespace gangway::gc {
 
@@ -8,6 +9,7 @@ bool BackgroundThread::Wake() {
   std::lock_guard lock(mutex_);
   if (stopped_) return false;
   woken_ = true;
+  waker_core_ = sched_getcpu();
   changed_.notify_one();
   if (!running_) running_ = thread_.Start(name_, [this] { Serve(); });
   return running_;
@@ -29,8 +31,12 @@ void BackgroundThread::Serve() {
   while (!stopped_) {
     const int64_t now = NowNanos();
     if (std::exchange(woken_, false) || now >= due) {
+      const int waker_core = waker_core_;
       lock.unlock();
-      due = step_();
+      {
+        const OffCore beside_the_waker(waker_core);
+        due = step_();
+      }
       leave_at = due == kNever ? NowNanos() + kIdleThreadNanos : kNever;
       lock.lock();
     } else if (now >= leave_at) {

@@ -35,6 +35,7 @@ class BackgroundThread {
   const Step step_;
   std::mutex mutex_;
   std::condition_variable changed_;
+  int waker_core_ = -1;
   bool running_ = false;
   bool woken_ = false;
   bool stopped_ = false;

@@ -2,10 +2,11 @@
 
 #include <sched.h>
 
-#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <utility>
+
+#include "gc/workgang/cores.h"
 
 namespace gangway::gc {
 namespace {
@@ -16,25 +17,38 @@ constexpr size_t kChargedStackBytes = size_t{32} << 10;
 
 }  // namespace
 
+std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), void* argument) {
+  // A fault is the thread's own.
+  sigset_t blocked;
+  sigfillset(&blocked);
+  for (int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigdelset(&blocked, fault);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes);
+  int error = pthread_attr_setsigmask_np(&attributes, &blocked);
+  if (error == 0 && OffCore::IsInForce()) {
+    const cpu_set_t cores = AllowedCores();
+    error = pthread_attr_setaffinity_np(&attributes, sizeof cores, &cores);
+  }
+  pthread_t thread;
+  if (error == 0) error = pthread_create(&thread, &attributes, main, argument);
+  pthread_attr_destroy(&attributes);
+  return error == 0 ? std::optional(thread) : std::nullopt;
+}
+
 bool OsThread::Start(const char* name, std::function<void()> body) {
   Join();
   name_ = name;
   body_ = std::move(body);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
-  sigset_t all;
-  sigfillset(&all);
-  pthread_attr_setsigmask_np(&attributes, &all);
-  joinable_ = pthread_create(&handle_, &attributes, Main, this) == 0;
-  pthread_attr_destroy(&attributes);
-  if (joinable_) account_.Charge(kChargedStackBytes);
-  return joinable_;
+  handle_ = StartPthread(kStackBytes, Main, this);
+  if (handle_) account_.Charge(kChargedStackBytes);
+  return handle_.has_value();
 }
 
 void OsThread::Join() {
-  if (!std::exchange(joinable_, false)) return;
-  pthread_join(handle_, nullptr);
+  if (!handle_) return;
+  pthread_join(*handle_, nullptr);
+  handle_.reset();
   account_.Release(kChargedStackBytes);
 }
 
@@ -43,13 +57,6 @@ void* OsThread::Main(void* thread) {
   pthread_setname_np(pthread_self(), self->name_);
   self->body_();
   return nullptr;
-}
-
-uint32_t ProcessorCount() {
-  cpu_set_t set;
-  CPU_ZERO(&set);
-  sched_getaffinity(0, sizeof set, &set);
-  return static_cast<uint32_t>(std::max(CPU_COUNT(&set), 1));
 }
 
 void WaitUntil(std::condition_variable& condition, std::unique_lock<std::mutex>& lock,

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <mutex>
+#include <optional>
 
 #include "gc/memory_account.h"
 #include "gc/workgang/clock.h"
@@ -16,7 +17,11 @@ namespace gangway::gc {
 // How long a collector's thread waits for work before it leaves.
 inline constexpr int64_t kIdleThreadNanos = 3 * kSecond;
 
-// A small thread that takes no signal, and can be started again once it ends.
+// How every thread of the library's own starts. It takes none of the host's signals. Empty if the
+// system has no thread to give.
+std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), void* argument);
+
+// A collector's thread, which is small, and can be started again once it ends.
 class OsThread {
  public:
   explicit OsThread(MemoryAccount& account) : account_(account) {}
@@ -34,12 +39,8 @@ class OsThread {
   MemoryAccount& account_;
   std::function<void()> body_;
   const char* name_ = "";
-  pthread_t handle_{};
-  bool joinable_ = false;
+  std::optional<pthread_t> handle_;
 };
-
-// The processors that this process may run on.
-uint32_t ProcessorCount();
 
 // Waits for a notification, or until NowNanos() reaches the deadline.
 void WaitUntil(std::condition_variable& condition, std::unique_lock<std::mutex>& lock,

@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
 #include <utility>
 
+#include "gc/workgang/os_thread.h"
 #include "runtime/capi/error.h"
 #include "runtime/capi/process.h"
 
 namespace gangway {
 namespace {
 
+constexpr size_t kStackBytes = size_t{512} << 10;
 constexpr std::chrono::seconds kIdleTime{2};
 // A task may be where it cannot yield, so it is asked until it does.
 constexpr std::chrono::microseconds kYieldRepeat{200};
@@ -43,18 +44,11 @@ void Timer::Remove(Alarm& alarm) {
 }
 
 bool Timer::StartThread() {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  sigset_t all;
-  sigfillset(&all);
-  pthread_attr_setsigmask_np(&attributes, &all);
   auto serve = [](void* timer) -> void* {
     static_cast<Timer*>(timer)->Serve();
     return nullptr;
   };
-  pthread_t thread;
-  if (pthread_create(&thread, &attributes, serve, this) == 0) thread_ = thread;
-  pthread_attr_destroy(&attributes);
+  thread_ = gc::StartPthread(kStackBytes, serve, this);
   next_look_ = DeadlineAfter(kIdleTime);
   return thread_.has_value();
 }

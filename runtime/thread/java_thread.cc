@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "gc/workgang/cores.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/thread/task.h"
 #include "runtime/thread/thread_list.h"
@@ -21,6 +22,23 @@ void FutexWait(std::atomic<uint32_t>& word, uint32_t value, Deadline deadline) {
   timespec until = {.tv_sec = nanos / 1'000'000'000, .tv_nsec = nanos % 1'000'000'000};
   syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, value,
           deadline == kNoDeadline ? nullptr : &until, nullptr, FUTEX_BITSET_MATCH_ANY);
+}
+
+// Threads that hand work back and forth get their answer sooner than they would wake. After each
+// spin in vain, twice as many waits go without one.
+[[gnu::noinline]] bool SpinForWake(const std::atomic<uint32_t>& word, uint32_t woken) {
+  constexpr int64_t kSpinNanos = 20 * gc::kMicrosecond;
+  constexpr uint32_t kMaxSkipped = 255;
+  constinit thread_local uint32_t penalty = 0;
+  constinit thread_local uint32_t to_skip = 0;
+  if (to_skip != 0) {
+    --to_skip;
+    return false;
+  }
+  bool was_woken =
+      gc::SpinUntil(kSpinNanos, [&] { return word.load(std::memory_order_relaxed) == woken; });
+  to_skip = penalty = was_woken ? 0 : std::min(2 * penalty + 1, kMaxSkipped);
+  return was_woken;
 }
 
 }  // namespace
@@ -82,7 +100,8 @@ bool JavaThread::Block(Deadline deadline) {
     uint32_t state = kIdle;
     if (task != nullptr && task->can_suspend()) {
       if (wake_state_.load() != kWoken) task->SuspendUntil(deadline);
-    } else if (wake_state_.compare_exchange_strong(state, kAsleep)) {
+    } else if (!SpinForWake(wake_state_, kWoken) &&
+               wake_state_.compare_exchange_strong(state, kAsleep)) {
       FutexWait(wake_state_, kAsleep, deadline);
     }
     wake_state_.exchange(kIdle);

@@ -39,7 +39,7 @@ inline bool TrySwapLockTag(Object* object, uint64_t from, uint64_t to) {
 }
 
 // The uncontended cases. They reach no safepoint; on false, call the full function.
-inline bool TryEnterMonitor(JavaThread& thread, Object* object) {
+[[gnu::always_inline]] inline bool TryEnterMonitor(JavaThread& thread, Object* object) {
   if (thread.locks.size() == thread.locks.capacity()) return false;
   bool outermost = thread.locks.empty() || thread.locks.back().object != object;
   if (outermost && !TrySwapLockTag(object, gc::header::kUnlocked, gc::header::kThinLocked))

@@ -1,9 +1,9 @@
 #include "runtime/thread/thread_list.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "gc/heap.h"
+#include "gc/workgang/cores.h"
 #include "gc/workgang/process_fence.h"
 #include "runtime/options.h"
 #include "runtime/vm.h"
@@ -13,7 +13,23 @@ namespace {
 
 // A thread on another core reaches its next poll sooner than a sleeping stopper would wake.
 // Yielding instead could give the core away for a whole time slice, with the world standing still.
-constexpr auto kSpinBeforeSleeping = std::chrono::microseconds(30);
+constexpr int64_t kSpinBeforeSleeping = 30 * gc::kMicrosecond;
+// A concurrent collector's pause is over by then. A thread that slept through it might be woken
+// on the collector's core, and wait there for much longer.
+constexpr int64_t kSpinThroughPause = 150 * gc::kMicrosecond;
+
+// Tests the condition with the lock held, but never sleeps for the lock between tests.
+template <typename Condition>
+void SpinUntil(std::unique_lock<std::mutex>& lock, int64_t at_most_nanos, Condition condition) {
+  lock.unlock();
+  bool is_met = gc::SpinUntil(at_most_nanos, [&] {
+    if (!lock.try_lock()) return false;
+    if (condition()) return true;
+    lock.unlock();
+    return false;
+  });
+  if (!is_met) lock.lock();
+}
 
 }  // namespace
 
@@ -76,23 +92,21 @@ void ThreadList::StopTheWorld(JavaThread* self) {
   AwaitResume(self, lock);
   stopping_ = true;
   bool alone = true;
+  uint32_t running = 0;
   for (const auto& thread : threads_) {
     if (thread.get() == self) continue;
     thread->Request(JavaThread::kStopRequest);
     alone = false;
+    running += thread->is_running();
   }
+  expects_brief_pause_ = self == nullptr && running < gc::ProcessorCount();
   // After this, a thread either sees the request or is seen to be running.
   if (!alone) gc::FenceEveryThread();
   auto all_stopped = [&] {
     return std::ranges::none_of(
         threads_, [&](const auto& thread) { return thread.get() != self && thread->is_running(); });
   };
-  Deadline spin_end = DeadlineAfter(kSpinBeforeSleeping);
-  while (!all_stopped() && std::chrono::steady_clock::now() < spin_end) {
-    lock.unlock();
-    for (int i = 0; i < 16; ++i) __builtin_ia32_pause();
-    lock.lock();
-  }
+  if (!alone) SpinUntil(lock, kSpinBeforeSleeping, all_stopped);
   stopped_.wait(lock, all_stopped);
   lock.unlock();
   if (waited && self != nullptr) self->OnResume();
@@ -123,6 +137,7 @@ void ThreadList::AwaitResume(JavaThread* thread, std::unique_lock<std::mutex>& l
   if (thread != nullptr) {
     thread->running_ = false;
     stopped_.notify_all();
+    if (expects_brief_pause_) SpinUntil(lock, kSpinThroughPause, [this] { return !stopping_; });
   }
   resumed_.wait(lock, [this] { return !stopping_; });
   if (thread != nullptr) thread->running_ = true;

@@ -55,6 +55,7 @@ class ThreadList {
   std::vector<std::unique_ptr<JavaThread>> threads_;
   std::atomic<uint32_t> last_id_{0};
   bool stopping_ = false;
+  bool expects_brief_pause_ = false;
   bool closed_ = false;
 };
 

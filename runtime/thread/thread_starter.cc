@@ -1,9 +1,9 @@
 #include <sys/mman.h>
 
-#include <csignal>
 #include <memory>
 #include <utility>
 
+#include "gc/workgang/os_thread.h"
 #include "runtime/thread/lifecycle.h"
 
 namespace gangway {
@@ -42,20 +42,9 @@ bool ThreadStarter::Spawn(std::function<void()> body) {
     return nullptr;
   };
 
-  // The host's signals stay with the host's threads; a fault is the thread's own.
-  sigset_t blocked;
-  sigfillset(&blocked);
-  for (int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigdelset(&blocked, fault);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kOsStackBytes);
-  pthread_attr_setsigmask_np(&attributes, &blocked);
-
   auto* start = new Start{*this, std::move(body)};
   std::lock_guard lock(mutex_);
-  pthread_t thread;
-  bool started = !closed_ && pthread_create(&thread, &attributes, run, start) == 0;
-  pthread_attr_destroy(&attributes);
+  bool started = !closed_ && gc::StartPthread(kOsStackBytes, run, start);
   if (started) {
     ++alive_;
   } else {

@@ -8,6 +8,7 @@
 
 #include "gc/workgang/background_thread.h"
 #include "gc/workgang/barrier_sync.h"
+#include "gc/workgang/cores.h"
 #include "gc/workgang/free_id_set.h"
 #include "gc/workgang/sub_tasks.h"
 #include "gc/workgang/task_queue.h"
@@ -31,6 +32,21 @@ TEST_F(WorkGangTest, RunsEachActiveIdOnce) {
     gang_.Run(active, [&](uint32_t id) { ++runs.at(id); });
     for (uint32_t id = 0; id < kWorkers; ++id) ASSERT_EQ(runs.at(id), id < active ? 1 : 0);
   }
+}
+
+TEST_F(WorkGangTest, AThreadDoesNotInheritAnAvoidedCore) {
+  const uint32_t processors = ProcessorCount();
+  {
+    const int core = sched_getcpu();
+    const OffCore off(core);
+    EXPECT_EQ(sched_getcpu() == core, processors == 1);
+    uint32_t seen = 0;
+    OsThread thread(account_);
+    ASSERT_TRUE(thread.Start("Test", [&] { seen = ProcessorCount(); }));
+    thread.Join();
+    EXPECT_EQ(seen, processors);
+  }
+  EXPECT_EQ(ProcessorCount(), processors);
 }
 
 TEST_F(WorkGangTest, OneWorkerIsTheCaller) {
