@@ -119,6 +119,11 @@ void RemoveUnreachable(Graph& graph) {
   std::vector<bool> reached(graph.nodes.size());
   std::vector<bool> referred(graph.label_count);
   std::vector<size_t> starts = {0};
+  // A frame of older code comes in at a loop's head, even if every jump here now passes it by.
+  for (const LoopHead& loop : graph.loops) {
+    starts.push_back(rewriter.PositionOf(loop.label));
+    referred[loop.label] = true;
+  }
   while (!starts.empty()) {
     size_t i = starts.back();
     starts.pop_back();
@@ -131,9 +136,6 @@ void RemoveUnreachable(Graph& graph) {
       if (graph.nodes[i].info().Is(kEnds)) break;
     }
   }
-  std::erase_if(graph.loops,
-                [&](const LoopHead& loop) { return !reached[rewriter.PositionOf(loop.label)]; });
-  for (const LoopHead& loop : graph.loops) referred[loop.label] = true;
   rewriter.Run([&](size_t i, std::vector<Node>& out) {
     const Node& node = graph.nodes[i];
     if (reached[i] && (node.op != Op::kLabel || referred[node.label])) out.push_back(node);

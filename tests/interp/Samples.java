@@ -1,3 +1,5 @@
+import java.lang.invoke.MethodHandles;
+
 /** Methods whose register code translator_test.py reads. Each runs until it is optimised. */
 public class Samples {
     interface Shape { int area(); }
@@ -19,6 +21,12 @@ public class Samples {
         return total;
     }
 
+    static int spin() {
+        int total = 0;
+        for (int i = 0; i < 100; i++) total += i;
+        return total;
+    }
+
     static int sideOf(Square square) { return square.side(); }
 
     static boolean isEven(int x) { return (x & 1) == 0; }
@@ -29,16 +37,24 @@ public class Samples {
 
     static int twoReceivers(Shape shape) { return shape.area(); }
 
-    public static void main(String[] args) {
-        for (int i = 0; i < 2000; i++) {
+    /** Through a handle, since a direct call would soon be inlined. */
+    static void call(String name, Object... arguments) throws Throwable {
+        for (var method : Samples.class.getDeclaredMethods()) {
+            if (method.getName().equals(name)) MethodHandles.lookup().unreflect(method).invokeWithArguments(arguments);
+        }
+    }
+
+    public static void main(String[] args) throws Throwable {
+        for (int i = 0; i < 500; i++) {
             Square square = new Square(i);
-            polynomial(i, i);
-            scaled(i);
-            sum(new int[3]);
-            sideOf(square);
-            halve(i);
-            oneReceiver(square);
-            twoReceivers(i % 2 == 0 ? square : new Line(i));
+            call("polynomial", i, i);
+            call("scaled", i);
+            call("sum", new int[3]);
+            call("spin");
+            call("sideOf", square);
+            call("halve", i);
+            call("oneReceiver", square);
+            call("twoReceivers", i % 2 == 0 ? square : new Line(i));
         }
     }
 }

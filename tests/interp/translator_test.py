@@ -50,6 +50,9 @@ class Disassembly(unittest.TestCase):
             "GetElement32 r7, a0, r2", "IToL r7, r7", "AddL r0, r0, r7", "AddIK r2, r2, #1",
             "ArrayLength r6, a0", "LoopIfLt r2, r6, L", "L:", "Return r0"])
 
+    def test_loop_keeps_the_head_where_a_running_frame_comes_in(self):
+        self.assertIn("IfGeK r1, #100, L", self.code("spin"))
+
     def test_getter_is_one_instruction(self):
         self.assertEqual(self.code("sideOf"), ["GetField32 r2, a0, #8", "Return r2"])
 
