@@ -149,8 +149,9 @@ struct CallNative {
       return at.Leave(MakeRoomAndRetry);
     WriteHeader(frame, at.pc, code);
     Slot result = RunNative(code->At(0), frame, thread);
+    // Read again, so that neither is kept in a register across the call.
     if (thread.has_exception()) [[unlikely]]
-      return Unwind(code->At(0), frame, thread);
+      return Unwind(DirectCode(at.pc)->At(0), at.fp + at.pc->b, thread);
     return at.Give(result.bits);
   }
 };

@@ -3,7 +3,7 @@
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/task.h"
 
-namespace gangway {
+namespace gangway::entry {
 namespace {
 
 // Keeps a task from suspending.
@@ -22,43 +22,9 @@ class Pin {
   Task* task_;
 };
 
-}  // namespace
-
-gw_error* Entry::CheckTerminated(bool inspects) {
-  // What ended the last call, or came too late for it, is not meant for this one.
-  if (!context_.entered) context_.thread.ClearTermination();
-  return inspects ? nullptr : ExplainUnusable(context_.vm);
-}
-
-gw_error* Entry::BeginTimeLimit(uint64_t nanoseconds) {
-  GW_TRY(alarm_.Set(nanoseconds));
-  link_.outer = context_.time_limit;
-  context_.time_limit = &link_;
-  return nullptr;
-}
-
-// A nested call's own limit ends that call alone.
-void Entry::EndTimeLimit() {
-  alarm_.Cancel();
-  context_.time_limit = link_.outer;
-  if (!alarm_.has_rung()) return;
-  context_.thread.ClearTermination(Termination::kTimeout);
-  bool outer_has_rung = context_.resume_limit != nullptr && context_.resume_limit->has_rung();
-  for (const auto* limit = link_.outer; limit != nullptr; limit = limit->outer) {
-    outer_has_rung = outer_has_rung || limit->alarm.has_rung();
-  }
-  if (outer_has_rung) context_.thread.Terminate(Termination::kTimeout);
-}
-
-bool Entry::PrepareThread() {
-  JavaThread& thread = context_.thread;
-  return context_.is_prepared =
-             ThreadObject(thread) != nullptr ||
-             CreateThreadObject(thread, Cat("Host-", thread.id()), /*daemon=*/false);
-}
-
-void Entry::RunNested(absl::FunctionRef<void()> job) {
-  JavaThread& thread = context_.thread;
+void Run(HostContext& context, absl::FunctionRef<void()> job) {
+  if (!context.entered) return RunOutermost(context, job);
+  JavaThread& thread = context.thread;
   JavaThread& innermost = thread_state.innermost->thread;
   if (&innermost == &thread) return job();
   // This VM called the host, which called another VM, which called the host. The
@@ -68,4 +34,41 @@ void Entry::RunNested(absl::FunctionRef<void()> job) {
   thread.stack().RunOn(innermost.stack(), job);
 }
 
-}  // namespace gangway
+// A nested call's own limit ends that call alone.
+void ForgetTimeout(HostContext& context) {
+  context.thread.ClearTermination(Termination::kTimeout);
+  bool outer_has_rung = context.resume_limit != nullptr && context.resume_limit->has_rung();
+  for (const auto* limit = context.time_limit; limit != nullptr; limit = limit->outer) {
+    outer_has_rung = outer_has_rung || limit->alarm.has_rung();
+  }
+  if (outer_has_rung) context.thread.Terminate(Termination::kTimeout);
+}
+
+}  // namespace
+
+gw_error* CheckTerminated(HostContext& context, bool inspects) {
+  // What ended the last call, or came too late for it, is not meant for this one.
+  if (!context.entered) context.thread.ClearTermination();
+  return inspects ? nullptr : ExplainUnusable(context.vm);
+}
+
+bool PrepareThread(HostContext& context) {
+  JavaThread& thread = context.thread;
+  return context.is_prepared =
+             ThreadObject(thread) != nullptr ||
+             CreateThreadObject(thread, Cat("Host-", thread.id()), /*daemon=*/false);
+}
+
+gw_error* RunWithin(HostContext& context, uint64_t nanoseconds, absl::FunctionRef<void()> job) {
+  Alarm alarm(context.thread, Alarm::Effect::kTimeout);
+  GW_TRY(alarm.Set(nanoseconds));
+  const HostContext::TimeLimit limit{alarm, context.time_limit};
+  context.time_limit = &limit;
+  Run(context, job);
+  alarm.Cancel();
+  context.time_limit = limit.outer;
+  if (alarm.has_rung()) ForgetTimeout(context);
+  return nullptr;
+}
+
+}  // namespace gangway::entry

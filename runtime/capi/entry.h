@@ -52,62 +52,28 @@ struct EntryOptions {
   bool holds_arrays = false;
 };
 
-// One entry of the host's, from its checks to its time limit. After a switch of stacks
-// the processor mispredicts every return, so hot callers are flattened into one frame.
-class Entry {
- public:
-  explicit Entry(HostContext& context)
-      : context_(context), alarm_(context.thread, Alarm::Effect::kTimeout) {}
+// The uncommon parts of Enter.
+namespace entry {
 
-  template <typename Body>
-  gw_error* Run(const EntryOptions& options, Body body) {
-    HostContext& context = context_;
-    JavaThread& thread = context.thread;
-    if (!options.holds_arrays || context.in_near_limit_hook) GW_TRY(context.CheckUnrestricted());
-    if (thread.termination() != Termination::kNone) [[unlikely]]
-      GW_TRY(CheckTerminated(options.inspects));
-    HostCallScope call(context);
-    uint64_t limit = options.inspects ? 0 : options.time_limit.value_or(DefaultTimeLimit());
-    if (limit != 0) [[unlikely]]
-      GW_TRY(BeginTimeLimit(limit));
+gw_error* CheckTerminated(HostContext& context, bool inspects);
+bool PrepareThread(HostContext& context);
+// For a job that has a time limit, or is called from within the VM.
+gw_error* RunWithin(HostContext& context, uint64_t nanoseconds, absl::FunctionRef<void()> job);
 
-    gw_error* error = nullptr;
-    auto job = [&] {
-      thread.EndBlocking();
-      Holdings before(thread);
-      if (context.is_prepared || options.inspects || PrepareThread()) error = body(context);
-      if (thread.has_exception()) [[unlikely]]
-        error = TakeFailure(context, before);
-      thread.BeginBlocking();
-    };
-    if (context.entered) {
-      RunNested(job);
-    } else {
-      context.BecomeInnermost();
-      thread.stack().Run(job);
-      context.CeaseInnermost();
-    }
-    if (limit != 0) [[unlikely]]
-      EndTimeLimit();
-    return error;
-  }
+inline void RunOutermost(HostContext& context, absl::FunctionRef<void()> job) {
+  context.BecomeInnermost();
+  context.thread.stack().Run(job);
+  context.CeaseInnermost();
+}
 
- private:
-  // A task's limit is that of each resume.
-  uint64_t DefaultTimeLimit() const {
-    return context_.thread.task == nullptr ? context_.vm.time_limit.load(std::memory_order_relaxed)
-                                           : 0;
-  }
-  gw_error* CheckTerminated(bool inspects);
-  gw_error* BeginTimeLimit(uint64_t nanoseconds);
-  void EndTimeLimit();
-  bool PrepareThread();
-  void RunNested(absl::FunctionRef<void()> job);
+// A task's limit is that of each resume.
+inline uint64_t TimeLimit(const HostContext& context, const EntryOptions& options) {
+  if (options.inspects) return 0;
+  if (options.time_limit) return *options.time_limit;
+  return context.thread.task == nullptr ? context.vm.time_limit.load(std::memory_order_relaxed) : 0;
+}
 
-  HostContext& context_;
-  Alarm alarm_;
-  HostContext::TimeLimit link_{alarm_, nullptr};
-};
+}  // namespace entry
 
 // For a body that may do anything, on the VM's stack. One that leaves an exception
 // pending returns null.
@@ -115,7 +81,27 @@ template <typename Body>
 gw_error* Enter(gw_vm* vm, Body body, const EntryOptions& options = {}) {
   HostContext* context = nullptr;
   GW_TRY(HostContext::Find(vm, context));
-  return Entry(*context).Run(options, body);
+  if (!options.holds_arrays || context->in_near_limit_hook) GW_TRY(context->CheckUnrestricted());
+  if (context->thread.termination() != Termination::kNone) [[unlikely]]
+    GW_TRY(entry::CheckTerminated(*context, options.inspects));
+  HostCallScope call(*context);
+
+  gw_error* error = nullptr;
+  auto job = [&error, &context = *context, body, inspects = options.inspects] {
+    JavaThread& thread = context.thread;
+    thread.EndBlocking();
+    Holdings before(thread);
+    if (context.is_prepared || inspects || entry::PrepareThread(context)) error = body(context);
+    if (thread.has_exception()) [[unlikely]]
+      error = TakeFailure(context, before);
+    thread.BeginBlocking();
+  };
+  if (uint64_t limit = entry::TimeLimit(*context, options); limit != 0 || context->entered) {
+    GW_TRY(entry::RunWithin(*context, limit, job));
+  } else {
+    entry::RunOutermost(*context, job);
+  }
+  return error;
 }
 
 }  // namespace gangway

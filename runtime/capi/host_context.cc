@@ -37,9 +37,9 @@ gw_error* HostContext::FindSlow(gw_vm* vm, HostContext*& out) {
   }
   if (out = FindEntered(*vm); out != nullptr) {
     // Without a callback, this is an output function.
-    if (out->callback == nullptr) return Misuse("An output function must not call into its VM");
-    out->callback->Use();
-    return nullptr;
+    return out->InnermostCallback() == nullptr
+               ? Misuse("An output function must not call into its VM")
+               : nullptr;
   }
   if (out = FindAttachedContext(*vm); out == nullptr) {
     JavaThread* thread = vm->core.threads().Add();
@@ -50,6 +50,11 @@ gw_error* HostContext::FindSlow(gw_vm* vm, HostContext*& out) {
   thread_state.last_vm_serial = vm->serial;
   thread_state.last_context = out;
   return nullptr;
+}
+
+CallbackScope* HostContext::InnermostCallback() {
+  void* room = std::exchange(room_for_callback, nullptr);
+  return room == nullptr ? callback_ : new (room) CallbackScope(*this, /*for_host_function=*/true);
 }
 
 gw_error* HostContext::TooManyLocals() {

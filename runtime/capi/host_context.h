@@ -80,6 +80,9 @@ class HostContext {
   }
   [[gnu::cold]] static gw_error* TooManyLocals();
 
+  // Null outside any. This opens the scope that has been offered room, and takes the offer.
+  CallbackScope* InnermostCallback();
+
   // The thread is running.
   void ReleaseArrays();
   // For a host thread that exits. Frees the Java thread, and so this.
@@ -95,55 +98,47 @@ class HostContext {
   HostContext* outer = nullptr;
   const TimeLimit* time_limit = nullptr;
   const Alarm* resume_limit = nullptr;  // Of a task.
-  CallbackScope* callback = nullptr;    // The innermost.
+  // Many host functions never use the VM, so the glue may just offer room for their scope.
+  void* room_for_callback = nullptr;
   std::vector<Object*> held_arrays;
 
  private:
+  friend class CallbackScope;
+
   static gw_error* FindSlow(gw_vm* vm, HostContext*& out);
   [[gnu::cold]] static gw_error* StaleLocal();
   [[gnu::cold]] gw_error* ExplainRestriction() const;
+
+  CallbackScope* callback_ = nullptr;
 };
 
-// Surrounds a call of the host by a running thread, and the conversions around it.
-// Many host functions never use the VM, so their scope of locals is opened on demand.
+// Surrounds a call of the host by a running thread, and the conversions around it. Reads no object.
 class CallbackScope {
  public:
   CallbackScope(HostContext& owner, bool for_host_function)
-      : context(owner), is_host_function(for_host_function), outer_(owner.callback) {
-    context.callback = this;
-    if (!context.entered) [[unlikely]] {
-      Use();
-      has_entered_ = true;
-      context.BecomeInnermost();
-    }
+      : context(owner),
+        is_host_function(for_host_function),
+        enters_(!owner.entered),
+        outer_(std::exchange(owner.callback_, this)),
+        outside_(owner.locals.OpenCallbackScope()) {
+    if (enters_) context.BecomeInnermost();
   }
   CallbackScope(const CallbackScope&) = delete;
   CallbackScope& operator=(const CallbackScope&) = delete;
   ~CallbackScope() {
-    context.callback = outer_;
-    if (!used) [[likely]]
-      return;
-    if (has_entered_) context.CeaseInnermost();
+    context.callback_ = outer_;
+    if (enters_) context.CeaseInnermost();
     context.locals.Restore(outside_);
-  }
-
-  // Before the first local, and before `pending` is touched. Reads no object.
-  void Use() {
-    if (std::exchange(used, true)) return;
-    outside_ = context.locals.OpenCallbackScope();
-    pending = nullptr;
-    has_entered_ = false;
   }
 
   HostContext& context;
   const bool is_host_function;
-  bool used = false;
-  gw_pending* pending;  // From gw_suspend, until the host function returns.
+  gw_pending* pending = nullptr;  // From gw_suspend, until the host function returns.
 
  private:
+  const bool enters_;
   CallbackScope* const outer_;
-  LocalTable::Mark outside_;
-  bool has_entered_;
+  const LocalTable::Mark outside_;
 };
 
 }  // namespace gangway

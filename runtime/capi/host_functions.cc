@@ -3,6 +3,8 @@
 #include <alloca.h>
 
 #include <array>
+#include <memory>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -60,13 +62,12 @@ bool Await(JavaThread& thread, const gw_pending& pending) {
   return alive;
 }
 
-// For every outcome but a primitive result of the right type.
-[[gnu::noinline]] Slot Finish(HostContext& context, const HostSignature& signature,
-                              gw_error* returned, const gw_value& result) {
+Slot Finish(CallbackScope& scope, const HostSignature& signature, gw_error* returned,
+            const gw_value& result) {
+  HostContext& context = scope.context;
   JavaThread& thread = context.thread;
   OwnedError error(returned);
-  context.callback->Use();
-  gw_pending::Waiter pending(context.callback->pending);
+  gw_pending::Waiter pending(scope.pending);
   if (!context.held_arrays.empty()) {
     context.ReleaseArrays();
     error.reset(Misuse(signature.method.Describe(), " returned while it held an array"));
@@ -83,58 +84,77 @@ bool Await(JavaThread& thread, const gw_pending& pending) {
   return slot;
 }
 
-[[gnu::always_inline]] inline Slot Run(JavaThread& thread, CallbackScope& scope,
-                                       const Binding& binding, const gw_value* arguments,
-                                       size_t count) {
-  HostContext& context = scope.context;
-  gw_type type = TagOf(binding.signature.result.type);
-  gw_value result;
+[[gnu::always_inline]] inline gw_error* Run(JavaThread& thread, gw_vm& vm, const Binding& binding,
+                                            std::span<const gw_value> arguments, gw_type type,
+                                            gw_value& result) {
   result.type = type;
   result.as.j = 0;
-  thread.BeginBlocking();
-  gw_error* error = binding.function(&context.vm, binding.data.get(), arguments, count, &result);
-  thread.EndBlocking();
-  if (error == nullptr && result.type == type && type != GW_OBJECT && !scope.used &&
-      !thread.IsRequested(JavaThread::kTerminateRequest)) [[likely]] {
-    return PrimitiveSlot(result);
-  }
-  return Finish(context, binding.signature, error, result);
+  BlockingRegion region(thread);
+  return binding.function(&vm, binding.data.get(), arguments.data(), arguments.size(), &result);
 }
 
-Slot CallHost(JavaThread& thread, Slot* slots, const void* data) {
+[[gnu::noinline]] Slot CallHost(JavaThread& thread, Slot* slots, const void* data) {
   const auto& binding = *static_cast<const Binding*>(data);
-  CallbackScope scope(HostContext::Of(thread), /*for_host_function=*/true);
-  scope.Use();
-  size_t count = binding.signature.count;
-  auto* arguments = static_cast<gw_value*>(alloca(count * sizeof(gw_value)));
+  const HostSignature& signature = binding.signature;
+  HostContext& context = HostContext::Of(thread);
+  CallbackScope scope(context, /*for_host_function=*/true);
+  auto* arguments = static_cast<gw_value*>(alloca(signature.count * sizeof(gw_value)));
   gw_value* next = arguments;
-  for (const TypedPlace& parameter : binding.signature.parameters) {
-    ToValue(scope.context.locals, parameter.type, *slots, *next++);
+  for (const TypedPlace& parameter : signature.parameters) {
+    ToValue(context.locals, parameter.type, *slots, *next++);
     slots += classfile::SlotCount(parameter.type);
   }
-  return Run(thread, scope, binding, arguments, count);
+  gw_value result;
+  gw_error* error =
+      Run(thread, context.vm, binding, {arguments, next}, TagOf(signature.result.type), result);
+  return Finish(scope, signature, error, result);
 }
 
-// For a few primitive arguments, which need no locals and no loop.
-template <size_t Count>
+[[gnu::cold, gnu::noinline]] Slot FinishInOfferedScope(JavaThread& thread, const Binding& binding,
+                                                       gw_error* error, const gw_value& result) {
+  CallbackScope* scope = thread.host_context->InnermostCallback();
+  Slot slot = Finish(*scope, binding.signature, error, result);
+  std::destroy_at(scope);
+  return slot;
+}
+
+// For a few primitive arguments and a primitive result, which need no locals and no loop.
+template <gw_type kResult, size_t kCount>
 Slot CallHostWithPrimitives(JavaThread& thread, Slot* slots, const void* data) {
   HostContext* context = thread.host_context.get();
-  if (context == nullptr) [[unlikely]]
+  if (context == nullptr || !context->entered) [[unlikely]]
     return CallHost(thread, slots, data);
   const auto& binding = *static_cast<const Binding*>(data);
-  CallbackScope scope(*context, /*for_host_function=*/true);
-  std::array<gw_value, Count> arguments;
-  for (size_t i = 0; i < Count; ++i) {
+  std::array<gw_value, kCount> arguments;
+  for (size_t i = 0; i < kCount; ++i) {
     arguments[i].type = binding.primitives[i].type;
     arguments[i].as.j = slots[binding.primitives[i].slot].template As<int64_t>();
   }
-  return Run(thread, scope, binding, arguments.data(), Count);
+  alignas(CallbackScope) std::array<char, sizeof(CallbackScope)> room;
+  context->room_for_callback = room.data();
+  gw_value result;
+  gw_error* error = Run(thread, context->vm, binding, arguments, kResult, result);
+  if (error != nullptr || result.type != kResult || context->room_for_callback == nullptr ||
+      thread.IsRequested(JavaThread::kTerminateRequest)) [[unlikely]] {
+    return FinishInOfferedScope(thread, binding, error, result);
+  }
+  context->room_for_callback = nullptr;
+  return PrimitiveSlot(kResult, result);
+}
+
+template <size_t... kIndex>
+constexpr auto PrimitiveGlue(std::index_sequence<kIndex...> /*indices*/) {
+  constexpr size_t kCounts = kMaxPrimitives + 1;
+  return std::array{
+      CallHostWithPrimitives<static_cast<gw_type>(kIndex / kCounts), kIndex % kCounts>...};
 }
 
 NativeFunction ChooseGlue(Binding& binding) {
-  constexpr std::array<NativeFunction, kMaxPrimitives + 1> kByCount = {
-      CallHostWithPrimitives<0>, CallHostWithPrimitives<1>, CallHostWithPrimitives<2>,
-      CallHostWithPrimitives<3>, CallHostWithPrimitives<4>};
+  // By result type and then by count. The primitive types come before GW_OBJECT.
+  static constexpr auto kGlue =
+      PrimitiveGlue(std::make_index_sequence<GW_OBJECT*(kMaxPrimitives + 1)>());
+  gw_type result = TagOf(binding.signature.result.type);
+  if (result == GW_OBJECT) return CallHost;
   size_t count = 0;
   uint32_t slot = 0;
   for (const TypedPlace& parameter : binding.signature.parameters) {
@@ -142,7 +162,7 @@ NativeFunction ChooseGlue(Binding& binding) {
     binding.primitives[count++] = {TagOf(parameter.type), slot};
     slot += classfile::SlotCount(parameter.type);
   }
-  return kByCount[count];
+  return kGlue[result * (kMaxPrimitives + 1) + count];
 }
 
 }  // namespace

@@ -167,6 +167,9 @@ HostSignature::HostSignature(Method& of)
     (next++)->Set(*holder.loader, parameter);
   }
   result.Set(*holder.loader, classfile::ReturnDescriptor(method.descriptor()));
+  auto is_reference = [](const TypedPlace& place) { return place.type == BasicType::kReference; };
+  has_only_primitives =
+      !is_constructor && !is_reference(result) && std::ranges::none_of(parameters, is_reference);
 }
 
 gw_error* FindClass(HostContext& context, const char* name, Class*& out) {

@@ -41,6 +41,7 @@ struct HostSignature {
   const size_t count;
   std::vector<TypedPlace> parameters;  // The receiver first.
   TypedPlace result;
+  bool has_only_primitives = false;  // So it is static, too.
 };
 
 struct FieldAccess {

@@ -40,11 +40,38 @@ void ReadLocals(HostContext& context, const HostSignature& signature, Slot* slot
   return Slot::Of(*object);
 }
 
-gw_error* CallFromHost(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
-                       gw_value* result, const EntryOptions& options) {
-  const HostSignature* signature = nullptr;
-  GW_TRY(FindSignature(vm, method, arguments, count, signature));
-  auto body = [&](HostContext& context) __attribute__((flatten)) -> gw_error* {
+// False if an argument is not of exactly its parameter's type.
+bool LayOutPrimitives(const HostSignature& signature, const gw_value* arguments, Slot* slots) {
+  for (const TypedPlace& parameter : signature.parameters) {
+    if (arguments->type != TagOf(parameter.type)) return false;
+    *slots = PrimitiveSlot(arguments->type, *arguments);
+    ++arguments;
+    slots += classfile::SlotCount(parameter.type);
+  }
+  return true;
+}
+
+// For an initialised class's method, which needs no locals and no dispatch.
+gw_error* CallWithPrimitives(gw_vm* vm, const HostSignature& signature, const Slot* slots,
+                             gw_value* result, const EntryOptions& options) {
+  auto body = [&signature, slots, result](HostContext& context) -> gw_error* {
+    Method& method = signature.method;
+    Slot returned =
+        context.vm.core.engine().Invoke(context.thread, method, {slots, method.argument_slots});
+    context.locals.ReleaseUnscoped();
+    if (result != nullptr) ToPrimitiveValue(signature.result.type, returned, *result);
+    return nullptr;
+  };
+  return Enter(vm, body, options);
+}
+
+[[gnu::noinline]] __attribute__((flatten)) gw_error* CallWithAny(gw_vm* vm,
+                                                                 const HostSignature* signature,
+                                                                 const gw_value* arguments,
+                                                                 gw_value* result,
+                                                                 EntryOptions options) {
+  auto body = [signature, arguments, result](HostContext& context)
+                  __attribute__((flatten)) -> gw_error* {
     LocalTable& locals = context.locals;
     BasicType type = ResultType(*signature);
     LocalTable::Mark before = locals.mark();
@@ -62,6 +89,18 @@ gw_error* CallFromHost(gw_vm* vm, gw_method method, const gw_value* arguments, s
     return nullptr;
   };
   return Enter(vm, body, options);
+}
+
+gw_error* CallFromHost(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
+                       gw_value* result, const EntryOptions& options) {
+  const HostSignature* signature = nullptr;
+  GW_TRY(FindSignature(vm, method, arguments, count, signature));
+  std::array<Slot, kMaxArgumentSlots> slots;
+  if (signature->has_only_primitives && signature->method.holder->is_initialized() &&
+      LayOutPrimitives(*signature, arguments, slots.data())) {
+    return CallWithPrimitives(vm, *signature, slots.data(), result, options);
+  }
+  return CallWithAny(vm, signature, arguments, result, options);
 }
 
 // The result may be one of the arguments, so it is not cleared before the call.

@@ -21,7 +21,8 @@ GW_EXPORT gw_error* gw_suspend(gw_vm* vm, gw_pending** out) {
   GW_CLEAR(out);
   GW_REQUIRE(vm);
   HostContext* context = HostContext::FindEntered(*vm);
-  if (context == nullptr || context->callback == nullptr || !context->callback->is_host_function) {
+  CallbackScope* callback = context == nullptr ? nullptr : context->InnermostCallback();
+  if (callback == nullptr || !callback->is_host_function) {
     return Misuse("gw_suspend is for host functions of this VM");
   }
   JavaThread& thread = context->thread;
@@ -31,11 +32,9 @@ GW_EXPORT gw_error* gw_suspend(gw_vm* vm, gw_pending** out) {
   if (thread.task != nullptr && thread.task->pins > 0) {
     return Misuse("A task cannot be suspended while another VM is between it and this function");
   }
-  CallbackScope& callback = *context->callback;
-  callback.Use();
-  if (callback.pending != nullptr)
+  if (callback->pending != nullptr)
     return Misuse("This host function has called gw_suspend already");
-  *out = callback.pending = new gw_pending{&thread};
+  *out = callback->pending = new gw_pending{&thread};
   return nullptr;
 }
 

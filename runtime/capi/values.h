@@ -18,18 +18,22 @@ inline gw_type TagOf(BasicType type) { return static_cast<gw_type>(type); }
 // "GW_INT".
 const char* TagName(gw_type tag);
 
-// A reference becomes a local.
-inline void ToValue(LocalTable& locals, BasicType type, Slot slot, gw_value& out) {
+inline void ToPrimitiveValue(BasicType type, Slot slot, gw_value& out) {
   out.type = TagOf(type);
-  out.as.j = static_cast<int64_t>(type == BasicType::kReference ? locals.Add(slot.reference).id
-                                                                : slot.bits);
+  out.as.j = static_cast<int64_t>(slot.bits);
 }
 
-// For a value that is known to be primitive.
-inline Slot PrimitiveSlot(const gw_value& value) {
-  if (value.type == GW_INT) [[likely]]
+// A reference becomes a local.
+inline void ToValue(LocalTable& locals, BasicType type, Slot slot, gw_value& out) {
+  ToPrimitiveValue(type, type == BasicType::kReference ? Slot{locals.Add(slot.reference).id} : slot,
+                   out);
+}
+
+// For a value that is known to be of this primitive type.
+inline Slot PrimitiveSlot(gw_type type, const gw_value& value) {
+  if (type == GW_INT) [[likely]]
     return Slot::Of(value.as.i);
-  switch (value.type) {
+  switch (type) {
     case GW_BOOLEAN:
       return Slot::Of(value.as.b != 0);
     case GW_BYTE:
@@ -55,7 +59,7 @@ inline gw_error* ToSlot(HostContext& context, const gw_value& value, const Typed
   if (value.type != TagOf(place.type) || value.type == GW_OBJECT) {
     return ToReferenceSlot(context, value, place, out);
   }
-  out = PrimitiveSlot(value);
+  out = PrimitiveSlot(value.type, value);
   return nullptr;
 }
 
