@@ -54,14 +54,17 @@ foreach module : absl_modules
 endforeach
 absl_dep = declare_dependency(dependencies: absl_shared)
 zlib_dep = dependency('zlib')
+# Only its checksums are used, which are too small to be worth loading a library for.
+libdeflate_dep = dependency('libdeflate', static: true)
 boost_context_dep = dependency('boost', modules: 'context')
 libunwind_dep = dependency('libunwind')
 
-shared_deps = [absl_dep, boost_context_dep, libunwind_dep, threads_dep, zlib_dep]
+shared_deps = [absl_dep, boost_context_dep, libdeflate_dep, libunwind_dep, threads_dep, zlib_dep]
 static_deps = declare_dependency(
   dependencies: [
     absl_static,
     dependency('boost', modules: 'context', static: true),
+    libdeflate_dep,
     # Debian's static libunwind cannot go into a position-independent executable.
     libunwind_dep,
     dependency('zlib', static: true),

@@ -19,9 +19,11 @@ inline constexpr size_t kLanes = sizeof(Lanes) / sizeof(uint32_t);
   };
   if (to < from || to >= from + count) {
     size_t i = 0;
+#pragma GCC unroll 4
     for (; i + kLanes <= count; i += kLanes) move_lanes(i);
     for (; i < count; ++i) StoreRelaxed(to + i, LoadRelaxed(from + i));
   } else {
+#pragma GCC unroll 4
     for (; count >= kLanes; count -= kLanes) move_lanes(count - kLanes);
     for (; count > 0; --count) StoreRelaxed(to + count - 1, LoadRelaxed(from + count - 1));
   }

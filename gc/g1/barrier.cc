@@ -24,6 +24,7 @@ uint8_t StateOf(const Mutator& self, Field bits) {
   const Field first = *fields;
   const Field* next = fields;
   Lanes spread{};
+#pragma GCC unroll 4
   for (; next + kLanes <= end; next += kLanes)
     spread |= *reinterpret_cast<const Lanes*>(next) ^ first;
   if ((spread[0] | spread[1] | spread[2] | spread[3]) >> self.field_region_shift != 0)

@@ -54,14 +54,26 @@ GW_OPERATION(Minimum, x < y ? x : y);
 GW_OPERATION(Maximum, x > y ? x : y);
 #undef GW_OPERATION
 
+// A remainder is always exact, so this serves floats too.
+inline double FloatingRemainder(double x, double y) {
+  double size = std::fabs(y);
+  double quotient = std::fabs(x) / size;
+  if (!(quotient < 0x1p52) || std::isinf(size)) [[unlikely]] {
+    // One instruction, where the narrower forms are a loop over the bits.
+    return static_cast<double>(std::fmod(static_cast<long double>(x), static_cast<long double>(y)));
+  }
+  // Rounding makes the quotient at most one too large.
+  double rest = std::fma(-static_cast<double>(static_cast<int64_t>(quotient)), size, std::fabs(x));
+  return std::copysign(rest < 0 ? rest + size : rest, x);
+}
+
 struct Remainder {
   template <typename T>
   static T Apply(T x, T y) {
     if constexpr (std::is_integral_v<T>) {
       return x % y;
     } else {
-      // As exact as the narrower forms, and one instruction where they are a loop over the bits.
-      return static_cast<T>(std::fmod(static_cast<long double>(x), static_cast<long double>(y)));
+      return static_cast<T>(FloatingRemainder(x, y));
     }
   }
 };

@@ -62,5 +62,6 @@ runtime_sources += files(
   'reflect/invocation.cc',
   'reflect/members.cc',
   'zip/checksums.cc',
+  'zip/crc32c.cc',
   'zip/zlib_streams.cc',
 )

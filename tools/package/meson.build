@@ -4,7 +4,7 @@ prefix_from_libdir = []
 foreach folder : libdir.split('/')
   prefix_from_libdir += '..'
 endforeach
-private_libs = run_command('pkg-config', '--libs', absl_modules, 'libunwind', 'zlib', check: true)
+private_libs = run_command('pkg-config', '--libs', absl_modules, 'libdeflate', 'libunwind', 'zlib', check: true)
 
 package = {
   'VERSION': meson.project_version(),

@@ -100,17 +100,24 @@ void ThrowElementMismatch(JavaThread& thread, const Class& from, const Class& to
                   to.JavaName(), "[]"));
 }
 
-void CopyCheckingElements(JavaThread& thread, Handle from, int32_t from_index, Handle to,
-                          int32_t to_index, int32_t count) {
-  const Class& wanted = *thread.ClassOf(*to).component;
-  for (int32_t i = 0; i < count && thread.Poll(); ++i) {
-    Object* element = GetElement(thread, *from, from_index + i);
-    if (element != nullptr && !thread.ClassOf(element).IsSubtypeOf(wanted)) {
-      ThrowElementMismatch(thread, *thread.ClassOf(*from).component, wanted);
-      return;
+// Gives the count that fitted. Each element is read once, since another thread may replace it.
+int32_t CopyWhileFitting(JavaThread& thread, Object* from, size_t from_index, Object* to,
+                         size_t to_index, int32_t count) {
+  const Class& wanted = *thread.ClassOf(to).component;
+  return gc::WithPolicy(thread.collector, [&]<typename P>(P) {
+    auto* source = from->elements<typename P::Field>() + from_index;
+    auto* target = to->elements<typename P::Field>() + to_index;
+    gc::ShapeId fitting = wanted.id;
+    for (int32_t i = 0; i < count; ++i) {
+      Object* element = P::Load(thread, source + i);
+      if (element != nullptr && element->shape_id() != fitting) {
+        if (!thread.ClassOf(element).IsSubtypeOf(wanted)) return i;
+        fitting = element->shape_id();
+      }
+      P::Store(thread, to, target + i, element);
     }
-    SetElement(thread, *to, to_index + i, element);
-  }
+    return count;
+  });
 }
 
 void Copy(JavaThread& thread, Handle from, int32_t from_index, Handle to, int32_t to_index,
@@ -123,15 +130,17 @@ void Copy(JavaThread& thread, Handle from, int32_t from_index, Handle to, int32_
   if (!CheckTypes(thread, type, thread.ClassOf(*to)) ||
       !CheckRanges(thread, from, from_index, to, to_index, count))
     return;
-  if (!Fits(type, thread.ClassOf(*to))) {
-    CopyCheckingElements(thread, from, from_index, to, to_index, count);
-    return;
-  }
+  const Class& to_type = thread.ClassOf(*to);
   bool backwards = *from == *to && from_index < to_index;
   for (int32_t left = count; left > 0 && thread.Poll();) {
     int32_t step = std::min(left, kChunk);
     int32_t start = backwards ? left - step : count - left;
-    CopyElements(thread, type.shape, *from, from_index + start, *to, to_index + start, step);
+    if (Fits(type, to_type)) {
+      CopyElements(thread, type.shape, *from, from_index + start, *to, to_index + start, step);
+    } else if (CopyWhileFitting(thread, *from, from_index + start, *to, to_index + start, step) <
+               step) {
+      return ThrowElementMismatch(thread, *type.component, *to_type.component);
+    }
     left -= step;
   }
 }

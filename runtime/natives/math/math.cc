@@ -30,9 +30,6 @@ double OfAngle(JavaThread& thread, double x) {
   return std::fabs(x) < 0x1p20 ? Quick(x) : Strict(x);
 }
 
-// The C library's log10 may be two ulps off.
-double CommonLog(double x) { return static_cast<double>(std::log10(static_cast<long double>(x))); }
-
 // C differs over signalling NaNs, and has 1 for powers of 1 whatever the exponent.
 double Power(double x, double y) {
   if (y == 0) return 1;
@@ -141,7 +138,8 @@ NativeTable MathNatives() {
       Leaf<OfAngle<tan, strict::Tan>>(kMath, "tan", "(D)D"),
       Leaf<Unary<exp>>(kMath, "exp", "(D)D"),
       Leaf<Unary<log>>(kMath, "log", "(D)D"),
-      Leaf<Unary<CommonLog>>(kMath, "log10", "(D)D"),
+      // The C library's log10 may be two ulps off.
+      Leaf<Unary<strict::Log10>>(kMath, "log10", "(D)D"),
       Leaf<Binary<Power>>(kMath, "pow", "(DD)D"),
       Leaf<FusedMultiplyAdd<double>>(kMath, "fma", "(DDD)D"),
       Leaf<FusedMultiplyAdd<float>>(kMath, "fma", "(FFF)F"),

@@ -1,9 +1,10 @@
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 
 #include "runtime/natives/native.h"
 #include "runtime/natives/zip/byte_range.h"
+#include "runtime/natives/zip/crc32c.h"
 
 namespace gangway {
 namespace {
@@ -36,18 +37,27 @@ int32_t OfBuffer(JavaThread& thread, int32_t sum, int64_t address, int32_t offse
   return OfRange<Update>(thread, sum, {{}, address + offset, length});
 }
 
+// CRC32C passes the end of a range, where the others pass its length.
+template <auto OfLength, typename Bytes>
+int32_t UpTo(JavaThread& thread, int32_t sum, Bytes bytes, int32_t offset, int32_t end) {
+  return OfLength(thread, sum, bytes, offset, end - offset);
+}
+
 }  // namespace
 
 NativeTable ChecksumNatives() {
   constexpr std::string_view kCrc = "java/util/zip/CRC32";
+  constexpr std::string_view kCrcC = "java/util/zip/CRC32C";
   constexpr std::string_view kAdler = "java/util/zip/Adler32";
   static constexpr NativeEntry kEntries[] = {
-      Leaf<OfByte<crc32>>(kCrc, "update", "(II)I"),
-      Native<OfArray<crc32>>(kCrc, "updateBytes0", "(I[BII)I"),
-      Native<OfBuffer<crc32>>(kCrc, "updateByteBuffer0", "(IJII)I"),
-      Leaf<OfByte<adler32>>(kAdler, "update", "(II)I"),
-      Native<OfArray<adler32>>(kAdler, "updateBytes", "(I[BII)I"),
-      Native<OfBuffer<adler32>>(kAdler, "updateByteBuffer", "(IJII)I"),
+      Leaf<OfByte<libdeflate_crc32>>(kCrc, "update", "(II)I"),
+      Native<OfArray<libdeflate_crc32>>(kCrc, "updateBytes0", "(I[BII)I"),
+      Native<OfBuffer<libdeflate_crc32>>(kCrc, "updateByteBuffer0", "(IJII)I"),
+      Native<UpTo<OfArray<Crc32c>, Handle>>(kCrcC, "updateBytes", "(I[BII)I"),
+      Native<UpTo<OfBuffer<Crc32c>, int64_t>>(kCrcC, "updateDirectByteBuffer", "(IJII)I"),
+      Leaf<OfByte<libdeflate_adler32>>(kAdler, "update", "(II)I"),
+      Native<OfArray<libdeflate_adler32>>(kAdler, "updateBytes", "(I[BII)I"),
+      Native<OfBuffer<libdeflate_adler32>>(kAdler, "updateByteBuffer", "(IJII)I"),
   };
   return kEntries;
 }

@@ -47,6 +47,7 @@ public class NumberIntrinsics {
             Math.floor(x), Math.ceil(x), Math.rint(x), Math.sqrt(x), Math.abs(x), Math.abs(f), Math.min(x, y),
             Math.max(x, y), Math.min(f, g), Math.max(f, g), Math.copySign(x, y), Math.fma(x, y, -x * y),
             Math.fma(f, g, -f * g), Double.compare(x, y), Float.compare(f, g), Math.round(f),
+            x % y, f % g, x * y % y, Math.nextDown(Math.rint(x) * y) % y, x * 0x1p-1060 % (y * 0x1p-1070),
         };
         for (int i = 0; i < results.length; i++) tally.add("real " + i, Double.doubleToLongBits(results[i]));
         tally.add("round", Math.round(x) + Float.floatToIntBits(f));
