@@ -56,6 +56,8 @@ class Launcher(InFolder):
             (self.folder / name / "Launched.class").write_bytes(damaged)
         (self.folder / "bad.jar").write_text("not a zip file")
         self.write_jar("library.jar", "Manifest-Version: 1.0\n")
+        self.write_jar("unended.jar", "Main-Class: Launched")
+        self.write_jar("lost.jar", "Main-Class: Elsewhere\nClass-Path: other.jar")
         for line, expected in {
             "Missing": "Could not find or load main class Missing.*ClassNotFoundException.*-cp",
             "Launched.class": 'without ".class"',
@@ -67,6 +69,10 @@ class Launcher(InFolder):
             "-jar missing.jar": "Unable to access jarfile missing.jar",
             "-jar bad.jar": "Invalid or corrupt jarfile bad.jar.*again",
             "-jar library.jar": "no main manifest attribute.*-cp library.jar",
+            "-jar unended.jar": "no main manifest attribute.*line break",
+            "-jar lost.jar": "main class Elsewhere.*Class-Path.*line break",
+            "LIBRARY.JAR": "gangway -jar LIBRARY.JAR",
+            "in.Java": "main class in.Java",
             "-jar": "-jar FILE.jar",
             "-cp": "-cp PATH",
             "-Xmx1q Launched": "Invalid option -Xmx1q: give",
@@ -96,6 +102,8 @@ class Launcher(InFolder):
             "package p; class Z { enum In {} public static void main(String[] a) { A.go(); } }\n"
             "class A { static void go() { System.out.println(\"é\"); System.exit(0); } }")
         self.assertEqual(self.output(GANGWAY, "Script.java", TMPDIR=str(temporary)), "é\n")
+        (self.folder / "Script.java").rename(self.folder / "SCRIPT.JAVA")
+        self.assertEqual(self.output(GANGWAY, "SCRIPT.JAVA", TMPDIR=str(temporary)), "é\n")
         self.assertEqual(list(temporary.iterdir()), [])
         (self.folder / "Wrong.java").write_text("class Wrong { int x = ; }")
         self.assertRegex(self.refusal("Wrong.java"),

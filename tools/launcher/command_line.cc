@@ -1,10 +1,13 @@
 #include "tools/launcher/command_line.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "runtime/link/class_path_wildcards.h"
 #include "runtime/option_parser.h"
 #include "runtime/text.h"
@@ -57,6 +60,12 @@ Action QueryOf(std::string_view word) {
   return word == "-version" ? Action::kVersionToStderr : Action::kNone;
 }
 
+// In another case than "java", the ending could also be the name of a class.
+bool NamesSource(const std::string& word) {
+  return word.ends_with(".java") ||
+         (absl::EndsWithIgnoreCase(word, ".java") && access(word.c_str(), F_OK) == 0);
+}
+
 absl::Status TakeOption(std::string_view word, Words& words, Options& options) {
   // Only an option that takes the next word refuses to stand alone, and then accepts it.
   std::vector<std::string_view> option = {word};
@@ -79,7 +88,7 @@ absl::Status TakeOptionsAndTarget(Words& words, CommandLine& line) {
     }
     std::string word = words.Take();
     if (!word.starts_with('-')) {
-      line.action = word.ends_with(".java") ? Action::kSource : Action::kClass;
+      line.action = NamesSource(word) ? Action::kSource : Action::kClass;
       if (jar) line.action = Action::kJar;
       line.target = word;
     } else if (word == "-jar") {

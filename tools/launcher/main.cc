@@ -62,7 +62,7 @@ int RunMain(JavaThread& thread, const CommandLine& line) {
   absl::StatusOr<std::string> name = line.target;
   if (line.action == Action::kJar) name = MainClassOfJar(thread, line.target);
   if (!name.ok()) return Report(name.status());
-  absl::StatusOr<Method*> main = FindMainMethod(thread, *name);
+  absl::StatusOr<Method*> main = FindMainMethod(thread, *name, line.action == Action::kJar);
   if (!main.ok()) return thread.vm().exit_code() ? kFailure : Report(main.status());
 
   // Not the method's holder: `main` may be inherited.

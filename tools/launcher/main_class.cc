@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "runtime/calls.h"
 #include "runtime/link/application_loader.h"
 #include "runtime/link/class_path/class_path.h"
@@ -21,6 +22,8 @@ namespace {
 
 constexpr std::string_view kDeclareMain =
     ", please define the main method as:\n   public static void main(String[] args)";
+constexpr std::string_view kManifestHint =
+    "The last line of a manifest counts only if a line break ends it.";
 
 std::string TakeDescription(JavaThread& thread) {
   return DescribeThrowable(thread, thread.TakeException());
@@ -49,18 +52,22 @@ Object* Attribute(JavaThread& thread, Handle attributes, std::string_view name) 
       .reference;
 }
 
-std::string RemedyForMissing(JavaThread& thread, const std::string& name) {
-  if (name.ends_with(".jar")) return Cat("To run a jar, write: gangway -jar ", name);
-  if (name.ends_with(".class")) return "Give the name of the class, without \".class\".";
+std::string RemedyForMissing(JavaThread& thread, const std::string& name, bool from_manifest) {
+  if (from_manifest) return Cat("Check the jar's Main-Class and Class-Path. ", kManifestHint);
+  if (absl::EndsWithIgnoreCase(name, ".jar"))
+    return Cat("To run a jar, write: gangway -jar ", name);
+  if (absl::EndsWithIgnoreCase(name, ".class"))
+    return "Give the name of the class, without \".class\".";
   const std::string& class_path = thread.vm().options().class_path;
   return Cat("The class path is \"", class_path.empty() ? "." : class_path,
              "\". Name the class with its package, and its folder or jar with -cp.");
 }
 
-absl::Status ExplainLoadFailure(JavaThread& thread, const std::string& name) {
+absl::Status ExplainLoadFailure(JavaThread& thread, const std::string& name, bool from_manifest) {
   if (IsPending(thread, kClassNotFoundException) || IsPending(thread, kNoClassDefFoundError)) {
-    return absl::NotFoundError(Cat("Could not find or load main class ", name, "\nCaused by: ",
-                                   TakeDescription(thread), "\n", RemedyForMissing(thread, name)));
+    return absl::NotFoundError(Cat("Could not find or load main class ", name,
+                                   "\nCaused by: ", TakeDescription(thread), "\n",
+                                   RemedyForMissing(thread, name, from_manifest)));
   }
   std::string_view remedy;
   if (IsPending(thread, kUnsupportedClassVersionError)) {
@@ -101,14 +108,16 @@ absl::StatusOr<std::string> MainClassOfJar(JavaThread& thread, const std::string
   }
   absl::StripAsciiWhitespace(&name);
   if (!name.empty()) return name;
-  return absl::InvalidArgumentError(Cat("no main manifest attribute, in ", path,
-                                        "\nName the class yourself: gangway -cp ", path, " CLASS"));
+  return absl::InvalidArgumentError(Cat("no main manifest attribute, in ", path, "\n",
+                                        kManifestHint, "\nName the class yourself: gangway -cp ",
+                                        path, " CLASS"));
 }
 
-absl::StatusOr<Method*> FindMainMethod(JavaThread& thread, const std::string& class_name) {
+absl::StatusOr<Method*> FindMainMethod(JavaThread& thread, const std::string& class_name,
+                                       bool from_manifest) {
   std::string name = classfile::BinaryName(class_name);
   Class* type = LoadApplicationClass(thread, name);
-  if (type == nullptr) return ExplainLoadFailure(thread, name);
+  if (type == nullptr) return ExplainLoadFailure(thread, name, from_manifest);
   if (!LinkClass(thread, *type)) {
     return absl::InvalidArgumentError(
         Cat("Unable to initialize main class ", name, "\nCaused by: ", TakeDescription(thread)));

@@ -13,7 +13,8 @@ namespace gangway {
 absl::StatusOr<std::string> MainClassOfJar(JavaThread& thread, const std::string& path);
 
 // Loads and links the class, but does not initialise it.
-absl::StatusOr<Method*> FindMainMethod(JavaThread& thread, const std::string& class_name);
+absl::StatusOr<Method*> FindMainMethod(JavaThread& thread, const std::string& class_name,
+                                       bool from_manifest);
 
 }  // namespace gangway
 

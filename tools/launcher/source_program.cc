@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <vector>
 
 #include "runtime/text.h"
@@ -31,6 +32,15 @@ int SpawnJavac(std::vector<std::string> words, int pipe_end, pid_t& child) {
   int failure = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   return failure;
+}
+
+// javac takes only a name that ends in lower case, so any other gets a link in `folder`.
+std::string NameForJavac(const std::string& path, const std::string& folder) {
+  if (path.ends_with(".java")) return path;
+  std::error_code error;
+  const std::filesystem::path source = std::filesystem::absolute(path, error);
+  std::string link = Cat(folder, "/", source.stem().native(), ".java");
+  return symlink(source.c_str(), link.c_str()) == 0 ? link : path;
 }
 
 // Passes on javac's messages but for those of -verbose, which tell in what order
@@ -78,10 +88,10 @@ absl::StatusOr<std::string> SourceProgram::Compile(const std::string& path,
   if (class_path.empty()) class_path = ".";
 
   pid_t child = 0;
-  int failure = SpawnJavac(
-      {"javac", "-J-XX:TieredStopAtLevel=1", "-J-Duser.language=en", "-verbose", "--release", "17",
-       "-encoding", "UTF-8", "-proc:none", "-cp", class_path, "-d", folder, path},
-      ends[1], child);
+  int failure = SpawnJavac({"javac", "-J-XX:TieredStopAtLevel=1", "-J-Duser.language=en",
+                            "-verbose", "--release", "17", "-encoding", "UTF-8", "-proc:none",
+                            "-cp", class_path, "-d", folder, NameForJavac(path, folder)},
+                           ends[1], child);
   close(ends[1]);
   std::FILE* messages = fdopen(ends[0], "r");
   std::string first_class = FilterMessages(messages, folder);
