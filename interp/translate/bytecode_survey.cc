@@ -8,6 +8,11 @@ using classfile::Bytecode;
 
 BytecodeSurvey::BytecodeSurvey(classfile::CodeAttribute code)
     : marks_(code.code().size() + 1), stored_(code.max_locals() + 1) {
+  for (size_t i = 0; i < code.handler_count(); ++i) {
+    marks_[code.handler(i).start] |= kCatchChanges;
+    marks_[code.handler(i).end] |= kCatchChanges;
+    marks_[code.handler(i).handler] |= kHandler;
+  }
   for (uint32_t bci = 0; bci < code.code().size();) {
     classfile::Instruction bytecode = classfile::Decode(code.code(), bci);
     auto mark_target = [&](uint32_t target) {
@@ -23,10 +28,9 @@ BytecodeSurvey::BytecodeSurvey(classfile::CodeAttribute code)
     }
     has_subroutines_ = has_subroutines_ || bytecode.op == Bytecode::kJsr;
     bci += bytecode.length;
-  }
-  for (size_t i = 0; i < code.handler_count(); ++i) {
-    marks_[code.handler(i).start] |= kCatchChanges;
-    marks_[code.handler(i).end] |= kCatchChanges;
+    // Or the code from there on would be translated once for each way in.
+    bool goes_on = classfile::FallsThrough(bytecode.op) || bytecode.op == Bytecode::kJsr;
+    if (goes_on && Is(bci, kHandler)) marks_[bci] |= kTarget;
   }
 }
 

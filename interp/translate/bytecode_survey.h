@@ -15,6 +15,7 @@ class BytecodeSurvey {
     kTarget = 1,
     kLoopHead = 2,      // The target of a backward branch.
     kCatchChanges = 4,  // An exception handler's range begins or ends here.
+    kHandler = 8,
   };
 
   explicit BytecodeSurvey(classfile::CodeAttribute code);

@@ -116,10 +116,10 @@ bool Jar::ReadManifest(JavaThread& thread) {
   if (manifest_entry_ != nullptr) {
     const auto bytes = ReadFromOpenFile(thread, manifest_entry_);
     if (!bytes) return false;
-    constexpr size_t kBytesPerAttribute = 160;
-    if (!Charge(bytes->size() + std::ranges::count(*bytes, ':') * kBytesPerAttribute)) return false;
     auto manifest = Manifest::Parse({reinterpret_cast<const char*>(bytes->data()), bytes->size()});
-    if (!manifest) return false;
+    constexpr size_t kBytesPerAttribute = 256;
+    if (!manifest || !Charge(bytes->size() + manifest->attribute_count() * kBytesPerAttribute))
+      return false;
     manifest_ = *std::move(manifest);
   }
   const std::string* multi_release = manifest_.Find("multi-release");

@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t kLongestLine = 500;
 constexpr size_t kLongestName = 70;
+constexpr size_t kMostAttributes = 8192;
 
 std::optional<std::string_view> TakeLine(std::string_view& text) {
   const size_t end = text.find_first_of("\r\n");
@@ -34,12 +35,14 @@ bool Manifest::AddSection(Attributes attributes, bool is_main) {
     if (!classfile::IsValidModifiedUtf8(value)) return false;
   }
   if (is_main) {
+    attribute_count_ += attributes.size();
     main_ = std::move(attributes);
     return true;
   }
   std::string name = attributes["name"];
   if (!name.ends_with('/')) return true;
   name.pop_back();
+  attribute_count_ += attributes.size();
   return packages_.emplace(std::move(name), std::move(attributes)).second;
 }
 
@@ -65,7 +68,7 @@ std::optional<Manifest> Manifest::Parse(std::string_view text) {
       absl::AsciiStrToLower(&name);
       if (!is_main && section.empty() && name != "name") return {};
       const auto [entry, added] = section.emplace(std::move(name), line->substr(colon + 2));
-      if (!added) return {};
+      if (!added || manifest.attribute_count_ + section.size() > kMostAttributes) return {};
       value = &entry->second;
     }
   }

@@ -134,6 +134,30 @@ final class Assembler {
         return this;
     }
 
+    /** An attribute of the class, given byte by byte. */
+    Assembler attribute(String attribute, byte[] body) {
+        Bytes bytes = new Bytes();
+        bytes.writeBytes(body);
+        attribute(attributes, attribute, bytes);
+        return this;
+    }
+
+    /** The index of a constant with these bytes. */
+    int constant(int... bytes) {
+        Bytes entry = new Bytes();
+        for (int value : bytes) entry.u1(value);
+        return constant(entry);
+    }
+
+    int nameAndType(String member, String descriptor) {
+        return constant(new Bytes().u1(12).u2(text(member)).u2(text(descriptor)));
+    }
+
+    int member(int tag, String owner, String member, String descriptor) {
+        int nameAndType = nameAndType(member, descriptor);
+        return constant(new Bytes().u1(tag).u2(type(owner)).u2(nameAndType));
+    }
+
     byte[] toBytes() {
         Bytes rest = new Bytes().u2(access).u2(type(name)).u2(type(superName));
         rest.table(interfaces).table(fields).table(methods).table(attributes);
@@ -189,8 +213,7 @@ final class Assembler {
             code.u2(place(words.get(0), labels) - here);
         } else if (words.size() >= 3) {
             int tag = !op.startsWith("invoke") ? 9 : words.get(0).startsWith("+") ? 11 : 10;
-            int member = constant(new Bytes().u1(12).u2(text(words.get(1))).u2(text(words.get(2))));
-            code.u2(constant(new Bytes().u1(tag).u2(type(words.get(0).replace("+", ""))).u2(member)))
+            code.u2(member(tag, words.get(0).replace("+", ""), words.get(1), words.get(2)))
                     .add(raw(words.subList(3, words.size())));
         } else if (!words.isEmpty() && !Character.isDigit(words.get(0).charAt(0))) {
             code.u2(type(words.get(0))).add(raw(words.subList(1, words.size())));
@@ -230,7 +253,7 @@ final class Assembler {
 
     private int type(String type) { return constant(new Bytes().u1(7).u2(text(type))); }
 
-    private int text(String text) {
+    int text(String text) {
         Bytes entry = new Bytes().u1(1);
         try {
             new DataOutputStream(entry).writeUTF(text);

@@ -1,0 +1,196 @@
+// The texts and archives that a user hands us. An input's first byte says which it is. Nothing
+// that an input names is opened: it only ever becomes one scratch file of this process.
+
+#include <algorithm>
+#include <memory>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "runtime/capi/config.h"
+#include "runtime/capi/entry.h"
+#include "runtime/check.h"
+#include "runtime/link/class_path/jar.h"
+#include "runtime/text.h"
+#include "tests/fuzz/target.h"
+#include "tools/launcher/argument_file.h"
+#include "tools/launcher/command_line.h"
+
+namespace gangway::fuzz {
+namespace {
+
+constexpr const char* kScratchFile = SEEDS ".scratch";
+
+void WriteScratch(std::string_view text) {
+  WriteFile(kScratchFile, {reinterpret_cast<const uint8_t*>(text.data()), text.size()});
+}
+
+// True if there was none. Every refusal must say something.
+bool Settle(gw_error* error) {
+  const bool accepted = error == nullptr;
+  GW_CHECK(accepted || (*gw_error_text(error) != '\0' && !gw_error_is_fatal(error)));
+  gw_error_free(error);
+  return accepted;
+}
+
+gw_vm* SharedVm() {
+  static const std::shared_ptr<gw_vm> vm = [] {
+    WriteScratch("");
+    gw_config* config = gw_config_new();
+    gw_config_allow_path(config, kScratchFile, GW_READ_ONLY);
+    gw_config_add_option(config, "-Xmx32m");
+    gw_vm* made = nullptr;
+    Must(gw_vm_new(config, &made));
+    gw_config_free(config);
+    return std::shared_ptr<gw_vm>(made, gw_vm_free);
+  }();
+  return vm.get();
+}
+
+// An argument file names no other, so only a class path's wildcard could lead elsewhere.
+bool TryArgumentFile(std::string_view text) {
+  WriteScratch(text);
+  const auto words = ReadArgumentFile(kScratchFile);
+  GW_CHECK(words.ok());
+  if (std::ranges::any_of(*words, [](auto& word) { return word.find("/*") != std::string::npos; }))
+    return false;
+  const auto line = ParseCommandLine({Cat("@", kScratchFile)});
+  GW_CHECK(line.ok() || !line.status().message().empty());
+  return line.ok();
+}
+
+// One option a line. A VM is then started with the sizes and counts that they set.
+bool TryConfig(std::string_view text) {
+  gw_config parsed;
+  for (std::string option : std::vector<std::string>(absl::StrSplit(std::string(text), '\n')))
+    gw_config_add_option(&parsed, option.c_str());
+  parsed.options.class_path.clear();
+  Options options;
+  if (!Settle(FinishOptions(parsed, options))) return false;
+  gw_config config;
+  config.options.heap = options.heap;
+  config.options.heap.log_level = gc::LogLevel::kOff;
+  config.options.stack_bytes = options.stack_bytes;
+  config.memory_limit = size_t{64} << 20;
+  gw_vm* vm = nullptr;
+  if (!Settle(gw_vm_new(&config, &vm))) return false;
+  Must(gw_collect(vm));
+  Must(gw_vm_free(vm));
+  return true;
+}
+
+// A class's name, and on the next line one of its members.
+bool TryDeclaration(std::string_view text) {
+  const size_t line_end = std::min(text.find('\n'), text.size());
+  const std::string type(text.substr(0, line_end));
+  const std::string declaration(text.substr(line_end));
+  gw_method method;
+  gw_field field;
+  gw_local array;
+  gw_scope scope;
+  Must(gw_scope_open(SharedVm(), &scope));
+  Settle(gw_array_new(SharedVm(), type.c_str(), 0, &array));
+  const bool found =
+      Settle(gw_find_method(SharedVm(), type.c_str(), declaration.c_str(), &method)) ||
+      Settle(gw_find_field(SharedVm(), type.c_str(), declaration.c_str(), &field));
+  Must(gw_scope_close(SharedVm(), scope));
+  return found;
+}
+
+bool TryManifest(std::string_view text) {
+  const std::optional<Manifest> manifest = Manifest::Parse(text);
+  return manifest && manifest->Find("implementation-title", "a/b") != nullptr;
+}
+
+bool TryJar(std::string_view text) {
+  gw_vm* vm = SharedVm();
+  WriteScratch(text);
+  bool read = false;
+  Must(Enter(vm, [&](HostContext& context) -> gw_error* {
+    Jar jar(kScratchFile, vm->core.memory());
+    if (jar.Open(context.thread, text.size() % 2 == 0) != PlainFile::Outcome::kOpened)
+      return nullptr;
+    const uint8_t* entry = jar.FindClass("Entry.class");
+    read = entry != nullptr && jar.Read(context.thread, entry).has_value();
+    return nullptr;
+  }));
+  return read;
+}
+
+enum Kind : uint8_t { kArgumentFile, kConfig, kDeclaration, kManifest, kJar, kKinds };
+constexpr bool (*kReaders[kKinds])(std::string_view) = {TryArgumentFile, TryConfig, TryDeclaration,
+                                                        TryManifest, TryJar};
+
+constexpr std::pair<Kind, std::string_view> kTexts[] = {
+    {kArgumentFile, "-cp a.jar:lib -Dx=y -ea:a.b... -da -esa Main one 'two three'"},
+    {kArgumentFile,
+     "# note\r\n--class-path=\"a \\\n  b\\t\" -Xlog:gc*:file=x -verbose:gc -jar a.jar"},
+    {kArgumentFile,
+     "\xef\xbb\xbf--add-opens java.base/java.lang=ALL-UNNAMED --add-exports=a/b=c A.java"},
+    {kArgumentFile,
+     "--disassemble=A.b -Xshare:off -Xverify:all --compare-gc=a.html --java-home x -version"},
+    {kArgumentFile,
+     "-XX:GCReport=a -XX:GCTrace=b -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=c @@d"},
+    {kConfig, "-Xmx64m\n-Xms8M\n-Xmn2048k\n-Xss256k\n-XX:MaxGCPauseMillis=10"},
+    {kConfig, "-XX:+UseZGC\n-Xmx1g\n-XX:ConcGCThreads=1\n-XX:+VerifyAfterGC\n-cp\nlib"},
+    {kConfig, "-XX:+UseShenandoahGC\n-Xmx9m\n-XX:ParallelGCThreads=2\n-XX:-ZapUnusedHeapArea"},
+    {kConfig, "-XX:+UseG1GC\n-XX:MaxTenuringThreshold=3\n-XX:GCStressInterval=1000\n-Xint"},
+    {kDeclaration, "java.lang.Math\nint max(int, int)"},
+    {kDeclaration, "java.lang.String\npublic static String format(String format, Object... rest);"},
+    {kDeclaration, "java.lang.String\nString(byte[] bytes, java.lang.String) throws E"},
+    {kDeclaration,
+     "java.util.Map.Entry\n<K extends Comparable<? super K>> Comparator<K> comparingByKey()"},
+    {kDeclaration, "java.util.HashMap\nNode<K, V>[] table"},
+    {kDeclaration, "int[][]\nhashCode()"},
+    {kManifest,
+     "Manifest-Version: 1.0\r\nImplementation-Title: lo\r\n ng\r\nMulti-Release: true\r\n\r\n"
+     "Name: a/b/\nSealed: true\n\nName: a/C.class\nX_y: z\n"},
+};
+
+std::vector<Bytes> Seeds() {
+  std::vector<Bytes> seeds;
+  for (auto [kind, text] : kTexts) {
+    seeds.push_back({kind});
+    seeds.back().insert(seeds.back().end(), text.begin(), text.end());
+  }
+  seeds.push_back(ReadFile(SMALL_JAR));
+  seeds.back().insert(seeds.back().begin(), kJar);
+  return seeds;
+}
+
+// Now and then it splices in a piece of a seed, or a number at an edge.
+void Mutate(Bytes& input, Random& random) {
+  if (input.empty() || !random.OneIn(4)) return MutateBytes(input, random);
+  static constexpr std::string_view kNumbers[] = {"0",
+                                                  "1",
+                                                  "-1",
+                                                  "255",
+                                                  "257",
+                                                  "32g",
+                                                  "16t",
+                                                  "2147483648",
+                                                  "4294967296",
+                                                  "9223372036854775807",
+                                                  "18446744073709551615"};
+  std::string_view piece = random.Pick(kTexts).second;
+  piece = piece.substr(random.Below(piece.size()), 1 + random.Below(24));
+  auto at = input.begin() + 1 + static_cast<ptrdiff_t>(random.Below(input.size()));
+  if (random.OneIn(2)) {
+    piece = random.Pick(kNumbers);
+    at = std::find_if(at, input.end(), absl::ascii_isdigit);
+    at = input.erase(at, std::find_if_not(at, input.end(), absl::ascii_isalnum));
+  }
+  input.insert(at, piece.begin(), piece.end());
+}
+
+Reach Run(std::span<const uint8_t> input) {
+  if (input.empty()) return Reach::kRefused;
+  const std::string_view text(reinterpret_cast<const char*>(input.data()) + 1, input.size() - 1);
+  return kReaders[input[0] % kKinds](text) ? Reach::kAccepted : Reach::kRefused;
+}
+
+}  // namespace
+
+const Target kOptions = {Seeds, Mutate, Run};
+
+}  // namespace gangway::fuzz
