@@ -43,7 +43,8 @@ def main() -> int:
                                ending_in(".c", ".cc", ".h")),
         "shellcheck": passes(["shellcheck"], list(filter(is_shell_script, files))),
         # A Node.js that is not Debian's has to be told where Debian's modules are.
-        "eslint": passes(["env", "NODE_PATH=/usr/share/nodejs", "eslint", "--format=unix"], ending_in(".js")),
+        "eslint": passes(["env", "NODE_PATH=/usr/share/nodejs", "eslint", "--format=unix"],
+                         ending_in(".js")),
         "flake8": passes(["flake8"], ending_in(".py")),
         "mypy": passes(["mypy", "--no-error-summary"],
                        [file for file in ending_in(".py") if file.parts[0] != "tests"]),
