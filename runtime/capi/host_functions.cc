@@ -26,6 +26,7 @@ struct Binding {
   };
 
   HostSignature signature;
+  gw_vm* vm;
   gw_host_function function;
   UserData data;
   NativeFunction glue = nullptr;
@@ -84,14 +85,23 @@ Slot Finish(CallbackScope& scope, const HostSignature& signature, gw_error* retu
   return slot;
 }
 
-[[gnu::always_inline]] inline gw_error* Run(JavaThread& thread, gw_vm& vm, const Binding& binding,
-                                            std::span<const gw_value> arguments, gw_type type,
-                                            gw_value& result) {
-  result.type = type;
-  result.as.j = 0;
-  BlockingRegion region(thread);
-  return binding.function(&vm, binding.data.get(), arguments.data(), arguments.size(), &result);
-}
+// One call of a host function. It lies on the stack, so that the glue saves few registers.
+struct HostCall {
+  explicit HostCall(const Binding& of, gw_type result_type) : binding(of) {
+    result.type = result_type;
+    result.as.j = 0;
+  }
+
+  [[gnu::always_inline]] void Run(JavaThread& thread, std::span<const gw_value> arguments) {
+    BlockingRegion region(thread);
+    error = binding.function(binding.vm, binding.data.get(), arguments.data(), arguments.size(),
+                             &result);
+  }
+
+  gw_value result;
+  const Binding& binding;
+  gw_error* error;
+};
 
 [[gnu::noinline]] Slot CallHost(JavaThread& thread, Slot* slots, const void* data) {
   const auto& binding = *static_cast<const Binding*>(data);
@@ -104,16 +114,14 @@ Slot Finish(CallbackScope& scope, const HostSignature& signature, gw_error* retu
     ToValue(context.locals, parameter.type, *slots, *next++);
     slots += classfile::SlotCount(parameter.type);
   }
-  gw_value result;
-  gw_error* error =
-      Run(thread, context.vm, binding, {arguments, next}, TagOf(signature.result.type), result);
-  return Finish(scope, signature, error, result);
+  HostCall call(binding, TagOf(signature.result.type));
+  call.Run(thread, {arguments, next});
+  return Finish(scope, signature, call.error, call.result);
 }
 
-[[gnu::cold, gnu::noinline]] Slot FinishInOfferedScope(JavaThread& thread, const Binding& binding,
-                                                       gw_error* error, const gw_value& result) {
+[[gnu::cold, gnu::noinline]] Slot FinishInOfferedScope(JavaThread& thread, const HostCall& call) {
   CallbackScope* scope = thread.host_context->InnermostCallback();
-  Slot slot = Finish(*scope, binding.signature, error, result);
+  Slot slot = Finish(*scope, call.binding.signature, call.error, call.result);
   std::destroy_at(scope);
   return slot;
 }
@@ -132,14 +140,16 @@ Slot CallHostWithPrimitives(JavaThread& thread, Slot* slots, const void* data) {
   }
   alignas(CallbackScope) std::array<char, sizeof(CallbackScope)> room;
   context->room_for_callback = room.data();
-  gw_value result;
-  gw_error* error = Run(thread, context->vm, binding, arguments, kResult, result);
-  if (error != nullptr || result.type != kResult || context->room_for_callback == nullptr ||
-      thread.IsRequested(JavaThread::kTerminateRequest)) [[unlikely]] {
-    return FinishInOfferedScope(thread, binding, error, result);
+  HostCall call(binding, kResult);
+  call.Run(thread, arguments);
+  context = thread.host_context.get();
+  if (call.error != nullptr || call.result.type != kResult ||
+      context->room_for_callback == nullptr || thread.IsRequested(JavaThread::kTerminateRequest))
+      [[unlikely]] {
+    return FinishInOfferedScope(thread, call);
   }
   context->room_for_callback = nullptr;
-  return PrimitiveSlot(kResult, result);
+  return PrimitiveSlot(kResult, call.result);
 }
 
 template <size_t... kIndex>
@@ -192,7 +202,7 @@ GW_EXPORT gw_error* gw_bind(gw_vm* vm, const char* class_name, const char* decla
     std::lock_guard lock(functions.mutex);
     std::unique_ptr<Binding>& binding = functions.bindings[method];
     if (binding != nullptr) return Misuse(method->Describe(), " is bound already");
-    binding.reset(new Binding{HostSignature(*method), function, owned});
+    binding.reset(new Binding{HostSignature(*method), vm, function, owned});
     binding->glue = ChooseGlue(*binding);
     return nullptr;
   });
