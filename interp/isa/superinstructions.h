@@ -31,7 +31,7 @@ struct RunStep {
   uint8_t forwarded = 0;
 };
 
-using Run = std::array<RunStep, 6>;
+using Run = std::array<RunStep, 4>;
 
 constexpr size_t LengthOf(const Run& run) {
   size_t length = 0;

@@ -1,24 +1,33 @@
 """Chooses the interpreter's superinstructions from traces of real programs.
 
     ninja -C build tools/runs/gangway_trace
-    GANGWAY_TRACE=a.trace build/tools/runs/gangway_trace -cp ... Main
-    python3 tools/runs/choose.py *.trace > interp/isa/superinstructions.inc
+    export GANGWAY_TRACE=$(mktemp -d)
+    for set in libraries more-libraries; do
+      python3 tests/java/compare.py --launcher build/tools/runs/gangway_trace --set $set
+    done
+    python3 tools/runs/choose.py $GANGWAY_TRACE/* > interp/isa/superinstructions.inc
 
 Each trace weighs the same. Runs are taken greedily, by what they save given those
 already taken, under the cost model of interp/translate/encoder.cc.
 """
 
+import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from heapq import nlargest
+from itertools import chain, takewhile
 from pathlib import Path
 
-RUN_COUNT = 480
-LONGEST_RUN = 6
+RUN_COUNT = 800
+LONGEST_RUN = 4
 DISPATCH_COST = 3
-PICKS_PER_ROUND = 12
+PICKS_PER_ROUND = 24
 # Stretches that make up less of their program than this are left out.
-SMALLEST_SHARE = 2e-5
+SMALLEST_SHARE = 5e-5
+# Other programs share these programs' idioms, but not their hot spots, so those count for less.
+FLATTENING = 0.5
+TWIN_WEIGHT = 0.5
 # These are rare, slow anyway, or not where the trace saw them.
 NEVER_JOINED = {"Link", "Forward", "Count", "Exit", "CheckStack", "TryLeaf"}
 
@@ -36,8 +45,22 @@ def read(paths: list[str]) -> dict[Run, float]:
         total = sum(count * len(stretch) for stretch, count in counts.items())
         for stretch, count in counts.items():
             if count * len(stretch) >= SMALLEST_SHARE * total:
-                weights[stretch] += count / total / len(paths)
+                weights[stretch] += (count / total) ** FLATTENING
+    for stretch, weight in list(weights.items()):
+        for twin in twins_of(stretch):
+            weights[twin] += TWIN_WEIGHT * weight
     return weights
+
+
+def twins_of(stretch: Run) -> Iterator[Run]:
+    """The libraries have few floats and no host functions, but doubles and calls stand for them."""
+    if any(re.search("DK?$", name) for name, _ in stretch):
+        yield tuple((re.sub("D(K?)$", r"F\1", name).replace("64", "32"), mask)
+                    for name, mask in stretch
+                    if not re.search("Sqrt|^[DF]To|Wide", name))
+    if stretch[-1][0] == "Call":
+        arguments = takewhile(lambda step: step[0] in ("Move", "Const"), reversed(stretch[:-1]))
+        yield (*reversed(list(arguments)), ("CallNative", 0))
 
 
 def runs_at(stretch: Run, start: int) -> Iterator[Run]:
@@ -66,24 +89,38 @@ def cost_of(run: Run) -> int:
 def choose(weights: dict[Run, float]) -> list[Run]:
     fits = {stretch: [list(runs_at(stretch, i)) for i in range(len(stretch))]
             for stretch in weights}
+    users: dict[Run, set[Run]] = defaultdict(set)
+    for stretch, places in fits.items():
+        for run in chain(*places):
+            users[run].add(stretch)
     chosen: dict[Run, int] = {}
-    while len(chosen) < RUN_COUNT:
-        gains: dict[Run, float] = defaultdict(float)
-        for stretch, places in fits.items():
-            for run, gain in gains_in(places, chosen).items():
-                gains[run] += gain * weights[stretch]
-        # Runs that overlap would claim the same gain, so a round takes no two such.
-        pairs: set[tuple[str, str]] = set()
-        picked = 0
-        for run in sorted(gains, key=gains.__getitem__, reverse=True)[:4 * PICKS_PER_ROUND]:
-            own = {(first[0], second[0]) for first, second in zip(run, run[1:])}
-            if picked < PICKS_PER_ROUND and not own & pairs:
-                chosen[run] = cost_of(run)
-                pairs |= own
-                picked += 1
-        if picked == 0:
-            break
+    gains: Counter[Run] = Counter()
+    counted: dict[Run, dict[Run, int]] = defaultdict(dict)
+    changed = set(weights)
+    while changed and len(chosen) < RUN_COUNT:
+        for stretch in changed:
+            gains.subtract(counted[stretch])
+            # Whole numbers, so that the order of adding them does not matter.
+            counted[stretch] = {run: int(gain * weights[stretch] * 1e12)
+                                for run, gain in gains_in(fits[stretch], chosen).items()}
+            gains.update(counted[stretch])
+        best = nlargest(4 * PICKS_PER_ROUND, ((gain, run) for run, gain in gains.items() if gain))
+        picked = apart([run for _, run in best])[:PICKS_PER_ROUND]
+        chosen |= {run: cost_of(run) for run in picked}
+        changed = {stretch for run in picked for stretch in users[run]}
     return list(chosen)[:RUN_COUNT]
+
+
+def apart(runs: list[Run]) -> list[Run]:
+    """Runs that overlap would claim the same gain, so a round takes no two such."""
+    pairs: set[tuple[str, str]] = set()
+    kept = []
+    for run in runs:
+        own = {(first[0], second[0]) for first, second in zip(run, run[1:])}
+        if not own & pairs:
+            kept.append(run)
+            pairs |= own
+    return kept
 
 
 def gains_in(places: list[list[Run]], chosen: dict[Run, int]) -> dict[Run, float]:
@@ -104,7 +141,7 @@ def gains_in(places: list[list[Run]], chosen: dict[Run, int]) -> dict[Run, float
             gain = after[0] - (before[i] + cost_of(run) + after[i + len(run)])
             # A long run fits fewer of the programs that were not traced.
             if gain > 0:
-                gains[run] = max(gains.get(run, 0), gain / len(run) ** 0.75)
+                gains[run] = max(gains.get(run, 0), gain / len(run) ** 2)
     return gains
 
 

@@ -1,5 +1,7 @@
 // Handlers that count the straight stretches of instructions which a program runs,
-// and write them at exit to the file that GANGWAY_TRACE names, for choose.py.
+// and write them at exit to a file in the folder that GANGWAY_TRACE names, for choose.py.
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -43,8 +45,8 @@ std::mutex tracers_mutex;
 auto& tracers = *new std::vector<Tracer*>;
 
 void WriteTrace() {
-  const char* path = std::getenv("GANGWAY_TRACE");
-  FILE* file = path == nullptr ? nullptr : std::fopen(path, "w");
+  const char* folder = std::getenv("GANGWAY_TRACE");
+  FILE* file = folder == nullptr ? nullptr : std::fopen(Cat(folder, "/", getpid()).c_str(), "w");
   if (file == nullptr) return;
   std::lock_guard lock(tracers_mutex);
   for (const Tracer* tracer : tracers) {
