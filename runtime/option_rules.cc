@@ -17,6 +17,7 @@ constexpr size_t kMinHeap = 2 * kMiB;
 constexpr size_t kMaxNarrowHeap = 32 * kGiB;
 constexpr size_t kMaxHeap = 16 * kKiB * kGiB;
 constexpr uint32_t kMaxGcThreads = 256;
+constexpr size_t kMaxProperties = 10'000;
 
 std::string FormatSize(size_t bytes) {
   size_t unit = 0;
@@ -88,6 +89,8 @@ struct Setting {
       options.class_path = text;
     } else {
       std::erase_if(options.properties, [name](const auto& entry) { return entry.first == name; });
+      if (options.properties.size() == kMaxProperties)
+        return Cat("there can be at most ", kMaxProperties, " system properties");
       options.properties.emplace_back(name, text);
     }
     return {};

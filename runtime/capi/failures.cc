@@ -16,6 +16,7 @@ namespace gangway {
 namespace {
 
 constexpr int kMaxCauses = 16;
+constexpr size_t kMaxErrorBytes = size_t{2} << 20;
 
 bool IsInstance(JavaThread& thread, Object* object, std::string_view boot_class) {
   const Class* type = FindLoadedClass(thread, *thread.universe().boot_loader, boot_class);
@@ -59,11 +60,13 @@ OwnedError TakeException(HostContext& context) {
   Local exception(thread, thread.TakeException());
   Local current(thread, *exception);
   gw_error* error = first.get();
+  size_t bytes = 0;
   for (int causes = 0;; ++causes) {
     Describe(thread, current, *error);
+    bytes += error->text.size() + error->message.size() + error->trace.size();
     current.set(Ask(thread, current, "getCause", "()Ljava/lang/Throwable;",
                     thread.fields().throwable_cause));
-    if (!current || causes == kMaxCauses) break;
+    if (!current || causes == kMaxCauses || bytes > kMaxErrorBytes) break;
     error = (error->cause = std::make_unique<gw_error>()).get();
   }
   if (thread.has_exception()) return nullptr;

@@ -105,6 +105,8 @@ gw_error* FindMember(HostContext& context, const char* class_name, const char* d
                      RelSpan<T> Class::* members, T*& out) {
   constexpr bool kIsField = std::is_same_v<T, Field>;
   GW_REQUIRE(declaration);
+  if (std::string_view(declaration).size() > kMaxSpellingBytes)
+    return Misuse("The declaration is longer than ", kMaxSpellingBytes, " bytes");
   std::optional<Declaration> wanted =
       Declaration::Parse(classfile::Utf8ToModifiedUtf8(declaration));
   if (!wanted || (kIsField && wanted->parameters)) {

@@ -122,6 +122,7 @@ bool FormatChecker::ReadCode(ByteReader& in) {
   in.Skip(2);
   max_locals_ = in.U16();
   code_length_ = in.U32();
+  line_count_ = 0;
   if (code_length_ == 0 || code_length_ > UINT16_MAX) {
     return Fail("Invalid method Code length " + std::to_string(code_length_));
   }
@@ -140,6 +141,8 @@ bool FormatChecker::ReadCode(ByteReader& in) {
 bool FormatChecker::ReadLineNumbers(ByteReader& in) {
   for (int count = in.U16(); count > 0; --count) {
     if (in.U16() >= code_length_) return Fail("Invalid pc in LineNumberTable");
+    // Every frame of every stack trace searches them.
+    if (++line_count_ > UINT16_MAX) return Fail("More than 65,535 line numbers for one method");
     if (!in.Skip(2)) return false;
   }
   return true;

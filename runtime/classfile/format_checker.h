@@ -116,6 +116,7 @@ class FormatChecker {
   const MemberInfo* member_ = nullptr;
   uint32_t code_length_ = 0;
   uint32_t max_locals_ = 0;
+  uint32_t line_count_ = 0;
 
   uint32_t bootstrap_count_ = 0;
   size_t signature_bytes_ = 0;

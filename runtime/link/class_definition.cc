@@ -186,7 +186,8 @@ Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& def
   if (!file.ok()) {
     bool too_new = absl::IsUnimplemented(file.status());
     std::string message(file.status().message());
-    if (!definition.expected_name.empty()) {
+    // The format check has named the class, if it got that far.
+    if (!definition.expected_name.empty() && message.find(" in class file ") == std::string::npos) {
       message = too_new ? Cat(definition.expected_name, ": ", message)
                         : Cat(message, " in class file ", definition.expected_name);
     }

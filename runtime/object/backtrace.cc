@@ -110,13 +110,20 @@ bool LacksTopFrame(JavaThread& thread, Object* backtrace) {
 }
 
 std::string DescribeFrame(const Method& method, int bci) {
-  std::string_view file = method.holder->SourceFile();
+  // A trace repeats its names in each frame, outside the memory limit.
+  auto cut = [](std::string_view name) {
+    size_t length = 512;
+    if (name.size() <= length) return std::string(name);
+    while (length > 0 && (name[length] & 0xc0) == 0x80) --length;
+    return Cat(name.substr(0, length), "...");
+  };
+  std::string file = cut(method.holder->SourceFile());
   int line = method.LineAt(bci);
   std::string place = method.is_native() ? "Native Method"
                       : file.empty()     ? "Unknown Source"
-                      : line < 0         ? std::string(file)
+                      : line < 0         ? file
                                          : Cat(file, ":", line);
-  return Cat(method.holder->JavaName(), ".", method.name(), "(", place, ")");
+  return Cat(cut(method.holder->JavaName()), ".", cut(method.name()), "(", place, ")");
 }
 
 }  // namespace gangway

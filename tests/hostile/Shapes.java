@@ -234,6 +234,21 @@ public class Shapes {
 
     // Methods.
 
+    void lineNumbers(int count) {
+        add("Subject").method(STATIC, "run()V", "invokestatic Subject run ()V, return, lines " + count / 2 + ", lines " + (count + 1) / 2);
+        steps.append("invokestatic Subject run ()V, ");
+    }
+
+    /** A chain of exceptions, each from deep in a recursion of a method with a long name. */
+    void longTraces(int length) {
+        String method = "m".repeat(length) + " (ILjava/lang/Throwable;)Ljava/lang/Throwable;";
+        add("Subject").version(49).method(STATIC, method.replace(" ", ""), "iload_0, ifeq end, iinc 0 255, iload_0, aload_1, invokestatic Subject "
+                + method + ", areturn, end:, new java/lang/Error, dup, aload_1, "
+                + "invokespecial java/lang/Error <init> (Ljava/lang/Throwable;)V, areturn");
+        main.version(49);
+        steps.append("aconst_null, " + ("sipush 4 0, swap, invokestatic Subject " + method + ", ").repeat(20) + "athrow, ");
+    }
+
     void calls(int count) {
         runHot(49, "invokestatic Subject nothing ()V, ".repeat(count) + "return").method(STATIC, "nothing()V", "return");
     }

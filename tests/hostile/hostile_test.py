@@ -59,6 +59,9 @@ SHAPES = {
     "constantChain-60000": TOO_DEEP,
     "constantCircle-3": TOO_DEEP,
     "callSites-13000": OK,
+    "lineNumbers-65535": TOO_DEEP,
+    "lineNumbers-65536": "ClassFormatError: More than 65,535 line numbers.*method in class file "
+                         "Subject\n",
     "calls-21000": OK,
     "loops-16000": OK,
     "adjacentLoops-9000": OK,
@@ -207,6 +210,8 @@ class Quick(Base):
     def test_copies_outside_the_heap(self) -> None:
         self.embed("OutOfMemoryError: .*read a class file", GUESTS, "Floods", "hugeClassFile", 1)
         self.embed("IllegalArgumentException", GUESTS, "Floods", "hugeNames", 1)
+        self.write_shapes(["longTraces-60000"])
+        self.embed("^java.lang.Error", self.folder / "longTraces-60000.jar", "Main", limit=8)
 
 
 class Long(Base):

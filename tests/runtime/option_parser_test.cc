@@ -32,6 +32,14 @@ TEST(Options, SetTheHeap) {
   EXPECT_FALSE(options.indy_short_cuts);
 }
 
+TEST(Options, LimitTheNumberOfProperties) {
+  Options options;
+  options.properties.resize(9999);
+  EXPECT_TRUE(ParseOptions(Words{"-Da=1", "-Da=2"}, options).ok());
+  const std::string refusal(ParseOptions(Words{"-Db"}, options).message());
+  EXPECT_NE(refusal.find("at most 10000 system properties"), std::string::npos) << refusal;
+}
+
 TEST(Options, CollectProperties) {
   const Options options = Parsed({"-Da=1", "-Db", "-Da=x=y", "-cp", "one", "-Djava.class.path=two",
                                   "--add-opens", "m/p=ALL-UNNAMED", "--add-opens=m/q=n"});

@@ -20,6 +20,7 @@ import java.util.Map;
  * limits 2 4                   max_stack and max_locals
  * bytes 202 0                  raw code
  * map 0 1 255                  a raw StackMapTable
+ * lines 3                      a LineNumberTable with that many entries
  * </pre>
  */
 final class Assembler {
@@ -178,6 +179,11 @@ final class Assembler {
                 case "limits" -> limits = words.stream().mapToInt(Integer::parseInt).toArray();
                 case "bytes" -> code.add(raw(words));
                 case "map" -> attribute(list, "StackMapTable", raw(words));
+                case "lines" -> {
+                    Bytes table = new Bytes();
+                    while (table.entries < Integer.parseInt(words.get(0))) table.next().u4(1);
+                    attribute(list, "LineNumberTable", new Bytes().table(table));
+                }
                 case "catch" -> {
                     handlers.next();
                     for (int i = 0; i < 3; i++) handlers.u2(place(words.get(i), labels));
