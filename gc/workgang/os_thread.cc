@@ -25,13 +25,17 @@ std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), 
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, stack_bytes);
-  int error = pthread_attr_setsigmask_np(&attributes, &blocked);
-  if (error == 0 && OffCore::IsInForce()) {
+  int error = 0;
+  if (OffCore::IsInForce()) {
     const cpu_set_t cores = AllowedCores();
     error = pthread_attr_setaffinity_np(&attributes, sizeof cores, &cores);
   }
   pthread_t thread;
+  // The thread inherits the mask. A host's sanitizer would override one given as an attribute.
+  sigset_t own;
+  pthread_sigmask(SIG_SETMASK, &blocked, &own);
   if (error == 0) error = pthread_create(&thread, &attributes, main, argument);
+  pthread_sigmask(SIG_SETMASK, &own, nullptr);
   pthread_attr_destroy(&attributes);
   return error == 0 ? std::optional(thread) : std::nullopt;
 }

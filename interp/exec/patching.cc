@@ -1,11 +1,13 @@
 #include "interp/exec/patching.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "interp/translate/binding.h"
 #include "interp/translate/translator.h"
 #include "runtime/link/initialization.h"
 #include "runtime/natives/registry.h"
+#include "runtime/vm.h"
 
 namespace gangway::interp {
 namespace {
@@ -36,7 +38,7 @@ std::optional<Binding> BindBytecode(const Instruction* pc, JavaThread& thread, M
         bytecode.op != Bytecode::kInvokestatic && bytecode.op != Bytecode::kInvokedynamic;
     int slots = classfile::ParameterSlots(method.holder->pool().Member(bytecode.index).descriptor) +
                 (has_receiver ? 1 : 0);
-    Patch(pc->b, static_cast<Reg>(pc->c + slots + binding->frame_shift));
+    binding->immediates.b = static_cast<Reg>(pc->c + slots + binding->frame_shift);
   }
   return binding;
 }
@@ -60,6 +62,10 @@ std::optional<Binding> BindBytecode(const Instruction* pc, JavaThread& thread, M
     binding = BindNativeBody(thread, method);
   }
   if (!binding) return Unwind;
+  // Only the first thread writes. Others may be running the instruction by the time a second comes.
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  if (Op linked = site.op; linked != Op::kLink) return handler_of(linked);
+  if (binding->frame_shift != 0) Patch(pc->b, binding->immediates.b);
   CopyImmediates(*binding, *pc);
   Handler handler = handler_of(binding->op);
   if (binding->awaits == nullptr || binding->awaits->is_initialized()) {

@@ -219,6 +219,11 @@ TEST(lent_memory_is_shared_until_revoked) {
   MISUSE(gw_buffer_lend(vm, NULL, 1, GW_READ_ONLY, &buffer, &loan), "NULL");
 }
 
+// It races with the guest on purpose.
+__attribute__((no_sanitize_thread, noinline)) static char peek(volatile char* memory) {
+  return *memory;
+}
+
 TEST(revoking_waits_for_accesses_under_way) {
   gw_vm* vm = new_vm();
   for (int round = 0; round < 20 * stress_factor; round++) {
@@ -228,7 +233,7 @@ TEST(revoking_waits_for_accesses_under_way) {
     gw_loan loan;
     OK(gw_buffer_lend(vm, (char*)memory, round % 2 ? 16 : 4 * MIB, GW_READ_WRITE, &buffer, &loan));
     gw_value thread = call(vm, "Borrower#scribble", ARGS(gw_object(buffer)));
-    AWAIT(memory[0] == 1);
+    AWAIT(peek(memory) == 1);
     OK(gw_buffer_revoke(vm, loan));
     munmap((char*)memory, 4 * MIB);
     call(vm, "java.lang.Thread#void join()", &thread, 1);

@@ -19,7 +19,7 @@
   static void name(void)
 
 #define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, #condition))
-// For the process's memory and mappings, of which a sanitizer holds far more than the VM.
+// For the process's memory and mappings. A sanitizer has its own of those, and threads too.
 #define CHECK_FOOTPRINT(condition) CHECK(GW_SANITIZED || (condition))
 #define CHECK_EQ(actual, expected) \
   check_equal(__FILE__, __LINE__, #actual, (int64_t)(actual), (int64_t)(expected))

@@ -35,7 +35,7 @@ TEST(an_idle_vm_holds_few_mappings_and_no_descriptor_or_thread) {
   }
   CHECK_FOOTPRINT(mapping_count() - mappings <= 30 * VMS);
   CHECK_EQ(descriptor_count(), descriptors);
-  AWAIT(thread_count() == 1);
+  AWAIT(GW_SANITIZED || thread_count() == 1);
 }
 
 static atomic_bool in_host, host_returned;
@@ -96,7 +96,7 @@ TEST(churn_leaves_memory_threads_and_descriptors_flat) {
   fprintf(stderr, "# growth: %ld KiB private, %ld bytes of malloc, %ld mappings\n",
           private_kib() - memory, (long)(mallinfo2().uordblks - allocated),
           mapping_count() - mappings);
-  AWAIT(thread_count() == 1);
+  AWAIT(GW_SANITIZED || thread_count() == 1);
   CHECK_EQ(descriptor_count(), descriptors);
   // The C library keeps some stacks and small blocks for reuse.
   CHECK_FOOTPRINT(mapping_count() <= mappings + 16);

@@ -5,7 +5,7 @@ sanitizer_env = {
   'GANGWAY_SANITIZER': sanitizer,
   'ASAN_OPTIONS': 'detect_leaks=1:allocator_may_return_null=1',
   'UBSAN_OPTIONS': 'print_stacktrace=1',
-  'TSAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1',
+  'TSAN_OPTIONS': 'halt_on_error=1:die_after_fork=0:allocator_may_return_null=1',
 }
 
 if sanitizer != ''
