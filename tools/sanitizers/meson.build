@@ -26,6 +26,8 @@ if sanitizer == 'asan'
   )
   add_project_arguments('-fno-sanitize-recover=all', language: ['c', 'cpp'])
   handler_args += '-fsanitize-ignorelist=tools/sanitizers/unchecked.txt'
+  # The checks make a barrier look too big to inline, and its out parameter then costs the tail call.
+  handler_args += ['-mllvm', '-inline-threshold=600']
 elif sanitizer == 'tsan'
   # A hook at a handler's exit would cost it its tail call.
   handler_args += ['-mllvm', '-tsan-instrument-func-entry-exit=0']
