@@ -15,9 +15,7 @@ endif
 
 if sanitizer == 'asan'
   # A copy has the same path from every build folder, which lets them share a compiler cache.
-  foreach list : ['coverage.txt', 'unchecked.txt']
-    configure_file(input: list, output: list, copy: true)
-  endforeach
+  configure_file(input: 'coverage.txt', output: 'coverage.txt', copy: true)
   add_project_arguments(
     '-D_GLIBCXX_ASSERTIONS',
     '-fsanitize=float-cast-overflow,fuzzer-no-link',
@@ -25,7 +23,6 @@ if sanitizer == 'asan'
     language: 'cpp',
   )
   add_project_arguments('-fno-sanitize-recover=all', language: ['c', 'cpp'])
-  handler_args += '-fsanitize-ignorelist=tools/sanitizers/unchecked.txt'
   # The checks make a barrier look too big to inline, and its out parameter then costs the tail call.
   handler_args += ['-mllvm', '-inline-threshold=600']
 elif sanitizer == 'tsan'
