@@ -20,6 +20,8 @@ add_project_arguments(
   '-fvisibility=hidden',
   '-fvisibility-inlines-hidden',
   '-fno-semantic-interposition',
+  # Any other model may call malloc, and abort if that fails, in a library loaded by dlopen.
+  '-ftls-model=initial-exec',
   # The heap's bytes are read as whatever type a field has.
   '-fno-strict-aliasing',
   # Either would add instructions to every handler of the interpreter.
@@ -59,7 +61,8 @@ libdeflate_dep = dependency('libdeflate', static: true)
 boost_context_dep = dependency('boost', modules: 'context')
 libunwind_dep = dependency('libunwind')
 
-shared_deps = [absl_dep, boost_context_dep, libdeflate_dep, libunwind_dep, threads_dep, zlib_dep]
+# libunwind has functions of the same names as the compiler's unwinder, which must come first.
+shared_deps = [cpp.find_library('gcc_s'), absl_dep, boost_context_dep, libdeflate_dep, libunwind_dep, threads_dep, zlib_dep]
 static_deps = declare_dependency(
   dependencies: [
     absl_static,
@@ -80,6 +83,7 @@ subdir('interp')
 
 # The whole VM, to be linked with either shared_deps or static_deps.
 vm_objects = [
+  status_lib.extract_all_objects(recursive: false),
   gc_lib.extract_all_objects(recursive: false),
   runtime_lib.extract_all_objects(recursive: false),
   build_key_lib.extract_all_objects(recursive: false),
@@ -96,20 +100,26 @@ launcher = executable('gangway', launcher_sources,
   install: true,
 )
 
+library_objects = [vm_objects, allocation_lib.extract_all_objects(recursive: false)]
 major_version = meson.project_version().split('.')[0]
 exports = meson.current_source_dir() / 'tools/package/exports.map'
 shared_gangway = shared_library('gangway',
-  objects: vm_objects,
+  objects: library_objects,
   dependencies: shared_deps,
   # Host threads call into it as they exit, so it must stay loaded.
-  link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete'],
+  link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete', '-Wl,' + ','.join(wraps)],
   link_depends: [exports, snapshots],
   link_language: 'cpp',
   version: meson.project_version(),
   soversion: major_version,
   install: true,
 )
-static_gangway = static_library('gangway', objects: vm_objects, install: true)
+sealed_object = custom_target('sealed_object',
+  input: library_objects,
+  output: 'gangway.o',
+  command: [find_program('tools/package/seal.sh'), '@OUTPUT@', wraps, '@INPUT@'],
+)
+static_gangway = static_library('gangway', sealed_object, install: true)
 install_headers('runtime/include/gangway.h')
 alias_target('libgangway', shared_gangway, static_gangway)
 subdir('tools/package')

@@ -5,6 +5,7 @@
 #include "gc/core/narrow_reference.h"
 #include "gc/g1/g1_collected_heap.h"
 #include "gc/shenandoah/shenandoah_heap.h"
+#include "gc/status.h"
 #include "gc/workgang/process_fence.h"
 #include "gc/z/z_collected_heap.h"
 
@@ -16,27 +17,27 @@ constexpr uint32_t kMaxWorkers = 256;
 
 absl::Status Validate(const HeapConfig& config) {
   if (config.max_bytes < kMinHeapBytes) {
-    return absl::InvalidArgumentError("the maximum heap size is too small; give at least -Xmx1m");
+    return InvalidArgumentError("the maximum heap size is too small; give at least -Xmx1m");
   }
   if (config.initial_bytes > config.max_bytes) {
-    return absl::InvalidArgumentError(
+    return InvalidArgumentError(
         "the initial heap size is larger than the maximum; lower -Xms or raise -Xmx");
   }
   if (ReferenceSize(config.collector) == sizeof(NarrowReference::Field) &&
       config.max_bytes > NarrowReference::kReach) {
-    return absl::InvalidArgumentError(
+    return InvalidArgumentError(
         "this collector's 32-bit references reach 32 GiB; lower -Xmx or use -XX:+UseZGC");
   }
   if (!EnableProcessFence()) {
-    return absl::UnavailableError(
+    return UnavailableError(
         "the membarrier system call is refused; use Linux 4.14 or later, and allow it in seccomp");
   }
   if (config.max_bytes > ZCollectedHeap::kMaxBytes) {
-    return absl::InvalidArgumentError("a heap can hold at most 16 TiB; lower -Xmx");
+    return InvalidArgumentError("a heap can hold at most 16 TiB; lower -Xmx");
   }
   if (config.parallel_threads > kMaxWorkers || config.concurrent_threads > kMaxWorkers) {
-    return absl::InvalidArgumentError("a collector can use at most " + std::to_string(kMaxWorkers) +
-                                      " threads of each kind");
+    return InvalidArgumentError("a collector can use at most " + std::to_string(kMaxWorkers) +
+                                " threads of each kind");
   }
   return absl::OkStatus();
 }
@@ -60,12 +61,12 @@ absl::StatusOr<std::unique_ptr<Heap>> CreateHeap(const HeapConfig& config, Host&
     case SetupError::kNone:
       break;
     case SetupError::kNoAddressSpace:
-      return absl::ResourceExhaustedError(
+      return ResourceExhaustedError(
           "cannot reserve address space for the heap; lower -Xmx or raise ulimit -v");
     case SetupError::kBadImage:
-      return absl::DataLossError("the boot image's heap is damaged, or made for another collector");
+      return DataLossError("the boot image's heap is damaged, or made for another collector");
     case SetupError::kOverLimit:
-      return absl::ResourceExhaustedError("the memory limit is too low to create a heap");
+      return ResourceExhaustedError("the memory limit is too low to create a heap");
   }
   return std::unique_ptr<Heap>(std::move(heap));
 }

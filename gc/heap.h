@@ -35,6 +35,10 @@ class Heap {
   // Begins a concurrent marking of the whole heap unless one is running, and does not wait for it.
   virtual void StartCycle(Mutator& self, const char* cause) = 0;
 
+  // Gives back free memory, until the account has this much headroom. For a running mutator; it
+  // reaches no safepoint.
+  virtual void ReleaseFreeRegions(size_t headroom) = 0;
+
   // These three are for any thread.
   virtual HeapUsage Usage() = 0;
   // At most HeapConfig::max_bytes.
@@ -45,7 +49,8 @@ class Heap {
 
   // Between these nothing moves, and the mutator must not allocate. They nest.
   // Both may reach a safepoint, so take the address after entering.
-  virtual void EnterCritical(Mutator& self) = 0;
+  // Entering fails if Host::IsCancelled ends its wait, and so do allocating and collecting.
+  virtual bool EnterCritical(Mutator& self) = 0;
   virtual void ExitCritical(Mutator& self) = 0;
 
   // Cleared references, linked through `discovered` and ended by null. Neither

@@ -38,6 +38,9 @@ class Host {
   virtual void BeginBlocking(Mutator& self) = 0;
   virtual void EndBlocking(Mutator& self) = 0;
 
+  // Whether the caller is to give up waiting for the GC locker.
+  virtual bool IsCancelled(Mutator& /*self*/) { return false; }
+
   // The stack, handles and locks of a mutator that is the caller or is not
   // running. Any thread may call it, for different mutators at once. All other
   // roots are in the heap's RootStorage.

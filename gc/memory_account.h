@@ -5,12 +5,15 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "gc/system_memory.h"
+
 namespace gangway::gc {
 
 // All that one VM has committed, against its limit. Charge before committing.
 class MemoryAccount {
  public:
   [[nodiscard]] bool TryCharge(size_t bytes) {
+    if (IsSystemShort()) return false;
     size_t before = committed();
     do {
       if (bytes > limit() || before > limit() - bytes) return false;
@@ -23,6 +26,12 @@ class MemoryAccount {
 
   size_t committed() const { return committed_.load(std::memory_order_relaxed); }
   size_t limit() const { return limit_.load(std::memory_order_relaxed); }
+  // The most that TryCharge would grant.
+  size_t headroom() const {
+    const size_t taken = committed();
+    const size_t most = limit();
+    return taken >= most || IsSystemShort() ? 0 : most - taken;
+  }
   void set_limit(size_t bytes) { limit_.store(bytes, std::memory_order_relaxed); }
 
  private:

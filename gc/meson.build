@@ -1,3 +1,11 @@
+status_lib = static_library(
+  'gangway_status',
+  'status.cc',
+  include_directories: root_inc,
+  dependencies: absl_dep,
+  override_options: ['cpp_eh=default'],
+)
+
 gc_lib = static_library(
   'gangway_gc',
   files(
@@ -42,6 +50,7 @@ gc_lib = static_library(
     'shenandoah/barrier.cc',
     'shenandoah/evacuation.cc',
     'shenandoah/shenandoah_heap.cc',
+    'system_memory.cc',
     'workgang/background_thread.cc',
     'workgang/cores.cc',
     'workgang/os_thread.cc',
@@ -55,11 +64,12 @@ gc_lib = static_library(
   cpp_pch: precompiled_header,
   dependencies: [absl_dep, threads_dep],
   gnu_symbol_visibility: 'inlineshidden',
+  link_with: status_lib,
   pic: true,
 )
 
 gc_dep = declare_dependency(
-  link_with: gc_lib,
+  link_with: [status_lib, gc_lib],
   include_directories: root_inc,
   dependencies: [absl_dep, threads_dep],
 )

@@ -4,10 +4,13 @@
 #include <link.h>
 #include <unistd.h>
 
+#include <array>
 #include <bit>
+#include <climits>
 #include <cstdlib>
 
 #include "gc/create_heap.h"
+#include "gc/status.h"
 #include "runtime/calls.h"
 #include "runtime/classfile/jimage.h"
 #include "runtime/diagnostics/diagnostics.h"
@@ -27,9 +30,11 @@
 namespace gangway {
 namespace {
 
+constexpr size_t kLeastHeadroom = size_t{256} << 10;
+
 std::string RealPath(const std::string& path) {
-  std::unique_ptr<char, decltype(&std::free)> real(realpath(path.c_str(), nullptr), std::free);
-  return real == nullptr ? std::string() : real.get();
+  std::array<char, PATH_MAX> real;
+  return realpath(path.c_str(), real.data()) == nullptr ? "" : real.data();
 }
 
 // lib/gangway, beside the binary that holds this code or in a folder above it.
@@ -46,8 +51,8 @@ absl::StatusOr<std::string> FindJavaHome() {
     if (access(Cat(folder, "/lib/gangway/lib/modules").c_str(), R_OK) == 0)
       return folder + "/lib/gangway";
   }
-  return absl::NotFoundError(Cat("the class library (lib/gangway) is not installed near ", path,
-                                 ". Install Gangway whole, or name the folder with --java-home."));
+  return NotFoundError(Cat("the class library (lib/gangway) is not installed near ", path,
+                           ". Install Gangway whole, or name the folder with --java-home."));
 }
 
 bool Initialize(JavaThread& thread, std::initializer_list<std::string_view> names) {
@@ -86,11 +91,23 @@ bool RunInitPhases(JavaThread& thread) {
   constexpr std::string_view kSystem = "java/lang/System";
   CallStatic(thread, kSystem, "initPhase1", "()V");
   if (thread.has_exception()) return false;
-  if (CallStatic(thread, kSystem, "initPhase2", "(ZZ)I", true, false).As<int32_t>() != 0) {
-    return Throw(thread, kInternalError, "the module system refused its options");
-  }
+  // This is initPhase2, which would print a failure instead of throwing it.
+  Slot layer = CallStatic(thread, "jdk/internal/module/ModuleBootstrap", "boot",
+                          "()Ljava/lang/ModuleLayer;");
+  if (thread.has_exception()) return false;
+  SetStatic<Object*>(thread, *FindLoadedClass(thread, *thread.universe().boot_loader, kSystem),
+                     "bootLayer", layer.reference);
+  CallStatic(thread, "jdk/internal/misc/VM", "initLevel", "(I)V", 2);
   if (!thread.has_exception()) CallStatic(thread, kSystem, "initPhase3", "()V");
   return !thread.has_exception();
+}
+
+// The library wraps errors, and a stack that cannot grow overflows.
+bool IsForLackOfMemory(JavaThread& thread, Object* error) {
+  const std::string_view type = thread.ClassOf(error).name();
+  Object* cause = GetField<Object*>(thread, error, thread.fields().throwable_cause);
+  return type == kOutOfMemoryError || type == kStackOverflowError ||
+         (cause != nullptr && cause != error && IsForLackOfMemory(thread, cause));
 }
 
 bool BootClassLibrary(JavaThread& thread) {
@@ -136,13 +153,15 @@ class Bootstrap {
     if (!heap.ok()) return heap.status();
     vm.heap_ = *std::move(heap);
     vm.engine_ = CreateEngine(vm);
+    // Nothing can be collected yet, so Add must not have to make room.
+    if (vm.memory_.headroom() < kLeastHeadroom) return OutOfMemory();
     vm.main_thread_ = vm.threads_->Add();
     return vm.main_thread_ != nullptr ? absl::OkStatus() : OutOfMemory();
   }
 
   static absl::Status OutOfMemory() {
-    return absl::ResourceExhaustedError(
-        "too little memory to start. Raise -Xmx or the memory limit.");
+    return ResourceExhaustedError(
+        "too little memory to start. Raise -Xmx, the memory limit or ulimit -v.");
   }
 };
 
@@ -153,12 +172,12 @@ absl::Status Boot(Vm& vm) {
   JavaThread& thread = vm.main_thread();
   thread.Enter([&] {
     if (snapshot != nullptr ? snapshot->Resume(thread) : BootClassLibrary(thread)) return;
-    if (vm.universe().termination_error == 0 || IsPending(thread, kOutOfMemoryError) ||
-        !thread.has_exception()) {
+    if (vm.universe().termination_error == 0 || !thread.has_exception() ||
+        IsForLackOfMemory(thread, thread.exception)) {
       status = Bootstrap::OutOfMemory();
     } else {
-      status = absl::InternalError("the class library failed to start: " +
-                                   DescribeThrowable(thread, thread.exception));
+      status = InternalError("the class library failed to start: " +
+                             DescribeThrowable(thread, thread.exception));
     }
     thread.exception = nullptr;
   });

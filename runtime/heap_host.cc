@@ -7,13 +7,15 @@
 #include <cerrno>
 #include <cstring>
 
+#include "gc/status.h"
 #include "runtime/diagnostics/crash_report.h"
 #include "runtime/diagnostics/diagnostics.h"
 #include "runtime/engine.h"
 #include "runtime/options.h"
 #include "runtime/service/hooks.h"
-#include "runtime/thread/lifecycle.h"
+#include "runtime/thread/library_daemons.h"
 #include "runtime/thread/thread_list.h"
+#include "runtime/thread/wait_queue.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -36,9 +38,8 @@ absl::Status HeapHost::OpenLog() {
     log_file_ = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   }
   if (log_file_ >= 0) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      Cat("cannot write the GC log to '", path, "': ", std::strerror(errno),
-          ". Name a file in a writable folder with -Xlog:gc:file=PATH."));
+  return InvalidArgumentError(Cat("cannot write the GC log to '", path, "': ", std::strerror(errno),
+                                  ". Name a file in a writable folder with -Xlog:gc:file=PATH."));
 }
 
 void HeapHost::Log(std::string_view line) {
@@ -57,6 +58,10 @@ void HeapHost::ResumeTheWorld(gc::Mutator* self) {
 void HeapHost::BeginBlocking(gc::Mutator& self) { AsThread(self).BeginBlocking(); }
 
 void HeapHost::EndBlocking(gc::Mutator& self) { AsThread(self).EndBlocking(); }
+
+bool HeapHost::IsCancelled(gc::Mutator& self) {
+  return AsThread(self).termination() != Termination::kNone;
+}
 
 void HeapHost::VisitRoots(gc::Mutator& mutator, gc::RootVisitor& visitor) {
   VisitThreadRoots(AsThread(mutator), visitor);

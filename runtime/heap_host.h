@@ -26,6 +26,7 @@ class HeapHost final : public gc::Host {
   void ResumeTheWorld(gc::Mutator* self) override;
   void BeginBlocking(gc::Mutator& self) override;
   void EndBlocking(gc::Mutator& self) override;
+  bool IsCancelled(gc::Mutator& self) override;
   void VisitRoots(gc::Mutator& mutator, gc::RootVisitor& visitor) override;
   bool NearLimit(gc::Mutator& self, size_t bytes) override;
   void OnEvent(const gc::Event& event) override;

@@ -5,6 +5,7 @@ runtime_sources = files(
   'heap_host.cc',
   'option_parser.cc',
   'option_rules.cc',
+  'room.cc',
   'text.cc',
   'vm.cc',
 )

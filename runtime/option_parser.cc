@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "gc/status.h"
 #include "runtime/text.h"
 
 namespace gangway {
@@ -66,18 +67,17 @@ absl::StatusOr<size_t> ParseOption(std::span<const std::string_view> words, Opti
       if (!Matches(word, name, rule.form, value)) continue;
       const size_t taken = rule.form == OptionForm::kSeparate && word == name ? 2 : 1;
       if (taken > words.size()) {
-        return absl::InvalidArgumentError(
+        return InvalidArgumentError(
             Cat("Option ", word, " lacks its value: write ", word, rule.placeholder));
       }
       if (taken == 2) value = words[1];
       const Remedy remedy = rule.Apply(value, options);
       if (remedy.empty()) return taken;
-      return absl::InvalidArgumentError(Cat("Invalid option ", word, taken == 2 ? " " : "",
-                                            taken == 2 ? words[1] : "", ": ", remedy));
+      return InvalidArgumentError(Cat("Invalid option ", word, taken == 2 ? " " : "",
+                                      taken == 2 ? words[1] : "", ": ", remedy));
     }
   }
-  return absl::InvalidArgumentError(
-      Cat("Unrecognized option ", word, ": ", RemedyForUnknown(word)));
+  return InvalidArgumentError(Cat("Unrecognized option ", word, ": ", RemedyForUnknown(word)));
 }
 
 absl::Status ParseOptions(std::span<const std::string_view> words, Options& options) {

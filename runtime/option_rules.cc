@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "absl/strings/ascii.h"
+#include "gc/status.h"
 #include "runtime/text.h"
 
 namespace gangway {
@@ -278,19 +279,19 @@ absl::Status CheckOptions(const Options& options) {
   const gc::HeapConfig& heap = options.heap;
   const std::string limit = "-Xmx" + FormatSize(heap.max_bytes);
   if (heap.max_bytes > kMaxNarrowHeap && gc::ReferenceSize(heap.collector) == 4) {
-    return absl::InvalidArgumentError(
+    return InvalidArgumentError(
         Cat(limit, " is more than the ", FormatSize(kMaxNarrowHeap),
             " that 32-bit references reach: lower it, or choose ZGC with -XX:+UseZGC"));
   }
   if (heap.initial_bytes > heap.max_bytes) {
-    return absl::InvalidArgumentError(Cat("The initial heap, -Xms", FormatSize(heap.initial_bytes),
-                                          ", is larger than the greatest, ", limit,
-                                          ": lower -Xms or raise -Xmx"));
+    return InvalidArgumentError(Cat("The initial heap, -Xms", FormatSize(heap.initial_bytes),
+                                    ", is larger than the greatest, ", limit,
+                                    ": lower -Xms or raise -Xmx"));
   }
   if (heap.young_bytes >= heap.max_bytes) {
-    return absl::InvalidArgumentError(
-        Cat("The young generation, -Xmn", FormatSize(heap.young_bytes),
-            ", leaves no room in the heap, ", limit, ": lower -Xmn or raise -Xmx"));
+    return InvalidArgumentError(Cat("The young generation, -Xmn", FormatSize(heap.young_bytes),
+                                    ", leaves no room in the heap, ", limit,
+                                    ": lower -Xmn or raise -Xmx"));
   }
   return absl::OkStatus();
 }

@@ -1,6 +1,7 @@
 #ifndef GANGWAY_RUNTIME_SCRATCH_H_
 #define GANGWAY_RUNTIME_SCRATCH_H_
 
+#include <bit>
 #include <cstddef>
 
 #include "gc/memory_account.h"
@@ -21,6 +22,8 @@ class Scratch {
   // Whether the job may hold this many bytes in all.
   [[nodiscard]] bool Cover(size_t bytes) {
     if (bytes <= covered_) return true;
+    // A job that grows asks the system each time that it has doubled.
+    if (std::bit_width(bytes) > std::bit_width(covered_) && !gc::SystemHas(bytes)) return false;
     if (!account_.TryCharge(bytes - covered_)) return false;
     covered_ = bytes;
     return true;

@@ -23,6 +23,9 @@ std::string Cat(const Parts&... parts) {
   return text;
 }
 
+// As printf. Abseil's would allocate with the host's operator new.
+[[gnu::format(printf, 1, 2)]] std::string Format(const char* format, ...);
+
 // The same in every process, since tables in metadata depend on it.
 uint32_t HashText(std::string_view text, uint32_t seed = 0);
 

@@ -102,7 +102,7 @@ Object* CollectedHeap::AllocateSlow(Mutator& self, ShapeId shape, size_t bytes, 
   char* memory = nullptr;
   do {
     memory = humongous ? AllocateHumongous(self, bytes) : AllocateRegular(self, bytes);
-  } while (memory == nullptr && host_.NearLimit(self, bytes));
+  } while (memory == nullptr && !host_.IsCancelled(self) && host_.NearLimit(self, bytes));
   if (memory == nullptr) return nullptr;
 
   Object* object = Object::Format(memory, shape);

@@ -54,7 +54,8 @@ class CollectedHeap : public Heap {
     Collect(self, CollectionKind::kStartCycle, cause);
   }
   void SetMaxBytes(size_t bytes) final;
-  void EnterCritical(Mutator& self) final { locker_.Enter(self); }
+  void ReleaseFreeRegions(size_t headroom) final { regions_.UncommitFor(headroom); }
+  bool EnterCritical(Mutator& self) final { return locker_.Enter(self); }
   void ExitCritical(Mutator& self) final;
   bool HasPendingReferences() final;
   void ForEachObject(Mutator& self, const std::function<void(Object*)>& callback) final;

@@ -1,35 +1,41 @@
 #include "gc/core/gc_locker.h"
 
+#include <chrono>
+
 #include "gc/core/blocking.h"
 
 namespace gangway::gc {
 
-void GcLocker::Enter(Mutator& self) {
-  while (self.critical_depth == 0) {
-    uint32_t state = state_;
-    if ((state & kClosed) == 0) {
-      if (state_.compare_exchange_weak(state, state + 1)) break;
-    } else {
-      Blocking blocking(host_, &self);
-      std::unique_lock lock(mutex_);
-      changed_.wait(lock, [this] { return !closed(); });
-    }
+template <typename Condition>
+bool GcLocker::Await(Mutator& self, Condition done) {
+  constexpr std::chrono::milliseconds kLookAgain{1};
+  Blocking blocking(host_, &self);
+  std::unique_lock lock(mutex_);
+  while (!changed_.wait_for(lock, kLookAgain, done)) {
+    if (host_.IsCancelled(self)) return false;
   }
-  ++self.critical_depth;
-}
-
-bool GcLocker::Exit(Mutator& self) {
-  if (--self.critical_depth != 0 || --state_ != kClosed) return false;
-  Notify();
   return true;
 }
 
-void GcLocker::CloseAndWait(Mutator* self) {
-  while (!Close()) {
-    Blocking blocking(host_, self);
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return state_ == kClosed || !closed(); });
+bool GcLocker::Enter(Mutator& self) {
+  while (self.critical_depth == 0) {
+    uint64_t state = state_;
+    if (state < kClosed) {
+      if (state_.compare_exchange_weak(state, state + 1)) break;
+    } else if (!Await(self, [this] { return !closed(); })) {
+      return false;
+    }
   }
+  ++self.critical_depth;
+  return true;
+}
+
+bool GcLocker::Exit(Mutator& self) {
+  if (--self.critical_depth != 0) return false;
+  const uint64_t state = --state_;
+  if (state == 0 || HoldersOf(state) != 0) return false;
+  Notify();
+  return (state & kClosed) != 0;
 }
 
 void GcLocker::Open() {
@@ -40,6 +46,15 @@ void GcLocker::Open() {
 void GcLocker::Notify() {
   std::lock_guard lock(mutex_);
   changed_.notify_all();
+}
+
+GcLocker::Claim::~Claim() {
+  locker_.state_ -= kClaim;
+  locker_.Notify();
+}
+
+bool GcLocker::Claim::Await(Mutator& self) {
+  return is_granted() || locker_.Await(self, [this] { return is_granted(); });
 }
 
 }  // namespace gangway::gc

@@ -15,27 +15,48 @@ namespace gangway::gc {
 // moves closes the locker first; while it is closed no new holder enters.
 class GcLocker {
  public:
+  // Keeps new holders out, for a collection that waits for the present ones. Wait before taking
+  // a Turn, since those who queue for that cannot be cancelled.
+  class Claim {
+   public:
+    explicit Claim(GcLocker& locker) : locker_(locker) { locker.state_ += kClaim; }
+    Claim(const Claim&) = delete;
+    Claim& operator=(const Claim&) = delete;
+    ~Claim();
+
+    bool is_granted() const { return HoldersOf(locker_.state_) == 0; }
+    // False if Host::IsCancelled ended the wait.
+    [[nodiscard]] bool Await(Mutator& self);
+
+   private:
+    GcLocker& locker_;
+  };
+
   explicit GcLocker(Host& host) : host_(host) {}
 
-  void Enter(Mutator& self);
-  // True for the last holder out of a closed locker, which owes a collection.
+  // False if it had to wait, and Host::IsCancelled ended that.
+  bool Enter(Mutator& self);
+  // True for the last holder out of a locker that Close has closed, which owes a collection.
   [[nodiscard]] bool Exit(Mutator& self);
 
   // True if there is no holder. Either way the locker stays closed until Open.
-  [[nodiscard]] bool Close() { return (state_.fetch_or(kClosed) & ~kClosed) == 0; }
-  // Closes it and waits until there is no holder.
-  void CloseAndWait(Mutator* self);
+  [[nodiscard]] bool Close() { return HoldersOf(state_.fetch_or(kClosed)) == 0; }
   void Open();
-  bool closed() const { return (state_ & kClosed) != 0; }
+  bool closed() const { return state_ >= kClosed; }
+  bool owes_collection() const { return (state_ & kClosed) != 0; }
 
  private:
-  static constexpr uint32_t kClosed = uint32_t{1} << 31;
+  static constexpr uint64_t kClosed = uint64_t{1} << 31;
+  static constexpr uint64_t kClaim = kClosed << 1;
 
+  static uint64_t HoldersOf(uint64_t state) { return state % kClosed; }
+  template <typename Condition>
+  bool Await(Mutator& self, Condition done);
   void Notify();
 
   Host& host_;
-  // The number of holders, and kClosed.
-  std::atomic<uint32_t> state_{0};
+  // The number of holders, kClosed, and a kClaim for each claim.
+  std::atomic<uint64_t> state_{0};
   std::mutex mutex_;
   std::condition_variable changed_;
 };

@@ -91,8 +91,7 @@ std::span<Region> RegionTable::UnitOf(size_t index) const {
 
 size_t RegionTable::AvailableCount() const {
   const size_t used = used_count_;
-  const size_t limit = account_.limit();
-  const size_t headroom = limit - std::min(limit, account_.committed() + kScratchBytes);
+  const size_t headroom = std::max(account_.headroom(), kScratchBytes) - kScratchBytes;
   const size_t affordable = committed_count_ + headroom / ChargePerRegion();
   return std::max(std::min<size_t>({max_count_, affordable, reserved_count_ - boot_count_}), used) -
          used;
@@ -228,6 +227,12 @@ void RegionTable::Uncommit(std::span<Region> regions) {
   for (const SideTable& table : tables_) {
     Reservation::Discard(table.bytes + (first << shift_ >> table.shift), bytes >> table.shift);
   }
+}
+
+void RegionTable::UncommitFor(size_t headroom) {
+  std::lock_guard lock(mutex_);
+  while (!ready_.empty() && account_.headroom() < headroom)
+    Uncommit({regions_ + *ready_.rbegin(), 1});
 }
 
 bool RegionTable::UncommitOne(size_t keep_bytes) {

@@ -107,6 +107,8 @@ class RegionTable {
   // Gives back one unit of free memory, unless that would leave less than
   // `keep_bytes` committed. False if it gave nothing.
   bool UncommitOne(size_t keep_bytes);
+  // Gives back free regions until the account has this much headroom.
+  void UncommitFor(size_t headroom);
 
   // These leave out the boot regions.
   void set_max_bytes(size_t bytes) { max_count_ = bytes >> shift_; }

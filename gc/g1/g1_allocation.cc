@@ -3,6 +3,7 @@
 // end of a running marking; mixed pauses; a full collection; and one that also
 // clears soft references.
 #include <algorithm>
+#include <optional>
 
 #include "gc/g1/g1_collected_heap.h"
 
@@ -78,7 +79,12 @@ Block G1CollectedHeap::AllocateRun(const Request& request, bool force) {
 void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
   // The first marking waited for may have begun before most of the garbage was made.
   constexpr int kMaxStalls = 2;
+  std::optional<GcLocker::Claim> claim;
   for (int stalls = 0;;) {
+    if (claim && !claim->is_granted()) {
+      AllocationStall stall(*this, "G1 Young Generation");
+      if (!claim->Await(self)) return;
+    }
     const bool may_stall = stalls < kMaxStalls;
     const uint64_t collections = collections_;
     if (TrySatisfy(request, false)) return;
@@ -87,8 +93,8 @@ void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
       if (!turn.held() || collections != collections_) continue;
       if (!locker().Close()) {
         if (TrySatisfy(request, true) || self.critical_depth != 0) return;
-        AllocationStall stall(*this, "G1 Young Generation");
-        locker().CloseAndWait(&self);
+        claim.emplace(locker());
+        continue;
       }
       const bool satisfied = SatisfyByEvacuating(turn, request, may_stall);
       const bool stall = !satisfied && may_stall && !cycle_->idle();
@@ -96,6 +102,7 @@ void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
       locker().Open();
       if (!stall) return;
     }
+    claim.reset();
     AllocationStall stall(*this, "G1 Concurrent GC");
     cycle_->AwaitEnd(self);
     ++stalls;

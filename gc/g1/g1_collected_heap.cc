@@ -98,8 +98,9 @@ const char* G1CollectedHeap::RequestCycle(const char* cause) {
 
 void G1CollectedHeap::Collect(Mutator& self, CollectionKind kind, const char* cause) {
   if (self.critical_depth != 0) return;
+  GcLocker::Claim claim(locker());
+  if (!claim.Await(self)) return;
   Turn turn(*this, &self);
-  locker().CloseAndWait(&self);
   if (kind == CollectionKind::kStartCycle && cycle_->idle()) RequestCycle(cause);
   {
     Pause pause(turn, "", cause);
@@ -116,7 +117,7 @@ void G1CollectedHeap::Collect(Mutator& self, CollectionKind kind, const char* ca
 void G1CollectedHeap::RunDeferredCollection(Mutator& self) {
   Turn turn(*this, &self);
   // If it is open again, a stalled thread has collected meanwhile.
-  if (!locker().closed() || !locker().Close()) return;
+  if (!locker().owes_collection() || !locker().Close()) return;
   {
     Pause pause(turn, "", "GCLocker Initiated GC");
     YoungPause(pause);

@@ -50,7 +50,6 @@ void ShenandoahHeap::Run(Cycle& cycle) {
   log().Info("Trigger: %s", cycle.event().cause);
   const bool full = cycle.effort() >= Effort::kThorough;
   if (full) {
-    locker().CloseAndWait(nullptr);
     cycle.FinishInPause("Full", "");
   } else if (cycle.effort() == Effort::kUrgent) {
     cycle.FinishInPause("Degenerated GC", "Outside of Cycle");
@@ -63,7 +62,6 @@ void ShenandoahHeap::Run(Cycle& cycle) {
     EvacuateAndUpdate(cycle);
   }
   cycle.End();
-  if (full) locker().Open();
 }
 
 void ShenandoahHeap::EvacuateAndUpdate(Cycle& cycle) {

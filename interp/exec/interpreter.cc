@@ -8,6 +8,7 @@
 
 #include "interp/exec/calls.h"
 #include "interp/translate/translator.h"
+#include "runtime/classfile/descriptor.h"
 #include "runtime/engine.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/options.h"
@@ -46,9 +47,9 @@ class Interpreter final : public Engine {
       ThrowStackOverflow(thread);
       return {};
     }
-    const Code* code = CodeOf(thread, method);
+    const Code* code = method.code;
     if (code == nullptr) [[unlikely]]
-      return {};
+      return TranslateAndInvoke(thread, method, arguments);
 
     Slot* const earlier_frame = thread.frame;
     const void* const earlier_pc = thread.pc;
@@ -114,6 +115,27 @@ class Interpreter final : public Engine {
   }
 
  private:
+  // Translating may collect, and the arguments are in no frame yet.
+  [[gnu::cold, gnu::noinline]] Slot TranslateAndInvoke(JavaThread& thread, Method& method,
+                                                       std::span<const Slot> raw) {
+    std::vector<Slot> arguments(raw.begin(), raw.end());
+    std::vector<size_t> references(method.is_static() ? 0 : 1);
+    size_t slot = references.size();
+    for (std::string_view parameter : classfile::Parameters(method.descriptor())) {
+      const BasicType type = classfile::TypeOf(parameter[0]);
+      if (type == BasicType::kReference) references.push_back(slot);
+      slot += classfile::SlotCount(type);
+    }
+    std::vector<JavaThread::LocalRoot> roots(references.size());
+    JavaThread::LocalRoot* const outer = thread.locals;
+    for (size_t i = 0; i < roots.size(); ++i)
+      thread.locals = &(roots[i] = {arguments[references[i]].reference, thread.locals});
+    const bool translated = TranslateFirst(thread, method) != nullptr;
+    thread.locals = outer;
+    for (size_t i = 0; i < roots.size(); ++i) arguments[references[i]].reference = roots[i].object;
+    return translated ? Invoke(thread, method, arguments) : Slot{};
+  }
+
   const Handler exit_;
 };
 

@@ -3,6 +3,7 @@
 #include "runtime/link/call_sites.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/link/dispatch.h"
+#include "runtime/link/finalization.h"
 #include "runtime/natives/registry.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
@@ -65,9 +66,7 @@ std::optional<Binding> BindNew(const Request& request, Class& type) {
       Throw(request.thread, is_mirror ? kIllegalAccessError : kInstantiationError, type.JavaName());
     return {};
   }
-  // No TLAB has room for the larger size, so the slow path registers the finalizer.
-  Binding binding =
-      OfType(Op::kNew, type, type.Has(Class::kHasFinalizer) ? INT32_MAX : type.shape.size);
+  Binding binding = OfType(Op::kNew, type, type.shape.size);
   binding.awaits = Awaited(request, type);
   return binding;
 }
@@ -127,15 +126,24 @@ std::optional<Binding> BindConstant(const Request& request) {
 
 std::optional<Binding> BindLinkedSite(const Request& request) {
   const classfile::Instruction& bytecode = request.bytecode;
-  const LinkedSite* site =
-      request.effort == Effort::kFull
-          ? LinkSite(request.thread, request.from, bytecode.bci, bytecode.index)
-          : FindLinkedSite(request.thread, request.from, bytecode.bci, bytecode.index);
+  // A twin shares its sites with the constructor that it copies.
+  Method& from = request.from.Has(Method::kTwin) ? *request.holder().FindMethodLike(request.from)
+                                                 : request.from;
+  const LinkedSite* site = request.effort == Effort::kFull
+                               ? LinkSite(request.thread, from, bytecode.bci, bytecode.index)
+                               : FindLinkedSite(request.thread, from, bytecode.bci, bytecode.index);
   if (site == nullptr) return {};
   if (site->appendix == 0) return BindDirectCall(request.thread, *site->target, false);
   Binding binding{.op = Op::kCallWithAppendix, .method = site->target, .frame_shift = 1};
   binding.immediates.pointer = request.thread.heap->roots().slot(site->appendix);
   return binding;
+}
+
+std::optional<Binding> BindConstructor(const Request& request, Method& constructor) {
+  if (Method* target = ConstructorToCall(request.thread, request.from, constructor))
+    return BindDirectCall(request.thread, *target, false);
+  if (request.effort == Effort::kFull) ThrowOutOfMemory(request.thread, "Metaspace");
+  return {};
 }
 
 std::optional<Binding> BindCall(const Request& request) {
@@ -162,10 +170,10 @@ std::optional<Binding> BindCall(const Request& request) {
   Method* method =
       ResolveCall(request.thread, request.from, op, request.bytecode.index, request.effort);
   if (method == nullptr) return {};
+  if (method->is_constructor()) return BindConstructor(request, *method);
   if (op == Bytecode::kInvokestatic || op == Bytecode::kInvokespecial ||
       IsStaticallyBound(*method)) {
-    Binding binding =
-        BindDirectCall(request.thread, *method, !method->is_static() && !method->is_constructor());
+    Binding binding = BindDirectCall(request.thread, *method, !method->is_static());
     if (method->is_static()) binding.awaits = Awaited(request, *method->holder);
     return binding;
   }

@@ -9,6 +9,7 @@
 #include "interp/translate/optimizer.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/options.h"
+#include "runtime/room.h"
 #include "runtime/service/hooks.h"
 #include "runtime/vm.h"
 
@@ -52,8 +53,10 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::str
     return nullptr;
   }
   Vm& vm = thread.vm();
+  const size_t committed = vm.memory().committed();
   Code* code = Encode(graph, liveness, HandlersFor(thread.collector), translation.optimizes(),
                       vm.metaspace(), method.holder->owner->code_arena);
+  if (code == nullptr || vm.memory().committed() > committed) MakeRoomSoon(thread);
   if (code == nullptr) return nullptr;
   code->generation = generation;
   if (IsShown(vm.options(), method)) {
@@ -72,6 +75,13 @@ const Code* TranslateFirst(JavaThread& thread, Method& method) {
     return Throw(thread, kAbstractMethodError, Cat("'", method.Describe(), "'"));
   std::string_view refusal;
   Code* code = Translate(thread, method, 0, refusal);
+  if (code == nullptr && (refusal.empty() || refusal == kNoMemory)) {
+    // Of the graph and the code together, for all but contrived methods.
+    constexpr size_t kBytesPerBytecode = 256;
+    const size_t length = method.has_bytecode() ? method.bytecode().code().size() : 0;
+    MakeRoom(thread, std::min(kBytesPerBytecode * length, thread.vm().memory().limit()));
+    code = Translate(thread, method, 0, refusal);
+  }
   if (code == nullptr && refusal.empty()) return ThrowOutOfMemory(thread, "Metaspace");
   if (code == nullptr) {
     std::string message = Cat("Cannot run '", method.Describe(), "': ", refusal);

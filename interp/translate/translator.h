@@ -15,7 +15,7 @@ namespace gangway::interp {
 // Defined in interp/exec.
 std::span<const Handler> HandlersFor(gc::Collector collector);
 
-// Translates the method if need be. Reaches a safepoint only to throw.
+// Translates the method if need be. It may reach a safepoint.
 const Code* TranslateFirst(JavaThread& thread, Method& method);
 inline const Code* CodeOf(JavaThread& thread, Method& method) {
   const Code* code = method.code;

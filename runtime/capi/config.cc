@@ -25,9 +25,16 @@ void Note(gw_config& config, const std::string& mistake) {
   if (config.mistake.empty()) config.mistake = mistake;
 }
 
+void Note(gw_config& config, const absl::Status& status) {
+  if (!status.ok() && status.message().empty()) config.lacks_memory = true;
+  Note(config, std::string(status.message()));
+}
+
 bool Given(gw_config* config, const void* argument, const char* function) {
-  if (config != nullptr && argument == nullptr) Note(*config, Cat(function, " was given NULL"));
-  return config != nullptr && argument != nullptr;
+  if (config == nullptr) return false;
+  if (argument == nullptr) Note(*config, Cat(function, " was given NULL"));
+  config->lacks_memory = config->lacks_memory || gc::IsSystemShort();
+  return argument != nullptr && !config->lacks_memory;
 }
 
 absl::Status Apply(gw_config& config, std::vector<std::string_view> words) {
@@ -48,13 +55,14 @@ gw_error* BadPath(const std::string& path) {
 
 gw_error* FinishOptions(const gw_config& config, Options& out) {
   if (!config.mistake.empty()) return Misuse(config.mistake);
+  if (config.lacks_memory || gc::IsSystemShort()) return NoMemoryInProcess();
   if (!config.unfinished_option.empty()) {
     return Misuse("Option ", config.unfinished_option,
                   " lacks its value: add that as the next option");
   }
   out = config.options;
   if (absl::Status status = CheckOptions(out); !status.ok())
-    return Misuse(std::string(status.message()));
+    return ErrorOf(GW_ERROR_MISUSE, status);
   for (const auto& [name, value] : out.properties) {
     if (name.starts_with("jdk.module.") && (config.permissions & GW_ALLOW_TRUSTED) == 0) {
       return Error(GW_ERROR_DENIED, "Changing the JDK's modules (", value,
@@ -100,7 +108,7 @@ GW_EXPORT void gw_config_add_option(gw_config* config, const char* option) {
     return;
   }
   absl::Status status = first.empty() ? Apply(*config, {option}) : Apply(*config, {first, option});
-  Note(*config, std::string(status.message()));
+  Note(*config, status);
 }
 
 GW_EXPORT void gw_config_add_class_path(gw_config* config, const char* path) {
@@ -114,14 +122,16 @@ GW_EXPORT void gw_config_add_class_path(gw_config* config, const char* path) {
 GW_EXPORT void gw_config_add_class(gw_config* config, const void* bytes, size_t length) {
   if (!Given(config, bytes, __func__)) return;
   const auto* start = static_cast<const uint8_t*>(bytes);
-  config->classes.emplace_back(start, start + length);
+  std::vector<uint8_t>& copy = config->classes.emplace_back();
+  config->lacks_memory = !gc::TryReserve(copy, length);
+  if (!config->lacks_memory) copy.assign(start, start + length);
 }
 
 GW_EXPORT void gw_config_set_property(gw_config* config, const char* name, const char* value) {
   if (!Given(config, name, __func__) || !Given(config, value, __func__)) return;
   if (std::strchr(name, '=') != nullptr)
     Note(*config, Cat("The property name ", name, " has a '='"));
-  Note(*config, std::string(Apply(*config, {Cat("-D", name, "=", value)}).message()));
+  Note(*config, Apply(*config, {Cat("-D", name, "=", value)}));
 }
 
 GW_EXPORT void gw_config_set_memory_limit(gw_config* config, size_t bytes) {

@@ -16,6 +16,7 @@ struct gw_config {
 
   gangway::Options options;
   std::string mistake;            // The first.
+  bool lacks_memory = false;      // A setting was lost.
   std::string unfinished_option;  // Such as "-cp", whose value comes next.
   std::vector<std::vector<uint8_t>> classes;
   size_t memory_limit = 0;

@@ -13,17 +13,18 @@ namespace {
 
 gw_error* GiveText(const std::string& text, char** out) {
   *out = strdup(text.c_str());
-  return *out == nullptr ? NoMemoryFor("the text") : nullptr;
+  return *out == nullptr ? NoMemoryInProcess() : nullptr;
 }
 
 gw_error* Describe(gw_vm* vm, std::string (*describe)(JavaThread&), char** out) {
   GW_CLEAR(out);
+  if (gc::IsSystemShort()) return NoMemoryInProcess();
   auto body = [&](HostContext& context) { return GiveText(describe(context.thread), out); };
   return Enter(vm, body, {.inspects = true});
 }
 
 gw_error* ErrorOfWrite(const absl::Status& status) {
-  return status.ok() ? nullptr : Error(GW_ERROR_SYSTEM, std::string(status.message()));
+  return status.ok() ? nullptr : ErrorOf(GW_ERROR_SYSTEM, status);
 }
 
 }  // namespace
@@ -36,6 +37,7 @@ GW_EXPORT gw_error* gw_class_histogram(gw_vm* vm, char** out) {
 
 GW_EXPORT gw_error* gw_heap_dump(gw_vm* vm, const char* path) {
   GW_REQUIRE(path);
+  if (gc::IsSystemShort()) return NoMemoryInProcess();
   auto dump = [&](HostContext& context) { return ErrorOfWrite(DumpHeap(context.thread, path)); };
   return Enter(vm, dump, {.inspects = true});
 }

@@ -37,8 +37,8 @@ gw_error* Start(const gw_config& config, gw_vm& vm) {
   GW_TRY(ApplyBeforeBoot(config, core));
   GW_TRY(SetMemoryLimit(core, config.memory_limit));
   if (absl::Status status = Boot(core); !status.ok()) {
-    return Error(absl::IsResourceExhausted(status) ? GW_ERROR_OUT_OF_MEMORY : GW_ERROR_SYSTEM,
-                 std::string(status.message()));
+    return ErrorOf(absl::IsResourceExhausted(status) ? GW_ERROR_OUT_OF_MEMORY : GW_ERROR_SYSTEM,
+                   status);
   }
   if (config.thread_limit != 0) core.starter().guest_thread_limit = config.thread_limit;
   vm.time_limit = config.time_limit;

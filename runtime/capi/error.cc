@@ -1,6 +1,14 @@
 #include "runtime/capi/error.h"
 
+#include "gc/system_memory.h"
+
 namespace gangway {
+
+gw_error* ErrorOf(gw_error_kind kind, const absl::Status& status) {
+  // Only a lack of memory leaves a status without its message.
+  if (status.message().empty()) return NoMemoryInProcess();
+  return Error(kind, std::string(status.message()));
+}
 
 gw_error* NullArgument(const char* name) { return Misuse("The argument `", name, "` is NULL"); }
 
@@ -8,7 +16,12 @@ gw_error* StaleHandle(const char* type) {
   return Misuse("This ", type, " is not valid: it was never made, has ended, or is another VM's");
 }
 
+gw_error* NoMemoryInProcess() {
+  return Error(GW_ERROR_OUT_OF_MEMORY, "The process is out of memory");
+}
+
 gw_error* NoMemoryFor(const char* what) {
+  if (gc::IsSystemShort()) return NoMemoryInProcess();
   return Error(GW_ERROR_OUT_OF_MEMORY, "No room for ", what, ": raise the VM's memory limit");
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "absl/status/status.h"
 #include "runtime/include/gangway.h"
 #include "runtime/text.h"
 
@@ -33,8 +34,10 @@ gw_error* Misuse(const Parts&... parts) {
   return Error(GW_ERROR_MISUSE, parts...);
 }
 
+[[gnu::cold]] gw_error* ErrorOf(gw_error_kind kind, const absl::Status& status);
 [[gnu::cold]] gw_error* NullArgument(const char* name);
 [[gnu::cold]] gw_error* StaleHandle(const char* type);
+[[gnu::cold]] gw_error* NoMemoryInProcess();
 [[gnu::cold]] gw_error* NoMemoryFor(const char* what);
 
 }  // namespace gangway

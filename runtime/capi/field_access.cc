@@ -49,7 +49,7 @@ GW_EXPORT gw_error* gw_field_get(gw_vm* vm, gw_field field, gw_value object, gw_
   GW_CLEAR(out);
   auto get = [&](HostContext& context, const FieldAccess& access, Handle holder) -> gw_error* {
     BasicType type = access.field.type;
-    if (context.locals.is_full()) return HostContext::TooManyLocals();
+    if (context.locals.is_full()) return context.TooManyLocals();
     ToValue(context.locals, type, GetValue(context.thread, *holder, access.field.offset, type),
             *out);
     return nullptr;

@@ -5,9 +5,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <vector>
+
+#include "gc/system_memory.h"
 
 namespace gangway {
 
@@ -30,10 +33,14 @@ class HandleIds {
 template <typename T>
 class HandleTable {
  public:
-  // Null when the table is full.
+  bool is_full() const { return free_.empty() && entries_.size() == HandleIds::kCapacity; }
+
+  // Null when the table is full, or out of memory.
   T* Add(uint64_t& id) {
     if (free_.empty()) {
-      if (entries_.size() == HandleIds::kCapacity) return nullptr;
+      const size_t room = std::bit_ceil(entries_.size() + 1);
+      if (is_full() || !gc::TryReserve(entries_, room) || !gc::TryReserve(free_, room))
+        return nullptr;
       free_.push_back(static_cast<uint32_t>(entries_.size()));
       entries_.emplace_back();
     }

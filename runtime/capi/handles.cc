@@ -21,6 +21,7 @@ gw_error* AddToRootTable(JavaThread& thread, RootTable& table, gc::RootKind kind
                          uint64_t& id) {
   std::lock_guard lock(table.lock);
   gc::RootId* root = table.handles.Add(id);
+  if (root == nullptr && !table.handles.is_full()) return NoMemoryInProcess();
   if (root == nullptr) return Misuse("The VM has ", HandleIds::kCapacity, " roots: free some");
   if (*root == 0) *root = AddRoot(thread, kind, nullptr);
   if (*root == 0) {
@@ -91,7 +92,7 @@ gw_error* FreeRoot(gw_vm* vm, uint64_t id) {
 GW_EXPORT gw_error* gw_scope_open(gw_vm* vm, gw_scope* out) {
   GW_CLEAR(out);
   return Access(vm, [&](HostContext& context) -> gw_error* {
-    if (context.locals.is_full()) return HostContext::TooManyLocals();
+    if (context.locals.is_full()) return context.TooManyLocals();
     *out = context.locals.OpenScope();
     return nullptr;
   });

@@ -57,7 +57,8 @@ CallbackScope* HostContext::InnermostCallback() {
   return room == nullptr ? callback_ : new (room) CallbackScope(*this, /*for_host_function=*/true);
 }
 
-gw_error* HostContext::TooManyLocals() {
+gw_error* HostContext::TooManyLocals() const {
+  if (!locals.is_at_limit()) return NoMemoryInProcess();
   return Misuse("This thread holds ", LocalTable::kLimit,
                 " locals: in a loop, open and close a scope each time round");
 }

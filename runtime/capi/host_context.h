@@ -78,7 +78,7 @@ class HostContext {
   gw_error* GetLocal(gw_local local, Object*& out) const {
     return locals.Get(local, out) ? nullptr : StaleLocal();
   }
-  [[gnu::cold]] static gw_error* TooManyLocals();
+  [[gnu::cold]] gw_error* TooManyLocals() const;
 
   // Null outside any. This opens the scope that has been offered room, and takes the offer.
   CallbackScope* InnermostCallback();

@@ -76,7 +76,7 @@ GW_EXPORT gw_error* gw_buffer_lend(gw_vm* vm, void* memory, size_t length, gw_ac
   GW_TRY(CheckArrayLength(length));
   return Enter(vm, [&](HostContext& context) -> gw_error* {
     JavaThread& thread = context.thread;
-    if (context.locals.is_full()) return HostContext::TooManyLocals();
+    if (context.locals.is_full()) return context.TooManyLocals();
     Local segment(thread, NewSegment(thread));
     if (!segment) return nullptr;
     Local made(thread,

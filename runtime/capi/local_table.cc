@@ -13,6 +13,18 @@ LocalTable::LocalTable(JavaThread& thread) {
 
 void LocalTable::Grow() {
   entries_.resize(std::max<size_t>(8, 2 * entries_.size()));
+  Relink();
+}
+
+bool LocalTable::AssureMore() {
+  if (is_at_limit() || !gc::TryReserve(entries_, 4 * size_t{assured_})) return false;
+  assured_ *= 2;
+  Relink();
+  Restore(mark());
+  return true;
+}
+
+void LocalTable::Relink() {
   for (size_t i = 1; i < entries_.size(); ++i) entries_[i].root.previous = &entries_[i - 1].root;
 }
 

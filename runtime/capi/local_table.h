@@ -25,7 +25,9 @@ class LocalTable {
   LocalTable(const LocalTable&) = delete;
   LocalTable& operator=(const LocalTable&) = delete;
 
-  bool is_full() const { return top_ > kLimit; }
+  // At the limit, or out of memory. If not, there is room for the arguments of a call.
+  bool is_full() { return top_ > assured_ && !AssureMore(); }
+  bool is_at_limit() const { return top_ > kLimit; }
 
   gw_local Add(Object* object) { return {object == nullptr ? 0 : Push(object).id}; }
   // Replaces the one before.
@@ -79,10 +81,14 @@ class LocalTable {
     return entry;
   }
   void Grow();
+  bool AssureMore();
+  void Relink();
 
   std::vector<Entry> entries_;
   uint32_t top_ = 0;
   uint32_t scope_ = kNoScope;
+  // Twice this many entries take no large allocation.
+  uint32_t assured_ = 2048;
   HandleIds ids_;
   JavaThread::LocalRoot anchor_ = {};
 };

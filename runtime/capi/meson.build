@@ -23,3 +23,24 @@ runtime_sources += files(
   'timer.cc',
   'values.cc',
 )
+
+# Only the libraries have these. The launcher is a host like any other, with libstdc++'s.
+allocation_lib = static_library('gangway_allocation', 'allocation_functions.cc',
+  include_directories: root_inc,
+  dependencies: absl_dep,
+)
+wraps = []
+foreach operator : [
+  '_ZdaPv',
+  '_ZdaPvm',
+  '_ZdlPv',
+  '_ZdlPvSt11align_val_t',
+  '_ZdlPvm',
+  '_ZdlPvmSt11align_val_t',
+  '_Znam',
+  '_Znwm',
+  '_ZnwmRKSt9nothrow_t',
+  '_ZnwmSt11align_val_t',
+]
+  wraps += '--wrap=' + operator
+endforeach

@@ -84,7 +84,7 @@ gw_error* CallWithPrimitives(gw_vm* vm, const HostSignature& signature, const Sl
     locals.Restore(before);
     locals.ReleaseUnscoped();
     if (error != nullptr || result == nullptr || context.thread.has_exception()) return error;
-    if (type == BasicType::kReference && locals.is_full()) return HostContext::TooManyLocals();
+    if (type == BasicType::kReference && locals.is_full()) return context.TooManyLocals();
     ToValue(locals, type, returned, *result);
     return nullptr;
   };

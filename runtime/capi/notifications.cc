@@ -6,6 +6,7 @@
 #include "gc/heap.h"
 #include "runtime/capi/entry.h"
 #include "runtime/capi/user_data.h"
+#include "runtime/object/exceptions.h"
 #include "runtime/service/service_thread.h"
 #include "runtime/thread/thread_list.h"
 
@@ -185,7 +186,10 @@ GW_EXPORT gw_error* gw_get_stats(gw_vm* vm, gw_stats* out, size_t size) {
 
 GW_EXPORT gw_error* gw_collect(gw_vm* vm) {
   auto collect = [](HostContext& context) -> gw_error* {
-    context.thread.heap->Collect(context.thread, "Host Request");
+    JavaThread& thread = context.thread;
+    thread.heap->Collect(thread, "Host Request");
+    // It may have given up waiting for an array's holder.
+    if (thread.termination() == Termination::kCancelled) ThrowTermination(thread);
     return nullptr;
   };
   return Enter(vm, collect, {.inspects = true});

@@ -42,6 +42,8 @@ GW_EXPORT void gw_complete(gw_pending* pending, gw_value value) {
   if (pending == nullptr) return;
   if ((value.type == GW_TEXT || value.type == GW_BYTES) && value.as.span.data != nullptr) {
     if (gw_error* error = CheckArrayLength(value.as.span.length)) return gw_fail(pending, error);
+    if (!gc::TryReserve(pending->bytes, value.as.span.length))
+      return gw_fail(pending, NoMemoryInProcess());
     pending->bytes.assign(static_cast<const char*>(value.as.span.data), value.as.span.length);
     value.as.span.data = pending->bytes.data();
   }

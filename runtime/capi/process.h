@@ -38,7 +38,7 @@ struct CallerState {
   HostContext* last_context;
   HostThread* host;
 };
-[[gnu::tls_model("initial-exec")]] extern constinit thread_local CallerState thread_state;
+extern constinit thread_local CallerState thread_state;
 
 // Null if the calling thread has not used `vm`.
 HostContext* FindAttachedContext(gw_vm& vm);

@@ -5,6 +5,7 @@
 #include "runtime/capi/values.h"
 #include "runtime/classfile/modified_utf8.h"
 #include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
 
 namespace gangway {
@@ -25,6 +26,24 @@ void WriteText(std::string_view text, char* buffer, size_t capacity, size_t* len
   size_t fits = std::min(text.size(), capacity - 1);
   while (fits < text.size() && (text[fits] & 0xc0) == 0x80) --fits;  // Inside a character.
   buffer[text.copy(buffer, fits)] = '\0';
+}
+
+void WriteConverted(const StringChars& chars, char* buffer, size_t capacity, size_t* length) {
+  const auto count = static_cast<size_t>(chars.length);
+  size_t bytes = 0;
+  for (size_t start = 0, end = 0; start < count; start = end) {
+    end = std::min(count, start + kTextPiece);
+    std::string piece;
+    if (chars.is_latin1()) {
+      piece = classfile::Utf16ToUtf8(std::u16string(chars.latin1() + start, chars.latin1() + end));
+    } else {
+      if (end < count && (chars.utf16()[end] & 0xfc00) == 0xdc00) ++end;  // Half of a pair.
+      piece = classfile::Utf16ToUtf8({chars.utf16() + start, end - start});
+    }
+    if (bytes < capacity) WriteText(piece, buffer + bytes, capacity - bytes, nullptr);
+    bytes += piece.size();
+  }
+  if (length != nullptr) *length = bytes;
 }
 
 gw_error* GetArray(HostContext& context, gw_local local, Object*& out) {
@@ -102,7 +121,7 @@ GW_EXPORT gw_error* gw_string_read(gw_vm* vm, gw_local string, char* buffer, siz
     if (chars.is_latin1() && classfile::IsAscii(bytes)) {
       WriteText(bytes, buffer, capacity, length);
     } else {
-      WriteText(ToWholeUtf8(thread, object), buffer, capacity, length);
+      WriteConverted(chars, buffer, capacity, length);
     }
     return nullptr;
   });
@@ -138,7 +157,7 @@ GW_EXPORT gw_error* gw_array_get(gw_vm* vm, gw_local array, size_t index, gw_val
     Object* object = nullptr;
     GW_TRY(GetArray(context, array, object));
     GW_TRY(CheckRange(object, index, 1));
-    if (context.locals.is_full()) return HostContext::TooManyLocals();
+    if (context.locals.is_full()) return context.TooManyLocals();
     const Class& array_class = context.thread.ClassOf(object);
     BasicType type = array_class.component->type;
     Slot element = GetValue(context.thread, object, OffsetOfElement(array_class, index), type);
@@ -193,7 +212,7 @@ GW_EXPORT gw_error* gw_array_acquire(gw_vm* vm, gw_local array, gw_type type, vo
     Object* found = nullptr;
     GW_TRY(GetPrimitiveArray(context, array, type, found));
     Local object(thread, found);
-    thread.heap->EnterCritical(thread);
+    if (!thread.heap->EnterCritical(thread)) return ThrowTermination(thread);
     context.held_arrays.push_back(*object);
     ++context.restrictions;
     *elements = object->elements<char>();

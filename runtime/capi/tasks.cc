@@ -126,7 +126,7 @@ gw_error* Deliver(HostContext& caller, HostTask& call, gw_value* result) {
     if (error != nullptr) return error.release();
     Slot slot = call.result;
     if (type == BasicType::kReference) slot.reference = HostTask::Take(context.thread, slot);
-    if (context.locals.is_full()) return HostContext::TooManyLocals();
+    if (context.locals.is_full()) return context.TooManyLocals();
     if (result != nullptr) ToValue(context.locals, type, slot, *result);
     return error.release();
   });
@@ -173,9 +173,12 @@ GW_EXPORT gw_error* gw_task_new(gw_vm* vm, gw_method method, const gw_value* arg
     HostContext::OfIdle(*thread);
     call->task =
         std::make_unique<Task>(*thread, [&call = *call, thread] { RunCall(call, *thread); });
-    std::lock_guard lock(vm->mutex);
-    *vm->tasks.Add(out->id) = call;  // Stacks run out long before handles do.
-    return nullptr;
+    if (std::lock_guard lock(vm->mutex); auto* entry = vm->tasks.Add(out->id)) {
+      *entry = call;
+      return nullptr;
+    }
+    FreeThread(*vm, std::move(call->task));
+    return NoMemoryInProcess();
   });
 }
 

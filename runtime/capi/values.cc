@@ -1,6 +1,8 @@
 #include "runtime/capi/values.h"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "runtime/classfile/modified_utf8.h"
 #include "runtime/link/class_loading.h"
@@ -31,6 +33,13 @@ gw_error* ToObject(HostContext& context, const gw_value& value, Object*& out) {
   GW_TRY(CheckArrayLength(length));
   out = NewByteArray(thread, {static_cast<const uint8_t*>(data), length});
   return nullptr;
+}
+
+// Ends between two characters, if the text is well-formed.
+std::string_view TakePiece(std::string_view& text) {
+  size_t length = std::min(text.size(), kTextPiece);
+  while (length < std::min(text.size(), kTextPiece + 3) && (text[length] & 0xc0) == 0x80) ++length;
+  return std::exchange(text, text.substr(length)).substr(0, length);
 }
 
 }  // namespace
@@ -85,12 +94,29 @@ gw_error* NewStringFromHost(JavaThread& thread, const char* utf8, size_t length,
     if (out != nullptr) text.copy(reinterpret_cast<char*>(CharsOf(thread, out).latin1()), length);
     return nullptr;
   }
-  // Decoding replaces what is ill-formed, so only well-formed text survives the way back.
-  std::u16string utf16 = classfile::Utf8ToUtf16(text);
-  if (classfile::Utf16ToUtf8(utf16) != text) {
-    return Misuse("The text is not valid UTF-8: convert it, or pass it with gw_bytes");
+  size_t units = 0;
+  bool latin1 = true;
+  std::u16string utf16;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view piece = TakePiece(rest);
+    utf16 = classfile::Utf8ToUtf16(piece);
+    // Decoding replaces what is ill-formed, so only well-formed text survives the way back.
+    if (classfile::Utf16ToUtf8(utf16) != piece)
+      return Misuse("The text is not valid UTF-8: convert it, or pass it with gw_bytes");
+    units += utf16.size();
+    latin1 = latin1 && std::ranges::all_of(utf16, [](char16_t unit) { return unit <= UINT8_MAX; });
   }
-  out = NewString(thread, utf16);
+  out = NewBlankString(thread, static_cast<int32_t>(units), latin1);
+  if (out == nullptr) return nullptr;
+  const StringChars chars = CharsOf(thread, out);
+  for (size_t done = 0; done < units; done += utf16.size()) {
+    if (length > kTextPiece) utf16 = classfile::Utf8ToUtf16(TakePiece(text));
+    if (latin1) {
+      std::ranges::copy(utf16, chars.latin1() + done);
+    } else {
+      std::ranges::copy(utf16, chars.utf16() + done);
+    }
+  }
   return nullptr;
 }
 

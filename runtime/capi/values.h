@@ -11,6 +11,9 @@
 
 namespace gangway {
 
+// Text is converted about this many bytes or characters at a time, so that no copy is large.
+inline constexpr size_t kTextPiece = size_t{16} << 10;
+
 static_assert(GW_BOOLEAN == static_cast<int>(BasicType::kBoolean) &&
               GW_OBJECT == static_cast<int>(BasicType::kReference));
 

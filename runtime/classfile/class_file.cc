@@ -2,11 +2,12 @@
 // what it says.
 #include "runtime/classfile/class_file.h"
 
-#include "absl/strings/str_cat.h"
+#include "gc/status.h"
 #include "runtime/classfile/access_flags.h"
 #include "runtime/classfile/byte_reader.h"
 #include "runtime/classfile/constant_pool.h"
 #include "runtime/classfile/format_checker.h"
+#include "runtime/text.h"
 
 namespace gangway::classfile {
 namespace {
@@ -19,15 +20,13 @@ absl::Status CheckVersion(int major, int minor) {
   constexpr int kReleaseToMajor = 44;
   std::string cause = "is not a valid version";
   if (major > kNewestMajorVersion) {
-    cause =
-        absl::StrCat("is for Java ", major - kReleaseToMajor, ", and Gangway reads versions up to ",
-                     kNewestMajorVersion, ".0; compile with javac --release ",
-                     kNewestMajorVersion - kReleaseToMajor);
+    cause = Cat("is for Java ", major - kReleaseToMajor, ", and Gangway reads versions up to ",
+                kNewestMajorVersion, ".0; compile with javac --release ",
+                kNewestMajorVersion - kReleaseToMajor);
   } else if (major >= kJava12 && minor == kPreviewMinor) {
     cause = "needs preview features, which Gangway lacks; compile without --enable-preview";
   }
-  return absl::UnimplementedError(
-      absl::StrCat("Class file version ", major, ".", minor, " ", cause));
+  return UnimplementedError(Cat("Class file version ", major, ".", minor, " ", cause));
 }
 
 // The bytes after the tag, or -1 if that version has no such constant. A text follows kUtf8's.
@@ -70,8 +69,7 @@ class Parser {
   absl::StatusOr<ClassFile> Parse() {
     const uint32_t magic = in_.U32();
     if (!in_.truncated() && magic != kClassFileMagic) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("Incompatible magic value ", magic, ": not a class file"));
+      return InvalidArgumentError(Cat("Incompatible magic value ", magic, ": not a class file"));
     }
     const uint16_t minor_version = in_.U16();
     file_.major_version = in_.U16();
@@ -81,9 +79,9 @@ class Parser {
     }
     const bool parsed = ParseConstants() && ParseClass();
     // Whatever else went wrong then came from reading zeros past the end.
-    if (in_.truncated()) return absl::InvalidArgumentError("Truncated class file");
-    if (!parsed) return absl::InvalidArgumentError(error_);
-    if (!in_.finished()) return absl::InvalidArgumentError("Extra bytes at the end of class file");
+    if (in_.truncated()) return InvalidArgumentError("Truncated class file");
+    if (!parsed) return InvalidArgumentError(error_);
+    if (!in_.finished()) return InvalidArgumentError("Extra bytes at the end of class file");
     return std::move(file_);
   }
 
@@ -94,7 +92,7 @@ class Parser {
   ConstantPool pool() const { return {start_, file_.constant_offsets}; }
 
   bool Fail(const char* what, int number) {
-    error_ = absl::StrCat(what, " ", number);
+    error_ = Cat(what, " ", number);
     return false;
   }
 
@@ -180,11 +178,11 @@ class Parser {
 }  // namespace
 
 absl::StatusOr<ClassFile> ParseClassFile(std::span<const uint8_t> bytes, Trust trust) {
-  if (bytes.size() > INT32_MAX) return absl::InvalidArgumentError("Class file larger than 2 GiB");
+  if (bytes.size() > INT32_MAX) return InvalidArgumentError("Class file larger than 2 GiB");
   absl::StatusOr<ClassFile> file = Parser(bytes).Parse();
   if (file.ok() && trust == Trust::kUntrusted) {
     FormatChecker checker(bytes, *file);
-    if (!checker.Check()) return absl::InvalidArgumentError(checker.error());
+    if (!checker.Check()) return InvalidArgumentError(checker.error());
   }
   return file;
 }

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "gc/status.h"
 #include "runtime/classfile/descriptor.h"
 
 namespace gangway::classfile {
@@ -61,20 +62,20 @@ struct JImage::Location {
 absl::StatusOr<std::unique_ptr<JImage>> JImage::Open(const std::string& path) {
   const std::string context = "cannot read the class library " + path;
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return absl::ErrnoToStatus(errno, context);
+  if (file < 0) return SystemFailure(errno, context);
   struct stat info = {};
   void* start = fstat(file, &info) != 0
                     ? MAP_FAILED
                     : mmap(nullptr, info.st_size, PROT_READ, MAP_PRIVATE, file, 0);
   const int error = errno;
   close(file);
-  if (start == MAP_FAILED) return absl::ErrnoToStatus(error, context);
+  if (start == MAP_FAILED) return SystemFailure(error, context);
 
   std::unique_ptr<JImage> image(
       new JImage({static_cast<const uint8_t*>(start), static_cast<size_t>(info.st_size)}));
   if (const absl::Status status = image->ReadIndex(); !status.ok()) {
-    return absl::DataLossError(context + ": " + std::string(status.message()) +
-                               "; build or install Gangway again");
+    return DataLossError(context + ": " + std::string(status.message()) +
+                         "; build or install Gangway again");
   }
   return image;
 }
@@ -84,12 +85,12 @@ JImage::~JImage() { munmap(const_cast<uint8_t*>(bytes_.data()), bytes_.size()); 
 absl::Status JImage::ReadIndex() {
   const auto* header = reinterpret_cast<const Header*>(bytes_.data());
   if (bytes_.size() < sizeof(Header) || header->magic != kMagic || header->version != kVersion) {
-    return absl::DataLossError("it is not a jimage file of version 1.0");
+    return DataLossError("it is not a jimage file of version 1.0");
   }
   slot_count_ = header->slot_count;
   const size_t index_size =
       sizeof(Header) + size_t{slot_count_} * 8 + header->locations_size + header->strings_size;
-  if (slot_count_ == 0 || index_size > bytes_.size()) return absl::DataLossError("it is truncated");
+  if (slot_count_ == 0 || index_size > bytes_.size()) return DataLossError("it is truncated");
   redirects_ = reinterpret_cast<const int32_t*>(header + 1);
   location_offsets_ = reinterpret_cast<const uint32_t*>(redirects_ + slot_count_);
   locations_ = reinterpret_cast<const uint8_t*>(location_offsets_ + slot_count_);
@@ -97,7 +98,7 @@ absl::Status JImage::ReadIndex() {
   resources_ = bytes_.subspan(index_size);
   // jlink writes the lists of packages last, so a file that was cut short lacks them.
   if (ModuleOfPackage("java/lang").empty() || Find("java.base", "java/lang/Object.class").empty()) {
-    return absl::DataLossError("it is truncated or compressed");
+    return DataLossError("it is truncated or compressed");
   }
   return absl::OkStatus();
 }

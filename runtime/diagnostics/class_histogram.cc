@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/str_format.h"
 #include "gc/heap.h"
 #include "runtime/diagnostics/dumps.h"
+#include "runtime/text.h"
 #include "runtime/thread/java_thread.h"
 #include "runtime/vm.h"
 
@@ -55,12 +55,12 @@ std::string ClassHistogram(JavaThread& self) {
       Cat(" num     #instances         #bytes  class name (module)\n", std::string(55, '-'), '\n');
   Row total;
   for (const Row& row : rows) {
-    absl::StrAppendFormat(&text, "%4d: %13d %14d  %s\n", &row - rows.data() + 1, row.instances,
-                          row.bytes, row.name);
+    text += Format("%4td: %13zu %14zu  %s\n", &row - rows.data() + 1, row.instances, row.bytes,
+                   row.name.c_str());
     total.instances += row.instances;
     total.bytes += row.bytes;
   }
-  return text + absl::StrFormat("Total %13d %14d\n", total.instances, total.bytes);
+  return text + Format("Total %13zu %14zu\n", total.instances, total.bytes);
 }
 
 }  // namespace gangway

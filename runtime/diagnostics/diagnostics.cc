@@ -12,6 +12,7 @@
 
 #include "gc/core/check.h"
 #include "gc/heap.h"
+#include "gc/status.h"
 #include "runtime/diagnostics/crash_report.h"
 #include "runtime/diagnostics/dumps.h"
 #include "runtime/diagnostics/gc_history.h"
@@ -30,7 +31,7 @@ constexpr std::string_view kHeapDump = "a heap dump";
 constexpr size_t kMaxThreadNameBytes = 200;
 
 absl::Status CannotWrite(std::string_view what, const std::string& path) {
-  return absl::InvalidArgumentError(
+  return InvalidArgumentError(
       Cat("cannot write ", what, " to '", path, "': ", std::strerror(errno),
           ". Name a file in a folder that exists, is writable and has room."));
 }

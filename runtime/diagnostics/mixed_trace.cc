@@ -13,7 +13,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_format.h"
 #include "runtime/diagnostics/dumps.h"
 #include "runtime/engine.h"
 #include "runtime/object/backtrace.h"
@@ -84,13 +83,13 @@ std::string DescribeNative(unw_word_t instruction) {
     const std::unique_ptr<char, decltype(&std::free)> demangled(
         abi::__cxa_demangle(symbol.data(), nullptr, nullptr, nullptr), std::free);
     text = demangled != nullptr && symbol[0] == '_' ? Abbreviated(demangled.get()) : symbol.data();
-    absl::StrAppendFormat(&text, "+%#x", offset);
+    text += Format("+%#lx", offset);
   }
   Dl_info binary{};
   if (dladdr(reinterpret_cast<void*>(instruction), &binary) != 0) {
     const std::string path = binary.dli_fname;
-    absl::StrAppendFormat(&text, " (%s+%#x)", path.substr(path.rfind('/') + 1),
-                          instruction - reinterpret_cast<uintptr_t>(binary.dli_fbase));
+    text += Format(" (%s+%#lx)", path.c_str() + (path.rfind('/') + 1),
+                   instruction - reinterpret_cast<uintptr_t>(binary.dli_fbase));
   }
   return text;
 }

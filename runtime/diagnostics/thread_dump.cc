@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/str_format.h"
 #include "runtime/classfile/modified_utf8.h"
 #include "runtime/diagnostics/dumps.h"
 #include "runtime/diagnostics/thread_states.h"
@@ -45,7 +44,7 @@ bool IsSuspendedTask(const JavaThread& thread) {
 }
 
 std::string Address(const void* address) {
-  return absl::StrFormat("0x%016x", reinterpret_cast<uintptr_t>(address));
+  return Format("0x%016lx", reinterpret_cast<uintptr_t>(address));
 }
 
 class ThreadPrinter {
@@ -83,13 +82,12 @@ class ThreadPrinter {
   }
 
   void PrintThread(const ThreadState& state, const StatusText& status) {
-    text_ +=
-        Cat(NameOf(state), " #", GetField<int64_t>(self_, state.object, "tid"),
-            GetField<bool>(self_, state.object, "daemon") ? " daemon" : "",
-            " prio=", GetField<int32_t>(self_, state.object, "priority"),
-            " tid=", Address(state.thread), " nid=", absl::StrFormat("%#x", state.thread->id()),
-            ' ', IsSuspendedTask(*state.thread) ? "suspended task" : status.activity,
-            "\n   java.lang.Thread.State: ", status.state, '\n');
+    text_ += Cat(NameOf(state), " #", GetField<int64_t>(self_, state.object, "tid"),
+                 GetField<bool>(self_, state.object, "daemon") ? " daemon" : "",
+                 " prio=", GetField<int32_t>(self_, state.object, "priority"),
+                 " tid=", Address(state.thread), " nid=", Format("%#x", state.thread->id()), ' ',
+                 IsSuspendedTask(*state.thread) ? "suspended task" : status.activity,
+                 "\n   java.lang.Thread.State: ", status.state, '\n');
     PrintStack(state);
     text_ += '\n';
   }
@@ -142,7 +140,7 @@ std::string Printable(std::string_view name) {
   std::u16string safe;
   for (const char16_t unit : classfile::ModifiedUtf8ToUtf16(name)) {
     if (unit < ' ' || unit == '"' || (unit >= 0x7f && unit < 0xa0)) {
-      for (const char c : absl::StrFormat("\\u%04x", static_cast<int>(unit))) safe += c;
+      for (const char c : Format("\\u%04x", static_cast<int>(unit))) safe += c;
     } else {
       safe += unit;
     }

@@ -11,6 +11,7 @@
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
+#include "runtime/room.h"
 #include "runtime/scratch.h"
 #include "runtime/service/hooks.h"
 #include "runtime/vm.h"
@@ -176,9 +177,10 @@ Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& def
   uint16_t flags = definition.flags | (loader.is_library() ? Class::kTrusted : 0);
   // What the parser holds, and the format check beside it.
   constexpr size_t kMostParsingBytes = size_t{8} << 20;
+  const size_t parsing_bytes = std::min(8 * definition.bytes.size(), kMostParsingBytes);
+  MakeRoom(thread, (loader.is_library() ? 0 : parsing_bytes) + 4 * definition.bytes.size());
   Scratch scratch(thread.vm().memory());
-  if ((flags & Class::kTrusted) == 0 &&
-      !scratch.Cover(std::min(8 * definition.bytes.size(), kMostParsingBytes)))
+  if ((flags & Class::kTrusted) == 0 && !scratch.Cover(parsing_bytes))
     return ThrowOutOfMemory(thread, "No room under the memory limit to read a class file");
   auto file = classfile::ParseClassFile(definition.bytes, (flags & Class::kTrusted) != 0
                                                               ? classfile::Trust::kTrusted

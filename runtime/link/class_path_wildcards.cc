@@ -1,8 +1,11 @@
 #include "runtime/link/class_path_wildcards.h"
 
 #include <dirent.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "absl/strings/match.h"
@@ -15,12 +18,18 @@ namespace {
 // `prefix` is empty, or ends in a slash.
 std::vector<std::string> JarsIn(const std::string& prefix) {
   std::vector<std::string> jars;
-  DIR* listing = opendir((prefix + ".").c_str());
-  if (listing == nullptr) return jars;
-  while (const dirent* entry = readdir(listing)) {
-    if (absl::EndsWithIgnoreCase(entry->d_name, ".jar")) jars.push_back(prefix + entry->d_name);
+  // Unlike opendir, this needs no memory, for lack of which jars would silently be left out.
+  const int folder = open((prefix + ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0) return jars;
+  std::array<dirent64, 8> batch;
+  for (ssize_t bytes = 0; (bytes = getdents64(folder, batch.data(), sizeof batch)) > 0;) {
+    for (ssize_t at = 0; at < bytes;) {
+      const auto* entry = reinterpret_cast<dirent64*>(reinterpret_cast<char*>(batch.data()) + at);
+      if (absl::EndsWithIgnoreCase(entry->d_name, ".jar")) jars.push_back(prefix + entry->d_name);
+      at += entry->d_reclen;
+    }
   }
-  closedir(listing);
+  close(folder);
   std::ranges::sort(jars);
   return jars;
 }

@@ -10,6 +10,7 @@ runtime_sources += files(
   'class_registry.cc',
   'dispatch.cc',
   'field_layout.cc',
+  'finalization.cc',
   'initialization.cc',
   'loader_constraints.cc',
   'modules.cc',

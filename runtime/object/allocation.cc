@@ -2,6 +2,7 @@
 
 #include "runtime/calls.h"
 #include "runtime/link/class_loading.h"
+#include "runtime/link/finalization.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/vm.h"
@@ -29,13 +30,6 @@ Object* Allocate(JavaThread& thread, const Class& type, size_t bytes, int32_t le
   return object;
 }
 
-Object* WithFinalizer(JavaThread& thread, Object* raw) {
-  if (raw == nullptr || !thread.ClassOf(raw).Has(Class::kHasFinalizer)) return raw;
-  Local object(thread, raw);
-  RegisterFinalizer(thread, object);
-  return thread.has_exception() ? nullptr : *object;
-}
-
 }  // namespace
 
 Object* AllocateOrNull(JavaThread& thread, const Class& type, size_t bytes, int32_t length) {
@@ -49,7 +43,7 @@ Object* AllocateOrNull(JavaThread& thread, const Class& type, size_t bytes, int3
 }
 
 Object* NewObject(JavaThread& thread, const Class& type) {
-  return WithFinalizer(thread, Allocate(thread, type, type.shape.size, 0));
+  return Allocate(thread, type, type.shape.size, 0);
 }
 
 Object* NewArray(JavaThread& thread, const Class& array_class, int32_t length) {
@@ -92,11 +86,10 @@ Object* CloneObject(JavaThread& thread, Handle original) {
                                  : Allocate(thread, type, type.shape.size, 0);
   if (copy == nullptr) return nullptr;
   gc::WithPolicy(thread.collector, [&](auto policy) { policy.Clone(thread, copy, *original); });
-  return WithFinalizer(thread, copy);
-}
-
-void RegisterFinalizer(JavaThread& thread, Handle object) {
-  CallStatic(thread, "java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", object);
+  if (!type.Has(Class::kHasFinalizer)) return copy;
+  Local object(thread, copy);
+  RegisterFinalizer(thread, object);
+  return thread.has_exception() ? nullptr : *object;
 }
 
 Object* Box(JavaThread& thread, BasicType type, Slot value) {

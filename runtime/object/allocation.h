@@ -37,8 +37,6 @@ Object* NewMultiArray(JavaThread& thread, const Class& array_class,
 Object* NewByteArray(JavaThread& thread, std::span<const uint8_t> bytes);
 // Does not ask whether the class is Cloneable.
 Object* CloneObject(JavaThread& thread, Handle original);
-// For an object of a class with Class::kHasFinalizer.
-void RegisterFinalizer(JavaThread& thread, Handle object);
 
 // Integer.valueOf and its kin. A reference stays as it is, and void gives null.
 Object* Box(JavaThread& thread, BasicType type, Slot value);

@@ -118,6 +118,7 @@ struct Class {
   Rel<Class> next_owned;
   Rel<Class> array_class;
   Rel<Class> nest_host;
+  Rel<Rel<Method>> twins;  // In the order of `methods`, once one has a Method::kTwin.
 
   RelSpan<const uint8_t> bytes;  // The class file.
   RelSpan<const uint32_t> constant_offsets;

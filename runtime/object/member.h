@@ -73,6 +73,7 @@ struct Method : Member {
     kLambdaForm = 4,       // Part of a method handle, so never anybody's caller.
     kScoped = 8,           // Touches memory that may be revoked.
     kSynthetic = 16,       // Made by the VM; `native` gets it as its data.
+    kTwin = 32,            // A copy of a constructor; see runtime/link/finalization.h.
   };
   static constexpr uint16_t kNoDispatch = 0xffff;
 

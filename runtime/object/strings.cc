@@ -26,10 +26,10 @@ Object* NewStringOf(JavaThread& thread, std::basic_string_view<Char> text, bool 
 }
 
 std::string Encode(JavaThread& thread, Object* string, std::string (*encode)(std::u16string_view),
-                   bool keeps_nul, int32_t most_chars) {
+                   bool keeps_nul) {
   if (string == nullptr) return {};
   StringChars chars = CharsOf(thread, string);
-  chars.length = std::min(chars.length, most_chars);
+  chars.length = std::min(chars.length, kLongestName);
   if (!chars.is_latin1()) return encode({chars.utf16(), static_cast<size_t>(chars.length)});
   std::string_view bytes(reinterpret_cast<char*>(chars.latin1()), chars.length);
   if (classfile::IsAscii(bytes) && (keeps_nul || bytes.find('\0') == std::string_view::npos)) {
@@ -71,15 +71,11 @@ Object* NewInternedString(JavaThread& thread, std::string_view utf8) {
 }
 
 std::string ToUtf8(JavaThread& thread, Object* string) {
-  return Encode(thread, string, classfile::Utf16ToUtf8, true, kLongestName);
-}
-
-std::string ToWholeUtf8(JavaThread& thread, Object* string) {
-  return Encode(thread, string, classfile::Utf16ToUtf8, true, INT32_MAX);
+  return Encode(thread, string, classfile::Utf16ToUtf8, true);
 }
 
 std::string ToModifiedUtf8(JavaThread& thread, Object* string) {
-  return Encode(thread, string, classfile::Utf16ToModifiedUtf8, false, kLongestName);
+  return Encode(thread, string, classfile::Utf16ToModifiedUtf8, false);
 }
 
 }  // namespace gangway

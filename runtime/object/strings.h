@@ -42,8 +42,6 @@ Object* NewInternedString(JavaThread& thread, std::string_view utf8);
 // name or path is cut short, since the copy is outside the memory limit.
 std::string ToUtf8(JavaThread& thread, Object* string);
 std::string ToModifiedUtf8(JavaThread& thread, Object* string);
-// For a host that asks for the text.
-std::string ToWholeUtf8(JavaThread& thread, Object* string);
 
 }  // namespace gangway
 

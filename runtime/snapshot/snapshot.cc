@@ -9,6 +9,7 @@
 #include <cerrno>
 
 #include "gc/heap.h"
+#include "gc/status.h"
 #include "runtime/calls.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/natives/lang/properties.h"
@@ -78,11 +79,11 @@ absl::StatusOr<std::unique_ptr<Snapshot>> Snapshot::Open(Vm& vm) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) {
     if (errno == ENOENT && !required) return nullptr;
-    return absl::ErrnoToStatus(errno, "cannot read the boot snapshot " + path);
+    return SystemFailure(errno, "cannot read the boot snapshot " + path);
   }
   std::unique_ptr<Snapshot> snapshot(new Snapshot(descriptor));
   if (const absl::Status status = snapshot->ReadHeader(vm); !status.ok()) {
-    return absl::FailedPreconditionError(
+    return FailedPreconditionError(
         Cat("the boot snapshot ", path, ' ', std::string(status.message()),
             ". Build or install Gangway again, or start without it: -Xshare:off"));
   }
@@ -90,7 +91,7 @@ absl::StatusOr<std::unique_ptr<Snapshot>> Snapshot::Open(Vm& vm) {
   if (obstacle.empty()) obstacle = snapshot->SortProperties(vm);
   if (obstacle.empty()) return snapshot;
   if (!required) return nullptr;
-  return absl::FailedPreconditionError(
+  return FailedPreconditionError(
       Cat("the boot snapshot cannot be used with ", obstacle, ". Leave out -Xshare:on."));
 }
 
@@ -101,14 +102,12 @@ absl::Status Snapshot::ReadHeader(const Vm& vm) {
   struct stat file = {};
   if (fstat(descriptor_, &file) != 0 ||
       pread(descriptor_, &header_, sizeof header_, 0) != sizeof header_) {
-    return absl::DataLossError("is truncated");
+    return DataLossError("is truncated");
   }
-  if (header_.build_key != kBuildKey)
-    return absl::DataLossError("is from another build of Gangway");
-  if (header_.library_key != LibraryKey(vm))
-    return absl::DataLossError("is for another class library");
+  if (header_.build_key != kBuildKey) return DataLossError("is from another build of Gangway");
+  if (header_.library_key != LibraryKey(vm)) return DataLossError("is for another class library");
   if (header_.heap_offset + header_.heap_bytes != static_cast<uint64_t>(file.st_size)) {
-    return absl::DataLossError("is truncated");
+    return DataLossError("is truncated");
   }
   return absl::OkStatus();
 }

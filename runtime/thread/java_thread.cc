@@ -7,9 +7,11 @@
 
 #include <algorithm>
 #include <ctime>
+#include <utility>
 
 #include "gc/workgang/cores.h"
 #include "runtime/object/exceptions.h"
+#include "runtime/room.h"
 #include "runtime/thread/task.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm.h"
@@ -85,6 +87,8 @@ bool JavaThread::ServeRequests() {
 }
 
 bool JavaThread::HandleLimit(const Slot* needed) {
+  if (std::exchange(wants_room_, false) || needed >= stack_.java_limit())
+    MakeRoom(*this, std::max<ptrdiff_t>(needed - stack_.java_limit(), 0) * sizeof(Slot));
   if (!stack_.GrowJavaStack(needed)) return ThrowStackOverflow(*this);
   // A request sets its bit and then trips the word, so one of the two is seen.
   limit_.store(reinterpret_cast<uintptr_t>(stack_.java_limit()));

@@ -109,6 +109,12 @@ class JavaThread : public gc::Mutator {
     return reinterpret_cast<uintptr_t>(slot) >= limit_.load(std::memory_order_relaxed);
   }
 
+  // Has the next HandleLimit call MakeRoom, and makes that come soon.
+  void RequestRoom() {
+    wants_room_ = true;
+    limit_.store(0);
+  }
+
   // The one way to wait. Returns after a Wake, at the deadline, or for no reason,
   // so callers loop on their condition. False once the thread is terminated.
   [[nodiscard]] bool Block(Deadline deadline = kNoDeadline);
@@ -151,6 +157,7 @@ class JavaThread : public gc::Mutator {
   std::atomic<bool> park_permit{false};
   bool daemon = false;
   bool counts_as_guest = false;
+  std::atomic<bool> is_library_daemon{false};
   // Inside a call that the host has made, or a task that it is resuming.
   std::atomic<bool> in_host_call{false};
   // How many of java.util.concurrent's exclusive locks it holds.
@@ -178,6 +185,7 @@ class JavaThread : public gc::Mutator {
   std::atomic<uint32_t> requests_{0};
   std::atomic<bool> running_{false};
   std::atomic<Termination> termination_{Termination::kNone};
+  bool wants_room_ = false;
   std::atomic<uint32_t> wake_state_{0};
   Vm& vm_;
   const uint32_t id_;

@@ -7,6 +7,7 @@
 #include "runtime/object/strings.h"
 #include "runtime/options.h"
 #include "runtime/service/hooks.h"
+#include "runtime/thread/library_daemons.h"
 #include "runtime/thread/monitors.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm.h"
@@ -31,12 +32,6 @@ void SetStatus(JavaThread& thread, Object* object, ThreadStatus status) {
     SetField<ThreadStatus>(thread, object, thread.fields().thread_status, status);
 }
 
-void Unbind(JavaThread& thread, Object* object, ThreadStatus status) {
-  SetStatus(thread, object, status);
-  SetField<int64_t>(thread, object, thread.fields().thread_native, 0);
-  --thread.vm().starter().live_threads;
-}
-
 void OnUserThreadEnded(ThreadStarter& starter) {
   if (--starter.user_threads == 0) starter.user_thread_ended.WakeAll();
 }
@@ -46,73 +41,16 @@ void RunStartedThread(JavaThread& thread) {
     thread.cpu_clock = CpuClock::OfCaller();
     Local object(thread, ThreadObject(thread));
     PostThreadEvent(thread, VmEvent::kThreadStarted);
-    CallVirtual(thread, object, "run", "()V");
+    if (!thread.is_library_daemon) {
+      CallVirtual(thread, object, "run", "()V");
+    } else if (RunLibraryDaemon(thread, object)) {
+      PostThreadEvent(thread, VmEvent::kThreadEnded);
+      return;
+    }
     FinishThread(thread);
   });
   if (!thread.daemon) OnUserThreadEnded(thread.vm().starter());
   thread.vm().threads().Remove(thread);
-}
-
-void Launch(JavaThread& thread, Handle object, bool counted = false) {
-  Vm& vm = thread.vm();
-  int64_t stack_bytes =
-      std::clamp<int64_t>(GetField<int64_t>(thread, *object, "stackSize"), 0, kLargestStack);
-  JavaThread* started = nullptr;
-  {
-    BlockingRegion region(thread);
-    started = vm.threads().Add(static_cast<size_t>(stack_bytes));
-  }
-  if (started != nullptr) {
-    started->counts_as_guest = counted;
-    started->daemon = GetField<bool>(thread, *object, "daemon");
-    BindThreadObject(thread, *started, *object);
-    if (!started->daemon) ++vm.starter().user_threads;
-    if (vm.starter().Spawn([started] { RunStartedThread(*started); })) return;
-    if (!started->daemon) OnUserThreadEnded(vm.starter());
-    Unbind(thread, *object, ThreadStatus::kNew);
-    started->counts_as_guest = false;  // It never ran, so its stack is no spare.
-    BlockingRegion region(thread);
-    vm.threads().Remove(*started);
-  }
-  ThrowOutOfMemory(
-      thread,
-      "unable to create native thread: possibly out of memory or process/resource limits reached");
-}
-
-// These do nothing until the collector has cleared a reference.
-bool IsLibraryDaemon(JavaThread& thread, Object* object) {
-  std::string_view type = thread.ClassOf(object).name();
-  return thread.ClassOf(object).loader->is_library() &&
-         (type == "java/lang/ref/Reference$ReferenceHandler" ||
-          type == "java/lang/ref/Finalizer$FinalizerThread" ||
-          (type == "jdk/internal/misc/InnocuousThread" &&
-           NameOf(thread, object) == "Common-Cleaner"));
-}
-
-bool LeaveDormant(JavaThread& thread, Object* object) {
-  std::lock_guard lock(thread.vm().metadata_mutex());
-  auto& daemons = thread.universe().dormant_daemons;
-  auto* free = std::ranges::find(daemons, gc::RootId{0});
-  if (thread.vm().starter().daemons_awake || free == daemons.end()) return false;
-  *free = AddRoot(thread, gc::RootKind::kStrong, object);
-  return *free != 0;
-}
-
-// False if one could not be started, and so is still dormant.
-bool LaunchDormantDaemons(JavaThread& thread) {
-  for (gc::RootId& root : thread.universe().dormant_daemons) {
-    Local object(thread);
-    {
-      std::lock_guard lock(thread.vm().metadata_mutex());
-      object.set(GetRoot(thread, root));
-    }
-    if (!object) continue;
-    Launch(thread, object);
-    if (thread.TakeException() != nullptr) return false;
-    std::lock_guard lock(thread.vm().metadata_mutex());
-    thread.heap->roots().Remove(std::exchange(root, 0));
-  }
-  return true;
 }
 
 }  // namespace
@@ -141,6 +79,12 @@ void BindThreadObject(JavaThread& thread, JavaThread& target, Object* object) {
   std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
+void UnbindThreadObject(JavaThread& thread, Object* object, ThreadStatus status) {
+  SetStatus(thread, object, status);
+  SetField<int64_t>(thread, object, thread.fields().thread_native, 0);
+  --thread.vm().starter().live_threads;
+}
+
 bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon) {
   Method* constructor = LibraryMethod(thread, "java/lang/Thread", "<init>",
                                       "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
@@ -163,7 +107,7 @@ bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon) 
     if (!thread.has_exception()) CallVirtual(thread, group, "add", "(Ljava/lang/Thread;)V", object);
   }
   if (!thread.has_exception()) return true;
-  Unbind(thread, *object, ThreadStatus::kTerminated);
+  UnbindThreadObject(thread, *object, ThreadStatus::kTerminated);
   SetRoot(thread, thread.object_root, nullptr);
   return false;
 }
@@ -185,15 +129,42 @@ void FinishThread(JavaThread& thread) {
   bool locked = EnterMonitor(thread, object);
   if (thread.counts_as_guest) --thread.vm().starter().guest_threads;  // Before a join returns.
   thread.vm().starter().allocated_by_ended_threads += thread.allocated_bytes();
-  Unbind(thread, *object, ThreadStatus::kTerminated);
+  UnbindThreadObject(thread, *object, ThreadStatus::kTerminated);
   if (locked) NotifyMonitor(thread, *object, true);
   ReleaseMonitors(thread);
   thread.exception = nullptr;
 }
 
+void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon) {
+  Vm& vm = thread.vm();
+  int64_t stack_bytes =
+      std::clamp<int64_t>(GetField<int64_t>(thread, *object, "stackSize"), 0, kLargestStack);
+  JavaThread* started = nullptr;
+  {
+    BlockingRegion region(thread);
+    started = vm.threads().Add(static_cast<size_t>(stack_bytes));
+  }
+  if (started != nullptr) {
+    started->counts_as_guest = !is_library_daemon;
+    started->is_library_daemon = is_library_daemon;
+    started->daemon = GetField<bool>(thread, *object, "daemon");
+    BindThreadObject(thread, *started, *object);
+    if (!started->daemon) ++vm.starter().user_threads;
+    if (vm.starter().Spawn([started] { RunStartedThread(*started); })) return;
+    if (!started->daemon) OnUserThreadEnded(vm.starter());
+    UnbindThreadObject(thread, *object, ThreadStatus::kNew);
+    started->counts_as_guest = false;  // It never ran, so its stack is no spare.
+    BlockingRegion region(thread);
+    vm.threads().Remove(*started);
+  }
+  ThrowOutOfMemory(
+      thread,
+      "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
 void StartThread(JavaThread& thread, Handle object) {
   if (IsLibraryDaemon(thread, *object)) {
-    if (!LeaveDormant(thread, *object)) Launch(thread, object);
+    if (!LeaveDormant(thread, *object)) LaunchThread(thread, object, /*is_library_daemon=*/true);
     return;
   }
   ThreadStarter& starter = thread.vm().starter();
@@ -201,25 +172,9 @@ void StartThread(JavaThread& thread, Handle object) {
     ThrowOutOfMemory(thread, Cat("unable to create native thread: the host allows ",
                                  starter.guest_thread_limit));
   } else {
-    Launch(thread, object, /*counted=*/true);
+    LaunchThread(thread, object, /*is_library_daemon=*/false);
   }
   if (thread.has_exception()) --starter.guest_threads;
-}
-
-void WakeLibraryDaemons(Vm& vm) {
-  ThreadStarter& starter = vm.starter();
-  if (starter.daemons_awake.exchange(true)) return;
-  // The caller may be in a pause, where no Java thread can be added.
-  bool spawned = starter.Spawn([&vm] {
-    JavaThread* thread = vm.threads().Add();
-    bool launched = false;
-    if (thread != nullptr) {
-      thread->Enter([&] { launched = LaunchDormantDaemons(*thread); });
-      vm.threads().Remove(*thread);
-    }
-    if (!launched) vm.starter().daemons_awake = false;
-  });
-  if (!spawned) starter.daemons_awake = false;
 }
 
 bool AwaitUserThreads(JavaThread& thread) {

@@ -63,7 +63,9 @@ class ThreadStarter {
   std::atomic<uint32_t> guest_threads{0};
   uint32_t guest_thread_limit = UINT32_MAX;
   WaitQueue user_thread_ended;
+  // See runtime/thread/library_daemons.h.
   std::atomic<bool> daemons_awake{false};
+  std::atomic<bool> handler_runs{false};
 
   // Of all threads that have a java.lang.Thread, attached ones too.
   std::atomic<int32_t> live_threads{0};
@@ -93,14 +95,14 @@ Object* ThreadObject(JavaThread& thread);
 [[nodiscard]] bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon);
 // Makes `object` the java.lang.Thread of `target`, and so alive.
 void BindThreadObject(JavaThread& thread, JavaThread& target, Object* object);
+void UnbindThreadObject(JavaThread& thread, Object* object, ThreadStatus status);
 // Ends the current thread as Java sees it: reports a pending exception as
 // uncaught, leaves the thread group and wakes those who join it.
 void FinishThread(JavaThread& thread);
 
-// Thread.start. The library's own daemons are only recorded, until
-// WakeLibraryDaemons, which any thread may call at any time.
+// Thread.start, which may leave one of the library's daemons dormant.
 void StartThread(JavaThread& thread, Handle object);
-void WakeLibraryDaemons(Vm& vm);
+void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon);
 [[nodiscard]] bool AwaitUserThreads(JavaThread& thread);
 
 // Reads, and optionally clears, the current thread's interrupt flag.

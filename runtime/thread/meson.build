@@ -2,6 +2,7 @@ runtime_sources += files(
   'cpu_clock.cc',
   'descriptor_wait.cc',
   'java_thread.cc',
+  'library_daemons.cc',
   'lifecycle.cc',
   'lock_waits.cc',
   'monitors.cc',

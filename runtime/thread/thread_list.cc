@@ -6,6 +6,7 @@
 #include "gc/workgang/cores.h"
 #include "gc/workgang/process_fence.h"
 #include "runtime/options.h"
+#include "runtime/room.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -34,6 +35,7 @@ void SpinUntil(std::unique_lock<std::mutex>& lock, int64_t at_most_nanos, Condit
 }  // namespace
 
 JavaThread* ThreadList::Add(size_t stack_bytes) {
+  if (gc::IsSystemShort()) return nullptr;
   auto owned = std::make_unique<JavaThread>(vm_, ++last_id_);
   JavaThread& thread = *owned;
   if (!thread.stack().Reserve(stack_bytes != 0 ? stack_bytes : vm_.options().stack_bytes))
@@ -48,10 +50,14 @@ JavaThread* ThreadList::Add(size_t stack_bytes) {
   }
   gc::Heap& heap = vm_.heap();
   heap.Attach(thread);
+  // It takes a stack to collect on, so the stack comes before the room for it.
+  const gc::MemoryAccount& account = vm_.memory();
+  if (IsNearLimit(account)) thread.stack().Run([&] { MakeRoom(thread, 0); });
   thread.object_root = heap.roots().Add(gc::RootKind::kStrong);
   thread.monitor_root = heap.roots().Add(gc::RootKind::kStrong);
   thread.BeginBlocking();
-  if (thread.object_root != 0 && thread.monitor_root != 0) return &thread;
+  if (thread.object_root != 0 && thread.monitor_root != 0 && account.committed() <= account.limit())
+    return &thread;
   Remove(thread);
   return nullptr;
 }

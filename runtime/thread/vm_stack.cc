@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "gc/core/reservation.h"
+#include "runtime/room.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/sanitizer_fiber.h"
 #include "runtime/vm.h"
@@ -95,7 +96,8 @@ bool VmStack::Charge(size_t bytes) {
 }
 
 bool VmStack::Reserve(size_t java_bytes) {
-  if (!Charge(2 * kStepBytes)) return false;
+  charged_bytes_ = 2 * kStepBytes;
+  account_.Charge(charged_bytes_);
   mapping_bytes_ =
       gc::AlignUp(kMiddle + std::max(java_bytes, kStepBytes) + kSlackBytes, kPageBytes);
   mapping_ = thread_.vm().starter().TakeStack(mapping_bytes_);
@@ -149,6 +151,7 @@ bool VmStack::GrowCStack(uintptr_t needed) {
   if (lender_ != nullptr) return lender_->HasRoomToRecurse();
   if (needed < reinterpret_cast<uintptr_t>(mapping_) + kGuardBytes + kReserveBytes) return false;
   size_t bytes = gc::AlignUp(c_limit_ + 1 - needed, kStepBytes);
+  MakeRoomSoon(thread_);
   if (!Charge(bytes)) return false;
   c_limit_ -= bytes;
   return true;

@@ -31,6 +31,7 @@ class VmStack {
   VmStack& operator=(const VmStack&) = delete;
   ~VmStack();
 
+  // Charges its first pages whatever the memory limit, which the caller then checks.
   [[nodiscard]] bool Reserve(size_t java_bytes);
 
   Slot* java_base() const { return java_base_; }

@@ -2,13 +2,14 @@
 
 namespace gangway {
 
-bool WaitQueue::WaitUntil(JavaThread& thread, absl::FunctionRef<bool()> done) {
+bool WaitQueue::WaitUntil(JavaThread& thread, absl::FunctionRef<bool()> done, Deadline deadline) {
   {
     std::lock_guard lock(mutex_);
     waiters_.push_back(&thread);
   }
   bool alive = true;
-  while (alive && !done()) alive = thread.Block();
+  while (alive && !done() && std::chrono::steady_clock::now() < deadline)
+    alive = thread.Block(deadline);
   std::lock_guard lock(mutex_);
   std::erase(waiters_, &thread);
   return alive;

@@ -12,8 +12,10 @@ namespace gangway {
 // A condition variable for Java threads, whose waits can be cancelled.
 class WaitQueue {
  public:
-  // Whoever makes `done` true calls WakeAll afterwards. False once terminated.
-  [[nodiscard]] bool WaitUntil(JavaThread& thread, absl::FunctionRef<bool()> done);
+  // Whoever makes `done` true calls WakeAll afterwards. The deadline ends the wait too. False once
+  // terminated.
+  [[nodiscard]] bool WaitUntil(JavaThread& thread, absl::FunctionRef<bool()> done,
+                               Deadline deadline = kNoDeadline);
   void WakeAll();
 
  private:

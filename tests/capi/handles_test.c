@@ -130,6 +130,24 @@ TEST(strings_are_standard_utf8) {
   MISUSE(touch(vm, call(vm, "Calls#megabyte", NO_ARGS).as.object), "a byte[], not a String");
 }
 
+TEST(long_strings_are_whole_and_cut_between_characters) {
+  static char text[200001], out[sizeof text];
+  gw_vm* vm = new_vm();
+  const char* units[] = {"a\xf0\x9f\x98\x80", "abc\xc3\xa9", "\xe2\x82\xac\xc3\xa9"};
+  for (size_t i = 0; i < COUNT(units); i++) {
+    for (size_t at = 0; at < sizeof text - 1; at += 5) memcpy(text + at, units[i], 5);
+    gw_local string;
+    size_t length;
+    OK(gw_string_new(vm, text, sizeof text - 1, &string));
+    OK(gw_string_read(vm, string, out, sizeof out, &length));
+    CHECK(length == sizeof text - 1 && strcmp(out, text) == 0);
+    OK(gw_string_read(vm, string, out, 100005, &length));
+    CHECK(length == sizeof text - 1 && strlen(out) == (i == 0 ? 100001 : 100003));
+    text[150000] = '\xff';
+    MISUSE(gw_string_new(vm, text, sizeof text - 1, &string), "UTF-8");
+  }
+}
+
 TEST(arrays_are_copied) {
   gw_vm* vm = new_vm();
   gw_scope scope;

@@ -1,25 +1,15 @@
-// Usage: capi_test [-OPTION | --stress | PART_OF_A_NAME]...
 #include "harness.h"
 
 #include <dirent.h>
-#include <ftw.h>
-#include <sys/wait.h>
 
-enum { MAX_TESTS = 256, MAX_VMS = 2048, MAX_WORDS = 16, PATIENCE_SECONDS = 60, STRESS_FACTOR = 50 };
+enum { MAX_OPTIONS = 16 };
 
-static struct {
-  const char* name;
-  void (*body)(void);
-} tests[MAX_TESTS];
-static int test_count;
-static const char* options[MAX_WORDS];
-static char scratch[] = "/tmp/gangway test \xc3\xa9-XXXXXX";
-int stress_factor = 1;
+static const char* options[MAX_OPTIONS + 1];
+static int option_count;
 
-void add_test(const char* name, void (*body)(void)) {
-  CHECK(test_count < MAX_TESTS);
-  tests[test_count].name = name;
-  tests[test_count++].body = body;
+void add_option(const char* option) {
+  CHECK(option_count < MAX_OPTIONS);
+  options[option_count++] = option;
 }
 
 void fail(const char* file, int line, const char* what) {
@@ -50,29 +40,13 @@ void check_error(const char* file, int line, gw_error* error, gw_error_kind kind
   gw_error_free(error);
 }
 
-// The linker sends the tests' calls here, so that the VMs that a test leaves can be freed for it.
-// Whatever remains after that is a leak, which a sanitized build reports.
-static _Atomic(gw_vm*) living[MAX_VMS];
-
-static void replace_living(gw_vm* before, gw_vm* after) {
-  for (size_t i = 0; i < MAX_VMS; i++) {
-    if (atomic_compare_exchange_strong(&living[i], &(gw_vm*){before}, after)) return;
-  }
+bool is_caused_by(const gw_error* error, const char* part) {
+  return error && (strstr(gw_error_text(error), part) || is_caused_by(gw_error_cause(error), part));
 }
 
-gw_error* __real_gw_vm_new(const gw_config* config, gw_vm** vm);
-gw_error* __wrap_gw_vm_new(const gw_config* config, gw_vm** vm) {
-  gw_error* error = __real_gw_vm_new(config, vm);
-  if (!error) replace_living(NULL, *vm);
-  return error;
-}
-
-gw_error* __real_gw_vm_free(gw_vm* vm);
-gw_error* __wrap_gw_vm_free(gw_vm* vm) {
-  replace_living(vm, NULL);
-  gw_error* error = __real_gw_vm_free(vm);
-  if (error) replace_living(NULL, vm);
-  return error;
+bool is_for_lack_of_memory(const gw_error* error) {
+  return gw_error_get_kind(error) == GW_ERROR_OUT_OF_MEMORY ||
+         is_caused_by(error, "OutOfMemoryError") || is_caused_by(error, "StackOverflowError");
 }
 
 gw_config* new_config(void) {
@@ -150,8 +124,6 @@ pthread_t spawn(void* (*body)(void*), void* argument) {
   return thread;
 }
 
-const char* scratch_folder(void) { return scratch; }
-
 static long entries_in(const char* folder) {
   DIR* listing = opendir(folder);
   long count = 0;
@@ -178,50 +150,4 @@ long private_kib(void) {
   CHECK_EQ(fscanf(statm, "%*d %ld %ld", &resident, &shared), 2);
   fclose(statm);
   return (resident - shared) * (getpagesize() / 1024);
-}
-
-static int remove_entry(const char* path, const struct stat* status, int type, struct FTW* place) {
-  return remove(path);
-}
-
-static bool passes(void (*body)(void)) {
-  strcpy(strrchr(scratch, '-'), "-XXXXXX");
-  CHECK(mkdtemp(scratch));
-  fflush(stdout);
-  pid_t child = fork();
-  if (child == 0) {
-    dup2(STDERR_FILENO, STDOUT_FILENO);
-    alarm(PATIENCE_SECONDS * stress_factor);
-    body();
-    for (size_t i = 0; i < MAX_VMS; i++) OK(__real_gw_vm_free(living[i]));
-    exit(0);
-  }
-  int status = 0;
-  waitpid(child, &status, 0);
-  if (WIFSIGNALED(status)) printf("# %s\n", strsignal(WTERMSIG(status)));
-  nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-  return status == 0;
-}
-
-int main(int argc, char** argv) {
-  const char* filter = "";
-  CHECK(argc < MAX_WORDS);
-  for (int i = 1, used = 0; i < argc; i++) {
-    if (strcmp(argv[i], "--stress") == 0) {
-      stress_factor = STRESS_FACTOR;
-    } else if (argv[i][0] == '-') {
-      options[used++] = argv[i];
-    } else {
-      filter = argv[i];
-    }
-  }
-  int ran = 0, failed = 0;
-  for (int i = 0; i < test_count; i++) {
-    if (!strstr(tests[i].name, filter)) continue;
-    bool passed = passes(tests[i].body);
-    failed += !passed;
-    printf("%sok %d - %s\n", passed ? "" : "not ", ++ran, tests[i].name);
-  }
-  printf("1..%d\n", ran);
-  return failed > 0 || ran == 0;
 }

@@ -47,9 +47,16 @@ void check_has(const char* file, int line, const char* text, const char* part);
 void check_error(const char* file, int line, gw_error* error, gw_error_kind kind, const char* part,
                  bool fatal);
 
+// Whether `part` occurs in the text of the error or of a cause.
+bool is_caused_by(const gw_error* error, const char* part);
+// The class library may have wrapped it, and a stack that cannot grow overflows.
+bool is_for_lack_of_memory(const gw_error* error);
+
 // How many times longer than usual the tests that repeat should run.
 extern int stress_factor;
 
+// For every configuration made from now on.
+void add_option(const char* option);
 // With the guests on its class path, and the options of this run.
 gw_config* new_config(void);
 // Frees the configuration.

@@ -110,17 +110,28 @@ Block ConcurrentHeap::AwaitRunningCycle(Mutator& self, const Request& request) {
 Block ConcurrentHeap::Rescue(Mutator& self, const Request& request) {
   // A heap that stays this full would do little but collect.
   constexpr uint32_t kMaxFruitlessRescues = 4;
+  std::optional<GcLocker::Claim> claim;
   std::optional<Turn> turn;
-  {
+  auto take_turn = [&] {
     Blocking blocking(host(), &self);
     AwaitTurn(turn, nullptr);
-  }
+  };
+  take_turn();
   Block block = TrySatisfy(request, false);
   if (block) return block;
   rescuing_ = true;
   for (const Effort effort : {Effort::kUrgent, Effort::kThorough, Effort::kClearSoft}) {
     // A holder of the locker would wait for itself.
     if (effort != Effort::kUrgent && self.critical_depth != 0) break;
+    // A full collection moves held arrays too.
+    if (effort == Effort::kThorough && traits_.degenerates &&
+        !claim.emplace(locker()).is_granted()) {
+      rescuing_ = false;
+      turn.reset();
+      if (!claim->Await(self)) return {};
+      take_turn();
+      rescuing_ = true;
+    }
     {
       Blocking blocking(host(), &self);
       RunCycle(*turn, traits_.stall_cause, effort);

@@ -98,7 +98,11 @@ void ConcurrentHeap::CollectForStress(Mutator& self, CollectionKind kind) {
     const Turn wait_for_the_running_cycle(*this, &self);
     RequestCycle("Stress");
   } else {
-    if (traits_.degenerates) signals_.interrupted = true;
+    std::optional<GcLocker::Claim> claim;
+    if (traits_.degenerates) {
+      if (!claim.emplace(locker()).Await(self)) return;
+      signals_.interrupted = true;
+    }
     CollectAndWait(self, "Stress", Effort::kThorough);
   }
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "gc/system_memory.h"
 #include "runtime/classfile/modified_utf8.h"
 #include "runtime/scratch.h"
 #include "runtime/text.h"
@@ -45,9 +46,11 @@ bool IsPlainExtra(const uint8_t* extra, size_t bytes) {
 }
 
 std::optional<std::vector<uint8_t>> Inflate(std::vector<uint8_t>& deflated, uint32_t size) {
+  std::vector<uint8_t> bytes;
+  if (!gc::TryReserve(bytes, size)) return {};
+  bytes.resize(size);
   z_stream stream = {};
   if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) return {};
-  std::vector<uint8_t> bytes(size);
   stream.next_in = deflated.data();
   stream.avail_in = static_cast<uInt>(deflated.size());
   stream.next_out = bytes.data();

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "gc/system_memory.h"
 #include "runtime/natives/io/guest_path.h"
 #include "runtime/natives/io/system_calls.h"
 
@@ -47,7 +48,9 @@ bool PlainFile::Reopen(JavaThread& thread, std::string_view path) {
 std::optional<std::vector<uint8_t>> PlainFile::Read(JavaThread& thread, uint64_t offset,
                                                     uint64_t count) const {
   if (count > kMostBytes || offset > size() || count > size() - offset) return {};
-  std::vector<uint8_t> bytes(count);
+  std::vector<uint8_t> bytes;
+  if (!gc::TryReserve(bytes, count)) return {};
+  bytes.resize(count);
   const int64_t read = SystemCall(
       thread, [&] { return pread(descriptor_, bytes.data(), count, static_cast<off_t>(offset)); });
   if (std::cmp_not_equal(read, count)) return {};

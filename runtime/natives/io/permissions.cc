@@ -1,6 +1,8 @@
 #include "runtime/natives/io/permissions.h"
 
 #include <algorithm>
+#include <array>
+#include <climits>
 #include <cstdlib>
 #include <memory>
 
@@ -19,10 +21,10 @@ bool IsBelow(std::string_view path, std::string_view folder) {
 }  // namespace
 
 bool Permissions::GrantPath(const std::string& path, bool writable) {
-  std::unique_ptr<char, decltype(&free)> real(realpath(path.c_str(), nullptr), free);
-  if (real == nullptr) return false;
+  std::array<char, PATH_MAX> real;
+  if (realpath(path.c_str(), real.data()) == nullptr) return false;
   std::lock_guard lock(mutex_);
-  paths_.push_back({real.get(), writable});
+  paths_.push_back({real.data(), writable});
   return true;
 }
 

@@ -78,9 +78,10 @@ bool IsReflectionLoader(JavaThread& thread, Handle loader) {
 Object* Define(JavaThread& thread, Handle loader, Handle name, std::span<const uint8_t> bytes,
                Definition definition) {
   Scratch scratch(thread.vm().memory());
-  if (!scratch.Cover(bytes.size()))
+  std::vector<uint8_t> copy;
+  if (!scratch.Cover(bytes.size()) || !gc::TryReserve(copy, bytes.size()))
     return ThrowOutOfMemory(thread, "No room under the memory limit to read a class file");
-  const std::vector<uint8_t> copy(bytes.begin(), bytes.end());
+  copy.assign(bytes.begin(), bytes.end());
   definition.bytes = copy;
   std::string internal = InternalNameOf(thread, name);
   definition.expected_name = internal;

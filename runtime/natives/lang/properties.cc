@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "gc/system_memory.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/natives/io/file_table.h"
 #include "runtime/natives/io/permissions.h"
@@ -69,7 +71,16 @@ void AddUser(Properties& properties) {
   std::array<char, 4096> buffer{};
   passwd entry{};
   passwd* user = nullptr;
-  getpwuid_r(getuid(), &entry, buffer.data(), buffer.size(), &user);
+  // The C library's name services crash if malloc fails as they start, so they come second.
+  if (FILE* file = std::fopen("/etc/passwd", "re")) {
+    const uid_t id = getuid();
+    while (fgetpwent_r(file, &entry, buffer.data(), buffer.size(), &user) == 0 &&
+           user->pw_uid != id) {
+    }
+    std::fclose(file);
+  }
+  if (user == nullptr && gc::SystemHas(gc::kLargeAllocationBytes))
+    getpwuid_r(getuid(), &entry, buffer.data(), buffer.size(), &user);
   properties.emplace_back("user.name", user != nullptr ? user->pw_name : "?");
   properties.emplace_back("user.home", user != nullptr ? user->pw_dir : "?");
 }

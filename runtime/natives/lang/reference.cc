@@ -3,8 +3,9 @@
 
 #include "gc/access.h"
 #include "gc/heap.h"
+#include "runtime/link/finalization.h"
 #include "runtime/natives/native.h"
-#include "runtime/thread/wait_queue.h"
+#include "runtime/thread/library_daemons.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -33,12 +34,6 @@ void Clear(JavaThread& thread, Object* self) {
 
 Object* TakePending(JavaThread& thread) { return thread.vm().heap().TakePendingReferences(thread); }
 
-bool HasPending(JavaThread& thread) { return thread.vm().heap().HasPendingReferences(); }
-
-void AwaitPending(JavaThread& thread) {
-  (void)thread.vm().references_pending().WaitUntil(thread, [&] { return HasPending(thread); });
-}
-
 }  // namespace
 
 NativeTable ReferenceNatives() {
@@ -50,8 +45,9 @@ NativeTable ReferenceNatives() {
       Leaf<Clear>(kReference, "clear0", "()V"),
       Native<TakePending>(kReference, "getAndClearReferencePendingList",
                           "()Ljava/lang/ref/Reference;"),
-      Native<HasPending>(kReference, "hasReferencePendingList", "()Z"),
-      Native<AwaitPending>(kReference, "waitForReferencePendingList", "()V"),
+      Native<IsHandlerAboutToWork>(kReference, "hasReferencePendingList", "()Z"),
+      Native<AwaitPendingReferences>(kReference, "waitForReferencePendingList", "()V"),
+      Native<RegisterFinalizer>("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"),
   };
   return kEntries;
 }

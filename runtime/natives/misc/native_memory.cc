@@ -9,6 +9,7 @@
 
 #include "runtime/natives/misc/unsafe.h"
 #include "runtime/natives/native.h"
+#include "runtime/room.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -20,10 +21,12 @@ constexpr int64_t kChunk = 1 << 18;
 NativeMemory& MemoryOf(JavaThread& thread) { return thread.vm().Part<NativeMemory>(); }
 
 int64_t Allocate(JavaThread& thread, Handle /*self*/, int64_t bytes) {
+  MakeRoom(thread, bytes);
   return std::bit_cast<int64_t>(MemoryOf(thread).Allocate(bytes));
 }
 
 int64_t Reallocate(JavaThread& thread, Handle /*self*/, int64_t address, int64_t bytes) {
+  MakeRoom(thread, bytes);
   return std::bit_cast<int64_t>(MemoryOf(thread).Reallocate(std::bit_cast<void*>(address), bytes));
 }
 

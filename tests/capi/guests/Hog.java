@@ -26,6 +26,30 @@ public class Hog {
 
     static int allocate(int mib) { return new byte[mib << 20].length >> 20; }
 
+    static int recurse(int depth) { return depth == 0 ? 0 : 1 + recurse(depth - 1); }
+
+    static int allocateDirect(int mib) { return ByteBuffer.allocateDirect(mib << 20).capacity() >> 20; }
+
+    static void loadAndKeep(int count) throws Exception {
+        byte[] bytes = Hog.class.getResourceAsStream("Hog$Passing.class").readAllBytes();
+        for (int i = 0; i < count; i++) KEPT.add(new ClassLoader(null) {{ defineClass(null, bytes, 0, bytes.length); }});
+    }
+
+    /** Loads classes of the library, and translates their methods. */
+    static int format() { return String.format("%tY %,.2f", 0L, 1e6).length(); }
+
+    /** Returns once a finalizer has run. */
+    static void awaitFinalizer() throws InterruptedException {
+        java.util.concurrent.CountDownLatch finalized = new java.util.concurrent.CountDownLatch(1);
+        last = new Object() {
+            @SuppressWarnings("deprecation")
+            @Override protected void finalize() { finalized.countDown(); }
+        };
+        last = null;
+        System.gc();
+        finalized.await();
+    }
+
     static void drop() {
         chain = null;
         KEPT.clear();
