@@ -9,6 +9,9 @@ add_test_setup('default',
   is_default: true,
 )
 
+# What the C library keeps for reuse would hide a leak.
+no_libc_caches = {'GLIBC_TUNABLES': 'glibc.pthread.stack_cache_size=0:glibc.malloc.tcache_count=0'}
+
 test('layering', python, args: files('layering_test.py'))
 
 subdir('gc')
@@ -21,6 +24,8 @@ subdir('verifier')
 subdir('fuzz')
 subdir('hostile')
 subdir('capi')
+subdir('faults')
+subdir('soak')
 subdir('hosts')
 subdir('docs')
 subdir('permissions')
