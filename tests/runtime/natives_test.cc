@@ -79,6 +79,14 @@ constexpr std::string_view kOutOfScope[] = {
 
 };
 
+// Updates of 17 have added or removed these, and Debian 12 offers more than one update.
+constexpr std::string_view kInSomeUpdates[] = {
+    "java/io/Console.istty()Z",
+    "java/io/Console.ttyStatus()I",
+    "sun/management/ThreadImpl.getTotalThreadAllocatedMemory()J",
+    "sun/nio/ch/NativeThread.supportPendingSignals0()Z",
+};
+
 std::set<std::string> Entries() {
   std::set<std::string> entries;
   std::set<std::pair<std::string, bool>> seen;
@@ -120,8 +128,7 @@ TEST(Natives, EveryEntryNamesAMethod) {
     if (Library().ModuleOfPackage(type.substr(0, type.rfind('/'))).empty()) continue;
     bool found = false;
     ForEachMethod(type, BytesOf(type), [&](auto name, bool) { found |= name() == entry; });
-    // Only earlier updates of 17 have this one.
-    EXPECT_TRUE(found || entry == "java/io/Console.istty()Z") << entry;
+    EXPECT_TRUE(found || std::ranges::count(kInSomeUpdates, entry) != 0) << entry;
   }
 }
 
