@@ -42,7 +42,9 @@ class Interpreter final : public Engine {
   explicit Interpreter(Vm& vm)
       : exit_(HandlersFor(vm.options().heap.collector)[static_cast<size_t>(Op::kExit)]) {}
 
-  Slot Invoke(JavaThread& thread, Method& method, std::span<const Slot> arguments) override {
+  // AddressSanitizer would move `caller` off the C stack, where it places this call in a trace.
+  [[gnu::no_sanitize_address]] Slot Invoke(JavaThread& thread, Method& method,
+                                           std::span<const Slot> arguments) override {
     if (!thread.stack().HasRoomToRecurse()) [[unlikely]] {
       ThrowStackOverflow(thread);
       return {};
