@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "gc/heap.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
 #include "runtime/vm.h"
@@ -48,12 +49,13 @@ bool Rebuild(JavaThread& thread, StringTable& table) {
   return true;
 }
 
-Object* FindOrAdd(JavaThread& thread, Object* string) {
+Object* FindOrAdd(JavaThread& thread, Object* string, bool after_collection) {
   StringChars chars = CharsOf(thread, string);
   uint32_t hash = HashText(BytesOf(chars), chars.coder);
   std::lock_guard lock(thread.vm().metadata_mutex());
   StringTable& table = thread.universe().strings;
-  if (4 * table.count >= 3 * table.entries.size() && !Rebuild(thread, table)) return nullptr;
+  bool is_full = 4 * table.count >= 3 * table.entries.size();
+  if ((is_full || after_collection) && !Rebuild(thread, table) && is_full) return nullptr;
   for (uint32_t i = hash;; ++i) {
     Entry& entry = table.entries[i & (table.entries.size() - 1)];
     if (entry.string == 0) {
@@ -71,7 +73,11 @@ Object* FindOrAdd(JavaThread& thread, Object* string) {
 }  // namespace
 
 Object* Intern(JavaThread& thread, Object* string) {
-  Object* interned = FindOrAdd(thread, string);
+  if (Object* interned = FindOrAdd(thread, string, false)) return interned;
+  // Dead strings keep their entries and roots until a collection has found them.
+  Local kept(thread, string);
+  thread.heap->Collect(thread, "Metadata GC Threshold");
+  Object* interned = FindOrAdd(thread, *kept, true);
   if (interned == nullptr) return ThrowOutOfMemory(thread, "String table");
   return interned;
 }

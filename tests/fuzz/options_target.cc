@@ -19,7 +19,8 @@
 namespace gangway::fuzz {
 namespace {
 
-constexpr const char* kScratchFile = SEEDS ".scratch";
+constexpr const char* kScratchFolder = SMALL_JAR ".classes";
+constexpr const char* kScratchFile = SMALL_JAR ".classes/scratch";
 
 void WriteScratch(std::string_view text) {
   WriteFile(kScratchFile, {reinterpret_cast<const uint8_t*>(text.data()), text.size()});
@@ -33,18 +34,19 @@ bool Settle(gw_error* error) {
   return accepted;
 }
 
-gw_vm* SharedVm() {
-  static const std::shared_ptr<gw_vm> vm = [] {
-    WriteScratch("");
-    gw_config* config = gw_config_new();
-    gw_config_allow_path(config, kScratchFile, GW_READ_ONLY);
-    gw_config_add_option(config, "-Xmx32m");
-    gw_vm* made = nullptr;
-    Must(gw_vm_new(config, &made));
-    gw_config_free(config);
-    return std::shared_ptr<gw_vm>(made, gw_vm_free);
-  }();
-  return vm.get();
+// Replaced now and then, since a class loader remembers each name that it was asked for.
+gw_vm* NextVm() {
+  constexpr int kInputsPerVm = 500;
+  static std::shared_ptr<gw_vm> vm;
+  static int inputs = 0;
+  if (inputs++ % kInputsPerVm != 0) return vm.get();
+  gw_config* config = gw_config_new();
+  gw_config_allow_path(config, kScratchFolder, GW_READ_ONLY);
+  gw_vm* made = nullptr;
+  Must(gw_vm_new(config, &made));
+  gw_config_free(config);
+  vm.reset(made, gw_vm_free);
+  return made;
 }
 
 // An argument file names no other, so only a class path's wildcard could lead elsewhere.
@@ -62,7 +64,8 @@ bool TryArgumentFile(std::string_view text) {
 // One option a line. A VM is then started with the sizes and counts that they set.
 bool TryConfig(std::string_view text) {
   gw_config parsed;
-  for (std::string option : std::vector<std::string>(absl::StrSplit(std::string(text), '\n')))
+  for (const std::string& option :
+       std::vector<std::string>(absl::StrSplit(std::string(text), '\n')))
     gw_config_add_option(&parsed, option.c_str());
   parsed.options.class_path.clear();
   Options options;
@@ -84,16 +87,16 @@ bool TryDeclaration(std::string_view text) {
   const size_t line_end = std::min(text.find('\n'), text.size());
   const std::string type(text.substr(0, line_end));
   const std::string declaration(text.substr(line_end));
+  gw_vm* vm = NextVm();
   gw_method method;
   gw_field field;
   gw_local array;
   gw_scope scope;
-  Must(gw_scope_open(SharedVm(), &scope));
-  Settle(gw_array_new(SharedVm(), type.c_str(), 0, &array));
-  const bool found =
-      Settle(gw_find_method(SharedVm(), type.c_str(), declaration.c_str(), &method)) ||
-      Settle(gw_find_field(SharedVm(), type.c_str(), declaration.c_str(), &field));
-  Must(gw_scope_close(SharedVm(), scope));
+  Must(gw_scope_open(vm, &scope));
+  Settle(gw_array_new(vm, type.c_str(), 0, &array));
+  const bool found = Settle(gw_find_method(vm, type.c_str(), declaration.c_str(), &method)) ||
+                     Settle(gw_find_field(vm, type.c_str(), declaration.c_str(), &field));
+  Must(gw_scope_close(vm, scope));
   return found;
 }
 
@@ -103,7 +106,7 @@ bool TryManifest(std::string_view text) {
 }
 
 bool TryJar(std::string_view text) {
-  gw_vm* vm = SharedVm();
+  gw_vm* vm = NextVm();
   WriteScratch(text);
   bool read = false;
   Must(Enter(vm, [&](HostContext& context) -> gw_error* {

@@ -65,7 +65,8 @@ def entries_of(kind: str, size: int) -> dict[str, Body]:
     if kind == "entries":
         return entry | dict.fromkeys((f"{i:x}" for i in range(size)), zeros)
     if kind == "longManifest":
-        return entry | {MANIFEST: repeated(b"A: b\n", (b" " + b"c" * 62 + b"\n") * (MIB // 64), size)}
+        lines = (b" " + b"c" * 62 + b"\n") * (MIB // 64)
+        return entry | {MANIFEST: repeated(b"A: b\n", lines, size)}
     if kind == "attributes":
         return entry | {MANIFEST: repeated("".join(f"{i:x}: \n" for i in range(size)).encode())}
     assert kind == "references"

@@ -69,7 +69,7 @@ SHAPES = {
     "stackMaps-16000": OK,
     "deepStack-3000": OK,
     "deepStack-30000": "VerifyError: .*too complex to translate",
-    "deepStackAtCases-2000": f"{OK}|OutOfMemoryError: .*under the memory limit|no room to translate",
+    "deepStackAtCases-2000": f"{OK}|OutOfMemoryError: .*(to verify|to translate)",
     "deepStackAtCases-12000": "VerifyError: .*too complex|OutOfMemoryError: .*to verify",
     "wideFrames-2000": OK,
     "wideFrames-16000": "VerifyError: .*too many slots|OutOfMemoryError: .*no room to translate",
@@ -206,6 +206,10 @@ class Quick(Base):
 
     def test_floods(self) -> None:
         self.flood(COLLECTORS[0], 1)
+
+    def test_dead_strings_leave_a_table_that_no_cycle_has_swept(self) -> None:
+        self.embed(OK, GUESTS, "Floods", "droppedStrings", DROPPED["droppedStrings"],
+                   collector=COLLECTORS[2], limit=LIMIT_MIB // 2)
 
     def test_copies_outside_the_heap(self) -> None:
         self.embed("OutOfMemoryError: .*read a class file", GUESTS, "Floods", "hugeClassFile", 1)
