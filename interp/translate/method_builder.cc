@@ -257,6 +257,7 @@ void MethodBuilder::BuildFrom(uint32_t bci) {
 }
 
 void MethodBuilder::CheckSize() {
+  if (!translation_.refusal.empty()) return;
   translation_.next_size_check = graph_.work + kWorkPerSizeCheck;
   // A growing vector is there twice, and the optimiser copies the nodes once more.
   constexpr size_t kBytesPerBlock = sizeof(Block) + 128;

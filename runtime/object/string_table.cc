@@ -6,6 +6,7 @@
 #include "gc/heap.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
+#include "runtime/room.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -25,20 +26,31 @@ void Place(std::span<Entry> entries, Entry entry) {
   entries[i] = entry;
 }
 
+bool IsAlive(JavaThread& thread, Entry entry) {
+  return entry.string != 0 && !IsRootCleared(thread, entry.string);
+}
+
+size_t NextCapacity(JavaThread& thread, const StringTable& table) {
+  size_t alive =
+      std::ranges::count_if(table.entries, [&](Entry entry) { return IsAlive(thread, entry); });
+  return std::bit_ceil(std::max(3 * alive, kSmallestTable));
+}
+
+size_t BytesOfNextTable(JavaThread& thread) {
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  return NextCapacity(thread, thread.universe().strings) * sizeof(Entry);
+}
+
 bool Rebuild(JavaThread& thread, StringTable& table) {
   std::span<Entry> old = table.entries.get();
-  auto is_alive = [&](Entry entry) {
-    return entry.string != 0 && !IsRootCleared(thread, entry.string);
-  };
-  size_t capacity =
-      std::bit_ceil(std::max<size_t>(3 * std::ranges::count_if(old, is_alive), kSmallestTable));
+  size_t capacity = NextCapacity(thread, table);
   Metaspace& space = thread.vm().metaspace();
   auto* entries = static_cast<Entry*>(space.AllocateBlock(capacity * sizeof(Entry)));
   if (entries == nullptr) return false;
   table.entries = std::span(entries, capacity);
   table.count = 0;
   for (Entry entry : old) {
-    if (is_alive(entry)) {
+    if (IsAlive(thread, entry)) {
       Place(table.entries.get(), entry);
       ++table.count;
     } else if (entry.string != 0) {
@@ -77,6 +89,7 @@ Object* Intern(JavaThread& thread, Object* string) {
   // Dead strings keep their entries and roots until a collection has found them.
   Local kept(thread, string);
   thread.heap->Collect(thread, "Metadata GC Threshold");
+  MakeRoom(thread, BytesOfNextTable(thread));
   Object* interned = FindOrAdd(thread, *kept, true);
   if (interned == nullptr) return ThrowOutOfMemory(thread, "String table");
   return interned;

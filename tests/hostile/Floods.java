@@ -76,7 +76,7 @@ public class Floods {
         Error[] failure = {null};
         start(() -> {
             try {
-                nest(300, self);
+                nest(100, self);
             } catch (Error error) {
                 failure[0] = error;
                 self.interrupt();

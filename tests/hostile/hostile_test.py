@@ -29,6 +29,9 @@ ALLOWANCE_MIB = 4
 CPU_SECONDS = 120
 ENDLESS = 2**31 - 1
 
+# Meson sets this, and malloc then touches memory that its caller never would.
+os.environ.pop("MALLOC_PERTURB_", None)
+
 OK = "^ok"
 NO_MEMORY = "OutOfMemoryError"
 TOO_DEEP = "StackOverflowError"
@@ -177,7 +180,7 @@ class Base(unittest.TestCase):
         self.embed("OutOfMemoryError: .*thread", GUESTS, "Floods", "threads", ENDLESS,
                    collector=collector)
         self.embed(f"{TOO_DEEP}|{NO_MEMORY}", GUESTS, "Floods", "deepThreads", ENDLESS,
-                   collector=collector, limit=LIMIT_MIB // 2)
+                   collector=collector, limit=LIMIT_MIB // 4)
         for name in KEPT:
             self.embed(NO_MEMORY, GUESTS, "Floods", name, ENDLESS, collector=collector,
                        limit=LIMIT_MIB // 2 * times)
