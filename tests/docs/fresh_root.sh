@@ -44,6 +44,7 @@ run_commands() {
     $(awk '/^```/ { inside = /sh$/; next } inside' "$root$checkout/README.md")
     ./dev build
     ./dev package
+    git init -q  # The linter asks git for the list of files.
     ./dev lint dev runtime/text.cc runtime/diagnostics/page tools/lint"
 }
 
