@@ -126,13 +126,23 @@ TEST(G1Test, AReclaimedHumongousObjectOnTheMarkStackIsNotScanned) {
   EXPECT_EQ(vm.events().back().live_bytes, 0);
 }
 
+// Ends a held cycle in a critical section, which the caller leaves. Otherwise, on a slow machine,
+// the heap would take itself for idle and collect the candidates before the test could use them.
+void FinishCycleKeepingCandidates(FakeVm& vm, FakeThread& thread) {
+  ASSERT_TRUE(vm.heap().EnterCritical(thread));
+  thread.FinishCycle();
+  ASSERT_TRUE(G1(vm).policy().has_candidates());
+}
+
 TEST(G1Test, MixedPausesCompactSparseOldRegions) {
   constexpr int32_t kNodes = 200000;
   FakeVm vm(CheckedConfig(32 * kMiB));
   FakeThread thread(vm);
   Object*& table = NewSparseTable(thread, kNodes);
-  thread.RunCycle();
+  thread.StartCycleAndHoldAt("Cleanup");
+  FinishCycleKeepingCandidates(vm, thread);
   const size_t before = vm.heap().Usage().used;
+  vm.heap().ExitCritical(thread);
   while (G1(vm).policy().has_candidates()) thread.Collect(kMinor);
   EXPECT_LT(vm.heap().Usage().used, before * 6 / 10);
   EXPECT_GT(vm.Count("Mixed"), 0);
@@ -156,10 +166,12 @@ TEST(G1Test, RefinementBesideStoresLosesNoCard) {
   FakeThread thread(vm);
   Object*& holders = thread.Root(thread.NewArray(4096 * 64));
   Object*& table = NewSparseTable(thread, 200000);
-  thread.RunCycle();
+  thread.StartCycleAndHoldAt("Cleanup");
+  FinishCycleKeepingCandidates(vm, thread);
   for (size_t round = 0; round < 64 || G1(vm).refinement().cards_by_thread() == 0; ++round) {
     DirtyEachCard(thread, holders, table, round);
   }
+  vm.heap().ExitCritical(thread);
   thread.Collect(kMinor);
 }
 
@@ -175,7 +187,7 @@ TEST(G1Test, MutatorsRefineWhenTheThreadIsBehindAndFreedRegionsLeaveNoCard) {
   // As if it had been written just before it died.
   CardTable& cards = G1(vm).cards();
   cards.DirtyYoung(cards.IndexOf(dead), thread.young_card_buffer);
-  thread.FinishCycle();
+  FinishCycleKeepingCandidates(vm, thread);
   EXPECT_EQ(cards.queued(), 0);
 
   vm.heap().breakpoints().RunTo("Refine");
@@ -186,6 +198,7 @@ TEST(G1Test, MutatorsRefineWhenTheThreadIsBehindAndFreedRegionsLeaveNoCard) {
   DirtyEachCard(thread, doomed, table, 1);
   EXPECT_GT(G1(vm).refinement().cards_by_mutators(), 0);
   EXPECT_EQ(G1(vm).refinement().cards_by_thread(), 0);
+  vm.heap().ExitCritical(thread);
   thread.Collect(kMinor);
 }
 
