@@ -22,10 +22,10 @@ class ConstraintTable : public VmPart {
   static constexpr PartId kId = PartId::kConstraints;
   explicit ConstraintTable(Vm& vm) : account_(vm.memory()) {}
 
-  // Whether the memory limit leaves room for this loader's constraint, which then exists.
+  // Whether there is room for this loader's constraint, which then exists.
   bool Prepare(LoaderData& loader, std::string_view name) {
     if (Find(loader, name) != nullptr) return true;
-    if (!account_.TryCharge(BytesOfEntry(name))) return false;
+    if (bytes_ > Metaspace::kZoneBytes || !account_.TryCharge(BytesOfEntry(name))) return false;
     AddGroup(loader, name);
     return true;
   }
@@ -60,6 +60,7 @@ class ConstraintTable : public VmPart {
     if (node.empty()) return;
     for (const auto& [name, group] : node.mapped()) {
       account_.Release(BytesOfEntry(name));
+      bytes_ -= BytesOfEntry(name);
       group->loaders.erase(&loader);
       if (group->type != nullptr && group->type->loader == &loader) group->type = nullptr;
     }
@@ -91,6 +92,7 @@ class ConstraintTable : public VmPart {
   }
 
   void AddGroup(LoaderData& loader, std::string_view name) {
+    bytes_ += BytesOfEntry(name);
     auto group = std::make_shared<Group>(Group{std::string(name), nullptr, {&loader}});
     groups_[&loader].emplace(group->name, group);
     if (Class* type = loader.classes.Find(name)) Admit(loader, *type);
@@ -100,6 +102,7 @@ class ConstraintTable : public VmPart {
   static size_t BytesOfEntry(std::string_view name) { return 256 + name.size(); }
 
   gc::MemoryAccount& account_;
+  size_t bytes_ = 0;
 
   // The keys point into their groups.
   absl::flat_hash_map<LoaderData*, absl::flat_hash_map<std::string_view, std::shared_ptr<Group>>>
@@ -141,7 +144,7 @@ std::optional<Refusal> TieDescriptor(Vm& vm, std::string_view descriptor, Loader
 bool ThrowRefusal(JavaThread& thread, std::string_view action, const Class& a, const Class& b,
                   Refusal refusal) {
   if (refusal.name.empty())
-    return ThrowOutOfMemory(thread, "No room under the memory limit for a loader constraint");
+    return ThrowOutOfMemory(thread, "No room for another loader constraint");
   return Throw(thread, kLinkageError,
                Cat("loader constraint violation: when ", action, ", the class loader ",
                    DescribeLoader(thread, *a.loader), " of ", a.JavaName(),

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "runtime/calls.h"
+#include "runtime/natives/io/file_table.h"
+#include "runtime/natives/io/system_calls.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
 #include "runtime/options.h"
@@ -20,6 +22,15 @@ constexpr int64_t kLargestStack = int64_t{1} << 30;
 
 std::string NameOf(JavaThread& thread, Object* object) {
   return ToUtf8(thread, GetField<Object*>(thread, object, "name"));
+}
+
+// Needs no room in the heap, for lack of which the handler has most likely failed.
+void ReportFailedHandler(JavaThread& thread, Handle object) {
+  std::string line = Cat("\nException: ", thread.ClassOf(thread.TakeException()).JavaName(),
+                         " thrown from the UncaughtExceptionHandler in thread \"",
+                         NameOf(thread, *object), "\"\n");
+  if (auto stream = thread.vm().Part<FileTable>().Find(FileTable::kError))
+    WriteFully(thread, *stream, line);
 }
 
 void PostThreadEvent(JavaThread& thread, VmEvent event) {
@@ -121,6 +132,8 @@ void FinishThread(JavaThread& thread) {
   if (uncaught)
     Call(thread, type.FindMethod("dispatchUncaughtException", "(Ljava/lang/Throwable;)V"), object,
          uncaught);
+  if (thread.has_exception() && thread.termination() == Termination::kNone)
+    ReportFailedHandler(thread, object);
   thread.exception = nullptr;
   Call(thread, type.FindMethod("exit", "()V"), object);
   thread.exception = nullptr;

@@ -212,6 +212,9 @@ class Quick(Base):
     def test_floods(self) -> None:
         self.flood(COLLECTORS[0], 1)
 
+    def test_full_heap_is_reported_though_no_handler_can_run(self) -> None:
+        self.launch(NO_MEMORY, GUESTS, "-Xmx8m", "Floods", "arrayClasses", ENDLESS)
+
     def test_dead_strings_leave_a_table_that_no_cycle_has_swept(self) -> None:
         self.embed(OK, GUESTS, "Floods", "droppedStrings", DROPPED["droppedStrings"],
                    collector=COLLECTORS[2], limit=LIMIT_MIB // 2)
@@ -237,8 +240,8 @@ class Long(Base):
                 self.embed(pattern, self.folder / f"{name}.jar", "Main", collector=collector)
 
     def test_launcher_floods(self) -> None:
-        """Beside the heap, metadata may take 512 MiB."""
-        for name in KEPT:
+        """Beside the heap, metadata may take 512 MiB. Nothing limits zlib streams."""
+        for name in (name for name in KEPT if name != "inflaters"):
             self.launch(NO_MEMORY, GUESTS, "Floods", name, ENDLESS, most_mebibytes=700)
         for name, count in DROPPED.items():
             self.launch(OK, GUESTS, "Floods", name, 10 * count)
