@@ -168,7 +168,8 @@ void Compactor::Settle(const Chain& chain) {
       regions_.Free(region);
       continue;
     }
-    char* high_water_mark = std::exchange(region.top, chain.new_tops[i]);
+    char* high_water_mark = region.top;
+    StoreRelaxed(&region.top, chain.new_tops[i]);
     region.kind = RegionKind::kOld;
     region.zeroed = false;
     regions_.mangler().MangleUnused(region, high_water_mark);

@@ -108,7 +108,9 @@ bool RegionTable::Commit(std::span<Region> regions) {
   for (Region& region : regions) {
     if (region.committed) continue;
     region.index = static_cast<uint32_t>(&region - regions_);
-    region.bottom = region.top = base() + (size_t{region.index} << shift_);
+    // Heap::Usage, on any thread, may still be reading the bounds of a region that it saw in use.
+    if (region.bottom == nullptr) region.bottom = base() + (size_t{region.index} << shift_);
+    StoreRelaxed(&region.top, region.bottom);
     StoreRelaxed(&region.tams, region.bottom);
     region.end = region.bottom + region_bytes();
     region.committed = region.zeroed = true;
@@ -173,7 +175,7 @@ Region* RegionTable::TakeRun(size_t bytes) {
   for (Region& region : run) {
     Claim(region, RegionKind::kClaimed);
     region.head = static_cast<uint32_t>(start);
-    region.top = std::min(region.end, run.front().bottom + bytes);
+    StoreRelaxed(&region.top, std::min(region.end, run.front().bottom + bytes));
   }
   return run.data();
 }
@@ -193,7 +195,8 @@ std::span<Region> RegionTable::RunOf(const Region& head) const {
 void RegionTable::Free(Region& region) {
   std::lock_guard lock(mutex_);
   char* high_water_mark = region.top;
-  region.top = region.tams = region.bottom;
+  StoreRelaxed(&region.top, region.bottom);
+  region.tams = region.bottom;
   region.kind = RegionKind::kFree;
   region.zeroed = false;
   region.marked_bytes = 0;
