@@ -48,6 +48,7 @@ SetupError ShenandoahHeap::Initialize() {
 
 void ShenandoahHeap::Run(Cycle& cycle) {
   log().Info("Trigger: %s", cycle.event().cause);
+  // Whoever asks for a full collection holds a GcLocker::Claim.
   const bool full = cycle.effort() >= Effort::kThorough;
   if (full) {
     cycle.FinishInPause("Full", "");
