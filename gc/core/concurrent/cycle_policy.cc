@@ -26,7 +26,10 @@ size_t CyclePolicy::TargetBytes() const {
 
 bool CyclePolicy::IsAllButFull() const {
   constexpr size_t kFraction = 50;
-  return FreeBytes() <= UsedBytes() / kFraction;
+  // Metadata may have pressed the heap so small that a free region looks like plenty.
+  const MemoryAccount& account = heap_.account();
+  return FreeBytes() <= UsedBytes() / kFraction ||
+         std::max(FreeBytes(), account.headroom()) <= account.committed() / kFraction;
 }
 
 bool CyclePolicy::ShouldClearSoft() const {
