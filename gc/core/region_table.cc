@@ -100,11 +100,14 @@ size_t RegionTable::AvailableCount() const {
 bool RegionTable::Commit(std::span<Region> regions) {
   const auto count = static_cast<size_t>(std::ranges::count(regions, false, &Region::committed));
   if (count == 0) return true;
-  if (!account_.TryCharge(count * ChargePerRegion() + kScratchBytes)) return false;
+  if (!account_.TryCharge(count * ChargePerRegion() + kScratchBytes)) {
+    AdviseHugePages(MADV_NOHUGEPAGE);
+    return false;
+  }
   account_.Release(kScratchBytes);
   committed_count_ += count;
   const auto end = static_cast<size_t>(regions.data() - regions_) + regions.size();
-  if (end > first_huge_) AllowHugePages();
+  if (end > first_huge_) AdviseHugePages(MADV_HUGEPAGE);
   for (Region& region : regions) {
     if (region.committed) continue;
     region.index = static_cast<uint32_t>(&region - regions_);
@@ -121,12 +124,15 @@ bool RegionTable::Commit(std::span<Region> regions) {
   return true;
 }
 
-// A huge page may reach past what is charged, which only a large heap can afford.
-void RegionTable::AllowHugePages() {
-  if (huge_pages_ || std::min(max_bytes(), account_.limit()) < kMinHugePagedHeap) return;
-  huge_pages_ = true;
-  madvise(base() + (first_huge_ << shift_), (reserved_count_ - first_huge_) << shift_,
-          MADV_HUGEPAGE);
+// A huge page may reach past what is charged, which only a large heap can afford, and none that
+// has met the memory limit: the kernel would fill in the regions that it has had to do without.
+void RegionTable::AdviseHugePages(int advice) {
+  if (advice == huge_page_advice_ || huge_page_advice_ == MADV_NOHUGEPAGE) return;
+  if (advice == MADV_HUGEPAGE && std::min(max_bytes(), account_.limit()) < kMinHugePagedHeap)
+    return;
+  huge_page_advice_ = advice;
+  const size_t first = std::min(first_huge_, reserved_count_);
+  madvise(base() + (first << shift_), (reserved_count_ - first) << shift_, advice);
 }
 
 std::span<Region> RegionTable::CommitMore() {
@@ -234,8 +240,10 @@ void RegionTable::Uncommit(std::span<Region> regions) {
 
 void RegionTable::UncommitFor(size_t headroom) {
   std::lock_guard lock(mutex_);
-  while (!ready_.empty() && account_.headroom() < headroom)
+  while (!ready_.empty() && account_.headroom() < headroom) {
+    AdviseHugePages(MADV_NOHUGEPAGE);
     Uncommit({regions_ + *ready_.rbegin(), 1});
+  }
 }
 
 bool RegionTable::UncommitOne(size_t keep_bytes) {

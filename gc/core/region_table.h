@@ -126,7 +126,7 @@ class RegionTable {
   std::span<Region> CommitMore();
   void Uncommit(std::span<Region> regions);
   void Claim(Region& region, RegionKind kind);
-  void AllowHugePages();
+  void AdviseHugePages(int advice);
 
   MemoryAccount& account_;
   const SpaceMangler mangler_;
@@ -141,7 +141,7 @@ class RegionTable {
   std::vector<SideTable> tables_;
 
   std::mutex mutex_;
-  bool huge_pages_ = false;
+  int huge_page_advice_ = 0;
   // Committed and free.
   std::set<uint32_t> ready_;
   // Every region below this is committed.

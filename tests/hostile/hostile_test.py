@@ -25,8 +25,6 @@ COLLECTORS = ["-XX:+UseG1GC", "-XX:+UseShenandoahGC", "-XX:+UseZGC"]
 LIMIT_MIB = 64
 # For what the limit leaves out: the C library's own memory, and small jobs' scratch.
 ALLOWANCE_MIB = 4
-# A collection's lists are counted but never refused, so they pass a limit that live objects fill.
-COLLECTION_SHARE = 0.25
 # Only a hang or a runaway takes this long.
 CPU_SECONDS = 120
 ENDLESS = 2**31 - 1
@@ -163,13 +161,13 @@ class Base(unittest.TestCase):
             self.assertLessEqual(outcome.mebibytes, most_mebibytes)
 
     def embed(self, pattern: str, *words: object, collector: str = COLLECTORS[0],
-              limit: int = LIMIT_MIB, excess: float = 0) -> Outcome:
+              limit: int = LIMIT_MIB) -> Outcome:
         status, outcome = run(BUILD / "tests/hostile/hostile_host", collector, str(limit),
                               *map(str, words))
         growth = re.search(r"^grew (-?\d+)$", outcome.text, re.MULTILINE)
         outcome = Outcome(outcome.text if status == 0 else f"status {status}",
                           int(growth[1]) if growth else 0, outcome.cpu_seconds)
-        self.check(collector, words, outcome, pattern, int(limit * (1 + excess)) + ALLOWANCE_MIB)
+        self.check(collector, words, outcome, pattern, limit + ALLOWANCE_MIB)
         return outcome
 
     def launch(self, pattern: str, *words: object, most_mebibytes: int = 4 * LIMIT_MIB) -> None:
@@ -185,7 +183,7 @@ class Base(unittest.TestCase):
                    collector=collector, limit=LIMIT_MIB // 4)
         for name in KEPT:
             self.embed(NO_MEMORY, GUESTS, "Floods", name, ENDLESS, collector=collector,
-                       limit=LIMIT_MIB // 2 * times, excess=COLLECTION_SHARE)
+                       limit=LIMIT_MIB // 2 * times)
         for name, count in DROPPED.items():
             self.embed(OK, GUESTS, "Floods", name, count * times, collector=collector,
                        limit=LIMIT_MIB // 2)
