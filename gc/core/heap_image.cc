@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include <cerrno>
 #include <cstring>
 #include <unordered_map>
 
@@ -129,10 +130,12 @@ SetupError MapImage(CollectedHeap& heap, std::span<const uint8_t>& block_offsets
   // Reading a mapping past the end of its file would raise a signal.
   struct stat file;
   if (image.size < kFirstObjectOffset || fstat(image.descriptor, &file) != 0 ||
-      static_cast<size_t>(file.st_size) < image.offset + image.size ||
-      mmap(base, image.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, image.descriptor,
-           static_cast<off_t>(image.offset)) == MAP_FAILED) {
+      static_cast<size_t>(file.st_size) < image.offset + image.size) {
     return SetupError::kBadImage;
+  }
+  if (mmap(base, image.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, image.descriptor,
+           static_cast<off_t>(image.offset)) == MAP_FAILED) {
+    return errno == ENOMEM ? SetupError::kNoAddressSpace : SetupError::kBadImage;
   }
   const auto& header = *reinterpret_cast<const ImageHeader*>(base + kArrayDataOffset);
   if (header.magic != kMagic || header.reference_size != ReferenceSize(heap.config().collector) ||

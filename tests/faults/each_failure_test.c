@@ -11,7 +11,7 @@
 #include "../capi/harness.h"
 #include "injector.h"
 
-enum { SAMPLE = 6, FEW = 500, PATIENCE_SECONDS = 60 };
+enum { SAMPLE = 8, FEW = 500, PATIENCE_SECONDS = 60 };
 
 #define TRY(call)                \
   do {                           \

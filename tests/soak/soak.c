@@ -162,7 +162,8 @@ int main(int argc, char** argv) {
   }
   setvbuf(stdout, NULL, _IOLBF, 0);
   printf("seed %lu\n", seed);
-  mallopt(M_ARENA_MAX, 8);  // Or their mappings would depend on the machine.
+  mallopt(M_ARENA_MAX, 8);               // Or their mappings would depend on the machine.
+  mallopt(M_TRIM_THRESHOLD, 128 << 10);  // Or it rises, and they keep free megabytes at their ends.
   pthread_detach(spawn(watch, NULL));
   long before[MEASURES] = {0}, after[MEASURES] = {0};
   measure(before);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -72,14 +73,19 @@ void AddUser(Properties& properties) {
   passwd entry{};
   passwd* user = nullptr;
   // The C library's name services crash if malloc fails as they start, so they come second.
-  if (FILE* file = std::fopen("/etc/passwd", "re")) {
+  FILE* file = std::fopen("/etc/passwd", "re");
+  if (file == nullptr && errno == ENOMEM) {
+    gc::malloc_has_failed = true;
+    file = std::fopen("/etc/passwd", "re");
+  }
+  if (file != nullptr) {
     const uid_t id = getuid();
     while (fgetpwent_r(file, &entry, buffer.data(), buffer.size(), &user) == 0 &&
            user->pw_uid != id) {
     }
     std::fclose(file);
   }
-  if (user == nullptr && gc::SystemHas(gc::kLargeAllocationBytes))
+  if (user == nullptr && !gc::IsSystemShort())
     getpwuid_r(getuid(), &entry, buffer.data(), buffer.size(), &user);
   properties.emplace_back("user.name", user != nullptr ? user->pw_name : "?");
   properties.emplace_back("user.home", user != nullptr ? user->pw_dir : "?");
