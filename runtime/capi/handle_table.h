@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "gc/system_memory.h"
@@ -33,20 +34,15 @@ class HandleIds {
 template <typename T>
 class HandleTable {
  public:
-  bool is_full() const { return free_.empty() && entries_.size() == HandleIds::kCapacity; }
+  bool is_full() const { return first_free_ == kNone && entries_.size() == HandleIds::kCapacity; }
 
   // Null when the table is full, or out of memory.
   T* Add(uint64_t& id) {
-    if (free_.empty()) {
-      const size_t room = std::bit_ceil(entries_.size() + 1);
-      if (is_full() || !gc::TryReserve(entries_, room) || !gc::TryReserve(free_, room))
-        return nullptr;
-      free_.push_back(static_cast<uint32_t>(entries_.size()));
-      entries_.emplace_back();
-    }
-    Entry& entry = entries_[free_.back()];
-    id = entry.id = ids_.Next(free_.back());
-    free_.pop_back();
+    if (first_free_ == kNone && !Grow()) [[unlikely]]
+      return nullptr;
+    Entry& entry = entries_[first_free_];
+    id = entry.id = ids_.Next(first_free_);
+    first_free_ = entry.next_free;
     return &entry.value;
   }
 
@@ -59,8 +55,9 @@ class HandleTable {
   T* Remove(uint64_t id) {
     T* value = Find(id);
     if (value == nullptr) return nullptr;
-    free_.push_back(HandleIds::IndexOf(id));
-    entries_[free_.back()].id = 0;
+    Entry& entry = entries_[HandleIds::IndexOf(id)];
+    entry.id = 0;
+    entry.next_free = std::exchange(first_free_, HandleIds::IndexOf(id));
     return value;
   }
 
@@ -73,13 +70,23 @@ class HandleTable {
   }
 
  private:
+  static constexpr uint32_t kNone = UINT32_MAX;
+
   struct Entry {
     uint64_t id = 0;
+    uint32_t next_free = kNone;
     T value = {};
   };
 
+  [[gnu::noinline]] bool Grow() {
+    if (is_full() || !gc::TryReserve(entries_, std::bit_ceil(entries_.size() + 1))) return false;
+    first_free_ = static_cast<uint32_t>(entries_.size());
+    entries_.emplace_back();
+    return true;
+  }
+
   std::vector<Entry> entries_;
-  std::vector<uint32_t> free_;
+  uint32_t first_free_ = kNone;
   HandleIds ids_;
 };
 
