@@ -46,6 +46,7 @@ struct OpenFile {
   FILE* mounts = nullptr;
   std::atomic<bool> nonblocking{false};  // As the guest sees it.
   std::atomic<bool> closed{false};
+  std::atomic<bool> has_been_ready{false};
 };
 
 // Thread-safe. Failures are reported through errno.

@@ -38,13 +38,15 @@ ssize_t WriteWithoutSignal(int fd, std::span<const char> bytes) {
 }
 
 // The process's own streams cannot be made non-blocking, and a FIFO with no writer yet would
-// read as ended, so readiness is asked for first.
+// read as ended, so for those readiness is asked for first.
 int64_t TransferWhenReady(JavaThread& thread, OpenFile& file, int16_t event,
                           absl::FunctionRef<int64_t()> transfer) {
   while (true) {
     pollfd wanted{.fd = file.fd, .events = event};
     int64_t result = SystemCall(thread, [&]() -> int64_t {
+      if (file.has_been_ready) return transfer();
       int ready = poll(&wanted, 1, 0);
+      if (ready > 0 && !file.borrowed) file.has_been_ready = true;
       if (ready == 0) errno = EAGAIN;
       return ready > 0 ? transfer() : -1;
     });
