@@ -126,7 +126,7 @@ Evacuator::Evacuator(G1CollectedHeap& heap, uint32_t id, TaskQueue<Task>& queue,
 
 [[gnu::always_inline]] inline Field Evacuator::Evacuate(Field bits) {
   Object* object = Decode(bits);
-  uint64_t word = object->header().load(std::memory_order_relaxed);
+  uint64_t word = object->header().load(std::memory_order_acquire);
   if (IsForwarded(word)) return ForwardeeOf(word);
   if ((word & header::kSelfForwarded) != 0) [[unlikely]]
     return bits;
@@ -156,7 +156,7 @@ Evacuator::Evacuator(G1CollectedHeap& heap, uint32_t id, TaskQueue<Task>& queue,
   if (!shared_) {
     object->header().store(forwarded, std::memory_order_relaxed);
   } else if (!object->header().compare_exchange_strong(word, forwarded,
-                                                       std::memory_order_relaxed)) {
+                                                       std::memory_order_acq_rel)) {
     to_space_.Undo(destination, plabs_[static_cast<size_t>(destination)], copy, size);
     return IsForwarded(word) ? ForwardeeOf(word) : bits;
   }
@@ -190,7 +190,7 @@ Evacuator::Evacuator(G1CollectedHeap& heap, uint32_t id, TaskQueue<Task>& queue,
   copies_until_failure_ = heap_.config().stress_copy_failure_interval;
   Object* object = Decode(bits);
   if (!object->header().compare_exchange_strong(word, word | header::kSelfForwarded,
-                                                std::memory_order_relaxed)) {
+                                                std::memory_order_acquire)) {
     return IsForwarded(word) ? ForwardeeOf(word) : bits;
   }
   StoreRelaxed(&heap_.regions().Of(object).holds_failed_copies, true);

@@ -3,7 +3,9 @@
 // A task is a field that refers into the collection set, or a chunk of a copied
 // array; each field is visited once. The header of a copied object holds the
 // copy's narrow reference where the shape id was. It is read once for each
-// attempt, and whoever replaces that very word has won the right to copy.
+// attempt, and whoever replaces that very word has won the right to copy. The
+// winner releases it, since the others go on to read the state of the copy's region,
+// which may be newly taken. They never read the copy itself.
 #ifndef GANGWAY_GC_G1_EVACUATOR_H_
 #define GANGWAY_GC_G1_EVACUATOR_H_
 
