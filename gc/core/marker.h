@@ -137,7 +137,7 @@ class Marker final : public QueuedGangTask<MarkTask> {
     return live_bytes;
   }
 
-  ChargedVector<Object*> TakeDiscovered() { return references_.TakeDiscovered(); }
+  ReferenceProcessor<Field>& references() { return references_; }
 
   // Drops all that a marking holds, except its bits.
   void Abandon() {

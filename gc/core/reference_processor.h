@@ -1,22 +1,23 @@
 #ifndef GANGWAY_GC_CORE_REFERENCE_PROCESSOR_H_
 #define GANGWAY_GC_CORE_REFERENCE_PROCESSOR_H_
 
-#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
+#include <mutex>
 #include <vector>
 
-#include "gc/charged_vector.h"
+#include "gc/core/address_set.h"
 #include "gc/core/atomics.h"
 #include "gc/core/object_model.h"
 #include "gc/root_storage.h"
 #include "gc/shape.h"
+#include "gc/workgang/spin_lock.h"
 
 namespace gangway::gc {
 
 // Applies java.lang.ref's rules to the references that a trace has put aside.
-// They are listed off the heap, and listing one twice does no harm.
+// They are noted off the heap, and noting one twice does no harm.
 //
 // A Tracer has:
 //   Object* Load(Field*)
@@ -28,10 +29,12 @@ namespace gangway::gc {
 template <typename Field>
 class ReferenceProcessor {
  public:
-  using List = ChargedVector<Object*>;
-
   ReferenceProcessor(const ObjectModel& model, RootStorage& roots, MemoryAccount& account)
-      : model_(model), roots_(roots), account_(account), precleaned_(account) {}
+      : model_(model),
+        roots_(roots),
+        account_(account),
+        discovered_(account),
+        precleaned_(account) {}
 
   // Whether a trace should leave the referent alone, and call Discover.
   static bool IsWeak(Object* reference, const Shape& shape, bool clear_soft) {
@@ -48,24 +51,24 @@ class ReferenceProcessor {
   }
 
   void EnsureWorkers(uint32_t workers) {
-    while (discovered_.size() < workers) discovered_.emplace_back(account_);
+    if (batches_.size() < workers) batches_.resize(workers);
   }
   void Discover(uint32_t worker_id, Object* reference) {
-    discovered_[worker_id].push_back(reference);
+    Batch& batch = batches_[worker_id];
+    batch.references[batch.count++] = reference;
+    if (batch.count == batch.references.size()) Flush(batch);
   }
 
   // Beside the mutators, drops references whose referent has turned out to be
   // live, so that the pause has fewer. False if `should_stop` cut it short.
   template <typename Tracer, typename ShouldStop>
   bool Preclean(Tracer& tracer, ShouldStop should_stop) {
-    for (List& list : discovered_) {
-      for (; !list.empty(); list.pop_back()) {
-        if (should_stop()) return false;
-        Object* referent = tracer.Load(ReferentOf<Field>(list.back()));
-        if (referent != nullptr && tracer.Survivor(referent) == nullptr) {
-          precleaned_.push_back(list.back());
-        }
-      }
+    for (Batch& batch : batches_) Flush(batch);
+    while (!discovered_.empty()) {
+      if (should_stop()) return false;
+      Object* reference = discovered_.Take();
+      Object* referent = tracer.Load(ReferentOf<Field>(reference));
+      if (referent != nullptr && tracer.Survivor(referent) == nullptr) precleaned_.Add(reference);
     }
     return true;
   }
@@ -73,44 +76,53 @@ class ReferenceProcessor {
   // Clears and enqueues by falling strength. The strong trace must be complete.
   template <typename Tracer>
   void Process(Tracer& tracer) {
-    List phantoms(account_);
-    for (List batch = TakeDiscovered(); !batch.empty(); batch = TakeDiscovered()) {
-      List finalizable(account_);
-      for (size_t i = 0; i < batch.size(); ++i) {
-        __builtin_prefetch(batch[std::min(i + kLookahead, batch.size() - 1)], 1);
-        Object* reference = batch[i];
+    AddressSet<Object> phantoms(account_);
+    AddressSet<Object> finalizable(account_);
+    for (;;) {
+      TakeDiscovered([&](Object* reference) {
         const Shape& shape = model_.ShapeOf(reference);
         if (shape.strength == ReferenceStrength::kPhantom) {
-          phantoms.push_back(reference);
+          phantoms.Add(reference);
         } else if (shape.strength != ReferenceStrength::kFinal) {
           ClearIfDead(tracer, reference);
         } else if (IsWeak(reference, shape, false) && !FollowReferent(tracer, reference)) {
           tracer.Store(NextOf<Field>(reference), reference);
           Enqueue(tracer, reference);
-          finalizable.push_back(reference);
+          finalizable.Add(reference);
         }
-      }
+      });
       if (finalizable.empty()) break;
-      for (Object* reference : finalizable) tracer.KeepAlive(ReferentOf<Field>(reference));
+      while (Object* reference = finalizable.Take()) tracer.KeepAlive(ReferentOf<Field>(reference));
       tracer.Drain();
     }
-    for (Object* reference : phantoms) ClearIfDead(tracer, reference);
+    while (Object* reference = phantoms.Take()) ClearIfDead(tracer, reference);
   }
 
-  List TakeDiscovered() {
-    List all(account_);
-    all.swap(precleaned_);
-    for (List& list : discovered_) {
-      all.insert(all.end(), list.begin(), list.end());
-      Discard(list);
-    }
-    return all;
+  // While no worker is tracing.
+  template <typename Visit>
+  void TakeDiscovered(Visit visit) {
+    for (Batch& batch : batches_) Flush(batch);
+    while (Object* reference = precleaned_.Take()) visit(reference);
+    while (Object* reference = discovered_.Take()) visit(reference);
   }
 
-  void Abandon() { TakeDiscovered(); }
+  void Abandon() {
+    batches_.clear();
+    discovered_.Clear();
+    precleaned_.Clear();
+  }
 
  private:
-  static constexpr size_t kLookahead = 12;
+  // What one worker has found since it last took the lock.
+  struct Batch {
+    size_t count = 0;
+    std::array<Object*, 63> references;
+  };
+
+  void Flush(Batch& batch) {
+    std::lock_guard lock(lock_);
+    while (batch.count != 0) discovered_.Add(batch.references[--batch.count]);
+  }
 
   // Updates a referent that has moved. False if it is dead.
   template <typename Tracer>
@@ -140,8 +152,10 @@ class ReferenceProcessor {
   const ObjectModel model_;
   RootStorage& roots_;
   MemoryAccount& account_;
-  std::vector<List> discovered_;
-  List precleaned_;
+  std::vector<Batch> batches_;
+  SpinLock lock_;
+  AddressSet<Object> discovered_;
+  AddressSet<Object> precleaned_;
 };
 
 }  // namespace gangway::gc

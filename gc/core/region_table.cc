@@ -13,9 +13,10 @@ namespace {
 
 constexpr size_t kSmallPagedBytes = 2 * kMiB;
 constexpr size_t kMinHugePagedHeap = 32 * kMiB;
-// Growth stops this far below the VM's limit, so that a collection's queues and
-// stacks fit, and the runtime can still report the error.
-constexpr size_t kScratchBytes = 256 * kKiB;
+// Growth stops short of the VM's limit, by a fixed sum and a share of the heap, so that a
+// collection's queues and sets fit, and the runtime can still report the error.
+constexpr size_t kFixedScratchBytes = 256 * kKiB;
+constexpr size_t kHeapPerScratch = 32;
 
 bool IsFree(const Region& region) { return region.kind == RegionKind::kFree; }
 
@@ -89,10 +90,17 @@ std::span<Region> RegionTable::UnitOf(size_t index) const {
   return {regions_ + index / count * count, count};
 }
 
+size_t RegionTable::ScratchFor(size_t regions) const {
+  return kFixedScratchBytes + regions * region_bytes() / kHeapPerScratch;
+}
+
 size_t RegionTable::AvailableCount() const {
   const size_t used = used_count_;
-  const size_t headroom = std::max(account_.headroom(), kScratchBytes) - kScratchBytes;
-  const size_t affordable = committed_count_ + headroom / ChargePerRegion();
+  const size_t committed = committed_count_;
+  const size_t scratch = ScratchFor(committed);
+  const size_t headroom = std::max(account_.headroom(), scratch) - scratch;
+  const size_t affordable =
+      committed + headroom / (ChargePerRegion() + region_bytes() / kHeapPerScratch);
   return std::max(std::min<size_t>({max_count_, affordable, reserved_count_ - boot_count_}), used) -
          used;
 }
@@ -100,11 +108,12 @@ size_t RegionTable::AvailableCount() const {
 bool RegionTable::Commit(std::span<Region> regions) {
   const auto count = static_cast<size_t>(std::ranges::count(regions, false, &Region::committed));
   if (count == 0) return true;
-  if (!account_.TryCharge(count * ChargePerRegion() + kScratchBytes)) {
+  const size_t scratch = ScratchFor(committed_count_ + count);
+  if (!account_.TryCharge(count * ChargePerRegion() + scratch)) {
     AdviseHugePages(MADV_NOHUGEPAGE);
     return false;
   }
-  account_.Release(kScratchBytes);
+  account_.Release(scratch);
   committed_count_ += count;
   const auto end = static_cast<size_t>(regions.data() - regions_) + regions.size();
   if (end > first_huge_) AdviseHugePages(MADV_HUGEPAGE);

@@ -122,6 +122,7 @@ class RegionTable {
   // The regions that are committed together with this one.
   std::span<Region> UnitOf(size_t index) const;
   size_t ChargePerRegion() const;
+  size_t ScratchFor(size_t regions) const;
   bool Commit(std::span<Region> regions);
   std::span<Region> CommitMore();
   void Uncommit(std::span<Region> regions);

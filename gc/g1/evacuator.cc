@@ -11,6 +11,8 @@ namespace {
 using Field = Evacuator::Field;
 
 constexpr size_t kArrayChunk = 256;
+// More than a stride of cards can add.
+constexpr size_t kQueueLimit = 24 * 1024;
 // Fields are aligned, so this tells a chunk's task from theirs.
 constexpr Evacuator::Task kChunkTag = 1;
 constexpr size_t kPrefetchAhead = 256;
@@ -51,6 +53,7 @@ Evacuator::Evacuator(G1CollectedHeap& heap, uint32_t id, TaskQueue<Task>& queue,
       id_(id),
       copies_until_failure_(heap.config().stress_copy_failure_interval),
       results_(heap.account()),
+      set_aside_(heap.account()),
       heap_(heap),
       cards_(heap.cards()),
       to_space_(to_space),
@@ -84,13 +87,34 @@ Evacuator::Evacuator(G1CollectedHeap& heap, uint32_t id, TaskQueue<Task>& queue,
   const CardIndex card = cards_.IndexOf(field);
   if ((state & kTrackedBit) != 0) {
     from_cards_.Add(heap_.remembered_sets(), target, card);
-  } else if ((state & (kYoungBit | kCollectedBit)) == kYoungBit &&
-             (results_.young_cards.empty() || results_.young_cards.back() != card)) {
-    results_.young_cards.push_back(card);
+  } else if ((state & (kYoungBit | kCollectedBit)) == kYoungBit) {
+    NoteYoungCard(card);
   }
 }
 
+void Evacuator::NoteYoungCard(CardIndex card) {
+  ChargedVector<CardIndex>& noted = results_.young_cards;
+  if (!noted.empty() && noted.back() == card) return;
+  // Sorting is slow, so repeats stay until they outnumber the heap's cards.
+  if (noted.size() == noted.capacity() &&
+      noted.size() / 2 > heap_.regions().limit() * heap_.regions().region_bytes() / kCardBytes) {
+    std::ranges::sort(noted);
+    noted.erase(std::ranges::unique(noted).begin(), noted.end());
+  }
+  noted.push_back(card);
+}
+
+[[gnu::always_inline]] inline bool Evacuator::IsQueueFull() const {
+  return queue_.size() >= kQueueLimit;
+}
+
+[[gnu::noinline]] void Evacuator::SetAside(Object* copy) { set_aside_.Add(copy); }
+
 [[gnu::always_inline]] inline void Evacuator::ScanCopy(Object* copy, const Shape& shape) {
+  if (IsQueueFull()) [[unlikely]] {
+    SetAside(copy);
+    return;
+  }
   if (shape.is_array()) {
     if (shape.kind == ShapeKind::kReferenceArray) ScanArray(copy, 0);
     return;
@@ -99,6 +123,16 @@ Evacuator::Evacuator(G1CollectedHeap& heap, uint32_t id, TaskQueue<Task>& queue,
                                          [this](Field* field) { Visit(field, kAnyState); });
   if (shape.kind == ShapeKind::kReference) [[unlikely]]
     ScanReferent(copy, shape);
+}
+
+// False if there was none. It leaves the queue room for what these objects lead to.
+[[gnu::noinline]] bool Evacuator::ScanSomeSetAside() {
+  if (set_aside_.empty()) return false;
+  while (!set_aside_.empty() && queue_.size() < kQueueLimit / 2) {
+    Object* copy = set_aside_.Take();
+    ScanCopy(copy, model_.ShapeOf(copy));
+  }
+  return true;
 }
 
 [[gnu::noinline]] void Evacuator::ScanReferent(Object* reference, const Shape& shape) {
@@ -202,7 +236,7 @@ Evacuator::Evacuator(G1CollectedHeap& heap, uint32_t id, TaskQueue<Task>& queue,
   constexpr int kBatch = 128;
   Task task = 0;
   for (int i = 0; i < kBatch; ++i) {
-    if (!queue_.Pop(task)) return false;
+    if (!queue_.Pop(task)) return ScanSomeSetAside();
     if ((task & kChunkTag) != 0) [[unlikely]] {
       ScanArray(Decode(static_cast<Field>(task >> 32)), static_cast<uint32_t>(task) >> 1);
       continue;
@@ -237,7 +271,7 @@ void Evacuator::ScanRoots(RootId first, RootId end) {
     const Field bits = LoadRelaxed(slots + id);
     if ((StateOf(bits) & (kCollectedBit | kHumongousBit)) == 0) continue;
     if (StateOf(bits) == (kCollectedBit | kYoungBit) && roots.Is(id, RootKind::kWeak)) {
-      results_.weak_roots.push_back(slots + id);
+      results_.weak_roots.Add(slots + id);
     } else {
       CompareAndSwap(slots + id, bits, EvacuateRoot(bits));
     }
@@ -259,7 +293,7 @@ void Evacuator::ScanRoots(RootId first, RootId end) {
     char* end = AddressOf(object) + ObjectModel::SizeOf(object, shape);
     offsets_.Record(AddressOf(object), end);
     ObjectModel::ForEachFieldIn<Field>(object, shape, AddressOf(object), end,
-                                       [this](Field* field) { Visit(field, kAnyState); });
+                                       [this](Field* field) { KeepAlive(field); });
   });
 }
 
@@ -299,6 +333,9 @@ Object* Evacuator::Survivor(Object* object) const {
   return (word & header::kSelfForwarded) != 0 ? object : nullptr;
 }
 
-void Evacuator::KeepAlive(Field* field) { Visit(field, kAnyState); }
+void Evacuator::KeepAlive(Field* field) {
+  Visit(field, kAnyState);
+  while (IsQueueFull()) ProcessBatch();
+}
 
 }  // namespace gangway::gc

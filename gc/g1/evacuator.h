@@ -6,6 +6,9 @@
 // attempt, and whoever replaces that very word has won the right to copy. The
 // winner releases it, since the others go on to read the state of the copy's region,
 // which may be newly taken. They never read the copy itself.
+//
+// A task is twice the size of its field, so the queue is bounded: while it is full, the
+// objects that survive are set aside, and they are scanned once it has run empty.
 #ifndef GANGWAY_GC_G1_EVACUATOR_H_
 #define GANGWAY_GC_G1_EVACUATOR_H_
 
@@ -14,6 +17,7 @@
 #include <cstdint>
 
 #include "gc/charged_vector.h"
+#include "gc/core/address_set.h"
 #include "gc/core/narrow_reference.h"
 #include "gc/core/object_model.h"
 #include "gc/core/reference_processor.h"
@@ -42,7 +46,7 @@ class alignas(kCacheLineBytes) Evacuator {
     // Cards of old objects that now refer to survivors.
     ChargedVector<CardIndex> young_cards;
     // Weak slots that refer into the collection set.
-    ChargedVector<Field*> weak_roots;
+    AddressSet<Field> weak_roots;
     int64_t root_nanos = 0;
     int64_t card_nanos = 0;
     int64_t copy_nanos = 0;
@@ -62,7 +66,7 @@ class alignas(kCacheLineBytes) Evacuator {
   // Of a region that has become old where it lies.
   void ScanPromotedRegion(const Region& region);
 
-  // Runs some tasks. False once the queue is empty.
+  // Runs some tasks. False once none is left.
   bool ProcessBatch();
   void RetirePlabs();
 
@@ -93,6 +97,10 @@ class alignas(kCacheLineBytes) Evacuator {
   Field Evacuate(Field bits);
   char* AllocateSlow(Destination& destination, size_t bytes);
   Field ForwardToSelf(Field bits, uint64_t word);
+  void NoteYoungCard(CardIndex card);
+  bool IsQueueFull() const;
+  void SetAside(Object* copy);
+  bool ScanSomeSetAside();
   void ScanCopy(Object* copy, const Shape& shape);
   void ScanReferent(Object* reference, const Shape& shape);
   void ScanArray(Object* array, size_t chunk);
@@ -109,6 +117,7 @@ class alignas(kCacheLineBytes) Evacuator {
   const uint32_t id_;
   uint32_t copies_until_failure_;
   Results results_;
+  AddressSet<Object> set_aside_;
 
   G1CollectedHeap& heap_;
   CardTable& cards_;

@@ -205,7 +205,7 @@ void YoungCollection::ProcessWeakReferences() {
   references_.Process(tracer);
   char* base = regions_.base();
   for (Evacuator& evacuator : evacuators_) {
-    for (Field* slot : evacuator.results().weak_roots) {
+    while (Field* slot = evacuator.results().weak_roots.Take()) {
       const Field bits = LoadRelaxed(slot);
       Object* survivor = tracer.Survivor(NarrowReference::DecodeNonNull(base, bits));
       CompareAndSwap(slot, bits, NarrowReference::Encode(base, survivor));

@@ -94,6 +94,30 @@ TEST(G1Test, AFailedCopyStaysInARegionThatBecomesOld) {
   EXPECT_NE(vm.log().find("GC(0) To-space exhausted"), std::string::npos);
 }
 
+TEST(G1Test, ObjectsSetAsideByAFullQueueAreScannedOnce) {
+  constexpr int32_t kLinks = 1000;
+  constexpr int32_t kWidth = 200;
+  for (uint32_t failure_interval : {0, 7}) {
+    HeapConfig config = CheckedConfig(64 * kMiB);
+    config.young_bytes = 8 * kMiB;
+    config.stress_copy_failure_interval = failure_interval;
+    FakeVm vm(config);
+    FakeThread thread(vm);
+    // A trace follows the first field, and leaves all the others queued.
+    Object*& head = thread.Root();
+    for (int32_t id = 1; id <= kLinks; ++id) {
+      Object* link = thread.NewArray(kWidth, id);
+      for (size_t i = 0; i < kWidth; ++i) thread.Set(link, i, head);
+      head = link;
+    }
+    thread.Collect(kMinor);
+    EXPECT_EQ(thread.SumList(head), kLinks * (kLinks + 1) / 2);
+    for (Object* link = head; link != nullptr; link = thread.Get(link, 0)) {
+      ASSERT_EQ(thread.Get(link, kWidth - 1), thread.Get(link, 0));
+    }
+  }
+}
+
 TEST(G1Test, AYoungPauseReclaimsHumongousObjectsThatNothingRefersTo) {
   FakeVm vm(CheckedConfig(16 * kMiB));
   FakeThread thread(vm);

@@ -1,6 +1,7 @@
 gc_test = executable(
   'gc_test',
   files(
+    'address_set_test.cc',
     'concurrent_barrier_test.cc',
     'concurrent_test.cc',
     'fake_vm.cc',

@@ -8,9 +8,12 @@ import java.io.OutputStream;
 import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.zip.Inflater;
@@ -20,6 +23,7 @@ public class Floods {
     static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
     static final Loader LOADER = new Loader();
     static final List<Object> KEPT = new ArrayList<>();
+    static Object chain;
     static final byte[] PLAIN = new Assembler("Plain").constructor(PUBLIC).toBytes();
     static final byte[] PADDED = new Assembler("Padded").attribute("Padding", new byte[20_000]).toBytes();
     static final byte[] ILLEGAL = new Assembler("Illegal").extend("java/lang/String").attribute("Padding", new byte[20_000]).toBytes();
@@ -44,6 +48,7 @@ public class Floods {
             throw wrapper.getCause();
         } finally {
             KEPT.clear();
+            chain = null;
         }
     }
 
@@ -138,6 +143,37 @@ public class Floods {
     }
 
     static void hugeClassFile(int mebibytes) { LOADER.define(new byte[(mebibytes + 40) << 20]); }
+
+    // These give a collection the most to remember for each byte of the heap.
+
+    static void denseArrays(int i) {
+        Object[] link = new Object[200];
+        Arrays.fill(link, chain);
+        chain = link;
+    }
+
+    static void finalizers(int i) {
+        while (true) {
+            chain = new Object() {
+                final Object next = chain;
+
+                @Override
+                @SuppressWarnings("deprecation")
+                protected void finalize() { next.hashCode(); }
+            };
+        }
+    }
+
+    static void references(int i) {
+        while (true) {
+            Object[] link = new Object[1000];
+            link[0] = chain;
+            for (int k = 1; k < link.length; k++) {
+                link[k] = k % 2 == 0 ? new WeakReference<>(new Object()) : new PhantomReference<>(new Object(), null);
+            }
+            chain = link;
+        }
+    }
 
     // What is dropped, or refused, must leave nothing behind.
 

@@ -102,6 +102,7 @@ JARS = {
 
 KEPT = ["permanentClasses", "keptLoaders", "strongHiddenClasses", "lambdas",
         "keptProxies", "arrayClasses", "keptStrings", "inflaters", "loaderConstraints"]
+DENSE = ["denseArrays", "finalizers", "references"]
 # Enough of each to pass the limit twice over, if nothing were given back.
 DROPPED = {"droppedLoaders": 6000, "weakHiddenClasses": 6000, "droppedProxies": 3000,
            "droppedStrings": 2000000, "endedThreads": 3000, "illegalClasses": 6000,
@@ -181,7 +182,7 @@ class Base(unittest.TestCase):
                    collector=collector)
         self.embed(f"{TOO_DEEP}|{NO_MEMORY}", GUESTS, "Floods", "deepThreads", ENDLESS,
                    collector=collector, limit=LIMIT_MIB // 4)
-        for name in KEPT:
+        for name in KEPT + DENSE:
             self.embed(NO_MEMORY, GUESTS, "Floods", name, ENDLESS, collector=collector,
                        limit=LIMIT_MIB // 2 * times)
         for name, count in DROPPED.items():

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "gc/charged_vector.h"
+#include "gc/core/address_set.h"
 #include "gc/core/concurrent/concurrent_heap.h"
 #include "gc/core/reference_processor.h"
 
@@ -20,13 +20,13 @@ class FinalizerTrace {
 
   // Weak references that it meets are added to `discovered`.
   FinalizerTrace(ConcurrentHeap& heap, Fields fields, bool clear_soft,
-                 ChargedVector<Object*>& discovered)
+                 AddressSet<Object>& discovered)
       : heap_(heap),
         marks_(heap.finalizable_marks()),
         fields_(fields),
         clear_soft_(clear_soft),
         discovered_(discovered),
-        stack_(heap.account()) {}
+        unscanned_(heap.account()) {}
 
   void Add(Field* field) {
     Object* object = fields_.LoadFinalizable(field);
@@ -34,15 +34,14 @@ class FinalizerTrace {
     const size_t index = heap_.regions().IndexOf(object);
     if (index >= has_marks_.size()) has_marks_.resize(index + 1);
     has_marks_[index] = true;
-    stack_.push_back(object);
+    unscanned_.Add(object);
   }
-  bool idle() const { return stack_.empty(); }
+  bool idle() const { return unscanned_.empty(); }
 
   // False if it had to stop.
   bool Run(StopCondition stop) {
     while (!idle() && !stop()) {
-      Object* object = stack_.back();
-      stack_.pop_back();
+      Object* object = unscanned_.Take();
       Scan(object, heap_.model().ShapeOf(object));
     }
     return idle();
@@ -76,7 +75,7 @@ class FinalizerTrace {
     const bool weak = shape.kind == ShapeKind::kReference &&
                       shape.strength != ReferenceStrength::kFinal &&
                       ReferenceProcessor<Field>::IsWeak(object, shape, clear_soft_);
-    if (weak) discovered_.push_back(object);
+    if (weak) discovered_.Add(object);
     ObjectModel::ForEachField<Field>(object, shape, [&](Field* field) {
       if (!weak || field != ReferentOf<Field>(object)) Add(field);
     });
@@ -86,8 +85,8 @@ class FinalizerTrace {
   MarkBitmap& marks_;
   Fields fields_;
   const bool clear_soft_;
-  ChargedVector<Object*>& discovered_;
-  ChargedVector<Object*> stack_;
+  AddressSet<Object>& discovered_;
+  AddressSet<Object> unscanned_;
   // By region.
   std::vector<bool> has_marks_;
 };

@@ -94,12 +94,12 @@ class ConcurrentMarking {
 
   bool TraceStrongly(StopCondition stop) {
     if (!marker_.Run(cycle_.gang(), stop)) return false;
-    for (Object* reference : marker_.TakeDiscovered()) {
-      discovered_.push_back(reference);
+    marker_.references().TakeDiscovered([&](Object* reference) {
+      discovered_.Add(reference);
       if (heap_.model().ShapeOf(reference).strength == ReferenceStrength::kFinal) {
         finalizers_.Add(ReferentOf<Field>(reference));
       }
-    }
+    });
     return true;
   }
 
@@ -153,13 +153,12 @@ class ConcurrentMarking {
   void ProcessWeakFields() {
     Object* first = nullptr;
     Object* last = nullptr;
-    for (Object* reference : discovered_) {
+    while (Object* reference = discovered_.Take()) {
       if (!Process(reference)) continue;
       StoreRelaxed(DiscoveredOf<Field>(reference), fields_.Encode(first));
       first = reference;
       if (last == nullptr) last = reference;
     }
-    Discard(discovered_);
     const bool roots_cleared = ClearDeadRoots();
     // A mutator that sees a merged mark or a freed region must see the cleared fields too.
     std::atomic_thread_fence(std::memory_order_release);
@@ -186,7 +185,7 @@ class ConcurrentMarking {
   Fields fields_;
   const bool clear_soft_;
   Marker<Fields> marker_;
-  ChargedVector<Object*> discovered_;
+  AddressSet<Object> discovered_;
   FinalizerTrace<Fields> finalizers_;
 };
 
