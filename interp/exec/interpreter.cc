@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "interp/exec/calls.h"
+#include "interp/translate/arguments.h"
 #include "interp/translate/translator.h"
-#include "runtime/classfile/descriptor.h"
 #include "runtime/engine.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/options.h"
@@ -121,13 +121,10 @@ class Interpreter final : public Engine {
   [[gnu::cold, gnu::noinline]] Slot TranslateAndInvoke(JavaThread& thread, Method& method,
                                                        std::span<const Slot> raw) {
     std::vector<Slot> arguments(raw.begin(), raw.end());
-    std::vector<size_t> references(method.is_static() ? 0 : 1);
-    size_t slot = references.size();
-    for (std::string_view parameter : classfile::Parameters(method.descriptor())) {
-      const BasicType type = classfile::TypeOf(parameter[0]);
-      if (type == BasicType::kReference) references.push_back(slot);
-      slot += classfile::SlotCount(type);
-    }
+    std::vector<int> references;
+    ForEachArgument(method.descriptor(), !method.is_static(), [&](int slot, bool is_reference) {
+      if (is_reference) references.push_back(slot);
+    });
     std::vector<JavaThread::LocalRoot> roots(references.size());
     JavaThread::LocalRoot* const outer = thread.locals;
     for (size_t i = 0; i < roots.size(); ++i)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "interp/translate/arguments.h"
 #include "interp/translate/binding.h"
 #include "interp/translate/translator.h"
 #include "runtime/link/initialization.h"
@@ -34,10 +35,8 @@ std::optional<Binding> BindBytecode(const Instruction* pc, JavaThread& thread, M
     binding->immediates.wide = std::bit_cast<uint64_t>(code);
   }
   if (binding->frame_shift != 0) {
-    bool has_receiver =
-        bytecode.op != Bytecode::kInvokestatic && bytecode.op != Bytecode::kInvokedynamic;
-    int slots = classfile::ParameterSlots(method.holder->pool().Member(bytecode.index).descriptor) +
-                (has_receiver ? 1 : 0);
+    const int slots = ArgumentSlots(method.holder->pool().Member(bytecode.index).descriptor,
+                                    HasReceiver(bytecode.op));
     binding->immediates.b = static_cast<Reg>(pc->c + slots + binding->frame_shift);
   }
   return binding;

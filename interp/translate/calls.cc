@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "interp/translate/arguments.h"
 #include "interp/translate/method_builder.h"
 #include "runtime/link/dispatch.h"
 
@@ -40,9 +41,8 @@ constexpr Intrinsic kIntrinsics[] = {
 
 void MethodBuilder::Call(const Decoded& bytecode) {
   CallShape shape{.descriptor = pool_.Member(bytecode.index).descriptor};
-  shape.has_receiver =
-      bytecode.op != Bytecode::kInvokestatic && bytecode.op != Bytecode::kInvokedynamic;
-  shape.slots = classfile::ParameterSlots(shape.descriptor) + (shape.has_receiver ? 1 : 0);
+  shape.has_receiver = HasReceiver(bytecode.op);
+  shape.slots = ArgumentSlots(shape.descriptor, shape.has_receiver);
   shape.result = classfile::TypeOf(classfile::ReturnDescriptor(shape.descriptor)[0]);
   if (!translation_.optimizes()) return EmitCall(shape, {});
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "interp/translate/arguments.h"
 #include "interp/translate/liveness.h"
 #include "runtime/natives/registry.h"
 
@@ -77,15 +78,10 @@ Op ReturnOf(BasicType type) {
 
 void ListArguments(Graph& graph, Node& node, std::string_view descriptor, bool has_receiver) {
   node.list.begin = static_cast<uint32_t>(graph.arguments.size());
-  int reg = node.operands.c;
-  auto add = [&](BasicType type) {
-    graph.arguments.push_back({static_cast<Reg>(reg), type == BasicType::kReference});
-    reg += SlotCount(type);
+  ForEachArgument(descriptor, has_receiver, [&](int slot, bool is_reference) {
+    graph.arguments.push_back({static_cast<Reg>(node.operands.c + slot), is_reference});
     ++node.list.size;
-  };
-  if (has_receiver) add(BasicType::kReference);
-  for (std::string_view parameter : classfile::Parameters(descriptor))
-    add(classfile::TypeOf(parameter[0]));
+  });
 }
 
 void BuildNative(Translation& translation) {
