@@ -1,8 +1,6 @@
-import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,9 +31,9 @@ public class Mutants extends ClassLoader {
         for (Executable target : constructs ? mutant.getDeclaredConstructors() : mutant.getDeclaredMethods()) {
             if (!constructs && !target.getName().equals(name)) continue;
             List<Object> arguments = new ArrayList<>();
-            for (Class<?> parameter : target.getParameterTypes()) arguments.add(sample(parameter));
+            for (Class<?> parameter : target.getParameterTypes()) arguments.add(Samples.of(parameter));
             target.setAccessible(true);
-            if (target instanceof Method method) method.invoke(sample(mutant), arguments.toArray());
+            if (target instanceof Method method) method.invoke(Samples.of(mutant), arguments.toArray());
             if (target instanceof Constructor<?> maker) maker.newInstance(arguments.toArray());
         }
     }
@@ -56,16 +54,5 @@ public class Mutants extends ClassLoader {
             method.getAnnotations();
             method.getDefaultValue();
         }
-    }
-
-    private static Object sample(Class<?> type) throws ReflectiveOperationException {
-        if (type == int.class || type == long.class || type == double.class) return 3;
-        if (type.isPrimitive()) return Array.get(Array.newInstance(type, 1), 0);
-        if (type.isArray()) return Array.newInstance(type.getComponentType(), 3);
-        if (type.isInstance("")) return "12";
-        if (type.getClassLoader() == null || Modifier.isAbstract(type.getModifiers())) return null;
-        var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
-        field.setAccessible(true);
-        return ((sun.misc.Unsafe) field.get(null)).allocateInstance(type);
     }
 }

@@ -1,6 +1,8 @@
 // A class file goes through the parser and the verifier. If it passes, every method is translated
 // and its first one is run; then all are translated again, with inlining, and it is run once more.
 // The guest has no permission, and limits on its time, memory and threads.
+#include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -20,6 +22,7 @@ namespace {
 constexpr size_t kMemoryLimit = size_t{96} << 20;
 constexpr uint64_t kTimeLimit = 20 * GW_MILLISECOND;
 constexpr int kMutantsPerVm = 2000;
+constexpr std::array kDriverClasses = {"Mutants", "Samples"};
 
 // By the name of the class.
 const std::map<std::string, Bytes>& SeedFiles() {
@@ -45,8 +48,8 @@ class Sandbox {
  public:
   explicit Sandbox(const char* collector) {
     gw_config* config = gw_config_new();
-    const Bytes& driver = SeedFiles().at("Mutants");
-    gw_config_add_class(config, driver.data(), driver.size());
+    for (const char* name : kDriverClasses)
+      gw_config_add_class(config, SeedFiles().at(name).data(), SeedFiles().at(name).size());
     for (const char* option :
          {collector, "-Xmx32m", "-Xss128k", "-XX:GCStressInterval=1000", "-XX:ParallelGCThreads=1"})
       gw_config_add_option(config, option);
@@ -137,7 +140,7 @@ class Sandbox {
 std::vector<Bytes> Seeds() {
   std::vector<Bytes> seeds;
   for (const auto& [name, bytes] : SeedFiles()) {
-    if (name != "Mutants") seeds.push_back(bytes);
+    if (std::ranges::count(kDriverClasses, name) == 0) seeds.push_back(bytes);
   }
   return seeds;
 }

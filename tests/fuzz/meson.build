@@ -1,4 +1,4 @@
-seed_programs = files('Mutants.java')
+seed_programs = files('../verifier/Samples.java', 'Mutants.java')
 foreach name : [
   'Arithmetic',
   'ArraysAndFields',

@@ -1,10 +1,8 @@
 import java.io.IOException;
-import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,20 +15,10 @@ public class RunMutant {
 
     static void open(String jar) throws IOException { files = LinkAll.read(List.of(jar), 49); }
 
-    static Object sample(Class<?> type) throws ReflectiveOperationException {
-        if (type.isPrimitive()) return Array.get(Array.newInstance(type, 1), 0);
-        if (type.isArray()) return Array.newInstance(type.getComponentType(), 3);
-        if (type.isInstance("")) return "12";
-        if (type.getClassLoader() == null || Modifier.isAbstract(type.getModifiers())) return null;
-        var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
-        field.setAccessible(true);
-        return ((sun.misc.Unsafe) field.get(null)).allocateInstance(type);
-    }
-
     static void call(Class<?> type, Executable target) throws ReflectiveOperationException {
         List<Object> arguments = new ArrayList<>();
-        for (Class<?> parameter : target.getParameterTypes()) arguments.add(sample(parameter));
-        Object receiver = sample(type);
+        for (Class<?> parameter : target.getParameterTypes()) arguments.add(Samples.of(parameter));
+        Object receiver = Samples.of(type);
         target.setAccessible(true);
         for (int i = 0; i < CALLS; i++) {
             try {
