@@ -9,6 +9,7 @@
 #include <memory>
 #include <thread>
 
+#include "absl/base/config.h"
 #include "gc/create_heap.h"
 #include "tests/gc/fake_vm.h"
 #include "tests/gc/shadow_model.h"
@@ -28,14 +29,17 @@ class HeapTest : public testing::TestWithParam<Collector> {
 TEST_P(HeapTest, AnIdleHeapHasNoThreadAndFewMappings) {
   constexpr size_t kHeaps = 50;
   const size_t threads = CountThreads();
-  const size_t mappings = CountMappings();
+  [[maybe_unused]] const size_t mappings = CountMappings();
   std::vector<std::unique_ptr<FakeVm>> vms;
   for (size_t i = 0; i < kHeaps; ++i) {
     vms.push_back(std::make_unique<FakeVm>(HeapConfig{.collector = GetParam()}));
     FakeThread(*vms.back()).NewNode();
   }
   EXPECT_LE(CountThreads(), threads);
+  // A sanitizer maps more for itself at moments of its own choosing.
+#if !defined(ABSL_HAVE_ADDRESS_SANITIZER) && !defined(ABSL_HAVE_THREAD_SANITIZER)
   EXPECT_LE(CountMappings(), mappings + 4 * kHeaps);
+#endif
   EXPECT_LE(vms.back()->account().committed(), 3 * kMiB);
 }
 
