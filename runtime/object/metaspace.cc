@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -27,6 +28,9 @@ struct Spare {
   MetaOffset next;
   MetaOffset end;
 };
+
+// The memory beans read the total without our lock.
+void CountChunk(Arena& arena, uint32_t bytes) { std::atomic_ref(arena.total_bytes) += bytes; }
 
 size_t BlockBytes(size_t bytes) { return std::bit_ceil(std::max(bytes, kSmallestBlock)); }
 
@@ -87,7 +91,7 @@ void* Metaspace::Allocate(Arena& arena, size_t bytes) {
   if (chunk == 0) return nullptr;
   *At<Chunk>(chunk) = {arena.chunks, static_cast<uint32_t>(chunk_bytes)};
   arena.chunks = chunk;
-  arena.total_bytes += static_cast<uint32_t>(chunk_bytes);
+  CountChunk(arena, static_cast<uint32_t>(chunk_bytes));
   // Go on in whichever chunk has more room left.
   if (chunk_bytes - sizeof(Chunk) - bytes > arena.end - arena.top) {
     arena.top = static_cast<MetaOffset>(chunk + sizeof(Chunk) + bytes);
@@ -130,7 +134,7 @@ void Metaspace::KeepDraft(const Draft& draft, Arena& owner) {
   std::lock_guard lock(mutex_);
   for (MetaOffset next = draft.arena.chunks; next != 0;) {
     Chunk& chunk = *At<Chunk>(next);
-    owner.total_bytes += chunk.bytes;
+    CountChunk(owner, chunk.bytes);
     next = std::exchange(chunk.next, std::exchange(owner.chunks, next));
   }
   GiveRoom(owner, draft.arena.top, draft.arena.end);

@@ -1,6 +1,7 @@
 #include "runtime/natives/management/memory_beans.h"
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 
 #include "gc/heap.h"
@@ -16,9 +17,10 @@ std::vector<gc::PoolUsage> PoolsNow(JavaThread& thread) {
   std::vector<gc::PoolUsage> pools(heap.pools.begin(), heap.pools.begin() + heap.pool_count);
   size_t bytes = 0;
   std::lock_guard lock(thread.vm().metadata_mutex());
-  for (const LoaderData* loader = thread.universe().loaders; loader != nullptr;
+  for (LoaderData* loader = thread.universe().loaders; loader != nullptr;
        loader = loader->next) {
-    bytes += loader->arena.total_bytes + loader->code_arena.total_bytes;
+    for (Arena* arena : {&loader->arena, &loader->code_arena})
+      bytes += std::atomic_ref(arena->total_bytes);
   }
   pools.push_back({"Metaspace", bytes, bytes, 0});
   return pools;
