@@ -7,10 +7,12 @@ import unittest
 from tests.docs.manual import BLOCKS, PAGES
 from tests.hosts.support import BUILD, ROOT, InFolder
 
-COMMAND = re.compile(r"(?:\w+=\S+ )*(?:gangway|meson|ninja|cmake|cc|kill|python3|java|build/\S+) ")
+COMMAND = re.compile(
+    r"(?:\w+=\S+ )*(?:gangway|fuzzer|meson|ninja|cmake|cc|kill|python3|java|build/\S+) ")
 # Commands in prose, other than ./dev's, with the test that runs each.
 RUN_BY = {
     "cc host.c $(pkg-config --cflags --libs gangway)": "hosts/install_test.py test_install",
+    "fuzzer --classes FILE": "fuzz/meson.build fuzz-one-input",
     "gangway --help": "hosts/launcher_test.py test_help_and_version",
     "gangway [options] -jar FILE.jar [arguments]":
         "hosts/launcher_test.py test_class_path_and_argument_files",
@@ -33,7 +35,7 @@ class References(InFolder):
     def test_commands_are_run(self):
         self.assertCountEqual(spans(COMMAND), RUN_BY)
         for file, test in map(str.split, RUN_BY.values()):
-            self.assertIn(f"def {test}(", (ROOT / "tests" / file).read_text())
+            self.assertRegex((ROOT / "tests" / file).read_text(), rf"def {test}\(|test\('{test}'")
 
     def test_dev_commands_name_what_exists(self):
         usage = self.output(ROOT / "dev", "help")

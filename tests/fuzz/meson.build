@@ -51,6 +51,8 @@ test('fuzz-options-slice', fuzz_slice, args: ['--options', '5000'], timeout: 600
 
 if sanitizer == 'asan'
   fuzzer = executable('fuzzer', 'libfuzzer_main.cc', link_args: '-fsanitize=fuzzer', kwargs: fuzz_program)
+  one_input = seeds.full_path() + '.classes/Arithmetic.class'
+  test('fuzz-one-input', fuzzer, args: ['--classes', one_input], kwargs: fuzz_test)
   foreach name, longest : {'classes': 32768, 'options': 2048}
     test('fuzz-' + name, fuzzer,
       args: [
