@@ -38,6 +38,7 @@ class Task {
 
   // For the task's own thread, while it is running.
   bool can_suspend() const { return pins == 0 && thread_.critical_depth == 0; }
+  // It may return early, without suspending.
   void SuspendUntil(Deadline deadline);
   // Does nothing where the task must not be put aside.
   void Yield();
@@ -51,11 +52,13 @@ class Task {
 
  private:
   Wait WaitLocked() const;
+  bool MustLeaveLibraryFirst(bool blocks);
 
   JavaThread& thread_;
   std::function<void()> job_;
   bool started_ = false;
   bool blocked_ = false;
+  uint32_t deferrals_ = 0;
   Deadline deadline_;
   std::mutex mutex_;
   bool claimed_ = false;

@@ -266,3 +266,20 @@ TEST(ten_thousand_tasks_wait_on_one_thread) {
   }
   CHECK(stats_of(vm).threads < 10);
 }
+
+// Refused halfway, the call could lose the class path's resources or a library class for good.
+TEST(a_slice_does_not_end_inside_the_librarys_locks_and_initialisers) {
+  if (GW_SANITIZED) return;  // The library is then so slow that it outlasts the slice's overrun.
+  for (int part = 0; part < 3; part++) {
+    for (int slices = 1; slices <= 8; slices++) {
+      gw_vm* vm = new_vm();
+      call(vm, "Tasks#firstUse", ARGS(gw_int(-1)));
+      gw_task task = new_task(vm, "Tasks#firstUse", ARGS(gw_int(part)));
+      gw_task_state state = GW_TASK_READY;
+      for (int i = 0; i < slices && state != GW_TASK_DONE; i++) state = resume(vm, task, MS / 10);
+      CHECK(call(vm, "Tasks#firstUse", ARGS(gw_int(2))).as.b);
+      if (state != GW_TASK_DONE) OK(finish(vm, task));
+      OK(gw_vm_free(vm));
+    }
+  }
+}

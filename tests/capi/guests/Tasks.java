@@ -13,6 +13,13 @@ public class Tasks {
     static native int ask();
     static native String askText();
 
+    /** Each takes the library's own locks, and initialises its classes. */
+    static boolean firstUse(int part) throws Exception {
+        if (part == 0) new java.util.zip.Inflater().end();
+        if (part == 1) java.nio.file.Path.of("a").toUri();
+        return part != 2 || Tasks.class.getResource("Tasks.class") != null;
+    }
+
     static int twice() { return 2 * ask(); }
 
     static String greet(String name) {
