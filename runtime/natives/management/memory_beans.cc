@@ -17,8 +17,7 @@ std::vector<gc::PoolUsage> PoolsNow(JavaThread& thread) {
   std::vector<gc::PoolUsage> pools(heap.pools.begin(), heap.pools.begin() + heap.pool_count);
   size_t bytes = 0;
   std::lock_guard lock(thread.vm().metadata_mutex());
-  for (LoaderData* loader = thread.universe().loaders; loader != nullptr;
-       loader = loader->next) {
+  for (LoaderData* loader = thread.universe().loaders; loader != nullptr; loader = loader->next) {
     for (Arena* arena : {&loader->arena, &loader->code_arena})
       bytes += std::atomic_ref(arena->total_bytes);
   }
