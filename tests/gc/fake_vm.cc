@@ -4,6 +4,7 @@
 #include <chrono>
 #include <fstream>
 #include <iterator>
+#include <set>
 #include <thread>
 
 #include "gc/access.h"
@@ -108,6 +109,9 @@ std::string FakeVm::log() {
   return log_;
 }
 
+// A test may play several mutators on one OS thread. This has an entry for each that is running.
+static thread_local std::multiset<const FakeVm*> running_here;
+
 void FakeVm::StopTheWorld(Mutator* self) {
   if (self != nullptr) BeginBlocking(*self);
   std::unique_lock lock(mutex_);
@@ -120,7 +124,10 @@ void FakeVm::ResumeTheWorld(Mutator* self) {
   {
     std::lock_guard lock(mutex_);
     stopping_ = false;
-    if (self != nullptr) ++running_;
+    if (self != nullptr) {
+      ++running_;
+      running_here.insert(this);
+    }
     changed_.notify_all();
   }
   if (self != nullptr) self->OnResume();
@@ -128,14 +135,18 @@ void FakeVm::ResumeTheWorld(Mutator* self) {
 
 void FakeVm::BeginBlocking(Mutator& /*self*/) {
   std::lock_guard lock(mutex_);
+  running_here.extract(this);
   if (--running_ == 0) changed_.notify_all();
 }
 
 void FakeVm::EndBlocking(Mutator& self) {
   {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return !stopping_; });
+    // A stop that waits for this OS thread's other mutator cannot come first.
+    changed_.wait(lock,
+                  [this] { return !stopping_ || (running_ > 0 && running_here.contains(this)); });
     ++running_;
+    running_here.insert(this);
   }
   if (self.heap != nullptr) self.OnResume();
 }
