@@ -60,9 +60,8 @@ absl::StatusOr<std::unique_ptr<Heap>> CreateHeap(const HeapConfig& config, Host&
   switch (heap->Initialize()) {
     case SetupError::kNone:
       break;
-    case SetupError::kNoAddressSpace:
-      return ResourceExhaustedError(
-          "cannot reserve address space for the heap; lower -Xmx or raise ulimit -v");
+    case SetupError::kNoPages:
+      return ResourceExhaustedError(std::string("cannot map the heap: ") + TakePageRefusal());
     case SetupError::kBadImage:
       return DataLossError("the boot image's heap is damaged, or made for another collector");
     case SetupError::kOverLimit:

@@ -26,12 +26,16 @@ class Heap {
   virtual void Attach(Mutator& mutator) = 0;
   virtual void Detach(Mutator& mutator) = 0;
 
-  // A zeroed, formatted object of `bytes` aligned bytes, or null when memory has
-  // run out. `length` is an array's length, or a kExtended's reference count.
+  // A zeroed, formatted object of `bytes` aligned bytes. Null when memory has run out, or when
+  // it would take long and Host::IsCancelled.
+  // `length` is an array's length, or a kExtended's reference count.
   virtual Object* AllocateSlow(Mutator& self, ShapeId shape, size_t bytes, int32_t length) = 0;
 
-  // Collects the whole heap before it returns. `cause` is a literal.
+  // Collects the whole heap before it returns, which may take one long pause. `cause` is a literal.
+  // Once Host::IsCancelled it begins no pause and stops waiting.
   virtual void Collect(Mutator& self, const char* cause) = 0;
+  // The same, in pauses that fit the goal. It is for callers who may not hold up the others.
+  virtual void CollectInShortPauses(Mutator& self, const char* cause) = 0;
   // Begins a concurrent marking of the whole heap unless one is running, and does not wait for it.
   virtual void StartCycle(Mutator& self, const char* cause) = 0;
 

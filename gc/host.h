@@ -38,7 +38,8 @@ class Host {
   virtual void BeginBlocking(Mutator& self) = 0;
   virtual void EndBlocking(Mutator& self) = 0;
 
-  // Whether the caller is to give up waiting for the GC locker.
+  // Whether the caller is to give up what takes long: waiting, collecting, or clearing an array.
+  // It is asked on the mutator's own thread, which may be blocking.
   virtual bool IsCancelled(Mutator& /*self*/) { return false; }
 
   // The stack, handles and locks of a mutator that is the caller or is not

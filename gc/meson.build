@@ -23,6 +23,7 @@ gc_lib = static_library(
     'core/gc_log.cc',
     'core/heap_image.cc',
     'core/mark_bitmap.cc',
+    'core/pages.cc',
     'core/pause.cc',
     'core/pointer_queue.cc',
     'core/prefaulter.cc',

@@ -12,15 +12,21 @@ constexpr size_t kSlotsPerCharge = kPageBytes / sizeof(uint32_t);
 }  // namespace
 
 bool RootStorage::Reserve() {
-  if (!memory_.Reserve(ChargeFor(kMaxSlots))) return false;
-  states_ = reinterpret_cast<uint32_t*>(memory_.start() + kMaxSlots * slot_size_);
+  if (!memory_.ReserveForGrowth(ChargeFor(kMaxSlots))) return false;
+  slot_pages_ = memory_.RangeAt(0, kMaxSlots * slot_size_);
+  state_pages_ = memory_.RangeAt(kMaxSlots * slot_size_, kMaxSlots * sizeof(uint32_t));
+  states_ = reinterpret_cast<uint32_t*>(state_pages_.start());
   return true;
 }
 
 bool RootStorage::EnsureCapacity(RootId limit) {
   if (limit <= capacity_) return true;
   size_t capacity = AlignUp(limit, kSlotsPerCharge);
-  if (capacity > kMaxSlots || !account_.TryCharge(ChargeFor(capacity - capacity_))) return false;
+  if (capacity > kMaxSlots || !slot_pages_.CommitUpTo(capacity * slot_size_) ||
+      !state_pages_.CommitUpTo(capacity * sizeof(uint32_t)) ||
+      !account_.TryCharge(ChargeFor(capacity - capacity_))) {
+    return false;
+  }
   capacity_ = static_cast<RootId>(capacity);
   return true;
 }

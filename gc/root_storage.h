@@ -73,6 +73,8 @@ class RootStorage {
   bool EnsureCapacity(RootId limit);
 
   Reservation memory_;
+  GrowingRange slot_pages_;
+  GrowingRange state_pages_;
   const uint32_t slot_size_;
   uint32_t* states_ = nullptr;
   MemoryAccount& account_;

@@ -160,12 +160,14 @@ class Bootstrap {
   }
 
   static absl::Status OutOfMemory() {
-    return ResourceExhaustedError(
-        "too little memory to start. Raise -Xmx, the memory limit or ulimit -v.");
+    const char* cause = gc::TakePageRefusal();
+    if (cause == nullptr) cause = "raise -Xmx or the memory limit";
+    return ResourceExhaustedError(std::string("too little memory to start: ") + cause);
   }
 };
 
 absl::Status Boot(Vm& vm) {
+  gc::TakePageRefusal();  // An earlier one would be blamed for a failure here.
   std::unique_ptr<Snapshot> snapshot;
   absl::Status status = Bootstrap::Prepare(vm, snapshot);
   if (!status.ok()) return status;

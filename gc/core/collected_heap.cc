@@ -55,8 +55,8 @@ SetupError CollectedHeap::InitializeRegions(int region_shift, size_t reach,
       .reserved_bytes = std::min(config_.image.size + region_bytes + 2 * max_bytes, reach),
       .max_bytes = max_bytes,
       .boot_bytes = config_.image.size};
-  if (!regions_.Initialize(layout, all_tables)) return SetupError::kNoAddressSpace;
-  if (!roots().Reserve()) return SetupError::kNoAddressSpace;
+  if (!regions_.Initialize(layout, all_tables)) return SetupError::kNoPages;
+  if (!roots().Reserve()) return SetupError::kNoPages;
   model_.DefineFillers();
   if (config_.image.size != 0) return MapImage(*this, boot_block_offsets_);
   return roots().Add(RootKind::kStrong) == RootStorage::kPendingReferences ? SetupError::kNone

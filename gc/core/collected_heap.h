@@ -36,7 +36,7 @@ enum class CollectionKind : uint8_t {
 };
 
 // Why a heap could not be made.
-enum class SetupError : uint8_t { kNone, kNoAddressSpace, kBadImage, kOverLimit };
+enum class SetupError : uint8_t { kNone, kNoPages, kBadImage, kOverLimit };
 
 // What all collectors share: regions, TLABs, mutators, gangs, the locker and the log.
 class CollectedHeap : public Heap {
@@ -50,6 +50,7 @@ class CollectedHeap : public Heap {
   void Collect(Mutator& self, const char* cause) final {
     Collect(self, CollectionKind::kFull, cause);
   }
+  void CollectInShortPauses(Mutator& self, const char* cause) final { Collect(self, cause); }
   void StartCycle(Mutator& self, const char* cause) final {
     Collect(self, CollectionKind::kStartCycle, cause);
   }

@@ -71,9 +71,8 @@ size_t Compactor::Run(uint32_t workers) {
     moved_bytes += chain.moved_bytes;
   }
   marks_.ClearAll();
-  Reservation::Discard(
-      destinations_,
-      AlignUp(regions_.limit() * regions_.region_bytes() >> kTableShift, kPageBytes));
+  DiscardPages(destinations_,
+               AlignUp(regions_.limit() * regions_.region_bytes() >> kTableShift, kPageBytes));
   return moved_bytes;
 }
 

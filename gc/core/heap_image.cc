@@ -1,6 +1,5 @@
 #include "gc/core/heap_image.h"
 
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -133,9 +132,8 @@ SetupError MapImage(CollectedHeap& heap, std::span<const uint8_t>& block_offsets
       static_cast<size_t>(file.st_size) < image.offset + image.size) {
     return SetupError::kBadImage;
   }
-  if (mmap(base, image.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, image.descriptor,
-           static_cast<off_t>(image.offset)) == MAP_FAILED) {
-    return errno == ENOMEM ? SetupError::kNoAddressSpace : SetupError::kBadImage;
+  if (!MapFileOverPages(base, image.size, image.descriptor, image.offset)) {
+    return errno == ENOMEM || errno == EAGAIN ? SetupError::kNoPages : SetupError::kBadImage;
   }
   const auto& header = *reinterpret_cast<const ImageHeader*>(base + kArrayDataOffset);
   if (header.magic != kMagic || header.reference_size != ReferenceSize(heap.config().collector) ||

@@ -1,7 +1,5 @@
 #include "gc/core/prefaulter.h"
 
-#include <sys/mman.h>
-
 #include <span>
 
 namespace gangway::gc {
@@ -13,7 +11,7 @@ constexpr size_t kLeadBytes = 6 * kMiB;
 
 // This changes no contents, so another thread may take the memory meanwhile.
 bool Touch(std::span<char> memory) {
-  if (!memory.empty()) madvise(memory.data(), memory.size(), MADV_POPULATE_WRITE);
+  if (!memory.empty()) PrefaultPages(memory.data(), memory.size());
   return !memory.empty();
 }
 

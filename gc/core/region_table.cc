@@ -1,7 +1,5 @@
 #include "gc/core/region_table.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -45,18 +43,24 @@ bool RegionTable::Initialize(const RegionLayout& layout, std::span<SideTable* co
   const size_t table_bytes = AlignUp(reserved_count_ * (sizeof(Region) + 1), kPageBytes);
   size_t total = heap_bytes + table_bytes;
   for (const SideTable* table : tables) total += AlignUp(heap_bytes >> table->shift, kPageBytes);
-  if (!memory_.Reserve(total, alignment)) return false;
+  if (!memory_.ReserveForGrowth(total, alignment) ||
+      !memory_.RangeAt(heap_bytes, table_bytes).CommitUpTo(table_bytes)) {
+    return false;
+  }
 
+  heap_pages_ = memory_.RangeAt(0, heap_bytes);
   regions_ = reinterpret_cast<Region*>(base() + heap_bytes);
   states_ = reinterpret_cast<uint8_t*>(regions_ + reserved_count_);
-  auto* next = reinterpret_cast<uint8_t*>(regions_) + table_bytes;
+  size_t offset = heap_bytes + table_bytes;
   for (SideTable* table : tables) {
-    table->bytes = next;
-    next += AlignUp(heap_bytes >> table->shift, kPageBytes);
-    tables_.push_back(*table);
+    const size_t bytes = AlignUp(heap_bytes >> table->shift, kPageBytes);
+    tables_.push_back({table->shift, memory_.RangeAt(offset, bytes)});
+    table->bytes = reinterpret_cast<uint8_t*>(base() + offset);
+    offset += bytes;
   }
 
   boot_count_ = std::max<size_t>(DivideUp(layout.boot_bytes, region_bytes()), 1);
+  if (!CommitPagesBelow(boot_count_)) return false;
   limit_ = first_uncommitted_ = boot_count_;
   SetBootEnd(base());
   set_max_bytes(layout.max_bytes);
@@ -81,7 +85,7 @@ void RegionTable::SetBootEnd(char* end) {
 
 size_t RegionTable::ChargePerRegion() const {
   size_t bytes = region_bytes() + sizeof(Region);
-  for (const SideTable& table : tables_) bytes += region_bytes() >> table.shift;
+  for (const TablePages& table : tables_) bytes += region_bytes() >> table.shift;
   return bytes;
 }
 
@@ -105,18 +109,31 @@ size_t RegionTable::AvailableCount() const {
          used;
 }
 
+// A huge page is used only if all of it is committed. Pages stay so when their region is given
+// back, since a hole would cost the process two mappings.
+bool RegionTable::CommitPagesBelow(size_t end_index) {
+  const size_t bytes = AlignUp(end_index << shift_, kHugePageBytes);
+  return heap_pages_.CommitUpTo(bytes) && std::ranges::all_of(tables_, [&](TablePages& table) {
+           return table.pages.CommitUpTo(bytes >> table.shift);
+         });
+}
+
 bool RegionTable::Commit(std::span<Region> regions) {
   const auto count = static_cast<size_t>(std::ranges::count(regions, false, &Region::committed));
   if (count == 0) return true;
   const size_t scratch = ScratchFor(committed_count_ + count);
   if (!account_.TryCharge(count * ChargePerRegion() + scratch)) {
-    AdviseHugePages(MADV_NOHUGEPAGE);
+    SetHugePages(HugePages::kOffForGood);
     return false;
   }
   account_.Release(scratch);
-  committed_count_ += count;
   const auto end = static_cast<size_t>(regions.data() - regions_) + regions.size();
-  if (end > first_huge_) AdviseHugePages(MADV_HUGEPAGE);
+  if (!CommitPagesBelow(end)) {
+    account_.Release(count * ChargePerRegion());
+    return false;
+  }
+  committed_count_ += count;
+  if (end > first_huge_) SetHugePages(HugePages::kOn);
   for (Region& region : regions) {
     if (region.committed) continue;
     region.index = static_cast<uint32_t>(&region - regions_);
@@ -135,13 +152,13 @@ bool RegionTable::Commit(std::span<Region> regions) {
 
 // A huge page may reach past what is charged, which only a large heap can afford, and none that
 // has met the memory limit: the kernel would fill in the regions that it has had to do without.
-void RegionTable::AdviseHugePages(int advice) {
-  if (advice == huge_page_advice_ || huge_page_advice_ == MADV_NOHUGEPAGE) return;
-  if (advice == MADV_HUGEPAGE && std::min(max_bytes(), account_.limit()) < kMinHugePagedHeap)
-    return;
-  huge_page_advice_ = advice;
+void RegionTable::SetHugePages(HugePages wanted) {
+  if (wanted == huge_pages_ || huge_pages_ == HugePages::kOffForGood) return;
+  const bool on = wanted == HugePages::kOn;
+  if (on && std::min(max_bytes(), account_.limit()) < kMinHugePagedHeap) return;
+  huge_pages_ = wanted;
   const size_t first = std::min(first_huge_, reserved_count_);
-  madvise(base() + (first << shift_), (reserved_count_ - first) << shift_, advice);
+  AllowHugePages(base() + (first << shift_), (reserved_count_ - first) << shift_, on);
 }
 
 std::span<Region> RegionTable::CommitMore() {
@@ -241,16 +258,16 @@ void RegionTable::Uncommit(std::span<Region> regions) {
   const auto first = static_cast<size_t>(regions.data() - regions_);
   first_uncommitted_ = std::min(first_uncommitted_, first);
   const size_t bytes = regions.size() << shift_;
-  Reservation::Discard(base() + (first << shift_), bytes);
-  for (const SideTable& table : tables_) {
-    Reservation::Discard(table.bytes + (first << shift_ >> table.shift), bytes >> table.shift);
+  DiscardPages(base() + (first << shift_), bytes);
+  for (const TablePages& table : tables_) {
+    DiscardPages(table.pages.start() + (first << shift_ >> table.shift), bytes >> table.shift);
   }
 }
 
 void RegionTable::UncommitFor(size_t headroom) {
   std::lock_guard lock(mutex_);
   while (!ready_.empty() && account_.headroom() < headroom) {
-    AdviseHugePages(MADV_NOHUGEPAGE);
+    SetHugePages(HugePages::kOffForGood);
     Uncommit({regions_ + *ready_.rbegin(), 1});
   }
 }

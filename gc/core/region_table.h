@@ -119,15 +119,22 @@ class RegionTable {
   size_t AvailableCount() const;
 
  private:
+  enum class HugePages : uint8_t { kOff, kOn, kOffForGood };
+  struct TablePages {
+    int shift;
+    GrowingRange pages;
+  };
+
   // The regions that are committed together with this one.
   std::span<Region> UnitOf(size_t index) const;
   size_t ChargePerRegion() const;
   size_t ScratchFor(size_t regions) const;
+  bool CommitPagesBelow(size_t end_index);
   bool Commit(std::span<Region> regions);
   std::span<Region> CommitMore();
   void Uncommit(std::span<Region> regions);
   void Claim(Region& region, RegionKind kind);
-  void AdviseHugePages(int advice);
+  void SetHugePages(HugePages wanted);
 
   MemoryAccount& account_;
   const SpaceMangler mangler_;
@@ -139,10 +146,11 @@ class RegionTable {
   size_t reserved_count_ = 0;
   size_t boot_count_ = 0;
   size_t first_huge_ = 0;
-  std::vector<SideTable> tables_;
+  GrowingRange heap_pages_;
+  std::vector<TablePages> tables_;
 
   std::mutex mutex_;
-  int huge_page_advice_ = 0;
+  HugePages huge_pages_ = HugePages::kOff;
   // Committed and free.
   std::set<uint32_t> ready_;
   // Every region below this is committed.

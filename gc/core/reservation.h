@@ -3,18 +3,33 @@
 
 #include <cstddef>
 
+#include "gc/core/pages.h"
+
 namespace gangway::gc {
 
-inline constexpr size_t kKiB = size_t{1} << 10;
-inline constexpr size_t kMiB = size_t{1} << 20;
-inline constexpr size_t kPageBytes = 4 * kKiB;
-inline constexpr size_t kHugePageBytes = 2 * kMiB;
+// A part of a Reservation that is committed from its start, as far as it has ever been needed.
+// So it takes at most two of the process's mappings, however it is used. It is not thread-safe.
+class GrowingRange {
+ public:
+  GrowingRange() = default;
 
-constexpr size_t DivideUp(size_t value, size_t divisor) { return (value + divisor - 1) / divisor; }
-constexpr size_t AlignUp(size_t value, size_t unit) { return DivideUp(value, unit) * unit; }
+  char* start() const { return start_; }
+  // Commits the first `bytes`, or all of the range if it is shorter. False if the system refuses.
+  [[nodiscard]] bool CommitUpTo(size_t bytes) { return bytes <= committed_ || Grow(bytes); }
 
-// Address space that reads as zero and costs memory only where it is written.
-// Protections never change, so it stays one mapping however it is used.
+ private:
+  friend class Reservation;
+
+  GrowingRange(char* start, size_t capacity, size_t committed)
+      : start_(start), capacity_(capacity), committed_(committed) {}
+  bool Grow(size_t bytes);
+
+  char* start_ = nullptr;
+  size_t capacity_ = 0;
+  size_t committed_ = 0;
+};
+
+// Owns a range of pages; see gc/core/pages.h. Call one of the first two functions, once.
 class Reservation {
  public:
   Reservation() = default;
@@ -22,16 +37,25 @@ class Reservation {
   Reservation& operator=(const Reservation&) = delete;
   ~Reservation();
 
-  [[nodiscard]] bool Reserve(size_t bytes, size_t alignment = kPageBytes);
-  char* start() const { return start_; }
+  // For memory that will mostly be used: commits it all.
+  [[nodiscard]] bool ReserveAndCommit(size_t bytes);
+  // For memory that will mostly not be: use it through RangeAt.
+  [[nodiscard]] bool ReserveForGrowth(size_t bytes, size_t alignment = kPageBytes);
 
-  // Gives back the pages that lie wholly in the range; they read as zero again.
-  static void Discard(void* start, size_t bytes);
+  char* start() const { return start_; }
+  // The offset and the capacity are whole pages.
+  GrowingRange RangeAt(size_t offset, size_t capacity) const {
+    return {start_ + offset, capacity, grows_ ? 0 : capacity};
+  }
 
  private:
-  void* mapping_ = nullptr;
+  bool Reserve(size_t bytes, size_t alignment);
+
+  char* mapping_ = nullptr;
   size_t mapped_bytes_ = 0;
   char* start_ = nullptr;
+  // It is committed range by range, not all at once.
+  bool grows_ = false;
 };
 
 }  // namespace gangway::gc

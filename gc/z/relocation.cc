@@ -15,7 +15,7 @@ void Relocation::Select(Cycle& cycle) {
   size_t arena_bytes = 0;
   for (const Region* region : relocation_set_) arena_bytes += ForwardingTable::MaxBytes(*region);
   other_arena_ = std::make_unique<Reservation>();
-  if (arena_bytes != 0 && !other_arena_->Reserve(arena_bytes)) relocation_set_.clear();
+  if (arena_bytes != 0 && !other_arena_->ReserveAndCommit(arena_bytes)) relocation_set_.clear();
   char* arena = other_arena_->start();
   size_t count = 0;
   size_t bytes = 0;

@@ -1,5 +1,6 @@
 #include "runtime/capi/error.h"
 
+#include "gc/core/pages.h"
 #include "gc/system_memory.h"
 
 namespace gangway {
@@ -17,7 +18,9 @@ gw_error* StaleHandle(const char* type) {
 }
 
 gw_error* NoMemoryInProcess() {
-  return Error(GW_ERROR_OUT_OF_MEMORY, "The process is out of memory");
+  const char* cause = gc::TakePageRefusal();
+  if (cause == nullptr) return Error(GW_ERROR_OUT_OF_MEMORY, "The process is out of memory");
+  return Error(GW_ERROR_OUT_OF_MEMORY, "The process is out of memory: ", cause);
 }
 
 gw_error* NoMemoryFor(const char* what) {

@@ -46,6 +46,8 @@ void Describe(JavaThread& thread, Handle throwable, gw_error& error) {
     error.message = ToUtf8(thread, message);
     error.text += ": " + error.message;
   }
+  if (const char* refusal = error.kind == GW_ERROR_OUT_OF_MEMORY ? gc::TakePageRefusal() : nullptr)
+    error.text += std::string(" (") + refusal + ")";
   Object* backtrace = GetField<Object*>(thread, *throwable, fields.throwable_backtrace);
   for (StackFrame frame : FramesOfBacktrace(thread, backtrace)) {
     error.trace +=

@@ -69,6 +69,8 @@ absl::StatusOr<std::unique_ptr<JImage>> JImage::Open(const std::string& path) {
                     : mmap(nullptr, info.st_size, PROT_READ, MAP_PRIVATE, file, 0);
   const int error = errno;
   close(file);
+  if (start == MAP_FAILED && error == EAGAIN)
+    return ResourceExhaustedError(context + ": the process may lock no more; raise ulimit -l");
   if (start == MAP_FAILED) return SystemFailure(error, context);
 
   std::unique_ptr<JImage> image(

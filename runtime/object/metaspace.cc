@@ -1,14 +1,10 @@
 #include "runtime/object/metaspace.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cstring>
 #include <utility>
-
-#include "gc/core/reservation.h"
 
 namespace gangway {
 namespace {
@@ -36,15 +32,11 @@ size_t BlockBytes(size_t bytes) { return std::bit_ceil(std::max(bytes, kSmallest
 
 }  // namespace
 
-Metaspace::~Metaspace() {
-  if (base_ != nullptr) munmap(base_, 2 * kZoneBytes);
-}
-
 bool Metaspace::Reserve(size_t universe_bytes) {
-  void* mapping = mmap(nullptr, 2 * kZoneBytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (mapping == MAP_FAILED) return false;
-  base_ = static_cast<char*>(mapping);
+  if (!memory_.ReserveForGrowth(2 * kZoneBytes)) return false;
+  zone_pages_ = {memory_.RangeAt(0, kZoneBytes), memory_.RangeAt(kZoneBytes, kZoneBytes)};
+  if (!zone_pages_.front().CommitUpTo(kUniverseOffset + universe_bytes)) return false;
+  base_ = memory_.start();
   zone(Zone::kMetadata).top =
       static_cast<MetaOffset>(gc::AlignUp(kUniverseOffset + universe_bytes, kSmallestBlock));
   return true;
@@ -67,7 +59,11 @@ MetaOffset Metaspace::TakeBlock(Zone which, size_t bytes) {
     return block;
   }
   size_t end = which == Zone::kCode ? 2 * kZoneBytes : kZoneBytes;
-  if (bytes > end - state.top || !account_.TryCharge(bytes)) return 0;
+  gc::GrowingRange& pages = zone_pages_[static_cast<size_t>(which)];
+  if (bytes > end - state.top || !pages.CommitUpTo(state.top + bytes - OffsetOf(pages.start())) ||
+      !account_.TryCharge(bytes)) {
+    return 0;
+  }
   state.top += static_cast<MetaOffset>(bytes);
   return state.top - static_cast<MetaOffset>(bytes);
 }

@@ -15,6 +15,7 @@
 #include <new>
 #include <span>
 
+#include "gc/core/reservation.h"
 #include "gc/memory_account.h"
 #include "gc/shape.h"
 
@@ -54,7 +55,6 @@ class Metaspace {
   explicit Metaspace(gc::MemoryAccount& account) : account_(account) {}
   Metaspace(const Metaspace&) = delete;
   Metaspace& operator=(const Metaspace&) = delete;
-  ~Metaspace();
 
   [[nodiscard]] bool Reserve(size_t universe_bytes);
 
@@ -106,6 +106,8 @@ class Metaspace {
   void GiveRoom(Arena& arena, MetaOffset top, MetaOffset end);
 
   gc::MemoryAccount& account_;
+  gc::Reservation memory_;
+  std::array<gc::GrowingRange, 2> zone_pages_;  // By Zone.
   char* base_ = nullptr;
   ZoneState code_zone_{kZoneBytes, {}};
   std::mutex mutex_;

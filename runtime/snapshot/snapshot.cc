@@ -1,7 +1,6 @@
 #include "runtime/snapshot/snapshot.h"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -133,8 +132,8 @@ std::string Snapshot::SortProperties(Vm& vm) {
 }
 
 bool Snapshot::MapMetadata(Metaspace& space) const {
-  return mmap(space.base(), header_.metadata_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
-              descriptor_, SnapshotHeader::kAlignment) != MAP_FAILED;
+  return gc::MapFileOverPages(space.base(), header_.metadata_bytes, descriptor_,
+                              SnapshotHeader::kAlignment);
 }
 
 gc::ImageLocation Snapshot::heap_image() const {

@@ -1,8 +1,7 @@
-#include <sys/mman.h>
-
 #include <memory>
 #include <utility>
 
+#include "gc/core/pages.h"
 #include "gc/workgang/os_thread.h"
 #include "runtime/thread/lifecycle.h"
 
@@ -64,7 +63,7 @@ std::function<void()> ThreadStarter::AwaitBody() {
     body = std::move(bodies_.back());
     bodies_.pop_back();
   } else if (lingering_ == 0) {
-    for (std::span<char> mapping : spare_stacks_) munmap(mapping.data(), mapping.size());
+    for (std::span<char> mapping : spare_stacks_) gc::UnmapPages(mapping.data(), mapping.size());
     spare_stacks_.clear();
   }
   return body;

@@ -1,7 +1,5 @@
 #include "runtime/thread/vm_stack.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <boost/context/detail/fcontext.hpp>
 #include <cfenv>
@@ -85,7 +83,7 @@ VmStack::~VmStack() {
   // A spare stack is not charged, so only one that never grew may become one.
   bool kept = thread_.counts_as_guest && charged_bytes_ == 2 * kStepBytes &&
               thread_.vm().starter().KeepStack({mapping_, mapping_bytes_});
-  if (mapping_ != nullptr && !kept) munmap(mapping_, mapping_bytes_);
+  if (mapping_ != nullptr && !kept) gc::UnmapPages(mapping_, mapping_bytes_);
   account_.Release(charged_bytes_);
 }
 
@@ -102,11 +100,9 @@ bool VmStack::Reserve(size_t java_bytes) {
       gc::AlignUp(kMiddle + std::max(java_bytes, kStepBytes) + kSlackBytes, kPageBytes);
   mapping_ = thread_.vm().starter().TakeStack(mapping_bytes_);
   if (mapping_ == nullptr) {
-    void* mapping = mmap(nullptr, mapping_bytes_, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (mapping == MAP_FAILED) return false;
-    mapping_ = static_cast<char*>(mapping);
-    if (mprotect(mapping_, kGuardBytes, PROT_NONE) != 0) return false;
+    mapping_ = gc::ReservePages(mapping_bytes_);
+    if (mapping_ == nullptr) return false;
+    if (!gc::CommitPages(mapping_ + kGuardBytes, mapping_bytes_ - kGuardBytes)) return false;
   }
 
   char* middle = mapping_ + kMiddle;

@@ -66,7 +66,7 @@ class FinalizerTrace {
   // Once no mutator can be reading them.
   void ClearMarks() {
     const size_t heap_bytes = has_marks_.size() * heap_.regions().region_bytes();
-    Reservation::Discard(marks_.words(), AlignUp(heap_bytes >> marks_.table().shift, kPageBytes));
+    DiscardPages(marks_.words(), AlignUp(heap_bytes >> marks_.table().shift, kPageBytes));
   }
 
  private:
