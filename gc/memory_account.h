@@ -23,6 +23,13 @@ class MemoryAccount {
   // For scratch that a collection cannot do without. The heap leaves room for it.
   void Charge(size_t bytes) { committed_.fetch_add(bytes, std::memory_order_relaxed); }
   void Release(size_t bytes) { committed_.fetch_sub(bytes, std::memory_order_relaxed); }
+  // For memory outside the heap that has gone back to the system. Whoever is short of room watches
+  // the count of these, to tell whether another try may succeed.
+  void ReleaseReclaimed(size_t bytes) {
+    Release(bytes);
+    reclaim_count_.fetch_add(1);
+  }
+  uint64_t reclaim_count() const { return reclaim_count_.load(); }
 
   size_t committed() const { return committed_.load(std::memory_order_relaxed); }
   size_t limit() const { return limit_.load(std::memory_order_relaxed); }
@@ -34,9 +41,25 @@ class MemoryAccount {
   }
   void set_limit(size_t bytes) { limit_.store(bytes, std::memory_order_relaxed); }
 
+  // The headroom that a heap of this size leaves when it grows: a fixed sum and a share of itself,
+  // so that a collection's queues and sets fit, and the handlers' reserve.
+  size_t HeapMargin(size_t heap_bytes) const {
+    return kFixedScratchBytes + heap_bytes / kHeapPerScratch + handler_reserve();
+  }
+  static constexpr size_t kFixedScratchBytes = size_t{256} << 10;
+  static constexpr size_t kHeapPerScratch = 32;
+
+  // What is withheld from a guest until it has met its limit. TryCharge does not heed it.
+  size_t handler_reserve() const { return handler_reserve_.load(std::memory_order_relaxed); }
+  void set_handler_reserve(size_t bytes) {
+    handler_reserve_.store(bytes, std::memory_order_relaxed);
+  }
+
  private:
   std::atomic<size_t> committed_{0};
   std::atomic<size_t> limit_{SIZE_MAX};
+  std::atomic<size_t> handler_reserve_{0};
+  std::atomic<uint64_t> reclaim_count_{0};
 };
 
 }  // namespace gangway::gc

@@ -47,6 +47,7 @@ gc_lib = static_library(
     'g1/to_space.cc',
     'g1/upkeep.cc',
     'g1/young_collection.cc',
+    'off_heap_allocator.cc',
     'root_storage.cc',
     'shenandoah/barrier.cc',
     'shenandoah/evacuation.cc',

@@ -1,7 +1,9 @@
 #include "gc/root_storage.h"
 
+#include <algorithm>
 #include <cstring>
 #include <mutex>
+#include <utility>
 
 namespace gangway::gc {
 namespace {
@@ -10,6 +12,10 @@ constexpr size_t kMaxSlots = size_t{1} << 25;
 constexpr size_t kSlotsPerCharge = kPageBytes / sizeof(uint32_t);
 
 }  // namespace
+
+RootStorage::~RootStorage() {
+  account_.Release(ChargeFor(capacity_ - discarded_groups_.size() * kSlotsPerCharge));
+}
 
 bool RootStorage::Reserve() {
   if (!memory_.ReserveForGrowth(ChargeFor(kMaxSlots))) return false;
@@ -31,8 +37,26 @@ bool RootStorage::EnsureCapacity(RootId limit) {
   return true;
 }
 
+bool RootStorage::IsFree(RootId id) const {
+  return id != 0 && LoadRelaxed(&states_[id]) % (1U << kLinkShift) == 0;
+}
+
+void RootStorage::LinkFree(RootId id) {
+  StoreRelaxed(&states_[id], first_free_ << kLinkShift);
+  first_free_ = id;
+}
+
+bool RootStorage::ReuseDiscardedGroup() {
+  if (!account_.TryCharge(ChargeFor(kSlotsPerCharge))) return false;
+  const RootId first = discarded_groups_.back();
+  discarded_groups_.pop_back();
+  for (RootId id = first + kSlotsPerCharge; id-- > first;) LinkFree(id);
+  return true;
+}
+
 RootId RootStorage::Add(RootKind kind) {
   std::lock_guard lock(lock_);
+  if (first_free_ == 0 && !discarded_groups_.empty() && !ReuseDiscardedGroup()) return 0;
   RootId id = first_free_;
   if (id != 0) {
     first_free_ = LoadRelaxed(&states_[id]) >> kLinkShift;
@@ -52,8 +76,38 @@ void RootStorage::Remove(RootId id) {
     StoreRelaxed(static_cast<uint64_t*>(slot(id)), 0);
   }
   std::lock_guard lock(lock_);
-  StoreRelaxed(&states_[id], first_free_ << kLinkShift);
-  first_free_ = id;
+  LinkFree(id);
+  ++removed_since_trim_;
+}
+
+// The free list is made anew with the lowest ids first, so that the high groups tend to empty.
+void RootStorage::Trim() {
+  std::lock_guard lock(lock_);
+  if (removed_since_trim_ < kSlotsPerCharge) return;
+  removed_since_trim_ = 0;
+  first_free_ = 0;
+  const std::vector<RootId> earlier = std::exchange(discarded_groups_, {});
+  auto next_earlier = earlier.begin();
+  for (size_t group = DivideUp(limit(), kSlotsPerCharge); group-- > 0;) {
+    const auto first = static_cast<RootId>(group * kSlotsPerCharge);
+    if (next_earlier != earlier.end() && *next_earlier == first) {
+      discarded_groups_.push_back(*next_earlier++);
+      continue;
+    }
+    const RootId free_before_group = first_free_;
+    size_t free_count = 0;
+    for (RootId id = std::min<RootId>(first + kSlotsPerCharge, limit()); id-- > first;) {
+      if (!IsFree(id)) continue;
+      LinkFree(id);
+      ++free_count;
+    }
+    if (free_count < kSlotsPerCharge) continue;
+    first_free_ = free_before_group;
+    DiscardPages(slot(first), kSlotsPerCharge * slot_size_);
+    DiscardPages(states_ + first, kSlotsPerCharge * sizeof(uint32_t));
+    discarded_groups_.push_back(first);
+    account_.ReleaseReclaimed(ChargeFor(kSlotsPerCharge));
+  }
 }
 
 bool RootStorage::FinishUnloading() {

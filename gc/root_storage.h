@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "gc/core/atomics.h"
 #include "gc/core/reservation.h"
@@ -33,11 +34,13 @@ class RootStorage {
 
   RootStorage(uint32_t slot_size, MemoryAccount& account)
       : slot_size_(slot_size), account_(account) {}
-  ~RootStorage() { account_.Release(ChargeFor(capacity_)); }
+  ~RootStorage();
 
   // A null slot, or zero when memory has run out. Never reaches a safepoint.
   RootId Add(RootKind kind);
   void Remove(RootId id);
+  // Gives back the pages on which all slots are free. They can still be read.
+  void Trim();
   void* slot(RootId id) const { return memory_.start() + size_t{id} * slot_size_; }
 
   // Whether the shapes that a kClass slot holds may be freed. The slot turns
@@ -71,6 +74,9 @@ class RootStorage {
 
   size_t ChargeFor(size_t slots) const { return slots * (slot_size_ + sizeof(uint32_t)); }
   bool EnsureCapacity(RootId limit);
+  bool IsFree(RootId id) const;
+  void LinkFree(RootId id);
+  bool ReuseDiscardedGroup();
 
   Reservation memory_;
   GrowingRange slot_pages_;
@@ -81,6 +87,10 @@ class RootStorage {
   SpinLock lock_;
   RootId first_free_ = 0;
   RootId capacity_ = 0;
+  // Slots are charged in groups. These are the first ids of those that Trim has given back, in
+  // falling order. Their slots are in no free list.
+  std::vector<RootId> discarded_groups_;
+  size_t removed_since_trim_ = 0;
   std::atomic<RootId> limit_{1};
 };
 

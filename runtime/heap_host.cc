@@ -12,6 +12,7 @@
 #include "runtime/diagnostics/diagnostics.h"
 #include "runtime/engine.h"
 #include "runtime/options.h"
+#include "runtime/room.h"
 #include "runtime/service/hooks.h"
 #include "runtime/thread/library_daemons.h"
 #include "runtime/thread/thread_list.h"
@@ -84,7 +85,7 @@ void VisitThreadRoots(JavaThread& thread, gc::RootVisitor& visitor) {
 }
 
 bool HeapHost::NearLimit(gc::Mutator& self, size_t bytes) {
-  return CallNearLimitHook(AsThread(self), bytes);
+  return MakeRoomForHeap(AsThread(self)) || CallNearLimitHook(AsThread(self), bytes);
 }
 
 void HeapHost::OnEvent(const gc::Event& event) {

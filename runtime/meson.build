@@ -2,6 +2,7 @@ runtime_sources = files(
   'boot.cc',
   'calls.cc',
   'check.cc',
+  'cleaners.cc',
   'heap_host.cc',
   'option_parser.cc',
   'option_rules.cc',

@@ -1,5 +1,9 @@
-// Stacks, metadata and native memory share the memory limit with the heap, which holds on to
-// garbage and free regions until it is asked.
+// Stacks, metadata and native memory share the memory limit with the heap. Each holds on to what is
+// dead or free until it is asked, and these functions do the asking.
+//
+// A guest's growth stops short of the limit, by the handlers' reserve and the room that a
+// collection needs. Each error for lack of memory opens most of the reserve, so that the guest can
+// run its handlers and let go. The reserve is withheld again once there is room to spare.
 #ifndef GANGWAY_RUNTIME_ROOM_H_
 #define GANGWAY_RUNTIME_ROOM_H_
 
@@ -14,13 +18,33 @@ class JavaThread;
 
 bool IsNearLimit(const gc::MemoryAccount& account);
 
-// Before charging `bytes`: if that would come near the limit, takes free regions from the heap
-// and, if they are too few, collects. It may reach a safepoint.
+// Whether the guest may grow by `bytes` as things stand. It reaches no safepoint.
+bool HasRoom(JavaThread& thread, size_t bytes);
+
+// Before charging `bytes`: if there is no room, takes free regions from the heap. If they are too
+// few it collects, frees dead metadata and waits for the cleaners. It may reach a safepoint.
 void MakeRoom(JavaThread& thread, size_t bytes);
+// The same, and then asks the host's near-limit hook. False if the guest must be refused.
+[[nodiscard]] bool EnsureRoom(JavaThread& thread, size_t bytes);
+// Ensures room for a block of Vm::off_heap(), and allocates it. Null if refused; it throws nothing.
+void* AllocateOffHeap(JavaThread& thread, size_t bytes);
 
 // For a charge that is made where no safepoint may be reached. Those rely on the margin that
 // MakeRoom leaves, and this restores it at the thread's next call or loop.
 void MakeRoomSoon(JavaThread& thread);
+
+// Gives back what collections have found dead outside the heap: classes, the entries of interned
+// strings, and their roots. It reaches no safepoint.
+void ReclaimMetadata(JavaThread& thread);
+
+// Before Heap::AllocateSlow. It reaches no safepoint.
+void PrepareForHeapAllocation(JavaThread& thread);
+// When that allocation is about to fail. True if memory outside the heap has been given back since
+// it began, so that it is worth another try.
+bool MakeRoomForHeap(JavaThread& thread);
+
+// For whoever throws an error for lack of memory.
+void OpenHandlerReserve(gc::MemoryAccount& account);
 
 }  // namespace gangway
 

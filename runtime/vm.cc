@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "gc/heap.h"
+#include "gc/off_heap_allocator.h"
 #include "runtime/classfile/jimage.h"
 #include "runtime/diagnostics/diagnostics.h"
 #include "runtime/engine.h"
@@ -16,6 +17,7 @@ namespace gangway {
 
 Vm::Vm(const Options& options)
     : options_(std::make_unique<Options>(options)),
+      off_heap_(std::make_unique<gc::OffHeapAllocator>(memory_)),
       heap_host_(std::make_unique<HeapHost>(*this)),
       threads_(std::make_unique<ThreadList>(*this)),
       starter_(std::make_unique<ThreadStarter>()),

@@ -20,7 +20,8 @@ class JImage;
 }
 namespace gc {
 class Heap;
-}
+class OffHeapAllocator;
+}  // namespace gc
 class Engine;
 class HeapHost;
 class JavaThread;
@@ -46,8 +47,6 @@ enum class PartId : uint8_t {
   kHostFunctions,
   kFiles,
   kPermissions,
-  kNativeMemory,
-  kZip,
   kClassPath,
   kConstraints,
   kPoolBeans,
@@ -71,6 +70,7 @@ class Vm {
 
   const Options& options() const { return *options_; }
   gc::MemoryAccount& memory() { return memory_; }
+  gc::OffHeapAllocator& off_heap() const { return *off_heap_; }
   Metaspace& metaspace() { return metaspace_; }
   Universe& universe() const { return *metaspace_.At<Universe>(Metaspace::kUniverseOffset); }
   const classfile::JImage& image() const { return *image_; }
@@ -120,6 +120,7 @@ class Vm {
 
   std::unique_ptr<Options> options_;
   gc::MemoryAccount memory_;
+  std::unique_ptr<gc::OffHeapAllocator> off_heap_;
   Metaspace metaspace_{memory_};
   std::unique_ptr<classfile::JImage> image_;
   std::unique_ptr<HeapHost> heap_host_;

@@ -11,10 +11,6 @@ namespace {
 
 constexpr size_t kSmallPagedBytes = 2 * kMiB;
 constexpr size_t kMinHugePagedHeap = 32 * kMiB;
-// Growth stops short of the VM's limit, by a fixed sum and a share of the heap, so that a
-// collection's queues and sets fit, and the runtime can still report the error.
-constexpr size_t kFixedScratchBytes = 256 * kKiB;
-constexpr size_t kHeapPerScratch = 32;
 
 bool IsFree(const Region& region) { return region.kind == RegionKind::kFree; }
 
@@ -95,7 +91,7 @@ std::span<Region> RegionTable::UnitOf(size_t index) const {
 }
 
 size_t RegionTable::ScratchFor(size_t regions) const {
-  return kFixedScratchBytes + regions * region_bytes() / kHeapPerScratch;
+  return account_.HeapMargin(regions * region_bytes());
 }
 
 size_t RegionTable::AvailableCount() const {
@@ -104,7 +100,7 @@ size_t RegionTable::AvailableCount() const {
   const size_t scratch = ScratchFor(committed);
   const size_t headroom = std::max(account_.headroom(), scratch) - scratch;
   const size_t affordable =
-      committed + headroom / (ChargePerRegion() + region_bytes() / kHeapPerScratch);
+      committed + headroom / (ChargePerRegion() + region_bytes() / MemoryAccount::kHeapPerScratch);
   return std::max(std::min<size_t>({max_count_, affordable, reserved_count_ - boot_count_}), used) -
          used;
 }

@@ -116,6 +116,13 @@ void* Allocate(size_t bytes, size_t alignment = alignof(std::max_align_t)) {
 
 void Free(void* block) { reserve.Contains(block) ? reserve.Free(block) : std::free(block); }
 
+// Malloc may keep a freed block resident for good, where no VM's account sees it.
+void FreeSized(void* block, size_t bytes) {
+  constexpr size_t kLeastToDiscard = 64 * gc::kKiB;
+  if (bytes >= kLeastToDiscard && block != nullptr) gc::DiscardPages(block, bytes);
+  Free(block);
+}
+
 }  // namespace
 
 // Each takes the place of the operator of that mangled name; runtime/capi/meson.build lists them.
@@ -130,7 +137,7 @@ GW_WRAPPER(void*, NewAligned, "_ZnwmSt11align_val_t", size_t bytes, size_t align
 }
 GW_WRAPPER(void*, NewOrNull, "_ZnwmRKSt9nothrow_t", size_t bytes) { return std::malloc(bytes); }
 GW_WRAPPER(void, Delete, "_ZdlPv", void* block) { Free(block); }
-GW_WRAPPER(void, DeleteSized, "_ZdlPvm", void* block) { Free(block); }
+GW_WRAPPER(void, DeleteSized, "_ZdlPvm", void* block, size_t bytes) { FreeSized(block, bytes); }
 GW_WRAPPER(void, DeleteArray, "_ZdaPv", void* block) { Free(block); }
 GW_WRAPPER(void, DeleteSizedArray, "_ZdaPvm", void* block) { Free(block); }
 GW_WRAPPER(void, DeleteAligned, "_ZdlPvSt11align_val_t", void* block) { Free(block); }

@@ -7,6 +7,7 @@
 #include "runtime/capi/entry.h"
 #include "runtime/capi/user_data.h"
 #include "runtime/object/exceptions.h"
+#include "runtime/room.h"
 #include "runtime/service/service_thread.h"
 #include "runtime/thread/thread_list.h"
 
@@ -188,6 +189,7 @@ GW_EXPORT gw_error* gw_collect(gw_vm* vm) {
   auto collect = [](HostContext& context) -> gw_error* {
     JavaThread& thread = context.thread;
     thread.heap->Collect(thread, "Host Request");
+    ReclaimMetadata(thread);
     // It may have given up waiting for an array's holder.
     if (thread.termination() == Termination::kCancelled) ThrowTermination(thread);
     return nullptr;

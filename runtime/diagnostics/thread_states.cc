@@ -45,8 +45,8 @@ int OpenMonitors(const Method& method, uint32_t bci) {
 
 // Deals the thread's locks out to its frames, from the oldest of each.
 void AssignLocks(ThreadState& state) {
-  const std::vector<JavaThread::HeldLock>& locks = state.thread->locks;
-  auto next = locks.begin();
+  const LockStack& locks = state.thread->locks;
+  const HeldLock* next = locks.begin();
   for (size_t i = state.frames.size(); i-- > 0 && next != locks.end();) {
     ThreadState::Frame& frame = state.frames[i];
     for (int count = OpenMonitors(*frame.method, frame.bci);

@@ -179,6 +179,7 @@ Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& def
   constexpr size_t kMostParsingBytes = size_t{8} << 20;
   const size_t parsing_bytes = std::min(8 * definition.bytes.size(), kMostParsingBytes);
   MakeRoom(thread, (loader.is_library() ? 0 : parsing_bytes) + 4 * definition.bytes.size());
+  if (!EnsureRoom(thread, definition.bytes.size())) return ThrowOutOfMemory(thread, "Metaspace");
   Scratch scratch(thread.vm().memory());
   if ((flags & Class::kTrusted) == 0 && !scratch.Cover(parsing_bytes))
     return ThrowOutOfMemory(thread, "No room under the memory limit to read a class file");

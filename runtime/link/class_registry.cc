@@ -170,8 +170,9 @@ void ForEachClass(JavaThread& thread, absl::FunctionRef<void(Class&)> visit) {
 
 void UnloadClasses(JavaThread& thread) {
   Vm& vm = thread.vm();
-  if (!vm.weak_roots_cleared.exchange(false)) return;
+  // The lock comes first, so that nobody returns while another thread is still unloading.
   std::lock_guard lock(vm.metadata_mutex());
+  if (!vm.weak_roots_cleared.exchange(false)) return;
   // The dead may refer to each other, so all are forgotten before any is freed.
   std::vector<LoaderData*> dead;
   for (Rel<LoaderData>* link = &vm.universe().loaders; *link != nullptr;) {

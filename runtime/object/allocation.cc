@@ -5,6 +5,7 @@
 #include "runtime/link/finalization.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
+#include "runtime/room.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -39,7 +40,9 @@ Object* AllocateOrNull(JavaThread& thread, const Class& type, size_t bytes, int3
   } else if (type.shape.kind != gc::ShapeKind::kExtended) {
     object = TryNewObject(thread, type.id, bytes);
   }
-  return object != nullptr ? object : thread.heap->AllocateSlow(thread, type.id, bytes, length);
+  if (object != nullptr) return object;
+  PrepareForHeapAllocation(thread);
+  return thread.heap->AllocateSlow(thread, type.id, bytes, length);
 }
 
 Object* NewObject(JavaThread& thread, const Class& type) {

@@ -7,6 +7,7 @@
 #include "runtime/object/allocation.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/strings.h"
+#include "runtime/room.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -52,6 +53,7 @@ Thrown ThrowPreallocated(JavaThread& thread) {
 Thrown ThrowBare(JavaThread& thread, std::string_view type, std::string_view message) {
   if (!CanThrow(thread)) return ThrowTermination(thread);
   thread.exception = nullptr;
+  OpenHandlerReserve(thread.vm().memory());
   Local error(thread, NewBareThrowable(thread, type, message));
   if (!error) return thread.has_exception() ? Thrown() : ThrowPreallocated(thread);
   FillInBacktrace(thread, error);
@@ -93,8 +95,9 @@ Thrown ThrowHeapExhausted(JavaThread& thread, size_t bytes) {
   if (auto* diagnostics = thread.vm().FindPart<Diagnostics>()) {
     diagnostics->OnHeapExhausted(thread, bytes);
   }
-  return bytes <= kSmallAllocation ? ThrowPreallocated(thread)
-                                   : ThrowOutOfMemory(thread, kHeapSpace);
+  if (bytes > kSmallAllocation) return ThrowOutOfMemory(thread, kHeapSpace);
+  OpenHandlerReserve(thread.vm().memory());
+  return ThrowPreallocated(thread);
 }
 
 Thrown ThrowTermination(JavaThread& thread) {

@@ -4,7 +4,9 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
+#include <optional>
 #include <utility>
+#include <vector>
 
 namespace gangway {
 namespace {
@@ -48,30 +50,101 @@ Metaspace::ZoneState& Metaspace::zone(Zone which) const {
                               : *At<ZoneState>(gc::kFirstHostShapeId);
 }
 
-// Free blocks stay charged, as they stay committed.
 MetaOffset Metaspace::TakeBlock(Zone which, size_t bytes) {
   if (bytes > kZoneBytes) return 0;
-  ZoneState& state = zone(which);
-  MetaOffset& free = state.free_blocks[std::countr_zero(bytes)];
-  if (MetaOffset block = free; block != 0) {
-    free = *At<MetaOffset>(block);
+  if (MetaOffset block = TakeFreeBlock(which, bytes)) return block;
+  if (MetaOffset block = TakeDiscardedBlock(which, bytes)) return block;
+  return TakeNewBlock(which, bytes);
+}
+
+MetaOffset Metaspace::TakeFreeBlock(Zone which, size_t bytes) {
+  for (size_t found = bytes; found <= kZoneBytes; found *= 2) {
+    MetaOffset& free = zone(which).free_blocks[std::countr_zero(found)];
+    if (free == 0) continue;
+    const MetaOffset block = std::exchange(free, *At<MetaOffset>(free));
+    AddFreeBlocks(which, block + bytes, block + found);
     std::memset(At<char>(block), 0, bytes);
     return block;
   }
+  return 0;
+}
+
+MetaOffset Metaspace::TakeDiscardedBlock(Zone which, size_t bytes) {
+  gc::FreeRanges& discarded = pages_of(which).discarded;
+  const size_t whole_pages = gc::AlignUp(bytes, gc::kPageBytes);
+  const std::optional<size_t> block = discarded.Take(whole_pages);
+  if (!block) return 0;
+  if (!account_.TryCharge(whole_pages)) {
+    discarded.Add(*block, whole_pages);
+    return 0;
+  }
+  AddFreeBlocks(which, *block + bytes, *block + whole_pages);
+  return static_cast<MetaOffset>(*block);
+}
+
+MetaOffset Metaspace::TakeNewBlock(Zone which, size_t bytes) {
+  ZoneState& state = zone(which);
   size_t end = which == Zone::kCode ? 2 * kZoneBytes : kZoneBytes;
   gc::GrowingRange& pages = zone_pages_[static_cast<size_t>(which)];
   if (bytes > end - state.top || !pages.CommitUpTo(state.top + bytes - OffsetOf(pages.start())) ||
       !account_.TryCharge(bytes)) {
     return 0;
   }
+  pages_of(which).grown_bytes += bytes;
   state.top += static_cast<MetaOffset>(bytes);
   return state.top - static_cast<MetaOffset>(bytes);
 }
 
+// Cuts a range into as few blocks as it can.
+void Metaspace::AddFreeBlocks(Zone which, size_t start, size_t end) {
+  while (start < end) {
+    const size_t bytes = std::bit_floor(end - start);
+    MetaOffset& free = zone(which).free_blocks[std::countr_zero(bytes)];
+    const auto block = static_cast<MetaOffset>(start);
+    *At<MetaOffset>(block) = std::exchange(free, block);
+    start += bytes;
+  }
+}
+
 void Metaspace::ReturnBlock(Zone which, MetaOffset block, size_t bytes) {
-  MetaOffset& free = zone(which).free_blocks[std::countr_zero(bytes)];
-  *At<MetaOffset>(block) = free;
-  free = block;
+  AddFreeBlocks(which, block, block + bytes);
+  pages_of(which).has_new_free_blocks = true;
+}
+
+void Metaspace::TrimZone(Zone which) {
+  ZoneState& state = zone(which);
+  ZonePages& pages = pages_of(which);
+  if (!std::exchange(pages.has_new_free_blocks, false)) return;
+  std::vector<std::pair<MetaOffset, MetaOffset>> blocks;  // The start and the end of each.
+  for (size_t shift = 0; shift < state.free_blocks.size(); ++shift) {
+    for (MetaOffset block = std::exchange(state.free_blocks[shift], 0); block != 0;
+         block = *At<MetaOffset>(block)) {
+      blocks.emplace_back(block, block + (MetaOffset{1} << shift));
+    }
+  }
+  std::ranges::sort(blocks);
+  const size_t first_charged = state.top - pages.grown_bytes;
+  for (auto next = blocks.begin(); next != blocks.end();) {
+    auto [start, end] = *next;
+    while (++next != blocks.end() && next->first == end) end = next->second;
+    const size_t first_page = gc::AlignUp(std::max<size_t>(start, first_charged), gc::kPageBytes);
+    const size_t pages_end = end / gc::kPageBytes * gc::kPageBytes;
+    if (first_page >= pages_end) {
+      AddFreeBlocks(which, start, end);
+      continue;
+    }
+    AddFreeBlocks(which, start, first_page);
+    AddFreeBlocks(which, pages_end, end);
+    gc::DiscardPages(base_ + first_page, pages_end - first_page);
+    pages.discarded.Add(first_page, pages_end - first_page);
+    account_.ReleaseReclaimed(pages_end - first_page);
+  }
+}
+
+void Metaspace::Trim() {
+  std::lock_guard lock(mutex_);
+  TrimZone(Zone::kMetadata);
+  TrimZone(Zone::kCode);
 }
 
 void* Metaspace::Allocate(Arena& arena, size_t bytes) {

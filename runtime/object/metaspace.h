@@ -15,6 +15,7 @@
 #include <new>
 #include <span>
 
+#include "gc/core/free_ranges.h"
 #include "gc/core/reservation.h"
 #include "gc/memory_account.h"
 #include "gc/shape.h"
@@ -94,14 +95,32 @@ class Metaspace {
   void* AllocateBlock(size_t bytes);
   void FreeBlock(void* block, size_t bytes);
 
+  // What is freed stays charged, for quick reuse, until this joins it into whole pages and gives
+  // those back to the system.
+  void Trim();
+
  private:
   struct ZoneState {
     MetaOffset top;
     std::array<MetaOffset, 30> free_blocks;  // By the logarithm of their size.
   };
 
+  // What a snapshot does not hold of a zone.
+  struct ZonePages {
+    gc::FreeRanges discarded;
+    // How far the top has risen in this VM. What lies below that is the snapshot's, and uncharged.
+    size_t grown_bytes = 0;
+    bool has_new_free_blocks = false;
+  };
+
   ZoneState& zone(Zone which) const;
+  ZonePages& pages_of(Zone which) { return pages_[static_cast<size_t>(which)]; }
   MetaOffset TakeBlock(Zone which, size_t bytes);
+  MetaOffset TakeFreeBlock(Zone which, size_t bytes);
+  MetaOffset TakeDiscardedBlock(Zone which, size_t bytes);
+  MetaOffset TakeNewBlock(Zone which, size_t bytes);
+  void AddFreeBlocks(Zone which, size_t start, size_t end);
+  void TrimZone(Zone which);
   void ReturnBlock(Zone which, MetaOffset block, size_t bytes);
   void GiveRoom(Arena& arena, MetaOffset top, MetaOffset end);
 
@@ -110,6 +129,7 @@ class Metaspace {
   std::array<gc::GrowingRange, 2> zone_pages_;  // By Zone.
   char* base_ = nullptr;
   ZoneState code_zone_{kZoneBytes, {}};
+  std::array<ZonePages, 2> pages_;
   std::mutex mutex_;
 };
 

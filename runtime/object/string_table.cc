@@ -41,9 +41,19 @@ size_t BytesOfNextTable(JavaThread& thread) {
   return NextCapacity(thread, thread.universe().strings) * sizeof(Entry);
 }
 
-bool Rebuild(JavaThread& thread, StringTable& table) {
+// Entries lie in the order of their hashes, so the first few are a fair sample.
+bool IsMostlyDead(JavaThread& thread, const StringTable& table) {
+  if (table.entries.size() < kSmallestTable) return false;
+  size_t alive = 0;
+  size_t dead = 0;
+  for (Entry entry : table.entries.get().first(kSmallestTable)) {
+    if (entry.string != 0) ++(IsAlive(thread, entry) ? alive : dead);
+  }
+  return dead > alive;
+}
+
+bool Rebuild(JavaThread& thread, StringTable& table, size_t capacity) {
   std::span<Entry> old = table.entries.get();
-  size_t capacity = NextCapacity(thread, table);
   Metaspace& space = thread.vm().metaspace();
   auto* entries = static_cast<Entry*>(space.AllocateBlock(capacity * sizeof(Entry)));
   if (entries == nullptr) return false;
@@ -67,7 +77,13 @@ Object* FindOrAdd(JavaThread& thread, Object* string, bool after_collection) {
   std::lock_guard lock(thread.vm().metadata_mutex());
   StringTable& table = thread.universe().strings;
   bool is_full = 4 * table.count >= 3 * table.entries.size();
-  if ((is_full || after_collection) && !Rebuild(thread, table) && is_full) return nullptr;
+  if (is_full || after_collection) {
+    const size_t capacity = NextCapacity(thread, table);
+    // Only growth is held to the guest's room, since any other rebuilding gives back what it takes.
+    const bool allowed =
+        capacity <= table.entries.size() || HasRoom(thread, capacity * sizeof(Entry));
+    if (!(allowed && Rebuild(thread, table, capacity)) && is_full) return nullptr;
+  }
   for (uint32_t i = hash;; ++i) {
     Entry& entry = table.entries[i & (table.entries.size() - 1)];
     if (entry.string == 0) {
@@ -84,11 +100,19 @@ Object* FindOrAdd(JavaThread& thread, Object* string, bool after_collection) {
 
 }  // namespace
 
+void SweepStringTable(JavaThread& thread) {
+  std::lock_guard lock(thread.vm().metadata_mutex());
+  StringTable& table = thread.universe().strings;
+  if (IsMostlyDead(thread, table))
+    Rebuild(thread, table, std::min<size_t>(NextCapacity(thread, table), table.entries.size()));
+}
+
 Object* Intern(JavaThread& thread, Object* string) {
   if (Object* interned = FindOrAdd(thread, string, false)) return interned;
   // Dead strings keep their entries and roots until a collection has found them.
   Local kept(thread, string);
   thread.heap->Collect(thread, "Metadata GC Threshold");
+  SweepStringTable(thread);
   MakeRoom(thread, BytesOfNextTable(thread));
   Object* interned = FindOrAdd(thread, *kept, true);
   if (interned == nullptr) return ThrowOutOfMemory(thread, "String table");

@@ -37,6 +37,8 @@ Object* NewBlankString(JavaThread& thread, int32_t length, bool latin1);
 
 Object* Intern(JavaThread& thread, Object* string);
 Object* NewInternedString(JavaThread& thread, std::string_view utf8);
+// Forgets the interned strings that have died, if they are many. It reaches no safepoint.
+void SweepStringTable(JavaThread& thread);
 
 // For names, paths and messages. Null gives an empty text. One far longer than any valid
 // name or path is cut short, since the copy is outside the memory limit.

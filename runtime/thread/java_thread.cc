@@ -87,8 +87,9 @@ bool JavaThread::ServeRequests() {
 }
 
 bool JavaThread::HandleLimit(const Slot* needed) {
-  if (std::exchange(wants_room_, false) || needed >= stack_.java_limit())
-    MakeRoom(*this, std::max<ptrdiff_t>(needed - stack_.java_limit(), 0) * sizeof(Slot));
+  if (std::exchange(wants_room_, false)) MakeRoom(*this, 0);
+  const ptrdiff_t beyond = needed - stack_.java_limit();
+  if (beyond >= 0 && !EnsureRoom(*this, beyond * sizeof(Slot))) return ThrowStackOverflow(*this);
   if (!stack_.GrowJavaStack(needed)) return ThrowStackOverflow(*this);
   // A request sets its bit and then trips the word, so one of the two is seen.
   limit_.store(reinterpret_cast<uintptr_t>(stack_.java_limit()));

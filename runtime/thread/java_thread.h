@@ -19,6 +19,7 @@
 #include "runtime/object/slot.h"
 #include "runtime/object/universe.h"
 #include "runtime/thread/cpu_clock.h"
+#include "runtime/thread/lock_stack.h"
 #include "runtime/thread/vm_stack.h"
 
 struct pollfd;  // NOLINT(readability-identifier-naming)
@@ -46,10 +47,7 @@ class JavaThread : public gc::Mutator {
     Object* object;
     LocalRoot* previous;
   };
-  struct HeldLock {
-    Object* object;
-    bool outermost;
-  };
+  using HeldLock = gangway::HeldLock;
 
   // Threads are made and freed by ThreadList.
   JavaThread(Vm& vm, uint32_t id);
@@ -143,8 +141,7 @@ class JavaThread : public gc::Mutator {
   LocalRoot* locals = nullptr;
   // The arguments of the innermost AccessController.executePrivileged.
   const Slot* privileged = nullptr;
-  // Every monitor entry, oldest first.
-  std::vector<HeldLock> locks;
+  LockStack locks;
   // Strong roots, since other threads read them: the java.lang.Thread, and the
   // object whose monitor this thread waits for or in.
   gc::RootId object_root = 0;
@@ -169,6 +166,11 @@ class JavaThread : public gc::Mutator {
   uint32_t waited_count = 0;
   // Unset for a task, which has no OS thread of its own.
   CpuClock cpu_clock;
+  // What MakeRoomForHeap knows of the slow allocation that is under way.
+  struct {
+    uint64_t reclaims_seen = 0;
+    uint32_t retries = 0;
+  } heap_allocation;
 
  private:
   // In BlockOn, the state is kPolling plus the descriptor that wakes the thread.

@@ -8,6 +8,7 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
 #include "runtime/options.h"
+#include "runtime/room.h"
 #include "runtime/service/hooks.h"
 #include "runtime/thread/library_daemons.h"
 #include "runtime/thread/monitors.h"
@@ -184,6 +185,8 @@ void StartThread(JavaThread& thread, Handle object) {
   if (++starter.guest_threads > starter.guest_thread_limit) {
     ThrowOutOfMemory(thread, Cat("unable to create native thread: the host allows ",
                                  starter.guest_thread_limit));
+  } else if (!EnsureRoom(thread, 0)) {
+    ThrowOutOfMemory(thread, "unable to create native thread: the memory limit is reached");
   } else {
     LaunchThread(thread, object, /*is_library_daemon=*/false);
   }

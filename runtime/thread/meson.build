@@ -4,6 +4,7 @@ runtime_sources += files(
   'java_thread.cc',
   'library_daemons.cc',
   'lifecycle.cc',
+  'lock_stack.cc',
   'lock_waits.cc',
   'monitors.cc',
   'parking.cc',

@@ -153,6 +153,7 @@ bool EnterMonitor(JavaThread& thread, Handle object) {
   // Compiled Java keeps each locked object in a slot of its frame.
   auto slots = static_cast<size_t>(thread.stack().java_limit() - thread.stack().java_base());
   if (thread.locks.size() > slots + kLocksWithoutSlots) return ThrowStackOverflow(thread);
+  if (thread.locks.is_full() && !thread.locks.Grow(thread)) return ThrowStackOverflow(thread);
   bool outermost = TagOf(*object) == kUnlocked || !HoldsMonitor(thread, *object);
   if (outermost && !Acquire(thread, object, kThinLocked)) return false;
   thread.locks.push_back({*object, outermost});

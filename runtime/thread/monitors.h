@@ -40,12 +40,10 @@ inline bool TrySwapLockTag(Object* object, uint64_t from, uint64_t to) {
 
 // The uncontended cases. They reach no safepoint; on false, call the full function.
 [[gnu::always_inline]] inline bool TryEnterMonitor(JavaThread& thread, Object* object) {
-  if (thread.locks.size() == thread.locks.capacity()) return false;
+  if (thread.locks.is_full()) return false;
   bool outermost = thread.locks.empty() || thread.locks.back().object != object;
   if (outermost && !TrySwapLockTag(object, gc::header::kUnlocked, gc::header::kThinLocked))
     return false;
-  // With no way into the vector's growth, the interpreter's handler keeps its tail call.
-  if (thread.locks.size() == thread.locks.capacity()) __builtin_unreachable();
   thread.locks.push_back({object, outermost});
   return true;
 }

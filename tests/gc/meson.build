@@ -10,6 +10,7 @@ gc_test = executable(
     'heap_test.cc',
     'limits_test.cc',
     'locker_test.cc',
+    'off_heap_test.cc',
     'reference_test.cc',
     'shadow_model.cc',
     'shadow_model_test.cc',

@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "gc/heap.h"
+#include "gc/off_heap_allocator.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/natives/lang/properties.h"
-#include "runtime/natives/misc/native_memory.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/text.h"
@@ -157,8 +157,7 @@ class HeapSurvey {
 }  // namespace
 
 absl::Status CheckAndDescribe(JavaThread& thread, SnapshotHeader& header) {
-  const auto* native_memory = thread.vm().FindPart<NativeMemory>();
-  if (native_memory != nullptr && !native_memory->empty()) return Refuse("it holds native memory");
+  if (thread.vm().off_heap().HasBlocks()) return Refuse("it holds native memory");
   if (std::ranges::count(thread.universe().dormant_daemons, gc::RootId{0}) != 0) {
     return Refuse("one of the library's daemons is running");
   }

@@ -1,12 +1,10 @@
-#include "runtime/natives/misc/native_memory.h"
-
+// What the class library allocates outside the heap, chiefly for direct buffers.
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
-#include <mutex>
 
+#include "gc/off_heap_allocator.h"
 #include "runtime/natives/misc/unsafe.h"
 #include "runtime/natives/native.h"
 #include "runtime/room.h"
@@ -18,20 +16,24 @@ namespace {
 // Bytes written between two safepoint polls.
 constexpr int64_t kChunk = 1 << 18;
 
-NativeMemory& MemoryOf(JavaThread& thread) { return thread.vm().Part<NativeMemory>(); }
-
 int64_t Allocate(JavaThread& thread, Handle /*self*/, int64_t bytes) {
-  MakeRoom(thread, bytes);
-  return std::bit_cast<int64_t>(MemoryOf(thread).Allocate(bytes));
-}
-
-int64_t Reallocate(JavaThread& thread, Handle /*self*/, int64_t address, int64_t bytes) {
-  MakeRoom(thread, bytes);
-  return std::bit_cast<int64_t>(MemoryOf(thread).Reallocate(std::bit_cast<void*>(address), bytes));
+  void* block = AllocateOffHeap(thread, bytes);
+  // The library is about to make an OutOfMemoryError of its own.
+  if (block == nullptr) OpenHandlerReserve(thread.vm().memory());
+  return std::bit_cast<int64_t>(block);
 }
 
 void Free(JavaThread& thread, Handle /*self*/, int64_t address) {
-  MemoryOf(thread).Free(std::bit_cast<void*>(address));
+  thread.vm().off_heap().Free(std::bit_cast<void*>(address));
+}
+
+int64_t Reallocate(JavaThread& thread, Handle self, int64_t address, int64_t bytes) {
+  void* moved = std::bit_cast<void*>(Allocate(thread, self, bytes));
+  if (moved == nullptr) return 0;
+  void* old = std::bit_cast<void*>(address);
+  std::memcpy(moved, old, std::min<size_t>(bytes, thread.vm().off_heap().SizeOf(old)));
+  Free(thread, self, address);
+  return std::bit_cast<int64_t>(moved);
 }
 
 void Fill(JavaThread& thread, Handle /*self*/, Handle base, int64_t offset, int64_t bytes,
@@ -60,44 +62,6 @@ void Copy(JavaThread& thread, Handle self, Handle from, int64_t from_offset, Han
 }
 
 }  // namespace
-
-NativeMemory::~NativeMemory() {
-  while (!empty()) Free(blocks_.next + 1);
-}
-
-void* NativeMemory::Allocate(size_t bytes) {
-  size_t total = sizeof(Block) + bytes;
-  if (!account_.TryCharge(total)) return nullptr;
-  auto* block = static_cast<Block*>(std::malloc(total));
-  if (block == nullptr) {
-    account_.Release(total);
-    return nullptr;
-  }
-  std::lock_guard lock(mutex_);
-  *block = {&blocks_, blocks_.next, bytes};
-  block->next->previous = block;
-  blocks_.next = block;
-  return block + 1;
-}
-
-void* NativeMemory::Reallocate(void* memory, size_t bytes) {
-  void* moved = Allocate(bytes);
-  if (moved == nullptr) return nullptr;
-  std::memcpy(moved, memory, std::min(bytes, (static_cast<Block*>(memory) - 1)->bytes));
-  Free(memory);
-  return moved;
-}
-
-void NativeMemory::Free(void* memory) {
-  Block* block = static_cast<Block*>(memory) - 1;
-  {
-    std::lock_guard lock(mutex_);
-    block->previous->next = block->next;
-    block->next->previous = block->previous;
-  }
-  account_.Release(sizeof(Block) + block->bytes);
-  std::free(block);
-}
 
 NativeTable NativeMemoryNatives() {
   static constexpr NativeEntry kEntries[] = {

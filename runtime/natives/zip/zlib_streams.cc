@@ -2,104 +2,104 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
-#include <mutex>
-#include <unordered_map>
+#include <array>
+#include <new>
+#include <utility>
 
+#include "gc/off_heap_allocator.h"
 #include "runtime/natives/native.h"
 #include "runtime/natives/zip/byte_range.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
+#include "runtime/room.h"
 #include "runtime/vm.h"
 
 namespace gangway {
 namespace {
 
-// A z_stream whose memory counts against its VM's limit.
+constexpr size_t kWindowBytes = size_t{1} << MAX_WBITS;
+
+// A z_stream that lives, with all that zlib allocates for it, in its VM's off-heap memory. So one
+// that the guest never ends goes with the VM.
 struct Stream : z_stream {
-  Stream(gc::MemoryAccount& account, int (*end_function)(z_streamp))
-      : z_stream{}, end(end_function), memory(account) {
+  Stream(JavaThread& thread, int (*end_function)(z_streamp))
+      : z_stream{}, end(end_function), memory(thread.vm().off_heap()), creator(&thread) {
     opaque = this;
-    zalloc = [](void* self, uInt count, uInt size) -> void* {
-      auto& stream = *static_cast<Stream*>(self);
-      size_t bytes = size_t{count} * size;
-      if (!stream.memory.TryCharge(bytes)) return nullptr;
-      stream.charged += bytes;
-      return malloc(bytes);
+    zalloc = [](void* self, uInt count, uInt size) {
+      return static_cast<Stream*>(self)->Allocate(size_t{count} * size);
     };
-    // zlib frees nothing before its end.
-    zfree = [](void* /*self*/, void* block) { free(block); };
+    zfree = [](void* self, void* block) { static_cast<Stream*>(self)->memory.Free(block); };
   }
-  Stream(const Stream&) = delete;
-  Stream& operator=(const Stream&) = delete;
-  ~Stream() {
+
+  void* Allocate(size_t bytes) {
+    if (creator != nullptr) return AllocateOffHeap(*creator, bytes);
+    if (window != nullptr && bytes <= kWindowBytes) return std::exchange(window, nullptr);
+    return memory.Allocate(bytes);
+  }
+
+  void Destroy() {
     end(this);
-    memory.Release(charged);
+    if (window != nullptr) memory.Free(window);
+    memory.Free(this);
   }
 
   int (*end)(z_streamp);
-  gc::MemoryAccount& memory;
-  size_t charged = 0;
+  gc::OffHeapAllocator& memory;
+  // Set only while the stream is made. Later zlib holds addresses in the heap when it allocates,
+  // so no room can be made then.
+  JavaThread* creator;
+  // An inflater asks for its window in the middle of its work, so that is allocated in advance.
+  void* window = nullptr;
   int level = Z_DEFAULT_COMPRESSION;
-};
-
-// Ends, with the VM, the streams that the guest has not.
-class ZipStreams : public VmPart {
- public:
-  static constexpr PartId kId = PartId::kZip;
-
-  explicit ZipStreams(Vm& vm) {}
-
-  int64_t Add(std::unique_ptr<Stream> stream) {
-    auto address = reinterpret_cast<int64_t>(stream.get());
-    std::lock_guard lock(mutex_);
-    streams_[address] = std::move(stream);
-    return address;
-  }
-  void Remove(int64_t address) {
-    std::lock_guard lock(mutex_);
-    streams_.erase(address);
-  }
-
- private:
-  std::mutex mutex_;
-  std::unordered_map<int64_t, std::unique_ptr<Stream>> streams_;
 };
 
 // The library holds a lock of the stream's own during every call.
 Stream& StreamAt(int64_t address) { return *reinterpret_cast<Stream*>(address); }
 
+bool ThrowNoRoom(JavaThread& thread) {
+  return ThrowOutOfMemory(thread, "Memory limit reached by a zlib stream");
+}
+
 bool Check(JavaThread& thread, const Stream& stream, int status, std::string_view type) {
   if (status >= Z_OK || status == Z_BUF_ERROR) return true;
-  if (status == Z_MEM_ERROR)
-    return ThrowOutOfMemory(thread, "Memory limit reached by a zlib stream");
+  if (status == Z_MEM_ERROR) return ThrowNoRoom(thread);
   return Throw(thread, type, stream.msg == nullptr ? "" : stream.msg);
 }
 
-int64_t Register(JavaThread& thread, std::unique_ptr<Stream> stream, int status) {
-  if (!Check(thread, *stream, status, kIllegalArgumentException)) return 0;
-  return thread.vm().Part<ZipStreams>().Add(std::move(stream));
+template <typename Initialize>
+int64_t NewStream(JavaThread& thread, int (*end)(z_streamp), Initialize initialize) {
+  void* block = AllocateOffHeap(thread, sizeof(Stream));
+  if (block == nullptr) {
+    ThrowNoRoom(thread);
+    return 0;
+  }
+  auto* stream = new (block) Stream(thread, end);
+  const int status = initialize(*stream);
+  stream->creator = nullptr;
+  if (Check(thread, *stream, status, kIllegalArgumentException))
+    return reinterpret_cast<int64_t>(stream);
+  stream->Destroy();
+  return 0;
 }
 
 int WindowBits(bool raw) { return raw ? -MAX_WBITS : MAX_WBITS; }
 
 int64_t NewInflater(JavaThread& thread, bool raw) {
-  auto stream = std::make_unique<Stream>(thread.vm().memory(), inflateEnd);
-  int status = inflateInit2(stream.get(), WindowBits(raw));
-  return Register(thread, std::move(stream), status);
+  return NewStream(thread, inflateEnd, [&](Stream& stream) {
+    stream.window = stream.Allocate(kWindowBytes);
+    return stream.window == nullptr ? Z_MEM_ERROR : inflateInit2(&stream, WindowBits(raw));
+  });
 }
 
 int64_t NewDeflater(JavaThread& thread, int32_t level, int32_t strategy, bool raw) {
   constexpr int kMemoryLevel = 8;
-  auto stream = std::make_unique<Stream>(thread.vm().memory(), deflateEnd);
-  stream->level = level;
-  int status =
-      deflateInit2(stream.get(), level, Z_DEFLATED, WindowBits(raw), kMemoryLevel, strategy);
-  return Register(thread, std::move(stream), status);
+  return NewStream(thread, deflateEnd, [&](Stream& stream) {
+    stream.level = level;
+    return deflateInit2(&stream, level, Z_DEFLATED, WindowBits(raw), kMemoryLevel, strategy);
+  });
 }
 
-void End(JavaThread& thread, int64_t address) { thread.vm().Part<ZipStreams>().Remove(address); }
+void End(JavaThread& /*thread*/, int64_t address) { StreamAt(address).Destroy(); }
 
 template <auto ResetFunction>
 void Reset(JavaThread& thread, int64_t address) {
@@ -162,10 +162,13 @@ struct Progress {
 
 struct Inflate {
   static int64_t Run(JavaThread& thread, Handle self, Stream& stream, Progress progress) {
-    constexpr int32_t kStep = 64 << 10;
+    // Input can be all tables of codes, which take far longer than the bytes that they stand for.
+    constexpr int32_t kInputStep = 4 << 10;
+    constexpr int32_t kOutputStep = 64 << 10;
     int status;
     do {
-      status = progress.Step(stream, kStep, kStep, [&] { return inflate(&stream, Z_SYNC_FLUSH); });
+      status = progress.Step(stream, kInputStep, kOutputStep,
+                             [&] { return inflate(&stream, Z_SYNC_FLUSH); });
     } while (status == Z_OK && progress.output.length > 0 && thread.Poll());
     if (status == Z_DATA_ERROR) {
       SetField<int32_t>(thread, *self, "inputConsumed", progress.read);
@@ -178,24 +181,53 @@ struct Inflate {
 };
 
 struct Deflate {
+  // How much input zlib compresses in about half a millisecond at worst. The higher the level, the
+  // more earlier places it compares each byte with.
+  static int32_t StepAt(int level) {
+    // Level 0 only stores, and whole blocks keep its output what a single step would give.
+    constexpr int32_t kStoredBlock = 65535;
+    constexpr std::array<int32_t, 10> kSteps = {
+        4 * kStoredBlock, 8192, 8192, 4096, 4096, 2048, 1024, 512, 128, 64};
+    constexpr int kDefaultLevel = 6;
+    return kSteps[level == Z_DEFAULT_COMPRESSION ? kDefaultLevel : level];
+  }
+
+  // The result must be that of one call of `last_call` on all of the input. So all but the end of
+  // the input is compressed with no flush, which leaves no trace of the steps in the output.
+  template <typename Call>
+  static int InSteps(JavaThread& thread, Stream& stream, Progress& progress, Call last_call) {
+    const int32_t step = StepAt(stream.level);
+    while (progress.input.length > step) {
+      const int status =
+          progress.Step(stream, step, INT32_MAX, [&] { return deflate(&stream, Z_NO_FLUSH); });
+      // A finished stream refuses this. Whether that is an error depends on the caller's own flush.
+      if (status == Z_STREAM_ERROR) break;
+      if (status != Z_OK || progress.output.length == 0 || !thread.Poll()) return Z_BUF_ERROR;
+    }
+    return progress.Step(stream, step, INT32_MAX, last_call);
+  }
+
   // Bit 0 of `parameters` asks for a change, to the strategy in the next two and the level above.
   static int64_t Run(JavaThread& thread, Handle self, Stream& stream, Progress progress,
                      int32_t flush, int32_t parameters) {
-    // Storing is quick, and the size of its blocks depends on how much is offered at once.
-    const int32_t step = stream.level == 0 ? 1 << 20 : 16 << 10;
     const bool changing = (parameters & 1) != 0;
-    int status;
-    bool last;
-    do {
-      last = changing || progress.input.length <= step;
-      status = progress.Step(stream, step, INT32_MAX, [&] {
-        return changing ? deflateParams(&stream, parameters >> 3, parameters >> 1 & 3)
-                        : deflate(&stream, last ? flush : Z_NO_FLUSH);
-      });
-    } while (!last && status == Z_OK && progress.output.length > 0 && thread.Poll());
-    if (changing && status == Z_OK) stream.level = parameters >> 3;
+    const int status =
+        changing ? Change(thread, stream, progress, parameters >> 3, parameters >> 1 & 3)
+                 : InSteps(thread, stream, progress, [&] { return deflate(&stream, flush); });
     Check(thread, stream, status, kInternalError);
     return progress.Pack(status == Z_STREAM_END, changing && status == Z_BUF_ERROR);
+  }
+
+  // Some changes take effect at once, and others after the input has been compressed the old way.
+  // With no room for output, zlib makes the first kind and refuses the second.
+  static int Change(JavaThread& thread, Stream& stream, Progress& progress, int level,
+                    int strategy) {
+    auto change = [&] { return deflateParams(&stream, level, strategy); };
+    int status = Z_BUF_ERROR;
+    if (progress.input.length > StepAt(stream.level)) status = progress.Step(stream, 1, 0, change);
+    if (status == Z_BUF_ERROR) status = InSteps(thread, stream, progress, change);
+    if (status == Z_OK) stream.level = level;
+    return status;
   }
 };
 

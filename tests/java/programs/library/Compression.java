@@ -71,6 +71,43 @@ public class Compression {
         s.show("ended", inflater::getAdler);
     }
 
+    /** Input beyond the end, both short and longer than zlib is given at once. */
+    static void moreInputAfterFinishing(Scratch s) {
+        for (int length : new int[] {10, 600_000}) {
+            for (int level : new int[] {0, 6, 9}) {
+                for (int room : new int[] {3, 5000}) {
+                    Deflater deflater = new Deflater(level);
+                    deflater.setInput(sample(1000));
+                    deflater.finish();
+                    deflater.deflate(new byte[room]);
+                    deflater.setInput(sample(length));
+                    s.show("more input", () -> deflater.deflate(new byte[5000]) + " " + deflater.finished() + " " + deflater.getBytesRead());
+                    deflater.setLevel(1);
+                    s.show("and a new level", () -> deflater.deflate(new byte[5000]) + " " + deflater.getBytesRead());
+                    deflater.end();
+                }
+            }
+        }
+    }
+
+    /** A change of level or strategy that meets much input gives the same bytes as on HotSpot. */
+    static void changesWithLongInput() {
+        byte[] out = new byte[400_000];
+        for (int trial = 0; trial < 40; trial++) {
+            Deflater deflater = new Deflater(trial % 10);
+            int size = 0;
+            for (int part = 0; part < 3; part++) {
+                deflater.setInput(sample(20_000 + tally.random.nextInt(60_000)));
+                if (part == 2) deflater.finish();
+                while (part == 2 ? !deflater.finished() : !deflater.needsInput()) size += deflater.deflate(out, size, out.length - size);
+                deflater.setLevel(tally.random.nextInt(10));
+                if (trial % 3 == 0) deflater.setStrategy(tally.random.nextInt(3));
+            }
+            tally.add("changes from level " + trial % 10, ByteBuffer.wrap(out, 0, size).hashCode());
+            deflater.end();
+        }
+    }
+
     static void formats(Scratch s) throws IOException {
         byte[] data = sample(100_000);
         ByteArrayOutputStream gzip = new ByteArrayOutputStream();
@@ -100,8 +137,10 @@ public class Compression {
         }
         try (Scratch scratch = new Scratch()) {
             failures(scratch);
+            moreInputAfterFinishing(scratch);
             formats(scratch);
         }
+        changesWithLongInput();
         tally.print();
     }
 }
