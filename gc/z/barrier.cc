@@ -27,6 +27,11 @@ Object* ZBarrier::LoadAndHeal(Mutator& self, Field* field) {
   }
 }
 
+void ZBarrier::Overwrite(Mutator& self, Field* field, Object* value) {
+  MakeGood(self, LoadAcquire(field));
+  StoreRoot(self, field, value);
+}
+
 Object* ZBarrier::LoadWeakSlowly(Mutator& self, Field* field) {
   ZCollectedHeap& heap = HeapOf(self);
   if (self.clearing && heap.IsDoomed(field, heap.relocation().Resolve(LoadAcquire(field))))
@@ -40,7 +45,10 @@ Object* ZBarrier::Peek(Mutator& self, Field* field) {
                       : LoadWeak(self, field);
 }
 
-void ZBarrier::Copy(Mutator& self, Object* /*to_holder*/, Field* to, Field* from, size_t count) {
+void ZBarrier::Copy(Mutator& self, Object* to_holder, Field* to, Field* from, size_t count) {
+  if (self.marking && HeapOf(self).marks().InSnapshot(to_holder)) {
+    for (size_t i = 0; i < count; ++i) MakeGood(self, LoadAcquire(to + i));
+  }
   auto copy = [&, bad = self.bad_colours](size_t i) {
     Field bits = LoadAcquire(from + i);
     if ((bits & bad) != 0) [[unlikely]]

@@ -1,6 +1,9 @@
-// ZGC's barriers (see gc/access.h). Stores have none. A load that finds a bad
+// ZGC's barriers (see gc/access.h). A load that finds a bad
 // colour finds the object's present address, moving it if need be, has a running
 // marking mark it, and heals the field. So mutators hold and store only good pointers.
+//
+// While a marking runs, a store first loads what it overwrites. Safety does not need that, but
+// the marking then finds all that was live when it began, and so counts the live bytes exactly.
 #ifndef GANGWAY_GC_Z_BARRIER_H_
 #define GANGWAY_GC_Z_BARRIER_H_
 
@@ -34,11 +37,14 @@ class ZBarrier {
   static Object* Peek(Mutator& self, Field* field);
 
   static bool TryStore(Mutator& self, Field* field, Object* value) {
+    if (self.marking && (LoadRelaxed(field) & self.bad_colours) != 0) [[unlikely]]
+      return false;
     StoreRoot(self, field, value);
     return true;
   }
   static void Store(Mutator& self, Object* /*holder*/, Field* field, Object* value) {
-    StoreRoot(self, field, value);
+    if (!TryStore(self, field, value)) [[unlikely]]
+      Overwrite(self, field, value);
   }
   static void StoreRoot(Mutator& self, Field* slot, Object* value) {
     StoreRelease(slot, colour::Apply(self.colour_bias, value));
@@ -64,6 +70,7 @@ class ZBarrier {
 
  private:
   static Object* LoadAndHeal(Mutator& self, Field* field);
+  static void Overwrite(Mutator& self, Field* field, Object* value);
   static Object* LoadWeakSlowly(Mutator& self, Field* field);
 };
 
