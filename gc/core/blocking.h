@@ -1,6 +1,10 @@
 #ifndef GANGWAY_GC_CORE_BLOCKING_H_
 #define GANGWAY_GC_CORE_BLOCKING_H_
 
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+
 #include "gc/host.h"
 #include "gc/mutator.h"
 
@@ -23,6 +27,18 @@ class Blocking {
   Host& host_;
   Mutator* self_;
 };
+
+// Waits for a condition that the lock guards, on behalf of a mutator that is Blocking. False if
+// Host::IsCancelled came first.
+template <typename Condition>
+[[nodiscard]] bool WaitUnlessCancelled(Host& host, Mutator& self, std::condition_variable& changed,
+                                       std::unique_lock<std::mutex>& lock, Condition done) {
+  constexpr std::chrono::milliseconds kLookAgain{1};
+  while (!changed.wait_for(lock, kLookAgain, done)) {
+    if (host.IsCancelled(self)) return false;
+  }
+  return true;
+}
 
 }  // namespace gangway::gc
 

@@ -133,15 +133,40 @@ char* CollectedHeap::AllocateRegular(Mutator& self, size_t bytes) {
   return block.start;
 }
 
+bool CollectedHeap::UncommitForRun(Mutator& self, size_t bytes) {
+  // For less, TakeRun is quick enough by itself.
+  constexpr size_t kLongRunBytes = 16 * kMiB;
+  if (bytes < kLongRunBytes || !regions_.RunDisplacesFreeMemory(bytes)) return true;
+  while (regions_.UncommitOne(0)) {
+    const Blocking safepoint(host_, &self);
+    if (host_.IsCancelled(self)) return false;
+  }
+  return true;
+}
+
+bool CollectedHeap::ClearRun(Mutator& self, std::span<const Region> run) {
+  constexpr size_t kStepBytes = 512 * kKiB;
+  if (std::ranges::all_of(run, &Region::zeroed)) return true;
+  Blocking blocking(host_, &self);
+  for (const Region& region : run) {
+    for (size_t done = 0; !region.zeroed && done < region.used(); done += kStepBytes) {
+      // A short array costs less to finish than its caller would lose.
+      if (region.bottom + done >= run.front().bottom + kStepBytes && host_.IsCancelled(self))
+        return false;
+      std::memset(region.bottom + done, 0, std::min(kStepBytes, region.used() - done));
+    }
+  }
+  return true;
+}
+
 char* CollectedHeap::AllocateHumongous(Mutator& self, size_t bytes) {
-  Region* head = bytes <= regions_.max_bytes() ? ClaimHumongous(self, bytes) : nullptr;
+  if (bytes > regions_.max_bytes() || !UncommitForRun(self, bytes)) return nullptr;
+  Region* head = ClaimHumongous(self, bytes);
   if (head == nullptr) return nullptr;
   const std::span<Region> run(head, DivideUp(bytes, regions_.region_bytes()));
-  if (!std::ranges::all_of(run, &Region::zeroed)) {
-    Blocking blocking(host_, &self);
-    for (const Region& region : run) {
-      if (!region.zeroed) std::memset(region.bottom, 0, region.used());
-    }
+  if (!ClearRun(self, run)) {
+    for (Region& region : run) regions_.Free(region);
+    return nullptr;
   }
   self.claimed_bytes += bytes;
   regions_.Publish(run);

@@ -13,6 +13,7 @@
 #include "gc/core/breakpoints.h"
 #include "gc/core/gc_locker.h"
 #include "gc/core/gc_log.h"
+#include "gc/core/idle_watch.h"
 #include "gc/core/live_bytes_watch.h"
 #include "gc/core/mark_bitmap.h"
 #include "gc/core/narrow_reference.h"
@@ -50,7 +51,6 @@ class CollectedHeap : public Heap {
   void Collect(Mutator& self, const char* cause) final {
     Collect(self, CollectionKind::kFull, cause);
   }
-  void CollectInShortPauses(Mutator& self, const char* cause) final { Collect(self, cause); }
   void StartCycle(Mutator& self, const char* cause) final {
     Collect(self, CollectionKind::kStartCycle, cause);
   }
@@ -76,6 +76,7 @@ class CollectedHeap : public Heap {
   FlexibleWorkGang& concurrent_gang() { return concurrent_gang_; }
   SuspendibleSet& suspendible() { return suspendible_; }
   Breakpoints& breakpoints() { return breakpoints_; }
+  IdleWatch& idle_watch() { return idle_watch_; }
   LiveBytesWatch& live_bytes_watch() { return live_bytes_watch_; }
   uint64_t NextCollectionId() { return next_collection_id_++; }
 
@@ -152,10 +153,14 @@ class CollectedHeap : public Heap {
   virtual void Inspect(Mutator& self, const char* cause, const std::function<void()>& action);
 
  private:
+  friend class Pause;
   friend class Turn;
 
   char* AllocateRegular(Mutator& self, size_t bytes);
   char* AllocateHumongous(Mutator& self, size_t bytes);
+  // These two take long for a large object. They hold up no pause, and fail if Host::IsCancelled.
+  bool UncommitForRun(Mutator& self, size_t bytes);
+  bool ClearRun(Mutator& self, std::span<const Region> run);
   void Stress(Mutator& self);
 
   const HeapConfig config_;
@@ -169,6 +174,7 @@ class CollectedHeap : public Heap {
   GcLocker locker_;
   SuspendibleSet suspendible_;
   Breakpoints breakpoints_;
+  IdleWatch idle_watch_{regions_};
   LiveBytesWatch live_bytes_watch_;
   FlexibleWorkGang gang_;
   FlexibleWorkGang concurrent_gang_;
@@ -184,6 +190,8 @@ class CollectedHeap : public Heap {
   std::condition_variable turn_ended_;
   bool turn_taken_ = false;
   uint64_t turns_ended_ = 0;
+  // Belongs to the holder of the Turn.
+  int64_t next_pause_allowed_ = 0;
 };
 
 }  // namespace gangway::gc

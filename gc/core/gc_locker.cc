@@ -1,20 +1,14 @@
 #include "gc/core/gc_locker.h"
 
-#include <chrono>
-
 #include "gc/core/blocking.h"
 
 namespace gangway::gc {
 
 template <typename Condition>
 bool GcLocker::Await(Mutator& self, Condition done) {
-  constexpr std::chrono::milliseconds kLookAgain{1};
   Blocking blocking(host_, &self);
   std::unique_lock lock(mutex_);
-  while (!changed_.wait_for(lock, kLookAgain, done)) {
-    if (host_.IsCancelled(self)) return false;
-  }
-  return true;
+  return WaitUnlessCancelled(host_, self, changed_, lock, done);
 }
 
 bool GcLocker::Enter(Mutator& self) {

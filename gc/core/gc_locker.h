@@ -16,7 +16,7 @@ namespace gangway::gc {
 class GcLocker {
  public:
   // Keeps new holders out, for a collection that waits for the present ones. Wait before taking
-  // a Turn, since those who queue for that cannot be cancelled.
+  // a Turn, which would hold up every other collection.
   class Claim {
    public:
     explicit Claim(GcLocker& locker) : locker_(locker) { locker.state_ += kClaim; }
@@ -42,6 +42,7 @@ class GcLocker {
   // True if there is no holder. Either way the locker stays closed until Open.
   [[nodiscard]] bool Close() { return HoldersOf(state_.fetch_or(kClosed)) == 0; }
   void Open();
+  bool has_holders() const { return HoldersOf(state_) != 0; }
   bool closed() const { return state_ >= kClosed; }
   bool owes_collection() const { return (state_ & kClosed) != 0; }
 

@@ -2,8 +2,11 @@
 
 #include <pthread.h>
 
+#include <algorithm>
+#include <chrono>
 #include <mutex>
 #include <span>
+#include <thread>
 #include <utility>
 
 #include "gc/core/blocking.h"
@@ -11,6 +14,14 @@
 #include "gc/workgang/clock.h"
 
 namespace gangway::gc {
+namespace {
+
+constexpr int64_t kPausePerGap = 8;
+constexpr int64_t kLongestGap = 2 * kMillisecond;
+// No thread would wake in less.
+constexpr int64_t kShortestGap = 100 * kMicrosecond;
+
+}  // namespace
 
 Turn::Turn(CollectedHeap& heap, Mutator* self, Mode mode) : heap_(heap), self_(self) {
   uint64_t turns_ended = 0;
@@ -19,15 +30,18 @@ Turn::Turn(CollectedHeap& heap, Mutator* self, Mode mode) : heap_(heap), self_(s
     held_ = !std::exchange(heap.turn_taken_, true);
     turns_ended = heap.turns_ended_;
   }
-  if (held_) return;
+  if (held_ || mode == Mode::kIfFree) return;
   Blocking blocking(heap.host(), self);
   std::unique_lock lock(heap.turn_mutex_);
-  if (mode == Mode::kOrFollow) {
-    heap.turn_ended_.wait(lock, [&] { return heap.turns_ended_ != turns_ended; });
-  } else {
-    heap.turn_ended_.wait(lock, [&] { return !heap.turn_taken_; });
-    held_ = heap.turn_taken_ = true;
+  auto is_over = [&] {
+    return mode == Mode::kOrFollow ? heap.turns_ended_ != turns_ended : !heap.turn_taken_;
+  };
+  if (mode == Mode::kWait) {
+    heap.turn_ended_.wait(lock, is_over);
+  } else if (!WaitUnlessCancelled(heap.host(), *self, heap.turn_ended_, lock, is_over)) {
+    return;
   }
+  if (mode != Mode::kOrFollow) held_ = heap.turn_taken_ = true;
 }
 
 Turn::~Turn() {
@@ -40,6 +54,10 @@ Turn::~Turn() {
 
 Pause::Pause(const Turn& turn, const char* action, const char* cause, uint64_t id)
     : heap_(turn.heap()), self_(turn.self()) {
+  if (const int64_t gap = heap_.next_pause_allowed_ - NowNanos(); gap >= kShortestGap) {
+    Blocking blocking(heap_.host(), self_);
+    std::this_thread::sleep_for(std::chrono::nanoseconds(gap));
+  }
   const int64_t requested = NowNanos();
   heap_.suspendible().RequestYield();
   heap_.host().StopTheWorld(self_);
@@ -74,6 +92,8 @@ Pause::~Pause() {
   Host& host = heap_.host();
   event_.duration_nanos = NowNanos() - start_;
   host.ResumeTheWorld(self_);
+  heap_.next_pause_allowed_ =
+      NowNanos() + std::min(event_.duration_nanos / kPausePerGap, kLongestGap);
   Log();
   host.OnEvent(event_);
   // Only now, so that concurrent work reports after the pause that began it.

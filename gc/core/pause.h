@@ -17,6 +17,10 @@ class Turn {
  public:
   enum class Mode : uint8_t {
     kWait,
+    // Go without, at once, if another holds it.
+    kIfFree,
+    // This and the next are for mutators, and go without once Host::IsCancelled.
+    kUnlessCancelled,
     // If another holds it, wait for the end of that turn and go without. So
     // threads that run out of memory together cause one pause.
     kOrFollow,
@@ -30,15 +34,20 @@ class Turn {
   bool held() const { return held_; }
   CollectedHeap& heap() const { return heap_; }
   Mutator* self() const { return self_; }
+  // From now on its pauses are made by a collector's thread, or by a mutator that is Blocking.
+  void ForgetMutator() { self_ = nullptr; }
 
  private:
   CollectedHeap& heap_;
-  Mutator* const self_;
+  Mutator* self_;
   bool held_ = false;
 };
 
 // While this lives, mutators and concurrent work stand still. Its end is logged
 // as "Pause ACTION (CAUSE)" and sent to the host as an event.
+//
+// A pause does not begin at once after a long one. The gap lets every other thread notice a
+// deadline that has passed and leave the VM, so that none has to sit out a chain of pauses.
 class Pause {
  public:
   static constexpr uint64_t kNewId = UINT64_MAX;

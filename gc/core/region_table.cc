@@ -14,6 +14,10 @@ constexpr size_t kMinHugePagedHeap = 32 * kMiB;
 
 bool IsFree(const Region& region) { return region.kind == RegionKind::kFree; }
 
+size_t CountUncommitted(std::span<Region> regions) {
+  return static_cast<size_t>(std::ranges::count(regions, false, &Region::committed));
+}
+
 }  // namespace
 
 int RegionShiftFor(size_t heap_bytes) {
@@ -94,13 +98,24 @@ size_t RegionTable::ScratchFor(size_t regions) const {
   return account_.HeapMargin(regions * region_bytes());
 }
 
+size_t RegionTable::ChargeAndScratchPerRegion() const {
+  return ChargePerRegion() + region_bytes() / MemoryAccount::kHeapPerScratch;
+}
+
+size_t RegionTable::ReachableBytes() const {
+  // The handlers' reserve comes and goes, and the heap may grow into it.
+  constexpr size_t kMargin = MemoryAccount::kFixedScratchBytes;
+  const size_t room = std::max(account_.limit(), kMargin) - kMargin;
+  const size_t count = std::min<size_t>(max_count_, room / ChargeAndScratchPerRegion());
+  return std::max<size_t>({count, used_count_, 1}) << shift_;
+}
+
 size_t RegionTable::AvailableCount() const {
   const size_t used = used_count_;
   const size_t committed = committed_count_;
   const size_t scratch = ScratchFor(committed);
   const size_t headroom = std::max(account_.headroom(), scratch) - scratch;
-  const size_t affordable =
-      committed + headroom / (ChargePerRegion() + region_bytes() / MemoryAccount::kHeapPerScratch);
+  const size_t affordable = committed + headroom / ChargeAndScratchPerRegion();
   return std::max(std::min<size_t>({max_count_, affordable, reserved_count_ - boot_count_}), used) -
          used;
 }
@@ -115,7 +130,7 @@ bool RegionTable::CommitPagesBelow(size_t end_index) {
 }
 
 bool RegionTable::Commit(std::span<Region> regions) {
-  const auto count = static_cast<size_t>(std::ranges::count(regions, false, &Region::committed));
+  const size_t count = CountUncommitted(regions);
   if (count == 0) return true;
   const size_t scratch = ScratchFor(committed_count_ + count);
   if (!account_.TryCharge(count * ChargePerRegion() + scratch)) {
@@ -184,25 +199,37 @@ Region* RegionTable::Take(RegionKind kind) {
   return &region;
 }
 
-Region* RegionTable::TakeRun(size_t bytes) {
-  std::lock_guard lock(mutex_);
+std::span<Region> RegionTable::FindRun(size_t bytes) const {
   const size_t count = DivideUp(bytes, region_bytes());
-  if (count > AvailableCount()) return nullptr;
+  if (count > AvailableCount()) return {};
   size_t start = boot_count_;
   for (size_t index = start; index < limit() && index - start < count; ++index) {
     if (!IsFree(regions_[index])) start = index + 1;
   }
-  if (start + count > reserved_count_) return nullptr;
-  std::span<Region> run(regions_ + start, count);
+  if (start + count > reserved_count_) return {};
+  return {regions_ + start, count};
+}
+
+bool RegionTable::RunDisplacesFreeMemory(size_t bytes) {
+  std::lock_guard lock(mutex_);
+  const size_t fresh = CountUncommitted(FindRun(bytes));
+  const size_t total = committed_count_ + fresh;
+  return fresh != 0 && (total > max_count_ ||
+                        fresh * ChargePerRegion() + ScratchFor(total) > account_.headroom());
+}
+
+Region* RegionTable::TakeRun(size_t bytes) {
+  std::lock_guard lock(mutex_);
+  const std::span<Region> run = FindRun(bytes);
+  if (run.empty()) return nullptr;
   // Free memory elsewhere gives way, so that the limits hold.
-  const auto fresh = static_cast<size_t>(std::ranges::count(run, false, &Region::committed));
-  if (committed_count_ + fresh > max_count_ || !Commit(run)) {
+  if (committed_count_ + CountUncommitted(run) > max_count_ || !Commit(run)) {
     while (!ready_.empty()) Uncommit({regions_ + *ready_.begin(), 1});
     if (!Commit(run)) return nullptr;
   }
   for (Region& region : run) {
     Claim(region, RegionKind::kClaimed);
-    region.head = static_cast<uint32_t>(start);
+    region.head = run.front().index;
     StoreRelaxed(&region.top, std::min(region.end, run.front().bottom + bytes));
   }
   return run.data();
@@ -264,6 +291,17 @@ void RegionTable::UncommitFor(size_t headroom) {
   std::lock_guard lock(mutex_);
   while (!ready_.empty() && account_.headroom() < headroom) {
     SetHugePages(HugePages::kOffForGood);
+    Uncommit({regions_ + *ready_.rbegin(), 1});
+  }
+}
+
+void RegionTable::UncommitRemainder(size_t keep_bytes) {
+  // Once the heap grows again, the kernel may fill these holes though they are not charged.
+  constexpr size_t kSmallHeapBytes = 8 * kMiB;
+  std::lock_guard lock(mutex_);
+  if (committed_bytes() > kSmallHeapBytes) return;
+  while (!ready_.empty() && committed_bytes() >= keep_bytes + region_bytes()) {
+    SetHugePages(HugePages::kOff);
     Uncommit({regions_ + *ready_.rbegin(), 1});
   }
 }

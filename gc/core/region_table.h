@@ -96,6 +96,8 @@ class RegionTable {
   Region* Take(RegionKind kind);
   // The first of a run of kClaimed regions that holds `bytes`, or null.
   Region* TakeRun(size_t bytes);
+  // Whether TakeRun would first give back all free memory, to stay within the limits.
+  bool RunDisplacesFreeMemory(size_t bytes);
   // Turns such a run into humongous regions.
   void Publish(std::span<Region> run);
   // A region, with the tails of the humongous object that starts in it.
@@ -107,6 +109,9 @@ class RegionTable {
   // Gives back one unit of free memory, unless that would leave less than
   // `keep_bytes` committed. False if it gave nothing.
   bool UncommitOne(size_t keep_bytes);
+  // For an idle heap that UncommitOne has shrunk. If it is small, gives back the free regions that
+  // share a huge page with used ones.
+  void UncommitRemainder(size_t keep_bytes);
   // Gives back free regions until the account has this much headroom.
   void UncommitFor(size_t headroom);
 
@@ -117,6 +122,8 @@ class RegionTable {
   size_t committed_bytes() const { return committed_count_ << shift_; }
   // How many more regions the limits of the heap and of the VM allow.
   size_t AvailableCount() const;
+  // What those limits would allow if nothing else were charged, but no less than is in use.
+  size_t ReachableBytes() const;
 
  private:
   enum class HugePages : uint8_t { kOff, kOn, kOffForGood };
@@ -129,6 +136,9 @@ class RegionTable {
   std::span<Region> UnitOf(size_t index) const;
   size_t ChargePerRegion() const;
   size_t ScratchFor(size_t regions) const;
+  size_t ChargeAndScratchPerRegion() const;
+  // The lowest run of free regions, or an empty one.
+  std::span<Region> FindRun(size_t bytes) const;
   bool CommitPagesBelow(size_t end_index);
   bool Commit(std::span<Region> regions);
   std::span<Region> CommitMore();

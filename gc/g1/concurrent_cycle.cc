@@ -67,11 +67,19 @@ void ConcurrentCycle::Abort() {
   SetPhase(Phase::kIdle);
 }
 
-void ConcurrentCycle::AwaitEnd(Mutator& self) {
+// The marking will not count it, but it outlived the pause that took the snapshot.
+void ConcurrentCycle::OnReclaiming(const Region& head, size_t bytes) {
+  const bool marking = phase_ == Phase::kMark || phase_ == Phase::kRemark;
+  if (marking && head.tams != head.bottom) event_.live_bytes += bytes;
+}
+
+bool ConcurrentCycle::AwaitEnd(Mutator& self) {
   Blocking blocking(heap_.host(), &self);
   std::unique_lock lock(mutex_);
   const uint64_t ended = cycles_ended_;
-  phase_changed_.wait(lock, [&] { return idle() || cycles_ended_ != ended || stopped_; });
+  return WaitUnlessCancelled(heap_.host(), self, phase_changed_, lock,
+                             [&] { return idle() || cycles_ended_ != ended || stopped_; }) &&
+         !stopped_;
 }
 
 void ConcurrentCycle::Stop() {
@@ -152,7 +160,7 @@ void ConcurrentCycle::Remark(Pause& pause) {
   heap_.refinement().set_enabled(false);
   const MarkResult result = marker_.Finish(heap_.gang());
   if (result.weak_roots_cleared) pause.set_weak_roots_cleared();
-  event_.live_bytes = result.live_bytes;
+  event_.live_bytes += result.live_bytes;
   pause.EndPhase("Reference Processing");
   if (heap_.config().verify_after) VerifyMarking(heap_);
   SelectCandidates();
@@ -185,7 +193,7 @@ void ConcurrentCycle::Cleanup(Pause& pause) {
     }
   }
   heap_.DropCardsOfFreeRegions();
-  heap_.policy().SetCandidates(candidates_);
+  heap_.policy().SetCandidates(candidates_, /*tolerate_waste=*/!heap_.upkeep().shrinking());
   candidates_.clear();
   if (heap_.roots().FinishUnloading()) pause.set_weak_roots_cleared();
   heap_.refinement().set_enabled(true);

@@ -59,8 +59,11 @@ class ConcurrentCycle {
   // These are for pauses. Start needs the young generation empty.
   void Start();
   void Abort();
+  // A young pause is about to free this humongous object.
+  void OnReclaiming(const Region& head, size_t bytes);
 
-  void AwaitEnd(Mutator& self);
+  // False if Host::IsCancelled, or Stop, ended the wait.
+  [[nodiscard]] bool AwaitEnd(Mutator& self);
   // Has the thread look for work.
   void Wake() { thread_.Wake(); }
   void Stop();

@@ -1,7 +1,7 @@
 // The way from an empty TLAB to memory, or to OutOfMemoryError. In order: the
 // shared region by CAS; a new region under the heap lock; a young pause; the
 // end of a running marking; mixed pauses; a full collection; and one that also
-// clears soft references.
+// clears soft references. A cancelled thread gives up between any two of these.
 #include <algorithm>
 #include <optional>
 
@@ -14,6 +14,7 @@ Block G1CollectedHeap::AllocateNewTlab(Mutator& self, size_t minimum, size_t des
   Request request{.minimum = minimum, .desired = desired};
   Satisfy(self, request);
   if (!request.block) return {};
+  upkeep_.OnAllocated(regions().region_bytes());
   // A program that ends before its first pause needs no to-space.
   const size_t eden_regions = eden_regions_;
   if (collections_ != 0 ||
@@ -36,6 +37,7 @@ void G1CollectedHeap::OnHumongousAllocated(std::span<Region> run) {
   old_used_bytes_ += bytes;
   old_region_bytes_ += run.size() * regions().region_bytes();
   grown_bytes_ += bytes;
+  upkeep_.OnAllocated(bytes);
   // No pause may be near, if the program allocates little else.
   if (!live_bytes_watch().above_level() && live_bytes_watch().ShouldMark(grown_bytes_)) {
     RequestCycle(kLiveBytesCause);
@@ -80,14 +82,14 @@ void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
   // The first marking waited for may have begun before most of the garbage was made.
   constexpr int kMaxStalls = 2;
   std::optional<GcLocker::Claim> claim;
-  for (int stalls = 0;;) {
+  for (int stalls = 0, round = 0;; ++round) {
     if (claim && !claim->is_granted()) {
       AllocationStall stall(*this, "G1 Young Generation");
       if (!claim->Await(self)) return;
     }
     const bool may_stall = stalls < kMaxStalls;
     const uint64_t collections = collections_;
-    if (TrySatisfy(request, false)) return;
+    if (TrySatisfy(request, false) || (round != 0 && host().IsCancelled(self))) return;
     {
       Turn turn(*this, &self, Turn::Mode::kOrFollow);
       if (!turn.held() || collections != collections_) continue;
@@ -104,7 +106,7 @@ void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
     }
     claim.reset();
     AllocationStall stall(*this, "G1 Concurrent GC");
-    cycle_->AwaitEnd(self);
+    if (!cycle_->AwaitEnd(self) && host().IsCancelled(self)) return;
     ++stalls;
   }
 }
@@ -123,7 +125,7 @@ bool G1CollectedHeap::SatisfyByEvacuating(const Turn& turn, Request& request, bo
     // The last regions are kept for copying into, while that can still gain some.
     const bool more_to_gain = mix_again || (may_stall && !cycle_->idle());
     if (!(more_to_gain && policy_.IsNearlyFull()) && TrySatisfy(request, true)) return true;
-    if (!mix_again) return false;
+    if (!mix_again || host().IsCancelled(*turn.self())) return false;
   }
 }
 
@@ -131,6 +133,10 @@ void G1CollectedHeap::SatisfyByCompacting(const Turn& turn, Request& request) {
   // A heap that stays this full would do little but compact.
   constexpr uint32_t kMaxFruitlessCompactions = 4;
   for (const bool last_resort : {false, true}) {
+    if (!last_resort && owes_last_resort_) continue;
+    const bool cancelled = host().IsCancelled(*turn.self());
+    owes_last_resort_ = cancelled && last_resort;
+    if (cancelled) return;
     Pause pause(turn, "", "G1 Compaction Pause");
     FullPause(pause, last_resort);
     const bool fruitless = policy_.IsAllButFull();

@@ -65,11 +65,12 @@ HeapUsage G1CollectedHeap::Usage() {
   const size_t unused = current == nullptr ? 0 : region_bytes - current->used();
   const size_t eden = eden_committed - std::min(unused, eden_committed);
   const size_t young_committed = eden_committed + survivor_region_bytes_;
-  const size_t old = old_used_bytes_;
+  // The boot image's objects lie outside the maximum, and count only while there is room in it.
+  const size_t max = std::max(regions().ReachableBytes(), young_committed);
+  const size_t old = std::min<size_t>(old_used_bytes_, max - young_committed);
   const size_t committed =
-      std::max(regions().committed_bytes() + regions().OffsetOf(regions().boot_end()),
-               young_committed + old);
-  const size_t max = regions().max_bytes();
+      std::clamp(regions().committed_bytes() + regions().OffsetOf(regions().boot_end()),
+                 young_committed + old, max);
   return {.used = eden + survivor_bytes_ + old,
           .committed = committed,
           .max = max,
@@ -97,10 +98,36 @@ const char* G1CollectedHeap::RequestCycle(const char* cause) {
 }
 
 void G1CollectedHeap::Collect(Mutator& self, CollectionKind kind, const char* cause) {
-  if (self.critical_depth != 0) return;
+  TryCollect(self, kind, cause);
+}
+
+void G1CollectedHeap::CollectInShortPauses(Mutator& self, const char* cause) {
+  if (policy_.FullPauseFitsGoal(Usage().used)) return Collect(self, cause);
+  // A marking that is running already keeps what has died since it began.
+  for (const uint64_t begun = markings_begun_; markings_begun_ == begun;) {
+    if (!cycle_->AwaitEnd(self) || !EvacuateCandidates(self, cause) ||
+        !TryCollect(self, CollectionKind::kStartCycle, cause)) {
+      return;
+    }
+  }
+  if (cycle_->AwaitEnd(self)) EvacuateCandidates(self, cause);
+}
+
+bool G1CollectedHeap::EvacuateCandidates(Mutator& self, const char* cause) {
+  while (policy_.has_candidates()) {
+    const size_t before = policy_.candidate_count();
+    if (!TryCollect(self, CollectionKind::kMinor, cause) || policy_.candidate_count() >= before)
+      return false;
+  }
+  return true;
+}
+
+bool G1CollectedHeap::TryCollect(Mutator& self, CollectionKind kind, const char* cause) {
+  if (self.critical_depth != 0) return false;
   GcLocker::Claim claim(locker());
-  if (!claim.Await(self)) return;
-  Turn turn(*this, &self);
+  if (!claim.Await(self)) return false;
+  Turn turn(*this, &self, Turn::Mode::kUnlessCancelled);
+  if (!turn.held() || host().IsCancelled(self)) return false;
   if (kind == CollectionKind::kStartCycle && cycle_->idle()) RequestCycle(cause);
   {
     Pause pause(turn, "", cause);
@@ -112,6 +139,7 @@ void G1CollectedHeap::Collect(Mutator& self, CollectionKind kind, const char* ca
     upkeep_.OnMutatorPause();
   }
   locker().Open();
+  return true;
 }
 
 void G1CollectedHeap::RunDeferredCollection(Mutator& self) {

@@ -37,6 +37,7 @@ class G1CollectedHeap final : public CollectedHeap {
   SetupError Initialize() override;
   using CollectedHeap::Collect;
   void Collect(Mutator& self, CollectionKind kind, const char* cause) override;
+  void CollectInShortPauses(Mutator& self, const char* cause) override;
   HeapUsage Usage() override;
   void SetLiveBytesLevel(size_t bytes) override;
   Object* TakePendingReferences(Mutator& self) override;
@@ -89,6 +90,11 @@ class G1CollectedHeap final : public CollectedHeap {
   void OnDetach(Mutator& mutator) override;
   void RunDeferredCollection(Mutator& self) override;
 
+  // One pause. False if Host::IsCancelled, or the caller's hold on an array, prevented it.
+  bool TryCollect(Mutator& self, CollectionKind kind, const char* cause);
+  // False if some candidates are left.
+  bool EvacuateCandidates(Mutator& self, const char* cause);
+
   // g1_allocation.cc. `force` goes beyond the young target.
   bool TrySatisfy(Request& request, bool force);
   Block AllocateInEden(const Request& request, bool force);
@@ -126,6 +132,11 @@ class G1CollectedHeap final : public CollectedHeap {
   Region* retained_old_region_ = nullptr;
   // Full collections in a row that left the heap all but full.
   uint32_t fruitless_compactions_ = 0;
+  // A cancelled thread has left the last resort undone. The next one goes on from there, or calls
+  // with short deadlines would never get that far.
+  bool owes_last_resort_ = false;
+  // Concurrent ones, and those of full collections.
+  uint64_t markings_begun_ = 0;
   std::atomic<const char*> cycle_request_{nullptr};
   std::atomic<uint64_t> collections_{0};
 

@@ -50,6 +50,7 @@ void G1CollectedHeap::YoungPause(Pause& pause) {
     event.action = "Young (Concurrent Start)";
     cycle_request_ = nullptr;
     grown_bytes_ = 0;
+    ++markings_begun_;
     policy_.OnMarkingStarted();
     cycle_->Start();
     pause.EndPhase("Mark Roots");
@@ -82,6 +83,7 @@ void G1CollectedHeap::FullPause(Pause& pause, bool last_resort) {
   cards_.dirty_queue().Drain(clean);
 
   Marker<G1Fields>& marker = cycle_->marker();
+  ++markings_begun_;
   marker.Start(last_resort);
   marker.Run(gang());
   const MarkResult marked = marker.Finish(gang());

@@ -105,6 +105,10 @@ size_t G1Policy::RefinementThreshold() const {
   return Whole(kDirtyCardShare * goal_nanos_ / card_nanos_.high());
 }
 
+bool G1Policy::FullPauseFitsGoal(size_t used_bytes) const {
+  return Real(used_bytes) * kMaxByteNanos < goal_nanos_;
+}
+
 double G1Policy::CostOf(const Candidate& candidate) const {
   return Real(candidate.live_bytes) * byte_nanos_.high() +
          Real(remembered_sets_.Of(candidate.region->index)->cards.size()) * card_nanos_.high();
@@ -282,7 +286,7 @@ bool G1Policy::IsWorthEvacuating(const Region& region, bool being_filled) const 
   return Real(live_bytes) < (tight ? 0.92 : 0.8) * Real(regions_.region_bytes());
 }
 
-void G1Policy::SetCandidates(const std::vector<Region*>& regions) {
+void G1Policy::SetCandidates(const std::vector<Region*>& regions, bool tolerate_waste) {
   for (Region* region : regions) {
     Candidate candidate{region, region->marked_bytes, 0};
     candidate.gain_per_nano =
@@ -290,6 +294,7 @@ void G1Policy::SetCandidates(const std::vector<Region*>& regions) {
     candidates_.push_back(candidate);
   }
   std::ranges::sort(candidates_, {}, &Candidate::gain_per_nano);
+  if (!tolerate_waste) return;
   constexpr size_t kRoomPerWaste = 16;
   const size_t room = std::min(Headroom(), regions_.AvailableCount() * regions_.region_bytes());
   size_t waste = 0;

@@ -81,6 +81,7 @@ class G1Policy {
   size_t WorstToSpace(size_t eden_regions) const;
   size_t RefinementThreshold() const;
   int64_t pause_goal_nanos() const { return static_cast<int64_t>(goal_nanos_); }
+  bool FullPauseFitsGoal(size_t used_bytes) const;
 
   PausePlan PlanPause(size_t eden_regions, size_t queued_cards, bool starts_marking);
   void OnPause(const PauseStats& stats, size_t old_bytes);
@@ -96,8 +97,8 @@ class G1Policy {
 
   // Of a marked old region. The unused part of one that is being filled is no waste.
   bool IsWorthEvacuating(const Region& region, bool being_filled) const;
-  // Orders the tracked regions by gain for their cost, and drops the worst.
-  void SetCandidates(const std::vector<Region*>& regions);
+  // Orders the tracked regions by gain for their cost, and may drop the worst.
+  void SetCandidates(const std::vector<Region*>& regions, bool tolerate_waste);
   size_t candidate_count() const { return candidates_.size(); }
   bool has_candidates() const { return !candidates_.empty(); }
 

@@ -8,27 +8,26 @@
 namespace gangway::gc {
 namespace {
 
-// With no pause for this long, the program counts as idle.
-constexpr int64_t kQuietNanos = 2 * kSecond;
 constexpr int64_t kBetweenPauses = 10 * kMillisecond;
 constexpr int64_t kFirstRecheck = 250 * kMillisecond;
 constexpr int64_t kLastRecheck = 30 * kSecond;
 // Idle markings take at most one part in this many of the time.
 constexpr int64_t kRestFactor = 20;
-// A smaller heap is not worth a thread.
-constexpr size_t kWorthShrinkingBytes = 16 * kMiB;
 
 }  // namespace
 
 void Upkeep::OnMutatorPause() {
-  last_mutator_pause_ = NowNanos();
+  heap_.idle_watch().OnBusy();
   recheck_interval_ = kFirstRecheck;
-  active_since_periodic_ = true;
-  if (!scheduled_ && (heap_.regions().committed_bytes() > kWorthShrinkingBytes ||
-                      heap_.live_bytes_watch().above_level())) {
+  shrinking_ = false;
+  if (!scheduled_ && (heap_.idle_watch().is_set() || heap_.live_bytes_watch().above_level())) {
     scheduled_ = true;
     heap_.cycle().Wake();
   }
+}
+
+void Upkeep::OnAllocated(size_t bytes) {
+  if (heap_.idle_watch().OnAllocated(bytes)) heap_.cycle().Wake();
 }
 
 const char* Upkeep::DuePause(int64_t now, int64_t& next) {
@@ -46,13 +45,15 @@ const char* Upkeep::DuePause(int64_t now, int64_t& next) {
     recheck_interval_ = std::clamp(2 * recheck_interval_, kFirstRecheck, kLastRecheck);
     return heap_.RequestCycle(G1CollectedHeap::kLiveBytesCause);
   }
-  if (!is_due(last_mutator_pause_ + kQuietNanos)) return nullptr;
+  IdleWatch& watch = heap_.idle_watch();
+  // A pause that is refused keeps new holders out, which tidying up is not worth.
+  if (heap_.locker().has_holders() && watch.due() <= now) watch.OnBusy();
+  if (watch.is_set() && !is_due(watch.due())) return nullptr;
   const char* periodic = "G1 Periodic Collection";
   if (heap_.policy().has_candidates()) return periodic;
-  if (!active_since_periodic_ || heap_.OldBytes() < kWorthShrinkingBytes || !is_due(rested)) {
-    return nullptr;
-  }
-  active_since_periodic_ = false;
+  if (!watch.is_set() || !is_due(rested)) return nullptr;
+  watch.OnIdleCollectionStart();
+  shrinking_ = true;
   return heap_.RequestCycle(periodic);
 }
 
@@ -65,14 +66,16 @@ int64_t Upkeep::Run() {
     if (!heap_.cycle().idle()) return now;
     int64_t next = kNever;
     cause = DuePause(now, next);
-    const size_t keep = now >= last_mutator_pause_ + kQuietNanos
-                            ? heap_.config().initial_bytes
-                            : heap_.policy().WantedCommittedBytes();
+    const bool settles = shrinking_ && cause == nullptr;
+    const size_t keep =
+        settles ? heap_.config().initial_bytes : heap_.policy().WantedCommittedBytes();
     while (heap_.regions().UncommitOne(keep)) {
-      if (heap_.suspendible().yield_requested()) {
-        next = now;
-        break;
-      }
+      if (heap_.suspendible().yield_requested()) return now;
+    }
+    if (settles) {
+      heap_.regions().UncommitRemainder(keep);
+      heap_.idle_watch().OnIdleCollectionEnd();
+      shrinking_ = false;
     }
     scheduled_ = cause != nullptr || next != kNever;
     if (cause == nullptr) return next;

@@ -1,7 +1,7 @@
 #ifndef GANGWAY_GC_G1_UPKEEP_H_
 #define GANGWAY_GC_G1_UPKEEP_H_
 
-#include <atomic>
+#include <cstddef>
 #include <cstdint>
 
 namespace gangway::gc {
@@ -16,18 +16,22 @@ class Upkeep {
 
   // In each pause that a mutator causes.
   void OnMutatorPause();
+  // For a mutator that has taken regions.
+  void OnAllocated(size_t bytes);
   // Returns when to run again.
   int64_t Run();
+
+  // An idle collection is under way, which leaves no garbage that it can reclaim.
+  bool shrinking() const { return shrinking_; }
 
  private:
   // The cause of the pause that is due now, or null; otherwise it lowers `next`.
   const char* DuePause(int64_t now, int64_t& next);
 
   G1CollectedHeap& heap_;
-  int64_t last_mutator_pause_ = 0;
   // Between the markings of an idle heap that is above the host's level.
   int64_t recheck_interval_ = 0;
-  bool active_since_periodic_ = false;
+  bool shrinking_ = false;
   // The thread will run again by itself.
   bool scheduled_ = false;
 };

@@ -241,7 +241,9 @@ void YoungCollection::FreeCollectionSet() {
 void YoungCollection::ReclaimHumongous() {
   for (Region* region : humongous_) {
     if (heap_.remembered_sets().Of(region->index)->reached) continue;
-    stats_.reclaimed_humongous_bytes += heap_.model().SizeOf(ObjectAt(region->bottom));
+    const size_t bytes = heap_.model().SizeOf(ObjectAt(region->bottom));
+    stats_.reclaimed_humongous_bytes += bytes;
+    heap_.cycle().OnReclaiming(*region, bytes);
     heap_.remembered_sets().Untrack(*region);
     heap_.FreeRegions(*region);
   }

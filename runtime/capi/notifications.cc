@@ -7,6 +7,7 @@
 #include "runtime/capi/entry.h"
 #include "runtime/capi/user_data.h"
 #include "runtime/object/exceptions.h"
+#include "runtime/options.h"
 #include "runtime/room.h"
 #include "runtime/service/service_thread.h"
 #include "runtime/thread/thread_list.h"
@@ -105,7 +106,7 @@ bool AskNearLimitHook(JavaThread& thread, size_t requested, gw_near_limit_hook f
   context.in_near_limit_hook = false;
   if (wanted > memory.limit()) memory.set_limit(wanted);
   // Under a limit that has room for the whole heap twice over, -Xmx is what binds.
-  size_t ample = memory.committed() + 2 * thread.heap->Usage().max;
+  size_t ample = memory.committed() + 2 * thread.vm().options().heap.max_bytes;
   return memory.limit() > before && before < ample && thread.termination() == Termination::kNone;
 }
 

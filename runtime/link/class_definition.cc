@@ -160,7 +160,7 @@ void CollectForMetadata(JavaThread& thread, size_t class_file_bytes) {
       vm.memory().committed() > vm.memory().limit() / 2 ||
       vm.metaspace().metadata_bytes() > Metaspace::kZoneBytes / 2) {
     vm.new_metadata_bytes = 0;
-    thread.heap->Collect(thread, "Metadata GC Threshold");
+    thread.heap->CollectInShortPauses(thread, "Metadata GC Threshold");
   } else if (since_marking - added < allowance) {
     thread.heap->StartCycle(thread, "Metadata GC Threshold");
   }

@@ -3,6 +3,7 @@
 #include "runtime/calls.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/link/finalization.h"
+#include "runtime/object/copy_elements.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/room.h"
@@ -29,6 +30,17 @@ Object* Allocate(JavaThread& thread, const Class& type, size_t bytes, int32_t le
   Object* object = AllocateOrNull(thread, type, bytes, length);
   if (object == nullptr) return ThrowHeapExhausted(thread, bytes);
   return object;
+}
+
+Object* CloneLongArray(JavaThread& thread, const Class& type, Handle original) {
+  const int32_t length = original->length();
+  Local copy(thread, NewArray(thread, type, length));
+  for (int32_t done = 0, step = 0; copy && done < length; done += step) {
+    if (!thread.Poll()) return nullptr;
+    step = std::min(length - done, kCopyStep);
+    CopyElements(thread, type.shape, *original, done, *copy, done, step);
+  }
+  return *copy;
 }
 
 }  // namespace
@@ -85,6 +97,8 @@ Object* NewByteArray(JavaThread& thread, std::span<const uint8_t> bytes) {
 
 Object* CloneObject(JavaThread& thread, Handle original) {
   const Class& type = thread.ClassOf(*original);
+  if (type.is_array() && original->length() > kCopyStep)
+    return CloneLongArray(thread, type, original);
   Object* copy = type.is_array() ? NewArray(thread, type, original->length())
                                  : Allocate(thread, type, type.shape.size, 0);
   if (copy == nullptr) return nullptr;

@@ -57,7 +57,7 @@ void PatchLimits(JavaThread& thread) {
   SetStatic<int32_t>(thread, BootedClass(thread, "java/util/concurrent/ConcurrentHashMap"), "NCPU",
                      AvailableProcessors());
   SetStatic<int64_t>(thread, BootedClass(thread, kVm), "directMemory",
-                     static_cast<int64_t>(thread.heap->Usage().max));
+                     static_cast<int64_t>(thread.vm().options().heap.max_bytes));
 }
 
 // The two defaults for a category are unset in the snapshot.

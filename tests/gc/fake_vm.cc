@@ -77,6 +77,7 @@ FakeVm::FakeVm(HeapConfig config, size_t memory_limit)
   config.shape_base = reinterpret_cast<char*>(shapes_.data());
   account_.set_limit(memory_limit);
   heap_.reset(static_cast<CollectedHeap*>(CreateHeap(config, *this, account_).value().release()));
+  if (config.verify_after) heap_->idle_watch().set_quiet_nanos(3600 * kSecond);
 }
 
 FakeVm::~FakeVm() {
@@ -149,6 +150,11 @@ void FakeVm::EndBlocking(Mutator& self) {
     running_here.insert(this);
   }
   if (self.heap != nullptr) self.OnResume();
+}
+
+bool FakeVm::IsCancelled(Mutator& self) {
+  const auto& is_cancelled = static_cast<FakeThread&>(self).is_cancelled;
+  return is_cancelled && is_cancelled();
 }
 
 void FakeVm::VisitRoots(Mutator& mutator, RootVisitor& visitor) {

@@ -24,7 +24,8 @@ namespace gangway::gc {
 // Every collector; tests that hold for all take it as their parameter.
 inline constexpr Collector kCollectors[] = {Collector::kG1, Collector::kShenandoah, Collector::kZ};
 
-// Verification and mangling on, and two workers.
+// Verification and mangling on, and two workers. However slow the machine, such a heap does not
+// take itself for idle.
 HeapConfig CheckedConfig(size_t max_bytes, Collector collector = Collector::kG1);
 
 // Of this process.
@@ -67,6 +68,7 @@ class FakeVm final : public Host {
   void ResumeTheWorld(Mutator* self) override;
   void BeginBlocking(Mutator& self) override;
   void EndBlocking(Mutator& self) override;
+  bool IsCancelled(Mutator& self) override;
   void VisitRoots(Mutator& mutator, RootVisitor& visitor) override;
   bool NearLimit(Mutator& self, size_t bytes) override { return near_limit && near_limit(bytes); }
   void OnEvent(const Event& event) override;
@@ -142,6 +144,9 @@ class FakeThread final : public Mutator {
   static void* Referent(Object* reference) { return reference->At(kReferentOffset); }
   // Takes the pending list apart, as the reference handler does.
   std::vector<Object*> TakePending();
+
+  // Answers Host::IsCancelled, unless it is empty.
+  std::function<bool()> is_cancelled;
 
   void Poll();
   void Collect(CollectionKind kind) { vm_.heap().Collect(*this, kind, "Test"); }

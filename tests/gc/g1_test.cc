@@ -147,7 +147,8 @@ TEST(G1Test, AReclaimedHumongousObjectOnTheMarkStackIsNotScanned) {
   thread.Collect(kMinor);
   EXPECT_EQ(KindOf(vm, address), RegionKind::kFree);
   thread.FinishCycle();
-  EXPECT_EQ(vm.events().back().live_bytes, 0);
+  // It was live in the snapshot. A scan would count it a second time.
+  EXPECT_EQ(vm.events().back().live_bytes, kMiB + kArrayDataOffset);
 }
 
 // Ends a held cycle in a critical section, which the caller leaves. Otherwise, on a slow machine,

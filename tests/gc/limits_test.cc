@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "tests/gc/fake_vm.h"
+#include "tests/gc/phases.h"
 
 namespace gangway::gc {
 namespace {
@@ -146,6 +147,31 @@ TEST_P(LimitsTest, OneHugeObjectCrossesTheLevel) {
   thread.Root(thread.NewBytes(40 * kMiB));
   thread.BlockUntil([&] { return LiveBytes(vm) != 0; });
   EXPECT_EQ(LiveBytes(vm), 40 * kMiB + kArrayDataOffset);
+}
+
+TEST_P(LimitsTest, DataThatIsReplacedDuringAMarkingStillCounts) {
+  constexpr int32_t kCount = 12;
+  // Ordinary and humongous objects, each overwritten by a store and by a copy.
+  for (const size_t bytes : {20 * kKiB, kMiB}) {
+    FakeVm vm(CheckedConfig(128 * kMiB, GetParam()));
+    FakeThread thread(vm);
+    Object*& table = thread.Root(thread.NewArray(kCount));
+    Object*& spare = thread.Root(thread.NewArray(1));
+    auto replace_all = [&] {
+      for (size_t i = 0; i < kCount; ++i) {
+        Object* fresh = thread.NewBytes(bytes);
+        thread.Set(i % 2 == 0 ? table : spare, i % 2 == 0 ? i : 0, fresh);
+        if (i % 2 != 0) thread.Copy(table, i, spare, 0, 1);
+      }
+    };
+    replace_all();
+    thread.StartCycleAndHoldAt(MarkPhaseOf(GetParam()));
+    replace_all();
+    if (GetParam() == Collector::kG1) thread.Collect(CollectionKind::kMinor);
+    thread.FinishCycle();
+    EXPECT_GE(LiveBytes(vm), kCount * bytes);
+    EXPECT_LE(LiveBytes(vm), kCount * bytes + kKiB);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Collectors, LimitsTest, testing::ValuesIn(kCollectors));

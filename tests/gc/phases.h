@@ -21,6 +21,11 @@ inline constexpr Phases kPhases[] = {
     {Collector::kZ, "Mark Roots", "Mark", "Mark End", "Process Non-Strong References", "Relocate"},
 };
 
+// Where any collector has taken its snapshot and traced nothing yet.
+constexpr const char* MarkPhaseOf(Collector collector) {
+  return collector == Collector::kShenandoah ? "marking" : "Mark";
+}
+
 }  // namespace gangway::gc
 
 #endif  // GANGWAY_TESTS_GC_PHASES_H_

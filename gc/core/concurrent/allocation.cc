@@ -1,8 +1,9 @@
 // The way from an empty TLAB to memory, or to OutOfMemoryError. In order: a short
 // wait, if a running cycle is falling behind; the shared region by CAS; a new
 // region, short of the reserve; a stall until the running cycle frees some; and
-// cycles of rising effort, run by the thread itself.
+// cycles of rising effort, which the thread orders. A cancelled thread leaves any of these waits.
 #include <chrono>
+#include <memory>
 #include <thread>
 
 #include "gc/core/blocking.h"
@@ -15,7 +16,7 @@ Block ConcurrentHeap::AllocateNewTlab(Mutator& self, size_t minimum, size_t desi
   const Request request{.minimum = minimum, .desired = desired};
   if (const Block block = TryCurrentRegion(request)) return block;
   const Block block = Satisfy(self, request);
-  if (block) OnGrown();
+  if (block) OnGrown(regions().region_bytes());
   return block;
 }
 
@@ -26,12 +27,14 @@ Region* ConcurrentHeap::ClaimHumongous(Mutator& self, size_t bytes) {
 }
 
 void ConcurrentHeap::OnHumongousAllocated(std::span<Region> run) {
-  policy_.OnAllocated(run.size() * regions().region_bytes());
-  OnGrown();
+  const size_t bytes = run.size() * regions().region_bytes();
+  policy_.OnAllocated(bytes);
+  OnGrown(bytes);
 }
 
-void ConcurrentHeap::OnGrown() {
-  if (!cycle_running_ && policy_.DueCause() != nullptr) thread_.Wake();
+void ConcurrentHeap::OnGrown(size_t bytes) {
+  if (idle_watch().OnAllocated(bytes) || (!cycle_running_ && policy_.DueCause() != nullptr))
+    thread_.Wake();
   prefaulter_.Want(0);
   host().OnUsage(Usage());
 }
@@ -81,7 +84,7 @@ Block ConcurrentHeap::Satisfy(Mutator& self, const Request& request) {
   if (const Block block = TrySatisfy(request, false)) return block;
   AllocationStall stall(*this, traits_.cycles);
   if (const Block block = AwaitRunningCycle(self, request)) return block;
-  return Rescue(self, request);
+  return host().IsCancelled(self) ? Block() : Rescue(self, request);
 }
 
 void ConcurrentHeap::OnMemoryFreed() {
@@ -93,13 +96,16 @@ void ConcurrentHeap::OnMemoryFreed() {
 Block ConcurrentHeap::AwaitRunningCycle(Mutator& self, const Request& request) {
   const uint64_t cycles_ended = cycles_ended_;
   for (uint64_t seen = 0; cycle_running_ && cycles_ended_ == cycles_ended;) {
+    if (host().IsCancelled(self)) break;
     if (traits_.degenerates && !rescuing_) signals_.interrupted = true;
     {
       Blocking blocking(host(), &self);
       std::unique_lock lock(mutex_);
       ++stalled_threads_;
-      progressed_.wait(lock, [&] { return progress_ != seen || !cycle_running_; });
+      const bool progressed = WaitUnlessCancelled(
+          host(), self, progressed_, lock, [&] { return progress_ != seen || !cycle_running_; });
       --stalled_threads_;
+      if (!progressed) break;
       seen = progress_;
     }
     if (const Block block = TrySatisfy(request, false)) return block;
@@ -110,31 +116,30 @@ Block ConcurrentHeap::AwaitRunningCycle(Mutator& self, const Request& request) {
 Block ConcurrentHeap::Rescue(Mutator& self, const Request& request) {
   // A heap that stays this full would do little but collect.
   constexpr uint32_t kMaxFruitlessRescues = 4;
-  std::optional<GcLocker::Claim> claim;
-  std::optional<Turn> turn;
-  auto take_turn = [&] {
-    Blocking blocking(host(), &self);
-    AwaitTurn(turn, nullptr);
-  };
-  take_turn();
+  const auto order = std::make_shared<Order>();
+  order->cause = traits_.stall_cause;
+  if (!TakeTurnFor(self, *order)) return {};
   Block block = TrySatisfy(request, false);
   if (block) return block;
   rescuing_ = true;
+  const Effort first = self.critical_depth == 0 ? first_effort_ : Effort::kUrgent;
+  first_effort_ = Effort::kUrgent;
   for (const Effort effort : {Effort::kUrgent, Effort::kThorough, Effort::kClearSoft}) {
+    if (effort < first) continue;
     // A holder of the locker would wait for itself.
     if (effort != Effort::kUrgent && self.critical_depth != 0) break;
     // A full collection moves held arrays too.
-    if (effort == Effort::kThorough && traits_.degenerates &&
-        !claim.emplace(locker()).is_granted()) {
+    if (effort != Effort::kUrgent && traits_.degenerates && !order->claim &&
+        !order->claim.emplace(locker()).is_granted()) {
       rescuing_ = false;
-      turn.reset();
-      if (!claim->Await(self)) return {};
-      take_turn();
+      order->turn.reset();
+      if (!order->claim->Await(self) || !TakeTurnFor(self, *order)) return {};
       rescuing_ = true;
     }
-    {
-      Blocking blocking(host(), &self);
-      RunCycle(*turn, traits_.stall_cause, effort);
+    order->effort = effort;
+    if (!PlaceAndAwait(self, order)) {
+      first_effort_ = effort == Effort::kUrgent ? Effort::kThorough : Effort::kClearSoft;
+      break;
     }
     const bool fruitless = policy_.IsAllButFull();
     if (fruitless && effort != Effort::kClearSoft) continue;

@@ -1,6 +1,8 @@
 #include "gc/core/concurrent/concurrent_heap.h"
 
 #include <algorithm>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "gc/core/blocking.h"
@@ -28,7 +30,8 @@ void ConcurrentHeap::Stop() {
   StopThreads([this] {
     thread_.Stop();
     prefaulter_.Stop();
-    // A mutator may be running a cycle.
+    RunPlacedOrder();
+    // A mutator may still hold the Turn.
     const Turn turn(*this, nullptr);
   });
 }
@@ -38,9 +41,10 @@ HeapUsage ConcurrentHeap::Usage() {
   const size_t taken = regions().used_count() * regions().region_bytes();
   const Region* current = current_.load(std::memory_order_acquire);
   const size_t unused = current == nullptr ? 0 : regions().region_bytes() - current->used();
-  const size_t used = boot + taken - std::min(unused, taken);
-  const size_t committed = std::max(boot + regions().committed_bytes(), used);
-  const size_t max = regions().max_bytes();
+  // The boot image's objects lie outside the maximum, and count only while there is room in it.
+  const size_t max = regions().ReachableBytes();
+  const size_t used = std::min(boot + taken - std::min(unused, taken), max);
+  const size_t committed = std::clamp(boot + regions().committed_bytes(), used, max);
   return {.used = used,
           .committed = committed,
           .max = max,
@@ -76,10 +80,40 @@ void ConcurrentHeap::SetClearing(bool clearing) {
   for (Mutator* mutator : mutators()) mutator->clearing = clearing;
 }
 
-void ConcurrentHeap::AwaitTurn(std::optional<Turn>& turn, Mutator* self) {
+void ConcurrentHeap::AwaitTurn(std::optional<Turn>& turn, Mutator& self, Turn::Mode mode) {
   ++turn_waiters_;
-  turn.emplace(*this, self);
+  turn.emplace(*this, &self, mode);
   --turn_waiters_;
+}
+
+bool ConcurrentHeap::TakeTurnFor(Mutator& self, Order& order) {
+  AwaitTurn(order.turn, self, Turn::Mode::kUnlessCancelled);
+  order.turn->ForgetMutator();
+  return order.turn->held();
+}
+
+bool ConcurrentHeap::PlaceAndAwait(Mutator& self, const std::shared_ptr<Order>& order) {
+  if (host().IsCancelled(self)) return false;
+  Blocking blocking(host(), &self);
+  std::unique_lock lock(mutex_);
+  order->done = false;
+  placed_order_ = order;
+  lock.unlock();
+  if (!thread_.Wake()) RunPlacedOrder();
+  lock.lock();
+  return WaitUnlessCancelled(host(), self, progressed_, lock, [&] { return order->done; });
+}
+
+bool ConcurrentHeap::RunPlacedOrder() {
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<Order> order = std::exchange(placed_order_, nullptr);
+  lock.unlock();
+  if (order == nullptr) return false;
+  RunCycle(*order->turn, order->cause, order->effort);
+  lock.lock();
+  order->done = true;
+  progressed_.notify_all();
+  return true;
 }
 
 void ConcurrentHeap::Collect(Mutator& self, CollectionKind kind, const char* cause) {
@@ -98,21 +132,19 @@ void ConcurrentHeap::CollectForStress(Mutator& self, CollectionKind kind) {
     const Turn wait_for_the_running_cycle(*this, &self);
     RequestCycle("Stress");
   } else {
-    std::optional<GcLocker::Claim> claim;
-    if (traits_.degenerates) {
-      if (!claim.emplace(locker()).Await(self)) return;
-      signals_.interrupted = true;
-    }
     CollectAndWait(self, "Stress", Effort::kThorough);
   }
 }
 
 void ConcurrentHeap::CollectAndWait(Mutator& self, const char* cause, Effort effort) {
-  Blocking blocking(host(), &self);
-  std::optional<Turn> turn;
-  AwaitTurn(turn, nullptr);
-  RunCycle(*turn, cause, effort);
-  if (live_bytes_watch().above_level()) thread_.Wake();
+  const auto order = std::make_shared<Order>();
+  order->cause = cause;
+  order->effort = effort;
+  if (effort >= Effort::kThorough && traits_.degenerates) {
+    if (!order->claim.emplace(locker()).Await(self)) return;
+    signals_.interrupted = true;
+  }
+  if (TakeTurnFor(self, *order)) PlaceAndAwait(self, order);
 }
 
 void ConcurrentHeap::RequestCycle(const char* cause) {
@@ -122,13 +154,17 @@ void ConcurrentHeap::RequestCycle(const char* cause) {
 
 int64_t ConcurrentHeap::Step() {
   if (signals_.stopped) return kNever;
+  if (RunPlacedOrder()) return NowNanos();
   if (turn_waiters_ != 0) return NowNanos() + kMillisecond;
-  const Turn turn(*this, nullptr);
+  // Its holder may be about to place an order, so this thread must not wait for it.
+  const Turn turn(*this, nullptr, Turn::Mode::kIfFree);
+  if (!turn.held()) return NowNanos() + kMillisecond;
   int64_t next = kNever;
   const char* cause = requested_cause_.exchange(nullptr);
   if (cause == nullptr) cause = policy_.DueCause();
   if (cause == nullptr) cause = policy_.IdleCause(NowNanos(), next);
   if (cause == nullptr) return next;
+  first_effort_ = Effort::kUrgent;
   RunCycle(turn, cause, config().stress_interval != 0 ? Effort::kMoveAll : Effort::kUsual);
   return NowNanos();
 }
@@ -149,6 +185,7 @@ void ConcurrentHeap::RunCycle(const Turn& turn, const char* cause, Effort effort
   OnMemoryFreed();
   while (!signals_.stopped && regions().UncommitOne(policy_.WantedCommittedBytes())) {
   }
+  if (CyclePolicy::IsIdleCycle(cycle.event())) regions().UncommitRemainder(config().initial_bytes);
 }
 
 void ConcurrentHeap::MakeWalkable() {
@@ -166,7 +203,7 @@ void ConcurrentHeap::MakeWalkable() {
 void ConcurrentHeap::Inspect(Mutator& self, const char* cause,
                              const std::function<void()>& action) {
   std::optional<Turn> turn;
-  AwaitTurn(turn, &self);
+  AwaitTurn(turn, self, Turn::Mode::kWait);
   Pause pause(*turn, "Inspection", cause);
   pause.event().collector = traits_.pauses;
   MakeWalkable();

@@ -1,8 +1,9 @@
 // What Shenandoah and ZGC share: a heap without generations, whose cycles mark
 // and move objects beside the mutators.
 //
-// A cycle runs on whichever thread holds the Turn: the collector's own, or a
-// mutator that asked for a collection or ran out of memory, and counts as blocked.
+// Cycles run on the collector's thread. A mutator that asks for a collection or
+// runs out of memory takes the Turn, lends it to that thread and waits. So it can
+// leave when it is cancelled, while the cycle goes on.
 //
 // Dead objects are never swept, and their classes may be gone. Between cycles
 // the last marking's bitmap says what lies below each region's TAMS.
@@ -12,6 +13,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 
@@ -30,6 +32,7 @@ class ConcurrentHeap : public CollectedHeap {
  public:
   using CollectedHeap::Collect;
   void Collect(Mutator& self, CollectionKind kind, const char* cause) final;
+  void CollectInShortPauses(Mutator& self, const char* cause) final { Collect(self, cause); }
   HeapUsage Usage() final;
   void SetLiveBytesLevel(size_t bytes) final;
   void Stop() final;
@@ -78,6 +81,16 @@ class ConcurrentHeap : public CollectedHeap {
     bool humongous = false;
   };
 
+  // A cycle that a mutator has asked for, with the rights that it needs. They are given up when
+  // both the mutator and the collector's thread are done with them.
+  struct Order {
+    std::optional<GcLocker::Claim> claim;
+    std::optional<Turn> turn;
+    const char* cause = "";
+    Effort effort = Effort::kUsual;
+    bool done = false;
+  };
+
   // allocation.cc
   Block AllocateNewTlab(Mutator& self, size_t minimum, size_t desired) final;
   Region* ClaimHumongous(Mutator& self, size_t bytes) final;
@@ -88,7 +101,7 @@ class ConcurrentHeap : public CollectedHeap {
   Block Satisfy(Mutator& self, const Request& request);
   Block AwaitRunningCycle(Mutator& self, const Request& request);
   Block Rescue(Mutator& self, const Request& request);
-  void OnGrown();
+  void OnGrown(size_t bytes);
 
   void OnDetach(Mutator& /*mutator*/) final {}
   // Only Shenandoah's full collection closes the locker, and it waits.
@@ -97,7 +110,12 @@ class ConcurrentHeap : public CollectedHeap {
   void Inspect(Mutator& self, const char* cause, const std::function<void()>& action) final;
 
   // Goes before the collector's thread.
-  void AwaitTurn(std::optional<Turn>& turn, Mutator* self);
+  void AwaitTurn(std::optional<Turn>& turn, Mutator& self, Turn::Mode mode);
+  // These two fail if Host::IsCancelled.
+  bool TakeTurnFor(Mutator& self, Order& order);
+  bool PlaceAndAwait(Mutator& self, const std::shared_ptr<Order>& order);
+  // False if there was none.
+  bool RunPlacedOrder();
   void CollectAndWait(Mutator& self, const char* cause, Effort effort);
   void RequestCycle(const char* cause);
   void RunCycle(const Turn& turn, const char* cause, Effort effort);
@@ -119,6 +137,8 @@ class ConcurrentHeap : public CollectedHeap {
   std::atomic<uint32_t> stalled_threads_{0};
   // Counts the times that memory was freed, and the cycles that have ended.
   uint64_t progress_ = 0;
+  // Placed and not yet begun. There is at most one, since it holds the Turn.
+  std::shared_ptr<Order> placed_order_;
   std::atomic<uint64_t> cycles_ended_{0};
   std::atomic<bool> cycle_running_{false};
   // The region that TLABs are taken from, by CAS.
@@ -127,6 +147,9 @@ class ConcurrentHeap : public CollectedHeap {
   std::atomic<bool> rescuing_{false};
   // Rescues in a row that left the heap all but full.
   uint32_t fruitless_rescues_ = 0;
+  // Where the next rescue begins. It goes on from one that was cancelled, or calls with short
+  // deadlines would never get past the least effort.
+  Effort first_effort_ = Effort::kUrgent;
 
   std::atomic<const char*> requested_cause_{nullptr};
   std::atomic<uint32_t> turn_waiters_{0};

@@ -8,8 +8,6 @@ namespace {
 
 // A small heap is collected each time that it has grown by this much.
 constexpr size_t kMinGrowthBytes = 24 * kMiB;
-// With no cycle for this long, the program counts as idle.
-constexpr int64_t kQuietNanos = 2 * kSecond;
 constexpr int64_t kFirstRecheck = 250 * kMillisecond;
 constexpr int64_t kLastRecheck = 30 * kSecond;
 constexpr const char* kLiveBytesCause = "Live Bytes Level";
@@ -113,7 +111,12 @@ void CyclePolicy::OnCycleEnd(const Event& cycle, bool keep_peak) {
   peak_ = keep_peak
               ? std::max(cycle.before.used + allocated + cycle.copied_bytes, peak_ - peak_ / 16)
               : 0;
-  if (std::string_view(cycle.cause) == kIdleCause) collected_when_idle_ = true;
+  if (IsIdleCycle(cycle)) {
+    collected_when_idle_ = true;
+    heap_.idle_watch().OnIdleCollectionEnd();
+  } else if (std::string_view(cycle.cause) != kLiveBytesCause) {
+    heap_.idle_watch().OnBusy();
+  }
   last_end_ = NowNanos();
   last_duration_ = cycle.duration_nanos;
   heap_.live_bytes_watch().OnMarked(cycle.live_bytes, cycle.duration_nanos);
@@ -135,11 +138,14 @@ const char* CyclePolicy::IdleCause(int64_t now, int64_t& next) {
     recheck_interval_ = std::clamp(2 * recheck_interval_, kFirstRecheck, kLastRecheck);
     return kLiveBytesCause;
   }
-  if (collected_when_idle_ || regions_.committed_bytes() < kMinGrowthBytes ||
-      !is_due(kQuietNanos)) {
-    return nullptr;
-  }
+  IdleWatch& watch = heap_.idle_watch();
+  if (!watch.is_set() || !is_due(watch.due() - last_end_)) return nullptr;
+  watch.OnIdleCollectionStart();
   return kIdleCause;
+}
+
+bool CyclePolicy::IsIdleCycle(const Event& cycle) {
+  return std::string_view(cycle.cause) == kIdleCause;
 }
 
 size_t CyclePolicy::WantedCommittedBytes() const {

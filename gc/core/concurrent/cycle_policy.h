@@ -35,6 +35,7 @@ class CyclePolicy {
   void OnCycleEnd(const Event& cycle, bool keep_peak);
   // The cause of a cycle that an idle heap needs now; else it lowers `next` to when it will.
   const char* IdleCause(int64_t now, int64_t& next);
+  static bool IsIdleCycle(const Event& cycle);
   size_t WantedCommittedBytes() const;
 
  private:

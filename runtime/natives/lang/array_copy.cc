@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 #include "gc/access.h"
 #include "runtime/natives/native.h"
+#include "runtime/object/copy_elements.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/text.h"
@@ -14,28 +14,8 @@
 namespace gangway {
 namespace {
 
-// Elements copied between two safepoint polls.
-constexpr int32_t kChunk = 1 << 15;
-
 bool InBounds(const Object* array, int32_t start, int32_t count) {
   return (start | count) >= 0 && count <= array->length() - start;
-}
-
-// For arrays whose every element fits the other.
-[[gnu::always_inline]] inline void CopyElements(JavaThread& thread, const gc::Shape& shape,
-                                                Object* from, size_t from_index, Object* to,
-                                                size_t to_index, size_t count) {
-  if (shape.kind == gc::ShapeKind::kPrimitiveArray) {
-    int shift = shape.element_shift;
-    std::memmove(to->elements<char>() + (to_index << shift),
-                 from->elements<char>() + (from_index << shift), count << shift);
-  } else if (count != 0) {
-    gc::WithPolicy(thread.collector, [&]<typename P>(P) {
-      using Encoded = typename P::Field;
-      P::Copy(thread, to, to->elements<Encoded>() + to_index,
-              from->elements<Encoded>() + from_index, count);
-    });
-  }
 }
 
 bool Fits(const Class& from, const Class& to) {
@@ -46,7 +26,7 @@ bool Fits(const Class& from, const Class& to) {
 
 Done CopyShort(JavaThread& thread, Object* from, int32_t from_index, Object* to, int32_t to_index,
                int32_t count) {
-  if (from == nullptr || to == nullptr || count > kChunk) return Done::kNo;
+  if (from == nullptr || to == nullptr || count > kCopyStep) return Done::kNo;
   const Class& type = thread.ClassOf(from);
   if (!type.is_array() || !Fits(type, thread.ClassOf(to)) || !InBounds(from, from_index, count) ||
       !InBounds(to, to_index, count)) {
@@ -133,7 +113,7 @@ void Copy(JavaThread& thread, Handle from, int32_t from_index, Handle to, int32_
   const Class& to_type = thread.ClassOf(*to);
   bool backwards = *from == *to && from_index < to_index;
   for (int32_t left = count; left > 0 && thread.Poll();) {
-    int32_t step = std::min(left, kChunk);
+    int32_t step = std::min(left, kCopyStep);
     int32_t start = backwards ? left - step : count - left;
     if (Fits(type, to_type)) {
       CopyElements(thread, type.shape, *from, from_index + start, *to, to_index + start, step);

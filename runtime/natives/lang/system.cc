@@ -13,6 +13,7 @@
 
 #include "gc/heap.h"
 #include "runtime/link/class_loading.h"
+#include "runtime/natives/io/permissions.h"
 #include "runtime/natives/lang/clock.h"
 #include "runtime/natives/native.h"
 #include "runtime/natives/results.h"
@@ -58,7 +59,15 @@ int64_t MaxMemory(JavaThread& thread) {
   return static_cast<int64_t>(thread.vm().heap().Usage().max);
 }
 
-void Collect(JavaThread& thread) { thread.vm().heap().Collect(thread, "System.gc()"); }
+// A long pause would hold every call of the host's past its deadline.
+void Collect(JavaThread& thread) {
+  constexpr const char* kCause = "System.gc()";
+  if (thread.vm().Part<Permissions>().Has(Permission::kTrusted)) {
+    thread.heap->Collect(thread, kCause);
+  } else {
+    thread.heap->CollectInShortPauses(thread, kCause);
+  }
+}
 
 void Halt(JavaThread& thread, int32_t code) {
   thread.vm().Exit(code);

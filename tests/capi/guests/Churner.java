@@ -42,9 +42,24 @@ public class Churner {
         recent.clear();
     }
 
-    static void allocate(int mib) {
-        sink = null;
-        sink = new long[mib << 17];
+    static void allocateForever() {
+        while (true) {
+            sink = null;
+            sink = new long[3 << 20];
+        }
+    }
+
+    static void cloneForever() {
+        Object[] original = new Object[1 << 20];
+        while (true) sink = original.clone();
+    }
+
+    static boolean longClonesAreEqual() {
+        int[] numbers = new int[100_001];
+        Arrays.setAll(numbers, i -> i);
+        Integer[] boxes = new Integer[numbers.length];
+        Arrays.setAll(boxes, i -> i);
+        return Arrays.equals(numbers, numbers.clone()) && Arrays.equals(boxes, boxes.clone());
     }
 
     static void collectForever() {
@@ -54,7 +69,7 @@ public class Churner {
     static void exhaustForever() {
         while (true) {
             try {
-                keepArrays(1024);
+                list = new Object[] {list, new byte[60_000]};
             } catch (OutOfMemoryError expected) {
                 sink = null;
             }
