@@ -18,6 +18,16 @@ bool IsOverridable(const Method& method) {
   return !method.is_static() && !method.is_private() && !method.is_constructor();
 }
 
+// Whether a class of any package can override what this slot of the vtable stands for. Overriding
+// is transitive (JVMS 5.4.5), so one public or protected method in the slot's past is enough. If
+// there was none, all its methods are of one package.
+bool IsSlotOpen(Class& type, uint32_t slot) {
+  for (Class* each = &type; each != nullptr && slot < each->vtable_length; each = each->super) {
+    if (each->vtable()[slot]->Is(kAccPublic | kAccProtected)) return true;
+  }
+  return false;
+}
+
 // Of the superinterfaces' methods, those that no subinterface redeclares.
 std::vector<Method*> MaximallySpecific(const Class& type, std::string_view name,
                                        std::string_view descriptor) {
@@ -158,10 +168,12 @@ void FillVtable(Class& type) {
     const Method& inherited = *vtable[i];
     Method* method = type.FindMethodLike(inherited);
     if (method == nullptr || !IsOverridable(*method)) continue;
-    if (!inherited.Is(kAccPublic | kAccProtected) && inherited.holder->package != type.package)
-      continue;
+    const bool open = IsSlotOpen(*type.super, i);
+    if (!open && inherited.holder->package != type.package) continue;
     vtable[i] = method;
-    if (method->dispatch_index == Method::kNoDispatch)
+    // Calls of a package-private method need a slot that other packages cannot override.
+    const bool can_share = !open || method->Is(kAccPublic | kAccProtected);
+    if (can_share && method->dispatch_index == Method::kNoDispatch)
       method->dispatch_index = static_cast<uint16_t>(i);
   }
   for (Method& method : type.methods) {
