@@ -181,9 +181,9 @@ Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& def
   MakeRoom(thread, (loader.is_library() ? 0 : parsing_bytes) + 4 * definition.bytes.size());
   if (!EnsureRoom(thread, definition.bytes.size())) return ThrowOutOfMemory(thread, "Metaspace");
   Scratch scratch(thread.vm().memory());
-  if ((flags & Class::kTrusted) == 0 && !scratch.Cover(parsing_bytes))
+  if (!loader.is_library() && !scratch.Cover(parsing_bytes))
     return ThrowOutOfMemory(thread, "No room under the memory limit to read a class file");
-  auto file = classfile::ParseClassFile(definition.bytes, (flags & Class::kTrusted) != 0
+  auto file = classfile::ParseClassFile(definition.bytes, loader.is_library()
                                                               ? classfile::Trust::kTrusted
                                                               : classfile::Trust::kUntrusted);
   if (!file.ok()) {

@@ -70,6 +70,12 @@ class Quick(Base):
                          {"honest": "ok", "impostor": "refused", "neighbour": "refused",
                           "superclass": "refused"})
 
+    def test_generated_lambdas_and_record_methods_pass(self) -> None:
+        names = ("capturing constructor boxing unboxing serializable hidden "
+                 "equals hashCode toString")
+        self.assertEqual(verdicts(BUILD / "gangway", "ShortCuts"),
+                         dict.fromkeys(names.split(), "ok"))
+
     def test_mutants(self) -> None:
         for version in (OWN_VERSION, INFERRED):
             self.compare("mutants", version, "1000", JARS / "gson.jar", least_ok=50)

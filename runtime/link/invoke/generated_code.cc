@@ -2,31 +2,27 @@
 
 #include "runtime/link/access_checks.h"
 #include "runtime/link/class_loading.h"
+#include "runtime/link/verifier/verifier.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/fields.h"
+#include "runtime/options.h"
 #include "runtime/text.h"
 
 namespace gangway {
-namespace {
-
-// The last version whose final fields any method of the class may set.
-constexpr uint16_t kGeneratedVersion = 52;
-
-}  // namespace
 
 std::string DescriptorOfClass(const Class& type) {
   if (type.is_primitive()) return {classfile::DescriptorOf(type.type)};
   return type.is_array() ? std::string(type.name()) : Cat('L', type.name(), ';');
 }
 
-GeneratedClass::GeneratedClass(JavaThread& thread, Class& host, std::string_view role)
+GeneratedClass::GeneratedClass(JavaThread& thread, Class& host, std::string_view role,
+                               uint16_t version)
     : thread_(thread),
       host_(host),
       name_(Cat(host.pool().Text(host.this_index).substr(0, kLongestPart), "$$", role, '$',
                 thread.universe().hidden_class_count.load(std::memory_order_relaxed) + 1)),
       writer_(name_, "java/lang/Object",
-              classfile::kAccFinal | classfile::kAccSuper | classfile::kAccSynthetic,
-              kGeneratedVersion) {}
+              classfile::kAccFinal | classfile::kAccSuper | classfile::kAccSynthetic, version) {}
 
 uint16_t GeneratedClass::Bind(uint16_t index, const void* metadata) {
   resolved_.emplace_back(index, thread_.OffsetOf(metadata));
@@ -79,7 +75,8 @@ Class* GeneratedClass::Define() {
                             mirror);
   if (type == nullptr || (weak && !KeepAlive(thread_, host_, mirror))) return nullptr;
   for (const auto& [index, target] : resolved_) type->resolved.get()[index].store(target);
-  return type;
+  const bool verify = !host_.loader->is_library() || thread_.vm().options().verify_library;
+  return !verify || VerifyClass(thread_, *type) ? type : nullptr;
 }
 
 void InitSyntheticMethod(Method& method, Class& holder, std::string_view name,

@@ -19,15 +19,16 @@ namespace gangway {
 // "I", "[I" or "Ljava/lang/String;".
 std::string DescriptorOfClass(const Class& type);
 
-// A hidden nestmate of `host`, which is neither verified nor subject to access checks. What its
-// code refers to is therefore resolved on behalf of the host, and handed over already resolved.
+// A hidden nestmate of `host`. It is verified if the host is, since the host's constants shape its
+// code. It is not subject to access checks, so what its code refers to is resolved on behalf of the
+// host, and handed over already resolved.
 class GeneratedClass {
  public:
   // Generated names and texts stay within the limits of a class file if their parts are this short.
   static constexpr size_t kLongestPart = 16384;
 
-  // `role` becomes part of the name.
-  GeneratedClass(JavaThread& thread, Class& host, std::string_view role);
+  // `role` becomes part of the name. `version` is that of the class file.
+  GeneratedClass(JavaThread& thread, Class& host, std::string_view role, uint16_t version);
 
   JavaThread& thread() const { return thread_; }
   const std::string& name() const { return name_; }

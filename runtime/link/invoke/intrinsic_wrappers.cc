@@ -48,7 +48,7 @@ Method* WrapperOf(JavaThread& thread, const Method& intrinsic, std::string_view 
       annotations.insert(annotations.end(),
                          {static_cast<uint8_t>(type >> 8), static_cast<uint8_t>(type), 0, 0});
     }
-    if (!intrinsic.is_static()) erased.insert(1, "Ljava/lang/Object;");
+    if (!intrinsic.is_static()) erased.insert(1, Cat('L', kMethodHandleName, ';'));
     writer.AddMethod(classfile::kAccPrivate | classfile::kAccStatic, intrinsic.name(), erased,
                      code.Return(result), {{"RuntimeVisibleAnnotations", annotations}});
     const std::vector<uint8_t> bytes = writer.Finish();

@@ -1,5 +1,5 @@
-// Generates the class of a lambda or method reference. Its code is not verified, so the checks
-// here are what keeps it type-safe; they accept no more than LambdaMetafactory does.
+// Generates the class of a lambda or method reference. The checks here accept no more than
+// LambdaMetafactory does, and the verifier then checks the code.
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -29,6 +29,9 @@ using classfile::Tag;
 enum Argument : uint8_t { kErasedType, kImplementation, kDynamicType, kFlags };
 enum Flag : uint8_t { kSerializable = 1, kMarkers = 2, kBridges = 4 };
 
+// The first version that can call an interface's static methods, and the last whose final fields
+// any method of the class may set.
+constexpr uint16_t kVersion = 52;
 constexpr size_t kMostArguments = 64;
 constexpr int kSpareStack = 16;
 constexpr std::string_view kFactoryName = "get$Lambda";
@@ -36,7 +39,10 @@ constexpr std::string_view kFactoryName = "get$Lambda";
 class LambdaClass {
  public:
   LambdaClass(JavaThread& thread, const DynamicSite& site)
-      : thread_(thread), site_(site), pool_(site.from.pool()), out_(thread, site.from, "Lambda") {}
+      : thread_(thread),
+        site_(site),
+        pool_(site.from.pool()),
+        out_(thread, site.from, "Lambda", kVersion) {}
 
   // Reads what altMetafactory takes beyond metafactory.
   bool ReadFlags();

@@ -19,6 +19,8 @@ using classfile::Tag;
 
 enum Argument : uint8_t { kRecordClass, kNames, kFirstGetter };
 
+// The last version whose branches need no stack maps.
+constexpr uint16_t kVersion = 49;
 constexpr size_t kMostComponents = 255;
 constexpr int kStack = 8;
 constexpr std::string_view kObjects = "java/util/Objects";
@@ -27,7 +29,10 @@ constexpr std::string_view kBuilder = "java/lang/StringBuilder";
 class RecordMethod {
  public:
   RecordMethod(JavaThread& thread, const DynamicSite& site)
-      : thread_(thread), site_(site), record_(site.from), out_(thread, record_, "Record") {}
+      : thread_(thread),
+        site_(site),
+        record_(site.from),
+        out_(thread, record_, "Record", kVersion) {}
 
   Method* Link();
 
@@ -103,6 +108,7 @@ void RecordMethod::WriteEquals() {
   const auto same = code_.Load(kReference, 0).Load(kReference, 1).Branch(Bytecode::kIfAcmpeq);
   code_.Load(kReference, 1).Op(Bytecode::kInstanceof, out_.Refer(record_));
   std::vector<CodeBuilder::Label> different = {code_.Branch(Bytecode::kIfeq)};
+  code_.Load(kReference, 1).Op(Bytecode::kCheckcast, out_.Refer(record_)).Store(kReference, 1);
   // The library compares the last component first, which their equals methods can observe.
   for (size_t i = components_.size(); i-- > 0;) {
     different.push_back(BranchIfDifferent(*components_[i]));

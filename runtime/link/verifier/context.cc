@@ -71,6 +71,14 @@ Type Context::TypeOfDescriptor(std::string_view descriptor) {
 Type Context::TypeOfConstant(uint16_t index) {
   if (index == subject_.this_index) return self_;
   const std::string_view name = pool_.Text(index);
+  // A generated class may refer to a hidden one, which no loader finds by its name. Such a
+  // constant is resolved from the start.
+  if (const MetaOffset bound = subject_.resolved.get()[index];
+      bound != 0 && subject_.Has(Class::kPrivileged) && !name.starts_with('[')) {
+    const Type type = TypeOfClass(name);
+    if (!failed()) names_[type.id() - Type::kFirstClassId].loaded = &thread_.Metadata<Class>(bound);
+    return type;
+  }
   return name.starts_with('[') ? TypeOfDescriptor(name) : TypeOfClass(name);
 }
 

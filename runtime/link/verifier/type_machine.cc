@@ -78,6 +78,9 @@ void TypeMachine::Execute(const Instruction& instruction) {
     case Bytecode::kIinc:
       return LoadLocal(instruction.index, '\0');
     case Bytecode::kNew:
+      // A lambda's class has no constructor to call: its factory sets the fields of a new object.
+      if (is_generated() && instruction.index == context_.subject().this_index)
+        return Push(context_.self());
       return New(instruction.bci);
     case Bytecode::kNewarray:
       Pop(Type::kInt);

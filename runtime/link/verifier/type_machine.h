@@ -65,6 +65,8 @@ class TypeMachine {
 
   // The library's reflection code may call any constructor or method that its object has.
   bool is_accessor() const { return context_.subject().Has(Class::kPrivileged); }
+  // Made by GeneratedClass, and so a direct subclass of Object.
+  bool is_generated() const { return is_accessor() && context_.subject().Has(Class::kTrusted); }
 
   // Takes one value, of one slot or two.
   Type PopAny();

@@ -1,5 +1,6 @@
 // run: Handles
 // run: -esa Handles
+// run: -Xverify:all -Xshare:off Handles
 // stress-interval: 20000
 import static java.lang.invoke.MethodType.methodType;
 
