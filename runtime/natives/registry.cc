@@ -47,7 +47,8 @@ bool OnlySetsUpJni(const Method& method) {
 }
 
 std::string_view WhyUnbound(const Class& type) {
-  if (!type.loader->is_library()) return "";
+  // Only reflection reaches the natives of VarHandle, and it fails on HotSpot too.
+  if (!type.loader->is_library() || type.name() == "java/lang/invoke/VarHandle") return "";
   const Module* module = type.package->module;
   return module != nullptr && module->name() == "java.desktop"
              ? ": Gangway does not support AWT, imaging or sound"

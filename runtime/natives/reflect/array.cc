@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
+#include "runtime/text.h"
 
 namespace gangway {
 namespace {
@@ -30,6 +32,15 @@ Class* CheckElement(JavaThread& thread, Handle array, int32_t index) {
   if (element != nullptr && (index < 0 || index >= array->length()))
     return Throw(thread, kArrayIndexOutOfBoundsException);
   return element;
+}
+
+// The kind of array is checked before the index.
+Class* CheckPrimitiveElement(JavaThread& thread, Handle array, int32_t index) {
+  const Class* element = CheckArray(thread, array);
+  if (element == nullptr) return nullptr;
+  if (!element->is_primitive())
+    return Throw(thread, kIllegalArgumentException, "Argument is not an array of primitive type");
+  return CheckElement(thread, array, index);
 }
 
 size_t OffsetOf(JavaThread& thread, Handle array, int32_t index) {
@@ -57,18 +68,14 @@ Object* Get(JavaThread& thread, Handle array, int32_t index) {
 
 template <typename T, BasicType kType>
 T GetPrimitive(JavaThread& thread, Handle array, int32_t index) {
-  const Class* element = CheckElement(thread, array, index);
+  const Class* element = CheckPrimitiveElement(thread, array, index);
   if (element == nullptr) return {};
-  if (!element->is_primitive()) {
-    Throw(thread, kIllegalArgumentException, "Argument is not an array of primitive type");
-    return {};
-  }
   Slot value = GetValue(thread, *array, OffsetOf(thread, array, index), element->type);
   return Convert(thread, element->type, kType, value) ? value.As<T>() : T{};
 }
 
 void Store(JavaThread& thread, Handle array, int32_t index, BasicType type, Slot value) {
-  const Class* element = CheckElement(thread, array, index);
+  const Class* element = CheckPrimitiveElement(thread, array, index);
   if (element != nullptr && Convert(thread, type, element->type, value)) {
     SetValue(thread, *array, OffsetOf(thread, array, index), element->type, value);
   }
@@ -80,9 +87,10 @@ void SetPrimitive(JavaThread& thread, Handle array, int32_t index, T value) {
 }
 
 void Set(JavaThread& thread, Handle array, int32_t index, Handle value) {
-  const Class* element = CheckElement(thread, array, index);
+  const Class* element = CheckArray(thread, array);
   if (element == nullptr) return;
   if (!element->is_primitive()) {
+    if (CheckElement(thread, array, index) == nullptr) return;
     if (value && !thread.ClassOf(*value).IsSubtypeOf(*element)) {
       Throw(thread, kIllegalArgumentException, "array element type mismatch");
     } else {
@@ -97,7 +105,12 @@ void Set(JavaThread& thread, Handle array, int32_t index, Handle value) {
   }
 }
 
-Class* WithDimensions(JavaThread& thread, Handle element, size_t count) {
+// The class of an array with these lengths, which are checked first.
+Class* WithDimensions(JavaThread& thread, Handle element, std::span<const int32_t> lengths) {
+  for (const int32_t length : lengths) {
+    if (length < 0) return Throw(thread, kNegativeArraySizeException, Cat(length));
+  }
+  size_t count = lengths.size();
   Class* type = &ClassOfMirror(thread, *element);
   size_t existing = type->is_array() ? type->name().find_first_not_of('[') : 0;
   if (type->type == BasicType::kVoid || existing + count > classfile::kMaxArrayDimensions) {
@@ -117,7 +130,7 @@ std::optional<Object*> TryNew(JavaThread& thread, Object* element, int32_t lengt
 
 Object* New(JavaThread& thread, Handle element, int32_t length) {
   if (!element) return Throw(thread, kNullPointerException);
-  const Class* type = WithDimensions(thread, element, 1);
+  const Class* type = WithDimensions(thread, element, {&length, 1});
   return type == nullptr ? nullptr : NewArray(thread, *type, length);
 }
 
@@ -125,11 +138,11 @@ Object* NewMulti(JavaThread& thread, Handle element, Handle dimensions) {
   if (!element || !dimensions) return Throw(thread, kNullPointerException);
   if (dimensions->length() == 0 ||
       static_cast<size_t>(dimensions->length()) > classfile::kMaxArrayDimensions) {
-    return Throw(thread, kIllegalArgumentException, "Wrong number of dimensions");
+    return Throw(thread, kIllegalArgumentException);
   }
   std::vector<int32_t> lengths(dimensions->elements<int32_t>(),
                                dimensions->elements<int32_t>() + dimensions->length());
-  const Class* type = WithDimensions(thread, element, lengths.size());
+  const Class* type = WithDimensions(thread, element, lengths);
   return type == nullptr ? nullptr : NewMultiArray(thread, *type, lengths);
 }
 

@@ -11,6 +11,7 @@
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
+#include "runtime/text.h"
 
 namespace gangway {
 namespace {
@@ -100,18 +101,29 @@ Object* NewInstance(JavaThread& thread, Handle reflected, Handle arguments) {
   return thread.has_exception() ? nullptr : *object;
 }
 
+// Calls of these two methods are linked to other code, so only reflection reaches their bodies.
+template <bool kExact>
+void RefuseReflectiveCall(JavaThread& thread) {
+  Throw(thread, kUnsupportedOperationException,
+        Cat("MethodHandle.invoke", kExact ? "Exact" : "", " cannot be invoked reflectively"));
+}
+
 // An interpreter gains nothing from generated accessors, so they never take over.
 int32_t InflationThreshold(JavaThread& /*thread*/) { return INT32_MAX; }
 
 }  // namespace
 
 NativeTable InvocationNatives() {
+  constexpr std::string_view kHandle = "java/lang/invoke/MethodHandle";
+  constexpr std::string_view kPolymorphic = "([Ljava/lang/Object;)Ljava/lang/Object;";
   static constexpr NativeEntry kEntries[] = {
       Native<InvokeMethod>(
           "jdk/internal/reflect/NativeMethodAccessorImpl", "invoke0",
           "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;"),
       Native<NewInstance>("jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0",
                           "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;"),
+      Native<RefuseReflectiveCall<false>>(kHandle, "invoke", kPolymorphic),
+      Native<RefuseReflectiveCall<true>>(kHandle, "invokeExact", kPolymorphic),
       Leaf<InflationThreshold>("jdk/internal/reflect/ReflectionFactory", "inflationThreshold",
                                "()I"),
   };
