@@ -1,21 +1,24 @@
 """Hosts outside the checkout. Installed uses this build; Rebuilt builds Gangway afresh."""
 
+import os
 import shlex
 import shutil
 import unittest
 from pathlib import Path
 
-from tests.hosts.support import BUILD, PLUGINS, ROOT, InFolder, run
+from tests.hosts.support import BUILD, HERE, PLUGINS, ROOT, InFolder, run
 
 BUILD_SECONDS = 3600
 CMAKE_PROJECT = """
 cmake_minimum_required(VERSION 3.16)
-project(host C)
+project(host C CXX)
 find_package(gangway 0.1 REQUIRED)
 add_executable(shared_host minimal.c)
 target_link_libraries(shared_host gangway::gangway)
 add_executable(static_host minimal.c)
 target_link_libraries(static_host gangway::static)
+add_executable(exiting_thread exiting_thread.cc)
+target_link_libraries(exiting_thread gangway::static)
 """
 MESON_PROJECT = """
 project('host', 'c')
@@ -26,6 +29,7 @@ executable('host', 'minimal.c', dependencies: dependency('gangway', fallback: 'g
 class Hosts(InFolder):
     def setUp(self) -> None:
         shutil.copy(ROOT / "examples/minimal.c", self.folder)
+        shutil.copy(HERE / "exiting_thread.cc", self.folder)
 
     def check_host(self, host: str | Path) -> None:
         self.assertEqual(self.output(host, PLUGINS), "42\n")
@@ -48,6 +52,16 @@ class Hosts(InFolder):
         self.output("cmake", "--build", "cmake-build")
         self.check_host("cmake-build/shared_host")
         self.check_host(shutil.copy(self.folder / "cmake-build/static_host", tree / "bin"))
+        self.assertEqual(self.output("cmake-build/exiting_thread"), "destructor ran\n")
+
+        static = shlex.split(self.output("pkg-config", "--static", "--cflags", "--libs", "gangway",
+                                         PKG_CONFIG_PATH=str(tree / "lib/pkgconfig")))
+        self.output("cc", "-static", "minimal.c", *static, "-o", tree / "bin/all_static")
+        self.check_host(tree / "bin/all_static")
+        archive = ["-l:libgangway.a" if flag == "-lgangway" else flag for flag in static]
+        for linking in (["-static", *static], archive):
+            self.output("c++", "exiting_thread.cc", *linking, "-o", "exiting_thread")
+            self.assertEqual(self.output("./exiting_thread"), "destructor ran\n")
 
         # A JDK would be found through one of these.
         run(tree / "bin/gangway", "-Xshare:on", "-cp", BUILD / "tests/capi/guests.jar", "Outside",
@@ -60,6 +74,26 @@ class Installed(Hosts):
                     "--destdir", self.folder / "stage")
         (launcher,) = (self.folder / "stage").rglob("bin/gangway")
         self.check_tree(launcher.parents[1])
+
+
+class UpdatedJdk(InFolder):
+    def test_an_update_with_older_times_changes_the_fingerprint(self) -> None:
+        module, fingerprint = self.folder / "jmods/java.base.jmod", self.folder / "fingerprint"
+        module.parent.mkdir()
+        module.write_text("classes")
+        (self.folder / "release").write_text('JAVA_VERSION="17.0.1"\n')
+
+        def is_rewritten() -> bool:
+            self.output(ROOT / "tools/image/fingerprint_jdk.sh", self.folder, fingerprint)
+            rewritten = fingerprint.stat().st_mtime > 0
+            os.utime(fingerprint, (0, 0))
+            return rewritten
+
+        self.assertEqual([is_rewritten(), is_rewritten()], [True, False])
+        os.utime(module, (1, 1))
+        self.assertEqual([is_rewritten(), is_rewritten()], [True, False])
+        self.assertIn("jdk_fingerprint.txt", self.output(
+            "ninja", "-C", BUILD, "-t", "query", "tools/image/class_library.stamp"))
 
 
 class Packed(Hosts):

@@ -4,6 +4,13 @@ dlopen_host = executable('dlopen_host', 'dlopen_host.cc',
   override_options: ['cpp_eh=default'],
 )
 
+# The test of installing links this itself. It is declared so that the linter knows its flags.
+executable('exiting_thread', 'exiting_thread.cc',
+  dependencies: [gangway_dep, threads_dep],
+  override_options: ['cpp_eh=default'],
+  build_by_default: false,
+)
+
 build_root = meson.project_build_root()
 host_test = {
   'depends': [launcher, shared_gangway, static_gangway, class_library, guests, dlopen_host],
@@ -16,5 +23,5 @@ endforeach
 test('launcher', python, args: [files('launcher_test.py'), build_root], timeout: 300, kwargs: host_test)
 test('examples', python, args: [files('examples_test.py'), build_root], timeout: 300, kwargs: host_test)
 install_test = [files('install_test.py'), build_root]
-test('install', python, args: [install_test, 'Installed'], timeout: 300, suite: 'unsanitized', kwargs: host_test)
+test('install', python, args: [install_test, 'Installed', 'UpdatedJdk'], timeout: 300, suite: 'unsanitized', kwargs: host_test)
 test('package', python, args: [install_test, 'Packed', 'Rebuilt'], timeout: 0, suite: 'stress', kwargs: host_test)

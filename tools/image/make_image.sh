@@ -4,11 +4,6 @@
 set -eu
 jdk=$1 modules=$2 home=$3 stamp=$4
 
-if ! grep -qs '^JAVA_VERSION="17[."]' "$jdk/release"; then
-  echo "$jdk is not an OpenJDK 17. Name one with: meson configure -Djdk=FOLDER" >&2
-  exit 1
-fi
-
 rm -rf "$home.new"
 "$jdk/bin/jlink" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC --add-modules "$modules" \
   --no-header-files --no-man-pages --strip-native-commands \

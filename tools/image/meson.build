@@ -7,11 +7,20 @@ javac = find_program(jdk / 'bin/javac')
 # For the scripts that test and measure.
 configure_file(output: 'jdk.json', input: 'jdk.json.in', configuration: {'HOME': jdk})
 
+jdk_fingerprint = custom_target('jdk_fingerprint',
+  output: 'jdk_fingerprint.txt',
+  command: [find_program('fingerprint_jdk.sh'), jdk, '@OUTPUT@'],
+  build_always_stale: true,
+)
+
+# RandomGenerator.getDefault is in java.base, but its algorithm is in jdk.random.
+image_modules = get_option('modules') + ['jdk.random']
 # The VM's java.home: lib/gangway beside its binary, or one folder up from it.
 java_home = meson.project_build_root() / 'lib/gangway'
 class_library = custom_target('class_library',
+  input: jdk_fingerprint,
   output: 'class_library.stamp',
-  command: [find_program('make_image.sh'), jdk, ','.join(get_option('modules')), java_home, '@OUTPUT@'],
+  command: [find_program('make_image.sh'), jdk, ','.join(image_modules), java_home, '@OUTPUT@'],
   build_by_default: true,
 )
 meson.add_install_script('install_image.sh', java_home, get_option('libdir'))

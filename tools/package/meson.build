@@ -4,7 +4,8 @@ prefix_from_libdir = []
 foreach folder : libdir.split('/')
   prefix_from_libdir += '..'
 endforeach
-private_libs = run_command('pkg-config', '--libs', absl_modules, 'libdeflate', 'libunwind', 'zlib', check: true)
+private_libs = run_command('pkg-config', '--static', '--libs', absl_modules, 'libdeflate', 'libunwind', 'zlib', check: true)
+install_data('static_unwinder.ld', rename: 'libgcc_s.a', install_dir: libdir / 'gangway/link')
 
 package = {
   'VERSION': meson.project_version(),
@@ -12,7 +13,8 @@ package = {
   'LIBDIR': libdir,
   'INCLUDEDIR': get_option('includedir'),
   'PREFIX_FROM_LIBDIR': '/'.join(prefix_from_libdir),
-  'PRIVATE_LIBS': private_libs.stdout().strip() + ' -lboost_context -lstdc++ -lm',
+  # The compiler's unwinder comes before libunwind, or the host's pthread_exit would skip destructors.
+  'PRIVATE_LIBS': '-lgcc_s ' + private_libs.stdout().strip() + ' -lboost_context -lstdc++ -lm',
 }
 foreach name, folder : {
   'gangway.pc': 'pkgconfig',
