@@ -18,6 +18,7 @@
 #include "runtime/thread/thread_list.h"
 #include "runtime/thread/wait_queue.h"
 #include "runtime/vm.h"
+#include "runtime/write_signals.h"
 
 namespace gangway {
 namespace {
@@ -44,6 +45,7 @@ absl::Status HeapHost::OpenLog() {
 }
 
 void HeapHost::Log(std::string_view line) {
+  const WriteSignalGuard guard;
   // A log that cannot be written must not stop a collection.
   [[maybe_unused]] ssize_t written = write(log_file_, line.data(), line.size());
 }

@@ -9,6 +9,7 @@ runtime_sources = files(
   'room.cc',
   'text.cc',
   'vm.cc',
+  'write_signals.cc',
 )
 subdir('capi')
 subdir('classfile')

@@ -47,6 +47,7 @@ enum class PartId : uint8_t {
   kHostFunctions,
   kFiles,
   kPermissions,
+  kKeptJars,
   kClassPath,
   kConstraints,
   kPoolBeans,

@@ -12,6 +12,7 @@
 #include "runtime/room.h"
 #include "runtime/service/hooks.h"
 #include "runtime/vm.h"
+#include "runtime/write_signals.h"
 
 namespace gangway::interp {
 namespace {
@@ -60,6 +61,7 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::str
   if (code == nullptr) return nullptr;
   code->generation = generation;
   if (IsShown(vm.options(), method)) {
+    const WriteSignalGuard guard;
     std::fputs(Disassemble(thread, graph, generation).c_str(), stdout);
     std::fflush(stdout);
   }

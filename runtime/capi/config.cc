@@ -79,8 +79,13 @@ gw_error* ApplyBeforeBoot(const gw_config& config, Vm& vm) {
     if ((config.permissions & flag) != 0) permissions.Grant(permission);
   }
   if ((config.permissions & GW_ALLOW_EXIT) != 0) vm.on_exit = std::exit;
-  for (const auto& [path, access] : config.paths) {
-    if (!permissions.GrantPath(path, access == GW_READ_WRITE)) return BadPath(path);
+  std::vector<PathGrant> paths;
+  paths.reserve(config.paths.size());
+  for (const auto& [path, access] : config.paths) paths.push_back({path, access == GW_READ_WRITE});
+  if (const absl::Status status =
+          permissions.GrantPaths(paths, config.working_directory.value_or("."));
+      !status.ok()) {
+    return ErrorOf(absl::IsNotFound(status) ? GW_ERROR_NOT_FOUND : GW_ERROR_DENIED, status);
   }
   auto& files = vm.Part<FileTable>();
   if (config.working_directory && !files.SetWorkingDirectory(*config.working_directory)) {

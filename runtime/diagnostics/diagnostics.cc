@@ -21,6 +21,7 @@
 #include "runtime/options.h"
 #include "runtime/text.h"
 #include "runtime/thread/lifecycle.h"
+#include "runtime/write_signals.h"
 
 namespace gangway {
 namespace {
@@ -74,6 +75,7 @@ int CreatePrivately(const std::string& path, int flags) {
 absl::Status DumpHeapTo(JavaThread& thread, int descriptor, const std::string& path) {
   std::FILE* file = descriptor < 0 ? nullptr : fdopen(descriptor, "w");
   if (file == nullptr) return CannotWrite(kHeapDump, path);
+  const WriteSignalGuard guard;
   absl::Status status =
       WriteHeapDump(thread, file) ? absl::OkStatus() : CannotWrite(kHeapDump, path);
   if (std::fclose(file) != 0) status.Update(CannotWrite(kHeapDump, path));
@@ -81,6 +83,7 @@ absl::Status DumpHeapTo(JavaThread& thread, int descriptor, const std::string& p
 }
 
 void Tell(const absl::Status& failure) {
+  const WriteSignalGuard guard;
   std::fprintf(stderr, "gangway: %s\n", std::string(failure.message()).c_str());
 }
 
@@ -89,6 +92,7 @@ void Tell(const absl::Status& failure) {
 absl::Status WriteTextFile(const std::string& path, std::string_view what, std::string_view text) {
   std::FILE* file = std::fopen(path.c_str(), "we");
   if (file == nullptr) return CannotWrite(what, path);
+  const WriteSignalGuard guard;
   const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
   return std::fclose(file) == 0 && written ? absl::OkStatus() : CannotWrite(what, path);
 }
@@ -107,6 +111,7 @@ void DumpHeapAndTell(JavaThread& thread) {
   }
   if (const absl::Status status = DumpHeapTo(thread, descriptor, path); !status.ok())
     return Tell(status);
+  const WriteSignalGuard guard;
   std::fprintf(stderr, "Heap dump file created: %s\n", path.c_str());
 }
 

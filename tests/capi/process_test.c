@@ -24,7 +24,7 @@ TEST(vms_are_made_on_any_thread_and_share_nothing) {
   }
 }
 
-TEST(an_idle_vm_holds_few_mappings_and_no_descriptor_or_thread) {
+TEST(idle_vms_hold_few_mappings_no_thread_and_one_descriptor_for_their_jar) {
   enum { VMS = 10 };
   OK(gw_vm_free(make_vm(NULL)));
   long mappings = mapping_count(), descriptors = descriptor_count();
@@ -34,7 +34,7 @@ TEST(an_idle_vm_holds_few_mappings_and_no_descriptor_or_thread) {
     call(start(config), "Calls#next", NO_ARGS);
   }
   CHECK_FOOTPRINT(mapping_count() - mappings <= 30 * VMS);
-  CHECK_EQ(descriptor_count(), descriptors);
+  CHECK_EQ(descriptor_count(), descriptors + 1);
   AWAIT(GW_SANITIZED || thread_count() == 1);
 }
 

@@ -12,6 +12,8 @@ COMMAND = re.compile(
 # Commands in prose, other than ./dev's, with the test that runs each.
 RUN_BY = {
     "cc host.c $(pkg-config --cflags --libs gangway)": "hosts/install_test.py test_install",
+    "cc -static host.c $(pkg-config --static --cflags --libs gangway)":
+        "hosts/install_test.py test_install",
     "fuzzer --classes FILE": "fuzz/meson.build fuzz-one-input",
     "gangway --help": "hosts/launcher_test.py test_help_and_version",
     "gangway [options] -jar FILE.jar [arguments]":

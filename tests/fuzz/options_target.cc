@@ -11,6 +11,7 @@
 #include "runtime/capi/entry.h"
 #include "runtime/check.h"
 #include "runtime/link/class_path/jar.h"
+#include "runtime/link/class_path/kept_jars.h"
 #include "runtime/text.h"
 #include "tests/fuzz/target.h"
 #include "tools/launcher/argument_file.h"
@@ -110,9 +111,11 @@ bool TryJar(std::string_view text) {
   WriteScratch(text);
   bool read = false;
   Must(Enter(vm, [&](HostContext& context) -> gw_error* {
-    Jar jar(kScratchFile, vm->core.memory());
-    if (jar.Open(context.thread, text.size() % 2 == 0) != PlainFile::Outcome::kOpened)
-      return nullptr;
+    // Not the VM's own table, which would keep the first input's file.
+    KeptJars jars(vm->core);
+    if (jars.Keep(context.thread, kScratchFile) != 0) return nullptr;
+    Jar jar(jars.Find(kScratchFile), vm->core.memory());
+    if (!jar.Open(context.thread)) return nullptr;
     const uint8_t* entry = jar.FindClass("Entry.class");
     read = entry != nullptr && jar.Read(context.thread, entry).has_value();
     return nullptr;

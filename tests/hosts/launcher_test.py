@@ -15,7 +15,7 @@ class Launcher(InFolder):
     def setUpClass(cls) -> None:
         super().setUpClass()
         run(JDK / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-d", ".", HERE / "Launched.java",
-            cwd=cls.folder)
+            HERE / "Truncated.java", cwd=cls.folder)
 
     def refusal(self, *words: str, **environment: str) -> str:
         return run(GANGWAY, *words, cwd=self.folder, status=1, timeout=120, **environment).stderr
@@ -43,6 +43,11 @@ class Launcher(InFolder):
             self.assertEqual(process.stdout.readline(), "user thread\n")
             process.send_signal(signal.SIGTERM)
             self.assertEqual((process.stdout.read(), process.wait()), ("hook\n", 143))
+
+    def test_a_truncated_mapping_throws(self) -> None:
+        for collector in ("G1", "Shenandoah", "Z"):
+            self.assertEqual(self.output(GANGWAY, f"-XX:+Use{collector}GC", "Truncated"),
+                             "grown again: 42\n")
 
     def test_help_and_version(self) -> None:
         self.assertIn("-XX:GCStressInterval=N", self.output(GANGWAY, "--help"))

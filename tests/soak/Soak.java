@@ -253,7 +253,6 @@ public class Soak {
     static long inNewLoader(long seed, int n) throws Throwable {
         if (plugin == null) {
             try (InputStream in = Soak.class.getResourceAsStream("Soak$Plugin.class")) {
-                if (in == null) throw new IllegalStateException("The jar has left the search");
                 plugin = in.readAllBytes();
             }
         }

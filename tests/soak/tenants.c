@@ -17,8 +17,6 @@ static Tally reason_for(Tenant* tenant, const gw_error* error) {
   if (is_caused_by(error, "Could not initialize class")) return FATAL;
   if (kind == GW_ERROR_TIMEOUT) return TIMEOUTS;
   if (tenant->temper == HARRIED) return kind == GW_ERROR_INTERRUPTED ? INTERRUPTS : TALLY_COUNT;
-  // As on HotSpot, a loader that runs out of memory or stack while it opens a jar forgets the jar.
-  if (is_caused_by(error, "The jar has left the search")) return FATAL;
   return is_for_lack_of_memory(error) ? OUT_OF_MEMORY : TALLY_COUNT;
 }
 

@@ -112,7 +112,7 @@ int BootAndRun(Vm& vm, const CommandLine& line) {
 }
 
 int Run(const CommandLine& line) {
-  ReportFaults();
+  HandleFaults();
   auto* vm = new Vm(line.options);
   int code = BootAndRun(*vm, line);
   if (kFreesVm) {

@@ -13,6 +13,7 @@
 #include "runtime/diagnostics/crash_report.h"
 #include "runtime/diagnostics/diagnostics.h"
 #include "runtime/diagnostics/dumps.h"
+#include "runtime/natives/nio/mapping_faults.h"
 #include "runtime/options.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/thread_list.h"
@@ -56,16 +57,20 @@ void Inspect(Vm& vm, void (*inspection)(JavaThread&)) {
 
 }  // namespace
 
-void ReportFaults() {
+void HandleFaults() {
   struct sigaction action = {};
-  action.sa_flags = SA_SIGINFO | SA_RESETHAND;
+  action.sa_flags = SA_SIGINFO | SA_NODEFER;
   action.sa_sigaction = [](int number, siginfo_t* fault, void* /*context*/) {
+    if (number == SIGBUS && fault->si_code == BUS_ADRERR) AbandonMemoryAccess();
+    // A second fault, in the report, ends the process.
+    std::signal(number, SIG_DFL);
     char headline[100];
     std::snprintf(headline, sizeof(headline), "%s at address %p", strsignal(number),
                   fault->si_addr);
     ReportCrash(headline);
   };
   for (int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigaction(number, &action, nullptr);
+  for (int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
 }
 
 void WatchSignals(Vm& vm) {

@@ -12,8 +12,9 @@ void WatchSignals(Vm& vm);
 // Lets that thread end, so that the VM can be freed.
 void StopWatchingSignals();
 
-// Makes a bad memory access or instruction print a crash report.
-void ReportFaults();
+// Makes an access to a truncated mapped file throw InternalError, and any other bad access or
+// instruction print a crash report. The launcher's own writes fail without a signal.
+void HandleFaults();
 
 }  // namespace gangway
 

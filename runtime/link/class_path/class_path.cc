@@ -10,6 +10,7 @@
 #include "runtime/classfile/jimage.h"
 #include "runtime/classfile/modified_utf8.h"
 #include "runtime/link/class_loading.h"
+#include "runtime/link/class_path/monitor_scope.h"
 #include "runtime/link/class_path/search.h"
 #include "runtime/link/modules.h"
 #include "runtime/object/exceptions.h"
@@ -17,30 +18,12 @@
 #include "runtime/object/strings.h"
 #include "runtime/options.h"
 #include "runtime/text.h"
-#include "runtime/thread/monitors.h"
 #include "runtime/vm.h"
 
 namespace gangway {
 namespace {
 
 constexpr std::string_view kLoader = "java/lang/ClassLoader";
-
-class MonitorScope {
- public:
-  MonitorScope(JavaThread& thread, Handle object)
-      : thread_(thread),
-        held_before_(thread.locks.size()),
-        entered_(object && EnterMonitor(thread, object)) {}
-  MonitorScope(const MonitorScope&) = delete;
-  MonitorScope& operator=(const MonitorScope&) = delete;
-  ~MonitorScope() { ReleaseMonitors(thread_, held_before_); }
-  explicit operator bool() const { return entered_; }
-
- private:
-  JavaThread& thread_;
-  size_t held_before_;
-  bool entered_;
-};
 
 bool MakeDomain(JavaThread& thread, Handle loader, ClassPathElement& element) {
   const Local url(thread, GetRoot(thread, element.url));
@@ -144,6 +127,11 @@ Object* UrlClassPathOf(JavaThread& thread, Handle loader) {
   const std::lock_guard lock(thread.vm().metadata_mutex());
   if (known() == nullptr) SetField<Object*>(thread, *loader, kClassPathField, path);
   return known();
+}
+
+bool IsApplicationClassPath(JavaThread& thread, Handle java_path) {
+  Object* loader = ApplicationLoaderObject(thread);
+  return loader != nullptr && GetField<Object*>(thread, loader, kClassPathField) == *java_path;
 }
 
 Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader, std::string_view name) {

@@ -17,6 +17,8 @@ inline constexpr std::string_view kClassPathField = "ucp";
 // The value of that field. The boot snapshot leaves the application loader's to be made here.
 Object* UrlClassPathOf(JavaThread& thread, Handle loader);
 
+bool IsApplicationClassPath(JavaThread& thread, Handle java_path);
+
 // For the application loader, and a class that the boot loader lacks. Null with nothing pending
 // if there is no answer.
 Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader, std::string_view name);

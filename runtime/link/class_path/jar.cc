@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "gc/system_memory.h"
 #include "runtime/classfile/modified_utf8.h"
+#include "runtime/link/class_path/plain_file.h"
 #include "runtime/scratch.h"
 #include "runtime/text.h"
 
@@ -89,16 +90,26 @@ bool Jar::Index(const uint8_t* entry, std::string_view name) {
                               [&](const char* end) { return upper.ends_with(end); });
 }
 
+std::optional<std::vector<uint8_t>> Jar::ReadRange(JavaThread& thread, uint64_t offset,
+                                                   uint64_t count) const {
+  const uint64_t size = file_->size();
+  if (offset > size || count > size - offset) return {};
+  return ReadExactly(thread, count, [&](std::span<char> buffer) {
+    return file_->Read(buffer, static_cast<int64_t>(offset));
+  });
+}
+
 bool Jar::ReadDirectory(JavaThread& thread) {
-  const auto end = file_.Read(thread, file_.size() - End::kBytes, End::kBytes);
+  const uint64_t size = file_->size();
+  const auto end = ReadRange(thread, size - End::kBytes, End::kBytes);
   if (!end || Get32(end->data()) != End::kSignature) return false;
   const uint32_t count = Get16(end->data() + End::kCount);
   const uint64_t bytes = Get32(end->data() + End::kDirectoryBytes);
   const uint64_t archive_bytes = Get32(end->data() + End::kDirectoryOffset) + bytes + End::kBytes;
-  if (archive_bytes > file_.size()) return false;
-  archive_start_ = file_.size() - archive_bytes;
-  if (bytes > PlainFile::kMostBytes || !Charge(bytes + count * kIndexBytesPerEntry)) return false;
-  auto directory = file_.Read(thread, file_.size() - End::kBytes - bytes, bytes);
+  if (archive_bytes > size) return false;
+  archive_start_ = size - archive_bytes;
+  if (bytes > kMostPlainBytes || !Charge(bytes + count * kIndexBytesPerEntry)) return false;
+  auto directory = ReadRange(thread, size - End::kBytes - bytes, bytes);
   if (!directory) return false;
   directory_ = *std::move(directory);
   classes_.reserve(count);
@@ -117,7 +128,7 @@ bool Jar::ReadDirectory(JavaThread& thread) {
 
 bool Jar::ReadManifest(JavaThread& thread) {
   if (manifest_entry_ != nullptr) {
-    const auto bytes = ReadFromOpenFile(thread, manifest_entry_);
+    const auto bytes = Read(thread, manifest_entry_);
     if (!bytes) return false;
     auto manifest = Manifest::Parse({reinterpret_cast<const char*>(bytes->data()), bytes->size()});
     constexpr size_t kBytesPerAttribute = 256;
@@ -128,15 +139,6 @@ bool Jar::ReadManifest(JavaThread& thread) {
   const std::string* multi_release = manifest_.Find("multi-release");
   has_versions_ &= multi_release != nullptr && absl::AsciiStrToLower(*multi_release) == "true";
   return !manifest_.seals_anything();
-}
-
-PlainFile::Outcome Jar::Open(JavaThread& thread, bool stay_open) {
-  PlainFile::Outcome outcome = file_.Open(thread, path_);
-  if (outcome == PlainFile::Outcome::kOpened && !(ReadDirectory(thread) && ReadManifest(thread))) {
-    outcome = PlainFile::Outcome::kFailed;
-  }
-  if (!stay_open) file_.Close();
-  return outcome;
 }
 
 const uint8_t* Jar::FindClass(std::string_view name) const {
@@ -150,32 +152,23 @@ const uint8_t* Jar::FindClass(std::string_view name) const {
   return find(name);
 }
 
-std::optional<std::vector<uint8_t>> Jar::ReadFromOpenFile(JavaThread& thread,
-                                                          const uint8_t* entry) const {
+std::optional<std::vector<uint8_t>> Jar::Read(JavaThread& thread, const uint8_t* entry) const {
   const uint32_t size = Get32(entry + Central::kSize);
   const uint32_t stored_size = Get32(entry + Central::kStoredSize);
   Scratch scratch(account_);
-  if (size > PlainFile::kMostBytes || !scratch.Cover(size_t{size} + stored_size)) return {};
+  if (size > kMostPlainBytes || !scratch.Cover(size_t{size} + stored_size)) return {};
   const uint64_t offset = archive_start_ + Get32(entry + Central::kOffset);
-  const auto header = file_.Read(thread, offset, LocalHeader::kBytes);
+  const auto header = ReadRange(thread, offset, LocalHeader::kBytes);
   if (!header || Get32(header->data()) != LocalHeader::kSignature) return {};
   auto stored =
-      file_.Read(thread,
-                 offset + LocalHeader::kBytes + Get16(header->data() + LocalHeader::kNameLength) +
-                     Get16(header->data() + LocalHeader::kExtraLength),
-                 stored_size);
+      ReadRange(thread,
+                offset + LocalHeader::kBytes + Get16(header->data() + LocalHeader::kNameLength) +
+                    Get16(header->data() + LocalHeader::kExtraLength),
+                stored_size);
   if (!stored) return {};
   if (Get16(entry + Central::kMethod) != kStored) return Inflate(*stored, size);
   if (stored->size() != size) return {};
   return stored;
-}
-
-std::optional<std::vector<uint8_t>> Jar::Read(JavaThread& thread, const uint8_t* entry) {
-  if (file_.is_open()) return ReadFromOpenFile(thread, entry);
-  if (!file_.Reopen(thread, path_)) return {};
-  auto bytes = ReadFromOpenFile(thread, entry);
-  file_.Close();
-  return bytes;
 }
 
 }  // namespace gangway

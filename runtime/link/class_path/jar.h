@@ -2,48 +2,52 @@
 #define GANGWAY_RUNTIME_LINK_CLASS_PATH_JAR_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "gc/memory_account.h"
 #include "runtime/link/class_path/manifest.h"
-#include "runtime/link/class_path/plain_file.h"
+#include "runtime/link/class_path/shared_jar.h"
 
 namespace gangway {
+
+class JavaThread;
 
 // Reads classes from an ordinary jar: one that is not signed, sealed, indexed or zip64, and has no
 // comment. It is not thread-safe.
 class Jar {
  public:
-  Jar(std::string path, gc::MemoryAccount& account) : path_(std::move(path)), account_(account) {}
+  Jar(std::shared_ptr<SharedJar> file, gc::MemoryAccount& account)
+      : file_(std::move(file)), account_(account) {}
   Jar(const Jar&) = delete;
   Jar& operator=(const Jar&) = delete;
   ~Jar() { account_.Release(charged_); }
 
-  // Any other jar fails. Unless `stay_open`, the jar holds no descriptor between calls.
-  PlainFile::Outcome Open(JavaThread& thread, bool stay_open);
+  // False for any other jar.
+  [[nodiscard]] bool Open(JavaThread& thread) {
+    return ReadDirectory(thread) && ReadManifest(thread);
+  }
 
   const Manifest& manifest() const { return manifest_; }
 
   // An entry's header in the central directory, or null. For "a/B.class", say.
   const uint8_t* FindClass(std::string_view name) const;
-  std::optional<std::vector<uint8_t>> Read(JavaThread& thread, const uint8_t* entry);
+  std::optional<std::vector<uint8_t>> Read(JavaThread& thread, const uint8_t* entry) const;
 
  private:
   bool ReadDirectory(JavaThread& thread);
   bool Index(const uint8_t* entry, std::string_view name);
   bool ReadManifest(JavaThread& thread);
   bool Charge(size_t bytes);
-  std::optional<std::vector<uint8_t>> ReadFromOpenFile(JavaThread& thread,
-                                                       const uint8_t* entry) const;
+  std::optional<std::vector<uint8_t>> ReadRange(JavaThread& thread, uint64_t offset,
+                                                uint64_t count) const;
 
-  std::string path_;
+  std::shared_ptr<SharedJar> file_;
   gc::MemoryAccount& account_;
   size_t charged_ = 0;
-  PlainFile file_;
   uint64_t archive_start_ = 0;  // After any script that precedes it.
   std::vector<uint8_t> directory_;
   absl::flat_hash_map<std::string_view, const uint8_t*> classes_;

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <tuple>
 #include <utility>
 
 #include "gc/system_memory.h"
@@ -12,48 +11,25 @@
 #include "runtime/natives/io/system_calls.h"
 
 namespace gangway {
-namespace {
 
-auto IdentityOf(const struct stat& status) {
-  return std::tuple(status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec,
-                    status.st_mtim.tv_nsec);
+int64_t OpenPlainFile(JavaThread& thread, std::string_view path, struct stat& status) {
+  return OpenWithPath(thread, {.text = path, .probe = true}, O_RDONLY, 0,
+                      [&](int fd, const HostPath& /*path*/) {
+                        if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) return fd;
+                        close(fd);
+                        errno = EINVAL;
+                        return -1;
+                      });
 }
 
-}  // namespace
-
-PlainFile::Outcome PlainFile::Open(JavaThread& thread, std::string_view path) {
-  const int64_t result = WithPath(thread, {.text = path, .probe = true}, [&](const HostPath& host) {
-    descriptor_ =
-        openat(host.folder, host.name, O_RDONLY | O_NONBLOCK | O_NOCTTY | host.open_flags());
-    return descriptor_ < 0 ? -1 : fstat(descriptor_, &status_);
-  });
-  if (result == 0 && S_ISREG(status_.st_mode)) return Outcome::kOpened;
-  Close();
-  return result == -ENOENT || result == -ENOTDIR ? Outcome::kMissing : Outcome::kFailed;
-}
-
-void PlainFile::Close() {
-  if (is_open()) close(std::exchange(descriptor_, -1));
-}
-
-bool PlainFile::Reopen(JavaThread& thread, std::string_view path) {
-  const struct stat before = status_;
-  if (Open(thread, path) == Outcome::kOpened && IdentityOf(status_) == IdentityOf(before))
-    return true;
-  Close();
-  status_ = before;
-  return false;
-}
-
-std::optional<std::vector<uint8_t>> PlainFile::Read(JavaThread& thread, uint64_t offset,
-                                                    uint64_t count) const {
-  if (count > kMostBytes || offset > size() || count > size() - offset) return {};
+std::optional<std::vector<uint8_t>> ReadExactly(JavaThread& thread, uint64_t count,
+                                                absl::FunctionRef<int64_t(std::span<char>)> read) {
   std::vector<uint8_t> bytes;
-  if (!gc::TryReserve(bytes, count)) return {};
+  if (count > kMostPlainBytes || !gc::TryReserve(bytes, count)) return {};
   bytes.resize(count);
-  const int64_t read = SystemCall(
-      thread, [&] { return pread(descriptor_, bytes.data(), count, static_cast<off_t>(offset)); });
-  if (std::cmp_not_equal(read, count)) return {};
+  const int64_t result =
+      SystemCall(thread, [&] { return read({reinterpret_cast<char*>(bytes.data()), count}); });
+  if (std::cmp_not_equal(result, count)) return {};
   return bytes;
 }
 

@@ -1,3 +1,4 @@
+// Regular files that the guest may read, opened for the VM's own use.
 #ifndef GANGWAY_RUNTIME_LINK_CLASS_PATH_PLAIN_FILE_H_
 #define GANGWAY_RUNTIME_LINK_CLASS_PATH_PLAIN_FILE_H_
 
@@ -5,41 +6,25 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
+
+#include "absl/functional/function_ref.h"
 
 namespace gangway {
 
 class JavaThread;
 
-// A regular file that the guest may read, opened for the VM's own use.
-class PlainFile {
- public:
-  PlainFile() = default;
-  PlainFile(const PlainFile&) = delete;
-  PlainFile& operator=(const PlainFile&) = delete;
-  ~PlainFile() { Close(); }
+// The most that is worth holding outside the heap.
+inline constexpr uint64_t kMostPlainBytes = uint64_t{8} << 20;
 
-  enum class Outcome : uint8_t { kOpened, kMissing, kFailed };
-  Outcome Open(JavaThread& thread, std::string_view path);
-  void Close();
-  bool is_open() const { return descriptor_ >= 0; }
+// Gives a descriptor of the host, or a negated errno. Throws no SecurityException.
+int64_t OpenPlainFile(JavaThread& thread, std::string_view path, struct stat& status);
 
-  // As of the last opening.
-  uint64_t size() const { return status_.st_size; }
-  // Opens it again. False if that is no longer the same file with the same contents.
-  [[nodiscard]] bool Reopen(JavaThread& thread, std::string_view path);
-
-  // Empty unless all the bytes are there, and are few enough to hold outside the heap.
-  std::optional<std::vector<uint8_t>> Read(JavaThread& thread, uint64_t offset,
-                                           uint64_t count) const;
-
-  static constexpr uint64_t kMostBytes = uint64_t{8} << 20;
-
- private:
-  int descriptor_ = -1;
-  struct stat status_ = {};
-};
+// Empty unless `read`, a system call, gives all the bytes, and they are at most kMostPlainBytes.
+std::optional<std::vector<uint8_t>> ReadExactly(JavaThread& thread, uint64_t count,
+                                                absl::FunctionRef<int64_t(std::span<char>)> read);
 
 }  // namespace gangway
 

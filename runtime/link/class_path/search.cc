@@ -1,13 +1,15 @@
 #include "runtime/link/class_path/search.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cerrno>
 #include <utility>
 
 #include "runtime/calls.h"
-#include "runtime/classfile/modified_utf8.h"
-#include "runtime/natives/io/permissions.h"
+#include "runtime/link/class_path/kept_jars.h"
+#include "runtime/link/class_path/plain_file.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
@@ -16,7 +18,7 @@
 namespace gangway {
 namespace {
 
-using Outcome = PlainFile::Outcome;
+bool IsMissing(int64_t failure) { return failure == -ENOENT || failure == -ENOTDIR; }
 
 bool ChangesClassLoading(const std::pair<std::string, std::string>& property) {
   constexpr std::array<std::string_view, 8> kPrefixes = {
@@ -24,32 +26,6 @@ bool ChangesClassLoading(const std::pair<std::string, std::string>& property) {
       "jdk.net.URLClassPath", "sun.misc.URLClass", "jdk.module.patch", "jdk.module.path"};
   return std::ranges::any_of(
       kPrefixes, [&](std::string_view prefix) { return property.first.starts_with(prefix); });
-}
-
-// Empty unless the URL names a local file in the usual way.
-std::optional<std::string> PathOfUrl(JavaThread& thread, Object* url) {
-  auto part = [&](std::string_view name) {
-    return ToUtf8(thread, GetField<Object*>(thread, url, name));
-  };
-  const std::string encoded = part("file");
-  if (part("protocol") != "file" || !part("host").empty() || !encoded.starts_with('/') ||
-      encoded != part("path") || GetField<Object*>(thread, url, "ref") != nullptr) {
-    return {};
-  }
-  std::string path;
-  for (size_t i = 0; i < encoded.size(); ++i) {
-    auto byte = static_cast<uint8_t>(encoded[i]);
-    if (byte == '%') {
-      const char* digits = &encoded[i + 1];
-      if (i + 2 >= encoded.size() ||
-          std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2)
-        return {};
-      i += 2;
-    }
-    path += static_cast<char>(byte);
-  }
-  if (!classfile::IsValidModifiedUtf8(path)) return {};
-  return path;
 }
 
 }  // namespace
@@ -61,10 +37,14 @@ bool ClassPathElement::Holds(JavaThread& thread, const std::string& file_name,
     if (entry != nullptr) bytes = jar->Read(thread, entry);
     return entry != nullptr;
   }
-  PlainFile file;
-  const Outcome outcome = file.Open(thread, folder + file_name);
-  if (outcome == Outcome::kOpened) bytes = file.Read(thread, 0, file.size());
-  return outcome != Outcome::kMissing;
+  struct stat status;
+  const int64_t fd = OpenPlainFile(thread, folder + file_name, status);
+  if (fd < 0) return !IsMissing(fd);
+  bytes = ReadExactly(thread, status.st_size, [&](std::span<char> buffer) {
+    return read(static_cast<int>(fd), buffer.data(), buffer.size());
+  });
+  close(static_cast<int>(fd));
+  return true;
 }
 
 ClassPathSearch::ClassPathSearch(Vm& vm)
@@ -114,12 +94,11 @@ void ClassPathSearch::OpenNext(JavaThread& thread) {
   } else if (path->ends_with('/')) {
     element.folder = *path;
   } else {
-    // A program of its own, as under the launcher, goes on with a jar that is then replaced.
-    const bool stay_open = thread.vm().Part<Permissions>().Has(Permission::kAllFiles);
-    element.jar = std::make_unique<Jar>(*path, thread.vm().memory());
-    const Outcome outcome = element.jar->Open(thread, stay_open);
-    if (outcome == Outcome::kMissing) return;
-    stuck_ |= outcome == Outcome::kFailed || !FollowReferences(thread, element);
+    auto& kept = thread.vm().Part<KeptJars>();
+    const int64_t failure = kept.Keep(thread, *path);
+    if (IsMissing(failure)) return;
+    if (failure == 0) element.jar = std::make_unique<Jar>(kept.Find(*path), thread.vm().memory());
+    stuck_ |= failure != 0 || !element.jar->Open(thread) || !FollowReferences(thread, element);
   }
   if (!stuck_) opened_.push_back(std::move(element));
 }

@@ -6,6 +6,7 @@
 #include "runtime/calls.h"
 #include "runtime/natives/intrinsics/hashing.h"
 #include "runtime/natives/intrinsics/intrinsic.h"
+#include "runtime/natives/nio/mapping_faults.h"
 
 namespace gangway {
 namespace {
@@ -98,8 +99,15 @@ std::optional<int32_t> MismatchInMemory(JavaThread& thread, Object* a, int64_t a
   auto place = [](Object* base, int64_t offset) {
     return reinterpret_cast<uint8_t*>(reinterpret_cast<intptr_t>(base) + offset);
   };
-  int32_t found =
-      FirstDifference(place(a, a_offset), place(b, b_offset), count << log_size) >> log_size;
+  int32_t found = 0;
+  auto compare = [&] {
+    found = FirstDifference(place(a, a_offset), place(b, b_offset), count << log_size) >> log_size;
+  };
+  if (a != nullptr && b != nullptr) {
+    compare();
+  } else if (!TryMemoryAccess(compare)) {
+    return std::nullopt;
+  }
   return found == count ? -1 : found;
 }
 

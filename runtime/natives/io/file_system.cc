@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/link/class_path/kept_jars.h"
 #include "runtime/natives/io/guest_path.h"
 #include "runtime/natives/io/system_calls.h"
 #include "runtime/natives/native.h"
@@ -46,6 +47,7 @@ Object* CanonicalPath(JavaThread& thread, Handle self, Handle path) {
 
 int32_t BooleanAttributes(JavaThread& thread, Handle self, Handle file) {
   enum { kExists = 1, kRegular = 2, kDirectory = 4 };
+  if (KeptJarFor(thread, PathOf(thread, file)) != nullptr) return kExists | kRegular;
   std::optional<struct stat> status = Probe(thread, file);
   if (!status) return 0;
   return kExists | (S_ISREG(status->st_mode) ? kRegular : 0) |

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "runtime/link/class_path/shared_jar.h"
 #include "runtime/natives/io/permissions.h"
 
 namespace gangway {
@@ -23,6 +24,10 @@ std::shared_ptr<OpenFile> Describe(int fd) {
   file->is_directory = S_ISDIR(status.st_mode);
   file->may_block = !file->is_directory && !S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode);
   return file;
+}
+
+bool CountsAsOpen(const std::shared_ptr<OpenFile>& file) {
+  return file != nullptr && file->jar == nullptr;
 }
 
 }  // namespace
@@ -69,10 +74,25 @@ const std::string& FileTable::working_directory() {
 int FileTable::Add(int fd, std::string path) {
   std::shared_ptr<OpenFile> file = Describe(fd);
   file->path = std::move(path);
+  return Insert(std::move(file));
+}
+
+int FileTable::Add(std::shared_ptr<SharedJar> jar) {
+  auto file = std::make_shared<OpenFile>();
+  file->fd = jar->fd();
+  file->borrowed = true;
+  file->jar = std::move(jar);
+  return Insert(std::move(file));
+}
+
+int FileTable::Insert(std::shared_ptr<OpenFile> file) {
   std::unique_lock lock(mutex_);
   auto vacant = std::find(files_.begin() + kError + 1, files_.end(), nullptr);
   size_t number = vacant - files_.begin();
-  if (number - kError > max_open()) {
+  // Jars take no descriptor of their own, and a loader that is refused one forgets it for good.
+  if (file->jar == nullptr && number - kError > max_open() &&
+      std::cmp_greater_equal(std::count_if(files_.begin() + kError + 1, files_.end(), CountsAsOpen),
+                             max_open())) {
     lock.unlock();
     file.reset();
     errno = EMFILE;

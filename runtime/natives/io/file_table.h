@@ -24,6 +24,8 @@
 
 namespace gangway {
 
+class SharedJar;
+
 // Called on the writing thread, outside the running state, with any bytes at all.
 using OutputSink = std::function<void(std::string_view bytes)>;
 
@@ -36,7 +38,7 @@ struct OpenFile {
   ~OpenFile();
 
   int fd = -1;             // None for a sink, and for input that was not granted.
-  bool borrowed = false;   // One of the process's standard streams, never closed.
+  bool borrowed = false;   // Not closed here: a standard stream of the process, or a jar.
   bool may_block = false;  // A pipe, socket or device.
   bool is_directory = false;
   std::string path;  // Absolute; empty for a pipe or a standard stream.
@@ -44,6 +46,9 @@ struct OpenFile {
   // A directory's entries, or a table of mounts. Either then owns `fd`.
   DIR* listing = nullptr;
   FILE* mounts = nullptr;
+  // A jar of the class path, which owns `fd`. Other VMs read it too, so the position is kept here.
+  std::shared_ptr<SharedJar> jar;
+  std::atomic<int64_t> jar_position{0};
   std::atomic<bool> nonblocking{false};  // As the guest sees it.
   std::atomic<bool> closed{false};
   std::atomic<bool> has_been_ready{false};
@@ -73,6 +78,8 @@ class FileTable : public VmPart {
 
   // Takes over a descriptor of the host, and returns its number or -1.
   int Add(int fd, std::string path);
+  // The same for a jar that the VM keeps.
+  int Add(std::shared_ptr<SharedJar> jar);
   // Null, with EBADF, for a number that is not open.
   std::shared_ptr<OpenFile> Find(int number);
   // Both end the waits for a file. Shut keeps its number taken.
@@ -97,6 +104,7 @@ class FileTable : public VmPart {
     std::atomic<bool> interrupted{false};
   };
 
+  int Insert(std::shared_ptr<OpenFile> file);
   std::shared_ptr<OpenFile> OpenStandardStream(int number);
 
   Vm& vm_;

@@ -9,6 +9,7 @@
 #include <memory>
 #include <utility>
 
+#include "runtime/natives/io/path_resolution.h"
 #include "runtime/natives/io/system_calls.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/text.h"
@@ -16,45 +17,7 @@
 namespace gangway {
 namespace {
 
-constexpr int kMaxLinks = 40;
-constexpr std::chrono::milliseconds kFifoRetry{10};
-
-enum class Links : uint8_t { kNone, kButLast, kAll };
-
-// Takes the first name off a path.
-std::string_view TakeName(std::string_view& path) {
-  std::string_view name = path.substr(0, path.find('/'));
-  path.remove_prefix(std::min(name.size() + 1, path.size()));
-  return name;
-}
-
-// Rewrites an absolute path without "." and "..", and without the links asked for.
-int Resolve(std::string& path, Links links) {
-  std::string pending = std::move(path);
-  path.clear();
-  int followed = 0;
-  for (std::string_view rest = pending; !rest.empty();) {
-    std::string_view name = TakeName(rest);
-    if (name.empty() || name == ".") continue;
-    if (name == "..") {
-      if (!path.empty()) path.resize(path.rfind('/'));
-      continue;
-    }
-    size_t parent_size = path.size();
-    path.append("/").append(name);
-    if (path.size() >= PATH_MAX) return -ENAMETOOLONG;
-    if (links == Links::kNone || (links == Links::kButLast && rest.empty())) continue;
-    char target[PATH_MAX];
-    ssize_t size = readlink(path.c_str(), target, sizeof(target));
-    if (size <= 0) continue;
-    if (++followed > kMaxLinks) return -ELOOP;
-    path.resize(target[0] == '/' ? 0 : parent_size);
-    pending = Cat(std::string_view(target, size), "/", rest);
-    rest = pending;
-  }
-  if (path.empty()) path.push_back('/');
-  return 0;
-}
+constexpr std::chrono::milliseconds kOpenRetry{10};
 
 int MakeAbsolute(std::string_view text, std::string_view base, std::string& absolute) {
   if (text.empty() || text.find('\0') != std::string_view::npos) return -ENOENT;
@@ -77,7 +40,7 @@ class CheckedPath {
     if (failure_ != 0 || permissions.Has(Permission::kAllFiles)) return;
     {
       BlockingRegion region(thread);
-      failure_ = Resolve(absolute_, path.follow ? Links::kAll : Links::kButLast);
+      failure_ = ResolvePath(absolute_, path.follow ? Links::kAll : Links::kButLast);
       if (permissions.Allows(absolute_, path.access)) {
         if (failure_ == 0) failure_ = OpenFolder();
         return;
@@ -156,27 +119,33 @@ int64_t WithPinnedFile(JavaThread& thread, const GuestPath& path,
   });
 }
 
+int64_t OpenWithPath(JavaThread& thread, const GuestPath& path, int flags, int mode,
+                     absl::FunctionRef<int64_t(int fd, const HostPath&)> take) {
+  while (true) {
+    bool must_wait = false;
+    int64_t result = WithPath(thread, path, [&](const HostPath& host) -> int64_t {
+      // The kernel would otherwise wait, beyond the reach of a deadline, for a FIFO's other end or
+      // for another process to give up its lease on the file. Trying tells that process to do so.
+      int fd =
+          openat(host.folder, host.name, flags | host.open_flags() | O_NONBLOCK | O_NOCTTY, mode);
+      if (fd >= 0) return take(fd, host);
+      must_wait = errno == EWOULDBLOCK || (errno == ENXIO && IsFifo(host));
+      return -1;
+    });
+    if (!must_wait) return result;
+    if (!thread.Block(DeadlineAfter(kOpenRetry))) return -EINTR;
+  }
+}
+
 int64_t OpenPath(JavaThread& thread, std::string_view path, int flags, int mode, int base) {
   GuestPath guest{
       .text = path,
       .access = (flags & (O_ACCMODE | O_CREAT | O_TRUNC)) ? FileAccess::kWrite : FileAccess::kRead,
       .follow = (flags & (O_NOFOLLOW | O_EXCL)) == 0,
       .base = base};
-  mode = GrantableMode(thread, mode);
   FileTable& files = FilesOf(thread);
-  while (true) {
-    bool awaits_reader = false;
-    int64_t number = WithPath(thread, guest, [&](const HostPath& host) {
-      // Opening a FIFO would otherwise block, beyond the reach of a deadline.
-      int fd =
-          openat(host.folder, host.name, flags | host.open_flags() | O_NONBLOCK | O_NOCTTY, mode);
-      if (fd >= 0) return files.Add(fd, host.absolute);
-      awaits_reader = errno == ENXIO && IsFifo(host);
-      return -1;
-    });
-    if (!awaits_reader) return number;
-    if (!thread.Block(DeadlineAfter(kFifoRetry))) return -EINTR;
-  }
+  return OpenWithPath(thread, guest, flags, GrantableMode(thread, mode),
+                      [&](int fd, const HostPath& host) { return files.Add(fd, host.absolute); });
 }
 
 int64_t RenamePath(JavaThread& thread, GuestPath from, GuestPath to) {
@@ -194,11 +163,14 @@ int64_t Canonicalize(JavaThread& thread, std::string_view path, std::string& can
   }
   Permissions& permissions = thread.vm().Part<Permissions>();
   BlockingRegion region(thread);
+  auto may_read = [&](std::string_view place) {
+    return permissions.Allows(place, FileAccess::kRead);
+  };
   canonical = absolute;
-  int failure = Resolve(canonical, Links::kAll);
-  if (permissions.Allows(canonical, FileAccess::kRead)) return failure;
+  const int failure = ResolveExistingPart(canonical, may_read);
+  if (may_read(canonical)) return failure;
   canonical = absolute;
-  return Resolve(canonical, Links::kNone);
+  return ResolvePath(canonical, Links::kNone);
 }
 
 int GrantableMode(JavaThread& thread, int mode) {

@@ -43,13 +43,16 @@ int64_t WithPaths(JavaThread& thread, const GuestPath& from, const GuestPath& to
 // For calls that have no form relative to a folder: gives a descriptor opened with O_PATH.
 int64_t WithPinnedFile(JavaThread& thread, const GuestPath& path,
                        absl::FunctionRef<int64_t(int fd)> call);
+// Opens a file, and hands the host's descriptor over to `take`.
+int64_t OpenWithPath(JavaThread& thread, const GuestPath& path, int flags, int mode,
+                     absl::FunctionRef<int64_t(int fd, const HostPath&)> take);
 // Gives the guest's new descriptor. The access and the following of links come from `flags`.
 int64_t OpenPath(JavaThread& thread, std::string_view path, int flags, int mode = 0666,
                  int base = -1);
 int64_t RenamePath(JavaThread& thread, GuestPath from, GuestPath to);
 
-// The absolute path without links, "." or "..". It need not exist. Links that lead outside
-// what the guest may read stay as they are.
+// The absolute path without links, "." or "..". It need not exist. Links that dangle, or lead
+// outside what the guest may read, stay as they are.
 int64_t Canonicalize(JavaThread& thread, std::string_view path, std::string& canonical);
 
 // A mode without set-user-ID and set-group-ID, unless all files are granted. Copying a file

@@ -6,10 +6,12 @@
 #include <atomic>
 #include <cstdint>
 #include <mutex>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -28,6 +30,11 @@ enum class FileAccess : uint8_t {
   kRemove,  // As kWrite, but never a granted folder itself.
 };
 
+struct PathGrant {
+  std::string path;
+  bool writable;
+};
+
 // Thread-safe. Grants add up, and none is ever taken back.
 class Permissions : public VmPart {
  public:
@@ -38,28 +45,28 @@ class Permissions : public VmPart {
   void Grant(Permission permission) { granted_.fetch_or(Bit(permission)); }
   // All that `java` allows.
   void GrantEverything() { granted_.store(~uint32_t{0}); }
-  // A folder with all below it, or one file. A relative path starts at the process's
-  // working directory. False, with errno set, if there is no such path.
-  [[nodiscard]] bool GrantPath(const std::string& path, bool writable);
+  // Before boot, once. Each is a folder with all below it, or one file; a relative path starts at
+  // the process's working directory. `working_directory` is the VM's, as the host wrote it.
+  //
+  // A link inside a writable path may be an earlier guest's work. So a path or an entry of the
+  // class path that goes through such a link must end in what is granted anyway.
+  absl::Status GrantPaths(std::span<const PathGrant> paths, const std::string& working_directory);
 
   bool Has(Permission permission) const { return (granted_.load() & Bit(permission)) != 0; }
   // `path` is absolute, and free of symbolic links, "." and "..".
   bool Allows(std::string_view path, FileAccess access);
 
  private:
-  struct PathGrant {
-    std::string path;
-    bool writable;
-  };
-
   static uint32_t Bit(Permission permission) { return 1U << static_cast<int>(permission); }
   void GrantCodeAndRandomness();
+  bool Covers(std::string_view path, FileAccess access) const;
 
   Vm& vm_;
   std::atomic<uint32_t> granted_{0};
+  // Many VMs never open a file, so what cannot be refused is resolved at the first question.
+  std::vector<std::string> unresolved_code_;
   std::once_flag code_granted_;
-  std::mutex mutex_;
-  std::vector<PathGrant> paths_;
+  std::vector<PathGrant> paths_;  // Absolute and without links. Fixed after that first question.
 };
 
 }  // namespace gangway

@@ -6,12 +6,16 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <utility>
 
+#include "gc/off_heap_allocator.h"
+#include "runtime/link/class_path/kept_jars.h"
 #include "runtime/natives/io/guest_path.h"
 #include "runtime/natives/io/system_calls.h"
 #include "runtime/natives/native.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
+#include "runtime/room.h"
 
 namespace gangway {
 namespace {
@@ -19,6 +23,9 @@ namespace {
 // Arrays may move during a system call, so bytes pass through one of these.
 class TransferBuffer {
  public:
+  static constexpr int32_t kSmall = 8 << 10;
+  static constexpr int32_t kLarge = 64 << 10;
+
   explicit TransferBuffer(int32_t wanted)
       : size_(std::min(wanted, kLarge)), large_(size_ > kSmall ? new char[size_] : nullptr) {}
 
@@ -27,9 +34,6 @@ class TransferBuffer {
   }
 
  private:
-  static constexpr int32_t kSmall = 8 << 10;
-  static constexpr int32_t kLarge = 64 << 10;
-
   int32_t size_;
   std::unique_ptr<char[]> large_;
   char small_[kSmall];
@@ -50,7 +54,8 @@ std::shared_ptr<OpenFile> FileOfStream(JavaThread& thread, Handle stream) {
 
 void Open(JavaThread& thread, Handle stream, Handle name, int flags) {
   std::string path = ToUtf8(thread, *name);
-  int64_t number = OpenPath(thread, path, flags);
+  std::shared_ptr<SharedJar> jar = flags == O_RDONLY ? KeptJarFor(thread, path) : nullptr;
+  int64_t number = jar ? FilesOf(thread).Add(std::move(jar)) : OpenPath(thread, path, flags);
   if (number >= 0 && FilesOf(thread).Find(number)->is_directory) {
     FilesOf(thread).Close(number);
     number = -EISDIR;
@@ -117,12 +122,34 @@ void WriteByte(JavaThread& thread, Handle self, int32_t value) {
   }
 }
 
+// Appends more than a TransferBuffer holds, in one system call. Gives how much was written.
+int64_t AppendWhole(JavaThread& thread, OpenFile& file, Handle array, int32_t offset,
+                    int32_t length) {
+  gc::OffHeapAllocator& memory = thread.vm().off_heap();
+  void* copy = HasRoom(thread, length) ? memory.Allocate(length) : nullptr;
+  const iovec source = {array->elements<char>() + offset, static_cast<size_t>(length)};
+  if (copy == nullptr) {
+    // With no room for a copy, the array must stay where it is, so collections wait for the write.
+    const int64_t written = WriteOnce(file.fd, {&source, 1}, kCurrentPosition);
+    return written < 0 ? -errno : written;
+  }
+  std::memcpy(copy, source.iov_base, length);
+  const int64_t written = WriteFile(thread, file, {static_cast<const char*>(copy), source.iov_len});
+  memory.Free(copy);
+  return written;
+}
+
 void WriteBytes(JavaThread& thread, Handle self, Handle array, int32_t offset, int32_t length) {
   if (!CheckRange(thread, array, offset, length) || length == 0) return;
   std::shared_ptr<OpenFile> file = FileOfStream(thread, self);
   if (file == nullptr) return;
-  TransferBuffer buffer(length);
-  for (int32_t done = 0; done < length;) {
+  int32_t done = 0;
+  if (length > TransferBuffer::kLarge && IsAppending(*file)) {
+    done = OrStreamError(thread, self, AppendWhole(thread, *file, array, offset, length));
+    if (done < 0) return;
+  }
+  TransferBuffer buffer(length - done);
+  while (done < length) {
     std::span<char> part = buffer.First(length - done);
     std::memcpy(part.data(), array->elements<char>() + offset + done, part.size());
     if (OrStreamError(thread, self, WriteFully(thread, *file, part)) < 0) return;
@@ -157,10 +184,10 @@ int64_t Length(JavaThread& thread, Handle self) {
 }
 
 void SetLength(JavaThread& thread, Handle self, int64_t length) {
-  OrStreamError(thread, self, WithDescriptor(thread, NumberHeldBy(thread, self), [&](int fd) {
-                  if (ftruncate(fd, length) != 0) return off_t{-1};
-                  return lseek(fd, 0, SEEK_CUR) > length ? lseek(fd, length, SEEK_SET) : 0;
-                }));
+  if (OrStreamError(thread, self, TruncateFile(thread, NumberHeldBy(thread, self), length)) == 0 &&
+      Position(thread, self) > length) {
+    SetPosition(thread, self, length);
+  }
 }
 
 int32_t Available(JavaThread& thread, Handle self) {

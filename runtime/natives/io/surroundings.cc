@@ -2,7 +2,6 @@
 #include <termios.h>
 #include <unistd.h>
 
-#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -14,6 +13,7 @@
 #include "runtime/link/class_loading.h"
 #include "runtime/natives/io/permissions.h"
 #include "runtime/natives/io/system_calls.h"
+#include "runtime/natives/io/time_zone.h"
 #include "runtime/natives/native.h"
 #include "runtime/natives/results.h"
 #include "runtime/object/strings.h"
@@ -37,28 +37,6 @@ Object* Environment(JavaThread& thread) {
                       [&](size_t i) { return NewBytes(thread, parts[i]); });
 }
 
-std::string ConfiguredZone() {
-  if (const char* zone = getenv("TZ"); zone != nullptr && *zone != '\0') return zone;
-  char text[PATH_MAX] = {};
-  if (readlink("/etc/localtime", text, sizeof(text) - 1) > 0) return text;
-  if (FILE* file = fopen("/etc/timezone", "re")) {
-    if (fscanf(file, "%255s", text) != 1) text[0] = '\0';
-    fclose(file);
-  }
-  return text;
-}
-
-Object* SystemZoneId(JavaThread& thread) {
-  std::string zone = ConfiguredZone();
-  for (std::string_view lead : {":", "zoneinfo/", "posix/"}) {
-    size_t found = zone.find(lead);
-    if (found == 0 || (found != std::string::npos && zone[found - 1] == '/')) {
-      zone.erase(0, found + lead.size());
-    }
-  }
-  return zone.empty() ? nullptr : NewString(thread, zone);
-}
-
 Object* SystemOffsetId(JavaThread& thread) {
   time_t now = time(nullptr);
   tm local{};
@@ -68,6 +46,15 @@ Object* SystemOffsetId(JavaThread& thread) {
   snprintf(id, sizeof(id), "GMT%c%02d:%02d", local.tm_gmtoff < 0 ? '-' : '+', minutes / 60,
            minutes % 60);
   return NewString(thread, minutes == 0 ? "GMT" : id);
+}
+
+Object* SystemZoneId(JavaThread& thread) {
+  const char* variable = getenv("TZ");
+  const std::string zone = variable != nullptr && *variable != '\0'
+                               ? ZoneNameIn(variable)
+                               : ConfiguredZone("/etc", "/usr/share/zoneinfo");
+  // A zone that has no name here still has the right offset.
+  return zone.empty() ? SystemOffsetId(thread) : NewString(thread, zone);
 }
 
 // A bit for each standard stream that is a terminal.

@@ -1,17 +1,19 @@
 #include "runtime/natives/io/system_calls.h"
 
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <climits>
 #include <cstring>
+#include <utility>
 
+#include "runtime/link/class_path/shared_jar.h"
 #include "runtime/natives/io/guest_path.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
+#include "runtime/write_signals.h"
 
 namespace gangway {
 namespace {
@@ -19,22 +21,17 @@ namespace {
 // Bounds the time between two chances to stop a thread.
 constexpr size_t kMaxTransfer = size_t{16} << 20;
 
-// A write to a closed pipe raises SIGPIPE on this thread: hold it back, and then discard it.
-ssize_t WriteWithoutSignal(int fd, std::span<const char> bytes) {
-  sigset_t broken_pipe;
-  sigset_t before;
-  sigemptyset(&broken_pipe);
-  sigaddset(&broken_pipe, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
-  ssize_t written = write(fd, bytes.data(), bytes.size());
-  int error = errno;
-  if (written != static_cast<ssize_t>(bytes.size())) {
-    timespec no_wait{};
-    sigtimedwait(&broken_pipe, nullptr, &no_wait);
-  }
-  if (sigismember(&before, SIGPIPE) == 0) pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  errno = error;
-  return written;
+size_t TotalSize(std::span<const iovec> buffers) {
+  size_t total = 0;
+  for (const iovec& buffer : buffers) total += buffer.iov_len;
+  return total;
+}
+
+// The most that one system call may write, of `wanted` bytes.
+size_t WriteLimit(const OpenFile& file, size_t wanted) {
+  // A pipe that polls as writable takes this much without blocking.
+  if (file.may_block && file.borrowed) return PIPE_BUF;
+  return wanted > kMaxTransfer && IsAppending(file) ? wanted : kMaxTransfer;
 }
 
 // The process's own streams cannot be made non-blocking, and a FIFO with no writer yet would
@@ -85,6 +82,12 @@ int64_t ReadFile(JavaThread& thread, OpenFile& file, std::span<char> buffer, int
   if (file.closed || !thread.Poll()) return -EINTR;
   if (file.fd < 0) return file.sink ? -EBADF : 0;
   size_t size = std::min(buffer.size(), kMaxTransfer);
+  if (file.jar != nullptr) {
+    const int64_t count =
+        SystemCall(thread, [&] { return file.jar->Read(buffer.first(size), file.jar_position); });
+    if (count > 0) file.jar_position += count;
+    return count;
+  }
   auto transfer = [&] {
     return position == kCurrentPosition ? read(file.fd, buffer.data(), size)
                                         : pread(file.fd, buffer.data(), size, position);
@@ -93,26 +96,47 @@ int64_t ReadFile(JavaThread& thread, OpenFile& file, std::span<char> buffer, int
                         : SystemCall(thread, transfer);
 }
 
+bool IsAppending(const OpenFile& file) {
+  const int flags = file.may_block ? -1 : fcntl(file.fd, F_GETFL);
+  return flags >= 0 && (flags & O_APPEND) != 0;
+}
+
+int64_t WriteOnce(int fd, std::span<const iovec> buffers, int64_t position) {
+  const auto count = static_cast<int>(buffers.size());
+  WriteSignalGuard guard;
+  const ssize_t written = position == kCurrentPosition
+                              ? writev(fd, buffers.data(), count)
+                              : pwritev(fd, buffers.data(), count, position);
+  if (std::cmp_equal(written, TotalSize(buffers))) guard.NoteSuccess();
+  return written;
+}
+
+int64_t WriteBuffers(JavaThread& thread, OpenFile& file, std::span<const iovec> buffers,
+                     int64_t position) {
+  if (file.closed || !thread.Poll()) return -EINTR;
+  // As many whole buffers as the limit allows, or else a part of the first.
+  size_t size = TotalSize(buffers);
+  const size_t limit = WriteLimit(file, size);
+  for (; size > limit && buffers.size() > 1; buffers = buffers.first(buffers.size() - 1))
+    size -= buffers.back().iov_len;
+  const iovec part = {buffers.front().iov_base, std::min(buffers.front().iov_len, limit)};
+  if (size > limit) buffers = {&part, 1};
+
+  if (file.sink && position == kCurrentPosition) {
+    BlockingRegion region(thread);
+    file.sink({static_cast<const char*>(part.iov_base), part.iov_len});
+    return static_cast<int64_t>(part.iov_len);
+  }
+  auto transfer = [&] { return WriteOnce(file.fd, buffers, position); };
+  return file.may_block && position == kCurrentPosition
+             ? TransferWhenReady(thread, file, POLLOUT, transfer)
+             : SystemCall(thread, transfer);
+}
+
 int64_t WriteFile(JavaThread& thread, OpenFile& file, std::span<const char> bytes,
                   int64_t position) {
-  if (file.closed || !thread.Poll()) return -EINTR;
-  bytes = bytes.first(std::min(bytes.size(), kMaxTransfer));
-  if (position != kCurrentPosition) {
-    return SystemCall(thread,
-                      [&] { return pwrite(file.fd, bytes.data(), bytes.size(), position); });
-  }
-  if (file.sink) {
-    BlockingRegion region(thread);
-    file.sink({bytes.data(), bytes.size()});
-    return static_cast<int64_t>(bytes.size());
-  }
-  if (!file.may_block) {
-    return SystemCall(thread, [&] { return write(file.fd, bytes.data(), bytes.size()); });
-  }
-  // A pipe that polls as writable takes this much without blocking.
-  if (file.borrowed) bytes = bytes.first(std::min<size_t>(bytes.size(), PIPE_BUF));
-  return TransferWhenReady(thread, file, POLLOUT,
-                           [&] { return WriteWithoutSignal(file.fd, bytes); });
+  const iovec buffer = {const_cast<char*>(bytes.data()), bytes.size()};
+  return WriteBuffers(thread, file, {&buffer, 1}, position);
 }
 
 int64_t WriteFully(JavaThread& thread, OpenFile& file, std::span<const char> bytes) {
@@ -124,12 +148,20 @@ int64_t WriteFully(JavaThread& thread, OpenFile& file, std::span<const char> byt
   return 0;
 }
 
-int64_t SeekFile(JavaThread& thread, int number, int64_t offset, int whence) {
+int64_t TruncateFile(JavaThread& thread, int number, int64_t size) {
   return WithDescriptor(thread, number, [&](int fd) {
-    if (fd >= 0) return lseek(fd, offset, whence);
-    errno = ESPIPE;
-    return off_t{-1};
+    const WriteSignalGuard guard;
+    return ftruncate(fd, size);
   });
+}
+
+int64_t SeekFile(JavaThread& thread, int number, int64_t offset, int whence) {
+  std::shared_ptr<OpenFile> file = FilesOf(thread).Find(number);
+  if (file == nullptr) return -EBADF;
+  if (file->jar != nullptr)
+    return file->jar_position = offset + (whence == SEEK_CUR ? file->jar_position.load() : 0);
+  if (file->fd < 0) return -ESPIPE;
+  return SystemCall(thread, [&] { return lseek(file->fd, offset, whence); });
 }
 
 int64_t SizeOfFile(JavaThread& thread, int number) {

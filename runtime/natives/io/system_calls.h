@@ -3,6 +3,8 @@
 #ifndef GANGWAY_RUNTIME_NATIVES_IO_SYSTEM_CALLS_H_
 #define GANGWAY_RUNTIME_NATIVES_IO_SYSTEM_CALLS_H_
 
+#include <sys/uio.h>
+
 #include <cerrno>
 #include <cstdint>
 #include <span>
@@ -45,11 +47,21 @@ int64_t ChangeMetadata(JavaThread& thread, int number, absl::FunctionRef<int64_t
 // These may transfer less than asked. They wait for a pipe or a terminal as FileTable::Await does.
 int64_t ReadFile(JavaThread& thread, OpenFile& file, std::span<char> buffer,
                  int64_t position = kCurrentPosition);
+// A write is one system call, and to a file in append mode it takes all its bytes, so that other
+// writers cannot come between them.
+int64_t WriteBuffers(JavaThread& thread, OpenFile& file, std::span<const iovec> buffers,
+                     int64_t position);
 int64_t WriteFile(JavaThread& thread, OpenFile& file, std::span<const char> bytes,
                   int64_t position = kCurrentPosition);
 // Gives 0 once all is written.
 int64_t WriteFully(JavaThread& thread, OpenFile& file, std::span<const char> bytes);
 
+bool IsAppending(const OpenFile& file);
+// The system call behind those, which reports as the C library does. Reaches no safepoint.
+int64_t WriteOnce(int fd, std::span<const iovec> buffers, int64_t position);
+
+int64_t TruncateFile(JavaThread& thread, int number, int64_t size);
+// `whence` is SEEK_SET or SEEK_CUR.
 int64_t SeekFile(JavaThread& thread, int number, int64_t offset, int whence);
 int64_t SizeOfFile(JavaThread& thread, int number);
 // Gives the numbers of the end to read and the end to write. Reaches no safepoint.

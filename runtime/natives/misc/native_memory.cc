@@ -7,6 +7,7 @@
 #include "gc/off_heap_allocator.h"
 #include "runtime/natives/misc/unsafe.h"
 #include "runtime/natives/native.h"
+#include "runtime/natives/nio/mapping_faults.h"
 #include "runtime/room.h"
 #include "runtime/vm.h"
 
@@ -39,7 +40,9 @@ int64_t Reallocate(JavaThread& thread, Handle self, int64_t address, int64_t byt
 void Fill(JavaThread& thread, Handle /*self*/, Handle base, int64_t offset, int64_t bytes,
           int8_t value) {
   for (int64_t done = 0; done < bytes && thread.Poll(); done += kChunk) {
-    std::memset(UnsafeAddress(*base, offset + done), value, std::min(kChunk, bytes - done));
+    char* target = UnsafeAddress(*base, offset + done);
+    if (!AccessMemory(thread, [&] { std::memset(target, value, std::min(kChunk, bytes - done)); }))
+      return;
   }
 }
 
@@ -50,9 +53,12 @@ void CopySwapping(JavaThread& thread, Handle /*self*/, Handle from, int64_t from
     int64_t step = std::min(left, kChunk);
     int64_t start = backwards ? left - step : bytes - left;
     char* target = UnsafeAddress(*to, to_offset + start);
-    std::memmove(target, UnsafeAddress(*from, from_offset + start), step);
-    for (int64_t i = 0; element_size > 1 && i < step; i += element_size)
-      std::reverse(target + i, target + i + element_size);
+    auto copy = [&] {
+      std::memmove(target, UnsafeAddress(*from, from_offset + start), step);
+      for (int64_t i = 0; element_size > 1 && i < step; i += element_size)
+        std::reverse(target + i, target + i + element_size);
+    };
+    if (!AccessMemory(thread, copy)) return;
   }
 }
 

@@ -10,6 +10,7 @@
 #include "gc/core/atomics.h"
 #include "runtime/natives/misc/unsafe.h"
 #include "runtime/natives/native.h"
+#include "runtime/natives/nio/mapping_faults.h"
 #include "runtime/object/fields.h"
 
 namespace gangway {
@@ -131,25 +132,30 @@ void Fence(JavaThread& /*thread*/) {
 }
 
 #define GW_AT "(Ljava/lang/Object;J"
-#define GW_ACCESS(Name, T, D)                                               \
-  Leaf<Get<T, kPlain>>(kUnsafe, "get" Name, GW_AT ")" D),                   \
-      Leaf<Put<T, kPlain>>(kUnsafe, "put" Name, GW_AT D ")V"),              \
-      Leaf<Get<T, kVolatile>>(kUnsafe, "get" Name "Volatile", GW_AT ")" D), \
-      Leaf<Put<T, kVolatile>>(kUnsafe, "put" Name "Volatile", GW_AT D ")V")
-#define GW_ATOMIC(Name, T, D)                                                           \
-  Leaf<Get<T, kVolatile>>(kUnsafe, "get" Name "Acquire", GW_AT ")" D),                  \
-      Leaf<Get<T, kVolatile>>(kUnsafe, "get" Name "Opaque", GW_AT ")" D),               \
-      Leaf<Put<T, kRelease>>(kUnsafe, "put" Name "Release", GW_AT D ")V"),              \
-      Leaf<Put<T, kRelease>>(kUnsafe, "put" Name "Opaque", GW_AT D ")V"),               \
-      Leaf<CompareAndSet<T>>(kUnsafe, "compareAndSet" Name, GW_AT D D ")Z"),            \
-      Leaf<CompareAndSet<T>>(kUnsafe, "weakCompareAndSet" Name, GW_AT D D ")Z"),        \
-      Leaf<CompareAndExchange<T>>(kUnsafe, "compareAndExchange" Name, GW_AT D D ")" D), \
-      Leaf<GetAndSet<T>>(kUnsafe, "getAndSet" Name, GW_AT D ")" D)
-#define GW_UNALIGNED(Name, T, D)                                            \
-  Leaf<GetUnaligned<T>>(kUnsafe, "get" Name "Unaligned", GW_AT ")" D),      \
-      Leaf<PutUnaligned<T>>(kUnsafe, "put" Name "Unaligned", GW_AT D ")V"), \
-      Leaf<GetInOrder<T>>(kUnsafe, "get" Name "Unaligned", GW_AT "Z)" D),   \
-      Leaf<PutInOrder<T>>(kUnsafe, "put" Name "Unaligned", GW_AT D "Z)V")
+#define GW_ON_FAULT(Name, Descriptor) Native<ThrowMemoryFault>(kUnsafe, Name, GW_AT Descriptor)
+#define GW_ACCESS(Name, T, D)                                                      \
+  UnsafeLeaf<Get<T, kPlain>>(kUnsafe, "get" Name, GW_AT ")" D),                    \
+      UnsafeLeaf<Put<T, kPlain>>(kUnsafe, "put" Name, GW_AT D ")V"),               \
+      UnsafeLeaf<Get<T, kVolatile>>(kUnsafe, "get" Name "Volatile", GW_AT ")" D),  \
+      UnsafeLeaf<Put<T, kVolatile>>(kUnsafe, "put" Name "Volatile", GW_AT D ")V"), \
+      GW_ON_FAULT("get" Name, ")" D), GW_ON_FAULT("put" Name, D ")V"),             \
+      GW_ON_FAULT("get" Name "Volatile", ")" D), GW_ON_FAULT("put" Name "Volatile", D ")V")
+#define GW_ATOMIC(Name, T, D)                                                                 \
+  UnsafeLeaf<Get<T, kVolatile>>(kUnsafe, "get" Name "Acquire", GW_AT ")" D),                  \
+      UnsafeLeaf<Get<T, kVolatile>>(kUnsafe, "get" Name "Opaque", GW_AT ")" D),               \
+      UnsafeLeaf<Put<T, kRelease>>(kUnsafe, "put" Name "Release", GW_AT D ")V"),              \
+      UnsafeLeaf<Put<T, kRelease>>(kUnsafe, "put" Name "Opaque", GW_AT D ")V"),               \
+      UnsafeLeaf<CompareAndSet<T>>(kUnsafe, "compareAndSet" Name, GW_AT D D ")Z"),            \
+      UnsafeLeaf<CompareAndSet<T>>(kUnsafe, "weakCompareAndSet" Name, GW_AT D D ")Z"),        \
+      UnsafeLeaf<CompareAndExchange<T>>(kUnsafe, "compareAndExchange" Name, GW_AT D D ")" D), \
+      UnsafeLeaf<GetAndSet<T>>(kUnsafe, "getAndSet" Name, GW_AT D ")" D),                     \
+      GW_ON_FAULT("compareAndSet" Name, D D ")Z"),                                            \
+      GW_ON_FAULT("compareAndExchange" Name, D D ")" D)
+#define GW_UNALIGNED(Name, T, D)                                                  \
+  UnsafeLeaf<GetUnaligned<T>>(kUnsafe, "get" Name "Unaligned", GW_AT ")" D),      \
+      UnsafeLeaf<PutUnaligned<T>>(kUnsafe, "put" Name "Unaligned", GW_AT D ")V"), \
+      UnsafeLeaf<GetInOrder<T>>(kUnsafe, "get" Name "Unaligned", GW_AT "Z)" D),   \
+      UnsafeLeaf<PutInOrder<T>>(kUnsafe, "put" Name "Unaligned", GW_AT D "Z)V")
 
 }  // namespace
 
@@ -171,10 +177,10 @@ NativeTable UnsafeAccessNatives() {
       GW_UNALIGNED("Short", int16_t, "S"),
       GW_UNALIGNED("Int", int32_t, "I"),
       GW_UNALIGNED("Long", int64_t, "J"),
-      Leaf<CompareAndExchange<int8_t>>(kUnsafe, "compareAndExchangeByte", GW_AT "BB)B"),
-      Leaf<CompareAndExchange<int16_t>>(kUnsafe, "compareAndExchangeShort", GW_AT "SS)S"),
-      Leaf<GetAndAdd<int32_t>>(kUnsafe, "getAndAddInt", GW_AT "I)I"),
-      Leaf<GetAndAdd<int64_t>>(kUnsafe, "getAndAddLong", GW_AT "J)J"),
+      UnsafeLeaf<CompareAndExchange<int8_t>>(kUnsafe, "compareAndExchangeByte", GW_AT "BB)B"),
+      UnsafeLeaf<CompareAndExchange<int16_t>>(kUnsafe, "compareAndExchangeShort", GW_AT "SS)S"),
+      UnsafeLeaf<GetAndAdd<int32_t>>(kUnsafe, "getAndAddInt", GW_AT "I)I"),
+      UnsafeLeaf<GetAndAdd<int64_t>>(kUnsafe, "getAndAddLong", GW_AT "J)J"),
       Leaf<Fence<kAcquire>>(kUnsafe, "loadFence", "()V"),
       Leaf<Fence<kRelease>>(kUnsafe, "storeFence", "()V"),
       Leaf<Fence<kVolatile>>(kUnsafe, "fullFence", "()V"),

@@ -10,6 +10,7 @@
 #include <array>
 #include <vector>
 
+#include "runtime/link/class_path/kept_jars.h"
 #include "runtime/natives/native.h"
 #include "runtime/natives/nio/unix_errors.h"
 
@@ -47,6 +48,10 @@ void StoreStatus(JavaThread& thread, Object* attributes, const struct statx& sta
 }
 
 int64_t ReadStatus(JavaThread& thread, const GuestPath& path, struct statx& status) {
+  if (const std::shared_ptr<SharedJar> jar = KeptJarFor(thread, path.text)) {
+    return SystemCall(thread,
+                      [&] { return statx(jar->fd(), "", AT_EMPTY_PATH, kWantedStatus, &status); });
+  }
   return WithPath(thread, path, [&](const HostPath& file) {
     return statx(file.folder, file.name, file.at_flags(), kWantedStatus, &status);
   });

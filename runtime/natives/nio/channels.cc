@@ -9,6 +9,7 @@
 #include <climits>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "runtime/calls.h"
 #include "runtime/natives/io/system_calls.h"
 #include "runtime/natives/native.h"
@@ -36,28 +37,39 @@ std::shared_ptr<OpenFile> FileOfChannel(JavaThread& thread, Handle descriptor) {
 
 enum class Direction : bool { kRead, kWrite };
 
+// What is left of the buffers after `count` bytes. It does not begin with an empty one.
+std::span<iovec> Advance(std::span<iovec> buffers, size_t count) {
+  for (; !buffers.empty() && count >= buffers.front().iov_len; buffers = buffers.subspan(1))
+    count -= buffers.front().iov_len;
+  if (!buffers.empty()) {
+    buffers.front().iov_base = static_cast<char*>(buffers.front().iov_base) + count;
+    buffers.front().iov_len -= count;
+  }
+  return buffers;
+}
+
 int64_t Transfer(JavaThread& thread, Direction direction, Handle descriptor,
                  std::span<const iovec> buffers, int64_t position) {
   std::shared_ptr<OpenFile> file = FileOfChannel(thread, descriptor);
   if (file == nullptr) return 0;
+  absl::InlinedVector<iovec, 4> copy(buffers.begin(), buffers.end());
+  std::span<iovec> rest = Advance(copy, 0);
   int64_t total = 0;
-  for (const iovec& buffer : buffers) {
-    std::span bytes(static_cast<char*>(buffer.iov_base), buffer.iov_len);
-    while (!bytes.empty()) {
-      // Having read something, do not wait for more.
-      pollfd readable{file->fd, POLLIN};
-      if (total > 0 && direction == Direction::kRead && file->may_block &&
-          poll(&readable, 1, 0) <= 0) {
-        return total;
-      }
-      int64_t at = position == kCurrentPosition ? position : position + total;
-      int64_t count = direction == Direction::kRead ? ReadFile(thread, *file, bytes, at)
-                                                    : WriteFile(thread, *file, bytes, at);
-      if (count <= 0 && total > 0) return total;
-      if (count <= 0) return count == 0 ? int64_t{kEndOfFile} : ToStatus(thread, count);
-      total += count;
-      bytes = bytes.subspan(count);
+  while (!rest.empty()) {
+    // Having read something, do not wait for more.
+    pollfd readable{file->fd, POLLIN};
+    if (total > 0 && direction == Direction::kRead && file->may_block &&
+        poll(&readable, 1, 0) <= 0) {
+      return total;
     }
+    const int64_t at = position == kCurrentPosition ? position : position + total;
+    const std::span first(static_cast<char*>(rest.front().iov_base), rest.front().iov_len);
+    const int64_t count = direction == Direction::kRead ? ReadFile(thread, *file, first, at)
+                                                        : WriteBuffers(thread, *file, rest, at);
+    if (count <= 0 && total > 0) return total;
+    if (count <= 0) return count == 0 ? int64_t{kEndOfFile} : ToStatus(thread, count);
+    total += count;
+    rest = Advance(rest, count);
   }
   return total;
 }
@@ -118,7 +130,7 @@ int64_t SeekChannel(JavaThread& thread, Handle descriptor, int64_t offset) {
 }
 
 int32_t Truncate(JavaThread& thread, Handle descriptor, int64_t size) {
-  return CallOnChannel(thread, descriptor, [&](int fd) { return ftruncate(fd, size); });
+  return OrIOException(thread, TruncateFile(thread, NumberOf(thread, *descriptor), size));
 }
 
 int64_t Size(JavaThread& thread, Handle descriptor) {

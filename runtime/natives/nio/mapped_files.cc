@@ -8,6 +8,7 @@
 #include "runtime/natives/io/permissions.h"
 #include "runtime/natives/io/system_calls.h"
 #include "runtime/natives/native.h"
+#include "runtime/natives/nio/mapping_faults.h"
 #include "runtime/object/exceptions.h"
 
 namespace gangway {
@@ -23,6 +24,7 @@ int64_t Map(JavaThread& thread, Handle self, int32_t mode, int64_t position, int
           Cat("The host has not granted mapping \"", file ? file->path : "", "\""));
     return 0;
   }
+  files_are_mapped = true;
   int64_t address = WithDescriptor(thread, number, [&](int fd) {
     return reinterpret_cast<int64_t>(
         mmap(nullptr, length, PROT_READ | (mode == kReadOnly ? 0 : PROT_WRITE),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/natives/native.h"
+#include "runtime/natives/nio/mapping_faults.h"
 #include "runtime/natives/zip/byte_range.h"
 #include "runtime/natives/zip/crc32c.h"
 
@@ -15,7 +16,10 @@ template <auto Update>
 int32_t OfRange(JavaThread& thread, int32_t sum, ByteRange bytes) {
   while (bytes.length > 0 && thread.Poll()) {
     int32_t step = std::min(bytes.length, kBytesBetweenPolls);
-    sum = static_cast<int32_t>(Update(static_cast<uint32_t>(sum), bytes.data(), step));
+    auto update = [&] {
+      sum = static_cast<int32_t>(Update(static_cast<uint32_t>(sum), bytes.data(), step));
+    };
+    if (!AccessMemory(thread, update)) break;
     bytes.Skip(step);
   }
   return sum;

@@ -8,6 +8,7 @@
 
 #include "gc/off_heap_allocator.h"
 #include "runtime/natives/native.h"
+#include "runtime/natives/nio/mapping_faults.h"
 #include "runtime/natives/zip/byte_range.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
@@ -51,6 +52,7 @@ struct Stream : z_stream {
   // An inflater asks for its window in the middle of its work, so that is allocated in advance.
   void* window = nullptr;
   int level = Z_DEFAULT_COMPRESSION;
+  bool faulted = false;
 };
 
 // The library holds a lock of the stream's own during every call.
@@ -60,9 +62,23 @@ bool ThrowNoRoom(JavaThread& thread) {
   return ThrowOutOfMemory(thread, "Memory limit reached by a zlib stream");
 }
 
+// Beside zlib's own statuses: a buffer was a mapped file that has been truncated.
+constexpr int kFaulted = Z_ERRNO;
+
+// A fault leaves zlib's state half changed, so the stream then fails until it is reset.
+int RunZlib(Stream& stream, absl::FunctionRef<int()> work) {
+  int status = Z_OK;
+  stream.faulted = stream.faulted || !TryMemoryAccess([&] { status = work(); });
+  return stream.faulted ? kFaulted : status;
+}
+
 bool Check(JavaThread& thread, const Stream& stream, int status, std::string_view type) {
   if (status >= Z_OK || status == Z_BUF_ERROR) return true;
   if (status == Z_MEM_ERROR) return ThrowNoRoom(thread);
+  if (status == kFaulted) {
+    ThrowMemoryFault(thread);
+    return false;
+  }
   return Throw(thread, type, stream.msg == nullptr ? "" : stream.msg);
 }
 
@@ -103,6 +119,7 @@ void End(JavaThread& /*thread*/, int64_t address) { StreamAt(address).Destroy();
 
 template <auto ResetFunction>
 void Reset(JavaThread& thread, int64_t address) {
+  StreamAt(address).faulted = false;
   Check(thread, StreamAt(address), ResetFunction(&StreamAt(address)), kInternalError);
 }
 
@@ -113,7 +130,8 @@ int32_t Adler(JavaThread& thread, int64_t address) {
 template <auto Set>
 void SetDictionary(JavaThread& thread, int64_t address, ByteRange bytes) {
   Stream& stream = StreamAt(address);
-  Check(thread, stream, Set(&stream, bytes.data(), bytes.length), kIllegalArgumentException);
+  Check(thread, stream, RunZlib(stream, [&] { return Set(&stream, bytes.data(), bytes.length); }),
+        kIllegalArgumentException);
 }
 
 template <auto Set>
@@ -138,7 +156,7 @@ struct Progress {
     stream.next_out = output.length == 0 ? &nowhere : output.data();
     uInt offered = stream.avail_in = std::min(input.length, max_input);
     uInt room = stream.avail_out = std::min(output.length, max_output);
-    int status = work();
+    int status = RunZlib(stream, work);
     auto taken = static_cast<int32_t>(offered - stream.avail_in);
     auto given = static_cast<int32_t>(room - stream.avail_out);
     input.Skip(taken);

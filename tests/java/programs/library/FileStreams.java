@@ -70,7 +70,12 @@ public class FileStreams {
         scratch.show("renamed", () -> List.of(file.renameTo(moved), file.renameTo(moved), moved.isHidden()));
         scratch.show("lists", () -> new Object[] {folder.list(), moved.list(), file.list()});
         Files.createSymbolicLink(scratch.path("link"), Path.of("a/b"));
-        for (String name : List.of("link/c/../c/./.g", "link/../x/y", "a//b/missing/..")) {
+        Files.createSymbolicLink(scratch.path("dangling"), Path.of("a/nowhere"));
+        Files.createSymbolicLink(scratch.path("to dangling"), Path.of("dangling"));
+        Files.createSymbolicLink(scratch.path("loop"), Path.of("loop"));
+        for (String name : List.of("link/c/../c/./.g", "link/../x/y", "a//b/missing/..", "dangling", "dangling/x",
+                "dangling/..", "to dangling", "link/../../dangling", "missing/../link", "link/c/.g/../../../../link",
+                "loop", "loop/x", "n".repeat(300), "n".repeat(300) + "/x")) {
             scratch.show("canonical " + name, new File(scratch.root.toFile(), name)::getCanonicalPath);
         }
         scratch.show("space", () -> List.of(folder.getTotalSpace() >= folder.getUsableSpace(), folder.getFreeSpace() > 0, file.getTotalSpace()));

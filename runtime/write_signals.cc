@@ -1,0 +1,37 @@
+#include "runtime/write_signals.h"
+
+#include <array>
+#include <cerrno>
+#include <ctime>
+
+#include "runtime/check.h"
+
+namespace gangway {
+namespace {
+
+constexpr std::array kWriteSignals = {SIGPIPE, SIGXFSZ};
+
+}  // namespace
+
+WriteSignalGuard::WriteSignalGuard() : mask_before_(), to_discard_() {
+  for (const int number : kWriteSignals) sigaddset(&to_discard_, number);
+  GW_CHECK(pthread_sigmask(SIG_BLOCK, &to_discard_, &mask_before_) == 0);
+  for (const int number : kWriteSignals) {
+    sigset_t pending;
+    if (sigismember(&mask_before_, number) == 1 && sigpending(&pending) == 0 &&
+        sigismember(&pending, number) == 1) {
+      sigdelset(&to_discard_, number);
+    }
+  }
+}
+
+WriteSignalGuard::~WriteSignalGuard() {
+  const int error = errno;
+  const timespec no_wait = {};
+  while (!succeeded_ && (sigtimedwait(&to_discard_, nullptr, &no_wait) > 0 || errno == EINTR)) {
+  }
+  GW_CHECK(pthread_sigmask(SIG_SETMASK, &mask_before_, nullptr) == 0);
+  errno = error;
+}
+
+}  // namespace gangway
