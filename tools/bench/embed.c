@@ -13,15 +13,6 @@ static gw_vm* vm;
 static gw_method add, echo, call_host, sum;
 static gw_pending* waiting;
 
-static double status_of(const char* key) {
-  FILE* status = fopen("/proc/self/status", "r");
-  require(status != NULL, "cannot open /proc/self/status");
-  char line[256];
-  while (fgets(line, sizeof line, status) && strncmp(line, key, strlen(key)) != 0) continue;
-  fclose(status);
-  return atof(line + strlen(key));
-}
-
 static gw_error* host_add(gw_vm* from, void* data, const gw_value* arguments, size_t count,
                           gw_value* result) {
   result->as.i = arguments[0].as.i + arguments[1].as.i;

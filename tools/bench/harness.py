@@ -27,6 +27,11 @@ class Vm:
     name: str
     command: tuple[str, ...]
 
+    @property
+    def warmed(self) -> "Vm":
+        """Makes workloads/Rounds.java go on until the VM has stopped getting faster."""
+        return self.with_options("-Dwarm=true")
+
     def with_options(self, *options: str, name: str = "") -> "Vm":
         return Vm(name or self.name, self.command + options)
 
@@ -101,11 +106,12 @@ class Bench:
     def jit(self) -> Vm:
         return self.hotspot.with_options("-XX:+UseG1GC", name="HotSpot JIT")
 
-    def compile(self, folder: str) -> Path:
-        """Gives the class path of the programs in a folder."""
+    def compile(self, folder: str, *jars: Path) -> Path:
+        """Compiles the programs in a folder, which may use Rounds. Gives where the classes are."""
         classes = self.scratch / folder
         execute([self.jdk17 / "bin/javac", "-encoding", "UTF-8", "-d", classes,
-                 *(HERE / folder).glob("*.java")])
+                 "-cp", ":".join(map(str, [classes, *jars])),
+                 *{*(HERE / folder).glob("*.java"), HERE / "workloads/Rounds.java"}])
         return classes
 
     @cached_property

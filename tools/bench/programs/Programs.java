@@ -1,7 +1,7 @@
 import java.util.List;
 import java.util.concurrent.Callable;
 
-/** Programs in everyday styles. Prints "name milliseconds checksum" for each, best of three. Arguments pick some. */
+/** Programs in everyday styles. Prints "name milliseconds checksum" for each. Arguments pick some. */
 public class Programs {
     static final List<String> ALL = List.of("Boxing", "Calendar", "Contention", "Csv", "EventQueue", "FileIo",
             "Formatting", "Hashing", "Iterators", "Json", "Ledger", "Nbody", "ObjectGraph", "Pipeline", "RayTracer",
@@ -9,15 +9,7 @@ public class Programs {
 
     public static void main(String[] args) throws Exception {
         for (String name : args.length > 0 ? List.of(args) : ALL) {
-            long best = Long.MAX_VALUE;
-            Object checksum = null;
-            for (int round = 0; round < 3; round++) {
-                Callable<?> program = (Callable<?>) Class.forName(name).getDeclaredConstructor().newInstance();
-                long start = System.nanoTime();
-                checksum = program.call();
-                best = Math.min(best, System.nanoTime() - start);
-            }
-            System.out.println(name + " " + best / 1000 / 1000.0 + " " + checksum);
+            Rounds.report(name, () -> (Callable<?>) Class.forName(name).getDeclaredConstructor().newInstance());
         }
     }
 }

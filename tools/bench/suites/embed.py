@@ -13,6 +13,16 @@ def parse(output: str) -> Figures:
     return {(name, unit): float(value) for name, value, unit in map(str.split, output.splitlines())}
 
 
+def medians_of(runs: list[Figures]) -> Figures:
+    return {key: median(run[key] for run in runs) for key in runs[0]}
+
+
+def print_figures(figures: Figures) -> None:
+    for (name, unit), value in figures.items():
+        print(f"{name} {value:g} {unit}")
+    print()
+
+
 def run(bench: Bench) -> None:
     classes = bench.compile("peers")
     baseline = bench.scratch / "jni_baseline"
@@ -24,10 +34,8 @@ def run(bench: Bench) -> None:
     jit = Vm("HotSpot 17 JIT", (str(baseline), f"-Djava.class.path={classes}", "-XX:+UseG1GC"))
     vms = [ours, jit.with_options("-Xint", name="HotSpot 17 -Xint"), jit]
     runs = bench.in_turns(vms, lambda vm: parse(bench.time(vm, []).stdout))
-    medians = {vm: {key: median(run[key] for run in runs[vm]) for key in runs[vm][0]} for vm in vms}
+    medians = {vm: medians_of(runs[vm]) for vm in vms}
 
-    for (name, unit), value in medians[ours].items():
-        print(f"{name} {value:g} {unit}")
-    print()
+    print_figures(medians[ours])
     print_comparison("Embedding", {
         vm: {", ".join(key): medians[vm][key] for key in medians[jit]} for vm in vms})

@@ -1,4 +1,4 @@
-"""Programs in everyday styles, in milliseconds each (best of three rounds)."""
+"""Programs in everyday styles, in milliseconds each once warm."""
 
 from tools.bench.harness import Bench
 from tools.bench.suites.kernels import compare

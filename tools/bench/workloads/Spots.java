@@ -5,7 +5,7 @@ import java.util.zip.*;
 
 /**
  * Single operations that HotSpot's interpreter also leaves to native code or to the kernel, so that a faster
- * interpreter gains little. Prints "name milliseconds checksum" for each, best of three. Arguments pick some.
+ * interpreter gains little. Prints "name milliseconds checksum" for each. Arguments pick some.
  */
 public class Spots {
     static final byte[] TEXT = new byte[1 << 20];
@@ -94,13 +94,7 @@ public class Spots {
         spots.put("rendezvous", () -> handOver(new SynchronousQueue<>(), 20_000));
         spots.put("unbuffered_read", Spots::unbufferedRead);
         for (String name : args.length > 0 ? List.of(args) : spots.keySet()) {
-            long best = Long.MAX_VALUE, checksum = 0;
-            for (int round = 0; round < 3; round++) {
-                long start = System.nanoTime();
-                checksum = spots.get(name).call();
-                best = Math.min(best, System.nanoTime() - start);
-            }
-            System.out.println(name + " " + best / 1000 / 1000.0 + " " + checksum);
+            Rounds.report(name, () -> spots.get(name));
         }
     }
 }
