@@ -29,6 +29,9 @@ class WriteSignalGuard {
   bool succeeded_ = false;
 };
 
+// For a program that owns its process, before it starts a thread. Guards then cost nothing.
+void IgnoreWriteSignals();
+
 }  // namespace gangway
 
 #endif  // GANGWAY_RUNTIME_WRITE_SIGNALS_H_

@@ -49,6 +49,9 @@ class Launcher(InFolder):
             self.assertEqual(self.output(GANGWAY, f"-XX:+Use{collector}GC", "Truncated"),
                              "grown again: 42\n")
 
+    def test_output_past_the_file_size_limit_is_dropped(self) -> None:
+        self.output("sh", "-c", 'ulimit -f 0; "$0" -Xlog:gc Launched echo >full', GANGWAY)
+
     def test_help_and_version(self) -> None:
         self.assertIn("-XX:GCStressInterval=N", self.output(GANGWAY, "--help"))
         self.assertRegex(self.output(GANGWAY, "--version"), r"^gangway \d+\.\d+\.\d+ ")

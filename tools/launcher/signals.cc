@@ -18,6 +18,7 @@
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm.h"
+#include "runtime/write_signals.h"
 
 namespace gangway {
 namespace {
@@ -70,7 +71,7 @@ void HandleFaults() {
     ReportCrash(headline);
   };
   for (int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigaction(number, &action, nullptr);
-  for (int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
+  IgnoreWriteSignals();
 }
 
 void WatchSignals(Vm& vm) {

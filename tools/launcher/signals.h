@@ -13,7 +13,7 @@ void WatchSignals(Vm& vm);
 void StopWatchingSignals();
 
 // Makes an access to a truncated mapped file throw InternalError, and any other bad access or
-// instruction print a crash report. The launcher's own writes fail without a signal.
+// instruction print a crash report. Writes fail without a signal.
 void HandleFaults();
 
 }  // namespace gangway

@@ -104,9 +104,14 @@ bool IsAppending(const OpenFile& file) {
 int64_t WriteOnce(int fd, std::span<const iovec> buffers, int64_t position) {
   const auto count = static_cast<int>(buffers.size());
   WriteSignalGuard guard;
-  const ssize_t written = position == kCurrentPosition
-                              ? writev(fd, buffers.data(), count)
-                              : pwritev(fd, buffers.data(), count, position);
+  ssize_t written;
+  if (position != kCurrentPosition) {
+    written = pwritev(fd, buffers.data(), count, position);
+  } else if (count == 1) {
+    written = write(fd, buffers.front().iov_base, buffers.front().iov_len);  // The quicker call.
+  } else {
+    written = writev(fd, buffers.data(), count);
+  }
   if (std::cmp_equal(written, TotalSize(buffers))) guard.NoteSuccess();
   return written;
 }
