@@ -6,6 +6,7 @@
 #include "runtime/capi/entry.h"
 #include "runtime/capi/values.h"
 #include "runtime/classfile/class_writer.h"
+#include "runtime/classfile/versions.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/link/initialization.h"
 #include "runtime/object/exceptions.h"
@@ -23,7 +24,9 @@ std::vector<uint8_t> WriteSegmentClass() {
   using classfile::Bytecode;
   using classfile::CodeBuilder;
   using classfile::kAccPublic;
-  classfile::ClassWriter writer(kSegment, "jdk/internal/access/foreign/MemorySegmentProxy");
+  // In that version a branch verifies without a stack map.
+  classfile::ClassWriter writer(kSegment, "jdk/internal/access/foreign/MemorySegmentProxy",
+                                kAccPublic | classfile::kAccSuper, classfile::kJava5);
   writer.AddInterface(kScope);
   writer.AddField(classfile::kAccPrivate | classfile::kAccVolatile, kRevoked, "Z");
   writer.AddMethod(kAccPublic, "scope", Cat("()L", kScope, ";"),

@@ -210,6 +210,15 @@ TEST(held_arrays_stay_put_and_cause_no_error) {
   CHECK_EQ(call(vm, "Calls#sum", ARGS(gw_object(array))).as.j, 40);
 }
 
+TEST(the_class_behind_a_loan_passes_the_verifier) {
+  gw_vm* vm = new_vm_with("-Xverify:all");
+  static char page[16] = {5};
+  gw_local buffer;
+  gw_loan loan;
+  OK(gw_buffer_lend(vm, page, sizeof page, GW_READ_ONLY, &buffer, &loan));
+  CHECK_EQ(call(vm, "Borrower#keep", ARGS(gw_object(buffer))).as.i, 5);
+}
+
 TEST(lent_memory_is_shared_until_revoked) {
   enum { SCOPED_WAYS = 8, ALL_WAYS = 10 };
   gw_vm* vm = new_vm();

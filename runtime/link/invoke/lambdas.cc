@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/classfile/attributes.h"
+#include "runtime/classfile/versions.h"
 #include "runtime/link/call_sites.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/link/invoke/conversions.h"
@@ -31,7 +32,7 @@ enum Flag : uint8_t { kSerializable = 1, kMarkers = 2, kBridges = 4 };
 
 // The first version that can call an interface's static methods, and the last whose final fields
 // any method of the class may set.
-constexpr uint16_t kVersion = 52;
+constexpr uint16_t kVersion = classfile::kJava8;
 constexpr size_t kMostArguments = 64;
 constexpr int kSpareStack = 16;
 constexpr std::string_view kFactoryName = "get$Lambda";

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/calls.h"
+#include "runtime/classfile/versions.h"
 #include "runtime/link/invoke/generated_code.h"
 #include "runtime/link/invoke/short_cuts.h"
 #include "runtime/link/resolution.h"
@@ -20,7 +21,7 @@ using classfile::Tag;
 enum Argument : uint8_t { kRecordClass, kNames, kFirstGetter };
 
 // The last version whose branches need no stack maps.
-constexpr uint16_t kVersion = 49;
+constexpr uint16_t kVersion = classfile::kJava5;
 constexpr size_t kMostComponents = 255;
 constexpr int kStack = 8;
 constexpr std::string_view kObjects = "java/util/Objects";
