@@ -69,7 +69,10 @@ gw_error* FinishOptions(const gw_config& config, Options& out) {
                    ") gives up isolation, and so needs GW_ALLOW_TRUSTED");
     }
   }
-  out.class_path = out.class_path.empty() ? kNoClassPath : ExpandClassPathWildcards(out.class_path);
+  out.class_path =
+      out.class_path.empty()
+          ? kNoClassPath
+          : ExpandClassPathWildcards(out.class_path, config.working_directory.value_or("."));
   return nullptr;
 }
 

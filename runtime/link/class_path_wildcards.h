@@ -7,7 +7,9 @@
 namespace gangway {
 
 // Replaces each entry "folder/*" of a class path by that folder's jars, in order of name.
-std::string ExpandClassPathWildcards(std::string_view class_path);
+// A relative folder starts at `working_directory`.
+std::string ExpandClassPathWildcards(std::string_view class_path,
+                                     const std::string& working_directory = ".");
 
 }  // namespace gangway
 

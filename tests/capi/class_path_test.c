@@ -147,3 +147,12 @@ TEST(other_links_on_the_class_path_are_followed) {
     check_edition(start_on(config), i == 0 ? "1" : "2");
   }
 }
+
+TEST(a_wildcard_starts_at_the_working_directory_of_the_vm) {
+  gw_vm* packer = new_packer();
+  CHECK_EQ(mkdir("tenant", 0700), 0);
+  pack(packer, "tenant/first.jar", "1", false);
+  gw_config* config = config_on("*");
+  gw_config_set_working_directory(config, "tenant");
+  check_edition(start_on(config), "1");
+}
