@@ -91,6 +91,10 @@ bool RunInitPhases(JavaThread& thread) {
   constexpr std::string_view kSystem = "java/lang/System";
   CallStatic(thread, kSystem, "initPhase1", "()V");
   if (thread.has_exception()) return false;
+  // The module system first needs this class in a loop that swallows every error and tries again,
+  // so a lack of memory there would never end.
+  if (RequireBootClass(thread, "jdk/internal/loader/AbstractClassLoaderValue$Memoizer") == nullptr)
+    return false;
   // This is initPhase2, which would print a failure instead of throwing it.
   Slot layer = CallStatic(thread, "jdk/internal/module/ModuleBootstrap", "boot",
                           "()Ljava/lang/ModuleLayer;");
