@@ -28,10 +28,6 @@ absl::Status Validate(const HeapConfig& config) {
     return InvalidArgumentError(
         "this collector's 32-bit references reach 32 GiB; lower -Xmx or use -XX:+UseZGC");
   }
-  if (!EnableProcessFence()) {
-    return UnavailableError(
-        "the membarrier system call is refused; use Linux 4.14 or later, and allow it in seccomp");
-  }
   if (config.max_bytes > ZCollectedHeap::kMaxBytes) {
     return InvalidArgumentError("a heap can hold at most 16 TiB; lower -Xmx");
   }
@@ -44,6 +40,7 @@ absl::Status Validate(const HeapConfig& config) {
 
 std::unique_ptr<CollectedHeap> NewHeap(const HeapConfig& config, Host& host,
                                        MemoryAccount& account) {
+  EnableProcessFence();
   if (config.collector == Collector::kG1)
     return std::make_unique<G1CollectedHeap>(config, host, account);
   if (config.collector == Collector::kZ)

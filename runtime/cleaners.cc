@@ -66,8 +66,8 @@ bool AwaitCleaners(JavaThread& thread, absl::FunctionRef<bool()> enough) {
   if (thread.is_library_daemon || thread.object_root == 0) return false;
   uint64_t reclaims = vm.memory().reclaim_count();
   steady_clock::time_point last_progress = steady_clock::now();
-  while (thread.termination() == Termination::kNone && vm.off_heap().HasBlocks() &&
-         (IsHandlerBusy(thread) || IsCommonCleanerBusy(thread))) {
+  while (vm.off_heap().HasBlocks() && (IsHandlerBusy(thread) || IsCommonCleanerBusy(thread)) &&
+         !thread.ShouldGiveUpAllocating()) {
     WakeLibraryDaemons(vm);
     {
       BlockingRegion blocking(thread);

@@ -18,6 +18,7 @@ class Engine {
  public:
   // Returns false to stop. `bci` is 0 in a native method.
   using FrameVisitor = absl::FunctionRef<bool(Method& method, int bci)>;
+  using PlaceVisitor = absl::FunctionRef<bool(const Method& method, int bci, const Slot* frame)>;
   using InvocationVisitor = absl::FunctionRef<void(const void* native_frame, size_t depth)>;
   using SlotVisitor = absl::FunctionRef<void(Object** slot)>;
 
@@ -30,6 +31,8 @@ class Engine {
   // For the calling thread or one that is not running. Frames come newest
   // first, inlined and hidden ones included, and no object is read.
   virtual void WalkFrames(const JavaThread& thread, FrameVisitor visit) = 0;
+  // The same, with the address of each frame. An inlined method shares its caller's.
+  virtual void WalkPlaces(const JavaThread& thread, PlaceVisitor visit) = 0;
   // Each Invoke under way, newest first: an address in its native frame, and how
   // many of WalkFrames' frames have been entered since it began.
   virtual void WalkInvocations(const JavaThread& thread, InvocationVisitor visit) = 0;

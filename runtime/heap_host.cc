@@ -62,9 +62,7 @@ void HeapHost::BeginBlocking(gc::Mutator& self) { AsThread(self).BeginBlocking()
 
 void HeapHost::EndBlocking(gc::Mutator& self) { AsThread(self).EndBlocking(); }
 
-bool HeapHost::IsCancelled(gc::Mutator& self) {
-  return AsThread(self).termination() != Termination::kNone;
-}
+bool HeapHost::IsCancelled(gc::Mutator& self) { return AsThread(self).ShouldGiveUpAllocating(); }
 
 void HeapHost::VisitRoots(gc::Mutator& mutator, gc::RootVisitor& visitor) {
   VisitThreadRoots(AsThread(mutator), visitor);

@@ -10,7 +10,7 @@ ConcurrentRefinement::ConcurrentRefinement(G1CollectedHeap& heap)
 
 void ConcurrentRefinement::OnBufferFull(PointerBuffer*& buffer) {
   PointerQueueSet& queue = heap_.cards().dirty_queue();
-  if (enabled_ && queue.size() >= 2 * threshold_ && has_started_) {
+  if (CanRefine() && queue.size() >= 2 * threshold_ && has_started_) {
     if (const auto id = helper_ids_.TryClaim()) {
       cards_by_mutators_ += buffer->size;
       Refine(buffer, caches_[*id]);
@@ -19,7 +19,7 @@ void ConcurrentRefinement::OnBufferFull(PointerBuffer*& buffer) {
     }
   }
   queue.Flush(buffer);
-  if (enabled_ && queue.size() >= threshold_) thread_.Wake();
+  if (CanRefine() && queue.size() >= threshold_) thread_.Wake();
 }
 
 int64_t ConcurrentRefinement::Step() {
@@ -33,7 +33,7 @@ int64_t ConcurrentRefinement::Step() {
   for (;;) {
     SuspendibleSet::Membership member(heap_.suspendible());
     PointerBuffer* buffer =
-        member && enabled_ && queue.size() > threshold_ / 2 ? queue.Take() : nullptr;
+        member && CanRefine() && queue.size() > threshold_ / 2 ? queue.Take() : nullptr;
     if (buffer == nullptr) return kNever;
     cards_by_thread_ += buffer->size;
     Refine(buffer, cache);
@@ -45,7 +45,10 @@ void ConcurrentRefinement::Refine(PointerBuffer*& buffer, FromCardCache& cache) 
   const RegionTable& regions = heap_.regions();
   for (void* card : buffer->entries()) StoreRelaxed(static_cast<uint8_t*>(card), kCleanCard);
   // From here on, a store that the scan misses will find its card clean.
-  FenceEveryThread();
+  if (!FenceEveryThread()) {
+    can_fence_ = false;
+    AwaitEarlierStores();
+  }
 
   cache.Clear();
   const int shift = regions.region_shift() - NarrowReference::kShift;

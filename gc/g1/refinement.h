@@ -38,11 +38,14 @@ class ConcurrentRefinement {
  private:
   static constexpr uint32_t kHelperIds = 8;
 
+  bool CanRefine() const { return enabled_ && can_fence_; }
   int64_t Step();
   void Refine(PointerBuffer*& buffer, FromCardCache& cache);
 
   G1CollectedHeap& heap_;
   bool enabled_ = true;
+  // Once the system has refused the process-wide fence, pauses handle all the cards.
+  std::atomic<bool> can_fence_{true};
   size_t threshold_ = 0;
   // The caches of the helping mutators exist.
   std::atomic<bool> has_started_{false};

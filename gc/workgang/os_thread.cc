@@ -1,9 +1,11 @@
 #include "gc/workgang/os_thread.h"
 
+#include <link.h>
 #include <sched.h>
 
 #include <chrono>
 #include <csignal>
+#include <span>
 #include <utility>
 
 #include "gc/workgang/cores.h"
@@ -13,9 +15,28 @@ namespace {
 
 constexpr size_t kStackBytes = size_t{512} << 10;
 // No collector recurses, so this is all that its stack will touch.
-constexpr size_t kChargedStackBytes = size_t{32} << 10;
+constexpr size_t kTouchedStackBytes = size_t{32} << 10;
+
+size_t ChargedBytes() { return kTouchedStackBytes + ThreadLocalBytes(); }
+
+int AddThreadLocals(dl_phdr_info* module, size_t /*size*/, void* total) {
+  for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+    if (segment.p_type == PT_TLS) *static_cast<size_t*>(total) += segment.p_memsz + segment.p_align;
+  }
+  return 0;
+}
 
 }  // namespace
+
+// A library that is loaded later keeps its data on the heap, so one look is enough.
+size_t ThreadLocalBytes() {
+  static const size_t kTotal = [] {
+    size_t total = 0;
+    dl_iterate_phdr(AddThreadLocals, &total);
+    return total;
+  }();
+  return kTotal;
+}
 
 std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), void* argument) {
   // A fault is the thread's own.
@@ -24,9 +45,9 @@ std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), 
   for (int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigdelset(&blocked, fault);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, stack_bytes);
-  int error = 0;
-  if (OffCore::IsInForce()) {
+  // The C library takes the thread-local data out of the stack.
+  int error = pthread_attr_setstacksize(&attributes, stack_bytes + ThreadLocalBytes());
+  if (error == 0 && OffCore::IsInForce()) {
     const cpu_set_t cores = AllowedCores();
     error = pthread_attr_setaffinity_np(&attributes, sizeof cores, &cores);
   }
@@ -45,7 +66,7 @@ bool OsThread::Start(const char* name, std::function<void()> body) {
   name_ = name;
   body_ = std::move(body);
   handle_ = StartPthread(kStackBytes, Main, this);
-  if (handle_) account_.Charge(kChargedStackBytes);
+  if (handle_) account_.Charge(ChargedBytes());
   return handle_.has_value();
 }
 
@@ -53,7 +74,7 @@ void OsThread::Join() {
   if (!handle_) return;
   pthread_join(*handle_, nullptr);
   handle_.reset();
-  account_.Release(kChargedStackBytes);
+  account_.Release(ChargedBytes());
 }
 
 void* OsThread::Main(void* thread) {

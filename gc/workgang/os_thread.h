@@ -17,6 +17,9 @@ namespace gangway::gc {
 // How long a collector's thread waits for work before it leaves.
 inline constexpr int64_t kIdleThreadNanos = 3 * kSecond;
 
+// The thread-local data of the host and its libraries, of which each thread gets a copy.
+size_t ThreadLocalBytes();
+
 // How every thread of the library's own starts. It takes none of the host's signals. Empty if the
 // system has no thread to give.
 std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), void* argument);

@@ -52,7 +52,7 @@ struct Loop {
     if (Condition::Holds(at) != kWhen) [[unlikely]]
       return at.Next();
     if (at.thread.IsBeyondLimit(at.fp)) [[unlikely]]
-      return at.Leave(PollAndRetry);
+      return at.Leave(PollAndJump);
     return at.JumpBy(at.pc->jump);
   }
 };

@@ -1,16 +1,12 @@
 #include "interp/exec/calls.h"
 
+#include <utility>
+
 #include "interp/translate/translator.h"
 #include "runtime/vm.h"
 
 namespace gangway::interp {
 namespace {
-
-GW_INLINE void RetryOnceWithin(GW_HANDLER_PARAMETERS, const Slot* needed) {
-  Anchor(pc, fp, thread);
-  if (!thread.HandleLimit(needed)) return Unwind(pc, fp, thread);
-  return Dispatch(pc, fp, thread);
-}
 
 // Null after throwing.
 const Code* Select(GW_HANDLER_PARAMETERS, Method& resolved) {
@@ -35,12 +31,30 @@ void CountMiss(const Instruction* call, JavaThread& thread, const Class& caller,
 
 }  // namespace
 
-void PollAndRetry(GW_HANDLER_PARAMETERS) { return RetryOnceWithin(pc, fp, thread, fp); }
+void PollAndJump(GW_HANDLER_PARAMETERS) {
+  Anchor(pc, fp, thread);
+  if (!thread.HandleLimit(fp, nullptr)) return Unwind(pc, fp, thread);
+  return Dispatch(pc->After(pc->jump), fp, thread);
+}
 
-void MakeRoomAndRetry(GW_HANDLER_PARAMETERS) { return RetryOnceWithin(pc, fp, thread, fp + pc->b); }
+// What the call has read may be stale after a safepoint, so it is run again. If the limit word is
+// still tripped then, it comes back here, and is let through.
+void PollAndCall(GW_HANDLER_PARAMETERS, const Code* code) {
+  Slot* frame = fp + pc->b;
+  if (std::exchange(thread.polled_call, nullptr) == pc && frame < thread.stack().java_limit()) {
+    WriteHeader(frame, pc, code);
+    return Dispatch(code->At(0), frame, thread);
+  }
+  Anchor(pc, fp, thread);
+  if (!thread.HandleLimit(frame, &code->method())) return Unwind(pc, fp, thread);
+  if (thread.IsBeyondLimit(frame)) thread.polled_call = pc;
+  return Dispatch(pc, fp, thread);
+}
 
-void GrowFrameAndRetry(GW_HANDLER_PARAMETERS) {
-  return RetryOnceWithin(pc, fp, thread, fp + pc->a);
+void GrowFrameAndGoOn(GW_HANDLER_PARAMETERS) {
+  Anchor(pc, fp, thread);
+  if (!thread.HandleLimit(fp + pc->a, &CodeOfFrame(fp)->method())) return Unwind(pc, fp, thread);
+  return Dispatch(pc->After(InfoOf(Op::kCheckStack).size), fp, thread);
 }
 
 void CallUntranslated(GW_HANDLER_PARAMETERS, Method& method) {

@@ -6,6 +6,7 @@
 #include "runtime/link/call_sites.h"
 #include "runtime/link/dispatch.h"
 #include "runtime/natives/registry.h"
+#include "runtime/thread/holdings.h"
 
 namespace gangway::interp {
 
@@ -26,7 +27,7 @@ GW_INLINE void WriteHeader(Slot* frame, const Instruction* call, const Code* cod
 GW_INLINE void Enter(GW_HANDLER_PARAMETERS, const Code* code) {
   Slot* frame = fp + pc->b;
   if (thread.IsBeyondLimit(frame)) [[unlikely]]
-    return MakeRoomAndRetry(pc, fp, thread);
+    return PollAndCall(pc, fp, thread, code);
   WriteHeader(frame, pc, code);
   return Dispatch(code->At(0), frame, thread);
 }
@@ -146,7 +147,7 @@ struct CallNative {
     const Code* code = DirectCode(at.pc);
     Slot* frame = at.fp + at.pc->b;
     if (thread.IsBeyondLimit(frame)) [[unlikely]]
-      return at.Leave(MakeRoomAndRetry);
+      return at.Leave(PollAndCall, code);
     WriteHeader(frame, at.pc, code);
     Slot result = RunNative(code->At(0), frame, thread);
     // Read again, so that neither is kept in a register across the call.
@@ -188,11 +189,19 @@ struct Return {
   }
 };
 
+// Precedes each return of a method that takes or releases a lock; see runtime/thread/holdings.h.
+struct CountHold {
+  GW_RUN {
+    ApplyHoldEffect(at.thread, static_cast<HoldEffect>(at.pc->k), at.a(), at.b());
+    return at.Next();
+  }
+};
+
 // For a frame too large for the stack's slack; a is its size.
 struct CheckStack {
   GW_RUN {
     if (at.thread.IsBeyondLimit(at.fp + at.pc->a)) [[unlikely]]
-      return at.Leave(GrowFrameAndRetry);
+      return at.Leave(GrowFrameAndGoOn);
     return at.Next();
   }
 };

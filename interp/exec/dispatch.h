@@ -85,10 +85,10 @@ void ThrowArrayStore(GW_HANDLER_PARAMETERS);
 void ThrowClassCast(GW_HANDLER_PARAMETERS);
 void ThrowDivisionByZero(GW_HANDLER_PARAMETERS);
 
-// These deal with the limit word, and then run the instruction again.
-void PollAndRetry(GW_HANDLER_PARAMETERS);
-void MakeRoomAndRetry(GW_HANDLER_PARAMETERS);
-void GrowFrameAndRetry(GW_HANDLER_PARAMETERS);
+// These deal with the limit word, and then finish a loop's jump, a call or a CheckStack.
+void PollAndJump(GW_HANDLER_PARAMETERS);
+void PollAndCall(GW_HANDLER_PARAMETERS, const Code* code);
+void GrowFrameAndGoOn(GW_HANDLER_PARAMETERS);
 
 }  // namespace gangway::interp
 

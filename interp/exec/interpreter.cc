@@ -37,6 +37,20 @@ void ForEachFrame(const JavaThread& thread, Visitor visit) {
   }
 }
 
+// Calls `visit(method, bci, fp)` until it returns false, for inlined methods too.
+template <typename Visitor>
+void ForEachMethod(const JavaThread& thread, Visitor visit) {
+  ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* fp, Slot* /*end*/) {
+    int bci = site.bci;
+    for (const InlineScope* scope = &code.scopes[site.scope];;
+         scope = &code.scopes[scope->caller]) {
+      if (!visit(*scope->method, bci, fp)) return false;
+      if (scope == code.scopes) return true;
+      bci = scope->caller_bci;
+    }
+  });
+}
+
 class Interpreter final : public Engine {
  public:
   explicit Interpreter(Vm& vm)
@@ -72,7 +86,7 @@ class Interpreter final : public Engine {
     caller[1].handler = exit_;
     WriteHeader(fp, caller.data(), code);
     Anchor(code->At(0), fp, thread);
-    if (!thread.IsBeyondLimit(fp) || thread.HandleLimit(fp)) [[likely]]
+    if (!thread.IsBeyondLimit(fp) || thread.HandleLimit(fp, &method)) [[likely]]
       Dispatch(code->At(0), fp, thread);
     thread.frame = earlier_frame;
     thread.pc = earlier_pc;
@@ -80,15 +94,12 @@ class Interpreter final : public Engine {
   }
 
   void WalkFrames(const JavaThread& thread, FrameVisitor visit) override {
-    ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* /*fp*/, Slot* /*end*/) {
-      int bci = site.bci;
-      for (const InlineScope* scope = &code.scopes[site.scope];;
-           scope = &code.scopes[scope->caller]) {
-        if (!visit(*scope->method, bci)) return false;
-        if (scope == code.scopes) return true;
-        bci = scope->caller_bci;
-      }
-    });
+    ForEachMethod(thread,
+                  [&](Method& method, int bci, Slot* /*fp*/) { return visit(method, bci); });
+  }
+
+  void WalkPlaces(const JavaThread& thread, PlaceVisitor visit) override {
+    ForEachMethod(thread, visit);
   }
 
   void WalkInvocations(const JavaThread& thread, InvocationVisitor visit) override {

@@ -22,8 +22,9 @@ namespace {
 const Instruction* FindHandler(const Code& code, const Instruction* pc, JavaThread& thread) {
   for (uint32_t i = code.SiteAt(pc).first_catch; i != kNoCatch; i = code.catches[i].next) {
     // Handlers can form a loop without any branch, so this polls.
-    if (!thread.Poll()) return nullptr;
-    if (Catches(thread, code.catches[i])) return code.At(code.catches[i].target);
+    const CatchClause& clause = code.catches[i];
+    if (thread.has_requests() && !thread.PollAtHandler(*clause.holder, clause.type == 0)) continue;
+    if (Catches(thread, clause)) return code.At(clause.target);
   }
   return nullptr;
 }
@@ -68,6 +69,8 @@ void Unwind(GW_HANDLER_PARAMETERS) {
     std::fill(fp - code->argument_slots, fp + 1, Slot{});
     fp -= pc->b;
   }
+  // C++ must not take what a library handler has made of a stop for a failure to remember.
+  if (thread.has_requests()) thread.ResumeUnwinding();
 }
 
 #define GW_THROWER(name)                    \

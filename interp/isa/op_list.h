@@ -168,6 +168,7 @@
   V(ReturnK, "|k", kEnds, Return<Immediate>)                                            \
   V(ReturnVoid, "", kEnds, Return<void>)                                                \
                                                                                         \
+  V(CountHold, "rr|k", kPlain, CountHold)                                               \
   V(CheckStack, "n", kStops, CheckStack)                                                \
   V(Count, "|k", kPlain, Count)                                                         \
   /* These stand in for other instructions' handlers. */                                \

@@ -17,6 +17,7 @@ BytecodeSurvey::BytecodeSurvey(classfile::CodeAttribute code)
     classfile::Instruction bytecode = classfile::Decode(code.code(), bci);
     auto mark_target = [&](uint32_t target) {
       marks_[target] |= target <= bci ? kTarget | kLoopHead : kTarget;
+      has_loops_ = has_loops_ || target <= bci;
     };
     if (classfile::IsBranch(bytecode.op)) mark_target(bytecode.target);
     for (uint32_t i = 0; i < bytecode.case_count; ++i) mark_target(bytecode.CaseTarget(i));

@@ -22,11 +22,13 @@ class BytecodeSurvey {
 
   bool Is(uint32_t bci, Mark mark) const { return (marks_[bci] & mark) != 0; }
   bool IsStored(uint32_t local) const { return stored_[local]; }
+  bool has_loops() const { return has_loops_; }
   bool has_subroutines() const { return has_subroutines_; }
 
  private:
   std::vector<uint8_t> marks_;
   std::vector<bool> stored_;
+  bool has_loops_ = false;
   bool has_subroutines_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include "interp/translate/arguments.h"
 #include "interp/translate/method_builder.h"
 #include "runtime/link/dispatch.h"
+#include "runtime/thread/newest_frames.h"
 
 namespace gangway::interp {
 namespace {
@@ -187,7 +188,18 @@ bool MethodBuilder::IsWorthInlining(const Method& target, bool has_run) const {
   bool is_trivial = size <= kTrivialMethod && (has_run || !LeadsToThrow());
   bool is_small = has_run && size <= kSmallMethod && depth <= kMaxInlineDepth;
   if (translation_.inlined_bytes + size > (is_trivial ? 2 : 1) * kInlinedPerMethod) return false;
-  return (is_trivial || is_small) && !BytecodeSurvey(code).has_subroutines();
+  if (!is_trivial && !is_small) return false;
+  const BytecodeSurvey survey(code);
+  return !survey.has_subroutines() && !(survey.has_loops() && IsUnderLibraryHandler());
+}
+
+// A loop's poll reaches no handler of its own frame, and a stop must run the library's. So a loop
+// that such a handler covers keeps a frame to itself.
+bool MethodBuilder::IsUnderLibraryHandler() const {
+  for (const MethodBuilder* builder = this; builder != nullptr; builder = builder->caller_) {
+    if (IsLibraryCode(builder->method_) && IsHandled(builder->method_, builder->bci_)) return true;
+  }
+  return false;
 }
 
 void MethodBuilder::CheckReceiver(const CallShape& shape) {

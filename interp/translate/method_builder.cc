@@ -5,6 +5,7 @@
 #include "interp/translate/arguments.h"
 #include "interp/translate/liveness.h"
 #include "runtime/natives/registry.h"
+#include "runtime/thread/holdings.h"
 
 namespace gangway::interp {
 namespace {
@@ -347,8 +348,21 @@ void MethodBuilder::JumpWith(const ReturnAddresses& open, uint32_t target) {
   is_reachable_ = false;
 }
 
+void MethodBuilder::EmitCountHold(BasicType result_type) {
+  const HoldEffect effect = HoldEffectOf(method_);
+  if (effect == HoldEffect::kNone) return;
+  const bool has_result = result_type != BasicType::kVoid;
+  const int argument = stack_.top();
+  const int result = argument + 1;
+  static_assert(kSpareSlots >= 2);
+  emitter_.Copy(argument, method_.argument_slots > 1 ? Local(1) : Operand::Of(0));
+  emitter_.Copy(result, has_result ? stack_.Top(SlotCount(result_type))[0] : Operand::Of(0));
+  Emit(Op::kCountHold, argument, result).operands.k = static_cast<int32_t>(effect);
+}
+
 void MethodBuilder::Return(BasicType type) {
   is_reachable_ = false;
+  EmitCountHold(type);
   // The library's compiler is known to have narrowed the value already.
   bool narrows = !method_.holder->Has(Class::kTrusted) && type != BasicType::kVoid &&
                  !stack_.Top(SlotCount(type))[0].is_boolean;

@@ -114,6 +114,7 @@ class MethodBuilder {
   void ReturnFromSubroutine(uint32_t local);
   ReturnAddresses OpenSubroutines() const;
   void JumpWith(const ReturnAddresses& open, uint32_t target);
+  void EmitCountHold(BasicType result_type);
   void Return(BasicType type);
   void ReturnToCaller(Operand value, BasicType type);
 
@@ -147,6 +148,7 @@ class MethodBuilder {
   bool CallDirectly(const CallShape& shape, Method& target, bool has_run);
   bool CallGuarded(const CallShape& shape, const Binding& binding, const CallProfile& profile);
   bool EmitIntrinsic(const Method& target);
+  bool IsUnderLibraryHandler() const;
   bool IsWorthInlining(const Method& target, bool has_run) const;
   void CheckReceiver(const CallShape& shape);
   std::optional<Operand> Inline(const CallShape& shape, Method& target, Join& join);

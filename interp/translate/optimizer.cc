@@ -62,6 +62,13 @@ Node JumpTo(Label label, Origin origin) {
   return {.op = Op::kJump, .origin = origin, .label = label};
 }
 
+// The jump may be a loop's back edge, which polls. That poll must count as the loop's own, and not
+// as one inside the inlined method that the node came from.
+void TakeOverJump(Node& node, const Node& jump) {
+  node.label = jump.label;
+  node.origin = jump.origin;
+}
+
 // Whether a branch is taken, if it tests just the register that `constant` sets.
 std::optional<bool> Outcome(const Node& constant, const Node& branch) {
   if (constant.op != Op::kConst || !IsBranch(branch.op) || branch.operands.a != constant.operands.a)
@@ -90,7 +97,7 @@ void ThreadJumps(Graph& graph) {
     if (node.op == Op::kJump || IsBranch(node.op)) {
       for (int hops = 0; hops < kMaxHops && nodes[rewriter.Target(node.label)].op == Op::kJump;
            ++hops) {
-        node.label = nodes[rewriter.Target(node.label)].label;
+        TakeOverJump(node, nodes[rewriter.Target(node.label)]);
       }
       if (const Node& target = nodes[rewriter.Target(node.label)];
           node.op == Op::kJump && IsReturn(target.op))
@@ -165,7 +172,7 @@ void ShortenJumps(Graph& graph) {
     if (i == absorbed || ((node.op == Op::kJump || IsBranch(node.op)) && lands_at(i + 1))) return;
     if (IsBranch(node.op) && nodes[i + 1].op == Op::kJump && lands_at(i + 2)) {
       node.op = Negated(node.op);
-      node.label = nodes[i + 1].label;
+      TakeOverJump(node, nodes[i + 1]);
       absorbed = i + 1;
     }
     out.push_back(node);

@@ -8,6 +8,7 @@
 #include "runtime/natives/io/file_table.h"
 #include "runtime/natives/io/permissions.h"
 #include "runtime/option_parser.h"
+#include "runtime/thread/float_modes.h"
 
 namespace gangway {
 namespace {
@@ -99,6 +100,7 @@ gw_error* ApplyBeforeBoot(const gw_config& config, Vm& vm) {
     files.Redirect(stream, [stream, output = config.output,
                             data = config.output_data](std::string_view bytes) {
       output(data.get(), stream, bytes.data(), bytes.size());
+      UseJavaFloatModes();
     });
   }
   return nullptr;

@@ -1,5 +1,8 @@
 #include "runtime/capi/entry.h"
 
+#include <utility>
+
+#include "runtime/thread/float_modes.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/task.h"
 
@@ -24,6 +27,7 @@ class Pin {
 
 void Run(HostContext& context, absl::FunctionRef<void()> job) {
   if (!context.entered) return RunOutermost(context, job);
+  const JavaFloatModeScope float_modes;
   JavaThread& thread = context.thread;
   JavaThread& innermost = thread_state.innermost->thread;
   if (&innermost == &thread) return job();
@@ -34,14 +38,18 @@ void Run(HostContext& context, absl::FunctionRef<void()> job) {
   thread.stack().RunOn(innermost.stack(), job);
 }
 
-// A nested call's own limit ends that call alone.
-void ForgetTimeout(HostContext& context) {
-  context.thread.ClearTermination(Termination::kTimeout);
-  bool outer_has_rung = context.resume_limit != nullptr && context.resume_limit->has_rung();
-  for (const auto* limit = context.time_limit; limit != nullptr; limit = limit->outer) {
-    outer_has_rung = outer_has_rung || limit->alarm.has_rung();
+bool IsOuterTimeUp(const HostContext& context) {
+  for (const auto* call = context.thread.boundary; call != nullptr; call = call->outer()) {
+    if (call->is_time_up()) return true;
   }
-  if (outer_has_rung) context.thread.Terminate(Termination::kTimeout);
+  return context.resume_limit != nullptr && context.resume_limit->has_rung();
+}
+
+// A nested call's own limit ends that call alone. An outer call's grace must not start afresh.
+void ForgetTimeout(HostContext& context) {
+  if (IsOuterTimeUp(context)) return;
+  context.thread.ClearTermination(Termination::kTimeout);
+  if (IsOuterTimeUp(context)) context.thread.Terminate(Termination::kTimeout);
 }
 
 }  // namespace
@@ -62,11 +70,10 @@ bool PrepareThread(HostContext& context) {
 gw_error* RunWithin(HostContext& context, uint64_t nanoseconds, absl::FunctionRef<void()> job) {
   Alarm alarm(context.thread, Alarm::Effect::kTimeout);
   GW_TRY(alarm.Set(nanoseconds));
-  const HostContext::TimeLimit limit{alarm, context.time_limit};
-  context.time_limit = &limit;
+  const std::atomic<bool>* outer = std::exchange(context.time_is_up, &alarm.has_rung());
   Run(context, job);
   alarm.Cancel();
-  context.time_limit = limit.outer;
+  context.time_is_up = outer;
   if (alarm.has_rung()) ForgetTimeout(context);
   return nullptr;
 }

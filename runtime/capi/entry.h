@@ -82,7 +82,7 @@ gw_error* Enter(gw_vm* vm, Body body, const EntryOptions& options = {}) {
   HostContext* context = nullptr;
   GW_TRY(HostContext::Find(vm, context));
   if (!options.holds_arrays || context->in_near_limit_hook) GW_TRY(context->CheckUnrestricted());
-  if (context->thread.termination() != Termination::kNone) [[unlikely]]
+  if (context->thread.requested_termination() != Termination::kNone) [[unlikely]]
     GW_TRY(entry::CheckTerminated(*context, options.inspects));
   HostCallScope call(*context);
 
@@ -90,10 +90,12 @@ gw_error* Enter(gw_vm* vm, Body body, const EntryOptions& options = {}) {
   auto job = [&error, &context = *context, body, inspects = options.inspects] {
     JavaThread& thread = context.thread;
     thread.EndBlocking();
-    Holdings before(thread);
-    if (context.is_prepared || inspects || entry::PrepareThread(context)) error = body(context);
-    if (thread.has_exception()) [[unlikely]]
-      error = TakeFailure(context, before);
+    {
+      StopBoundary boundary(thread, context.time_is_up);
+      if (context.is_prepared || inspects || entry::PrepareThread(context)) error = body(context);
+      if (thread.has_exception() || thread.has_requests()) [[unlikely]]
+        error = FinishCall(context, boundary, error);
+    }
     thread.BeginBlocking();
   };
   if (uint64_t limit = entry::TimeLimit(*context, options); limit != 0 || context->entered) {

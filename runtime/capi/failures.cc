@@ -1,15 +1,14 @@
 #include "runtime/capi/failures.h"
 
-#include <unordered_set>
-
 #include "runtime/calls.h"
 #include "runtime/link/class_loading.h"
 #include "runtime/link/initialization.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
-#include "runtime/thread/lock_waits.h"
 #include "runtime/thread/monitors.h"
+#include "runtime/thread/stop.h"
+#include "runtime/thread/task.h"
 #include "runtime/thread/thread_list.h"
 
 namespace gangway {
@@ -76,40 +75,13 @@ OwnedError TakeException(HostContext& context) {
   return first;
 }
 
-// A thread that was stopped in Object.wait had let go of that monitor. That is
-// harmless, unless an outer call believes that it still holds it.
-bool HasTornMonitor(const JavaThread& thread, size_t outer_entries) {
-  std::unordered_set<Object*> owned;
-  for (size_t i = 0; i < thread.locks.size(); ++i) {
-    auto [object, outermost] = thread.locks[i];
-    if (outermost) owned.insert(object);
-    if (owned.contains(object) == (i >= outer_entries)) return true;
-  }
-  return false;
-}
-
-const char* DamageOf(JavaThread& thread, Holdings before) {
-  if (thread.linking_depth > before.linking) return "was loading or initialising a class";
-  if (HasTornMonitor(thread, before.monitors)) return "held a monitor";
-  return thread.owned_locks > before.locks ? "held a lock" : nullptr;
-}
-
-// The library's code for this is short, and must not be stopped in turn.
-void LeaveAbandonedWait(JavaThread& thread, Termination reason) {
-  if (!HasAbandonedWait(thread)) return;
-  thread.ClearTermination();
-  LeaveLockQueue(thread);
-  thread.TakeException();
-  thread.Terminate(reason);
-}
-
-gw_error* TakeTermination(HostContext& context, Holdings before) {
+gw_error* TakeTermination(HostContext& context, const Holdings& before) {
   JavaThread& thread = context.thread;
   gw_vm& vm = context.vm;
   Termination reason = thread.termination();
   thread.TakeException();
-  const char* damage = DamageOf(thread, before);
-  if (damage != nullptr && reason < Termination::kExit) {
+  const char* damage = reason < Termination::kExit ? thread.stop()->Finish(before) : nullptr;
+  if (damage != nullptr) {
     // Before the monitors are released, so that no thread goes on with what they guarded.
     vm.damage.store(damage);
     vm.core.threads().TerminateAll(Termination::kShutdown);
@@ -126,8 +98,6 @@ gw_error* TakeTermination(HostContext& context, Holdings before) {
         Cat(". A stopped thread ", damage, ", so the VM can only be inspected and freed");
   } else if (error->fatal) {
     error->text += ", since the VM is being freed";
-  } else {
-    LeaveAbandonedWait(thread, reason);
   }
   return error;
 }
@@ -159,11 +129,15 @@ void ThrowByName(JavaThread& thread, LoaderData& loader, const gw_error& error) 
 
 }  // namespace
 
-gw_error* TakeFailure(HostContext& context, Holdings before) {
-  if (context.thread.termination() == Termination::kNone) {
-    if (OwnedError error = TakeException(context)) return error.release();
-  }
-  return TakeTermination(context, before);
+gw_error* FinishCall(HostContext& context, const StopBoundary& call, gw_error* error) {
+  JavaThread& thread = context.thread;
+  OwnedError outcome(error);
+  if (thread.has_exception() && !call.was_stopped && thread.termination() == Termination::kNone)
+    outcome = TakeException(context);
+  if (call.was_stopped) thread.ResumeUnwinding();
+  if (thread.has_exception()) outcome.reset(TakeTermination(context, call.before()));
+  if (thread.task != nullptr) thread.task->ReturnIfBorrowed();
+  return outcome.release();
 }
 
 gw_error* ExplainUnusable(gw_vm& vm) {

@@ -2,26 +2,15 @@
 #ifndef GANGWAY_RUNTIME_CAPI_FAILURES_H_
 #define GANGWAY_RUNTIME_CAPI_FAILURES_H_
 
-#include <cstddef>
-#include <cstdint>
-
 #include "runtime/capi/host_context.h"
+#include "runtime/thread/stop_boundary.h"
 
 namespace gangway {
 
-// What a thread held when the host called, and so may still hold afterwards.
-struct Holdings {
-  explicit Holdings(const JavaThread& thread)
-      : monitors(thread.locks.size()), locks(thread.owned_locks), linking(thread.linking_depth) {}
-
-  size_t monitors;
-  int32_t locks;
-  uint32_t linking;
-};
-
-// Takes the pending exception. After a termination, also releases what the call
-// left locked, and marks the VM as damaged if there was any.
-[[gnu::cold]] gw_error* TakeFailure(HostContext& context, Holdings before);
+// For a call that ends with an exception or a request pending, and has given `error` so far. Takes
+// the exception. After a termination, also releases what the call left locked, and marks the VM as
+// damaged if there was any.
+[[gnu::cold]] gw_error* FinishCall(HostContext& context, const StopBoundary& call, gw_error* error);
 
 // Null while guest code may run.
 gw_error* ExplainUnusable(gw_vm& vm);

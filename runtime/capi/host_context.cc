@@ -86,6 +86,7 @@ void HostContext::Retire() {
     Alarm alarm(thread, Alarm::Effect::kTimeout);
     OwnedError no_timer(alarm.Set(kRetireTimeLimit));
     thread.Enter([&] {
+      StopBoundary boundary(thread, nullptr);
       ReleaseArrays();
       locals.Restore({1, 0});
       FinishThread(thread);

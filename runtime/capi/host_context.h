@@ -19,12 +19,6 @@ class CallbackScope;
 // a task, or one that has called the host.
 class HostContext {
  public:
-  // A time limit of a call under way.
-  struct TimeLimit {
-    const Alarm& alarm;
-    const TimeLimit* outer;
-  };
-
   // Made on first use. The thread is running.
   static HostContext& Of(JavaThread& thread) {
     if (thread.host_context == nullptr) [[unlikely]]
@@ -94,10 +88,10 @@ class HostContext {
   bool entered = false;
   bool is_prepared = false;  // Known to have a java.lang.Thread.
   bool in_near_limit_hook = false;
-  uint32_t restrictions = 0;  // That, and one for each held array.
+  uint32_t restrictions = 0;  // One for the near-limit hook, and one for each held array.
   HostContext* outer = nullptr;
-  const TimeLimit* time_limit = nullptr;
-  const Alarm* resume_limit = nullptr;  // Of a task.
+  const std::atomic<bool>* time_is_up = nullptr;  // Of the innermost call that has a time limit.
+  const Alarm* resume_limit = nullptr;            // Of a task.
   // Many host functions never use the VM, so the glue may just offer room for their scope.
   void* room_for_callback = nullptr;
   std::vector<Object*> held_arrays;

@@ -12,6 +12,7 @@
 #include "runtime/capi/pending.h"
 #include "runtime/capi/user_data.h"
 #include "runtime/capi/values.h"
+#include "runtime/thread/float_modes.h"
 #include "runtime/thread/task.h"
 
 namespace gangway {
@@ -96,6 +97,7 @@ struct HostCall {
     BlockingRegion region(thread);
     error = binding.function(binding.vm, binding.data.get(), arguments.data(), arguments.size(),
                              &result);
+    UseJavaFloatModes();
   }
 
   gw_value result;

@@ -7,6 +7,7 @@
 #include "runtime/classfile/modified_utf8.h"
 #include "runtime/link/application_loader.h"
 #include "runtime/link/class_loading.h"
+#include "runtime/link/initialization.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/options.h"
 
@@ -214,6 +215,16 @@ GW_EXPORT gw_error* gw_find_method(gw_vm* vm, const char* class_name, const char
     out->id = HandleOf(*vm, *method, vm->methods, std::make_unique<HostSignature>(*method));
     return nullptr;
   });
+}
+
+GW_EXPORT gw_error* gw_class_initialize(gw_vm* vm, const char* class_name, uint64_t nanoseconds) {
+  auto initialize = [&](HostContext& context) -> gw_error* {
+    Class* type = nullptr;
+    GW_TRY(FindClass(context, class_name, type));
+    if (type != nullptr) static_cast<void>(InitializeClass(context.thread, *type));
+    return nullptr;
+  };
+  return Enter(vm, initialize, {.time_limit = nanoseconds});
 }
 
 GW_EXPORT gw_error* gw_find_field(gw_vm* vm, const char* class_name, const char* declaration,

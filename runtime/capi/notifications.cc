@@ -10,6 +10,7 @@
 #include "runtime/options.h"
 #include "runtime/room.h"
 #include "runtime/service/service_thread.h"
+#include "runtime/thread/float_modes.h"
 #include "runtime/thread/thread_list.h"
 
 namespace gangway {
@@ -66,6 +67,7 @@ gw_error* Listen(gw_vm* vm, Source source, Function function, const UserData& da
     {
       BlockingRegion blocking(thread);
       function(vm, data.get(), &event);
+      UseJavaFloatModes();
     }
     context.ReleaseArrays();
   };
@@ -102,12 +104,13 @@ bool AskNearLimitHook(JavaThread& thread, size_t requested, gw_near_limit_hook f
   context.in_near_limit_hook = true;
   ++context.restrictions;
   size_t wanted = function(&context.vm, data, requested, before == SIZE_MAX ? 0 : before);
+  UseJavaFloatModes();
   --context.restrictions;
   context.in_near_limit_hook = false;
   if (wanted > memory.limit()) memory.set_limit(wanted);
   // Under a limit that has room for the whole heap twice over, -Xmx is what binds.
   size_t ample = memory.committed() + 2 * thread.vm().options().heap.max_bytes;
-  return memory.limit() > before && before < ample && thread.termination() == Termination::kNone;
+  return memory.limit() > before && before < ample && !thread.ShouldGiveUpAllocating();
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "runtime/capi/user_data.h"
 #include "runtime/capi/values.h"
 #include "runtime/object/fields.h"
+#include "runtime/thread/float_modes.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/task.h"
 #include "runtime/thread/thread_list.h"
@@ -48,7 +49,7 @@ namespace {
 // All that the task's own thread does.
 void RunCall(HostTask& call, JavaThread& thread) {
   HostContext& context = HostContext::Of(thread);
-  Holdings before(thread);
+  StopBoundary boundary(thread, nullptr);
   ForEachReference(call.signature, call.arguments.data(), [&](Slot& slot) {
     slot.bits = context.locals.Add(HostTask::Take(thread, slot)).id;
   });
@@ -57,13 +58,13 @@ void RunCall(HostTask& call, JavaThread& thread) {
     thread.task->may_yield = true;
     call.result = CallPrepared(context, call.signature, call.arguments.data());
   }
-  if (thread.has_exception()) {
-    call.error.reset(TakeFailure(context, before));
-    call.error->exception = {};
-  } else if (ResultType(call.signature) == BasicType::kReference &&
-             !call.Keep(thread, call.result)) {
-    call.error.reset(NoMemoryFor("the task's result"));
+  gw_error* error = nullptr;
+  if (!thread.has_exception() && ResultType(call.signature) == BasicType::kReference &&
+      !call.Keep(thread, call.result)) {
+    error = NoMemoryFor("the task's result");
   }
+  call.error.reset(FinishCall(context, boundary, error));
+  if (call.error != nullptr) call.error->exception = {};
   thread.task->may_yield = false;
   thread.ClearTermination();
   FinishThread(thread);
@@ -82,15 +83,23 @@ gw_error* Claim(Task& task) {
   return task.Claim() ? nullptr : Misuse("This task is running, on this thread or another");
 }
 
+// The Task::Driver.
+bool RunInContext(Task& task) {
+  HostContext& context = *task.thread().host_context;
+  context.BecomeInnermost();
+  const bool ended = task.Run();
+  context.CeaseInnermost();
+  return ended;
+}
+
 // Runs a claimed task. True if it has ended; it then stays claimed.
 [[gnu::always_inline]] inline bool RunClaimed(Task& task, Alarm& timeout, Alarm& slice) {
   JavaThread& thread = task.thread();
   HostContext& context = *thread.host_context;
   thread.in_host_call.store(true, std::memory_order_relaxed);
   context.resume_limit = &timeout;
-  context.BecomeInnermost();
-  bool ended = task.Run();
-  context.CeaseInnermost();
+  bool ended = RunInContext(task);
+  context.resume_limit = nullptr;
   timeout.Cancel();
   slice.Cancel();
   thread.in_host_call.store(false, std::memory_order_relaxed);
@@ -171,8 +180,8 @@ GW_EXPORT gw_error* gw_task_new(gw_vm* vm, gw_method method, const gw_value* arg
     JavaThread* thread = vm->core.threads().Add();
     if (thread == nullptr) return ExplainRefusedThread(*vm);
     HostContext::OfIdle(*thread);
-    call->task =
-        std::make_unique<Task>(*thread, [&call = *call, thread] { RunCall(call, *thread); });
+    call->task = std::make_unique<Task>(
+        *thread, [&call = *call, thread] { RunCall(call, *thread); }, RunInContext);
     if (std::lock_guard lock(vm->mutex); auto* entry = vm->tasks.Add(out->id)) {
       *entry = call;
       return nullptr;
@@ -222,7 +231,10 @@ GW_EXPORT gw_error* gw_task_poll(gw_vm* vm, gw_task task, gw_task_state* state, 
 GW_EXPORT gw_error* gw_task_on_wake(gw_vm* vm, gw_task task, gw_wake_function function, void* data,
                                     gw_destructor destroy) {
   std::function<void()> notify = [=, owned = TakeUserData(data, destroy)] {
+    // The thread that causes a wake may be running Java, or may be the host's with its own modes.
+    const bool had_java_modes = HasJavaFloatModes();
     if (function != nullptr) function(owned.get(), task);
+    if (had_java_modes) UseJavaFloatModes();
   };
   return WithTask(vm, task, [&](const std::shared_ptr<HostTask>& call) -> gw_error* {
     if (call->task != nullptr) call->task->SwapWakeFunction(notify);
@@ -250,7 +262,7 @@ GW_EXPORT gw_error* gw_task_free(gw_vm* vm, gw_task task) {
     return nullptr;
   }));
   if (call->task == nullptr) return nullptr;
-  bool was_usable = call->task->thread().termination() < Termination::kExit;
+  bool was_usable = call->task->thread().requested_termination() < Termination::kExit;
   Unwind(*call);
   return was_usable && gw_error_is_fatal(call->error.get()) ? call->error.release() : nullptr;
 }

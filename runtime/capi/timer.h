@@ -56,7 +56,7 @@ class Alarm {
   void Cancel() {
     if (timer_ != nullptr) timer_->Remove(*this);
   }
-  bool has_rung() const { return rung_.load(); }
+  const std::atomic<bool>& has_rung() const { return rung_; }
 
  private:
   friend class Timer;

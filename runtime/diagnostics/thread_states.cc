@@ -51,7 +51,7 @@ void AssignLocks(ThreadState& state) {
     ThreadState::Frame& frame = state.frames[i];
     for (int count = OpenMonitors(*frame.method, frame.bci);
          (count > 0 || i == 0) && next != locks.end(); --count) {
-      frame.locks.push_back((next++)->object);
+      if (Object* object = (next++)->object) frame.locks.push_back(object);
     }
     std::ranges::reverse(frame.locks);
   }
@@ -82,7 +82,8 @@ void FindHolders(JavaThread& self, std::vector<ThreadState>& states) {
     by_thread[states[i].object] = i;
     for (const JavaThread::HeldLock& lock : states[i].thread->locks) {
       // Object.wait gives the monitor up, but keeps its entries.
-      if (IsParked(states[i].status) || lock.object != states[i].obstacle)
+      if (lock.object != nullptr &&
+          (IsParked(states[i].status) || lock.object != states[i].obstacle))
         by_monitor[lock.object] = i;
     }
   }

@@ -247,6 +247,10 @@ GW_API gw_error* gw_find_method(gw_vm* vm, const char* class_name, const char* d
 GW_API gw_error* gw_find_field(gw_vm* vm, const char* class_name, const char* declaration,
                                gw_field* out);
 
+/* Loads a class and runs its static initialiser now, with a time limit in place of the VM's, or
+ * none for 0. Otherwise the first call that uses the class does that, within its own limit. */
+GW_API gw_error* gw_class_initialize(gw_vm* vm, const char* class_name, uint64_t nanoseconds);
+
 /* An instance method takes its receiver as the first argument, and is dispatched on it. A
  * constructor takes none, and gives the new object. `result` may be NULL. */
 GW_API gw_error* gw_call(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
@@ -346,8 +350,9 @@ typedef enum gw_task_state {
  * with locks of the VM held: it may only take note, for example by writing to an eventfd. */
 typedef void (*gw_wake_function)(void* data, gw_task task);
 
-/* A call that is its own Java thread and runs only inside gw_task_resume, on whichever thread calls
- * that. The arguments are as for gw_call. */
+/* A call that is its own Java thread and runs inside gw_task_resume, on whichever thread calls
+ * that. A thread that needs a lock of the class library's from it may also run it briefly, but
+ * never into a host function or to its end. The arguments are as for gw_call. */
 GW_API gw_error* gw_task_new(gw_vm* vm, gw_method method, const gw_value* arguments, size_t count,
                              gw_task* out);
 /* Runs the task until it ends or waits, or for `slice` nanoseconds. The result, which may be NULL,

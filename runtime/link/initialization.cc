@@ -10,7 +10,7 @@
 #include "runtime/object/strings.h"
 #include "runtime/options.h"
 #include "runtime/thread/lifecycle.h"
-#include "runtime/thread/task.h"
+#include "runtime/thread/task_holders.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -98,6 +98,14 @@ bool RunInitializer(JavaThread& thread, Class& type) {
   return !thread.has_exception();
 }
 
+bool AwaitInitializer(JavaThread& thread, const Class& type) {
+  ContendedWait wait(thread, "a class's initialisation", /*is_queued=*/false);
+  auto initializes = [&](JavaThread& task) { return type.initializer == task.id(); };
+  return thread.vm().initialization_ended().WaitUntil(
+      thread, [&] { return type.state != State::kInitializing; },
+      [&] { return wait.Block(initializes, kNoDeadline, {PollSite::kWait}); });
+}
+
 Thrown ThrowFailedEarlier(JavaThread& thread, const Class& type) {
   std::string message = Cat("Could not initialize class ", type.JavaName());
   thread.exception =
@@ -132,14 +140,10 @@ bool InitializeClass(JavaThread& thread, Class& type) {
   for (Class* each = &type; each != nullptr && each->state == State::kLinked; each = each->super) {
     if (!ResolveConstantStrings(thread, *each)) return false;
   }
-  WaitQueue& ended = thread.vm().initialization_ended();
   if (State state = State::kLinked;
       !type.state.compare_exchange_strong(state, State::kInitializing)) {
     if (type.initializer == thread.id()) return true;
-    if (WouldWaitForTask(thread, [&](JavaThread& task) { return type.initializer == task.id(); })) {
-      return ThrowWouldWaitForTask(thread, "a class's initialisation");
-    }
-    if (!ended.WaitUntil(thread, [&] { return type.state != State::kInitializing; })) return false;
+    if (!AwaitInitializer(thread, type)) return false;
     return type.is_initialized() || ThrowFailedEarlier(thread, type);
   }
   type.initializer = thread.id();
@@ -150,7 +154,7 @@ bool InitializeClass(JavaThread& thread, Class& type) {
   if (!succeeded) RememberFailure(thread, type);
   type.initializer = 0;
   type.state = succeeded ? State::kInitialized : State::kFailed;
-  ended.WakeAll();
+  thread.vm().initialization_ended().WakeAll();
   if (!succeeded) WrapUnlessError(thread);
   return succeeded;
 }

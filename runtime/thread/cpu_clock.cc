@@ -7,13 +7,10 @@
 namespace gangway {
 namespace {
 
-constinit thread_local int64_t caller_earlier_total = 0;
-constinit thread_local int64_t caller_earlier_user = 0;
-
-int64_t NanosSince(clockid_t id, int64_t earlier) {
+int64_t Read(clockid_t id) {
   timespec time{};
   if (id == 0 || clock_gettime(id, &time) != 0) return 0;
-  return std::max<int64_t>(time.tv_sec * 1'000'000'000 + time.tv_nsec - earlier, 0);
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
 }
 
 // On Linux the low two bits of a thread's clock say what it counts, and 1 is time in user mode.
@@ -21,25 +18,23 @@ clockid_t UserClock(clockid_t id) { return id == 0 ? 0 : (id & ~3) | 1; }
 
 }  // namespace
 
-CpuClock CpuClock::OfCaller() {
-  CpuClock clock;
-  pthread_getcpuclockid(pthread_self(), &clock.id_);
-  clock.earlier_total_ = caller_earlier_total;
-  clock.earlier_user_ = caller_earlier_user;
-  return clock;
+void CpuClock::Start() {
+  if (id_ != 0 || pthread_getcpuclockid(pthread_self(), &id_) != 0) return;
+  total_offset_ -= Read(id_);
+  user_offset_ -= Read(UserClock(id_));
 }
 
-void CpuClock::RestartCaller() {
-  const clockid_t id = OfCaller().id_;
-  caller_earlier_total = NanosSince(id, 0);
-  caller_earlier_user = NanosSince(UserClock(id), 0);
+void CpuClock::Stop() {
+  total_offset_ += Read(id_);
+  user_offset_ += Read(UserClock(id_));
+  id_ = 0;
 }
 
-int64_t CpuClock::TotalNanos() const { return NanosSince(id_, earlier_total_); }
+int64_t CpuClock::TotalNanos() const { return std::max<int64_t>(total_offset_ + Read(id_), 0); }
 
 // The kernel counts user time in ticks, so it can run ahead of the total.
 int64_t CpuClock::UserNanos() const {
-  return std::min(NanosSince(UserClock(id_), earlier_user_), TotalNanos());
+  return std::clamp<int64_t>(user_offset_ + Read(UserClock(id_)), 0, TotalNanos());
 }
 
 }  // namespace gangway

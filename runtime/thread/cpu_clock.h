@@ -6,21 +6,22 @@
 
 namespace gangway {
 
-// The processor time that an OS thread has spent on one Java thread. Any thread may read it.
+// The processor time that OS threads have spent on one Java thread. That thread starts and stops
+// it while running, so others may read it while the world is stopped.
 class CpuClock {
  public:
-  static CpuClock OfCaller();
-  // The calling OS thread is about to run another Java thread.
-  static void RestartCaller();
+  // Counts the calling OS thread's time from now on. Each does nothing if called twice.
+  void Start();
+  void Stop();
 
-  // Zero if the clock is unset, or its OS thread has ended.
   int64_t TotalNanos() const;
   int64_t UserNanos() const;
 
  private:
-  clockid_t id_ = 0;
-  int64_t earlier_total_ = 0;
-  int64_t earlier_user_ = 0;
+  clockid_t id_ = 0;  // The OS thread's clock, or 0 while stopped.
+  // Adding the OS thread's readings to these gives the answers.
+  int64_t total_offset_ = 0;
+  int64_t user_offset_ = 0;
 };
 
 }  // namespace gangway

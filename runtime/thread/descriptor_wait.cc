@@ -9,6 +9,7 @@
 #include <climits>
 
 #include "runtime/thread/java_thread.h"
+#include "runtime/thread/stop.h"
 #include "runtime/thread/task.h"
 
 namespace gangway {
@@ -20,8 +21,9 @@ constexpr std::chrono::milliseconds kTaskPollInterval{2};
 }  // namespace
 
 int JavaThread::BlockOn(std::span<pollfd> events, Deadline deadline) {
-  if (!Poll()) return -EINTR;
-  if (task != nullptr && task->can_suspend()) {
+  if (!Poll({PollSite::kWait})) return -EINTR;
+  if (stop_ != nullptr) deadline = stop_->BoundWait(deadline);
+  if (task != nullptr && task->suspends_to_wait()) {
     if (int ready = poll(events.data(), events.size(), 0); ready > 0) return ready;
     return Block(std::min(deadline, DeadlineAfter(kTaskPollInterval))) ? 0 : -EINTR;
   }
@@ -48,7 +50,7 @@ int JavaThread::BlockOn(std::span<pollfd> events, Deadline deadline) {
     }
     close(wake_up);
   }
-  if (!Poll()) return -EINTR;
+  if (!Poll({PollSite::kWait})) return -EINTR;
   std::copy_n(all.begin(), events.size(), events.begin());
   if (failure != 0) return -failure;
   return static_cast<int>(

@@ -10,8 +10,12 @@
 #include <utility>
 
 #include "gc/workgang/cores.h"
+#include "gc/workgang/os_thread.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/room.h"
+#include "runtime/thread/library_daemons.h"
+#include "runtime/thread/lifecycle.h"
+#include "runtime/thread/stop.h"
 #include "runtime/thread/task.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm.h"
@@ -63,62 +67,130 @@ JavaThread::~JavaThread() = default;
 void JavaThread::Enter(absl::FunctionRef<void()> job) {
   stack_.Run([&] {
     EndBlocking();
+    cpu_clock.Start();
     job();
+    cpu_clock.Stop();
     BeginBlocking();
   });
 }
 
-void JavaThread::AcknowledgeStop() { vm_.threads().NotifyStopped(); }
+void JavaThread::AcknowledgeStop() {
+  std::atomic_thread_fence(std::memory_order_seq_cst);  // For kFenceRequest.
+  if (IsRequested(kStopRequest)) vm_.threads().NotifyStopped();
+}
 
-void JavaThread::StopHere() { vm_.threads().AwaitResume(*this); }
+void JavaThread::StopHere() {
+  std::atomic_thread_fence(std::memory_order_seq_cst);  // For kFenceRequest.
+  if (IsRequested(kStopRequest)) vm_.threads().AwaitResume(*this);
+}
 
-bool JavaThread::ServeRequests() {
+bool JavaThread::ServeRequests() { return ServeRequests({}); }
+
+bool JavaThread::ServeRequests(const PollSite& site) {
   if (IsRequested(kStopRequest)) {
     StopHere();
     OnResume();
   }
-  if (IsRequested(kYieldRequest)) {
-    Withdraw(kYieldRequest);
-    if (termination() == Termination::kNone) task->Yield();
-  }
-  if (!IsRequested(kTerminateRequest)) return true;
-  ClearTermination(Termination::kNone);  // The request may have come after its reason was cleared.
-  return termination() == Termination::kNone || ThrowTermination(*this);
+  if (IsRequested(kYieldRequest)) task->EndSliceAt(site);
+  return !MustUnwindAt(site) || ThrowTermination(*this);
 }
 
-bool JavaThread::HandleLimit(const Slot* needed) {
+bool JavaThread::MustUnwindAt(const PollSite& site) {
+  if (!IsRequested(kTerminateRequest)) return false;
+  ClearTermination(Termination::kNone);  // The request may have come after its reason was cleared.
+  const Termination reason = requested_termination();
+  if (reason == Termination::kNone) return false;
+  if (reason >= Termination::kExit || boundary == nullptr || (is_unwinding_ && has_exception()))
+    return is_unwinding_ = true;
+  if (stop_ == nullptr) stop_ = std::make_unique<Stop>(*this);
+  return is_unwinding_ = stop_->IsDueAt(site);
+}
+
+bool JavaThread::ShouldGiveUpAllocating() {
+  return termination() != Termination::kNone || MustUnwindAt({PollSite::kAllocation});
+}
+
+bool JavaThread::PollAtHandler(const Class& holder, bool catches_all) {
+  if (!holder.loader->is_library()) ResumeUnwinding();
+  if (Poll()) return true;
+  if (stop_ == nullptr || requested_termination() >= Termination::kExit) return false;
+  is_unwinding_ = !stop_->AllowsHandler(holder, catches_all);
+  return !is_unwinding_;
+}
+
+void JavaThread::ResumeUnwinding() {
+  if (stop_ == nullptr || !stop_->has_begun()) return;
+  is_unwinding_ = true;
+  ThrowTermination(*this);
+}
+
+void JavaThread::CleanUp(absl::FunctionRef<void()> job) {
+  if (requested_termination() >= Termination::kExit) return;
+  Local pending(*this, TakeException());
+  const bool was_unwinding = std::exchange(is_unwinding_, false);
+  job();
+  if (termination() != Termination::kNone) return;
+  exception = *pending;
+  is_unwinding_ = was_unwinding;
+}
+
+bool JavaThread::HandleLimit(const Slot* needed, const Method* callee) {
   if (std::exchange(wants_room_, false)) MakeRoom(*this, 0);
   const ptrdiff_t beyond = needed - stack_.java_limit();
   if (beyond >= 0 && !EnsureRoom(*this, beyond * sizeof(Slot))) return ThrowStackOverflow(*this);
   if (!stack_.GrowJavaStack(needed)) return ThrowStackOverflow(*this);
   // A request sets its bit and then trips the word, so one of the two is seen.
   limit_.store(reinterpret_cast<uintptr_t>(stack_.java_limit()));
-  if (requests_.load() == 0 || ServeRequests()) return true;
-  limit_.store(0);
-  return false;
+  if ((requests_.load() & kPolledRequests) == 0) return true;
+  const bool goes_on =
+      ServeRequests({callee != nullptr ? PollSite::kCall : PollSite::kBackEdge, callee});
+  if (IsAnyRequested(kTerminateRequest | kYieldRequest)) limit_.store(0, std::memory_order_relaxed);
+  return goes_on;
 }
 
-bool JavaThread::Block(Deadline deadline) {
-  if (!Poll()) return false;
+bool JavaThread::Block(Deadline deadline, const PollSite& site) {
+  if (!Poll(site)) return false;
+  if (stop_ != nullptr) deadline = stop_->BoundWait(deadline);
+  if (task != nullptr && task->suspends_to_wait()) {
+    if (wake_state_.load() != kWoken) task->SuspendUntil(deadline);
+    wake_state_.exchange(kIdle);
+  } else if (is_library_daemon && IsWaitingForWork(*this, deadline)) {
+    if (!SleepUntil(DeadlineAfter(std::chrono::nanoseconds(gc::kIdleThreadNanos))))
+      GiveUpOsThread();
+  } else {
+    SleepUntil(deadline);
+  }
+  return Poll(site);
+}
+
+bool JavaThread::SleepUntil(Deadline deadline) {
+  BlockingRegion region(*this);
+  uint32_t state = kIdle;
+  if (!SpinForWake(wake_state_, kWoken) && wake_state_.compare_exchange_strong(state, kAsleep))
+    FutexWait(wake_state_, kAsleep, deadline);
+  return wake_state_.exchange(kIdle) == kWoken;
+}
+
+// DriveThread takes over from here.
+void JavaThread::GiveUpOsThread() {
+  cpu_clock.Stop();
   {
     BlockingRegion region(*this);
-    uint32_t state = kIdle;
-    if (task != nullptr && task->can_suspend()) {
-      if (wake_state_.load() != kWoken) task->SuspendUntil(deadline);
-    } else if (!SpinForWake(wake_state_, kWoken) &&
-               wake_state_.compare_exchange_strong(state, kAsleep)) {
-      FutexWait(wake_state_, kAsleep, deadline);
-    }
+    stack_.Suspend();
     wake_state_.exchange(kIdle);
   }
-  return Poll();
+  cpu_clock.Start();
 }
 
 void JavaThread::Wake() {
   uint32_t state = wake_state_.exchange(kWoken);
   if (state == kAsleep) syscall(SYS_futex, &wake_state_, FUTEX_WAKE_PRIVATE, 1);
-  if (state == kSuspended) task->OnWake();
   if (state >= kPolling) eventfd_write(static_cast<int>(state - kPolling), 1);
+  if (state != kSuspended) return;
+  if (task != nullptr) return task->OnWake();
+  if (vm_.starter().Spawn([this] { DriveThread(*this, stack_.Resume()); })) return;
+  wake_state_.store(kSuspended);
+  vm_.starter().has_stranded_daemon = true;
 }
 
 void JavaThread::Request(RequestBit bit) {
@@ -128,7 +200,7 @@ void JavaThread::Request(RequestBit bit) {
 
 void JavaThread::Terminate(Termination reason) {
   // The reasons are in order of weight.
-  Termination before = termination();
+  Termination before = requested_termination();
   while (before < reason && !termination_.compare_exchange_weak(before, reason)) {
   }
   Request(kTerminateRequest);
@@ -136,8 +208,10 @@ void JavaThread::Terminate(Termination reason) {
 }
 
 void JavaThread::ClearTermination(Termination at_most) {
-  Termination reason = termination();
+  Termination reason = requested_termination();
   if (reason > at_most) return;
+  is_unwinding_ = false;
+  stop_.reset();
   Withdraw(kTerminateRequest);
   if (!termination_.compare_exchange_strong(reason, Termination::kNone)) Request(kTerminateRequest);
 }

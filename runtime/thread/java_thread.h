@@ -20,6 +20,7 @@
 #include "runtime/object/universe.h"
 #include "runtime/thread/cpu_clock.h"
 #include "runtime/thread/lock_stack.h"
+#include "runtime/thread/poll_site.h"
 #include "runtime/thread/vm_stack.h"
 
 struct pollfd;  // NOLINT(readability-identifier-naming)
@@ -27,6 +28,8 @@ struct pollfd;  // NOLINT(readability-identifier-naming)
 namespace gangway {
 
 class HostContext;
+class Stop;
+class StopBoundary;
 class Task;
 class Vm;
 struct PendingDefinition;
@@ -36,12 +39,19 @@ inline constexpr Deadline kNoDeadline = Deadline::max();
 // Saturates just short of kNoDeadline.
 Deadline DeadlineAfter(std::chrono::nanoseconds wait);
 
-// Why a thread is being unwound without running any guest handler.
+// Why a thread is being unwound without running any guest handler. The first two end one call from
+// the host, as runtime/thread/stop.h describes. The last two end the thread wherever it is.
 enum class Termination : uint8_t { kNone, kTimeout, kCancelled, kExit, kShutdown };
 
 class JavaThread : public gc::Mutator {
  public:
-  enum RequestBit : uint32_t { kStopRequest = 1, kTerminateRequest = 2, kYieldRequest = 4 };
+  enum RequestBit : uint32_t {
+    kStopRequest = 1,
+    kTerminateRequest = 2,
+    kYieldRequest = 4,
+    // Stays set, and no poll serves it: the system cannot fence this thread, so it fences itself.
+    kFenceRequest = 8,
+  };
 
   struct LocalRoot {
     Object* object;
@@ -84,25 +94,31 @@ class JavaThread : public gc::Mutator {
   void BeginBlocking() {
     running_.store(false, std::memory_order_release);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    if (IsRequested(kStopRequest)) [[unlikely]]
+    if (IsAnyRequested(kStopRequest | kFenceRequest)) [[unlikely]]
       AcknowledgeStop();
   }
   void EndBlocking() {
     running_.store(true, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    if (IsRequested(kStopRequest)) [[unlikely]]
+    if (IsAnyRequested(kStopRequest | kFenceRequest)) [[unlikely]]
       StopHere();
     OnResume();
   }
   bool is_running() const { return running_.load(std::memory_order_acquire); }
 
   // A safepoint, for long work in C++. False once the thread is terminated.
-  [[nodiscard]] bool Poll() {
-    return requests_.load(std::memory_order_acquire) == 0 || ServeRequests();
-  }
+  [[nodiscard]] bool Poll() { return !has_requests() || ServeRequests(); }
+  [[nodiscard]] bool Poll(const PollSite& site) { return !has_requests() || ServeRequests(site); }
+  bool has_requests() const { return IsAnyRequested(kPolledRequests); }
+  // The poll before a catch clause of `holder` is tried. False if the clause must be skipped.
+  [[nodiscard]] bool PollAtHandler(const Class& holder, bool catches_all);
+  // For the heap, in a long allocation. It reaches no safepoint and throws nothing, but on true
+  // the thread is terminated.
+  [[nodiscard]] bool ShouldGiveUpAllocating();
   // For an engine that found `needed` at or beyond the limit word: polls, and grows
-  // the stack or throws StackOverflowError.
-  [[nodiscard]] bool HandleLimit(const Slot* needed);
+  // the stack or throws StackOverflowError. `callee` is null at a loop. A thread that is looking
+  // for a place to stop or yield keeps the word tripped, so the engine must then go on regardless.
+  [[nodiscard]] bool HandleLimit(const Slot* needed, const Method* callee);
   bool IsBeyondLimit(const Slot* slot) const {
     return reinterpret_cast<uintptr_t>(slot) >= limit_.load(std::memory_order_relaxed);
   }
@@ -115,7 +131,8 @@ class JavaThread : public gc::Mutator {
 
   // The one way to wait. Returns after a Wake, at the deadline, or for no reason,
   // so callers loop on their condition. False once the thread is terminated.
-  [[nodiscard]] bool Block(Deadline deadline = kNoDeadline);
+  [[nodiscard]] bool Block(Deadline deadline = kNoDeadline,
+                           const PollSite& site = {PollSite::kWait});
   // As Block, but also ends when a descriptor is ready. Gives how many are, or a negated
   // errno, which is EINTR once the thread is terminated.
   [[nodiscard]] int BlockOn(std::span<pollfd> events, Deadline deadline);
@@ -124,12 +141,23 @@ class JavaThread : public gc::Mutator {
   void Wake();
   void Request(RequestBit bit);
   void Withdraw(RequestBit bit) { requests_.fetch_and(~bit); }
-  bool IsRequested(RequestBit bit) const {
-    return (requests_.load(std::memory_order_acquire) & bit) != 0;
-  }
-  // Unwinds the thread to its outermost entry, from its next poll or wait on.
+  bool IsRequested(RequestBit bit) const { return IsAnyRequested(bit); }
+  // Unwinds the thread to its outermost entry, from one of its next polls or waits on.
   void Terminate(Termination reason);
-  Termination termination() const { return termination_.load(std::memory_order_acquire); }
+  Termination requested_termination() const { return termination_.load(std::memory_order_acquire); }
+
+  // The reason, once it is taking effect. That is not so while the thread is looking for a place
+  // to stop, or while the library is cleaning up after it.
+  Termination termination() const {
+    const Termination reason = requested_termination();
+    return reason >= Termination::kExit || is_unwinding_ ? reason : Termination::kNone;
+  }
+  // Null unless a poll has noticed a timeout or a cancellation.
+  Stop* stop() const { return stop_.get(); }
+  // If a stop has begun, throws its error in place of whatever the library has made of it.
+  void ResumeUnwinding();
+  // Runs library code on behalf of a thread that has an exception pending, and keeps that pending.
+  void CleanUp(absl::FunctionRef<void()> job);
   // Makes the thread usable again, after it has unwound, unless the reason is
   // weightier than `at_most`. An exit or a shutdown is final.
   void ClearTermination(Termination at_most = Termination::kCancelled);
@@ -137,6 +165,8 @@ class JavaThread : public gc::Mutator {
   // The engine's newest frame and instruction, while the thread is outside its handlers.
   Slot* frame = nullptr;
   const void* pc = nullptr;
+  // A call instruction that has just polled, and is being run again.
+  const void* polled_call = nullptr;
   Object* exception = nullptr;
   LocalRoot* locals = nullptr;
   // The arguments of the innermost AccessController.executePrivileged.
@@ -157,14 +187,20 @@ class JavaThread : public gc::Mutator {
   std::atomic<bool> is_library_daemon{false};
   // Inside a call that the host has made, or a task that it is resuming.
   std::atomic<bool> in_host_call{false};
-  // How many of java.util.concurrent's exclusive locks it holds.
+  // Its calls from the host start and stop `cpu_clock`, since the guest has asked for such times.
+  bool meters_host_calls = false;
+  // What it holds of java.util.concurrent's: exclusive locks, read locks and stamps, and the
+  // semaphores' permits that it has taken during this call from the host. See holdings.h.
   int32_t owned_locks = 0;
+  int32_t ownerless_locks = 0;
+  int32_t permits = 0;
+  bool gives_permits_back = false;
+  StopBoundary* boundary = nullptr;  // The innermost.
   Task* task = nullptr;
   std::shared_ptr<HostContext> host_context;
   // How often it has queued for a monitor, and how often it has waited, slept or parked.
   uint32_t blocked_count = 0;
   uint32_t waited_count = 0;
-  // Unset for a task, which has no OS thread of its own.
   CpuClock cpu_clock;
   // What MakeRoomForHeap knows of the slow allocation that is under way.
   struct {
@@ -177,8 +213,19 @@ class JavaThread : public gc::Mutator {
   enum WakeState : uint32_t { kIdle, kWoken, kAsleep, kSuspended, kPolling };
   friend class Task;
   friend class ThreadList;
+  friend void DriveThread(JavaThread& thread, bool has_ended);
 
+  static constexpr uint32_t kPolledRequests = kStopRequest | kTerminateRequest | kYieldRequest;
+
+  bool IsAnyRequested(uint32_t bits) const {
+    return (requests_.load(std::memory_order_acquire) & bits) != 0;
+  }
+  bool ServeRequests(const PollSite& site);
   bool ServeRequests();
+  bool MustUnwindAt(const PollSite& site);
+  // False if the deadline passed with no Wake.
+  bool SleepUntil(Deadline deadline);
+  void GiveUpOsThread();
   void AcknowledgeStop();
   void StopHere();
 
@@ -187,11 +234,13 @@ class JavaThread : public gc::Mutator {
   std::atomic<uint32_t> requests_{0};
   std::atomic<bool> running_{false};
   std::atomic<Termination> termination_{Termination::kNone};
+  bool is_unwinding_ = false;
   bool wants_room_ = false;
   std::atomic<uint32_t> wake_state_{0};
   Vm& vm_;
   const uint32_t id_;
   VmStack stack_;
+  std::unique_ptr<Stop> stop_;
 };
 
 // A scope for system calls and host code. It touches no object, and raw

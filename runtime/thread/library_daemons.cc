@@ -4,13 +4,12 @@
 #include <utility>
 
 #include "gc/heap.h"
-#include "gc/workgang/os_thread.h"
 #include "runtime/calls.h"
-#include "runtime/link/class_loading.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/monitors.h"
+#include "runtime/thread/newest_frames.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm.h"
 
@@ -20,48 +19,9 @@ namespace {
 constexpr std::string_view kHandler = "java/lang/ref/Reference$ReferenceHandler";
 constexpr std::string_view kFinalizer = "java/lang/ref/Finalizer$FinalizerThread";
 
-// The ReferenceQueue that the handler fills for another daemon.
-Object* QueueOf(JavaThread& thread, Object* daemon) {
-  if (thread.ClassOf(daemon).name() == kFinalizer) {
-    const Class& type =
-        *FindLoadedClass(thread, *thread.universe().boot_loader, "java/lang/ref/Finalizer");
-    return GetField<Object*>(thread, MirrorOf(thread, type), type.FindField("queue")->offset);
-  }
-  return GetField<Object*>(thread, GetField<Object*>(thread, daemon, "target"), "queue");
-}
-
-bool HasWork(JavaThread& thread, Object* daemon) {
-  if (thread.ClassOf(daemon).name() == kHandler) return thread.heap->HasPendingReferences();
-  return GetField<Object*>(thread, QueueOf(thread, daemon), "head") != nullptr;
-}
-
-// A daemon that waits on an empty queue stays so, since only the caller fills that.
-bool IsIdle(JavaThread& handler, JavaThread& other) {
-  Object* daemon = GetRoot(handler, other.object_root);
-  return daemon != nullptr && other.termination() == Termination::kNone &&
-         !HasWork(handler, daemon) &&
-         GetRoot(handler, other.monitor_root) ==
-             GetField<Object*>(handler, QueueOf(handler, daemon), "lock");
-}
-
-// The handler leaves last, since it is what tells the others to.
-void DismissIdleDaemons(JavaThread& handler) {
-  bool all_leave = true;
-  handler.vm().threads().ForEach([&](JavaThread& other) {
-    if (&other == &handler || !other.is_library_daemon) return;
-    if (IsIdle(handler, other)) {
-      other.Terminate(Termination::kCancelled);
-    } else {
-      all_leave = false;
-    }
-  });
-  if (all_leave) handler.Terminate(Termination::kCancelled);
-}
-
-void AddDormant(JavaThread& thread, gc::RootId daemon) {
-  std::lock_guard lock(thread.vm().metadata_mutex());
-  *std::ranges::find(thread.universe().dormant_daemons, gc::RootId{0}) = daemon;
-  thread.vm().starter().daemons_awake = false;
+// The library has started it, so Thread.start must refuse to start it again.
+void ShowAsWaiting(JavaThread& thread, Object* daemon) {
+  SetField<ThreadStatus>(thread, daemon, thread.fields().thread_status, ThreadStatus::kWaiting);
 }
 
 // False if one could not be started, and so is still dormant.
@@ -74,7 +34,9 @@ bool LaunchDormantDaemons(JavaThread& thread) {
     Local daemon(thread, GetRoot(thread, root));
     LaunchThread(thread, daemon, /*is_library_daemon=*/true);
     if (thread.TakeException() != nullptr) {
-      AddDormant(thread, root);
+      ShowAsWaiting(thread, *daemon);
+      lock.lock();
+      *std::ranges::find(thread.universe().dormant_daemons, gc::RootId{0}) = root;
       return false;
     }
     thread.heap->roots().Remove(root);
@@ -98,11 +60,19 @@ bool LeaveDormant(JavaThread& thread, Object* daemon) {
   auto* free = std::ranges::find(daemons, gc::RootId{0});
   if (thread.vm().starter().daemons_awake || free == daemons.end()) return false;
   *free = AddRoot(thread, gc::RootKind::kStrong, daemon);
+  if (*free != 0) ShowAsWaiting(thread, daemon);
   return *free != 0;
 }
 
 void WakeLibraryDaemons(Vm& vm) {
   ThreadStarter& starter = vm.starter();
+  ++starter.daemon_wakes;
+  if (starter.has_stranded_daemon.exchange(false)) {
+    vm.threads().ForEach([](JavaThread& thread) {
+      if (thread.is_library_daemon) thread.Wake();
+    });
+  }
+  if (starter.has_failed_daemon.exchange(false)) vm.references_pending().WakeAll();
   if (starter.daemons_awake.exchange(true)) return;
   // The caller may be in a pause, where no Java thread can be added.
   bool spawned = starter.Spawn([&vm] {
@@ -117,42 +87,52 @@ void WakeLibraryDaemons(Vm& vm) {
   if (!spawned) starter.daemons_awake = false;
 }
 
-bool RunLibraryDaemon(JavaThread& thread, Handle daemon) {
+void RunLibraryDaemon(JavaThread& thread, Handle daemon) {
+  ThreadStarter& starter = thread.vm().starter();
   const std::string_view type = thread.ClassOf(*daemon).name();
-  CallVirtual(thread, daemon, "run", "()V");
-  if (type == kHandler) thread.vm().starter().handler_runs = false;
-  // One that ran out of memory is tried again too, with the next references.
-  const bool dismissed = thread.termination() == Termination::kCancelled;
-  if (thread.termination() > Termination::kCancelled) return false;
-  thread.TakeException();
-  ReleaseMonitors(thread);
-  if (type == kFinalizer) SetField<bool>(thread, *daemon, "running", false);
-  UnbindThreadObject(thread, *daemon, ThreadStatus::kNew);
-  // It gives up a root of its own, since there may be no memory for a new one.
-  gc::RootId root = 0;
-  thread.vm().threads().WhileStable([&] { root = std::exchange(thread.monitor_root, 0); });
-  SetRoot(thread, root, *daemon);
-  AddDormant(thread, root);
-  if (dismissed && HasWork(thread, *daemon)) WakeLibraryDaemons(thread.vm());
-  return true;
+  // The cleaner's thread runs its target once only, so the target is what is called again.
+  Local body(thread, type == kHandler || type == kFinalizer
+                         ? *daemon
+                         : GetField<Object*>(thread, *daemon, "target"));
+  // Its loop ends only if the VM had no memory for it, which must not end cleaning for good. So it
+  // is entered again with the next references.
+  while (thread.termination() == Termination::kNone) {
+    CallVirtual(thread, body, "run", "()V");
+    thread.TakeException();
+    ReleaseMonitors(thread);
+    if (type == kHandler) starter.handler_runs = false;
+    if (type == kFinalizer) SetField<bool>(thread, *daemon, "running", false);
+    const uint64_t wakes = starter.daemon_wakes;
+    auto is_woken = [&] {
+      starter.has_failed_daemon = true;
+      return starter.daemon_wakes != wakes;
+    };
+    if (!thread.vm().references_pending().WaitUntil(thread, is_woken)) return;
+  }
+}
+
+// The cleaner's wait has a time limit, after which it only waits again.
+bool IsWaitingForWork(const JavaThread& daemon, Deadline deadline) {
+  const NewestFrames frames(daemon);
+  return !frames.Any([](const Method& method) { return !IsLibraryCode(method); }) &&
+         (deadline == kNoDeadline || frames.Any([](const Method& method) {
+           return method.holder->name() == "java/lang/ref/ReferenceQueue";
+         }));
 }
 
 bool IsHandlerAboutToWork(JavaThread& thread) {
   if (!thread.heap->HasPendingReferences()) return false;
   WakeLibraryDaemons(thread.vm());
-  return thread.vm().starter().handler_runs;
+  const ThreadStarter& starter = thread.vm().starter();
+  return starter.handler_runs && !starter.has_stranded_daemon;
 }
 
 void AwaitPendingReferences(JavaThread& handler) {
   Vm& vm = handler.vm();
   vm.starter().handler_runs = true;
-  WakeLibraryDaemons(vm);  // One may have gone dormant just before its queue was filled.
-  auto pending = [&] { return vm.heap().HasPendingReferences(); };
-  const std::chrono::nanoseconds idle_time(gc::kIdleThreadNanos);
-  while (vm.references_pending().WaitUntil(handler, pending, DeadlineAfter(idle_time)) &&
-         !pending()) {
-    DismissIdleDaemons(handler);
-  }
+  WakeLibraryDaemons(vm);  // The last references may have gone to one that could not run.
+  static_cast<void>(
+      vm.references_pending().WaitUntil(handler, [&] { return vm.heap().HasPendingReferences(); }));
 }
 
 }  // namespace gangway

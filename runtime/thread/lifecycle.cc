@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gc/workgang/os_thread.h"
 #include "runtime/calls.h"
 #include "runtime/natives/io/file_table.h"
 #include "runtime/natives/io/system_calls.h"
@@ -48,24 +49,46 @@ void OnUserThreadEnded(ThreadStarter& starter) {
   if (--starter.user_threads == 0) starter.user_thread_ended.WakeAll();
 }
 
-void RunStartedThread(JavaThread& thread) {
-  thread.Enter([&] {
-    thread.cpu_clock = CpuClock::OfCaller();
+void UnbindThreadObject(JavaThread& thread, Object* object, ThreadStatus status) {
+  SetStatus(thread, object, status);
+  SetField<int64_t>(thread, object, thread.fields().thread_native, 0);
+  --thread.vm().starter().live_threads;
+}
+
+// All that happens on a launched thread's own stack. A daemon's may outlast the first OS thread.
+void RunLaunchedThread(JavaThread& thread) {
+  thread.EndBlocking();
+  thread.cpu_clock.Start();
+  {
     Local object(thread, ThreadObject(thread));
     PostThreadEvent(thread, VmEvent::kThreadStarted);
-    if (!thread.is_library_daemon) {
+    if (thread.is_library_daemon) {
+      RunLibraryDaemon(thread, object);
+    } else {
       CallVirtual(thread, object, "run", "()V");
-    } else if (RunLibraryDaemon(thread, object)) {
-      PostThreadEvent(thread, VmEvent::kThreadEnded);
-      return;
     }
-    FinishThread(thread);
-  });
-  if (!thread.daemon) OnUserThreadEnded(thread.vm().starter());
-  thread.vm().threads().Remove(thread);
+  }
+  FinishThread(thread);
+  thread.BeginBlocking();
+}
+
+// Each OS thread has a copy of the host's thread-local data, which may be large.
+size_t OsThreadBytes(bool is_library_daemon) {
+  return is_library_daemon ? 0 : gc::ThreadLocalBytes();
 }
 
 }  // namespace
+
+void DriveThread(JavaThread& thread, bool has_ended) {
+  for (; !has_ended; has_ended = thread.stack().Resume()) {
+    uint32_t state = JavaThread::kIdle;
+    if (thread.wake_state_.compare_exchange_strong(state, JavaThread::kSuspended)) return;
+  }
+  Vm& vm = thread.vm();
+  vm.memory().Release(OsThreadBytes(thread.is_library_daemon));
+  if (!thread.daemon) OnUserThreadEnded(vm.starter());
+  vm.threads().Remove(thread);
+}
 
 StatusScope::StatusScope(JavaThread& thread, ThreadStatus status) : thread_(thread) {
   ++(status == ThreadStatus::kBlocked ? thread.blocked_count : thread.waited_count);
@@ -82,19 +105,12 @@ void BindThreadObject(JavaThread& thread, JavaThread& target, Object* object) {
   int32_t live = ++starter.live_threads;
   for (int32_t peak = starter.peak_threads; peak < live;)
     starter.peak_threads.compare_exchange_weak(peak, live);
-  if (&target == &thread && thread.task == nullptr) thread.cpu_clock = CpuClock::OfCaller();
   SetRoot(thread, target.object_root, object);
   SetStatus(thread, object, ThreadStatus::kRunnable);
   SetField<int64_t>(thread, object, thread.fields().thread_native,
                     reinterpret_cast<int64_t>(&target));
   // Against a thread that interrupts this one and finds it not yet alive.
   std::atomic_thread_fence(std::memory_order_seq_cst);
-}
-
-void UnbindThreadObject(JavaThread& thread, Object* object, ThreadStatus status) {
-  SetStatus(thread, object, status);
-  SetField<int64_t>(thread, object, thread.fields().thread_native, 0);
-  --thread.vm().starter().live_threads;
 }
 
 bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon) {
@@ -108,11 +124,18 @@ bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon) 
   SetField<int32_t>(thread, *object, "priority", kNormalPriority);
   SetField<bool>(thread, *object, "daemon", daemon);
   thread.daemon = daemon;
-  BindThreadObject(thread, thread, *object);
+  SetRoot(thread, thread.object_root, *object);
+  SetStatus(thread, *object, ThreadStatus::kRunnable);
   Local group(thread, GetRoot(thread, thread.universe().main_thread_group));
   Call(thread, constructor, object, group, name_string);
+  // Only now is it alive, so no other thread lists one that has no name or id yet.
+  if (thread.has_exception()) {
+    SetRoot(thread, thread.object_root, nullptr);
+    return false;
+  }
+  BindThreadObject(thread, thread, *object);
   // The library does the rest for the main thread, as it boots.
-  if (!thread.has_exception() && &thread != &thread.vm().main_thread()) {
+  if (&thread != &thread.vm().main_thread()) {
     Slot loader = CallStatic(thread, "java/lang/ClassLoader", "getSystemClassLoader",
                              "()Ljava/lang/ClassLoader;");
     SetField<Object*>(thread, *object, "contextClassLoader", loader.reference);
@@ -143,6 +166,7 @@ void FinishThread(JavaThread& thread) {
   bool locked = EnterMonitor(thread, object);
   if (thread.counts_as_guest) --thread.vm().starter().guest_threads;  // Before a join returns.
   thread.vm().starter().allocated_by_ended_threads += thread.allocated_bytes();
+  thread.vm().starter().cpu_nanos_of_ended_threads += thread.cpu_clock.TotalNanos();
   UnbindThreadObject(thread, *object, ThreadStatus::kTerminated);
   if (locked) NotifyMonitor(thread, *object, true);
   ReleaseMonitors(thread);
@@ -153,6 +177,7 @@ void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon) {
   Vm& vm = thread.vm();
   int64_t stack_bytes =
       std::clamp<int64_t>(GetField<int64_t>(thread, *object, "stackSize"), 0, kLargestStack);
+  vm.memory().Charge(OsThreadBytes(is_library_daemon));  // Adding the thread checks the limit.
   JavaThread* started = nullptr;
   {
     BlockingRegion region(thread);
@@ -161,16 +186,20 @@ void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon) {
   if (started != nullptr) {
     started->counts_as_guest = !is_library_daemon;
     started->is_library_daemon = is_library_daemon;
-    started->daemon = GetField<bool>(thread, *object, "daemon");
+    started->daemon = is_library_daemon || GetField<bool>(thread, *object, "daemon");
     BindThreadObject(thread, *started, *object);
     if (!started->daemon) ++vm.starter().user_threads;
-    if (vm.starter().Spawn([started] { RunStartedThread(*started); })) return;
+    auto run = [started] {
+      DriveThread(*started, started->stack().Run([started] { RunLaunchedThread(*started); }));
+    };
+    if (vm.starter().Spawn(run)) return;
     if (!started->daemon) OnUserThreadEnded(vm.starter());
     UnbindThreadObject(thread, *object, ThreadStatus::kNew);
     started->counts_as_guest = false;  // It never ran, so its stack is no spare.
     BlockingRegion region(thread);
     vm.threads().Remove(*started);
   }
+  vm.memory().Release(OsThreadBytes(is_library_daemon));
   ThrowOutOfMemory(
       thread,
       "unable to create native thread: possibly out of memory or process/resource limits reached");

@@ -66,12 +66,18 @@ class ThreadStarter {
   // See runtime/thread/library_daemons.h.
   std::atomic<bool> daemons_awake{false};
   std::atomic<bool> handler_runs{false};
+  std::atomic<uint64_t> daemon_wakes{0};
+  // One was woken, and the system had no OS thread for it.
+  std::atomic<bool> has_stranded_daemon{false};
+  // One waits to enter its loop again.
+  std::atomic<bool> has_failed_daemon{false};
 
   // Of all threads that have a java.lang.Thread, attached ones too.
   std::atomic<int32_t> live_threads{0};
   std::atomic<int32_t> peak_threads{0};
   std::atomic<int64_t> total_threads{0};
   std::atomic<uint64_t> allocated_by_ended_threads{0};
+  std::atomic<int64_t> cpu_nanos_of_ended_threads{0};
 
  private:
   // Empty when the calling thread is to end.
@@ -95,7 +101,6 @@ Object* ThreadObject(JavaThread& thread);
 [[nodiscard]] bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon);
 // Makes `object` the java.lang.Thread of `target`, and so alive.
 void BindThreadObject(JavaThread& thread, JavaThread& target, Object* object);
-void UnbindThreadObject(JavaThread& thread, Object* object, ThreadStatus status);
 // Ends the current thread as Java sees it: reports a pending exception as
 // uncaught, leaves the thread group and wakes those who join it.
 void FinishThread(JavaThread& thread);
@@ -103,6 +108,9 @@ void FinishThread(JavaThread& thread);
 // Thread.start, which may leave one of the library's daemons dormant.
 void StartThread(JavaThread& thread, Handle object);
 void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon);
+// For the OS thread under a launched thread, once that thread's stack has ended or been suspended.
+// Frees the thread, or leaves it to the next Wake.
+void DriveThread(JavaThread& thread, bool has_ended);
 [[nodiscard]] bool AwaitUserThreads(JavaThread& thread);
 
 // Reads, and optionally clears, the current thread's interrupt flag.

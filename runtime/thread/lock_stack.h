@@ -16,7 +16,7 @@ class OffHeapAllocator;
 class JavaThread;
 
 struct HeldLock {
-  Object* object;
+  Object* object;  // Null once the thread has given up a wait in this monitor.
   bool outermost;
 };
 

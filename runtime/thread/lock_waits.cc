@@ -1,27 +1,50 @@
 #include "runtime/thread/lock_waits.h"
 
+#include <algorithm>
+#include <array>
+
 #include "runtime/calls.h"
-#include "runtime/link/class_loading.h"
-#include "runtime/natives/native.h"
 #include "runtime/object/fields.h"
 #include "runtime/thread/lifecycle.h"
-#include "runtime/thread/task.h"
+#include "runtime/thread/newest_frames.h"
 
 namespace gangway {
 namespace {
 
-constexpr std::string_view kOwnable = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
-constexpr std::string_view kQueued = "java/util/concurrent/locks/AbstractQueuedSynchronizer";
+constexpr std::string_view kLocks = "java/util/concurrent/locks/";
 constexpr int32_t kInCondition = 2;  // A bit of a node's status.
 
-bool IsA(JavaThread& thread, Object* object, std::string_view name) {
-  const Class* type = FindLoadedClass(thread, *thread.universe().boot_loader, name);
-  return object != nullptr && type != nullptr && thread.ClassOf(object).IsSubtypeOf(*type);
+bool IsCondition(const Class& type) {
+  return type.loader->is_library() && type.name().starts_with(kLocks) &&
+         type.name().ends_with("$ConditionObject");
 }
 
-Object* Blocker(JavaThread& thread) {
-  Object* self = ThreadObject(thread);
-  return self == nullptr ? nullptr : GetField<Object*>(thread, self, "parkBlocker");
+// The library's class that keeps this object's queue of waiting threads, or null.
+Class* QueueClassOf(JavaThread& thread, Object* lock) {
+  if (lock == nullptr) return nullptr;
+  for (Class* type = &thread.ClassOf(lock); type != nullptr; type = type->super) {
+    if (!type->loader->is_library() || !type->name().starts_with(kLocks)) continue;
+    const std::string_view name = type->name().substr(kLocks.size());
+    if (name == "AbstractQueuedSynchronizer" || name == "AbstractQueuedLongSynchronizer" ||
+        name == "StampedLock") {
+      return type;
+    }
+  }
+  return nullptr;
+}
+
+// What `of` is parked on.
+Object* Blocker(JavaThread& thread, const JavaThread& of) {
+  Object* object = GetRoot(thread, of.object_root);
+  return object == nullptr ? nullptr : GetField<Object*>(thread, object, "parkBlocker");
+}
+
+// A signal moves a waiting thread from a condition's queue to that of its lock.
+Object* AwaitedLock(JavaThread& thread, const JavaThread& of) {
+  Object* blocker = Blocker(thread, of);
+  return blocker != nullptr && IsCondition(thread.ClassOf(blocker))
+             ? GetField<Object*>(thread, blocker, "this$0")
+             : blocker;
 }
 
 Object* FindOwnNode(JavaThread& thread, Object* queue, std::string_view start,
@@ -33,52 +56,76 @@ Object* FindOwnNode(JavaThread& thread, Object* queue, std::string_view start,
   return node;
 }
 
-// Counts the locks that a thread holds, so that a termination can tell.
-void SetOwner(JavaThread& thread, Object* lock, Object* owner) {
-  uint32_t field = thread.fields().lock_owner;
-  Object* self = ThreadObject(thread);
-  thread.owned_locks += int{owner == self} - int{GetField<Object*>(thread, lock, field) == self};
-  SetField<Object*>(thread, lock, field, owner);
+Object* NodeInLockQueue(JavaThread& thread) {
+  Object* lock = AwaitedLock(thread, thread);
+  return QueueClassOf(thread, lock) == nullptr ? nullptr
+                                               : FindOwnNode(thread, lock, "tail", "prev");
+}
+
+void CancelNode(JavaThread& thread) {
+  Object* node = NodeInLockQueue(thread);
+  if (node == nullptr) return;
+  Object* lock = AwaitedLock(thread, thread);
+  Method& cancel =
+      *std::ranges::find(QueueClassOf(thread, lock)->methods, "cancelAcquire", &Method::name);
+  // Its other arguments ask for an interrupt to be reported, and are false.
+  const std::array<Slot, 4> arguments = {Slot::Of(lock), Slot::Of(node)};
+  Invoke(thread, cancel, std::span(arguments).first(cancel.argument_slots));
 }
 
 }  // namespace
 
-bool RefuseWaitForTasksLock(JavaThread& thread) {
-  Object* lock = thread.in_host_call.load(std::memory_order_relaxed) ? Blocker(thread) : nullptr;
-  if (!IsA(thread, lock, kQueued)) return false;
-  Object* owner = GetField<Object*>(thread, lock, thread.fields().lock_owner);
-  auto holds = [&](JavaThread& other) { return GetRoot(thread, other.object_root) == owner; };
-  if (owner == nullptr || !WouldWaitForTask(thread, holds)) return false;
-  LeaveLockQueue(thread);
-  if (!thread.has_exception()) ThrowWouldWaitForTask(thread, "a lock");
-  return true;
+bool IsLockCode(const Method& method) {
+  if (!IsLibraryCode(method)) return false;
+  const std::string_view type = method.holder->name();
+  return type.starts_with(kLocks) || type.starts_with("java/util/concurrent/Semaphore") ||
+         type.starts_with("java/util/concurrent/CountDownLatch") ||
+         (type == "java/util/concurrent/ForkJoinPool" && method.name().ends_with("Block")) ||
+         (type.ends_with("/misc/Unsafe") && method.name() == "park");
 }
 
-bool HasAbandonedWait(JavaThread& thread) { return Blocker(thread) != nullptr; }
+ParkFrames InspectPark(const JavaThread& thread) {
+  ParkFrames frames;
+  NewestFrames(thread).Any([&](const Method& method) {
+    if (!IsLockCode(method)) return true;
+    ++frames.count;
+    frames.is_in_condition = frames.is_in_condition || IsCondition(*method.holder);
+    return false;
+  });
+  return frames;
+}
+
+bool WaitsForLock(JavaThread& thread) {
+  return QueueClassOf(thread, AwaitedLock(thread, thread)) != nullptr;
+}
+
+bool IsAheadForLock(JavaThread& thread, JavaThread& other) {
+  Object* lock = AwaitedLock(thread, thread);
+  const Class* type = QueueClassOf(thread, lock);
+  if (type == nullptr) return false;
+  const bool notes_owner = type->super != thread.universe().object_class;
+  Object* owner =
+      notes_owner ? GetField<Object*>(thread, lock, thread.fields().lock_owner) : nullptr;
+  const bool is_ahead = owner != nullptr ? owner == GetRoot(thread, other.object_root)
+                                         : other.park_permit && AwaitedLock(thread, other) == lock;
+  return is_ahead && IsInLockQueue(thread);
+}
+
+bool TryLeaveCondition(JavaThread& thread) {
+  Object* condition = Blocker(thread, thread);
+  if (condition == nullptr || !IsCondition(thread.ClassOf(condition))) return false;
+  Object* node = FindOwnNode(thread, condition, "firstWaiter", "nextWaiter");
+  if (node == nullptr) return false;
+  const uint32_t status = LibraryField(thread.ClassOf(node), "status").offset;
+  return (std::atomic_ref(*node->At<int32_t>(status)).fetch_and(~kInCondition) & kInCondition) != 0;
+}
+
+bool IsInLockQueue(JavaThread& thread) { return NodeInLockQueue(thread) != nullptr; }
 
 void LeaveLockQueue(JavaThread& thread) {
-  Local lock(thread, Blocker(thread));
-  if (!lock) return;
+  if (Blocker(thread, thread) == nullptr) return;
+  thread.CleanUp([&] { CancelNode(thread); });
   SetField<Object*>(thread, ThreadObject(thread), "parkBlocker", nullptr);
-  if (IsA(thread, *lock, Cat(kQueued, "$ConditionObject"))) {
-    if (Object* node = FindOwnNode(thread, *lock, "firstWaiter", "nextWaiter")) {
-      uint32_t status = LibraryField(thread.ClassOf(node), "status").offset;
-      std::atomic_ref(*node->At<int32_t>(status)).fetch_and(~kInCondition);
-    }
-    lock.set(GetField<Object*>(thread, *lock, "this$0"));  // A signal moves the node there.
-  }
-  if (!IsA(thread, *lock, kQueued)) return;
-  Local node(thread, FindOwnNode(thread, *lock, "tail", "prev"));
-  if (!node) return;
-  Call(thread, LibraryMethod(thread, kQueued, "cancelAcquire", Cat("(L", kQueued, "$Node;ZZ)I")),
-       lock, node, /*interrupted=*/false, /*interruptible=*/false);
-}
-
-NativeTable LockOwnerNatives() {
-  static constexpr NativeEntry kEntries[] = {
-      Leaf<SetOwner>(kOwnable, "setExclusiveOwnerThread", "(Ljava/lang/Thread;)V"),
-  };
-  return kEntries;
 }
 
 }  // namespace gangway

@@ -5,7 +5,7 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/thread/lifecycle.h"
-#include "runtime/thread/task.h"
+#include "runtime/thread/task_holders.h"
 #include "runtime/vm.h"
 
 namespace gangway {
@@ -66,8 +66,8 @@ MonitorWaiter* FindWaiter(JavaThread& thread, MonitorWaiter* from, Object* objec
 }
 
 // The woken thread inflates the lock again, on behalf of those still queued.
-void WakeOneEntering(JavaThread& thread, Bucket& bucket, Object* object) {
-  MonitorWaiter* waiter = FindWaiter(thread, bucket.first, object, MonitorWaiter::kEntering);
+void WakeOne(JavaThread& thread, Bucket& bucket, Object* object, MonitorWaiter::State state) {
+  MonitorWaiter* waiter = FindWaiter(thread, bucket.first, object, state);
   if (waiter == nullptr) return;
   Dequeue(bucket, *waiter);
   waiter->state = MonitorWaiter::kReleased;
@@ -79,7 +79,7 @@ void Release(JavaThread& thread, Object* object) {
   Bucket& bucket = BucketOf(thread, object);
   std::lock_guard lock(bucket.mutex);
   SetTag(object, kUnlocked);
-  WakeOneEntering(thread, bucket, object);
+  WakeOne(thread, bucket, object, MonitorWaiter::kEntering);
 }
 
 // Takes a waiter out of its bucket, if it is still there. The lock also keeps
@@ -90,7 +90,7 @@ void Leave(JavaThread& thread, Bucket& bucket, MonitorWaiter& waiter, Object* ob
   if (waiter.state != MonitorWaiter::kReleased) {
     Dequeue(bucket, waiter);
   } else if (gives_up) {
-    WakeOneEntering(thread, bucket, object);
+    WakeOne(thread, bucket, object, MonitorWaiter::kEntering);
   }
 }
 
@@ -110,16 +110,19 @@ bool Acquire(JavaThread& thread, Handle object, uint64_t tag) {
       Enqueue(bucket, waiter);
     }
     StatusScope status(thread, ThreadStatus::kBlocked);
-    bool refused = WouldWaitForTask(thread, [&](JavaThread& task) {
+    ContendedWait wait(thread, "a monitor", /*is_queued=*/true);
+    auto holds = [&](JavaThread& task) {
       if (task.locks.empty()) return false;
       task.OnResume();  // Brings its references up to date.
       return GetRoot(thread, task.monitor_root) != *object && HoldsMonitor(task, *object);
-    });
-    bool alive = !refused;
-    while (alive && waiter.state != MonitorWaiter::kReleased) alive = thread.Block();
+    };
+    bool alive = true;
+    // Once the tag has changed, only the woken thread answers for the queue. That may be a task
+    // that nobody resumes, so any other that notices tries for the monitor itself.
+    while (alive && waiter.state != MonitorWaiter::kReleased && TagOf(*object) == kInflated)
+      alive = wait.Block(holds, kNoDeadline, {PollSite::kWait});
     Leave(thread, bucket, waiter, *object, !alive);
     SetRoot(thread, thread.monitor_root, nullptr);
-    if (refused) return ThrowWouldWaitForTask(thread, "a monitor");
     if (!alive) return false;
   }
 }
@@ -130,16 +133,24 @@ bool CheckOwner(JavaThread& thread, Object* object) {
 }
 
 // Returns once the waiter is released, or is still unnotified when the wait ends.
-bool AwaitNotification(JavaThread& thread, MonitorWaiter& waiter, Deadline deadline) {
-  StatusScope status(
-      thread, deadline == kNoDeadline ? ThreadStatus::kWaiting : ThreadStatus::kTimedWaiting);
+bool AwaitNotification(JavaThread& thread, Handle object, MonitorWaiter& waiter,
+                       Deadline deadline) {
   while (waiter.state != MonitorWaiter::kReleased) {
     bool notified = waiter.state != MonitorWaiter::kWaiting;
     if (!notified && (IsInterrupted(thread, false) || std::chrono::steady_clock::now() >= deadline))
       break;
-    if (!thread.Block(notified ? kNoDeadline : deadline)) return false;
+    // A notified thread should act on it, so a stop treats it as holding the monitor already.
+    const PollSite site = {.kind = PollSite::kWait, .released = notified ? nullptr : &object};
+    if (!thread.Block(notified ? kNoDeadline : deadline, site)) return false;
   }
   return true;
+}
+
+// For a thread that was notified and cannot act on it. Java lets a wait end for no reason.
+void PassNotificationOn(JavaThread& thread, Object* object) {
+  Bucket& bucket = BucketOf(thread, object);
+  std::lock_guard lock(bucket.mutex);
+  WakeOne(thread, bucket, object, MonitorWaiter::kWaiting);
 }
 
 }  // namespace
@@ -161,6 +172,10 @@ bool EnterMonitor(JavaThread& thread, Handle object) {
 }
 
 bool ExitMonitor(JavaThread& thread, Object* object) {
+  if (!thread.locks.empty() && thread.locks.back().object == nullptr) {
+    thread.locks.pop_back();  // A handler is leaving a monitor that a wait has given up.
+    return true;
+  }
   if (!CheckOwner(thread, object)) return false;
   auto held = std::ranges::find(thread.locks.rbegin(), thread.locks.rend(), object,
                                 &JavaThread::HeldLock::object);
@@ -181,19 +196,28 @@ void WaitInMonitor(JavaThread& thread, Handle object, Deadline deadline) {
   if (!IsInterrupted(thread, false)) {
     Bucket& bucket = BucketOf(thread, *object);
     MonitorWaiter waiter{thread, MonitorWaiter::kWaiting};
+    bool alive = false;
     {
-      std::lock_guard lock(bucket.mutex);
-      SetRoot(thread, thread.monitor_root, *object);
-      Enqueue(bucket, waiter);
+      // A notifier changes the status too, so this scope covers all the time in the bucket.
+      StatusScope status(
+          thread, deadline == kNoDeadline ? ThreadStatus::kWaiting : ThreadStatus::kTimedWaiting);
+      {
+        std::lock_guard lock(bucket.mutex);
+        SetRoot(thread, thread.monitor_root, *object);
+        Enqueue(bucket, waiter);
+      }
+      Release(thread, *object);
+      alive = AwaitNotification(thread, object, waiter, deadline);
+      Leave(thread, bucket, waiter, *object, !alive);
     }
-    Release(thread, *object);
-    bool alive = AwaitNotification(thread, waiter, deadline);
-    Leave(thread, bucket, waiter, *object, !alive);
     SetRoot(thread, thread.monitor_root, nullptr);
     notified = waiter.state != MonitorWaiter::kWaiting;
     if (!alive || !Acquire(thread, object, notified ? kInflated : kThinLocked)) {
+      if (notified) PassNotificationOn(thread, *object);
       // The entries stay for those who unwind, but no longer own the monitor.
-      for (auto& held : thread.locks) held.outermost = held.outermost && held.object != *object;
+      for (auto& held : thread.locks) {
+        if (held.object == *object) held = {nullptr, false};
+      }
       return;
     }
   }

@@ -4,6 +4,7 @@
 #include "runtime/object/fields.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/lock_waits.h"
+#include "runtime/thread/task_holders.h"
 
 namespace gangway {
 namespace {
@@ -34,10 +35,12 @@ void Sleep(JavaThread& thread, Deadline deadline) {
 void Park(JavaThread& thread, Deadline deadline) {
   StatusScope status(thread,
                      deadline == kNoDeadline ? ThreadStatus::kParked : ThreadStatus::kTimedParked);
+  ContendedWait wait(thread, "a lock",
+                     /*is_queued=*/thread.task != nullptr && WaitsForLock(thread));
+  auto is_ahead = [&](JavaThread& task) { return IsAheadForLock(thread, task); };
   while (!thread.park_permit.exchange(false) && !IsInterrupted(thread, false) &&
          !HasPassed(deadline)) {
-    if (deadline == kNoDeadline && RefuseWaitForTasksLock(thread)) return;
-    if (!thread.Block(deadline)) return;
+    if (!wait.Block(is_ahead, deadline, {PollSite::kPark})) return LeaveLockQueue(thread);
   }
 }
 

@@ -1,12 +1,13 @@
 #include "runtime/thread/task.h"
 
+#include <algorithm>
 #include <chrono>
-#include <thread>
 #include <utility>
 
-#include "runtime/classfile/bytecodes.h"
-#include "runtime/engine.h"
-#include "runtime/object/exceptions.h"
+#include "runtime/check.h"
+#include "runtime/thread/holdings.h"
+#include "runtime/thread/lock_waits.h"
+#include "runtime/thread/newest_frames.h"
 #include "runtime/thread/scoped_access.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm.h"
@@ -14,66 +15,92 @@
 namespace gangway {
 namespace {
 
-// One is about 200 microseconds, so a guest can stretch a slice by a tenth of a second at most.
-constexpr uint32_t kMaxDeferrals = 500;
-constexpr std::chrono::microseconds kDeferredWait{200};
+// Most critical sections end within the overrun, and then nobody has to borrow the task.
+constexpr std::chrono::microseconds kOverrun{200};
+constexpr std::chrono::microseconds kWindow{100};
 
-bool TakesMonitor(const Method& method) {
-  if (method.is_synchronized()) return true;
-  if (!method.has_bytecode()) return false;
-  const std::span<const uint8_t> code = method.bytecode().code();
-  for (uint32_t bci = 0; bci < code.size();) {
-    const classfile::Instruction instruction = classfile::Decode(code, bci);
-    if (instruction.op == classfile::Bytecode::kMonitorenter) return true;
-    bci += instruction.length;
-  }
-  return false;
-}
-
-// Whether library code is running, on behalf of a loader, an initialiser or a monitor of its own.
-// A native that blocks waits for the outside world, and for as long as that takes.
-bool IsInLibrarySection(const JavaThread& thread, bool blocks) {
-  if (thread.linking_depth == 0 && thread.locks.empty()) return false;
-  bool inside = false;
-  thread.vm().engine().WalkFrames(thread, [&](Method& method, int /*bci*/) {
-    if (!method.holder->loader->is_library()) return false;
-    if (std::exchange(blocks, false) && method.is_native()) return false;
-    inside = thread.linking_depth != 0 || TakesMonitor(method);
-    return !inside;
-  });
-  return inside;
+int64_t CountHolds(const JavaThread& thread) {
+  const Holdings holdings(thread);
+  return static_cast<int64_t>(holdings.monitors) + holdings.locks + holdings.linking;
 }
 
 }  // namespace
 
-Task::Task(JavaThread& thread, std::function<void()> job)
-    : thread_(thread), job_([&thread, job = std::move(job)] {
-        thread.EndBlocking();
+Task::Task(JavaThread& thread, std::function<void()> job, Driver driver)
+    : thread_(thread),
+      job_([this, job = std::move(job)] {
+        thread_.EndBlocking();
         job();
-        thread.BeginBlocking();
-      }) {
+        ReturnIfBorrowed();
+        thread_.BeginBlocking();
+      }),
+      driver_(driver) {
   thread.vm().threads().WhileStable([&] { thread.task = this; });
+  thread.vm().threads().task_holders().NoteTaskExists();
 }
 
 bool Task::Claim() {
-  std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
+  while (is_borrowed_) {
+    is_wanted_back_ = true;
+    returned_.wait(lock);
+  }
+  is_wanted_back_ = false;
+  if (std::exchange(is_listed_, false)) thread_.vm().threads().task_holders().Remove(*this);
   return !std::exchange(claimed_, true);
 }
 
 bool Task::Run() {
-  // A slice may have ended just after the last run did.
-  if (thread_.IsRequested(JavaThread::kYieldRequest)) thread_.Withdraw(JavaThread::kYieldRequest);
+  // A borrowed task's slice is over before it begins. Otherwise, one may have ended just after the
+  // last run did.
+  if (is_borrowed_) {
+    thread_.Request(JavaThread::kYieldRequest);
+  } else if (thread_.IsRequested(JavaThread::kYieldRequest)) {
+    thread_.Withdraw(JavaThread::kYieldRequest);
+  }
+  holds_to_reach_ = is_borrowed_ ? std::max<int64_t>(CountHolds(thread_) - 1, 0) : 0;
+  overrun_.reset();
   blocked_ = false;
   return std::exchange(started_, true) ? thread_.stack().Resume() : thread_.stack().Run(job_);
 }
 
 Task::Wait Task::Release() {
   std::lock_guard lock(mutex_);
+  return ReleaseLocked();
+}
+
+Task::Wait Task::ReleaseLocked() {
   claimed_ = false;
   // Only now, so that whoever hears of a wake can claim the task.
   uint32_t state = JavaThread::kIdle;
   if (blocked_) thread_.wake_state_.compare_exchange_strong(state, JavaThread::kSuspended);
+  ListIfWanted();
   return WaitLocked();
+}
+
+void Task::ListIfWanted() {
+  const bool is_woken = thread_.wake_state_.load() != JavaThread::kSuspended;
+  if (CountHolds(thread_) <= 0 && !(is_queued && is_woken)) return;
+  is_listed_ = true;
+  thread_.vm().threads().task_holders().Add(*this);
+}
+
+bool Task::RunBorrowed(JavaThread& borrower, std::unique_lock<std::mutex> lock) {
+  is_listed_ = false;
+  claimed_ = is_borrowed_ = true;
+  const bool was_blocked = blocked_;
+  lock.unlock();
+  // The task is given back before the borrower can be held up by a pause.
+  BlockingRegion region(borrower);
+  const bool has_ended = driver_(*this);
+  GW_CHECK(!has_ended);
+  std::lock_guard relock(mutex_);
+  is_borrowed_ = false;
+  const Wait wait = ReleaseLocked();
+  // The host may be waiting for a wake that came meanwhile, or for a time that has changed.
+  if (was_blocked && on_wake_) on_wake_();
+  returned_.notify_all();
+  return !wait.blocked;
 }
 
 Task::Wait Task::CurrentWait() {
@@ -95,54 +122,55 @@ void Task::SwapWakeFunction(std::function<void()>& function) {
 
 void Task::OnWake() {
   std::lock_guard lock(mutex_);
-  if (on_wake_ && !claimed_) on_wake_();
+  if (claimed_) return;
+  ListIfWanted();
+  if (on_wake_) on_wake_();
 }
 
-bool Task::IsSuspendedAnd(absl::FunctionRef<bool(JavaThread&)> test) {
-  std::lock_guard lock(mutex_);
-  return !claimed_ && test(thread_);
-}
-
-// A plain call that met this task's holdings would be refused in the middle of library code, which
-// expects no exception there: it could lose a jar's resources, or a class, for good.
-bool Task::MustLeaveLibraryFirst(bool blocks) {
-  if (!IsInLibrarySection(thread_, blocks)) {
-    deferrals_ = 0;
-    return false;
+void Task::Suspend() {
+  thread_.cpu_clock.Stop();
+  {
+    BlockingRegion region(thread_);
+    thread_.stack().Suspend();
   }
-  if (deferrals_ == kMaxDeferrals) return false;
-  ++deferrals_;
-  return true;
+  if (thread_.meters_host_calls && thread_.boundary != nullptr) thread_.cpu_clock.Start();
 }
 
 void Task::SuspendUntil(Deadline deadline) {
-  if (MustLeaveLibraryFirst(/*blocks=*/true)) return std::this_thread::sleep_for(kDeferredWait);
   blocked_ = true;
   deadline_ = deadline;
-  thread_.stack().Suspend();
+  Suspend();
 }
 
 void Task::Yield() {
-  if (!may_yield || !can_suspend() || IsInScopedAccess(thread_)) return;
-  if (MustLeaveLibraryFirst(/*blocks=*/false)) return;
-  BlockingRegion region(thread_);
-  thread_.stack().Suspend();
+  if (may_yield && suspends_to_wait()) Suspend();
 }
 
-bool WouldWaitForTask(JavaThread& thread, absl::FunctionRef<bool(JavaThread&)> holds) {
-  if (thread.task != nullptr || !thread.in_host_call.load(std::memory_order_relaxed)) return false;
-  bool found = false;
-  thread.vm().threads().ForEach([&](JavaThread& other) {
-    found = found || (other.task != nullptr && other.task->IsSuspendedAnd(holds));
-  });
-  return found;
+void Task::ReturnIfBorrowed() {
+  needs_host_ = true;
+  while (is_borrowed_) Suspend();
+  needs_host_ = false;
 }
 
-bool ThrowWouldWaitForTask(JavaThread& thread, const char* what) {
-  return Throw(
-      thread, kIllegalMonitorStateException,
-      Cat("This call would wait for ", what,
-          " that a suspended task holds: finish that task first, or make this call a task"));
+void Task::EndSliceAt(const PollSite& site) {
+  // A pin can last long, and polling at every step is slow. The timer asks again.
+  if (pins > 0) return thread_.Withdraw(JavaThread::kYieldRequest);
+  if (!site.is_wait() && may_yield && suspends_to_wait() && CanEndSliceAt(site)) Suspend();
+  if (site.callee != nullptr && IsHostFunction(*site.callee)) ReturnIfBorrowed();
+}
+
+// Others could neither see that a task is half way through java.util.concurrent, nor help it on.
+bool Task::CanEndSliceAt(const PollSite& site) {
+  if (!overrun_) overrun_.emplace(kWindow);
+  overrun_->Tick(thread_.frame);
+  const bool is_late = overrun_->elapsed() >= kOverrun;
+  if ((!is_late && CountHolds(thread_) > holds_to_reach_) || IsInScopedAccess(thread_))
+    return false;
+  const NewestFrames frames(thread_);
+  if (!frames.AnyInLibrary(IsConcurrencyCode, is_late ? overrun_->lasting_frame() : nullptr))
+    return true;
+  return is_late && site.kind != PollSite::kCall && overrun_->HasLasted(frames.frame()) &&
+         !frames.AnyInLibrary(IsLockCode, frames.frame());
 }
 
 }  // namespace gangway

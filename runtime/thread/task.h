@@ -3,11 +3,14 @@
 #ifndef GANGWAY_RUNTIME_THREAD_TASK_H_
 #define GANGWAY_RUNTIME_THREAD_TASK_H_
 
+#include <condition_variable>
 #include <cstdint>
 #include <functional>
 #include <mutex>
+#include <optional>
 
 #include "absl/functional/function_ref.h"
+#include "runtime/thread/grace.h"
 #include "runtime/thread/java_thread.h"
 
 namespace gangway {
@@ -19,13 +22,16 @@ class Task {
     bool for_host = false;
     uint64_t nanoseconds = 0;  // Until it ends by itself, or UINT64_MAX.
   };
+  // Calls Run, with whatever the task's owner sets up around that.
+  using Driver = bool (*)(Task& task);
 
   // The thread must be removed before the task is destroyed.
-  Task(JavaThread& thread, std::function<void()> job);
+  Task(JavaThread& thread, std::function<void()> job, Driver driver);
 
   JavaThread& thread() const { return thread_; }
 
-  // For whoever drives the task, from any OS thread: Claim, Run, Release.
+  // For whoever drives the task, from any OS thread: Claim, Run, Release. Claiming waits for a
+  // borrower's short slice to end, so the caller must not be running in the VM.
   [[nodiscard]] bool Claim();
   // True once the job has ended.
   [[nodiscard]] bool Run();
@@ -33,15 +39,22 @@ class Task {
 
   Wait CurrentWait();
   void SwapWakeFunction(std::function<void()>& function);
-  // Whether it is suspended and `test` holds of its thread.
-  bool IsSuspendedAnd(absl::FunctionRef<bool(JavaThread&)> test);
 
-  // For the task's own thread, while it is running.
-  bool can_suspend() const { return pins == 0 && thread_.critical_depth == 0; }
-  // It may return early, without suspending.
+  // The rest is for the task's own thread, while it is running.
+  // Otherwise it blocks its OS thread. One that is being stopped must finish in this run.
+  bool suspends_to_wait() const {
+    return can_suspend() && !thread_.IsRequested(JavaThread::kTerminateRequest);
+  }
+  // See runtime/thread/task_holders.h.
+  bool is_borrowed() const { return is_borrowed_; }
   void SuspendUntil(Deadline deadline);
-  // Does nothing where the task must not be put aside.
+  // Thread.yield.
   void Yield();
+  // For each poll once the slice has ended. Suspends if this is a good place to.
+  void EndSliceAt(const PollSite& site);
+  // A borrowed task runs none of the host's functions, and does not end. It waits here for the
+  // host to resume it.
+  void ReturnIfBorrowed();
 
   // For JavaThread::Wake.
   void OnWake();
@@ -49,28 +62,40 @@ class Task {
   int pins = 0;  // While above zero, it blocks its OS thread.
   bool may_yield = false;
   bool awaits_host = false;
+  // It stands in the queue of a monitor or a lock. Once woken, it holds up those behind it.
+  bool is_queued = false;
 
  private:
+  friend class ContendedWait;
+
+  bool can_suspend() const { return pins == 0 && thread_.critical_depth == 0; }
+  bool CanEndSliceAt(const PollSite& site);
+  void Suspend();
+  // Takes the mutex of an unclaimed task that has left TaskHolders. False if it is then blocked.
+  bool RunBorrowed(JavaThread& borrower, std::unique_lock<std::mutex> lock);
+  Wait ReleaseLocked();
+  void ListIfWanted();
   Wait WaitLocked() const;
-  bool MustLeaveLibraryFirst(bool blocks);
 
   JavaThread& thread_;
   std::function<void()> job_;
+  const Driver driver_;
   bool started_ = false;
   bool blocked_ = false;
-  uint32_t deferrals_ = 0;
+  bool needs_host_ = false;
   Deadline deadline_;
+  std::optional<Grace> overrun_;
+  // A slice runs on, briefly, while the task holds more than this many things.
+  int64_t holds_to_reach_ = 0;
+
   std::mutex mutex_;
+  std::condition_variable returned_;
   bool claimed_ = false;
+  bool is_borrowed_ = false;
+  bool is_wanted_back_ = false;
+  bool is_listed_ = false;  // In TaskHolders.
   std::function<void()> on_wake_;
 };
-
-// A plain call from the host must not wait for a suspended task: nobody would
-// resume it. If `thread` is such a call and a suspended task `holds` what it wants,
-// this is true.
-bool WouldWaitForTask(JavaThread& thread, absl::FunctionRef<bool(JavaThread&)> holds);
-// Always false.
-bool ThrowWouldWaitForTask(JavaThread& thread, const char* what);
 
 }  // namespace gangway
 

@@ -1,6 +1,8 @@
 #include "runtime/thread/thread_list.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "gc/heap.h"
 #include "gc/workgang/cores.h"
@@ -46,6 +48,9 @@ JavaThread* ThreadList::Add(size_t stack_bytes) {
     if (closed_) return nullptr;
     // As a running thread, it holds off the next pause until the heap knows it.
     thread.running_ = true;
+    thread.meters_host_calls = meters_host_calls_;
+    if (threads_.empty() && !gc::EnableProcessFence()) threads_fence_themselves_ = true;
+    if (threads_fence_themselves_) thread.Request(JavaThread::kFenceRequest);
     threads_.push_back(std::move(owned));
   }
   gc::Heap& heap = vm_.heap();
@@ -53,8 +58,12 @@ JavaThread* ThreadList::Add(size_t stack_bytes) {
   // It takes a stack to collect on, so the stack comes before the room for it.
   const gc::MemoryAccount& account = vm_.memory();
   if (IsNearLimit(account)) thread.stack().Run([&] { MakeRoom(thread, 0); });
-  thread.object_root = heap.roots().Add(gc::RootKind::kStrong);
-  thread.monitor_root = heap.roots().Add(gc::RootKind::kStrong);
+  const gc::RootId object_root = heap.roots().Add(gc::RootKind::kStrong);
+  const gc::RootId monitor_root = heap.roots().Add(gc::RootKind::kStrong);
+  WhileStable([&] {
+    thread.object_root = object_root;
+    thread.monitor_root = monitor_root;
+  });
   thread.BeginBlocking();
   if (thread.object_root != 0 && thread.monitor_root != 0 && account.committed() <= account.limit())
     return &thread;
@@ -64,7 +73,12 @@ JavaThread* ThreadList::Add(size_t stack_bytes) {
 
 void ThreadList::Remove(JavaThread& thread) {
   thread.EndBlocking();
-  for (gc::RootId root : {thread.object_root, thread.monitor_root}) {
+  // Whoever visits the list reads these roots, so they are hidden before they are freed.
+  std::array<gc::RootId, 2> roots{};
+  WhileStable([&] {
+    roots = {std::exchange(thread.object_root, 0), std::exchange(thread.monitor_root, 0)};
+  });
+  for (gc::RootId root : roots) {
     if (root != 0) vm_.heap().roots().Remove(root);
   }
   vm_.heap().Detach(thread);
@@ -92,6 +106,23 @@ void ThreadList::TerminateAll(Termination reason) {
   for (const auto& thread : threads_) thread->Terminate(reason);
 }
 
+void ThreadList::MeterHostCalls() {
+  std::lock_guard lock(mutex_);
+  meters_host_calls_ = true;
+  for (const auto& thread : threads_) thread->meters_host_calls = true;
+}
+
+// The system may stop allowing the fence at any time, when a host installs a seccomp filter. A
+// thread that changed its state just before it was told to fence itself is then given time.
+void ThreadList::FenceOtherThreads() {
+  if (!threads_fence_themselves_ && !gc::FenceEveryThread()) {
+    threads_fence_themselves_ = true;
+    for (const auto& thread : threads_) thread->Request(JavaThread::kFenceRequest);
+    gc::AwaitEarlierStores();
+  }
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+}
+
 void ThreadList::StopTheWorld(JavaThread* self) {
   std::unique_lock lock(mutex_);
   bool waited = stopping_;
@@ -107,7 +138,7 @@ void ThreadList::StopTheWorld(JavaThread* self) {
   }
   expects_brief_pause_ = self == nullptr && running < gc::ProcessorCount();
   // After this, a thread either sees the request or is seen to be running.
-  if (!alone) gc::FenceEveryThread();
+  if (!alone) FenceOtherThreads();
   auto all_stopped = [&] {
     return std::ranges::none_of(
         threads_, [&](const auto& thread) { return thread.get() != self && thread->is_running(); });

@@ -10,6 +10,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "runtime/thread/java_thread.h"
+#include "runtime/thread/task_holders.h"
 
 namespace gangway {
 
@@ -32,6 +33,11 @@ class ThreadList {
   // Terminates every thread, and refuses new ones.
   void TerminateAll(Termination reason);
 
+  // From now on, every thread's calls from the host are timed. The world is stopped.
+  void MeterHostCalls();
+
+  TaskHolders& task_holders() { return task_holders_; }
+
   // As in gc::Host.
   void StopTheWorld(JavaThread* self);
   void ResumeTheWorld(JavaThread* self);
@@ -44,6 +50,7 @@ class ThreadList {
  private:
   friend class JavaThread;
 
+  void FenceOtherThreads();
   void NotifyStopped();
   void AwaitResume(JavaThread& thread);
   void AwaitResume(JavaThread* thread, std::unique_lock<std::mutex>& lock);
@@ -57,6 +64,9 @@ class ThreadList {
   bool stopping_ = false;
   bool expects_brief_pause_ = false;
   bool closed_ = false;
+  bool meters_host_calls_ = false;
+  bool threads_fence_themselves_ = false;
+  TaskHolders task_holders_;
 };
 
 }  // namespace gangway

@@ -34,7 +34,6 @@ bool ThreadStarter::Spawn(std::function<void()> body) {
     std::unique_ptr<Start> start(static_cast<Start*>(argument));
     while (start->body) {
       std::exchange(start->body, nullptr)();
-      CpuClock::RestartCaller();
       start->body = start->starter.AwaitBody();
     }
     start->starter.OnEnded();

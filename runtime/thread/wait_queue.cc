@@ -3,13 +3,19 @@
 namespace gangway {
 
 bool WaitQueue::WaitUntil(JavaThread& thread, absl::FunctionRef<bool()> done, Deadline deadline) {
+  return WaitUntil(
+      thread, [&] { return done() || std::chrono::steady_clock::now() >= deadline; },
+      [&] { return thread.Block(deadline); });
+}
+
+bool WaitQueue::WaitUntil(JavaThread& thread, absl::FunctionRef<bool()> done,
+                          absl::FunctionRef<bool()> block) {
   {
     std::lock_guard lock(mutex_);
     waiters_.push_back(&thread);
   }
   bool alive = true;
-  while (alive && !done() && std::chrono::steady_clock::now() < deadline)
-    alive = thread.Block(deadline);
+  while (alive && !done()) alive = block();
   std::lock_guard lock(mutex_);
   std::erase(waiters_, &thread);
   return alive;

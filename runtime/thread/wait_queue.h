@@ -16,6 +16,9 @@ class WaitQueue {
   // terminated.
   [[nodiscard]] bool WaitUntil(JavaThread& thread, absl::FunctionRef<bool()> done,
                                Deadline deadline = kNoDeadline);
+  // The same, for a caller that waits in a way of its own. `block` returns as JavaThread::Block.
+  [[nodiscard]] bool WaitUntil(JavaThread& thread, absl::FunctionRef<bool()> done,
+                               absl::FunctionRef<bool()> block);
   void WakeAll();
 
  private:

@@ -1,13 +1,17 @@
 guests = custom_target('guests',
   input: files(
+    '../java/programs/ThreadPoking.java',
     'guests/Borrower.java',
     'guests/Calls.java',
     'guests/Churner.java',
     'guests/Hoards.java',
     'guests/Hog.java',
+    'guests/Lingering.java',
     'guests/Natives.java',
+    'guests/Neighbour.java',
     'guests/Outside.java',
     'guests/Packed.java',
+    'guests/Routines.java',
     'guests/Stuck.java',
     'guests/Tasks.java',
     'guests/Writes.java',
@@ -16,6 +20,16 @@ guests = custom_target('guests',
   command: make_jar,
 )
 
+capi_program = {
+  'c_args': [
+    '-D_GNU_SOURCE',
+    '-DGW_SANITIZED=@0@'.format((sanitizer != '').to_int()),
+    '-DGUESTS="@0@"'.format(guests.full_path()),
+    '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+  ],
+  'link_args': '-Wl,--wrap=gw_vm_new,--wrap=gw_vm_free',
+  'dependencies': [gangway_dep, threads_dep, cpp.find_library('m')],
+}
 capi_test = executable('capi_test',
   files(
     'calls_test.c',
@@ -33,21 +47,23 @@ capi_test = executable('capi_test',
     'resident_test.c',
     'room_test.c',
     'runner.c',
+    'stops_test.c',
     'tasks_test.c',
+    'threads_test.c',
+    'unusual_hosts_test.c',
   ),
   guests,
-  c_args: [
-    '-D_GNU_SOURCE',
-    '-DGW_SANITIZED=@0@'.format((sanitizer != '').to_int()),
-    '-DGUESTS="@0@"'.format(guests.full_path()),
-    '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
-  ],
-  link_args: '-Wl,--wrap=gw_vm_new,--wrap=gw_vm_free',
-  dependencies: [gangway_dep, threads_dep, cpp.find_library('m')],
+  kwargs: capi_program,
+)
+thread_locals_test = executable('thread_locals_test',
+  files('harness.c', 'large_thread_locals_test.c', 'runner.c'),
+  guests,
+  kwargs: capi_program,
 )
 
 foreach name, option : collectors
   test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: 600, suite: 'threads')
+  test('thread-locals-' + name, thread_locals_test, args: option, protocol: 'tap', timeout: 120)
   test('capi-long-' + name, capi_test, args: [option, '--stress'], protocol: 'tap', timeout: 0, suite: 'stress')
 endforeach
 foreach name : ['shenandoah', 'z']

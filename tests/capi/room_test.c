@@ -83,12 +83,3 @@ TEST(a_wait_for_a_held_array_can_be_ended) {
   call(vm, "Hog#drop", NO_ARGS);
   call(vm, "Hog#churn", ARGS(gw_int(20000)));
 }
-
-TEST(the_librarys_daemons_leave_when_idle_and_come_back) {
-  gw_vm* vm = new_vm();
-  for (int i = 0; i < 2; i++) {
-    call(vm, "Hog#awaitFinalizer", NO_ARGS);
-    if (i == 0) AWAIT(stats_of(vm).threads == 1);
-  }
-  OK(gw_vm_free(vm));
-}

@@ -268,8 +268,7 @@ TEST(ten_thousand_tasks_wait_on_one_thread) {
 }
 
 // Refused halfway, the call could lose the class path's resources or a library class for good.
-TEST(a_slice_does_not_end_inside_the_librarys_locks_and_initialisers) {
-  if (GW_SANITIZED) return;  // The library is then so slow that it outlasts the slice's overrun.
+TEST(a_plain_call_finishes_the_library_initialisers_that_a_task_has_begun) {
   for (int part = 0; part < 3; part++) {
     for (int slices = 1; slices <= 8; slices++) {
       gw_vm* vm = new_vm();

@@ -54,6 +54,7 @@ if sanitizer == 'tsan'
     'MemoryModel',
     'Monitors',
     'References',
+    'ThreadPoking',
     'Threads',
     'VarHandles',
     'Waiting',
@@ -75,6 +76,19 @@ litmus = custom_target('litmus',
 foreach name, option : collectors
   test('litmus-' + name, launcher,
     args: [option, '-Xmx32m', '-XX:GCStressInterval=100000', '-cp', litmus, 'Litmus', '2000', 'sharp'],
+    suite: 'stress',
+    kwargs: java_test + {'protocol': 'exitcode'},
+  )
+endforeach
+
+thread_poking = custom_target('thread_poking',
+  input: files('programs/ThreadPoking.java'),
+  output: 'thread_poking.jar',
+  command: make_jar,
+)
+foreach name, option : collectors
+  test('thread-poking-' + name, launcher,
+    args: [option, '-Xmx64m', '-XX:GCStressInterval=200000', '-cp', thread_poking, 'ThreadPoking', '100', '10000', '4'],
     suite: 'stress',
     kwargs: java_test + {'protocol': 'exitcode'},
   )

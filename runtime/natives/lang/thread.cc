@@ -70,8 +70,10 @@ Object* DumpThreads(JavaThread& thread, Handle threads) {
 void ForEachLiveThread(JavaThread& thread, absl::FunctionRef<void(JavaThread&, Object*)> visit) {
   thread.vm().threads().ForEach([&](JavaThread& other) {
     Object* object = GetRoot(thread, other.object_root);
-    if (object != nullptr && GetField<int64_t>(thread, object, thread.fields().thread_native) != 0)
+    if (object != nullptr && GetField<int64_t>(thread, object, thread.fields().thread_native) ==
+                                 reinterpret_cast<int64_t>(&other)) {
       visit(other, object);
+    }
   });
 }
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
-#include <ctime>
 #include <string_view>
 
 #include "runtime/link/class_loading.h"
@@ -80,12 +79,6 @@ int64_t MaxOpenFiles(JavaThread& thread) {
       std::min<size_t>(limit.rlim_cur, thread.vm().Part<FileTable>().max_open()));
 }
 
-int64_t ProcessTime(JavaThread& /*thread*/) {
-  timespec time{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
-
 // What the beans specify for a figure that is not available.
 template <typename T>
 T Unavailable(JavaThread& /*thread*/) {
@@ -125,7 +118,6 @@ NativeTable RuntimeManagementNatives() {
       Native<SystemBytes<&sysinfo::freeswap>>(kSystem, "getFreeSwapSpaceSize0", "()J"),
       Native<SystemBytes<&sysinfo::totalswap>>(kSystem, "getTotalSwapSpaceSize0", "()J"),
       Native<MaxOpenFiles>(kSystem, "getMaxFileDescriptorCount0", "()J"),
-      Native<ProcessTime>(kSystem, "getProcessCpuTime0", "()J"),
       Native<Unavailable<int64_t>>(kSystem, "getOpenFileDescriptorCount0", "()J"),
       Native<Unavailable<double>>(kSystem, "getProcessCpuLoad0", "()D"),
       Native<Unavailable<double>>(kSystem, "getCpuLoad0", "()D"),

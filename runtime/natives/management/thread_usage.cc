@@ -1,8 +1,10 @@
-// ThreadMXBean: the processor time and the allocation of each thread.
+// The processor time and the allocation of each thread, and of all together.
 #include <cstdint>
+#include <ctime>
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
+#include "runtime/natives/io/permissions.h"
 #include "runtime/natives/lang/thread.h"
 #include "runtime/natives/native.h"
 #include "runtime/object/fields.h"
@@ -15,17 +17,24 @@ namespace {
 
 constexpr int64_t kUnknown = -1;
 
-using Gauge = int64_t (*)(JavaThread& self, const JavaThread& subject);
+using Gauge = int64_t (*)(const JavaThread& subject);
 
-// A task borrows the OS thread that resumes it, so it can only time itself, and with that thread's
-// clock.
-template <int64_t (CpuClock::*kRead)() const>
-int64_t Time(JavaThread& self, const JavaThread& subject) {
-  if (&subject == &self) return (CpuClock::OfCaller().*kRead)();
-  return subject.task != nullptr ? kUnknown : (subject.cpu_clock.*kRead)();
+// A host's thread also works for the host and for other VMs, so only its calls count. Timing those
+// takes system calls, and so begins when the guest first asks.
+void StartMetering(JavaThread& thread) {
+  if (!thread.meters_host_calls) {
+    ThreadList& threads = thread.vm().threads();
+    threads.WhileStopped(thread, [&] { threads.MeterHostCalls(); });
+  }
+  thread.cpu_clock.Start();
 }
 
-int64_t Allocated(JavaThread& /*self*/, const JavaThread& subject) {
+template <int64_t (CpuClock::*kRead)() const>
+int64_t Time(const JavaThread& subject) {
+  return (subject.cpu_clock.*kRead)();
+}
+
+int64_t Allocated(const JavaThread& subject) {
   return static_cast<int64_t>(subject.allocated_bytes());
 }
 
@@ -34,7 +43,7 @@ absl::flat_hash_map<int64_t, int64_t> ReadAll(JavaThread& thread, Gauge gauge) {
   absl::flat_hash_map<int64_t, int64_t> readings;
   thread.vm().threads().WhileStopped(thread, [&] {
     ForEachLiveThread(thread, [&](JavaThread& other, Object* object) {
-      readings[GetField<int64_t>(thread, object, "tid")] = gauge(thread, other);
+      readings[GetField<int64_t>(thread, object, "tid")] = gauge(other);
     });
   });
   return readings;
@@ -43,12 +52,14 @@ absl::flat_hash_map<int64_t, int64_t> ReadAll(JavaThread& thread, Gauge gauge) {
 // Zero stands for the current thread.
 template <Gauge kGauge>
 int64_t ReadOne(JavaThread& thread, int64_t id) {
-  if (id == 0) return kGauge(thread, thread);
+  if (kGauge != Allocated) StartMetering(thread);
+  if (id == 0) return kGauge(thread);
   return ReadAll(thread, kGauge).try_emplace(id, kUnknown).first->second;
 }
 
 template <Gauge kGauge>
 void ReadMany(JavaThread& thread, Handle ids, Handle results) {
+  if (kGauge != Allocated) StartMetering(thread);
   const auto readings = ReadAll(thread, kGauge);
   for (int32_t i = 0; i < ids->length(); ++i) {
     const auto found = readings.find(ids->elements<int64_t>()[i]);
@@ -56,14 +67,31 @@ void ReadMany(JavaThread& thread, Handle ids, Handle results) {
   }
 }
 
-int64_t TotalAllocated(JavaThread& thread) {
-  uint64_t total = 0;
+template <typename Count>
+int64_t Total(JavaThread& thread, Gauge gauge, const std::atomic<Count>& of_ended_threads) {
+  int64_t total = 0;
   thread.vm().threads().WhileStopped(thread, [&] {
-    total = thread.vm().starter().allocated_by_ended_threads;
-    ForEachLiveThread(
-        thread, [&](JavaThread& other, Object* /*object*/) { total += other.allocated_bytes(); });
+    total = static_cast<int64_t>(of_ended_threads);
+    ForEachLiveThread(thread,
+                      [&](JavaThread& other, Object* /*object*/) { total += gauge(other); });
   });
-  return static_cast<int64_t>(total);
+  return total;
+}
+
+int64_t TotalAllocated(JavaThread& thread) {
+  return Total(thread, Allocated, thread.vm().starter().allocated_by_ended_threads);
+}
+
+// The process's clock would show a guest what its neighbours do.
+int64_t ProcessTime(JavaThread& thread) {
+  if (thread.vm().Part<Permissions>().Has(Permission::kTrusted)) {
+    timespec time{};
+    if (clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time) != 0) return kUnknown;
+    return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+  }
+  StartMetering(thread);
+  return Total(thread, Time<&CpuClock::TotalNanos>,
+               thread.vm().starter().cpu_nanos_of_ended_threads);
 }
 
 bool Yes(JavaThread& /*thread*/) { return true; }
@@ -83,6 +111,8 @@ NativeTable ThreadUsageNatives() {
       Native<ReadOne<Allocated>>(kThreads, "getThreadAllocatedMemory0", "(J)J"),
       Native<ReadMany<Allocated>>(kThreads, "getThreadAllocatedMemory1", "([J[J)V"),
       Native<TotalAllocated>(kThreads, "getTotalThreadAllocatedMemory", "()J"),
+      Native<ProcessTime>("com/sun/management/internal/OperatingSystemImpl", "getProcessCpuTime0",
+                          "()J"),
       // The bean keeps these switches itself.
       Native<Yes>(kVm, "isThreadCpuTimeEnabled", "()Z"),
       Native<Yes>(kVm, "isThreadAllocatedMemoryEnabled", "()Z"),

@@ -64,7 +64,7 @@ struct ThreadRecord {
                      trace, held, depths, owned);
   }
 
-  RootList objects;  // Empty for a thread that is not alive.
+  RootList objects;  // Incomplete for a thread that is not alive, or when out of memory.
   RootList monitors;
   std::vector<int32_t> monitor_depths;
   RootList synchronizers;
@@ -95,9 +95,11 @@ Object* Dump(JavaThread& thread, Handle ids, bool with_monitors, bool with_synch
   if (ownable == nullptr) return nullptr;
   size_t depth = max_depth < 0 ? SIZE_MAX : max_depth;
   std::deque<ThreadRecord> records(ids ? ids->length() : 0);
+  bool any_owns_lock = false;
   {
     StoppedThreads world(thread);
     for (const ThreadState& state : world.all()) {
+      any_owns_lock = any_owns_lock || state.thread->owned_locks > 0;
       if (!ids) records.emplace_back().Take(thread, world, state, depth, with_monitors);
       auto id = GetField<int64_t>(thread, state.object, "tid");
       for (size_t i = 0; ids && i < records.size(); ++i) {
@@ -106,9 +108,9 @@ Object* Dump(JavaThread& thread, Handle ids, bool with_monitors, bool with_synch
       }
     }
   }
-  if (with_synchronizers) FindSynchronizers(thread, *ownable, records);
+  if (with_synchronizers && any_owns_lock) FindSynchronizers(thread, *ownable, records);
   return NewArrayFrom(thread, RequireBootClass(thread, kInfo), records.size(), [&](size_t i) {
-    return records[i].objects.size() == 0 ? nullptr : records[i].NewInfo(thread);
+    return records[i].objects.size() <= ThreadRecord::kOwner ? nullptr : records[i].NewInfo(thread);
   });
 }
 

@@ -1,0 +1,70 @@
+#include "runtime/thread/newest_frames.h"
+
+#include "runtime/engine.h"
+#include "runtime/vm.h"
+
+namespace gangway {
+namespace {
+
+template <typename Visitor>
+void Walk(const JavaThread& thread, size_t skipped, Visitor visit) {
+  size_t seen = 0;
+  thread.vm().engine().WalkPlaces(thread,
+                                  [&](const Method& method, int /*bci*/, const Slot* frame) {
+                                    return seen++ < skipped || visit(method, frame);
+                                  });
+}
+
+}  // namespace
+
+bool IsHandled(const Method& method, uint32_t bci, bool only_finally) {
+  const classfile::CodeAttribute code = method.bytecode();
+  for (size_t i = 0; i < code.handler_count(); ++i) {
+    const classfile::ExceptionHandler handler = code.handler(i);
+    if (bci >= handler.start && bci < handler.end && (!only_finally || handler.catch_type == 0))
+      return true;
+  }
+  return method.is_synchronized();
+}
+
+NewestFrames::NewestFrames(const JavaThread& thread, size_t skipped)
+    : thread_(thread), skipped_(skipped) {
+  Walk(thread, skipped, [&](const Method& method, const Slot* frame) {
+    method_ = &method;
+    frame_ = frame;
+    return false;
+  });
+}
+
+bool NewestFrames::AnyInLibrary(Test test, const Slot* oldest) const {
+  bool found = false;
+  Walk(thread_, skipped_, [&](const Method& method, const Slot* frame) {
+    if (!IsLibraryCode(method) || (oldest != nullptr && frame < oldest)) return false;
+    found = test(method);
+    return !found;
+  });
+  return found;
+}
+
+bool NewestFrames::Any(Test test) const {
+  bool found = false;
+  Walk(thread_, skipped_, [&](const Method& method, const Slot* /*frame*/) {
+    found = test(method);
+    return !found;
+  });
+  return found;
+}
+
+NewestFrames::Handlers NewestFrames::FindHandlers() const {
+  Handlers found;
+  thread_.vm().engine().WalkPlaces(thread_, [&](const Method& method, int bci, const Slot* frame) {
+    if (frame != frame_ || !method.has_bytecode()) return false;
+    const bool is_library = IsLibraryCode(method);
+    if (IsHandled(method, bci, /*only_finally=*/!is_library))
+      (is_library ? found.of_library : found.guest_finally) = true;
+    return true;
+  });
+  return found;
+}
+
+}  // namespace gangway

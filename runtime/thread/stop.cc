@@ -1,0 +1,215 @@
+#include "runtime/thread/stop.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <string_view>
+#include <utility>
+
+#include "runtime/object/fields.h"
+#include "runtime/thread/lifecycle.h"
+#include "runtime/thread/lock_waits.h"
+#include "runtime/thread/stop_boundary.h"
+
+namespace gangway {
+namespace {
+
+// The stages that stop.h lists. With one more kBrief for the library's handlers, they keep a call
+// within 10 ms of its deadline.
+constexpr std::chrono::milliseconds kBrief{1};
+constexpr std::chrono::milliseconds kPatience{5};
+constexpr std::chrono::milliseconds kEnd{8};
+
+bool StartsWithAny(std::string_view name, std::initializer_list<std::string_view> prefixes) {
+  return std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
+}
+
+bool IsOfConcurrencyClass(const Method& method, std::initializer_list<std::string_view> prefixes) {
+  return IsConcurrencyCode(method) &&
+         StartsWithAny(method.holder->name().substr(kConcurrencyPackage.size()), prefixes);
+}
+
+// These collections are whole after each round of their loops. The exceptions move or count
+// entries, and publish the outcome only at the end.
+bool HasLoopThatMustFinish(const Method& method) {
+  if (!IsOfConcurrencyClass(
+          method, {"ConcurrentHashMap", "ConcurrentLinked", "CopyOnWrite", "ThreadLocalRandom"})) {
+    return IsConcurrencyCode(method);
+  }
+  return method.name() == "transfer" || method.name() == "clear";
+}
+
+// A waiter that vanishes from these gets a needless unpark later, and holds nobody up.
+bool CanAbandonWaitIn(const Method& method) {
+  return IsOfConcurrencyClass(method, {"CompletableFuture", "ForkJoinTask", "Phaser"});
+}
+
+bool IsInputOrOutput(const Method& method) {
+  return method.is_native() &&
+         StartsWithAny(method.holder->name(), {"java/io/", "java/util/zip/", "sun/nio/"});
+}
+
+// Null entries are of a monitor that the thread gave up in Object.wait.
+bool HoldsMonitorSince(const JavaThread& thread, size_t entries, const Object* released) {
+  for (size_t i = thread.locks.size(); i > entries; --i) {
+    const Object* object = thread.locks[i - 1].object;
+    if (object != nullptr && object != released) return true;
+  }
+  return false;
+}
+
+// An outer call believes that it still holds each of its monitors.
+bool HasLostMonitor(const JavaThread& thread, size_t entries) {
+  for (size_t i = 0; i < std::min<size_t>(entries, thread.locks.size()); ++i) {
+    if (thread.locks[i].object == nullptr) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Stop::Stop(JavaThread& thread) : thread_(thread), grace_(kBrief), end_(kEnd) {}
+
+// Those of the outermost call that the stop ends. An interrupt ends all of them.
+const Holdings& Stop::HoldingsToReach() const {
+  const bool is_timeout = thread_.requested_termination() == Termination::kTimeout;
+  const StopBoundary* outermost = thread_.boundary;
+  const StopBoundary* expired = nullptr;
+  for (const StopBoundary* each = outermost; each != nullptr; each = each->outer()) {
+    outermost = each;
+    if (is_timeout && each->is_time_up()) expired = each;
+  }
+  return (expired != nullptr ? expired : outermost)->before();
+}
+
+bool Stop::IsDueAt(const PollSite& site) {
+  // A collection that did not satisfy the allocation is likely to be followed by another.
+  if (site.kind == PollSite::kAllocation) grace_.CountGap();
+  grace_.Tick(thread_.frame);
+  const Holdings& before = HoldingsToReach();
+  // A class whose loader or initialiser throws is lost, so no place inside either will do.
+  if (thread_.linking_depth > before.linking || !CanThrowAt(site, before) ||
+      (site.kind == PollSite::kBackEdge && !CanSkipOwnHandlers())) {
+    if (grace_.elapsed() < end_) return false;
+    if (NewestFrames(thread_).AnyInLibrary(IsConcurrencyCode)) has_cut_concurrency_code_ = true;
+    is_thrown_ = true;  // So that no more time is given.
+  }
+  MarkThrown();
+  return true;
+}
+
+bool Stop::CanThrowAt(const PollSite& site, const Holdings& before) {
+  const Holdings now(thread_);
+  const bool holds_monitor = site.released == nullptr
+                                 ? now.monitors > before.monitors
+                                 : HoldsMonitorSince(thread_, before.monitors, **site.released);
+  const bool holds = holds_monitor || now.locks > before.locks;
+  const bool may_let_go = (holds || now.permits > before.permits) && grace_.elapsed() < kPatience;
+  if (may_let_go && !has_begun()) return false;
+  if (site.kind == PollSite::kPark) return !may_let_go && CanLeavePark(holds);
+
+  const NewestFrames frames(thread_);
+  const bool calls_guest = site.callee != nullptr && !IsLibraryCode(*site.callee);
+  if (is_thrown_ && (calls_guest || !frames.is_in_library())) return true;
+  if (has_interrupted_ && !frames.is_in_library() && site.kind != PollSite::kAllocation &&
+      !thread_.has_exception()) {
+    // The wait succeeded in spite of the interrupt, so nothing has been cut short yet.
+    TakeBackInterrupt();
+    thread_.boundary->was_stopped = false;
+  }
+  return !may_let_go && CanThrowIn(frames, site, holds);
+}
+
+bool Stop::CanSkipOwnHandlers() {
+  const NewestFrames::Handlers handlers = NewestFrames(thread_).FindHandlers();
+  has_skipped_finally_ = has_skipped_finally_ || handlers.guest_finally;
+  return !handlers.of_library;
+}
+
+bool Stop::CanThrowIn(const NewestFrames& frames, const PollSite& site, bool holds) const {
+  // A pool or a future may be running somebody else's task here, which should get to finish.
+  if (ExpectsException(frames, site))
+    return grace_.elapsed() >= kBrief || !frames.Any(IsConcurrencyCode);
+  if (holds || grace_.lasting_frame() == nullptr) return false;
+  if (site.kind != PollSite::kCall && grace_.HasLasted(frames.frame()))
+    return !frames.AnyInLibrary(HasLoopThatMustFinish, frames.frame());
+  // Deep recursion, as in a regular expression, may never come back to a frame that has lasted.
+  return grace_.elapsed() >= kPatience &&
+         !frames.AnyInLibrary(IsConcurrencyCode, grace_.lasting_frame());
+}
+
+// Whether any library code beneath is written to cope with an exception from here.
+bool Stop::ExpectsException(const NewestFrames& frames, const PollSite& site) const {
+  if (!frames.is_in_library() || (site.callee != nullptr && !IsLibraryCode(*site.callee)))
+    return true;
+  if (site.is_wait()) return frames.method().is_native();
+  if (is_thrown_) return false;  // The library is cleaning up: it may allocate, and close files.
+  if (site.kind == PollSite::kAllocation)
+    return !frames.AnyInLibrary(IsConcurrencyCode, grace_.lasting_frame());
+  return site.kind == PollSite::kWork && grace_.elapsed() >= kBrief &&
+         IsInputOrOutput(frames.method());
+}
+
+// On true, Park takes the thread out of the lock's queue.
+bool Stop::CanLeavePark(bool holds) {
+  const ParkFrames park = InspectPark(thread_);
+  const NewestFrames caller(thread_, park.count);
+  if (park.is_in_condition && !caller.is_in_library()) {
+    // A thread that has been signalled should act on it, since no other will.
+    return TryLeaveCondition(thread_) || (grace_.elapsed() >= kPatience && IsInLockQueue(thread_));
+  }
+  if (!park.is_in_condition && !(caller.is_in_library() && IsConcurrencyCode(caller.method())))
+    return CanThrowIn(caller, {PollSite::kWait}, holds);
+
+  // A queue, a pool or a future is waiting, and only its own code knows how to back out.
+  if (!grace_.HasLasted(thread_.frame) || IsInterrupted(thread_, /*clear=*/false)) return false;
+  if (has_interrupted_) return !park.is_in_condition && CanAbandonWaitIn(caller.method());
+  Begin();
+  has_interrupted_ = true;
+  SetField<bool>(thread_, ThreadObject(thread_), thread_.fields().thread_interrupted, true);
+  thread_.Wake();
+  return false;
+}
+
+void Stop::TakeBackInterrupt() {
+  if (std::exchange(has_interrupted_, false)) IsInterrupted(thread_, /*clear=*/true);
+}
+
+void Stop::Begin() {
+  thread_.boundary->was_stopped = true;
+  if (!has_begun()) end_ = std::max(end_, grace_.elapsed() + kBrief);
+}
+
+void Stop::MarkThrown() {
+  Begin();
+  // Handlers run in old frames, but their loops are new.
+  if (!std::exchange(is_thrown_, true)) grace_.ForgetFrames();
+}
+
+bool Stop::AllowsHandler(const Class& holder, bool catches_all) {
+  MarkThrown();
+  if (!holder.loader->is_library()) {
+    has_skipped_finally_ = has_skipped_finally_ || catches_all;
+    return false;
+  }
+  grace_.Tick(thread_.frame);
+  if (grace_.elapsed() < end_) return true;
+  if (holder.name().starts_with(kConcurrencyPackage)) has_cut_concurrency_code_ = true;
+  return false;
+}
+
+const char* Stop::Finish(const Holdings& before) {
+  TakeBackInterrupt();
+  const Holdings now(thread_);
+  if (now.linking > before.linking) return "was loading or initialising a class";
+  if (HoldsMonitorSince(thread_, before.monitors, nullptr) ||
+      HasLostMonitor(thread_, before.monitors)) {
+    return "held a monitor";
+  }
+  if (now.locks > before.locks) return "held a lock";
+  // A permit may be a signal from another thread, which nobody means to give back.
+  if (now.permits > before.permits && (has_skipped_finally_ || thread_.gives_permits_back))
+    return "held a semaphore's permit";
+  return has_cut_concurrency_code_ ? "was inside java.util.concurrent" : nullptr;
+}
+
+}  // namespace gangway

@@ -1,0 +1,64 @@
+// Ends a host's call at a place that leaves the class library consistent.
+//
+// A time limit or an interrupt only asks the thread to stop. From then on it polls at every call
+// and loop, and runs on until it reaches a place where an error can be thrown without harm:
+//
+//   at once     in guest code, and in a wait, if the call holds no monitor or lock
+//   after 1 ms  also in a loop of the library that has run all that time, outside
+//               java.util.concurrent; a wait of that package is ended as by Thread.interrupt
+//   after 5 ms  also while something is held, if the library expects an exception there
+//   after 8 ms  anywhere
+//
+// The library's handlers run as the error unwinds, so they release the library's locks and finish
+// its futures. The guest's handlers never run, and neither does any more of its code. A stop that
+// leaves something held, or cuts java.util.concurrent short, has damaged the VM.
+#ifndef GANGWAY_RUNTIME_THREAD_STOP_H_
+#define GANGWAY_RUNTIME_THREAD_STOP_H_
+
+#include "runtime/thread/grace.h"
+#include "runtime/thread/holdings.h"
+#include "runtime/thread/java_thread.h"
+#include "runtime/thread/newest_frames.h"
+
+namespace gangway {
+
+// Exists from the poll that notices the request until the request is cleared.
+class Stop {
+ public:
+  explicit Stop(JavaThread& thread);
+
+  // For each poll. True if the error is to be thrown there.
+  bool IsDueAt(const PollSite& site);
+  // For each catch clause that the error meets. False if the clause is to be skipped.
+  bool AllowsHandler(const Class& holder, bool catches_all);
+  Deadline BoundWait(Deadline deadline) { return grace_.BoundWait(deadline); }
+  // Whether an exception in flight may be the stop's own, or one that it has caused.
+  bool has_begun() const { return is_thrown_ || has_interrupted_; }
+
+  // For a call that has unwound, and held `before` when it began. Says what the thread was doing
+  // if that has damaged the VM, and is null otherwise.
+  const char* Finish(const Holdings& before);
+
+ private:
+  const Holdings& HoldingsToReach() const;
+  bool CanThrowAt(const PollSite& site, const Holdings& before);
+  bool CanSkipOwnHandlers();
+  bool CanThrowIn(const NewestFrames& frames, const PollSite& site, bool holds) const;
+  bool ExpectsException(const NewestFrames& frames, const PollSite& site) const;
+  bool CanLeavePark(bool holds);
+  void TakeBackInterrupt();
+  void Begin();
+  void MarkThrown();
+
+  JavaThread& thread_;
+  Grace grace_;
+  Grace::Duration end_;
+  bool is_thrown_ = false;
+  bool has_interrupted_ = false;
+  bool has_skipped_finally_ = false;
+  bool has_cut_concurrency_code_ = false;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_THREAD_STOP_H_
