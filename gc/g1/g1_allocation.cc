@@ -15,9 +15,10 @@ Block G1CollectedHeap::AllocateNewTlab(Mutator& self, size_t minimum, size_t des
   Satisfy(self, request);
   if (!request.block) return {};
   upkeep_.OnAllocated(regions().region_bytes());
-  // A program that ends before its first pause needs no to-space.
+  // A program that ends before its first pause needs no to-space. Nor does one that has allocated
+  // too little for an idle collection, which would give the to-space back.
   const size_t eden_regions = eden_regions_;
-  if (collections_ != 0 ||
+  if ((collections_ != 0 && idle_watch().is_set()) ||
       (eden_regions + 1) * regions().region_bytes() >= policy_.eden_target_bytes()) {
     prefaulter_.Want(policy_.WorstToSpace(eden_regions));
   }

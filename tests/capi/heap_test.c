@@ -10,10 +10,13 @@ static gw_vm* new_vm_limited_to(size_t bytes) {
 }
 
 TEST(idle_vms_give_their_garbage_back) {
+  enum { MOST_BUSY = 40 };
   const int count = GW_SANITIZED ? 2 : 20 * stress_factor;
   gw_vm** vms = calloc(count, sizeof(gw_vm*));
   const long before = private_kib();
   for (int i = 0; i < count; i++) {
+    // A thousand heaps that are all full at once would take 30 GB.
+    AWAIT(i < MOST_BUSY || stats_of(vms[i - MOST_BUSY]).committed <= 2 * MIB);
     vms[i] = new_vm();
     call(vms[i], "Churner#makeGarbage", ARGS(gw_int(i % 4 == 3 ? 3000 : 30000)));
   }

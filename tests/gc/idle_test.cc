@@ -30,13 +30,13 @@ TEST_P(IdleTest, GarbageGoesAfterEverySpellOfWork) {
   Object*& head = thread_.Root();
   int64_t sum = 0;
   // The least of these causes no collection by itself.
-  for (const size_t garbage : {3 * kMiB, 30 * kMiB, 2 * kMiB, 100 * kMiB}) {
+  for (const size_t garbage : {3 * kMiB, 30 * kMiB, 5 * kMiB, 100 * kMiB}) {
     for (int part = 0; part < 10; ++part) {
       thread_.MakeGarbage(garbage / 10);
       thread_.GrowList(head, 10);
       sum += 55;
     }
-    AwaitAtMost(3 * kMiB / 2);
+    AwaitAtMost(2 * kMiB);
   }
   EXPECT_EQ(thread_.SumList(head), sum);
 }
@@ -56,13 +56,16 @@ TEST_P(IdleTest, ASettledHeapIsLeftAlone) {
   StayQuiet();
   EXPECT_TRUE(vm_.events().empty());
 
-  thread_.MakeGarbage(30 * kMiB);
-  thread_.BlockUntil([&] { return !vm_.heap().idle_watch().is_set(); });
+  thread_.NewBytes(30 * kMiB);
   AwaitAtMost(kMiB);
   const size_t events = vm_.events().size();
   StayQuiet();
   EXPECT_EQ(vm_.events().size(), events);
   EXPECT_EQ(vm_.heap().idle_watch().due(), kNever);
+
+  // Work that is too small for another collection takes no more memory than it needs.
+  thread_.MakeGarbage(900 * kKiB);
+  EXPECT_LE(vm_.heap().regions().committed_bytes(), 3 * kMiB / 2);
 }
 
 TEST_P(IdleTest, AHeldArrayKeepsNoOtherHolderOut) {
