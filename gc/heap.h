@@ -27,8 +27,8 @@ class Heap {
   virtual void Detach(Mutator& mutator) = 0;
 
   // A zeroed, formatted object of `bytes` aligned bytes. Null when memory has run out, or when
-  // it would take long and Host::IsCancelled.
-  // `length` is an array's length, or a kExtended's reference count.
+  // it would take long and Host::IsCancelled. `length` is an array's length, or a kExtended's
+  // reference count.
   virtual Object* AllocateSlow(Mutator& self, ShapeId shape, size_t bytes, int32_t length) = 0;
 
   // Collects the whole heap before it returns, which may take one long pause. `cause` is a literal.

@@ -106,6 +106,16 @@ bool RunInitPhases(JavaThread& thread) {
   return !thread.has_exception();
 }
 
+// The library would take maxMemory(), which follows a memory limit that the host may raise later.
+void SetDirectMemoryLimit(JavaThread& thread) {
+  for (const auto& [name, value] : thread.vm().options().properties) {
+    if (name == "sun.nio.MaxDirectMemorySize") return;
+  }
+  Class& type = *FindLoadedClass(thread, *thread.universe().boot_loader, "jdk/internal/misc/VM");
+  SetStatic<int64_t>(thread, type, "directMemory",
+                     static_cast<int64_t>(thread.vm().options().heap.max_bytes));
+}
+
 // The library wraps errors, and a stack that cannot grow overflows.
 bool IsForLackOfMemory(JavaThread& thread, Object* error) {
   const std::string_view type = thread.ClassOf(error).name();
@@ -177,7 +187,8 @@ absl::Status Boot(Vm& vm) {
   if (!status.ok()) return status;
   JavaThread& thread = vm.main_thread();
   thread.Enter([&] {
-    if (snapshot != nullptr ? snapshot->Resume(thread) : BootClassLibrary(thread)) return;
+    if (snapshot != nullptr ? snapshot->Resume(thread) : BootClassLibrary(thread))
+      return SetDirectMemoryLimit(thread);
     if (vm.universe().termination_error == 0 || !thread.has_exception() ||
         IsForLackOfMemory(thread, thread.exception)) {
       status = Bootstrap::OutOfMemory();

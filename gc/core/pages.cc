@@ -99,13 +99,6 @@ void DiscardPages(void* start, size_t bytes) {
   if (!pages.empty() && !TryDiscard(pages.data(), pages.size())) std::ranges::fill(pages, '\0');
 }
 
-void ZeroAndDiscard(void* start, size_t bytes) {
-  const std::span<char> pages = WholePagesIn(start, bytes);
-  std::fill(static_cast<char*>(start), pages.data(), '\0');
-  DiscardPages(start, bytes);
-  std::fill(pages.data() + pages.size(), static_cast<char*>(start) + bytes, '\0');
-}
-
 // A kernel without huge pages refuses, and then there is nothing to allow or forbid.
 void AllowHugePages(void* start, size_t bytes, bool allowed) {
   (void)madvise(start, bytes, allowed ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);

@@ -28,14 +28,12 @@ constexpr size_t AlignUp(size_t value, size_t unit) { return DivideUp(value, uni
 [[nodiscard]] bool CommitPages(void* start, size_t bytes);
 // Replaces pages of a reservation with a writable, private copy of part of a file.
 [[nodiscard]] bool MapFileOverPages(void* start, size_t bytes, int descriptor, size_t offset);
-// Ends a reservation.
+// Ends a reservation, or a mapping of a file.
 void UnmapPages(void* start, size_t bytes);
 
 // Gives back the committed pages that lie wholly in the range. They always read as zero
 // afterwards, unless they map a file.
 void DiscardPages(void* start, size_t bytes);
-// Makes all of a committed range zero, and gives back the pages that lie wholly in it.
-void ZeroAndDiscard(void* start, size_t bytes);
 
 // These two are hints, which change no contents.
 void AllowHugePages(void* start, size_t bytes, bool allowed);

@@ -53,11 +53,9 @@ std::string OptionAgainstSnapshot(const Options& options) {
   return {};
 }
 
-void PatchLimits(JavaThread& thread) {
+void PatchProcessorCount(JavaThread& thread) {
   SetStatic<int32_t>(thread, BootedClass(thread, "java/util/concurrent/ConcurrentHashMap"), "NCPU",
                      AvailableProcessors());
-  SetStatic<int64_t>(thread, BootedClass(thread, kVm), "directMemory",
-                     static_cast<int64_t>(thread.vm().options().heap.max_bytes));
 }
 
 // The two defaults for a category are unset in the snapshot.
@@ -171,7 +169,7 @@ bool Snapshot::AddProperties(JavaThread& thread) const {
 
 bool Snapshot::Resume(JavaThread& thread) const {
   BindThreadObject(thread, thread, GetRoot(thread, thread.universe().main_thread));
-  PatchLimits(thread);
+  PatchProcessorCount(thread);
   return FillPlaceholders(thread) && AddProperties(thread) &&
          (!locale_differs_ || ResetLocale(thread));
 }

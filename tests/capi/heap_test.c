@@ -39,6 +39,17 @@ TEST(the_maximum_follows_the_memory_limit) {
   CHECK(call(vm, "Churner#staysWithinMaximum", NO_ARGS).as.z);
 }
 
+static size_t raise_limit(gw_vm* vm, void* data, size_t requested, size_t limit) {
+  return 64 * MIB;
+}
+
+TEST(a_raised_limit_raises_the_maximum_and_the_room_for_buffers) {
+  gw_vm* vm = new_vm_limited_to(16 * MIB);
+  OK(gw_on_near_limit(vm, raise_limit, NULL, NULL));
+  CHECK_EQ(call(vm, "Churner#directCapacity", ARGS(gw_int(32))).as.i, 32 * MIB);
+  CHECK(call(vm, "Churner#maxMemory", NO_ARGS).as.j > (int64_t)(56 * MIB));
+}
+
 static atomic_int full_pauses, host_requests;
 
 static void count_collections(gw_vm* vm, void* data, const gw_gc_event* event) {

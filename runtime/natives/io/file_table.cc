@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "gc/core/pages.h"
 #include "runtime/link/class_path/shared_jar.h"
 #include "runtime/natives/io/permissions.h"
 
@@ -43,7 +44,7 @@ OpenFile::~OpenFile() {
 }
 
 FileTable::~FileTable() {
-  for (auto [address, bytes] : mappings_) munmap(address, bytes);
+  for (auto [address, bytes] : mappings_) gc::UnmapPages(address, bytes);
 }
 
 void FileTable::Redirect(int number, OutputSink sink) {

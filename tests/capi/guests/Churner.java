@@ -2,6 +2,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
 import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 
@@ -81,6 +82,10 @@ public class Churner {
         list = (Object[]) list[0];
         System.gc();
         return weak.get() == null;
+    }
+
+    static int directCapacity(int mib) {
+        return ByteBuffer.allocateDirect(mib << 20).capacity();
     }
 
     static long maxMemory() {
