@@ -17,7 +17,8 @@ namespace gangway::gc {
 namespace {
 
 constexpr int64_t kPausePerGap = 8;
-constexpr int64_t kLongestGap = 2 * kMillisecond;
+// Long enough for a thread to get a core on a busy machine.
+constexpr int64_t kLongestGap = 8 * kMillisecond;
 // No thread would wake in less.
 constexpr int64_t kShortestGap = 100 * kMicrosecond;
 

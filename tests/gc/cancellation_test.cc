@@ -148,7 +148,7 @@ TEST_P(CancellationTest, OtherThreadsCanLeaveBetweenTwoPauses) {
     if (event.kind != EventKind::kPause) continue;
     EXPECT_GE(event.start_nanos + 100 * kMicrosecond, allowed);
     allowed = event.start_nanos + event.duration_nanos +
-              std::min(event.duration_nanos / 8, 2 * kMillisecond);
+              std::min(event.duration_nanos / 8, 8 * kMillisecond);
   }
 }
 
