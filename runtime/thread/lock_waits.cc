@@ -4,6 +4,7 @@
 #include <array>
 
 #include "runtime/calls.h"
+#include "runtime/check.h"
 #include "runtime/object/fields.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/newest_frames.h"
@@ -62,15 +63,32 @@ Object* NodeInLockQueue(JavaThread& thread) {
                                                : FindOwnNode(thread, lock, "tail", "prev");
 }
 
+Method& MethodNamed(Class& type, std::string_view name) {
+  Method* method = std::ranges::find(type.methods, name, &Method::name);
+  GW_CHECK(method != type.methods.end());
+  return *method;
+}
+
 void CancelNode(JavaThread& thread) {
   Object* node = NodeInLockQueue(thread);
   if (node == nullptr) return;
   Object* lock = AwaitedLock(thread, thread);
-  Method& cancel =
-      *std::ranges::find(QueueClassOf(thread, lock)->methods, "cancelAcquire", &Method::name);
+  Method& cancel = MethodNamed(*QueueClassOf(thread, lock), "cancelAcquire");
   // Its other arguments ask for an interrupt to be reported, and are false.
   const std::array<Slot, 4> arguments = {Slot::Of(lock), Slot::Of(node)};
   Invoke(thread, cancel, std::span(arguments).first(cancel.argument_slots));
+}
+
+// A condition that is never signalled would keep a node for each wait that was left. Only the
+// lock's holder may unlink them, so if the lock is busy, that is left to the next time.
+void UnlinkLeftWaits(JavaThread& thread) {
+  Local condition(thread, Blocker(thread, thread));
+  Local lock(thread, AwaitedLock(thread, thread));
+  if (*condition == *lock || !thread.ClassOf(*lock).loader->is_library()) return;
+  if (!CallVirtual(thread, lock, "tryAcquire", "(I)Z", 1).As<bool>()) return;
+  Call(thread, &MethodNamed(thread.ClassOf(*condition), "unlinkCancelledWaiters"), condition,
+       nullptr);
+  if (!thread.has_exception()) CallVirtual(thread, lock, "release", "(I)Z", 1);
 }
 
 }  // namespace
@@ -117,14 +135,20 @@ bool TryLeaveCondition(JavaThread& thread) {
   Object* node = FindOwnNode(thread, condition, "firstWaiter", "nextWaiter");
   if (node == nullptr) return false;
   const uint32_t status = LibraryField(thread.ClassOf(node), "status").offset;
-  return (std::atomic_ref(*node->At<int32_t>(status)).fetch_and(~kInCondition) & kInCondition) != 0;
+  if ((std::atomic_ref(*node->At<int32_t>(status)).fetch_and(~kInCondition) & kInCondition) == 0)
+    return false;
+  SetField<Object*>(thread, node, "waiter", nullptr);  // The node may stay until the next signal.
+  return true;
 }
 
 bool IsInLockQueue(JavaThread& thread) { return NodeInLockQueue(thread) != nullptr; }
 
 void LeaveLockQueue(JavaThread& thread) {
   if (Blocker(thread, thread) == nullptr) return;
-  thread.CleanUp([&] { CancelNode(thread); });
+  thread.CleanUp([&] {
+    CancelNode(thread);
+    if (!thread.has_exception()) UnlinkLeftWaits(thread);
+  });
   SetField<Object*>(thread, ThreadObject(thread), "parkBlocker", nullptr);
 }
 

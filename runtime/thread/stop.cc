@@ -86,11 +86,12 @@ bool Stop::IsDueAt(const PollSite& site) {
   if (site.kind == PollSite::kAllocation) grace_.CountGap();
   grace_.Tick(thread_.frame);
   const Holdings& before = HoldingsToReach();
+  auto skips_handlers = [&] { return site.kind == PollSite::kBackEdge && !CanSkipOwnHandlers(); };
   // A class whose loader or initialiser throws is lost, so no place inside either will do.
-  if (thread_.linking_depth > before.linking || !CanThrowAt(site, before) ||
-      (site.kind == PollSite::kBackEdge && !CanSkipOwnHandlers())) {
+  if (thread_.linking_depth > before.linking || !CanThrowAt(site, before) || skips_handlers()) {
     if (grace_.elapsed() < end_) return false;
-    if (NewestFrames(thread_).AnyInLibrary(IsConcurrencyCode)) has_cut_concurrency_code_ = true;
+    if (NewestFrames(thread_).AnyInLibrary(IsConcurrencyCode) || skips_handlers())
+      has_cut_library_short_ = true;
     is_thrown_ = true;  // So that no more time is given.
   }
   MarkThrown();
@@ -193,7 +194,7 @@ bool Stop::AllowsHandler(const Class& holder, bool catches_all) {
   }
   grace_.Tick(thread_.frame);
   if (grace_.elapsed() < end_) return true;
-  if (holder.name().starts_with(kConcurrencyPackage)) has_cut_concurrency_code_ = true;
+  if (catches_all || holder.name().starts_with(kConcurrencyPackage)) has_cut_library_short_ = true;
   return false;
 }
 
@@ -209,7 +210,8 @@ const char* Stop::Finish(const Holdings& before) {
   // A permit may be a signal from another thread, which nobody means to give back.
   if (now.permits > before.permits && (has_skipped_finally_ || thread_.gives_permits_back))
     return "held a semaphore's permit";
-  return has_cut_concurrency_code_ ? "was inside java.util.concurrent" : nullptr;
+  return has_cut_library_short_ ? "was half way through an operation of the class library"
+                                : nullptr;
 }
 
 }  // namespace gangway

@@ -11,7 +11,7 @@
 //
 // The library's handlers run as the error unwinds, so they release the library's locks and finish
 // its futures. The guest's handlers never run, and neither does any more of its code. A stop that
-// leaves something held, or cuts java.util.concurrent short, has damaged the VM.
+// leaves something held, or has no time left for the library to finish, has damaged the VM.
 #ifndef GANGWAY_RUNTIME_THREAD_STOP_H_
 #define GANGWAY_RUNTIME_THREAD_STOP_H_
 
@@ -56,7 +56,7 @@ class Stop {
   bool is_thrown_ = false;
   bool has_interrupted_ = false;
   bool has_skipped_finally_ = false;
-  bool has_cut_concurrency_code_ = false;
+  bool has_cut_library_short_ = false;
 };
 
 }  // namespace gangway

@@ -75,10 +75,14 @@ static int handlers_run(gw_vm* vm) {
 static bool can_leave_unharmed(const char* way) {
   gw_vm* vm = new_vm();
   expect_ok(way, linger(vm, way, false));
-  gw_error* error = linger(vm, way, true);
-  bool fatal = gw_error_is_fatal(error);
-  if (fatal) fprintf(stderr, "# %s: %s\n", way, gw_error_text(error));
-  check_error(way, 0, error, GW_ERROR_TIMEOUT, "", fatal);
+  bool fatal = false;
+  // The second timeout meets whatever the first has left.
+  for (int i = 0; i < 2 && !fatal; i++) {
+    gw_error* error = linger(vm, way, true);
+    fatal = gw_error_is_fatal(error);
+    if (fatal) fprintf(stderr, "# %s: %s\n", way, gw_error_text(error));
+    check_error(way, 0, error, GW_ERROR_TIMEOUT, "", fatal);
+  }
   if (!fatal) {
     CHECK_EQ(handlers_run(vm), 0);
     expect_ok(way, linger(vm, way, false));
@@ -98,6 +102,25 @@ TEST(long_work_and_waits_in_the_library_can_be_left) {
     while (!can_leave_unharmed(ways[i]) && tries < 5) tries++;
     CHECK(GW_SANITIZED || tries < 5);
   }
+}
+
+static size_t live_bytes(gw_vm* vm) {
+  OK(gw_collect(vm));
+  return stats_of(vm).heap.used;
+}
+
+TEST(waits_that_are_left_do_not_pile_up_in_a_condition) {
+  enum { TIMEOUTS = 3000, NODE_BYTES = 32 };
+  gw_config* config = gw_config_new();  // For G1, whose used bytes are exact after gw_collect.
+  gw_config_add_class_path(config, GUESTS);
+  gw_vm* vm = start(config);
+  OK(linger(vm, "condition", false));
+  size_t before = live_bytes(vm);
+  for (int i = 0; i < TIMEOUTS; i++) {
+    gw_error_free(
+        attempt_within(vm, MS / 20, "Lingering#run", ARGS(gw_text("condition"), gw_boolean(true))));
+  }
+  CHECK(live_bytes(vm) < before + TIMEOUTS * NODE_BYTES / 2);
 }
 
 HOST_FUNCTION(time_out_within) {
