@@ -3,10 +3,15 @@
 #include <utility>
 
 #include "interp/translate/translator.h"
+#include "runtime/thread/stop.h"
 #include "runtime/vm.h"
 
 namespace gangway::interp {
 namespace {
+
+GW_INLINE bool SkipsPoll(const Slot* fp, JavaThread& thread) {
+  return thread.stop() != nullptr && thread.stop()->SkipsPoll(fp);
+}
 
 // Null after throwing.
 const Code* Select(GW_HANDLER_PARAMETERS, Method& resolved) {
@@ -33,7 +38,7 @@ void CountMiss(const Instruction* call, JavaThread& thread, const Class& caller,
 
 void PollAndJump(GW_HANDLER_PARAMETERS) {
   Anchor(pc, fp, thread);
-  if (!thread.HandleLimit(fp, nullptr)) return Unwind(pc, fp, thread);
+  if (!SkipsPoll(fp, thread) && !thread.HandleLimit(fp, nullptr)) return Unwind(pc, fp, thread);
   return Dispatch(pc->After(pc->jump), fp, thread);
 }
 
@@ -41,7 +46,9 @@ void PollAndJump(GW_HANDLER_PARAMETERS) {
 // still tripped then, it comes back here, and is let through.
 void PollAndCall(GW_HANDLER_PARAMETERS, const Code* code) {
   Slot* frame = fp + pc->b;
-  if (std::exchange(thread.polled_call, nullptr) == pc && frame < thread.stack().java_limit()) {
+  const bool has_polled = std::exchange(thread.polled_call, nullptr) == pc;
+  if (frame < thread.stack().java_limit() &&
+      (has_polled || (!code->method().is_native() && SkipsPoll(fp, thread)))) {
     WriteHeader(frame, pc, code);
     return Dispatch(code->At(0), frame, thread);
   }

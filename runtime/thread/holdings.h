@@ -17,6 +17,9 @@ struct Holdings {
         permits(thread.permits),
         linking(thread.linking_depth) {}
 
+  // Permits are left out, since many are signals and not holds.
+  int64_t count() const { return static_cast<int64_t>(monitors) + locks + linking; }
+
   size_t monitors;
   int32_t locks;
   int32_t permits;

@@ -17,6 +17,14 @@ void Walk(const JavaThread& thread, size_t skipped, Visitor visit) {
 
 }  // namespace
 
+bool IsConcurrencyCode(const Method& method) {
+  if (!IsLibraryCode(method) || !method.holder->name().starts_with(kConcurrencyPackage))
+    return false;
+  // These two have long loops, and share no state of their own.
+  const std::string_view name = method.holder->name().substr(kConcurrencyPackage.size());
+  return name != "AbstractExecutorService" && !name.starts_with("ThreadLocalRandom");
+}
+
 bool IsHandled(const Method& method, uint32_t bci, bool only_finally) {
   const classfile::CodeAttribute code = method.bytecode();
   for (size_t i = 0; i < code.handler_count(); ++i) {
@@ -34,6 +42,15 @@ NewestFrames::NewestFrames(const JavaThread& thread, size_t skipped)
     frame_ = frame;
     return false;
   });
+}
+
+bool NewestFrames::IsFrameAllLibrary() const {
+  bool all = is_in_library();
+  Walk(thread_, skipped_, [&](const Method& method, const Slot* frame) {
+    if (frame == frame_) all = IsLibraryCode(method);
+    return all && frame == frame_;
+  });
+  return all;
 }
 
 bool NewestFrames::AnyInLibrary(Test test, const Slot* oldest) const {

@@ -19,9 +19,7 @@ inline bool IsHostFunction(const Method& method) {
 
 // java.util.concurrent and its subpackages. Their code changes shared state in several steps with
 // no lock that the VM could see, so it must not be left or put aside half way.
-inline bool IsConcurrencyCode(const Method& method) {
-  return IsLibraryCode(method) && method.holder->name().starts_with(kConcurrencyPackage);
-}
+bool IsConcurrencyCode(const Method& method);
 
 // Whether an exception at `bci` would meet a handler, counting the unlocking of a synchronized
 // method.
@@ -41,6 +39,8 @@ class NewestFrames {
   const Method& method() const { return *method_; }
   const Slot* frame() const { return frame_; }
 
+  // Whether the newest frame is of the library's code alone, with all that is inlined there.
+  bool IsFrameAllLibrary() const;
   // Tests the library's frames down to the first guest frame, and none older than `oldest`.
   bool AnyInLibrary(Test test, const Slot* oldest = nullptr) const;
   // Tests every frame.

@@ -1,6 +1,7 @@
 #include "runtime/thread/stop.h"
 
 #include <algorithm>
+#include <ctime>
 #include <initializer_list>
 #include <string_view>
 #include <utility>
@@ -13,11 +14,14 @@
 namespace gangway {
 namespace {
 
-// The stages that stop.h lists. With one more kBrief for the library's handlers, they keep a call
-// within 10 ms of its deadline.
+// The stages that stop.h lists. With one more kBrief for the library's handlers, and the overtime,
+// they keep a call within 10 ms of its deadline.
 constexpr std::chrono::milliseconds kBrief{1};
 constexpr std::chrono::milliseconds kPatience{5};
 constexpr std::chrono::milliseconds kEnd{8};
+constexpr std::chrono::microseconds kOvertime{500};
+// Each may follow a leaf, which takes up to 100 microseconds.
+constexpr int kMostSkippedPolls = 15;
 
 bool StartsWithAny(std::string_view name, std::initializer_list<std::string_view> prefixes) {
   return std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
@@ -31,11 +35,9 @@ bool IsOfConcurrencyClass(const Method& method, std::initializer_list<std::strin
 // These collections are whole after each round of their loops. The exceptions move or count
 // entries, and publish the outcome only at the end.
 bool HasLoopThatMustFinish(const Method& method) {
-  if (!IsOfConcurrencyClass(
-          method, {"ConcurrentHashMap", "ConcurrentLinked", "CopyOnWrite", "ThreadLocalRandom"})) {
+  if (!IsOfConcurrencyClass(method, {"Concurrent", "CopyOnWrite"}))
     return IsConcurrencyCode(method);
-  }
-  return method.name() == "transfer" || method.name() == "clear";
+  return StartsWithAny(method.name(), {"transfer", "clear", "doPut", "doRemove", "addIndices"});
 }
 
 // A waiter that vanishes from these gets a needless unpark later, and holds nobody up.
@@ -85,17 +87,52 @@ bool Stop::IsDueAt(const PollSite& site) {
   // A collection that did not satisfy the allocation is likely to be followed by another.
   if (site.kind == PollSite::kAllocation) grace_.CountGap();
   grace_.Tick(thread_.frame);
+  polls_to_skip_ = 0;
   const Holdings& before = HoldingsToReach();
   auto skips_handlers = [&] { return site.kind == PollSite::kBackEdge && !CanSkipOwnHandlers(); };
   // A class whose loader or initialiser throws is lost, so no place inside either will do.
-  if (thread_.linking_depth > before.linking || !CanThrowAt(site, before) || skips_handlers()) {
-    if (grace_.elapsed() < end_) return false;
+  const bool is_linking = thread_.linking_depth > before.linking;
+  if (is_linking || !CanThrowAt(site, before) || skips_handlers()) {
+    const bool is_running = site.kind == PollSite::kCall || site.kind == PollSite::kBackEdge;
+    if (!IsOutOfTime(is_running && !is_linking)) {
+      if (is_running) PlanSkipping(site, before);
+      return false;
+    }
     if (NewestFrames(thread_).AnyInLibrary(IsConcurrencyCode) || skips_handlers())
       has_cut_library_short_ = true;
-    is_thrown_ = true;  // So that no more time is given.
+    is_forced_ = true;
   }
   MarkThrown();
   return true;
+}
+
+// On a busy machine the grace may pass while the thread waits for a core. The library then gets a
+// little processor time more, since giving up would save next to nothing and cost the VM.
+bool Stop::IsOutOfTime(bool is_running_library) {
+  if (is_forced_ || grace_.elapsed() < end_) return is_forced_;
+  timespec time{};
+  if (!is_running_library || clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time) != 0) return true;
+  const auto now = std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  if (!overtime_start_) overtime_start_ = now;
+  return std::chrono::abs(now - *overtime_start_) >= kOvertime;  // A task may change OS threads.
+}
+
+void Stop::PlanSkipping(const PollSite& site, const Holdings& before) {
+  if (has_begun()) return;
+  const Holdings now(thread_);
+  const bool must_let_go = now.linking > before.linking ||
+                           (CountHolds(now) > CountHolds(before) && grace_.elapsed() < kPatience);
+  if (must_let_go) {
+    skips_from_ = nullptr;
+    holds_ = CountHolds(before) + 1;
+  } else if (NewestFrames(thread_).IsFrameAllLibrary()) {
+    // The loop of a frame that has lasted may be a good place, so its own polls are all judged.
+    const bool seeks_loop = site.kind == PollSite::kCall && grace_.HasLasted(thread_.frame);
+    skips_from_ = thread_.frame + (seeks_loop ? 1 : 0);
+  } else {
+    return;
+  }
+  polls_to_skip_ = kMostSkippedPolls;
 }
 
 bool Stop::CanThrowAt(const PollSite& site, const Holdings& before) {
@@ -162,7 +199,8 @@ bool Stop::CanLeavePark(bool holds) {
     return CanThrowIn(caller, {PollSite::kWait}, holds);
 
   // A queue, a pool or a future is waiting, and only its own code knows how to back out.
-  if (!grace_.HasLasted(thread_.frame) || IsInterrupted(thread_, /*clear=*/false)) return false;
+  const bool is_long = grace_.HasLasted(thread_.frame) || grace_.elapsed() >= kPatience;
+  if (!is_long || IsInterrupted(thread_, /*clear=*/false)) return false;
   if (has_interrupted_) return !park.is_in_condition && CanAbandonWaitIn(caller.method());
   Begin();
   has_interrupted_ = true;
@@ -176,6 +214,7 @@ void Stop::TakeBackInterrupt() {
 }
 
 void Stop::Begin() {
+  polls_to_skip_ = 0;
   thread_.boundary->was_stopped = true;
   if (!has_begun()) end_ = std::max(end_, grace_.elapsed() + kBrief);
 }
@@ -193,7 +232,7 @@ bool Stop::AllowsHandler(const Class& holder, bool catches_all) {
     return false;
   }
   grace_.Tick(thread_.frame);
-  if (grace_.elapsed() < end_) return true;
+  if (!IsOutOfTime(/*is_running_library=*/true)) return true;
   if (catches_all || holder.name().starts_with(kConcurrencyPackage)) has_cut_library_short_ = true;
   return false;
 }

@@ -15,6 +15,9 @@
 #ifndef GANGWAY_RUNTIME_THREAD_STOP_H_
 #define GANGWAY_RUNTIME_THREAD_STOP_H_
 
+#include <cstdint>
+#include <optional>
+
 #include "runtime/thread/grace.h"
 #include "runtime/thread/holdings.h"
 #include "runtime/thread/java_thread.h"
@@ -29,6 +32,13 @@ class Stop {
 
   // For each poll. True if the error is to be thrown there.
   bool IsDueAt(const PollSite& site);
+  // For the engine, before a poll in `frame`. Judging every call and loop would slow the thread so
+  // much that long operations missed the grace, so a few are let by while nothing has changed.
+  bool SkipsPoll(const Slot* frame) {
+    if (polls_to_skip_ == 0 || thread_.IsRequested(JavaThread::kStopRequest)) return false;
+    --polls_to_skip_;
+    return skips_from_ != nullptr ? frame >= skips_from_ : CountHolds(Holdings(thread_)) >= holds_;
+  }
   // For each catch clause that the error meets. False if the clause is to be skipped.
   bool AllowsHandler(const Class& holder, bool catches_all);
   Deadline BoundWait(Deadline deadline) { return grace_.BoundWait(deadline); }
@@ -40,7 +50,13 @@ class Stop {
   const char* Finish(const Holdings& before);
 
  private:
+  static int64_t CountHolds(const Holdings& holdings) {
+    return holdings.count() + holdings.permits;
+  }
+
   const Holdings& HoldingsToReach() const;
+  bool IsOutOfTime(bool is_running_library);
+  void PlanSkipping(const PollSite& site, const Holdings& before);
   bool CanThrowAt(const PollSite& site, const Holdings& before);
   bool CanSkipOwnHandlers();
   bool CanThrowIn(const NewestFrames& frames, const PollSite& site, bool holds) const;
@@ -53,7 +69,13 @@ class Stop {
   JavaThread& thread_;
   Grace grace_;
   Grace::Duration end_;
+  std::optional<Grace::Duration> overtime_start_;  // By the OS thread's processor time.
+  int polls_to_skip_ = 0;
+  // Polls are skipped in this frame and newer ones; if null, while this much is still held.
+  const Slot* skips_from_ = nullptr;
+  int64_t holds_ = 0;
   bool is_thrown_ = false;
+  bool is_forced_ = false;  // It was thrown for lack of time, so no handler runs.
   bool has_interrupted_ = false;
   bool has_skipped_finally_ = false;
   bool has_cut_library_short_ = false;

@@ -19,11 +19,6 @@ namespace {
 constexpr std::chrono::microseconds kOverrun{200};
 constexpr std::chrono::microseconds kWindow{100};
 
-int64_t CountHolds(const JavaThread& thread) {
-  const Holdings holdings(thread);
-  return static_cast<int64_t>(holdings.monitors) + holdings.locks + holdings.linking;
-}
-
 }  // namespace
 
 Task::Task(JavaThread& thread, std::function<void()> job, Driver driver)
@@ -58,7 +53,7 @@ bool Task::Run() {
   } else if (thread_.IsRequested(JavaThread::kYieldRequest)) {
     thread_.Withdraw(JavaThread::kYieldRequest);
   }
-  holds_to_reach_ = is_borrowed_ ? std::max<int64_t>(CountHolds(thread_) - 1, 0) : 0;
+  holds_to_reach_ = is_borrowed_ ? std::max<int64_t>(Holdings(thread_).count() - 1, 0) : 0;
   overrun_.reset();
   blocked_ = false;
   return std::exchange(started_, true) ? thread_.stack().Resume() : thread_.stack().Run(job_);
@@ -80,7 +75,7 @@ Task::Wait Task::ReleaseLocked() {
 
 void Task::ListIfWanted() {
   const bool is_woken = thread_.wake_state_.load() != JavaThread::kSuspended;
-  if (CountHolds(thread_) <= 0 && !(is_queued && is_woken)) return;
+  if (Holdings(thread_).count() <= 0 && !(is_queued && is_woken)) return;
   is_listed_ = true;
   thread_.vm().threads().task_holders().Add(*this);
 }
@@ -164,7 +159,7 @@ bool Task::CanEndSliceAt(const PollSite& site) {
   if (!overrun_) overrun_.emplace(kWindow);
   overrun_->Tick(thread_.frame);
   const bool is_late = overrun_->elapsed() >= kOverrun;
-  if ((!is_late && CountHolds(thread_) > holds_to_reach_) || IsInScopedAccess(thread_))
+  if ((!is_late && Holdings(thread_).count() > holds_to_reach_) || IsInScopedAccess(thread_))
     return false;
   const NewestFrames frames(thread_);
   if (!frames.AnyInLibrary(IsConcurrencyCode, is_late ? overrun_->lasting_frame() : nullptr))

@@ -96,7 +96,7 @@ TEST(long_work_and_waits_in_the_library_can_be_left) {
                         "list callback", "future task",     "future get",   "future join",
                         "pool join",     "thread join",     "handoff",      "condition",
                         "semaphore",     "read lock",       "stamped read", "stamped write",
-                        "reader"};
+                        "reader",        "many futures"};
   for (size_t i = 0; i < COUNT(ways); i++) {
     int tries = 1;
     while (!can_leave_unharmed(ways[i]) && tries < 5) tries++;

@@ -15,6 +15,7 @@
 #include "runtime/natives/native.h"
 #include "runtime/natives/results.h"
 #include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/thread_list.h"
@@ -75,9 +76,11 @@ struct ThreadRecord {
 };
 
 // Only the heap knows which synchronizers a thread owns.
-void FindSynchronizers(JavaThread& thread, const Class& ownable,
+bool FindSynchronizers(JavaThread& thread, const Class& ownable,
                        std::deque<ThreadRecord>& records) {
   thread.vm().heap().Collect(thread, "Thread Dump");
+  // The walk is a second pause, which a call that is past its deadline must not begin.
+  if (thread.ShouldGiveUpAllocating()) return ThrowTermination(thread);
   thread.vm().heap().ForEachObject(thread, [&](Object* object) {
     if (!thread.ClassOf(object).IsSubtypeOf(ownable)) return;
     Object* owner = GetField<Object*>(thread, object, "exclusiveOwnerThread");
@@ -86,6 +89,7 @@ void FindSynchronizers(JavaThread& thread, const Class& ownable,
         record.synchronizers.Add(thread, object);
     }
   });
+  return true;
 }
 
 // Null `ids` asks for all threads.
@@ -108,7 +112,8 @@ Object* Dump(JavaThread& thread, Handle ids, bool with_monitors, bool with_synch
       }
     }
   }
-  if (with_synchronizers && any_owns_lock) FindSynchronizers(thread, *ownable, records);
+  if (with_synchronizers && any_owns_lock && !FindSynchronizers(thread, *ownable, records))
+    return nullptr;
   return NewArrayFrom(thread, RequireBootClass(thread, kInfo), records.size(), [&](size_t i) {
     return records[i].objects.size() <= ThreadRecord::kOwner ? nullptr : records[i].NewInfo(thread);
   });

@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.FutureTask;
@@ -38,6 +40,7 @@ public class Lingering {
     static final Semaphore SEMAPHORE = new Semaphore(0, true);
     static final SynchronousQueue<Integer> HANDOFF = new SynchronousQueue<>();
     static final ForkJoinPool POOL = new ForkJoinPool(2);
+    static final ExecutorService WORKER = Executors.newSingleThreadExecutor();
     static Pipe pipe;
     static BufferedReader reader;
     static FutureTask<Integer> future;
@@ -114,6 +117,10 @@ public class Lingering {
             case "pool join" -> POOL.submit(ForkJoinTask.adapt(() -> {
                 do LockSupport.parkNanos(3_000_000); while (endless);
             })).join();
+            case "many futures" -> WORKER.invokeAll(Collections.nCopies(forEver ? 2000 : 3, () -> {
+                LockSupport.parkNanos(200_000);
+                return 1;
+            }));
             case "thread join" -> soon(() -> {}).join();
             case "handoff" -> {
                 if (!forEver) soon(() -> { while (!HANDOFF.offer(1)) Thread.yield(); });
