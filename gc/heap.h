@@ -36,6 +36,8 @@ class Heap {
   virtual void Collect(Mutator& self, const char* cause) = 0;
   // The same, in pauses that fit the goal. It is for callers who may not hold up the others.
   virtual void CollectInShortPauses(Mutator& self, const char* cause) = 0;
+  // As Collect, but also clears soft references and compacts all that it can.
+  virtual void CollectAsLastResort(Mutator& self, const char* cause) = 0;
   // Begins a concurrent marking of the whole heap unless one is running, and does not wait for it.
   virtual void StartCycle(Mutator& self, const char* cause) = 0;
 

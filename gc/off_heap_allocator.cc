@@ -110,11 +110,16 @@ OffHeapAllocator::Extent* OffHeapAllocator::AddExtent(size_t least_units) {
   return extents_.emplace_back(std::move(extent)).get();
 }
 
-OffHeapAllocator::Extent& OffHeapAllocator::ExtentOf(const void* address) {
+OffHeapAllocator::Extent* OffHeapAllocator::FindExtent(const void* address) {
   const auto owner = std::ranges::find_if(
       extents_, [&](const auto& extent) { return extent->IndexOf(address) < extent->unit_count; });
-  Check(owner != extents_.end(), "a block was freed that this VM has not allocated", address);
-  return **owner;
+  return owner == extents_.end() ? nullptr : owner->get();
+}
+
+OffHeapAllocator::Extent& OffHeapAllocator::ExtentOf(const void* address) {
+  Extent* owner = FindExtent(address);
+  Check(owner != nullptr, "a block was freed that this VM has not allocated", address);
+  return *owner;
 }
 
 OffHeapAllocator::Unit& OffHeapAllocator::UnitOf(const void* block) {
@@ -258,6 +263,11 @@ void OffHeapAllocator::Free(void* block) {
 size_t OffHeapAllocator::SizeOf(void* block) {
   std::lock_guard lock(mutex_);
   return UnitOf(block).block_bytes;
+}
+
+bool OffHeapAllocator::Contains(const void* address) {
+  std::lock_guard lock(mutex_);
+  return FindExtent(address) != nullptr;
 }
 
 void OffHeapAllocator::Trim() {

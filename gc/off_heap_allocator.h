@@ -33,6 +33,7 @@ class OffHeapAllocator {
   void Free(void* block);
   // At least what was asked for.
   size_t SizeOf(void* block);
+  bool Contains(const void* address);
 
   // The last few blocks to be freed stay charged, for quick reuse. This gives them back too.
   void Trim();
@@ -60,6 +61,7 @@ class OffHeapAllocator {
   void Release(size_t bytes);
 
   Extent* AddExtent(size_t least_units);
+  Extent* FindExtent(const void* address);
   Extent& ExtentOf(const void* address);
   Unit& UnitOf(const void* block);
   Unit* TakeUnits(size_t block_bytes);

@@ -60,25 +60,23 @@ bool IsCommonCleanerBusy(JavaThread& thread) {
 // The daemons run the library's own loops, which tell nobody when they have caught up. The caller
 // may also be anywhere that allocates, where a task must not be suspended and a wake that is meant
 // for an outer wait must not be used up. So this sleeps and looks again.
-bool AwaitCleaners(JavaThread& thread, absl::FunctionRef<bool()> enough) {
+void AwaitCleaners(JavaThread& thread, absl::FunctionRef<bool()> enough) {
   Vm& vm = thread.vm();
   // A thread that has no root yet is still being added, perhaps in order to start the daemons.
-  if (thread.is_library_daemon || thread.object_root == 0) return false;
+  if (thread.is_library_daemon || thread.object_root == 0) return;
   uint64_t reclaims = vm.memory().reclaim_count();
   steady_clock::time_point last_progress = steady_clock::now();
   while (vm.off_heap().HasBlocks() && (IsHandlerBusy(thread) || IsCommonCleanerBusy(thread)) &&
-         !thread.ShouldGiveUpAllocating()) {
+         !enough() && !thread.ShouldGiveUpAllocating()) {
     WakeLibraryDaemons(vm);
     {
       BlockingRegion blocking(thread);
       std::this_thread::sleep_for(kTimeBetweenLooks);
     }
-    if (enough()) return true;
     const uint64_t latest = vm.memory().reclaim_count();
     if (std::exchange(reclaims, latest) != latest) last_progress = steady_clock::now();
     if (steady_clock::now() - last_progress > kPatience) break;
   }
-  return enough();
 }
 
 }  // namespace gangway

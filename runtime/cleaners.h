@@ -10,10 +10,10 @@ namespace gangway {
 
 class JavaThread;
 
-// Waits until `enough` holds, which gives true, or until those two daemons have nothing left to do.
+// Waits until `enough` holds, or until those two daemons have nothing left to do.
 // It also gives up when they are stuck, or the thread is terminated. It may reach a safepoint, but
 // throws nothing and suspends no task.
-bool AwaitCleaners(JavaThread& thread, absl::FunctionRef<bool()> enough);
+void AwaitCleaners(JavaThread& thread, absl::FunctionRef<bool()> enough);
 
 }  // namespace gangway
 

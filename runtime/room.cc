@@ -1,6 +1,5 @@
 #include "runtime/room.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "gc/core/pages.h"
@@ -22,12 +21,6 @@ constexpr size_t kMarginBytes = 128 * gc::kKiB;
 // Other threads may take the room that one has made, and it then tries again, but not for ever.
 constexpr uint32_t kMostRounds = 8;
 
-size_t FullHandlerReserve(const gc::MemoryAccount& account) {
-  const size_t limit = account.limit();
-  if (limit == SIZE_MAX) return 0;
-  return std::min(std::clamp(limit / 48, gc::kMiB, 4 * gc::kMiB), limit / 8);
-}
-
 // The headroom that must be there before `thread` charges `bytes`. The library's daemons free
 // memory by their work, so nothing is withheld from them.
 size_t HeadroomFor(JavaThread& thread, size_t bytes) {
@@ -45,7 +38,7 @@ bool TakeFreeMemory(JavaThread& thread, size_t bytes) {
 
 void RestoreHandlerReserve(JavaThread& thread) {
   gc::MemoryAccount& account = thread.vm().memory();
-  const size_t full = FullHandlerReserve(account);
+  const size_t full = account.FullHandlerReserve();
   const size_t withheld = account.handler_reserve();
   if (withheld == full) return;
   if (withheld < full) {
@@ -64,19 +57,32 @@ bool CanMakeRoom(JavaThread& thread) {
   return thread.termination() == Termination::kNone && !gc::IsSystemShort();
 }
 
-bool TryToMakeRoom(JavaThread& thread, size_t bytes) {
+bool TryToMakeRoom(JavaThread& thread, size_t bytes, uint32_t rounds) {
   const gc::MemoryAccount& account = thread.vm().memory();
-  RestoreHandlerReserve(thread);
   if (bytes > account.limit()) return false;
-  auto has_room = [&] { return TakeFreeMemory(thread, bytes); };
-  if (!CanMakeRoom(thread)) return has_room();
-  if (has_room() || AwaitCleaners(thread, has_room)) return true;
-  for (uint32_t round = 0; round < kMostRounds && CanMakeRoom(thread); ++round) {
+  auto has_room = [&] {
+    RestoreHandlerReserve(thread);
+    return TakeFreeMemory(thread, bytes);
+  };
+  auto await_room = [&] {
+    AwaitCleaners(thread, has_room);
+    return has_room();
+  };
+  if (has_room()) return true;
+  if (!CanMakeRoom(thread)) return false;
+  if (await_room()) return true;
+  for (uint32_t round = 0; round < rounds && CanMakeRoom(thread); ++round) {
     const uint64_t reclaims = account.reclaim_count();
-    thread.heap->Collect(thread, "Memory Limit");
+    // Java promises that soft references are cleared before any OutOfMemoryError.
+    const bool last_resort = round != 0;
+    if (last_resort) {
+      thread.heap->CollectAsLastResort(thread, "Memory Limit");
+    } else {
+      thread.heap->Collect(thread, "Memory Limit");
+    }
     ReclaimMetadata(thread);
-    if (has_room() || AwaitCleaners(thread, has_room)) return true;
-    if (account.reclaim_count() == reclaims) break;
+    if (await_room()) return true;
+    if (last_resort && account.reclaim_count() == reclaims) break;
   }
   return false;
 }
@@ -94,10 +100,10 @@ bool HasRoom(JavaThread& thread, size_t bytes) {
          headroom >= HeadroomFor(thread, bytes);
 }
 
-void MakeRoom(JavaThread& thread, size_t bytes) { TryToMakeRoom(thread, bytes); }
+void MakeRoom(JavaThread& thread, size_t bytes) { TryToMakeRoom(thread, bytes, /*rounds=*/1); }
 
 bool EnsureRoom(JavaThread& thread, size_t bytes) {
-  while (!TryToMakeRoom(thread, bytes)) {
+  while (!TryToMakeRoom(thread, bytes, kMostRounds)) {
     // Those who could not try are held to the limit itself, by the charge that follows.
     if (!CanMakeRoom(thread) || thread.is_library_daemon) return true;
     if (!CallNearLimitHook(thread, bytes)) return false;

@@ -3,7 +3,7 @@
 //
 // A guest's growth stops short of the limit, by the handlers' reserve and the room that a
 // collection needs. Each error for lack of memory opens most of the reserve, so that the guest can
-// run its handlers and let go. The reserve is withheld again once there is room to spare.
+// run its handlers and let go. The reserve is withheld again as the guest frees memory.
 #ifndef GANGWAY_RUNTIME_ROOM_H_
 #define GANGWAY_RUNTIME_ROOM_H_
 
@@ -24,7 +24,8 @@ bool HasRoom(JavaThread& thread, size_t bytes);
 // Before charging `bytes`: if there is no room, takes free regions from the heap. If they are too
 // few it collects, frees dead metadata and waits for the cleaners. It may reach a safepoint.
 void MakeRoom(JavaThread& thread, size_t bytes);
-// The same, and then asks the host's near-limit hook. False if the guest must be refused.
+// The same, for a charge that cannot do with less. It goes on to clear soft references, and then
+// asks the host's near-limit hook. False if the guest must be refused.
 [[nodiscard]] bool EnsureRoom(JavaThread& thread, size_t bytes);
 // Ensures room for a block of Vm::off_heap(), and allocates it. Null if refused; it throws nothing.
 void* AllocateOffHeap(JavaThread& thread, size_t bytes);

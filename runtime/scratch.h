@@ -1,14 +1,18 @@
 #ifndef GANGWAY_RUNTIME_SCRATCH_H_
 #define GANGWAY_RUNTIME_SCRATCH_H_
 
+#include <malloc.h>
+
 #include <bit>
 #include <cstddef>
 
 #include "gc/memory_account.h"
+#include "runtime/room.h"
 
 namespace gangway {
 
-// Counts a job's temporary C++ memory against the memory limit, until the job ends.
+// Counts a job's temporary C++ memory against the memory limit, until the job ends. Declare it
+// before that memory, so that it is destroyed after it.
 // A small job is not counted, so that a VM at its limit can still run its handlers.
 class Scratch {
  public:
@@ -17,6 +21,8 @@ class Scratch {
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch() {
     if (covered_ > kUncounted) account_.Release(covered_ - kUncounted);
+    // Malloc would keep what a large job has freed, resident but no longer counted.
+    if (covered_ >= kLeastToTrim) malloc_trim(0);
   }
 
   // Whether the job may hold this many bytes in all.
@@ -28,9 +34,15 @@ class Scratch {
     covered_ = bytes;
     return true;
   }
+  // The same, for a job that may reach a safepoint here.
+  [[nodiscard]] bool MakeRoomAndCover(JavaThread& thread, size_t bytes) {
+    if (Cover(bytes)) return true;
+    return EnsureRoom(thread, bytes - covered_) && Cover(bytes);
+  }
 
  private:
   static constexpr size_t kUncounted = size_t{128} << 10;
+  static constexpr size_t kLeastToTrim = size_t{1} << 20;
 
   gc::MemoryAccount& account_;
   size_t covered_ = kUncounted;

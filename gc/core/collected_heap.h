@@ -34,6 +34,7 @@ enum class CollectionKind : uint8_t {
   // Begins a concurrent cycle, and does not wait for it.
   kStartCycle,
   kFull,
+  kLastResort,
 };
 
 // Why a heap could not be made.
@@ -50,6 +51,9 @@ class CollectedHeap : public Heap {
   Object* AllocateSlow(Mutator& self, ShapeId shape, size_t bytes, int32_t length) final;
   void Collect(Mutator& self, const char* cause) final {
     Collect(self, CollectionKind::kFull, cause);
+  }
+  void CollectAsLastResort(Mutator& self, const char* cause) final {
+    Collect(self, CollectionKind::kLastResort, cause);
   }
   void StartCycle(Mutator& self, const char* cause) final {
     Collect(self, CollectionKind::kStartCycle, cause);

@@ -1,5 +1,7 @@
 #include "gc/core/pointer_queue.h"
 
+#include <malloc.h>
+
 #include <mutex>
 #include <utility>
 
@@ -7,12 +9,19 @@ namespace gangway::gc {
 
 PointerBuffer* PointerQueueSet::NewBuffer() {
   account_.Charge(sizeof(PointerBuffer));
+  size_t surplus = surplus_buffers_.load(std::memory_order_relaxed);
+  if (surplus != 0) surplus_buffers_.compare_exchange_strong(surplus, surplus - 1);
   return new PointerBuffer;
 }
 
 void PointerQueueSet::Release(PointerBuffer*& buffer) {
   delete std::exchange(buffer, nullptr);
   account_.Release(sizeof(PointerBuffer));
+  // A deep stack fills many buffers at once. Malloc would keep them resident, but not counted.
+  constexpr size_t kMostSurplusBuffers = (size_t{1} << 20) / sizeof(PointerBuffer);
+  if (account_.limit() == SIZE_MAX || ++surplus_buffers_ < kMostSurplusBuffers) return;
+  surplus_buffers_ = 0;
+  malloc_trim(0);
 }
 
 void PointerQueueSet::Flush(PointerBuffer*& local) {

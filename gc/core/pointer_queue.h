@@ -64,6 +64,8 @@ class PointerQueueSet {
   SpinLock lock_;
   PointerBuffer* completed_ = nullptr;
   std::atomic<size_t> size_{0};
+  // How many more buffers have been released than made, since it was last zero.
+  std::atomic<size_t> surplus_buffers_{0};
 };
 
 }  // namespace gangway::gc

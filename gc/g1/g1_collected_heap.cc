@@ -131,8 +131,8 @@ bool G1CollectedHeap::TryCollect(Mutator& self, CollectionKind kind, const char*
   if (kind == CollectionKind::kStartCycle && cycle_->idle()) RequestCycle(cause);
   {
     Pause pause(turn, "", cause);
-    if (kind == CollectionKind::kFull) {
-      FullPause(pause, false);
+    if (kind >= CollectionKind::kFull) {
+      FullPause(pause, kind == CollectionKind::kLastResort);
     } else {
       YoungPause(pause);
     }

@@ -38,7 +38,8 @@ size_t ThreadLocalBytes() {
   return kTotal;
 }
 
-std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), void* argument) {
+std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), void* argument,
+                                      char* own_stack) {
   // A fault is the thread's own.
   sigset_t blocked;
   sigfillset(&blocked);
@@ -46,7 +47,9 @@ std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), 
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   // The C library takes the thread-local data out of the stack.
-  int error = pthread_attr_setstacksize(&attributes, stack_bytes + ThreadLocalBytes());
+  stack_bytes += ThreadLocalBytes();
+  int error = own_stack == nullptr ? pthread_attr_setstacksize(&attributes, stack_bytes)
+                                   : pthread_attr_setstack(&attributes, own_stack, stack_bytes);
   if (error == 0 && OffCore::IsInForce()) {
     const cpu_set_t cores = AllowedCores();
     error = pthread_attr_setaffinity_np(&attributes, sizeof cores, &cores);

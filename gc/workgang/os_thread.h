@@ -21,8 +21,10 @@ inline constexpr int64_t kIdleThreadNanos = 3 * kSecond;
 size_t ThreadLocalBytes();
 
 // How every thread of the library's own starts. It takes none of the host's signals. Empty if the
-// system has no thread to give.
-std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), void* argument);
+// system has no thread to give. `own_stack` has `stack_bytes` and room for the thread-local data,
+// and lasts until the thread has been joined.
+std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), void* argument,
+                                      char* own_stack = nullptr);
 
 // A collector's thread, which is small, and can be started again once it ends.
 class OsThread {

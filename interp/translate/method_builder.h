@@ -40,7 +40,7 @@ struct Translation {
   Method& root;
   uint8_t generation;
   Emitter emitter;
-  Scratch scratch;
+  Scratch& scratch;
   size_t inlined_bytes = 0;
   size_t kept_operands = 0;    // On the stacks of blocks.
   size_t next_size_check = 0;  // A value of Graph::work.

@@ -34,9 +34,9 @@ void MoveColdNodesLast(std::vector<Node>& nodes) {
 
 // Null with an empty `refusal` when the metaspace is full.
 Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::string_view& refusal) {
+  Scratch scratch(thread.vm().memory());
   Graph graph;
-  Translation translation{thread, method, generation, Emitter(graph),
-                          Scratch(thread.vm().memory())};
+  Translation translation{thread, method, generation, Emitter(graph), scratch};
   if (method.has_bytecode()) {
     graph.nodes.reserve(std::min<size_t>(method.bytecode().code().size(), 1024) + 8);
     MethodBuilder(translation).Build();

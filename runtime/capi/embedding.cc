@@ -1,6 +1,8 @@
 // The life of a VM, as the host sees it.
 #include "runtime/capi/embedding.h"
 
+#include <malloc.h>
+
 #include <chrono>
 #include <thread>
 
@@ -89,8 +91,13 @@ GW_EXPORT gw_error* gw_vm_free(gw_vm* vm) {
   while (HasHostCalls(*vm)) std::this_thread::sleep_for(kLookAgain);
   vm->core.StopThreads();
   FreeAllTasks(*vm);
+  // The VM's own small tables come from malloc, which would keep their pages. Those of a small VM
+  // are not worth a walk over the host's whole heap.
+  constexpr size_t kLeastPeakToTrim = size_t{24} << 20;
+  const bool was_large = vm->core.memory().peak() >= kLeastPeakToTrim;
   delete &vm->core;
   Process::Get().timer.StopIfIdle();
+  if (was_large) malloc_trim(0);
   return nullptr;
 }
 

@@ -6,10 +6,11 @@
 #include <optional>
 #include <string>
 
-#include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
+#include "gc/core/pages.h"
+#include "gc/off_heap_containers.h"
 #include "runtime/link/modules.h"
 #include "runtime/object/exceptions.h"
+#include "runtime/room.h"
 #include "runtime/text.h"
 #include "runtime/vm.h"
 
@@ -20,12 +21,15 @@ namespace {
 class ConstraintTable : public VmPart {
  public:
   static constexpr PartId kId = PartId::kConstraints;
-  explicit ConstraintTable(Vm& vm) : account_(vm.memory()) {}
+  explicit ConstraintTable(Vm& vm) : memory_(vm.off_heap()), groups_(memory_) {}
+
+  // About what a loader's constraint takes: a group, and a node in two trees.
+  static size_t BytesOfEntry(std::string_view name) { return 256 + name.size(); }
 
   // Whether there is room for this loader's constraint, which then exists.
-  bool Prepare(LoaderData& loader, std::string_view name) {
+  bool Prepare(JavaThread& thread, LoaderData& loader, std::string_view name) {
     if (Find(loader, name) != nullptr) return true;
-    if (bytes_ > Metaspace::kZoneBytes || !account_.TryCharge(BytesOfEntry(name))) return false;
+    if (bytes_ > Metaspace::kZoneBytes || !HasRoom(thread, BytesOfEntry(name))) return false;
     AddGroup(loader, name);
     return true;
   }
@@ -41,8 +45,8 @@ class ConstraintTable : public VmPart {
     if (large->type == nullptr) large->type = small->type;
     for (LoaderData* loader : small->loaders) {
       large->loaders.insert(loader);
-      groups_[loader].erase(name);
-      groups_[loader].emplace(large->name, large);
+      GroupsOf(*loader).erase(name);
+      GroupsOf(*loader).emplace(large->name, large);
     }
     return true;
   }
@@ -59,7 +63,6 @@ class ConstraintTable : public VmPart {
     const auto node = groups_.extract(&loader);
     if (node.empty()) return;
     for (const auto& [name, group] : node.mapped()) {
-      account_.Release(BytesOfEntry(name));
       bytes_ -= BytesOfEntry(name);
       group->loaders.erase(&loader);
       if (group->type != nullptr && group->type->loader == &loader) group->type = nullptr;
@@ -70,10 +73,19 @@ class ConstraintTable : public VmPart {
   // Loaders that must agree on a name. Once one of them has answered, `type` is
   // set and its defining loader is a member, so that unloading finds the group.
   struct Group {
-    std::string name;
+    Group(std::string_view text, gc::OffHeapAllocator& memory)
+        : name(text, memory), loaders(memory) {}
+
+    gc::OffHeapString name;
     Class* type = nullptr;
-    absl::flat_hash_set<LoaderData*> loaders;
+    gc::OffHeapSet<LoaderData*> loaders;
   };
+  // The keys point into their groups.
+  using GroupsByName = gc::OffHeapMap<std::string_view, std::shared_ptr<Group>>;
+
+  GroupsByName& GroupsOf(LoaderData& loader) {
+    return groups_.try_emplace(&loader, memory_).first->second;
+  }
 
   Group* Find(LoaderData& loader, std::string_view name) {
     const auto names = groups_.find(&loader);
@@ -83,30 +95,22 @@ class ConstraintTable : public VmPart {
   }
 
   std::shared_ptr<Group> GroupOf(LoaderData& loader, std::string_view name) {
-    if (Find(loader, name) == nullptr) {
-      // Only for the loader that defined a class, so at most once a class.
-      account_.Charge(BytesOfEntry(name));
-      AddGroup(loader, name);
-    }
-    return groups_[&loader][name];
+    // Only the loader that defined a class can be unprepared, so this grows at most once a class.
+    if (Find(loader, name) == nullptr) AddGroup(loader, name);
+    return GroupsOf(loader)[name];
   }
 
   void AddGroup(LoaderData& loader, std::string_view name) {
     bytes_ += BytesOfEntry(name);
-    auto group = std::make_shared<Group>(Group{std::string(name), nullptr, {&loader}});
-    groups_[&loader].emplace(group->name, group);
+    auto group = std::allocate_shared<Group>(gc::OffHeapNodes<Group>(memory_), name, memory_);
+    group->loaders.insert(&loader);
+    GroupsOf(loader).emplace(group->name, group);
     if (Class* type = loader.classes.Find(name)) Admit(loader, *type);
   }
 
-  // A group, and a place in a table that has just doubled.
-  static size_t BytesOfEntry(std::string_view name) { return 256 + name.size(); }
-
-  gc::MemoryAccount& account_;
+  gc::OffHeapAllocator& memory_;
   size_t bytes_ = 0;
-
-  // The keys point into their groups.
-  absl::flat_hash_map<LoaderData*, absl::flat_hash_map<std::string_view, std::shared_ptr<Group>>>
-      groups_;
+  gc::OffHeapMap<LoaderData*, GroupsByName> groups_;
 };
 
 // Takes the next class name that loaders could disagree on off the front of a
@@ -129,13 +133,23 @@ struct Refusal {
   std::string_view name;  // On which the loaders already disagree; empty if memory is short.
 };
 
-std::optional<Refusal> TieDescriptor(Vm& vm, std::string_view descriptor, LoaderData& a,
-                                     LoaderData& b) {
+std::optional<Refusal> TieDescriptor(JavaThread& thread, std::string_view descriptor, LoaderData& a,
+                                     LoaderData& b, Effort effort) {
   if (!MayDisagree(a, b)) return {};
+  Vm& vm = thread.vm();
   for (std::string_view name; !(name = TakeContestedName(descriptor)).empty();) {
     auto& table = vm.Part<ConstraintTable>();
-    const std::lock_guard lock(vm.metadata_mutex());
-    if (!table.Prepare(a, name) || !table.Prepare(b, name)) return Refusal{};
+    std::unique_lock lock(vm.metadata_mutex());
+    auto prepare = [&] { return table.Prepare(thread, a, name) && table.Prepare(thread, b, name); };
+    if (!prepare()) {
+      if (effort != Effort::kFull) return Refusal{};
+      lock.unlock();
+      // A new entry may begin a page for each of its nodes.
+      if (!EnsureRoom(thread, 2 * ConstraintTable::BytesOfEntry(name) + 8 * gc::kPageBytes))
+        return Refusal{};
+      lock.lock();
+      if (!prepare()) return Refusal{};
+    }
     if (!table.Tie(name, a, b)) return Refusal{name};
   }
   return {};
@@ -154,8 +168,8 @@ bool ThrowRefusal(JavaThread& thread, std::string_view action, const Class& a, c
 }
 
 bool TieOverride(JavaThread& thread, const Method& method, const Method& overridden) {
-  const auto refusal = TieDescriptor(thread.vm(), method.descriptor(), *method.holder->loader,
-                                     *overridden.holder->loader);
+  const auto refusal = TieDescriptor(thread, method.descriptor(), *method.holder->loader,
+                                     *overridden.holder->loader, Effort::kFull);
   return !refusal ||
          ThrowRefusal(thread, Cat("selecting overriding method '", method.Describe(), '\''),
                       *method.holder, *overridden.holder, *refusal);
@@ -191,7 +205,7 @@ bool HasOneLoader(const Class& type) {
 
 bool AddLoaderConstraints(JavaThread& thread, std::string_view descriptor, Class& user,
                           Class& holder, Effort effort) {
-  const auto refusal = TieDescriptor(thread.vm(), descriptor, *user.loader, *holder.loader);
+  const auto refusal = TieDescriptor(thread, descriptor, *user.loader, *holder.loader, effort);
   if (!refusal) return true;
   return effort == Effort::kFull &&
          ThrowRefusal(thread, Cat("resolving a member of type ", descriptor), user, holder,

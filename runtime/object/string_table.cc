@@ -2,6 +2,7 @@
 // string has died stays in place until the table is next rebuilt.
 #include <algorithm>
 #include <bit>
+#include <tuple>
 
 #include "gc/heap.h"
 #include "runtime/object/exceptions.h"
@@ -41,6 +42,13 @@ size_t BytesOfNextTable(JavaThread& thread) {
   return NextCapacity(thread, thread.universe().strings) * sizeof(Entry);
 }
 
+// A quarter stays empty. The handlers of a guest that was refused intern strings too, so each of
+// the first refusals lets half of what is empty be used.
+bool IsFull(const StringTable& table) {
+  const size_t capacity = table.entries.size();
+  return table.count >= capacity - (capacity / 4 >> std::min(table.refusals, 3U));
+}
+
 // Entries lie in the order of their hashes, so the first few are a fair sample.
 bool IsMostlyDead(JavaThread& thread, const StringTable& table) {
   if (table.entries.size() < kSmallestTable) return false;
@@ -58,7 +66,7 @@ bool Rebuild(JavaThread& thread, StringTable& table, size_t capacity) {
   auto* entries = static_cast<Entry*>(space.AllocateBlock(capacity * sizeof(Entry)));
   if (entries == nullptr) return false;
   table.entries = std::span(entries, capacity);
-  table.count = 0;
+  table.count = table.refusals = 0;
   for (Entry entry : old) {
     if (IsAlive(thread, entry)) {
       Place(table.entries.get(), entry);
@@ -76,13 +84,16 @@ Object* FindOrAdd(JavaThread& thread, Object* string, bool after_collection) {
   uint32_t hash = HashText(BytesOf(chars), chars.coder);
   std::lock_guard lock(thread.vm().metadata_mutex());
   StringTable& table = thread.universe().strings;
-  bool is_full = 4 * table.count >= 3 * table.entries.size();
+  bool is_full = IsFull(table);
   if (is_full || after_collection) {
     const size_t capacity = NextCapacity(thread, table);
     // Only growth is held to the guest's room, since any other rebuilding gives back what it takes.
     const bool allowed =
         capacity <= table.entries.size() || HasRoom(thread, capacity * sizeof(Entry));
-    if (!(allowed && Rebuild(thread, table, capacity)) && is_full) return nullptr;
+    if (!(allowed && Rebuild(thread, table, capacity)) && is_full) {
+      if (after_collection) ++table.refusals;
+      return nullptr;
+    }
   }
   for (uint32_t i = hash;; ++i) {
     Entry& entry = table.entries[i & (table.entries.size() - 1)];
@@ -113,7 +124,8 @@ Object* Intern(JavaThread& thread, Object* string) {
   Local kept(thread, string);
   thread.heap->Collect(thread, "Metadata GC Threshold");
   SweepStringTable(thread);
-  MakeRoom(thread, BytesOfNextTable(thread));
+  // A table that cannot grow may still have a place, so FindOrAdd decides.
+  std::ignore = EnsureRoom(thread, BytesOfNextTable(thread));
   Object* interned = FindOrAdd(thread, *kept, true);
   if (interned == nullptr) return ThrowOutOfMemory(thread, "String table");
   return interned;

@@ -97,6 +97,8 @@ struct StringTable {
 
   RelSpan<Entry> entries;
   uint32_t count = 0;
+  // How often a string has been refused since the table was last rebuilt.
+  uint32_t refusals = 0;
 };
 
 struct Universe {

@@ -82,7 +82,7 @@ class ThreadStarter {
  private:
   // Empty when the calling thread is to end.
   std::function<void()> AwaitBody();
-  void OnEnded();
+  void OnEnded(std::span<char> stack);
 
   std::mutex mutex_;
   std::condition_variable ended_;
@@ -94,6 +94,7 @@ class ThreadStarter {
   bool closed_ = false;
   // Each thread joins the one that ended before it.
   std::optional<pthread_t> last_ended_;
+  std::span<char> stack_of_last_ended_;
 };
 
 Object* ThreadObject(JavaThread& thread);

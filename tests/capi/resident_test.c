@@ -1,5 +1,7 @@
 // The memory limit is what is resident: every kind of memory counts, gives way when it is dead,
 // leaves room for a guest's handlers, and goes back to the system with the VM.
+#include <malloc.h>
+
 #include "harness.h"
 
 static const char* const kept_kinds[] = {"objects",       "arrays",    "buffers",
@@ -27,6 +29,8 @@ static long status_kib(const char* field) {
 
 // Runs `hog` in a VM of its own, and checks the most that was resident and what is left afterwards.
 static void check_footprint(size_t limit, void (*hog)(gw_vm*)) {
+  // Meson has malloc write over what is freed, which would make it resident again.
+  mallopt(M_PERTURB, 0);
   const long before = private_kib();
   gw_vm* vm = new_vm_within(limit);
   hog(vm);
@@ -70,6 +74,21 @@ TEST(dropped_native_memory_gives_way_to_the_heap) {
   CHECK_EQ(call(vm, "Hog#allocate", ARGS(gw_int(10))).as.i, 10);
 }
 
+TEST(soft_references_give_way_to_native_memory) {
+  gw_vm* vm = new_vm_within(16 * MIB);
+  call(vm, "Hoards#cacheSoftly", ARGS(gw_int(9 << 10)));
+  CHECK_EQ(call(vm, "Hog#allocateDirect", ARGS(gw_int(9))).as.i, 9);
+}
+
+TEST(a_handler_can_intern_strings_wherever_the_table_is_refused) {
+  for (size_t limit = 5500 << 10; limit < 8 * MIB; limit += 900 << 10) {
+    gw_vm* vm = new_vm_within(limit);
+    gw_value report = call(vm, "Hoards#overflowAndRecover", ARGS(gw_text("strings")));
+    CHECK_HAS(text_of(vm, report), "gave OutOfMemoryError");
+    OK(gw_vm_free(vm));
+  }
+}
+
 TEST(the_room_of_dead_metadata_comes_back) {
   const struct {
     const char* kind;
@@ -101,9 +120,15 @@ TEST(holes_between_buffers_count_or_are_given_back) { check_footprint(32 * MIB, 
 
 static void overflow_with_monitors(gw_vm* vm) {
   CHECK(call(vm, "Hoards#overflowWithMonitors", NO_ARGS).as.z);
+  // What the collector has used to scan that stack must not stay resident beside a full heap.
+  call(vm, "Hoards#heapRoom", NO_ARGS);
 }
 
 TEST(held_monitors_count) { check_footprint(32 * MIB, overflow_with_monitors); }
+
+static void crowd(gw_vm* vm) { call(vm, "Hoards#crowd", ARGS(gw_int(256))); }
+
+TEST(ended_threads_leave_no_stacks) { check_footprint(32 * MIB, crowd); }
 
 static void mix_hoards(gw_vm* vm) {
   for (int seed = 0; seed <= stress_factor / 5; seed++) call(vm, "Hoards#mix", ARGS(gw_long(seed)));

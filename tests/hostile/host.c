@@ -1,6 +1,7 @@
 /* Runs a main method under a memory limit, with no permission.
  *   hostile_host COLLECTOR MEBIBYTES CLASS_PATH MAIN_CLASS [ARGUMENT]...
- * Prints "ok" or the error, and then how far the process grew, less the files that it maps. */
+ * Prints "ok" or the error, and then how far the process grew, less the files that it maps,
+ * in MiB, and what is left of that once the VM is freed, in KiB. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -45,5 +46,7 @@ int main(int argc, char** argv) {
   printf("%.400s\ngrew %ld\n", error == NULL ? "ok" : gw_error_text(error),
          (KibibytesOf("VmHWM:") - KibibytesOf("RssFile:") - before) >> 10);
   gw_error_free(error);
-  return gw_vm_free(vm) != NULL;
+  error = gw_vm_free(vm);
+  printf("left %ld\n", KibibytesOf("RssAnon:") - before);
+  return error != NULL;
 }

@@ -25,6 +25,8 @@ COLLECTORS = ["-XX:+UseG1GC", "-XX:+UseShenandoahGC", "-XX:+UseZGC"]
 LIMIT_MIB = 64
 # For what the limit leaves out: the C library's own memory, and small jobs' scratch.
 ALLOWANCE_MIB = 4
+# What the C library may keep of a VM that has been freed.
+LEFT_KIB = 1024
 # Only a hang or a runaway takes this long.
 CPU_SECONDS = 120
 ENDLESS = 2**31 - 1
@@ -169,6 +171,9 @@ class Base(unittest.TestCase):
         outcome = Outcome(outcome.text if status == 0 else f"status {status}",
                           int(growth[1]) if growth else 0, outcome.cpu_seconds)
         self.check(collector, words, outcome, pattern, limit + ALLOWANCE_MIB)
+        if left := re.search(r"^left (-?\d+)$", outcome.text, re.MULTILINE):
+            with self.subTest(words):
+                self.assertLessEqual(int(left[1]), LEFT_KIB)
         return outcome
 
     def launch(self, pattern: str, *words: object, most_mebibytes: int = 4 * LIMIT_MIB) -> None:

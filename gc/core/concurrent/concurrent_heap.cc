@@ -119,6 +119,9 @@ bool ConcurrentHeap::RunPlacedOrder() {
 void ConcurrentHeap::Collect(Mutator& self, CollectionKind kind, const char* cause) {
   if (kind == CollectionKind::kStartCycle) {
     RequestCycle(cause);
+  } else if (kind == CollectionKind::kLastResort) {
+    // A holder of the locker would wait for itself.
+    if (self.critical_depth == 0) CollectAndWait(self, cause, Effort::kClearSoft);
   } else {
     CollectAndWait(self, cause, kind == CollectionKind::kMinor ? Effort::kMoveAll : Effort::kUsual);
   }

@@ -26,8 +26,8 @@ Context::Context(JavaThread& thread, Class& subject)
     : thread_(thread),
       subject_(subject),
       pool_(subject.pool()),
-      budget_(kBaseSteps + kStepsPerByte * subject.bytes.size()),
-      scratch_(thread.vm().memory()) {
+      scratch_(thread.vm().memory()),
+      budget_(kBaseSteps + kStepsPerByte * subject.bytes.size()) {
   TypeOfClass("java/lang/Object");
   names_[0].loaded = thread.universe().object_class;
   if (subject.super == nullptr) {
@@ -173,7 +173,8 @@ void Context::Poll() {
 bool Context::Store(size_t types) {
   stored_types_ = types;
   if (types > kMaxStoredTypes) FailTooComplex();
-  if (!failed() && !scratch_.Cover(types * kBytesPerType + names_.size() * kBytesPerName))
+  if (!failed() &&
+      !scratch_.MakeRoomAndCover(thread_, types * kBytesPerType + names_.size() * kBytesPerName))
     state_ = State::kNoMemory;
   return !failed();
 }

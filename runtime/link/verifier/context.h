@@ -92,13 +92,13 @@ class Context {
   JavaThread& thread_;
   Class& subject_;
   const classfile::ConstantPool pool_;
+  Scratch scratch_;
   std::vector<Name> names_;
   absl::flat_hash_map<std::string_view, Type> types_;
   Type self_;
 
   int64_t until_poll_ = 0;
   int64_t budget_;
-  Scratch scratch_;
   size_t stored_types_ = 0;
 
   const Method* method_ = nullptr;

@@ -19,6 +19,7 @@
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/options.h"
+#include "runtime/room.h"
 #include "runtime/scratch.h"
 #include "runtime/text.h"
 #include "runtime/vm.h"
@@ -100,6 +101,7 @@ Object* DefineFromArray(JavaThread& thread, Handle loader, Handle name, Handle a
                  Cat("Array region ", start, "..", int64_t{start} + count,
                      " out of bounds for length ", array->length()));
   }
+  MakeRoom(thread, count);
   return Define(thread, loader, name, std::span(array->elements<uint8_t>() + start, count),
                 definition);
 }
@@ -116,6 +118,7 @@ Object* DefineInLoader(JavaThread& thread, Handle loader, Handle name, Handle ar
 // The library has checked the range, and that the buffer is direct.
 Object* DefineFromBuffer(JavaThread& thread, Handle loader, Handle name, Handle buffer,
                          int32_t start, int32_t count, Handle domain) {
+  MakeRoom(thread, count);
   const auto* first =
       std::bit_cast<const uint8_t*>(GetField<int64_t>(thread, *buffer, "address")) + start;
   return Define(thread, loader, name, std::span(first, count), {.protection_domain = domain});

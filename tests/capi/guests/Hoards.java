@@ -1,3 +1,4 @@
+import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,6 +103,12 @@ public class Hoards {
         }
     }
 
+    static void cacheSoftly(int kib) {
+        Object[] cache = null;
+        for (int i = 0; i < kib; i++) cache = new Object[] {cache, new byte[984]};
+        keep(new SoftReference<>(cache));
+    }
+
     /** How much fits in the heap, in KiB. */
     static int heapRoom() {
         Object[] filled = null;
@@ -133,6 +140,12 @@ public class Hoards {
                 }
             }
         }
+    }
+
+    /** Parks this many threads at once, and ends them. */
+    static void crowd(int count) throws Exception {
+        keepSome("threads", count);
+        letGo();
     }
 
     static void lockDeeply(Object lock) {
