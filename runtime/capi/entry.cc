@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "runtime/thread/float_modes.h"
 #include "runtime/thread/lifecycle.h"
 #include "runtime/thread/task.h"
@@ -29,6 +30,10 @@ void Run(HostContext& context, absl::FunctionRef<void()> job) {
   if (!context.entered) return RunOutermost(context, job);
   const JavaFloatModeScope float_modes;
   JavaThread& thread = context.thread;
+  // The nested call counts its permits from zero.
+  const absl::Cleanup restore_permits = [&thread, outer = thread.permits] {
+    thread.permits = outer;
+  };
   JavaThread& innermost = thread_state.innermost->thread;
   if (&innermost == &thread) return job();
   // This VM called the host, which called another VM, which called the host. The

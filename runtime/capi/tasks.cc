@@ -84,7 +84,7 @@ gw_error* Claim(Task& task) {
 }
 
 // The Task::Driver.
-bool RunInContext(Task& task) {
+[[gnu::always_inline]] inline bool RunInContext(Task& task) {
   HostContext& context = *task.thread().host_context;
   context.BecomeInnermost();
   const bool ended = task.Run();

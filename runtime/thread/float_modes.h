@@ -8,19 +8,27 @@
 
 namespace gangway {
 
+// Bits of the x86 register MXCSR.
+inline constexpr unsigned kStandardModes = 0x1f80;
+inline constexpr unsigned kRaisedExceptions = 0x3f;
+inline constexpr unsigned kRaisedInexact = 0x20;
+
 inline bool HasJavaFloatModes() {
 #ifdef __x86_64__
-  constexpr unsigned kRaisedExceptions = 0x3f;
-  constexpr unsigned kStandardModes = 0x1f80;
   return (__builtin_ia32_stmxcsr() & ~kRaisedExceptions) == kStandardModes;
 #else
   return false;
 #endif
 }
 
+// Writing the register is much quicker than reading it, as long as its value stays the same.
+// Nearly every program has raised "inexact".
 inline void UseJavaFloatModes() {
-  if (!HasJavaFloatModes()) [[unlikely]]
-    std::fesetenv(FE_DFL_ENV);
+#ifdef __x86_64__
+  __builtin_ia32_ldmxcsr(kStandardModes | kRaisedInexact);
+#else
+  std::fesetenv(FE_DFL_ENV);
+#endif
 }
 
 // For a callback that calls back in, and expects its own modes again afterwards.

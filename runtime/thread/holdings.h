@@ -10,19 +10,17 @@
 
 namespace gangway {
 
+// Permits are apart, since many are signals and not holds. See JavaThread::permits.
 struct Holdings {
   explicit Holdings(const JavaThread& thread)
       : monitors(thread.locks.size()),
         locks(thread.owned_locks + thread.ownerless_locks),
-        permits(thread.permits),
         linking(thread.linking_depth) {}
 
-  // Permits are left out, since many are signals and not holds.
   int64_t count() const { return static_cast<int64_t>(monitors) + locks + linking; }
 
   size_t monitors;
   int32_t locks;
-  int32_t permits;
   uint32_t linking;
 };
 

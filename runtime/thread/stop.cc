@@ -119,12 +119,11 @@ bool Stop::IsOutOfTime(bool is_running_library) {
 
 void Stop::PlanSkipping(const PollSite& site, const Holdings& before) {
   if (has_begun()) return;
-  const Holdings now(thread_);
-  const bool must_let_go = now.linking > before.linking ||
-                           (CountHolds(now) > CountHolds(before) && grace_.elapsed() < kPatience);
+  const bool must_let_go = thread_.linking_depth > before.linking ||
+                           (CountHolds() > before.count() && grace_.elapsed() < kPatience);
   if (must_let_go) {
     skips_from_ = nullptr;
-    holds_ = CountHolds(before) + 1;
+    holds_ = before.count() + 1;
   } else if (NewestFrames(thread_).IsFrameAllLibrary()) {
     // The loop of a frame that has lasted may be a good place, so its own polls are all judged.
     const bool seeks_loop = site.kind == PollSite::kCall && grace_.HasLasted(thread_.frame);
@@ -141,7 +140,7 @@ bool Stop::CanThrowAt(const PollSite& site, const Holdings& before) {
                                  ? now.monitors > before.monitors
                                  : HoldsMonitorSince(thread_, before.monitors, **site.released);
   const bool holds = holds_monitor || now.locks > before.locks;
-  const bool may_let_go = (holds || now.permits > before.permits) && grace_.elapsed() < kPatience;
+  const bool may_let_go = (holds || thread_.permits > 0) && grace_.elapsed() < kPatience;
   if (may_let_go && !has_begun()) return false;
   if (site.kind == PollSite::kPark) return !may_let_go && CanLeavePark(holds);
 
@@ -247,7 +246,7 @@ const char* Stop::Finish(const Holdings& before) {
   }
   if (now.locks > before.locks) return "held a lock";
   // A permit may be a signal from another thread, which nobody means to give back.
-  if (now.permits > before.permits && (has_skipped_finally_ || thread_.gives_permits_back))
+  if (thread_.permits > 0 && (has_skipped_finally_ || thread_.gives_permits_back))
     return "held a semaphore's permit";
   return has_cut_library_short_ ? "was half way through an operation of the class library"
                                 : nullptr;

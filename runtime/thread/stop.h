@@ -37,7 +37,7 @@ class Stop {
   bool SkipsPoll(const Slot* frame) {
     if (polls_to_skip_ == 0 || thread_.IsRequested(JavaThread::kStopRequest)) return false;
     --polls_to_skip_;
-    return skips_from_ != nullptr ? frame >= skips_from_ : CountHolds(Holdings(thread_)) >= holds_;
+    return skips_from_ != nullptr ? frame >= skips_from_ : CountHolds() >= holds_;
   }
   // For each catch clause that the error meets. False if the clause is to be skipped.
   bool AllowsHandler(const Class& holder, bool catches_all);
@@ -50,9 +50,7 @@ class Stop {
   const char* Finish(const Holdings& before);
 
  private:
-  static int64_t CountHolds(const Holdings& holdings) {
-    return holdings.count() + holdings.permits;
-  }
+  int64_t CountHolds() const { return Holdings(thread_).count() + thread_.permits; }
 
   const Holdings& HoldingsToReach() const;
   bool IsOutOfTime(bool is_running_library);

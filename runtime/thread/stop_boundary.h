@@ -14,15 +14,18 @@ class StopBoundary {
  public:
   // `time_is_up` is that of the innermost time limit in force, or null.
   StopBoundary(JavaThread& thread, const std::atomic<bool>* time_is_up)
-      : thread_(thread), outer_(Open(thread)), time_is_up_(time_is_up), before_(thread) {
+      : thread_(thread), outer_(thread.boundary), before_(thread), time_is_up_(time_is_up) {
     thread.boundary = this;
+    thread.permits = 0;  // Those that earlier calls took were meant to stay taken.
+    if (thread.meters_host_calls) [[unlikely]]
+      thread.cpu_clock.Start();
   }
   StopBoundary(const StopBoundary&) = delete;
   StopBoundary& operator=(const StopBoundary&) = delete;
   ~StopBoundary() {
     thread_.boundary = outer_;
-    if (thread_.meters_host_calls && outer_ == nullptr && thread_.in_host_call) [[unlikely]]
-      thread_.cpu_clock.Stop();
+    if (thread_.meters_host_calls) [[unlikely]]
+      StopMetering();
   }
 
   const StopBoundary* outer() const { return outer_; }
@@ -33,18 +36,15 @@ class StopBoundary {
   bool was_stopped = false;
 
  private:
-  static StopBoundary* Open(JavaThread& thread) {
-    if (thread.boundary != nullptr) return thread.boundary;
-    thread.permits = 0;  // Those that earlier calls took were meant to stay taken.
-    if (thread.meters_host_calls) [[unlikely]]
-      thread.cpu_clock.Start();
-    return nullptr;
+  // A guest's own thread is timed throughout.
+  [[gnu::cold, gnu::noinline]] void StopMetering() {
+    if (outer_ == nullptr && thread_.in_host_call) thread_.cpu_clock.Stop();
   }
 
   JavaThread& thread_;
   StopBoundary* const outer_;
-  const std::atomic<bool>* const time_is_up_;
   const Holdings before_;
+  const std::atomic<bool>* const time_is_up_;
 };
 
 }  // namespace gangway

@@ -64,7 +64,7 @@ Task::Wait Task::Release() {
   return ReleaseLocked();
 }
 
-Task::Wait Task::ReleaseLocked() {
+inline Task::Wait Task::ReleaseLocked() {
   claimed_ = false;
   // Only now, so that whoever hears of a wake can claim the task.
   uint32_t state = JavaThread::kIdle;
@@ -73,9 +73,9 @@ Task::Wait Task::ReleaseLocked() {
   return WaitLocked();
 }
 
-void Task::ListIfWanted() {
-  const bool is_woken = thread_.wake_state_.load() != JavaThread::kSuspended;
-  if (Holdings(thread_).count() <= 0 && !(is_queued && is_woken)) return;
+inline void Task::ListIfWanted() {
+  const bool holds_up_queue = is_queued && thread_.wake_state_.load() != JavaThread::kSuspended;
+  if (Holdings(thread_).count() <= 0 && !holds_up_queue) return;
   is_listed_ = true;
   thread_.vm().threads().task_holders().Add(*this);
 }
@@ -120,21 +120,6 @@ void Task::OnWake() {
   if (claimed_) return;
   ListIfWanted();
   if (on_wake_) on_wake_();
-}
-
-void Task::Suspend() {
-  thread_.cpu_clock.Stop();
-  {
-    BlockingRegion region(thread_);
-    thread_.stack().Suspend();
-  }
-  if (thread_.meters_host_calls && thread_.boundary != nullptr) thread_.cpu_clock.Start();
-}
-
-void Task::SuspendUntil(Deadline deadline) {
-  blocked_ = true;
-  deadline_ = deadline;
-  Suspend();
 }
 
 void Task::Yield() {

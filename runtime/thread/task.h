@@ -47,7 +47,11 @@ class Task {
   }
   // See runtime/thread/task_holders.h.
   bool is_borrowed() const { return is_borrowed_; }
-  void SuspendUntil(Deadline deadline);
+  void SuspendUntil(Deadline deadline) {
+    blocked_ = true;
+    deadline_ = deadline;
+    Suspend();
+  }
   // Thread.yield.
   void Yield();
   // For each poll once the slice has ended. Suspends if this is a good place to.
@@ -70,7 +74,15 @@ class Task {
 
   bool can_suspend() const { return pins == 0 && thread_.critical_depth == 0; }
   bool CanEndSliceAt(const PollSite& site);
-  void Suspend();
+  // After a change of stacks every return is mispredicted, so this adds no frame.
+  [[gnu::always_inline]] void Suspend() {
+    if (thread_.meters_host_calls) thread_.cpu_clock.Stop();
+    {
+      BlockingRegion region(thread_);
+      thread_.stack().Suspend();
+    }
+    if (thread_.meters_host_calls && thread_.boundary != nullptr) thread_.cpu_clock.Start();
+  }
   // Takes the mutex of an unclaimed task that has left TaskHolders. False if it is then blocked.
   bool RunBorrowed(JavaThread& borrower, std::unique_lock<std::mutex> lock);
   Wait ReleaseLocked();
