@@ -58,7 +58,7 @@ static void deny_membarrier(void) {
 }
 
 TEST(vms_do_without_membarrier_whenever_it_is_denied) {
-  add_option("-XX:+VerifyAfterGC");
+  if (!GW_SANITIZED) add_option("-XX:+VerifyAfterGC");  // There it would take minutes.
   gw_vm* earlier = new_vm_with("-Xmx48m");
   deny_membarrier();
   CHECK(call(earlier, "Neighbour#shuffle", NO_ARGS).as.z);

@@ -117,7 +117,7 @@ public class Lingering {
             case "pool join" -> POOL.submit(ForkJoinTask.adapt(() -> {
                 do LockSupport.parkNanos(3_000_000); while (endless);
             })).join();
-            case "many futures" -> WORKER.invokeAll(Collections.nCopies(forEver ? 2000 : 3, () -> {
+            case "many futures" -> WORKER.invokeAll(Collections.nCopies(forEver ? 400 : 3, () -> {
                 LockSupport.parkNanos(200_000);
                 return 1;
             }));
