@@ -62,7 +62,7 @@ thread_locals_test = executable('thread_locals_test',
 )
 
 foreach name, option : collectors
-  test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: 600, suite: 'threads')
+  test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: sanitizer == '' ? 600 : 1800, suite: 'threads')
   test('thread-locals-' + name, thread_locals_test, args: option, protocol: 'tap', timeout: 120)
   test('capi-long-' + name, capi_test, args: [option, '--stress'], protocol: 'tap', timeout: 0, suite: 'stress')
 endforeach

@@ -4,7 +4,12 @@
 
 #include "harness.h"
 
-enum { MAX_TESTS = 256, MAX_VMS = 2048, PATIENCE_SECONDS = 60, STRESS_FACTOR = 50 };
+enum {
+  MAX_TESTS = 256,
+  MAX_VMS = 2048,
+  PATIENCE_SECONDS = GW_SANITIZED ? 300 : 60,
+  STRESS_FACTOR = 50
+};
 
 static struct {
   const char* name;
