@@ -16,6 +16,7 @@ faults_test = executable('faults_test',
   faults_guest,
   c_args: [
     '-D_GNU_SOURCE',
+    '-DGW_SANITIZED=@0@'.format((sanitizer != '').to_int()),
     '-DGUESTS="@0@"'.format(faults_guest.full_path()),
     '-DGUESTS_FOLDER="@0@"'.format(meson.current_build_dir()),
   ],
