@@ -71,6 +71,12 @@ gw_vm* new_vm_with(const char* option) {
   return start(config);
 }
 
+gw_vm* new_limited_vm(size_t memory_limit) {
+  gw_config* config = new_config();
+  gw_config_set_memory_limit(config, memory_limit);
+  return start(config);
+}
+
 static const char* split(const char* member, char class_name[static 128]) {
   CHECK_EQ(sscanf(member, "%127[^#]", class_name), 1);
   return strchr(member, '#') + 1;

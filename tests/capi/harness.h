@@ -63,6 +63,7 @@ gw_config* new_config(void);
 gw_vm* start(gw_config* config);
 gw_vm* new_vm(void);
 gw_vm* new_vm_with(const char* option);
+gw_vm* new_limited_vm(size_t memory_limit);
 
 // Members are named as "Class#declaration".
 gw_method method(gw_vm* vm, const char* member);

@@ -3,12 +3,6 @@
 
 #include "harness.h"
 
-static gw_vm* new_vm_limited_to(size_t bytes) {
-  gw_config* config = new_config();
-  gw_config_set_memory_limit(config, bytes);
-  return start(config);
-}
-
 TEST(idle_vms_give_their_garbage_back) {
   enum { MOST_BUSY = 40 };
   const int count = GW_SANITIZED ? 2 : 20 * stress_factor;
@@ -32,7 +26,7 @@ TEST(no_figure_passes_the_maximum) {
 }
 
 TEST(the_maximum_follows_the_memory_limit) {
-  gw_vm* vm = new_vm_limited_to(24 * MIB);
+  gw_vm* vm = new_limited_vm(24 * MIB);
   const size_t max = call(vm, "Churner#maxMemory", NO_ARGS).as.j;
   CHECK(max > 20 * MIB && max < 24 * MIB);
   CHECK_EQ(stats_of(vm).heap.max, max);
@@ -44,7 +38,7 @@ static size_t raise_limit(gw_vm* vm, void* data, size_t requested, size_t limit)
 }
 
 TEST(a_raised_limit_raises_the_maximum_and_the_room_for_buffers) {
-  gw_vm* vm = new_vm_limited_to(16 * MIB);
+  gw_vm* vm = new_limited_vm(16 * MIB);
   OK(gw_on_near_limit(vm, raise_limit, NULL, NULL));
   CHECK_EQ(call(vm, "Churner#directCapacity", ARGS(gw_int(32))).as.i, 32 * MIB);
   CHECK(call(vm, "Churner#maxMemory", NO_ARGS).as.j > (int64_t)(56 * MIB));

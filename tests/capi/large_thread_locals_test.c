@@ -20,8 +20,6 @@ TEST(every_kind_of_thread_starts) {
 
 TEST(a_guests_threads_pay_for_their_copies) {
   log_buffer[0] = 1;
-  gw_config* config = new_config();
-  gw_config_set_memory_limit(config, 32 * MIB);
-  int started = call(start(config), "Hog#startThreads", NO_ARGS).as.i;
+  int started = call(new_limited_vm(32 * MIB), "Hog#startThreads", NO_ARGS).as.i;
   CHECK(started > 0 && (size_t)started * sizeof log_buffer <= 32 * MIB);
 }

@@ -116,12 +116,6 @@ TEST(an_interrupt_ends_calls_under_way_and_no_others) {
   }
 }
 
-static gw_vm* new_limited_vm(size_t limit) {
-  gw_config* config = new_config();
-  gw_config_set_memory_limit(config, limit);
-  return start(config);
-}
-
 TEST(a_full_heap_gives_a_readable_error_and_recovers) {
   gw_vm *vm = new_vm_with("-Xmx8m"), *neighbour = new_vm_with("-Xmx8m");
   gw_method drop = method(vm, "Hog#drop");
