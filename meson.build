@@ -29,6 +29,8 @@ add_project_arguments(
   cpp.get_supported_arguments('-fcf-protection=none'),
   # Java rounds after each floating-point operation.
   '-ffp-contract=off',
+  # Clang then checks the annotations of base/mutex.h.
+  cpp.get_supported_arguments('-Wthread-safety'),
   '-Wno-unused-parameter',
   '-Wno-missing-field-initializers',
   language: 'cpp',
@@ -77,17 +79,21 @@ static_deps = declare_dependency(
 )
 
 precompiled_header = '../tools/pch/libraries.h'
+subdir('base')
 subdir('gc')
 subdir('runtime')
 subdir('interp')
+subdir('tools/assembly')
 
 # The whole VM, to be linked with either shared_deps or static_deps.
 vm_objects = [
   status_lib.extract_all_objects(recursive: false),
+  base_lib.extract_all_objects(recursive: false),
   gc_lib.extract_all_objects(recursive: false),
   runtime_lib.extract_all_objects(recursive: false),
   build_key_lib.extract_all_objects(recursive: false),
   interp_lib.extract_all_objects(recursive: false),
+  assembly_lib.extract_all_objects(recursive: false),
 ]
 
 subdir('tools')

@@ -13,7 +13,7 @@
 
 namespace gangway::gc {
 
-// A garbage-collected heap; see gc/create_heap.h. A method that takes `self` is
+// A garbage-collected heap; see gc/select/create_heap.h. A method that takes `self` is
 // called by that mutator while it runs. Unless it says otherwise it may reach a
 // safepoint. The destructor returns every byte and thread.
 class Heap {
@@ -30,6 +30,10 @@ class Heap {
   // it would take long and Host::IsCancelled. `length` is an array's length, or a kExtended's
   // reference count.
   virtual Object* AllocateSlow(Mutator& self, ShapeId shape, size_t bytes, int32_t length) = 0;
+
+  // Under HeapConfig::stress_interval, counts a safepoint as if it were an allocation, and so may
+  // collect.
+  virtual void CountForStress(Mutator& self) = 0;
 
   // Collects the whole heap before it returns, which may take one long pause. `cause` is a literal.
   // Once Host::IsCancelled it begins no pause and stops waiting.

@@ -44,7 +44,7 @@ constexpr size_t AlignObjectSize(size_t bytes) {
 }
 
 // An `Object*` is a raw reference: a plain address, valid until the next
-// safepoint. Fields hold encoded references, read only through gc/access.h.
+// safepoint. Fields hold encoded references, read only through gc/select/access.h.
 class Object {
  public:
   Object() = delete;

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <mutex>
 #include <utility>
+
+#include "base/mutex.h"
 
 namespace gangway::gc {
 namespace {
@@ -55,7 +56,7 @@ bool RootStorage::ReuseDiscardedGroup() {
 }
 
 RootId RootStorage::Add(RootKind kind) {
-  std::lock_guard lock(lock_);
+  ScopedLock lock(lock_);
   if (first_free_ == 0 && !discarded_groups_.empty() && !ReuseDiscardedGroup()) return 0;
   RootId id = first_free_;
   if (id != 0) {
@@ -75,14 +76,14 @@ void RootStorage::Remove(RootId id) {
   } else {
     StoreRelaxed(static_cast<uint64_t*>(slot(id)), 0);
   }
-  std::lock_guard lock(lock_);
+  ScopedLock lock(lock_);
   LinkFree(id);
   ++removed_since_trim_;
 }
 
 // The free list is made anew with the lowest ids first, so that the high groups tend to empty.
 void RootStorage::Trim() {
-  std::lock_guard lock(lock_);
+  ScopedLock lock(lock_);
   if (removed_since_trim_ < kSlotsPerCharge) return;
   removed_since_trim_ = 0;
   first_free_ = 0;

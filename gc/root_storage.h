@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "gc/core/atomics.h"
-#include "gc/core/reservation.h"
-#include "gc/memory_account.h"
+#include "base/atomics.h"
+#include "base/memory/memory_account.h"
+#include "base/memory/reservation.h"
+#include "base/mutex.h"
 #include "gc/shape.h"
-#include "gc/workgang/spin_lock.h"
 
 namespace gangway::gc {
 
@@ -84,7 +84,7 @@ class RootStorage {
   const uint32_t slot_size_;
   uint32_t* states_ = nullptr;
   MemoryAccount& account_;
-  SpinLock lock_;
+  SpinLock lock_{LockRank::kRoots};
   RootId first_free_ = 0;
   RootId capacity_ = 0;
   // Slots are charged in groups. These are the first ids of those that Trim has given back, in

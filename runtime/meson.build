@@ -1,25 +1,15 @@
-runtime_sources = files(
-  'boot.cc',
-  'calls.cc',
-  'check.cc',
-  'cleaners.cc',
-  'heap_host.cc',
-  'option_parser.cc',
-  'option_rules.cc',
-  'room.cc',
-  'text.cc',
-  'vm.cc',
-  'write_signals.cc',
-)
-subdir('capi')
+runtime_sources = []
+subdir('api')
 subdir('classfile')
 subdir('diagnostics')
+subdir('jdk')
 subdir('link')
-subdir('natives')
 subdir('object')
+subdir('options')
+subdir('sandbox')
 subdir('service')
-subdir('snapshot')
 subdir('thread')
+subdir('vm')
 
 runtime_lib = static_library('gangway_runtime', runtime_sources,
   implicit_include_directories: false,
@@ -29,9 +19,13 @@ runtime_lib = static_library('gangway_runtime', runtime_sources,
 )
 # Ties a boot snapshot to the code that made it.
 build_key = custom_target('build_key',
-  input: [gc_lib.extract_all_objects(recursive: false), runtime_lib.extract_all_objects(recursive: false)],
+  input: [
+    base_lib.extract_all_objects(recursive: false),
+    gc_lib.extract_all_objects(recursive: false),
+    runtime_lib.extract_all_objects(recursive: false),
+  ],
   output: 'build_key.cc',
-  command: [find_program('snapshot/make_build_key.sh'), '@INPUT@'],
+  command: [find_program('jdk/boot/make_build_key.sh'), '@INPUT@'],
   capture: true,
 )
 build_key_lib = static_library('gangway_build_key', build_key, include_directories: root_inc)

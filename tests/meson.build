@@ -12,7 +12,7 @@ add_test_setup('default',
 # What the C library keeps for reuse would hide a leak.
 no_libc_caches = {'GLIBC_TUNABLES': 'glibc.pthread.stack_cache_size=0:glibc.malloc.tcache_count=0'}
 
-test('layering', python, args: files('layering_test.py'))
+test('layering', python, args: [files('layering_test.py'), meson.project_build_root()], depends: launcher)
 
 subdir('gc')
 subdir('runtime')

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cstddef>
 
-#include "gc/core/object_model.h"
-#include "gc/core/region.h"
+#include "gc/core/space/object_model.h"
+#include "gc/core/space/region.h"
 
 namespace gangway::gc {
 

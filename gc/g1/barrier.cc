@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "gc/core/move_fields.h"
+#include "gc/core/space/move_fields.h"
 #include "gc/g1/g1_collected_heap.h"
 
 namespace gangway::gc {

@@ -1,4 +1,4 @@
-// G1's barriers (see gc/access.h). Loads have none. A store does two jobs:
+// G1's barriers (see gc/select/access.h). Loads have none. A store does two jobs:
 //
 // - While marking runs, it queues the old value (SATB). A young holder is
 //   exempt, as the pause that starts a marking leaves no young object.
@@ -12,8 +12,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "gc/core/atomics.h"
-#include "gc/core/narrow_reference.h"
+#include "base/atomics.h"
+#include "gc/core/space/narrow_reference.h"
 #include "gc/g1/card.h"
 #include "gc/mutator.h"
 #include "gc/object.h"

@@ -6,12 +6,12 @@
 #include <cstdint>
 #include <cstring>
 
-#include "gc/core/atomics.h"
-#include "gc/core/block_offset_table.h"
-#include "gc/core/narrow_reference.h"
-#include "gc/core/object_model.h"
-#include "gc/core/pointer_queue.h"
-#include "gc/core/region_table.h"
+#include "base/atomics.h"
+#include "gc/core/heap/pointer_queue.h"
+#include "gc/core/space/block_offset_table.h"
+#include "gc/core/space/narrow_reference.h"
+#include "gc/core/space/object_model.h"
+#include "gc/core/space/region_table.h"
 #include "gc/g1/card.h"
 
 namespace gangway::gc {

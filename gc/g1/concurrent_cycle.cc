@@ -1,9 +1,10 @@
 #include "gc/g1/concurrent_cycle.h"
 
-#include "gc/core/blocking.h"
-#include "gc/core/pause.h"
-#include "gc/core/recorder.h"
-#include "gc/core/verifier.h"
+#include "base/mutex.h"
+#include "gc/core/heap/blocking.h"
+#include "gc/core/heap/pause.h"
+#include "gc/core/heap/recorder.h"
+#include "gc/core/verify/verifier.h"
 #include "gc/g1/g1_collected_heap.h"
 
 namespace gangway::gc {
@@ -31,11 +32,11 @@ bool ConcurrentCycle::AllowsReclaiming(const Region& head) const {
 }
 
 void ConcurrentCycle::SetPhase(Phase phase) {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   phase_ = phase;
   if (phase == Phase::kIdle) ++cycles_ended_;
   phase_start_ = NowNanos();
-  phase_changed_.notify_all();
+  phase_changed_.NotifyAll();
 }
 
 void ConcurrentCycle::Start() {
@@ -75,18 +76,18 @@ void ConcurrentCycle::OnReclaiming(const Region& head, size_t bytes) {
 
 bool ConcurrentCycle::AwaitEnd(Mutator& self) {
   Blocking blocking(heap_.host(), &self);
-  std::unique_lock lock(mutex_);
+  ScopedLock lock(mutex_);
   const uint64_t ended = cycles_ended_;
-  return WaitUnlessCancelled(heap_.host(), self, phase_changed_, lock,
+  return WaitUnlessCancelled(heap_.host(), self, phase_changed_, mutex_,
                              [&] { return idle() || cycles_ended_ != ended || stopped_; }) &&
          !stopped_;
 }
 
 void ConcurrentCycle::Stop() {
   {
-    std::lock_guard lock(mutex_);
+    ScopedLock lock(mutex_);
     stopped_ = true;
-    phase_changed_.notify_all();
+    phase_changed_.NotifyAll();
   }
   thread_.Stop();
 }

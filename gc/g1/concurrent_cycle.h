@@ -8,13 +8,12 @@
 #define GANGWAY_GC_G1_CONCURRENT_CYCLE_H_
 
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <vector>
 
-#include "gc/core/marker.h"
+#include "base/mutex.h"
+#include "gc/core/mark/marker.h"
 #include "gc/g1/barrier.h"
 #include "gc/g1/rebuild.h"
 #include "gc/workgang/background_thread.h"
@@ -99,8 +98,8 @@ class ConcurrentCycle {
 
   std::atomic<Phase> phase_{Phase::kIdle};
   std::atomic<bool> stopped_{false};
-  std::mutex mutex_;
-  std::condition_variable phase_changed_;
+  Mutex mutex_{LockRank::kG1Cycle};
+  CondVar phase_changed_;
   uint64_t cycles_ended_ = 0;
   BackgroundThread thread_;
 };

@@ -16,11 +16,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "gc/charged_vector.h"
-#include "gc/core/address_set.h"
-#include "gc/core/narrow_reference.h"
-#include "gc/core/object_model.h"
-#include "gc/core/reference_processor.h"
+#include "base/memory/charged_vector.h"
+#include "gc/core/mark/address_set.h"
+#include "gc/core/mark/reference_processor.h"
+#include "gc/core/space/narrow_reference.h"
+#include "gc/core/space/object_model.h"
 #include "gc/g1/card_table.h"
 #include "gc/g1/policy.h"
 #include "gc/g1/remembered_set.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/mutex.h"
 #include "gc/g1/g1_collected_heap.h"
 
 namespace gangway::gc {
@@ -48,7 +49,7 @@ void G1CollectedHeap::OnHumongousAllocated(std::span<Region> run) {
 }
 
 bool G1CollectedHeap::TrySatisfy(Request& request, bool force) {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   request.block = request.humongous ? AllocateRun(request, force) : AllocateInEden(request, force);
   return static_cast<bool>(request.block);
 }

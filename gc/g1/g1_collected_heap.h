@@ -4,15 +4,15 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "gc/core/collected_heap.h"
-#include "gc/core/compactor.h"
-#include "gc/core/pause.h"
-#include "gc/core/prefaulter.h"
+#include "base/mutex.h"
+#include "gc/core/compact/compactor.h"
+#include "gc/core/heap/collected_heap.h"
+#include "gc/core/heap/pause.h"
+#include "gc/core/heap/prefaulter.h"
 #include "gc/g1/alloc_region.h"
 #include "gc/g1/card_table.h"
 #include "gc/g1/concurrent_cycle.h"
@@ -123,7 +123,7 @@ class G1CollectedHeap final : public CollectedHeap {
   Mutator own_mutator_;
 
   // The heap lock. Pauses need not take it, and no safepoint is reached under it.
-  std::mutex mutex_;
+  Mutex mutex_{LockRank::kG1Allocation};
   G1AllocRegion alloc_region_;
   // The incremental collection set.
   std::vector<Region*> eden_;

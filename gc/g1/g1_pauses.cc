@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "gc/core/verifier.h"
+#include "gc/core/verify/verifier.h"
 #include "gc/g1/g1_collected_heap.h"
 #include "gc/g1/g1_verifier.h"
 #include "gc/g1/young_collection.h"

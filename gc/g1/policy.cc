@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "gc/workgang/clock.h"
+#include "base/os/clock.h"
 
 namespace gangway::gc {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "gc/core/region_table.h"
+#include "gc/core/space/region_table.h"
 #include "gc/g1/remembered_set.h"
 #include "gc/heap_config.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gc/core/boot_space.h"
+#include "gc/core/space/boot_space.h"
 #include "gc/g1/g1_collected_heap.h"
 #include "gc/workgang/sub_tasks.h"
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "gc/core/region.h"
-#include "gc/core/stop_condition.h"
+#include "gc/core/mark/stop_condition.h"
+#include "gc/core/space/region.h"
 #include "gc/g1/remembered_set.h"
 #include "gc/object.h"
 

@@ -1,7 +1,7 @@
 #include "gc/g1/refinement.h"
 
+#include "base/os/process_fence.h"
 #include "gc/g1/g1_collected_heap.h"
-#include "gc/workgang/process_fence.h"
 
 namespace gangway::gc {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "gc/core/pointer_queue.h"
+#include "gc/core/heap/pointer_queue.h"
 #include "gc/g1/remembered_set.h"
 #include "gc/workgang/background_thread.h"
 #include "gc/workgang/free_id_set.h"

@@ -1,9 +1,9 @@
 #include "gc/g1/remembered_set.h"
 
 #include <bit>
-#include <mutex>
 #include <utility>
 
+#include "base/mutex.h"
 #include "gc/object.h"
 
 namespace gangway::gc {
@@ -37,7 +37,7 @@ void RememberedSets::UntrackAll() {
 
 void RememberedSets::Add(size_t region_index, CardIndex card) {
   RememberedSet& set = *Of(region_index);
-  std::lock_guard lock(set.lock);
+  ScopedLock lock(set.lock);
   if (set.overflowed || (!set.cards.empty() && set.cards.back() == card)) return;
   const bool must_grow = set.cards.size() == set.cards.capacity();
   if (set.cards.size() >= set.limit || (must_grow && account_.committed() > account_.limit())) {

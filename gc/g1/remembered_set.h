@@ -6,10 +6,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "gc/charged_vector.h"
-#include "gc/core/region_table.h"
+#include "base/memory/charged_vector.h"
+#include "base/mutex.h"
+#include "gc/core/space/region_table.h"
 #include "gc/g1/card.h"
-#include "gc/workgang/spin_lock.h"
 
 namespace gangway::gc {
 
@@ -20,7 +20,7 @@ struct RememberedSet {
 
   ChargedVector<CardIndex> cards;
   const size_t limit;
-  SpinLock lock;
+  SpinLock lock{LockRank::kRememberedSet};
   // Cards were dropped, so the region cannot be collected.
   bool overflowed = false;
   // The running pause has seen a reference to this humongous object.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/mutex.h"
 #include "gc/g1/g1_collected_heap.h"
 
 namespace gangway::gc {
@@ -36,7 +37,7 @@ char* ToSpace::Allocate(Destination destination, Plab& plab, size_t bytes) {
 }
 
 Block ToSpace::Take(Destination destination, size_t minimum, size_t desired) {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   Region*& current = current_[static_cast<size_t>(destination)];
   if (current != nullptr) {
     if (const Block block = current->Allocate(minimum, desired)) return block;
@@ -53,7 +54,7 @@ Block ToSpace::Take(Destination destination, size_t minimum, size_t desired) {
 
 void ToSpace::GiveBack(Destination destination, char* start, char* end) {
   if (start == end) return;
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   Region& region = heap_.regions().Of(start);
   if (region.top == end) {
     StoreRelaxed(&region.top, start);

@@ -4,11 +4,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <vector>
 
-#include "gc/core/block_offset_table.h"
-#include "gc/core/region.h"
+#include "base/mutex.h"
+#include "gc/core/space/block_offset_table.h"
+#include "gc/core/space/region.h"
 
 namespace gangway::gc {
 
@@ -44,7 +44,7 @@ class ToSpace {
 
   G1CollectedHeap& heap_;
   const size_t plab_bytes_;
-  std::mutex mutex_;
+  Mutex mutex_{LockRank::kCopySpace};
   const size_t max_survivor_regions_;
   std::vector<const Region*> survivors_;
   std::array<Region*, 2> current_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/os/clock.h"
 #include "gc/g1/g1_collected_heap.h"
-#include "gc/workgang/clock.h"
 
 namespace gangway::gc {
 namespace {

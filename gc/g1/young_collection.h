@@ -6,9 +6,9 @@
 #include <deque>
 #include <vector>
 
-#include "gc/charged_vector.h"
-#include "gc/core/pause.h"
-#include "gc/core/reference_processor.h"
+#include "base/memory/charged_vector.h"
+#include "gc/core/heap/pause.h"
+#include "gc/core/mark/reference_processor.h"
 #include "gc/g1/evacuator.h"
 #include "gc/g1/policy.h"
 #include "gc/g1/to_space.h"

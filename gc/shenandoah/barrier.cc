@@ -1,6 +1,6 @@
 #include "gc/shenandoah/barrier.h"
 
-#include "gc/core/move_fields.h"
+#include "gc/core/space/move_fields.h"
 #include "gc/shenandoah/shenandoah_heap.h"
 
 namespace gangway::gc {

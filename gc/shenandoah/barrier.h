@@ -1,4 +1,4 @@
-// Shenandoah's barriers (see gc/access.h).
+// Shenandoah's barriers (see gc/select/access.h).
 //
 // - While a marking runs, a store queues the old value (SATB).
 // - While there is a collection set, a load that finds a reference into it takes
@@ -9,8 +9,8 @@
 
 #include <cstddef>
 
-#include "gc/core/atomics.h"
-#include "gc/core/narrow_reference.h"
+#include "base/atomics.h"
+#include "gc/core/space/narrow_reference.h"
 #include "gc/mutator.h"
 #include "gc/object.h"
 

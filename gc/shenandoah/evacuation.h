@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "gc/core/concurrent/concurrent_heap.h"
-#include "gc/core/narrow_reference.h"
+#include "gc/core/space/narrow_reference.h"
 #include "gc/workgang/sub_tasks.h"
 
 namespace gangway::gc {

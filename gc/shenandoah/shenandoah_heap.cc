@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gc/core/check.h"
+#include "base/check.h"
 #include "gc/core/concurrent/marking.h"
 #include "gc/shenandoah/barrier.h"
 
@@ -120,8 +120,8 @@ Object* ShenandoahHeap::PeekField(void* field) {
 }
 
 void ShenandoahHeap::CheckField(void* field, Object* target) {
-  Check(regions().states()[regions().IndexOf(target)] == 0, "a field refers to the collection set",
-        field);
+  CheckHeap(regions().states()[regions().IndexOf(target)] == 0,
+            "a field refers to the collection set", field);
 }
 
 }  // namespace gangway::gc

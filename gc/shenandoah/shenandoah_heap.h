@@ -1,7 +1,7 @@
 #ifndef GANGWAY_GC_SHENANDOAH_SHENANDOAH_HEAP_H_
 #define GANGWAY_GC_SHENANDOAH_SHENANDOAH_HEAP_H_
 
-#include "gc/core/compactor.h"
+#include "gc/core/compact/compactor.h"
 #include "gc/core/concurrent/concurrent_heap.h"
 #include "gc/shenandoah/evacuation.h"
 

@@ -1,13 +1,12 @@
 #ifndef GANGWAY_GC_WORKGANG_BACKGROUND_THREAD_H_
 #define GANGWAY_GC_WORKGANG_BACKGROUND_THREAD_H_
 
-#include <condition_variable>
 #include <cstdint>
 #include <functional>
-#include <mutex>
 #include <utility>
 
-#include "gc/memory_account.h"
+#include "base/memory/memory_account.h"
+#include "base/mutex.h"
 #include "gc/workgang/os_thread.h"
 
 namespace gangway::gc {
@@ -33,8 +32,8 @@ class BackgroundThread {
 
   const char* const name_;
   const Step step_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
+  Mutex mutex_{LockRank::kBackgroundThread};
+  CondVar changed_;
   int waker_core_ = -1;
   bool running_ = false;
   bool woken_ = false;

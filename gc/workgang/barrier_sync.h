@@ -1,9 +1,9 @@
 #ifndef GANGWAY_GC_WORKGANG_BARRIER_SYNC_H_
 #define GANGWAY_GC_WORKGANG_BARRIER_SYNC_H_
 
-#include <condition_variable>
 #include <cstdint>
-#include <mutex>
+
+#include "base/mutex.h"
 
 namespace gangway::gc {
 
@@ -19,27 +19,27 @@ class WorkGangBarrierSync {
 
   // False if the barrier was aborted before all had entered.
   [[nodiscard]] bool Enter() {
-    std::unique_lock lock(mutex_);
+    ScopedLock lock(mutex_);
     if (aborted_) return false;
     const uint64_t round = round_;
     if (++entered_ == workers_) {
       entered_ = 0;
       ++round_;
-      changed_.notify_all();
+      changed_.NotifyAll();
     }
-    changed_.wait(lock, [&] { return round_ != round || aborted_; });
+    while (round_ == round && !aborted_) changed_.Wait(mutex_);
     return round_ != round;
   }
 
   void Abort() {
-    std::lock_guard lock(mutex_);
+    ScopedLock lock(mutex_);
     aborted_ = true;
-    changed_.notify_all();
+    changed_.NotifyAll();
   }
 
  private:
-  std::mutex mutex_;
-  std::condition_variable changed_;
+  Mutex mutex_{LockRank::kWorkerBarrier};
+  CondVar changed_;
   uint32_t workers_ = 0;
   uint32_t entered_ = 0;
   uint64_t round_ = 0;

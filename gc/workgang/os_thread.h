@@ -3,28 +3,14 @@
 
 #include <pthread.h>
 
-#include <condition_variable>
 #include <cstdint>
 #include <functional>
-#include <mutex>
 #include <optional>
 
-#include "gc/memory_account.h"
-#include "gc/workgang/clock.h"
+#include "base/memory/memory_account.h"
+#include "base/os/threads.h"
 
 namespace gangway::gc {
-
-// How long a collector's thread waits for work before it leaves.
-inline constexpr int64_t kIdleThreadNanos = 3 * kSecond;
-
-// The thread-local data of the host and its libraries, of which each thread gets a copy.
-size_t ThreadLocalBytes();
-
-// How every thread of the library's own starts. It takes none of the host's signals. Empty if the
-// system has no thread to give. `own_stack` has `stack_bytes` and room for the thread-local data,
-// and lasts until the thread has been joined.
-std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), void* argument,
-                                      char* own_stack = nullptr);
 
 // A collector's thread, which is small, and can be started again once it ends.
 class OsThread {
@@ -46,13 +32,6 @@ class OsThread {
   const char* name_ = "";
   std::optional<pthread_t> handle_;
 };
-
-// Waits for a notification, or until NowNanos() reaches the deadline.
-void WaitUntil(std::condition_variable& condition, std::unique_lock<std::mutex>& lock,
-               int64_t deadline);
-
-// Waits a little, and longer the more rounds have passed.
-void BackOff(uint32_t round);
 
 }  // namespace gangway::gc
 

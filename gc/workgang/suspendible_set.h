@@ -2,9 +2,9 @@
 #define GANGWAY_GC_WORKGANG_SUSPENDIBLE_SET_H_
 
 #include <atomic>
-#include <condition_variable>
 #include <cstdint>
-#include <mutex>
+
+#include "base/mutex.h"
 
 namespace gangway::gc {
 
@@ -16,8 +16,8 @@ class SuspendibleSet {
    public:
     // Waits for a running pause.
     explicit Membership(SuspendibleSet& set) : set_(set) {
-      std::unique_lock lock(set_.mutex_);
-      set_.changed_.wait(lock, [this] { return set_.requests_ == 0 || set_.closed_; });
+      ScopedLock lock(set_.mutex_);
+      while (set_.requests_ != 0 && !set_.closed_) set_.changed_.Wait(set_.mutex_);
       joined_ = !set_.closed_;
       if (joined_) ++set_.members_;
     }
@@ -25,8 +25,8 @@ class SuspendibleSet {
     Membership& operator=(const Membership&) = delete;
     ~Membership() {
       if (!joined_) return;
-      std::lock_guard lock(set_.mutex_);
-      if (--set_.members_ == 0 && set_.requests_ != 0) set_.changed_.notify_all();
+      ScopedLock lock(set_.mutex_);
+      if (--set_.members_ == 0 && set_.requests_ != 0) set_.changed_.NotifyAll();
     }
 
     // False once the set is closed.
@@ -40,31 +40,31 @@ class SuspendibleSet {
   const std::atomic<bool>& yield_requested() const { return yield_requested_; }
 
   void RequestYield() {
-    std::lock_guard lock(mutex_);
+    ScopedLock lock(mutex_);
     ++requests_;
     yield_requested_ = true;
   }
   void AwaitYield() {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return members_ == 0; });
+    ScopedLock lock(mutex_);
+    while (members_ != 0) changed_.Wait(mutex_);
   }
   void Resume() {
-    std::lock_guard lock(mutex_);
+    ScopedLock lock(mutex_);
     yield_requested_ = --requests_ != 0 || closed_;
-    changed_.notify_all();
+    changed_.NotifyAll();
   }
 
   // Asks members to yield for good.
   void Close() {
-    std::lock_guard lock(mutex_);
+    ScopedLock lock(mutex_);
     closed_ = true;
     yield_requested_ = true;
-    changed_.notify_all();
+    changed_.NotifyAll();
   }
 
  private:
-  std::mutex mutex_;
-  std::condition_variable changed_;
+  Mutex mutex_{LockRank::kSuspendibleSet};
+  CondVar changed_;
   uint32_t members_ = 0;
   uint32_t requests_ = 0;
   bool closed_ = false;

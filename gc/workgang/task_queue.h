@@ -8,12 +8,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <vector>
 
-#include "gc/charged_vector.h"
+#include "base/memory/charged_vector.h"
+#include "base/mutex.h"
 #include "gc/workgang/os_thread.h"
-#include "gc/workgang/spin_lock.h"
 #include "gc/workgang/work_gang.h"
 
 namespace gangway::gc {
@@ -40,7 +39,7 @@ class alignas(kCacheLineBytes) TaskQueue {
 
   // Lets others steal the `count` oldest tasks.
   void Offer(size_t count) {
-    std::lock_guard lock(lock_);
+    ScopedLock lock(lock_);
     offered_.insert(offered_.end(), bottom_, bottom_ + count);
     bottom_ += count;
     has_offer_.store(!offered_.empty(), std::memory_order_relaxed);
@@ -50,7 +49,7 @@ class alignas(kCacheLineBytes) TaskQueue {
   // Takes some of what `victim`, which may be this queue, has offered.
   bool StealFrom(TaskQueue& victim) {
     if (!victim.has_offer()) return false;
-    std::lock_guard lock(victim.lock_);
+    ScopedLock lock(victim.lock_);
     const size_t count = std::min((victim.offered_.size() + 1) / 2, kMaxBatch);
     for (size_t i = 0; i < count; ++i) {
       Push(victim.offered_.back());
@@ -86,7 +85,7 @@ class alignas(kCacheLineBytes) TaskQueue {
   Task* end_ = nullptr;
   ChargedVector<Task> storage_;
 
-  alignas(kCacheLineBytes) SpinLock lock_;
+  alignas(kCacheLineBytes) SpinLock lock_{LockRank::kTaskQueue};
   std::atomic<bool> has_offer_{false};
   ChargedVector<Task> offered_;
 };

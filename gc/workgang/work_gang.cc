@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "gc/workgang/clock.h"
+#include "base/mutex.h"
+#include "base/os/clock.h"
 
 namespace gangway::gc {
 
 void FlexibleWorkGang::RunTask(AbstractGangTask& task, uint32_t workers) {
-  std::unique_lock lock(mutex_);
+  ScopedLock lock(mutex_);
   const uint32_t active = Muster(std::min(workers, total_workers_));
   task.Prepare(active);
   data_.task = &task;
@@ -16,9 +17,9 @@ void FlexibleWorkGang::RunTask(AbstractGangTask& task, uint32_t workers) {
   data_.started_workers = 0;
   ++data_.sequence;
   finished_workers_.store(0, std::memory_order_relaxed);
-  for (uint32_t i = 1; i < active; ++i) posted_.notify_one();
-  while (data_.started_workers < active) RunNextId(lock);
-  lock.unlock();
+  for (uint32_t i = 1; i < active; ++i) posted_.NotifyOne();
+  while (data_.started_workers < active) RunNextId();
+  lock.Unlock();
   // Workers end together, so this is shorter than a sleep and a wake-up.
   for (uint32_t round = 0; finished_workers_.load(std::memory_order_acquire) < active; ++round) {
     BackOff(round);
@@ -37,54 +38,54 @@ uint32_t FlexibleWorkGang::Muster(uint32_t workers) {
   return active;
 }
 
-void FlexibleWorkGang::RunNextId(std::unique_lock<std::mutex>& lock) {
+void FlexibleWorkGang::RunNextId() {
   const uint32_t id = data_.started_workers++;
   AbstractGangTask* task = data_.task;
-  lock.unlock();
+  mutex_.Unlock();
   const int64_t start = keeps_spans_ ? NowNanos() : 0;
   task->Work(id);
   AddSpan(nullptr, id, start);
   finished_workers_.fetch_add(1, std::memory_order_release);
-  lock.lock();
+  mutex_.Lock();
 }
 
 void FlexibleWorkGang::AddSpan(const char* name, uint32_t worker_id, int64_t start) {
   constexpr size_t kMaxSpans = 4096;
   if (!keeps_spans_) return;
   const int64_t end = NowNanos();
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   if (spans_.size() < kMaxSpans) spans_.push_back({name, worker_id, start, end});
 }
 
 std::vector<WorkSpan> FlexibleWorkGang::TakeSpans() {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   return std::exchange(spans_, {});
 }
 
 void FlexibleWorkGang::Serve(GangWorker& worker) {
-  std::unique_lock lock(mutex_);
+  ScopedLock lock(mutex_);
   uint64_t served = 0;
   int64_t deadline = NowNanos() + idle_nanos_;
   for (;;) {
     if (data_.sequence != served && data_.started_workers < data_.active_workers) {
       served = data_.sequence;
-      RunNextId(lock);
+      RunNextId();
       deadline = NowNanos() + idle_nanos_;
     } else if (data_.stop || NowNanos() >= deadline) {
       worker.running = false;
       return;
     } else {
-      WaitUntil(posted_, lock, deadline);
+      posted_.WaitUntil(mutex_, DeadlineAt(deadline));
     }
   }
 }
 
 void FlexibleWorkGang::Stop() {
   {
-    std::lock_guard lock(mutex_);
+    ScopedLock lock(mutex_);
     data_.stop = true;
   }
-  posted_.notify_all();
+  posted_.NotifyAll();
   for (auto& worker : workers_) worker->thread.Join();
 }
 

@@ -2,14 +2,13 @@
 #define GANGWAY_GC_WORKGANG_WORK_GANG_H_
 
 #include <atomic>
-#include <condition_variable>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <utility>
 #include <vector>
 
-#include "gc/memory_account.h"
+#include "base/memory/memory_account.h"
+#include "base/mutex.h"
 #include "gc/workgang/os_thread.h"
 
 namespace gangway::gc {
@@ -89,14 +88,14 @@ class FlexibleWorkGang {
 
   uint32_t Muster(uint32_t workers);
   void Serve(GangWorker& worker);
-  void RunNextId(std::unique_lock<std::mutex>& lock);
+  void RunNextId() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const char* const name_;
   const uint32_t total_workers_;
   const int64_t idle_nanos_;
   MemoryAccount& account_;
-  std::mutex mutex_;
-  std::condition_variable posted_;
+  Mutex mutex_{LockRank::kWorkGang};
+  CondVar posted_;
   WorkData data_;
   bool keeps_spans_ = false;
   std::vector<WorkSpan> spans_;

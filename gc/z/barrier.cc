@@ -1,6 +1,6 @@
 #include "gc/z/barrier.h"
 
-#include "gc/core/move_fields.h"
+#include "gc/core/space/move_fields.h"
 #include "gc/z/z_collected_heap.h"
 
 namespace gangway::gc {

@@ -1,4 +1,4 @@
-// ZGC's barriers (see gc/access.h). A load that finds a bad
+// ZGC's barriers (see gc/select/access.h). A load that finds a bad
 // colour finds the object's present address, moving it if need be, has a running
 // marking mark it, and heals the field. So mutators hold and store only good pointers.
 //
@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-#include "gc/core/atomics.h"
+#include "base/atomics.h"
 #include "gc/mutator.h"
 #include "gc/z/coloured.h"
 

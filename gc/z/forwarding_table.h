@@ -4,10 +4,10 @@
 #include <bit>
 #include <cstdint>
 #include <memory>
-#include <shared_mutex>
 #include <span>
 
-#include "gc/core/mark_bitmap.h"
+#include "base/mutex.h"
+#include "gc/core/space/mark_bitmap.h"
 
 namespace gangway::gc {
 
@@ -53,7 +53,7 @@ class ForwardingTable {
   }
 
   // Shared while copying out of the region, and exclusive to free or compact it.
-  std::shared_mutex mutex;
+  SharedMutex mutex{LockRank::kForwardingTable};
   // Every entry is set. It changes under the exclusive lock.
   bool done = false;
 

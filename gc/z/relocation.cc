@@ -1,8 +1,8 @@
 #include "gc/z/relocation.h"
 
 #include <cstring>
-#include <mutex>
 
+#include "base/mutex.h"
 #include "gc/core/concurrent/collection_set.h"
 
 namespace gangway::gc {
@@ -63,22 +63,22 @@ bool Relocation::TryCopy(Object* object, Object** entry, CopySpace::Buffer* buff
 }
 
 Object* Relocation::RelocateOne(ForwardingTable& table, Object* object, Object** entry) {
-  if (std::shared_lock lock(table.mutex); TryCopy(object, entry, nullptr))
+  if (ScopedSharedLock lock(table.mutex); TryCopy(object, entry, nullptr))
     return LoadAcquire(entry);
-  std::lock_guard lock(table.mutex);
+  ScopedLock lock(table.mutex);
   if (!table.done && LoadAcquire(entry) == nullptr) CompactInPlace(table);
   return LoadAcquire(entry);
 }
 
 void Relocation::RelocateRegion(ForwardingTable& table, CopySpace::Buffer& buffer) {
   constexpr size_t kPrefetchBytes = 2048;
-  std::shared_lock shared(table.mutex);
+  table.mutex.LockShared();
   const bool emptied = table.ForEach([&](Object* object, Object** entry) {
     __builtin_prefetch(AddressOf(object) + kPrefetchBytes);
     return TryCopy(object, entry, &buffer);
   });
-  shared.unlock();
-  std::lock_guard lock(table.mutex);
+  table.mutex.UnlockShared();
+  ScopedLock lock(table.mutex);
   if (table.done) return;
   if (!emptied) {
     CompactInPlace(table);

@@ -1,6 +1,6 @@
 #include "gc/z/z_collected_heap.h"
 
-#include "gc/core/check.h"
+#include "base/check.h"
 #include "gc/core/concurrent/marking.h"
 #include "gc/z/barrier.h"
 
@@ -113,9 +113,9 @@ Object* ZCollectedHeap::TakePendingReferences(Mutator& self) {
 
 void ZCollectedHeap::CheckField(void* field, Object* /*target*/) {
   const Coloured found = *static_cast<Coloured*>(field) & colour::kAll;
-  Check(found == colour::kRemapped ||
-            (found != 0 && (found & ~colour::kFinalizable) == relocation_.stale_colour()),
-        "a field has the colour of neither the last marking nor the last relocation", field);
+  CheckHeap(found == colour::kRemapped ||
+                (found != 0 && (found & ~colour::kFinalizable) == relocation_.stale_colour()),
+            "a field has the colour of neither the last marking nor the last relocation", field);
 }
 
 }  // namespace gangway::gc

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "interp/translate/translator.h"
-#include "runtime/thread/stop.h"
-#include "runtime/vm.h"
+#include "runtime/thread/stop/stop.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway::interp {
 namespace {
@@ -46,7 +46,7 @@ void PollAndJump(GW_HANDLER_PARAMETERS) {
 // still tripped then, it comes back here, and is let through.
 void PollAndCall(GW_HANDLER_PARAMETERS, const Code* code) {
   Slot* frame = fp + pc->b;
-  const bool has_polled = std::exchange(thread.polled_call, nullptr) == pc;
+  const bool has_polled = std::exchange(thread.frames.polled_call, nullptr) == pc;
   if (frame < thread.stack().java_limit() &&
       (has_polled || (!code->method().is_native() && SkipsPoll(fp, thread)))) {
     WriteHeader(frame, pc, code);
@@ -54,7 +54,7 @@ void PollAndCall(GW_HANDLER_PARAMETERS, const Code* code) {
   }
   Anchor(pc, fp, thread);
   if (!thread.HandleLimit(frame, &code->method())) return Unwind(pc, fp, thread);
-  if (thread.IsBeyondLimit(frame)) thread.polled_call = pc;
+  if (thread.IsBeyondLimit(frame)) thread.frames.polled_call = pc;
   return Dispatch(pc, fp, thread);
 }
 

@@ -3,10 +3,11 @@
 #define GANGWAY_INTERP_EXEC_CALLS_H_
 
 #include "interp/exec/heap_access.h"
-#include "runtime/link/call_sites.h"
-#include "runtime/link/dispatch.h"
-#include "runtime/natives/registry.h"
-#include "runtime/thread/holdings.h"
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/invoke/call_sites.h"
+#include "runtime/jdk/natives/registry.h"
+#include "runtime/jdk/threads/lock_counting.h"
+#include "runtime/link/resolve/dispatch.h"
 
 namespace gangway::interp {
 
@@ -106,10 +107,10 @@ struct CallHandle {
     Object* handle = As<Object*>(at.c());
     if (handle == nullptr) [[unlikely]]
       return at.Leave(ThrowNullPointer);
-    Object* form =
-        Policy::Load(thread, handle->At<typename Policy::Field>(thread.fields().handle_form));
-    Object* member =
-        Policy::Load(thread, form->At<typename Policy::Field>(thread.fields().form_entry));
+    Object* form = Policy::Load(
+        thread, handle->At<typename Policy::Field>(OffsetOf(thread, jdk::kMethodHandleForm)));
+    Object* member = Policy::Load(
+        thread, form->At<typename Policy::Field>(OffsetOf(thread, jdk::kLambdaFormEntry)));
     return EnterMethod(at.pc, at.fp, thread, TargetOfMember(thread, member));
   }
 };
@@ -189,7 +190,8 @@ struct Return {
   }
 };
 
-// Precedes each return of a method that takes or releases a lock; see runtime/thread/holdings.h.
+// Precedes each return of a method that takes or releases a lock; see
+// runtime/jdk/threads/lock_counting.h.
 struct CountHold {
   GW_RUN {
     ApplyHoldEffect(at.thread, static_cast<HoldEffect>(at.pc->k), at.a(), at.b());

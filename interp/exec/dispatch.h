@@ -71,8 +71,8 @@ GW_INLINE T As(Slot slot) {
 
 // Before anything that can reach a safepoint or walk the stack.
 inline void Anchor(GW_HANDLER_PARAMETERS) {
-  thread.frame = fp;
-  thread.pc = pc;
+  thread.frames.newest = fp;
+  thread.frames.pc = pc;
 }
 
 // Goes on at the nearest handler of the pending exception.

@@ -1,7 +1,7 @@
 // Instantiates the handlers: every op and every superinstruction, for each collector.
 #include <utility>
 
-#include "gc/access.h"
+#include "gc/select/access.h"
 #include "interp/exec/steps.h"
 #include "interp/translate/translator.h"
 

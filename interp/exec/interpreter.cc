@@ -4,15 +4,17 @@
 // keeps the thread's earlier anchor:
 //
 //   | earlier pc | null | earlier frame | result | arguments | callee ...
+#include "interp/exec/interpreter.h"
+
 #include <algorithm>
 
 #include "interp/exec/calls.h"
 #include "interp/translate/arguments.h"
 #include "interp/translate/translator.h"
-#include "runtime/engine.h"
 #include "runtime/object/exceptions.h"
-#include "runtime/options.h"
-#include "runtime/vm.h"
+#include "runtime/options/options.h"
+#include "runtime/vm/engine.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace interp {
@@ -26,9 +28,9 @@ constexpr Reg kEntrySlots = 4;
 // on belong to the frame above; it is null when there is none.
 template <typename Visitor>
 void ForEachFrame(const JavaThread& thread, Visitor visit) {
-  const auto* pc = static_cast<const Instruction*>(thread.pc);
+  const auto* pc = static_cast<const Instruction*>(thread.frames.pc);
   Slot* end = nullptr;
-  for (Slot* fp = thread.frame; fp != nullptr;) {
+  for (Slot* fp = thread.frames.newest; fp != nullptr;) {
     const Code* code = CodeOfFrame(fp);
     if (code != nullptr && !visit(*code, code->SiteAt(pc), fp, end)) return;
     pc = CallerOfFrame(fp);
@@ -67,8 +69,8 @@ class Interpreter final : public Engine {
     if (code == nullptr) [[unlikely]]
       return TranslateAndInvoke(thread, method, arguments);
 
-    Slot* const earlier_frame = thread.frame;
-    const void* const earlier_pc = thread.pc;
+    Slot* const earlier_frame = thread.frames.newest;
+    const void* const earlier_pc = thread.frames.pc;
     Slot* entry = earlier_frame != nullptr ? earlier_frame + CodeOfFrame(earlier_frame)->frame_slots
                                            : thread.stack().java_base();
     entry[kCallerSlot].bits = std::bit_cast<uint64_t>(earlier_pc);
@@ -88,8 +90,8 @@ class Interpreter final : public Engine {
     Anchor(code->At(0), fp, thread);
     if (!thread.IsBeyondLimit(fp) || thread.HandleLimit(fp, &method)) [[likely]]
       Dispatch(code->At(0), fp, thread);
-    thread.frame = earlier_frame;
-    thread.pc = earlier_pc;
+    thread.frames.newest = earlier_frame;
+    thread.frames.pc = earlier_pc;
     return entry[kResultSlot];
   }
 
@@ -152,6 +154,8 @@ class Interpreter final : public Engine {
 }  // namespace
 }  // namespace interp
 
-std::unique_ptr<Engine> CreateEngine(Vm& vm) { return std::make_unique<interp::Interpreter>(vm); }
+std::unique_ptr<Engine> CreateInterpreter(Vm& vm) {
+  return std::make_unique<interp::Interpreter>(vm);
+}
 
 }  // namespace gangway

@@ -4,7 +4,7 @@
 
 #include "interp/exec/arithmetic.h"
 #include "runtime/object/allocation.h"
-#include "runtime/thread/monitors.h"
+#include "runtime/thread/sync/monitors.h"
 
 namespace gangway::interp {
 

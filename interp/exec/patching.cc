@@ -1,14 +1,14 @@
 #include "interp/exec/patching.h"
 
 #include <algorithm>
-#include <mutex>
 
+#include "base/mutex.h"
 #include "interp/translate/arguments.h"
 #include "interp/translate/binding.h"
 #include "interp/translate/translator.h"
-#include "runtime/link/initialization.h"
-#include "runtime/natives/registry.h"
-#include "runtime/vm.h"
+#include "runtime/jdk/natives/registry.h"
+#include "runtime/link/resolve/initialization.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway::interp {
 namespace {
@@ -62,7 +62,7 @@ std::optional<Binding> BindBytecode(const Instruction* pc, JavaThread& thread, M
   }
   if (!binding) return Unwind;
   // Only the first thread writes. Others may be running the instruction by the time a second comes.
-  std::lock_guard lock(thread.vm().metadata_mutex());
+  ScopedLock lock(thread.vm().metadata_mutex());
   if (Op linked = site.op; linked != Op::kLink) return handler_of(linked);
   if (binding->frame_shift != 0) Patch(pc->b, binding->immediates.b);
   CopyImmediates(*binding, *pc);

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "interp/exec/arithmetic.h"
-#include "runtime/link/modules.h"
-#include "runtime/link/resolution.h"
+#include "runtime/link/load/modules.h"
+#include "runtime/link/resolve/resolution.h"
 #include "runtime/object/exceptions.h"
 
 namespace gangway::interp {

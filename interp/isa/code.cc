@@ -1,6 +1,6 @@
 #include "interp/isa/code.h"
 
-#include "runtime/check.h"
+#include "base/check.h"
 
 namespace gangway {
 

@@ -45,7 +45,7 @@
   V(CompareLow##T, "wrr", kPure, Binary<type, Compare<-1>>)                             \
   V(CompareHigh##T, "wrr", kPure, Binary<type, Compare<1>>)
 
-#define GW_FIELD(access) OnField<access>
+#define GW_FIELD_OPS(access) OnField<access>
 #define GW_ELEMENT(access) OnElement<access>
 #define GW_STATIC(access) OnStatic<P, access>
 
@@ -124,9 +124,9 @@
   V(IToChar, "wr", kPure, Unary<int32_t, Convert<char16_t>>)                            \
   V(IToShort, "wr", kPure, Unary<int32_t, Convert<int16_t>>)                            \
                                                                                         \
-  GW_BY_STORAGE(V, GetField, "wo|k", "wo|k", kStops, GW_FIELD, Load)                    \
-  GW_BY_STORAGE(V, PutField, "ro|k", "oo|k", kStops, GW_FIELD, Store)                   \
-  GW_BY_STORAGE(V, PutVolatile, "ro|k", "oo|k", kStops, GW_FIELD, StoreVolatile)        \
+  GW_BY_STORAGE(V, GetField, "wo|k", "wo|k", kStops, GW_FIELD_OPS, Load)                    \
+  GW_BY_STORAGE(V, PutField, "ro|k", "oo|k", kStops, GW_FIELD_OPS, Store)                   \
+  GW_BY_STORAGE(V, PutVolatile, "ro|k", "oo|k", kStops, GW_FIELD_OPS, StoreVolatile)        \
   GW_BY_STORAGE(V, GetStatic, "w|kW", "w|kW", kPure, GW_STATIC, Load)                   \
   GW_BY_STORAGE(V, PutStatic, "r|kW", "o|kW", kPlain, GW_STATIC, Store)                 \
   GW_BY_STORAGE(V, PutVolatileStatic, "r|kW", "o|kW", kPlain, GW_STATIC, StoreVolatile) \

@@ -1,10 +1,11 @@
 #include "interp/translate/binding.h"
 
-#include "runtime/link/call_sites.h"
-#include "runtime/link/class_loading.h"
-#include "runtime/link/dispatch.h"
-#include "runtime/link/finalization.h"
-#include "runtime/natives/registry.h"
+#include "runtime/jdk/boxing.h"
+#include "runtime/jdk/invoke/call_sites.h"
+#include "runtime/jdk/natives/registry.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/link/resolve/dispatch.h"
+#include "runtime/link/resolve/finalization.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 

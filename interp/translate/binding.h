@@ -7,7 +7,7 @@
 
 #include "interp/isa/code.h"
 #include "runtime/classfile/bytecodes.h"
-#include "runtime/link/resolution.h"
+#include "runtime/link/resolve/resolution.h"
 
 namespace gangway::interp {
 

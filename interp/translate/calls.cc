@@ -2,8 +2,8 @@
 
 #include "interp/translate/arguments.h"
 #include "interp/translate/method_builder.h"
-#include "runtime/link/dispatch.h"
-#include "runtime/thread/newest_frames.h"
+#include "runtime/link/resolve/dispatch.h"
+#include "runtime/thread/stop/newest_frames.h"
 
 namespace gangway::interp {
 namespace {

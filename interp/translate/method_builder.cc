@@ -4,8 +4,8 @@
 
 #include "interp/translate/arguments.h"
 #include "interp/translate/liveness.h"
-#include "runtime/natives/registry.h"
-#include "runtime/thread/holdings.h"
+#include "runtime/jdk/natives/registry.h"
+#include "runtime/jdk/threads/lock_counting.h"
 
 namespace gangway::interp {
 namespace {

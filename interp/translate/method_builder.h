@@ -20,7 +20,7 @@
 #include "interp/translate/bytecode_survey.h"
 #include "interp/translate/operand_stack.h"
 #include "interp/translate/profile.h"
-#include "runtime/scratch.h"
+#include "runtime/vm/scratch.h"
 
 namespace gangway::interp {
 

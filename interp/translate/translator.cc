@@ -3,16 +3,17 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/mutex.h"
+#include "base/os/write_signals.h"
 #include "interp/translate/disassembler.h"
 #include "interp/translate/encoder.h"
 #include "interp/translate/method_builder.h"
 #include "interp/translate/optimizer.h"
 #include "runtime/object/exceptions.h"
-#include "runtime/options.h"
-#include "runtime/room.h"
-#include "runtime/service/hooks.h"
-#include "runtime/vm.h"
-#include "runtime/write_signals.h"
+#include "runtime/options/options.h"
+#include "runtime/vm/memory_limit.h"
+#include "runtime/vm/observer.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway::interp {
 namespace {
@@ -57,7 +58,7 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::str
   const size_t committed = vm.memory().committed();
   Code* code = Encode(graph, liveness, HandlersFor(thread.collector), translation.optimizes(),
                       vm.metaspace(), method.holder->owner->code_arena);
-  if (code == nullptr || vm.memory().committed() > committed) MakeRoomSoon(thread);
+  if (code == nullptr || vm.memory().committed() > committed) ReclaimMemorySoon(thread);
   if (code == nullptr) return nullptr;
   code->generation = generation;
   if (IsShown(vm.options(), method)) {
@@ -65,8 +66,9 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::str
     std::fputs(Disassemble(thread, graph, generation).c_str(), stdout);
     std::fflush(stdout);
   }
-  if (WantsVmEvents(vm))
-    PostVmEvent(vm, VmEvent::kMethodTranslated, Cat(method.holder->JavaName(), ".", method.name()));
+  if (vm.observer().WantsVmEvents(vm))
+    vm.observer().OnVmEvent(vm, VmEvent::kMethodTranslated,
+                            Cat(method.holder->JavaName(), ".", method.name()));
   return code;
 }
 
@@ -81,7 +83,7 @@ const Code* TranslateFirst(JavaThread& thread, Method& method) {
     // Of the graph and the code together, for all but contrived methods.
     constexpr size_t kBytesPerBytecode = 256;
     const size_t length = method.has_bytecode() ? method.bytecode().code().size() : 0;
-    MakeRoom(thread, std::min(kBytesPerBytecode * length, thread.vm().memory().limit()));
+    ReclaimMemory(thread, std::min(kBytesPerBytecode * length, thread.vm().memory().limit()));
     code = Translate(thread, method, 0, refusal);
   }
   if (code == nullptr && refusal.empty()) return ThrowOutOfMemory(thread, "Metaspace");
@@ -90,7 +92,7 @@ const Code* TranslateFirst(JavaThread& thread, Method& method) {
     return refusal == kNoMemory ? ThrowOutOfMemory(thread, message)
                                 : Throw(thread, kVerifyError, message);
   }
-  std::lock_guard lock(thread.vm().metadata_mutex());
+  ScopedLock lock(thread.vm().metadata_mutex());
   if (method.code == nullptr) method.code = code;
   return method.code;
 }

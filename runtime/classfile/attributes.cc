@@ -117,14 +117,16 @@ std::string_view LocalVariableName(const ConstantPool& pool, CodeAttribute code,
 }
 
 bool HasAnnotation(const ConstantPool& pool, const uint8_t* attributes_count,
-                   std::string_view type_descriptor) {
+                   std::string_view class_name) {
   const auto body = FindAttribute(pool, attributes_count, "RuntimeVisibleAnnotations");
   if (!body) return false;
   ByteReader in(*body);
   for (int count = in.U16(); count > 0; --count) {
     const uint16_t type = in.U16();
     if (pool.tag(type) != Tag::kUtf8) return false;
-    if (pool.Utf8(type) == type_descriptor) return true;
+    const std::string_view descriptor = pool.Utf8(type);
+    if (descriptor.size() == class_name.size() + 2 && descriptor.substr(1).starts_with(class_name))
+      return true;
     if (!SkipPairs(in, 0)) return false;
   }
   return false;

@@ -61,7 +61,7 @@ std::string_view LocalVariableName(const ConstantPool& pool, CodeAttribute code,
 
 // Looks among the run-time visible annotations, and gives up where they are ill-formed.
 bool HasAnnotation(const ConstantPool& pool, const uint8_t* attributes_count,
-                   std::string_view type_descriptor);
+                   std::string_view class_name);
 
 // Indices into the constant pool.
 struct BootstrapMethod {

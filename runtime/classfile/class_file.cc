@@ -2,12 +2,12 @@
 // what it says.
 #include "runtime/classfile/class_file.h"
 
-#include "gc/status.h"
+#include "base/status.h"
+#include "base/text.h"
 #include "runtime/classfile/access_flags.h"
 #include "runtime/classfile/byte_reader.h"
 #include "runtime/classfile/constant_pool.h"
 #include "runtime/classfile/format_checker.h"
-#include "runtime/text.h"
 
 namespace gangway::classfile {
 namespace {

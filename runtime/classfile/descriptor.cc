@@ -74,14 +74,6 @@ int ParameterCount(std::string_view method_descriptor) {
   return count;
 }
 
-int ParameterSlots(std::string_view method_descriptor) {
-  int slots = 0;
-  for (const std::string_view parameter : Parameters(method_descriptor)) {
-    slots += SlotCount(TypeOf(parameter[0]));
-  }
-  return slots;
-}
-
 std::string JavaTypeName(std::string_view field_descriptor) {
   const size_t dimensions = field_descriptor.find_first_not_of('[');
   const std::string_view element = field_descriptor.substr(dimensions);

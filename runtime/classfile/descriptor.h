@@ -81,14 +81,14 @@ class Parameters {
 
   class Iterator {
    public:
-    explicit Iterator(const char* at) : at_(at), next_(Skip(at)) {}
+    constexpr explicit Iterator(const char* at) : at_(at), next_(Skip(at)) {}
 
-    std::string_view operator*() const { return {at_, static_cast<size_t>(next_ - at_)}; }
-    Iterator& operator++() { return *this = Iterator(next_); }
-    bool operator==(End) const { return *at_ == ')'; }
+    constexpr std::string_view operator*() const { return {at_, static_cast<size_t>(next_ - at_)}; }
+    constexpr Iterator& operator++() { return *this = Iterator(next_); }
+    constexpr bool operator==(End) const { return *at_ == ')'; }
 
    private:
-    static const char* Skip(const char* at) {
+    static constexpr const char* Skip(const char* at) {
       while (*at == '[') ++at;
       if (*at == 'L') {
         while (*at != ';') ++at;
@@ -100,10 +100,11 @@ class Parameters {
     const char* next_;
   };
 
-  explicit Parameters(std::string_view method_descriptor) : first_(&method_descriptor[1]) {}
+  constexpr explicit Parameters(std::string_view method_descriptor)
+      : first_(&method_descriptor[1]) {}
 
-  Iterator begin() const { return Iterator(first_); }
-  End end() const { return {}; }
+  constexpr Iterator begin() const { return Iterator(first_); }
+  constexpr End end() const { return {}; }
 
  private:
   const char* first_;
@@ -112,7 +113,13 @@ class Parameters {
 std::string_view ReturnDescriptor(std::string_view method_descriptor);
 // Neither counts the receiver.
 int ParameterCount(std::string_view method_descriptor);
-int ParameterSlots(std::string_view method_descriptor);
+constexpr int ParameterSlots(std::string_view method_descriptor) {
+  int slots = 0;
+  for (const std::string_view parameter : Parameters(method_descriptor)) {
+    slots += SlotCount(TypeOf(parameter[0]));
+  }
+  return slots;
+}
 
 // "[I" gives "int[]", and "Ljava/lang/String;" gives "java.lang.String".
 std::string JavaTypeName(std::string_view field_descriptor);

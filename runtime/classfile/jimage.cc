@@ -8,8 +8,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "gc/core/pages.h"
-#include "gc/status.h"
+#include "base/os/pages.h"
+#include "base/status.h"
 #include "runtime/classfile/descriptor.h"
 
 namespace gangway::classfile {
@@ -83,7 +83,7 @@ absl::StatusOr<std::unique_ptr<JImage>> JImage::Open(const std::string& path) {
   return image;
 }
 
-JImage::~JImage() { gc::UnmapPages(const_cast<uint8_t*>(bytes_.data()), bytes_.size()); }
+JImage::~JImage() { UnmapPages(const_cast<uint8_t*>(bytes_.data()), bytes_.size()); }
 
 absl::Status JImage::ReadIndex() {
   const auto* header = reinterpret_cast<const Header*>(bytes_.data());

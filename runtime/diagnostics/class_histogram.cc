@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "base/text.h"
 #include "gc/heap.h"
 #include "runtime/diagnostics/dumps.h"
-#include "runtime/text.h"
 #include "runtime/thread/java_thread.h"
-#include "runtime/vm.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {

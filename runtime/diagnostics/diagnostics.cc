@@ -10,18 +10,20 @@
 #include <cstring>
 #include <utility>
 
-#include "gc/core/check.h"
+#include "base/check.h"
+#include "base/mutex.h"
+#include "base/os/write_signals.h"
+#include "base/status.h"
+#include "base/text.h"
 #include "gc/heap.h"
-#include "gc/status.h"
 #include "runtime/diagnostics/crash_report.h"
 #include "runtime/diagnostics/dumps.h"
 #include "runtime/diagnostics/gc_history.h"
 #include "runtime/diagnostics/gc_report.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/threads/lifecycle.h"
 #include "runtime/object/strings.h"
-#include "runtime/options.h"
-#include "runtime/text.h"
-#include "runtime/thread/lifecycle.h"
-#include "runtime/write_signals.h"
+#include "runtime/options/options.h"
 
 namespace gangway {
 namespace {
@@ -116,7 +118,7 @@ void DumpHeapAndTell(JavaThread& thread) {
 }
 
 absl::Status Diagnostics::Start(Vm& vm, Options& options) {
-  gc::SetCrashReporter([](const char* headline) { ReportCrash(headline); });
+  SetCrashReporter([](const char* headline) { ReportCrash(headline); });
   DiagnosticOptions& wanted = options.diagnostics;
   absl::Status status = PrepareReport(wanted.report_path, kReport);
   status.Update(PrepareReport(wanted.trace_path, kTrace));
@@ -153,32 +155,32 @@ int64_t Diagnostics::Uptime() const {
 }
 
 void Diagnostics::Record(const gc::Event& event) {
-  const std::lock_guard lock(history_mutex_);
+  const ScopedLock lock(history_mutex_);
   if (history_ != nullptr) history_->Add(event);
 }
 
 void Diagnostics::Record(const gc::PhaseTime& phase) {
-  const std::lock_guard lock(history_mutex_);
+  const ScopedLock lock(history_mutex_);
   history_->Add(phase);
 }
 
 void Diagnostics::Record(gc::RegionMap map) {
-  const std::lock_guard lock(history_mutex_);
+  const ScopedLock lock(history_mutex_);
   history_->Add(std::move(map));
 }
 
 void Diagnostics::RecordLowMemory(size_t used_bytes, std::string text) {
-  const std::lock_guard lock(history_mutex_);
+  const ScopedLock lock(history_mutex_);
   if (history_ != nullptr) history_->low_memory.Add({Uptime(), used_bytes, std::move(text)});
 }
 
 absl::Status Diagnostics::WriteReports() {
   if (history_ == nullptr) return absl::OkStatus();
-  const std::lock_guard one_writer(files_mutex_);
+  const ScopedLock one_writer(files_mutex_);
   // From a copy, so that no pause waits for the formatting or the disk.
-  std::unique_lock lock(history_mutex_);
+  ScopedLock lock(history_mutex_);
   GcHistory history = *history_;
-  lock.unlock();
+  lock.Unlock();
   history.end_nanos = Uptime();
 
   const DiagnosticOptions& wanted = vm_.options().diagnostics;

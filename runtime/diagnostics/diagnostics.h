@@ -5,14 +5,14 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "base/mutex.h"
 #include "gc/events.h"
 #include "gc/recording.h"
-#include "runtime/vm.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 
@@ -48,8 +48,8 @@ class Diagnostics : public VmPart {
   Vm& vm_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::atomic<bool> dumped_{false};
-  std::mutex files_mutex_;
-  std::mutex history_mutex_;
+  Mutex files_mutex_{LockRank::kReportFiles};
+  Mutex history_mutex_{LockRank::kGcHistory};
   std::unique_ptr<GcHistory> history_;  // Null unless a report or a trace is wanted.
 };
 

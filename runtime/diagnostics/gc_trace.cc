@@ -4,10 +4,10 @@
 #include <set>
 #include <vector>
 
+#include "base/text.h"
 #include "runtime/diagnostics/gc_history.h"
 #include "runtime/diagnostics/gc_report.h"
 #include "runtime/diagnostics/json_writer.h"
-#include "runtime/text.h"
 
 namespace gangway {
 namespace {

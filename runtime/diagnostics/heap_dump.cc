@@ -9,12 +9,13 @@
 #include "gc/heap.h"
 #include "runtime/diagnostics/dumps.h"
 #include "runtime/diagnostics/hprof_writer.h"
-#include "runtime/diagnostics/thread_states.h"
-#include "runtime/heap_host.h"
-#include "runtime/link/class_loading.h"
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/threads/thread_states.h"
+#include "runtime/link/load/class_loading.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/fields.h"
-#include "runtime/vm.h"
+#include "runtime/vm/heap_host.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
@@ -157,7 +158,7 @@ class HeapDumper {
     out_.Begin(Item::kClass).Id(mirror).U4(kNoTrace);
     out_.Id(type.super == nullptr ? nullptr : MirrorOf(self_, *type.super));
     for (const uint32_t offset :
-         {known.class_loader, known.class_signers, known.class_protection_domain}) {
+         {known.class_loader, OffsetOf(self_, jdk::kClassSigners), known.class_protection_domain}) {
       WriteValue(mirror, offset, BasicType::kReference);
     }
     out_.Id(nullptr).Id(nullptr).U4(entry.instance_bytes).U2(0).U2(entry.statics.size());

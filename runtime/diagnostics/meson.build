@@ -2,6 +2,7 @@ runtime_sources += files(
   'class_histogram.cc',
   'crash_report.cc',
   'diagnostics.cc',
+  'event_router.cc',
   'gc_history.cc',
   'gc_report.cc',
   'gc_trace.cc',
@@ -9,10 +10,7 @@ runtime_sources += files(
   'hprof_writer.cc',
   'json_writer.cc',
   'mixed_trace.cc',
-  'null_pointer_message.cc',
-  'operand_origins.cc',
   'thread_dump.cc',
-  'thread_states.cc',
 )
 
 fs = import('fs')

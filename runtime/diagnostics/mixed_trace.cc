@@ -13,12 +13,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.h"
 #include "runtime/diagnostics/dumps.h"
-#include "runtime/engine.h"
 #include "runtime/object/backtrace.h"
-#include "runtime/text.h"
 #include "runtime/thread/java_thread.h"
-#include "runtime/vm.h"
+#include "runtime/vm/engine.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {

@@ -3,12 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "base/text.h"
 #include "runtime/classfile/modified_utf8.h"
 #include "runtime/diagnostics/dumps.h"
-#include "runtime/diagnostics/thread_states.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/threads/thread_states.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/strings.h"
-#include "runtime/text.h"
 
 namespace gangway {
 namespace {
@@ -40,7 +41,7 @@ const StatusText* TextOf(ThreadStatus status) {
 }
 
 bool IsSuspendedTask(const JavaThread& thread) {
-  return thread.task != nullptr && !thread.in_host_call;
+  return thread.host.task != nullptr && !thread.host.in_call;
 }
 
 std::string Address(const void* address) {

@@ -1,30 +1,18 @@
 #include "runtime/object/allocation.h"
 
-#include "runtime/calls.h"
-#include "runtime/link/class_loading.h"
-#include "runtime/link/finalization.h"
+#include "base/mutex.h"
 #include "runtime/object/copy_elements.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
-#include "runtime/room.h"
-#include "runtime/vm.h"
+#include "runtime/vm/class_library.h"
+#include "runtime/vm/memory_limit.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
 
 // As in HotSpot, on which the library's growth policies count.
 constexpr int32_t kMaxArrayLength = INT32_MAX - 2;
-
-// By BasicType.
-constexpr std::array<std::string_view, 9> kValueOf = {"",
-                                                      "(Z)Ljava/lang/Boolean;",
-                                                      "(B)Ljava/lang/Byte;",
-                                                      "(C)Ljava/lang/Character;",
-                                                      "(S)Ljava/lang/Short;",
-                                                      "(I)Ljava/lang/Integer;",
-                                                      "(J)Ljava/lang/Long;",
-                                                      "(F)Ljava/lang/Float;",
-                                                      "(D)Ljava/lang/Double;"};
 
 Object* Allocate(JavaThread& thread, const Class& type, size_t bytes, int32_t length) {
   Object* object = AllocateOrNull(thread, type, bytes, length);
@@ -46,6 +34,7 @@ Object* CloneLongArray(JavaThread& thread, const Class& type, Handle original) {
 }  // namespace
 
 Object* AllocateOrNull(JavaThread& thread, const Class& type, size_t bytes, int32_t length) {
+  thread.AssertSafepointAllowed();
   Object* object = nullptr;
   if (type.is_array()) {
     object = TryNewArray(thread, type, length);
@@ -54,6 +43,7 @@ Object* AllocateOrNull(JavaThread& thread, const Class& type, size_t bytes, int3
   }
   if (object != nullptr) return object;
   PrepareForHeapAllocation(thread);
+  if (thread.IsRequested(JavaThread::kStressRequest)) thread.SampleEnginePolls();
   return thread.heap->AllocateSlow(thread, type.id, bytes, length);
 }
 
@@ -66,11 +56,6 @@ Object* NewArray(JavaThread& thread, const Class& array_class, int32_t length) {
   if (length > kMaxArrayLength)
     return ThrowOutOfMemory(thread, "Requested array size exceeds VM limit");
   return Allocate(thread, array_class, array_class.shape.ArraySize(length), length);
-}
-
-Object* NewArrayOf(JavaThread& thread, Class& element, int32_t length) {
-  Class* array_class = ArrayClassOf(thread, element);
-  return array_class == nullptr ? nullptr : NewArray(thread, *array_class, length);
 }
 
 Object* NewMultiArray(JavaThread& thread, const Class& array_class,
@@ -105,27 +90,8 @@ Object* CloneObject(JavaThread& thread, Handle original) {
   gc::WithPolicy(thread.collector, [&](auto policy) { policy.Clone(thread, copy, *original); });
   if (!type.Has(Class::kHasFinalizer)) return copy;
   Local object(thread, copy);
-  RegisterFinalizer(thread, object);
+  thread.vm().library().RegisterFinalizer(thread, object);
   return thread.has_exception() ? nullptr : *object;
-}
-
-Object* Box(JavaThread& thread, BasicType type, Slot value) {
-  if (type == BasicType::kVoid) return nullptr;
-  if (type == BasicType::kReference) return value.reference;
-  Method* value_of =
-      LibraryMethod(thread, classfile::BoxOf(type), "valueOf", kValueOf[static_cast<size_t>(type)]);
-  if (value_of == nullptr) return nullptr;
-  std::array<Slot, 2> arguments = {value};
-  return Invoke(thread, *value_of, std::span(arguments).first(value_of->argument_slots)).reference;
-}
-
-BasicType Unbox(JavaThread& thread, Object* object, Slot& value) {
-  if (object == nullptr) return BasicType::kReference;
-  const Class& type = thread.ClassOf(object);
-  const BasicType boxed = classfile::TypeBoxedBy(type.name());
-  if (boxed != BasicType::kReference)
-    value = GetValue(thread, object, type.FindField("value")->offset, boxed);
-  return boxed;
 }
 
 Object* NewKeepAliveLink(JavaThread& thread, Handle object) {
@@ -135,6 +101,7 @@ Object* NewKeepAliveLink(JavaThread& thread, Handle object) {
 }
 
 void AddKeepAliveLink(JavaThread& thread, Object* holder, uint32_t offset, Object* link) {
+  thread.vm().metadata_mutex().AssertHeld();
   SetElement(thread, link, 1, GetField<Object*>(thread, holder, offset));
   SetField<Object*>(thread, holder, offset, link);
 }
@@ -142,7 +109,7 @@ void AddKeepAliveLink(JavaThread& thread, Object* holder, uint32_t offset, Objec
 bool KeepAliveIn(JavaThread& thread, Handle holder, uint32_t offset, Handle object) {
   Object* link = NewKeepAliveLink(thread, object);
   if (link == nullptr) return false;
-  std::lock_guard lock(thread.vm().metadata_mutex());
+  ScopedLock lock(thread.vm().metadata_mutex());
   AddKeepAliveLink(thread, *holder, offset, link);
   return true;
 }
@@ -165,7 +132,7 @@ gc::RootId AddClassRoot(JavaThread& thread, Class& type, Handle object) {
     ThrowOutOfMemory(thread, "Metaspace");
     return 0;
   }
-  std::lock_guard lock(thread.vm().metadata_mutex());
+  ScopedLock lock(thread.vm().metadata_mutex());
   owned->next = owner.owned_roots;
   owner.owned_roots = owned;
   return owned->root;

@@ -30,18 +30,12 @@ Object* NewArray(JavaThread& thread, const Class& array_class, int32_t length);
 inline Object* NewArray(JavaThread& thread, BasicType element, int32_t length) {
   return NewArray(thread, thread.universe().ArrayOfType(element), length);
 }
-Object* NewArrayOf(JavaThread& thread, Class& element, int32_t length);
 Object* NewMultiArray(JavaThread& thread, const Class& array_class,
                       std::span<const int32_t> lengths);
 // `bytes` lie outside the heap.
 Object* NewByteArray(JavaThread& thread, std::span<const uint8_t> bytes);
 // Does not ask whether the class is Cloneable.
 Object* CloneObject(JavaThread& thread, Handle original);
-
-// Integer.valueOf and its kin. A reference stays as it is, and void gives null.
-Object* Box(JavaThread& thread, BasicType type, Slot value);
-// The primitive type that an object boxes, with its value; else kReference.
-BasicType Unbox(JavaThread& thread, Object* object, Slot& value);
 
 // Makes `object` reachable from `type` for as long as that stays loaded.
 [[nodiscard]] bool KeepAlive(JavaThread& thread, const Class& type, Handle object);

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "absl/container/inlined_vector.h"
-#include "runtime/engine.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
-#include "runtime/vm.h"
+#include "runtime/vm/engine.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {

@@ -25,6 +25,15 @@ std::string Class::TypeName() const {
   return is_array() ? component->TypeName() + "[]" : JavaName();
 }
 
+bool Class::HasLibrarySupertype(std::string_view library_name) const {
+  for (const Class* type = this; type != nullptr; type = type->super) {
+    if (type->IsLibraryClass(library_name)) return true;
+  }
+  return std::ranges::any_of(itable, [&](const ItableEntry& entry) {
+    return Sibling(entry.interface_id).IsLibraryClass(library_name);
+  });
+}
+
 bool Class::IsSecondarySubtypeOf(const Class& other) const {
   if (other.is_interface()) return FindItable(other.id) != nullptr;
   if (other.is_array()) return is_array() && component->IsSubtypeOf(*other.component);

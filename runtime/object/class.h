@@ -65,6 +65,13 @@ struct Class {
     return this == &other || IsSecondarySubtypeOf(other);
   }
   bool IsSecondarySubtypeOf(const Class& other) const;
+
+  // These two go by name, so the library's class need not be loaded. The second counts this class
+  // itself, and interfaces.
+  bool IsLibraryClass(std::string_view library_name) const {
+    return name() == library_name && loader->is_library();
+  }
+  bool HasLibrarySupertype(std::string_view library_name) const;
   const ItableEntry* FindItable(gc::ShapeId interface_id) const {
     for (const ItableEntry& entry : itable) {
       if (entry.interface_id == interface_id) return &entry;

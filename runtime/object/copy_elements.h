@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "gc/access.h"
+#include "gc/select/access.h"
 #include "runtime/thread/java_thread.h"
 
 namespace gangway {

@@ -1,14 +1,13 @@
 #include "runtime/object/exceptions.h"
 
-#include "runtime/calls.h"
-#include "runtime/diagnostics/diagnostics.h"
-#include "runtime/link/class_loading.h"
-#include "runtime/link/initialization.h"
+#include "base/mutex.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/strings.h"
-#include "runtime/room.h"
-#include "runtime/vm.h"
+#include "runtime/vm/class_library.h"
+#include "runtime/vm/memory_limit.h"
+#include "runtime/vm/observer.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
@@ -24,21 +23,19 @@ bool CanThrow(JavaThread& thread) {
 }
 
 // For errors whose constructor cannot be run. Null when the heap is full.
-Object* NewBareThrowable(JavaThread& thread, std::string_view type_name, std::string_view message) {
-  const Universe& universe = thread.universe();
-  const Class& type = *FindLoadedClass(thread, *universe.boot_loader, type_name);
+Object* NewBareThrowable(JavaThread& thread, const Class& type, std::string_view message) {
   Local error(thread, AllocateOrNull(thread, type, type.shape.size));
   if (!error || message.empty()) return *error;
   Object* text = NewString(thread, message);
   if (text == nullptr) return nullptr;
-  SetField<Object*>(thread, *error, universe.fields.throwable_message, text);
+  SetField<Object*>(thread, *error, thread.fields().throwable_message, text);
   return *error;
 }
 
 Thrown ThrowPreallocated(JavaThread& thread) {
   Object* errors = GetRoot(thread, thread.universe().heap_errors);
   thread.exception = GetElement(thread, errors, 0);
-  std::lock_guard lock(thread.vm().metadata_mutex());
+  ScopedLock lock(thread.vm().metadata_mutex());
   for (int32_t i = 1; i < kHeapErrors; ++i) {
     if (Object* spare = GetElement(thread, errors, i)) {
       SetElement(thread, errors, i, nullptr);
@@ -50,7 +47,7 @@ Thrown ThrowPreallocated(JavaThread& thread) {
   return {};
 }
 
-Thrown ThrowBare(JavaThread& thread, std::string_view type, std::string_view message) {
+Thrown ThrowBare(JavaThread& thread, const Class& type, std::string_view message) {
   if (!CanThrow(thread)) return ThrowTermination(thread);
   thread.exception = nullptr;
   OpenHandlerReserve(thread.vm().memory());
@@ -68,8 +65,7 @@ Thrown Throw(JavaThread& thread, std::string_view type, std::string_view message
   thread.exception = nullptr;
   Local text(thread, message.empty() ? nullptr : NewString(thread, message));
   if (thread.has_exception()) return {};
-  Object* throwable = text ? Construct(thread, type, "(Ljava/lang/String;)V", text)
-                           : Construct(thread, type, "()V");
+  Object* throwable = thread.vm().library().NewThrowable(thread, type, text);
   if (throwable != nullptr) thread.exception = throwable;
   return {};
 }
@@ -85,16 +81,16 @@ Thrown ThrowWithCause(JavaThread& thread, std::string_view type, std::string_vie
 }
 
 Thrown ThrowOutOfMemory(JavaThread& thread, std::string_view what) {
-  return ThrowBare(thread, kOutOfMemoryError, what);
+  return ThrowBare(thread, *thread.universe().out_of_memory_class, what);
 }
 
-Thrown ThrowStackOverflow(JavaThread& thread) { return ThrowBare(thread, kStackOverflowError, {}); }
+Thrown ThrowStackOverflow(JavaThread& thread) {
+  return ThrowBare(thread, *thread.universe().stack_overflow_class, {});
+}
 
 Thrown ThrowHeapExhausted(JavaThread& thread, size_t bytes) {
   if (!CanThrow(thread)) return ThrowTermination(thread);
-  if (auto* diagnostics = thread.vm().FindPart<Diagnostics>()) {
-    diagnostics->OnHeapExhausted(thread, bytes);
-  }
+  thread.vm().observer().OnHeapExhausted(thread, bytes);
   if (bytes > kSmallAllocation) return ThrowOutOfMemory(thread, kHeapSpace);
   OpenHandlerReserve(thread.vm().memory());
   return ThrowPreallocated(thread);
@@ -112,14 +108,11 @@ Thrown ThrowTermination(JavaThread& thread) {
 }
 
 bool PreallocateErrors(JavaThread& thread) {
-  for (std::string_view name : {kOutOfMemoryError, kStackOverflowError}) {
-    Class* type = RequireBootClass(thread, name);
-    if (type == nullptr || !InitializeClass(thread, *type)) return false;
-  }
   Local errors(thread, NewArray(thread, BasicType::kReference, kHeapErrors));
   if (!errors) return false;
   for (int32_t i = 0; i < kHeapErrors; ++i) {
-    Local error(thread, NewBareThrowable(thread, kOutOfMemoryError, kHeapSpace));
+    Local error(thread,
+                NewBareThrowable(thread, *thread.universe().out_of_memory_class, kHeapSpace));
     Object* backtrace = error ? NewArray(thread, BasicType::kLong, kHeapErrorDepth) : nullptr;
     if (backtrace == nullptr) return false;
     SetField<Object*>(thread, *error, thread.fields().throwable_backtrace, backtrace);
@@ -128,7 +121,7 @@ bool PreallocateErrors(JavaThread& thread) {
   Universe& universe = thread.universe();
   universe.heap_errors = AddRoot(thread, gc::RootKind::kStrong, *errors);
   Object* termination =
-      NewBareThrowable(thread, "java/lang/Error", "The thread is being terminated");
+      NewBareThrowable(thread, *universe.error_class, "The thread is being terminated");
   if (universe.heap_errors == 0 || termination == nullptr) return false;
   universe.termination_error = AddRoot(thread, gc::RootKind::kStrong, termination);
   return universe.termination_error != 0;
@@ -136,8 +129,7 @@ bool PreallocateErrors(JavaThread& thread) {
 
 bool IsPending(JavaThread& thread, std::string_view type) {
   if (!thread.has_exception() || thread.termination() != Termination::kNone) return false;
-  const Class* expected = FindLoadedClass(thread, *thread.universe().boot_loader, type);
-  return expected != nullptr && thread.ClassOf(thread.exception).IsSubtypeOf(*expected);
+  return thread.ClassOf(thread.exception).HasLibrarySupertype(type);
 }
 
 std::string DescribeThrowable(JavaThread& thread, Object* throwable) {

@@ -8,41 +8,8 @@
 
 namespace gangway {
 
-#define GW_JAVA_LANG(name) inline constexpr std::string_view k##name = "java/lang/" #name
-GW_JAVA_LANG(AbstractMethodError);
-GW_JAVA_LANG(ArithmeticException);
-GW_JAVA_LANG(ArrayIndexOutOfBoundsException);
-GW_JAVA_LANG(ArrayStoreException);
-GW_JAVA_LANG(BootstrapMethodError);
-GW_JAVA_LANG(ClassCastException);
-GW_JAVA_LANG(ClassCircularityError);
-GW_JAVA_LANG(ClassFormatError);
-GW_JAVA_LANG(ClassNotFoundException);
-GW_JAVA_LANG(CloneNotSupportedException);
-GW_JAVA_LANG(ExceptionInInitializerError);
-GW_JAVA_LANG(IllegalAccessError);
-GW_JAVA_LANG(IllegalArgumentException);
-GW_JAVA_LANG(IllegalMonitorStateException);
-GW_JAVA_LANG(IllegalStateException);
-GW_JAVA_LANG(IncompatibleClassChangeError);
-GW_JAVA_LANG(IndexOutOfBoundsException);
-GW_JAVA_LANG(InstantiationError);
-GW_JAVA_LANG(InstantiationException);
-GW_JAVA_LANG(InternalError);
-GW_JAVA_LANG(InterruptedException);
-GW_JAVA_LANG(LinkageError);
-GW_JAVA_LANG(NegativeArraySizeException);
-GW_JAVA_LANG(NoClassDefFoundError);
-GW_JAVA_LANG(NoSuchFieldError);
-GW_JAVA_LANG(NoSuchMethodError);
-GW_JAVA_LANG(NullPointerException);
-GW_JAVA_LANG(OutOfMemoryError);
-GW_JAVA_LANG(SecurityException);
-GW_JAVA_LANG(StackOverflowError);
-GW_JAVA_LANG(UnsatisfiedLinkError);
-GW_JAVA_LANG(UnsupportedClassVersionError);
-GW_JAVA_LANG(UnsupportedOperationException);
-GW_JAVA_LANG(VerifyError);
+#define GW_JAVA_LANG(name) inline constexpr std::string_view k##name = "java/lang/" #name;
+#include "runtime/object/java_lang_throwables.inc"
 #undef GW_JAVA_LANG
 
 // What a function that has just thrown returns: false, or any null pointer.
@@ -66,7 +33,7 @@ Thrown ThrowStackOverflow(JavaThread& thread);
 // For an allocation of `bytes` that the heap refused.
 Thrown ThrowHeapExhausted(JavaThread& thread, size_t bytes);
 Thrown ThrowTermination(JavaThread& thread);
-// Makes the errors that must exist before they are needed.
+// Makes the errors that must exist before they are needed. Their classes are initialised.
 [[nodiscard]] bool PreallocateErrors(JavaThread& thread);
 
 // Whether the pending exception is of the boot class with this name, or of a

@@ -1,18 +1,14 @@
 #include "runtime/object/fields.h"
 
-#include "runtime/check.h"
+#include "base/check.h"
 
 namespace gangway {
 namespace {
 
-const Field* FindOldestField(const Class& type, std::string_view name) {
-  const Field* inherited = type.super != nullptr ? FindOldestField(*type.super, name) : nullptr;
-  return inherited != nullptr ? inherited : type.FindField(name);
-}
-
 // Calls `action` with the collector's policy and the root's slot.
 template <typename Action>
 auto WithRoot(JavaThread& thread, gc::RootId root, Action action) {
+  GW_ASSERT(thread.is_running());
   return gc::WithPolicy(thread.collector, [&]<typename P>(P policy) {
     return action(policy, static_cast<typename P::Field*>(thread.heap->roots().slot(root)));
   });
@@ -41,14 +37,6 @@ auto WithType(BasicType type, Action action) {
 }
 
 }  // namespace
-
-const Field& LibraryField(const Class& type, std::string_view name) {
-  const Class* library = &type;
-  while (!library->loader->is_library()) library = library->super;
-  const Field* field = FindOldestField(*library, name);
-  GW_CHECK(field != nullptr);
-  return *field;
-}
 
 Slot GetValue(JavaThread& thread, Object* object, size_t offset, BasicType type) {
   return WithType(type,
@@ -94,11 +82,7 @@ int32_t IdentityHash(JavaThread& thread, Object* object) {
   using gc::header::kHashMask;
   uint64_t header = object->header().load(std::memory_order_relaxed);
   while ((header & kHashMask) == 0) {
-    uint32_t& state = thread.hash_state;  // Xorshift.
-    state ^= state << 13;
-    state ^= state >> 17;
-    state ^= state << 5;
-    uint64_t hashed = header | (state & kHashMask);
+    uint64_t hashed = header | (thread.NextRandom() & kHashMask);
     if (object->header().compare_exchange_weak(header, hashed)) header = hashed;
   }
   // An odd multiplier spreads the header's bits over 31, and keeps them distinct.

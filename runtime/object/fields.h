@@ -7,8 +7,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include "gc/access.h"
 #include "gc/heap.h"
+#include "gc/select/access.h"
 #include "runtime/object/class.h"
 #include "runtime/thread/java_thread.h"
 
@@ -26,6 +26,7 @@ inline Object* LoadReference(JavaThread& thread, void* field) {
 
 template <typename T>
 T GetField(JavaThread& thread, Object* object, size_t offset) {
+  GW_ASSERT(thread.is_running());
   if constexpr (std::is_same_v<T, Object*>) {
     return LoadReference(thread, object->At(offset));
   } else {
@@ -36,6 +37,7 @@ T GetField(JavaThread& thread, Object* object, size_t offset) {
 // The type is spelt out, so that a literal cannot pick the wrong width.
 template <typename T>
 void SetField(JavaThread& thread, Object* object, size_t offset, std::type_identity_t<T> value) {
+  GW_ASSERT(thread.is_running());
   if constexpr (std::is_same_v<T, Object*>) {
     gc::WithPolicy(thread.collector, [&]<typename P>(P) {
       P::Store(thread, object, object->At<typename P::Field>(offset), value);
@@ -43,20 +45,6 @@ void SetField(JavaThread& thread, Object* object, size_t offset, std::type_ident
   } else {
     std::atomic_ref(*object->At<T>(offset)).store(value, std::memory_order_release);
   }
-}
-
-// The field with this name in a library class or its superclasses; it must exist.
-// The search starts at the oldest, so that a guest's subclass cannot hide it.
-const Field& LibraryField(const Class& type, std::string_view name);
-
-template <typename T>
-T GetField(JavaThread& thread, Object* object, std::string_view name) {
-  return GetField<T>(thread, object, LibraryField(thread.ClassOf(object), name).offset);
-}
-template <typename T>
-void SetField(JavaThread& thread, Object* object, std::string_view name,
-              std::type_identity_t<T> value) {
-  SetField<T>(thread, object, LibraryField(thread.ClassOf(object), name).offset, value);
 }
 
 // By a type known only at run time.
@@ -88,16 +76,6 @@ inline Object* MirrorOf(JavaThread& thread, const Class& type) {
 inline Class& ClassOfMirror(JavaThread& thread, Object* mirror) {
   return thread.Metadata<Class>(GetField<uint32_t>(thread, mirror, thread.fields().class_id));
 }
-template <typename T>
-T GetStatic(JavaThread& thread, const Class& type, std::string_view name) {
-  return GetField<T>(thread, MirrorOf(thread, type), LibraryField(type, name).offset);
-}
-template <typename T>
-void SetStatic(JavaThread& thread, const Class& type, std::string_view name,
-               std::type_identity_t<T> value) {
-  SetField<T>(thread, MirrorOf(thread, type), LibraryField(type, name).offset, value);
-}
-
 // Never 0.
 int32_t IdentityHash(JavaThread& thread, Object* object);
 

@@ -41,7 +41,10 @@ class Local : public Handle {
   }
   Local(const Local&) = delete;
   Local& operator=(const Local&) = delete;
-  ~Local() { thread_.locals = root_.previous; }
+  ~Local() {
+    GW_ASSERT(thread_.locals == &root_ && "Locals end in the reverse of their order");
+    thread_.locals = root_.previous;
+  }
 
   void set(Object* object) { root_.object = object; }
 

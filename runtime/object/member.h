@@ -6,13 +6,13 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.h"
 #include "gc/shape.h"
 #include "runtime/classfile/access_flags.h"
 #include "runtime/classfile/attributes.h"
 #include "runtime/classfile/descriptor.h"
 #include "runtime/object/key_tree.h"
 #include "runtime/object/rel.h"
-#include "runtime/text.h"
 
 namespace gangway {
 
@@ -73,7 +73,7 @@ struct Method : Member {
     kLambdaForm = 4,       // Part of a method handle, so never anybody's caller.
     kScoped = 8,           // Touches memory that may be revoked.
     kSynthetic = 16,       // Made by the VM; `native` gets it as its data.
-    kTwin = 32,            // A copy of a constructor; see runtime/link/finalization.h.
+    kTwin = 32,            // A copy of a constructor; see runtime/link/resolve/finalization.h.
   };
   static constexpr uint16_t kNoDispatch = 0xffff;
 
@@ -94,7 +94,7 @@ struct Method : Member {
   uint16_t flags = 0;
   // Into the vtable, or for an interface's method into its itable.
   uint16_t dispatch_index = kNoDispatch;
-  uint16_t native = 0;  // See runtime/natives/registry.h.
+  uint16_t native = 0;  // See runtime/jdk/natives/registry.h.
   uint16_t leaf = 0;
   uint32_t code_offset = 0;
   Rel<TranslatedCode> code;

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/mutex.h"
+
 namespace gangway {
 namespace {
 
@@ -40,7 +42,7 @@ bool Metaspace::Reserve(size_t universe_bytes) {
   if (!zone_pages_.front().CommitUpTo(kUniverseOffset + universe_bytes)) return false;
   base_ = memory_.start();
   zone(Zone::kMetadata).top =
-      static_cast<MetaOffset>(gc::AlignUp(kUniverseOffset + universe_bytes, kSmallestBlock));
+      static_cast<MetaOffset>(AlignUp(kUniverseOffset + universe_bytes, kSmallestBlock));
   return true;
 }
 
@@ -70,8 +72,8 @@ MetaOffset Metaspace::TakeFreeBlock(Zone which, size_t bytes) {
 }
 
 MetaOffset Metaspace::TakeDiscardedBlock(Zone which, size_t bytes) {
-  gc::FreeRanges& discarded = pages_of(which).discarded;
-  const size_t whole_pages = gc::AlignUp(bytes, gc::kPageBytes);
+  FreeRanges& discarded = pages_of(which).discarded;
+  const size_t whole_pages = AlignUp(bytes, kPageBytes);
   const std::optional<size_t> block = discarded.Take(whole_pages);
   if (!block) return 0;
   if (!account_.TryCharge(whole_pages)) {
@@ -85,7 +87,7 @@ MetaOffset Metaspace::TakeDiscardedBlock(Zone which, size_t bytes) {
 MetaOffset Metaspace::TakeNewBlock(Zone which, size_t bytes) {
   ZoneState& state = zone(which);
   size_t end = which == Zone::kCode ? 2 * kZoneBytes : kZoneBytes;
-  gc::GrowingRange& pages = zone_pages_[static_cast<size_t>(which)];
+  GrowingRange& pages = zone_pages_[static_cast<size_t>(which)];
   if (bytes > end - state.top || !pages.CommitUpTo(state.top + bytes - OffsetOf(pages.start())) ||
       !account_.TryCharge(bytes)) {
     return 0;
@@ -127,29 +129,29 @@ void Metaspace::TrimZone(Zone which) {
   for (auto next = blocks.begin(); next != blocks.end();) {
     auto [start, end] = *next;
     while (++next != blocks.end() && next->first == end) end = next->second;
-    const size_t first_page = gc::AlignUp(std::max<size_t>(start, first_charged), gc::kPageBytes);
-    const size_t pages_end = end / gc::kPageBytes * gc::kPageBytes;
+    const size_t first_page = AlignUp(std::max<size_t>(start, first_charged), kPageBytes);
+    const size_t pages_end = end / kPageBytes * kPageBytes;
     if (first_page >= pages_end) {
       AddFreeBlocks(which, start, end);
       continue;
     }
     AddFreeBlocks(which, start, first_page);
     AddFreeBlocks(which, pages_end, end);
-    gc::DiscardPages(base_ + first_page, pages_end - first_page);
+    DiscardPages(base_ + first_page, pages_end - first_page);
     pages.discarded.Add(first_page, pages_end - first_page);
     account_.ReleaseReclaimed(pages_end - first_page);
   }
 }
 
 void Metaspace::Trim() {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   TrimZone(Zone::kMetadata);
   TrimZone(Zone::kCode);
 }
 
 void* Metaspace::Allocate(Arena& arena, size_t bytes) {
-  bytes = gc::AlignUp(std::max<size_t>(bytes, 1), 8);
-  std::lock_guard lock(mutex_);
+  bytes = AlignUp(std::max<size_t>(bytes, 1), 8);
+  ScopedLock lock(mutex_);
   if (bytes <= arena.end - arena.top) {
     arena.top += static_cast<MetaOffset>(bytes);
     return At<char>(arena.top - static_cast<MetaOffset>(bytes));
@@ -170,7 +172,7 @@ void* Metaspace::Allocate(Arena& arena, size_t bytes) {
 }
 
 void Metaspace::Free(Arena arena) {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   for (MetaOffset chunk = arena.chunks; chunk != 0;) {
     Chunk header = *At<Chunk>(chunk);
     ReturnBlock(arena.zone, chunk, header.bytes);
@@ -179,7 +181,7 @@ void Metaspace::Free(Arena arena) {
 }
 
 Draft Metaspace::BeginDraft(Arena& owner) {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   Draft draft{
       {.zone = owner.zone, .top = owner.top, .end = owner.end, .total_bytes = owner.total_bytes},
       owner.top,
@@ -200,7 +202,7 @@ void Metaspace::GiveRoom(Arena& arena, MetaOffset top, MetaOffset end) {
 }
 
 void Metaspace::KeepDraft(const Draft& draft, Arena& owner) {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   for (MetaOffset next = draft.arena.chunks; next != 0;) {
     Chunk& chunk = *At<Chunk>(next);
     CountChunk(owner, chunk.bytes);
@@ -214,18 +216,18 @@ void Metaspace::UndoDraft(const Draft& draft, Arena& owner) {
       draft.arena.end == draft.borrowed_end ? draft.arena.top : draft.borrowed_end;
   std::memset(At<char>(draft.borrowed), 0, used_end - draft.borrowed);
   Free(draft.arena);
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   GiveRoom(owner, draft.borrowed, draft.borrowed_end);
 }
 
 void* Metaspace::AllocateBlock(size_t bytes) {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   MetaOffset block = TakeBlock(Zone::kMetadata, BlockBytes(bytes));
   return block == 0 ? nullptr : At<char>(block);
 }
 
 void Metaspace::FreeBlock(void* block, size_t bytes) {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   ReturnBlock(Zone::kMetadata, OffsetOf(block), BlockBytes(bytes));
 }
 

@@ -11,13 +11,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <new>
 #include <span>
 
-#include "gc/core/free_ranges.h"
-#include "gc/core/reservation.h"
-#include "gc/memory_account.h"
+#include "base/memory/free_ranges.h"
+#include "base/memory/memory_account.h"
+#include "base/memory/reservation.h"
+#include "base/mutex.h"
 #include "gc/shape.h"
 
 namespace gangway {
@@ -53,7 +53,7 @@ class Metaspace {
   static constexpr size_t kZoneBytes = size_t{512} << 20;
   static constexpr MetaOffset kUniverseOffset = 2 * gc::kFirstHostShapeId;
 
-  explicit Metaspace(gc::MemoryAccount& account) : account_(account) {}
+  explicit Metaspace(MemoryAccount& account) : account_(account) {}
   Metaspace(const Metaspace&) = delete;
   Metaspace& operator=(const Metaspace&) = delete;
 
@@ -107,7 +107,7 @@ class Metaspace {
 
   // What a snapshot does not hold of a zone.
   struct ZonePages {
-    gc::FreeRanges discarded;
+    FreeRanges discarded;
     // How far the top has risen in this VM. What lies below that is the snapshot's, and uncharged.
     size_t grown_bytes = 0;
     bool has_new_free_blocks = false;
@@ -124,13 +124,13 @@ class Metaspace {
   void ReturnBlock(Zone which, MetaOffset block, size_t bytes);
   void GiveRoom(Arena& arena, MetaOffset top, MetaOffset end);
 
-  gc::MemoryAccount& account_;
-  gc::Reservation memory_;
-  std::array<gc::GrowingRange, 2> zone_pages_;  // By Zone.
+  MemoryAccount& account_;
+  Reservation memory_;
+  std::array<GrowingRange, 2> zone_pages_;  // By Zone.
   char* base_ = nullptr;
   ZoneState code_zone_{kZoneBytes, {}};
   std::array<ZonePages, 2> pages_;
-  std::mutex mutex_;
+  Mutex mutex_{LockRank::kMetaspace};
 };
 
 }  // namespace gangway

@@ -5,9 +5,9 @@
 #include <span>
 #include <string_view>
 
+#include "base/text.h"
 #include "runtime/object/metaspace.h"
 #include "runtime/object/rel.h"
-#include "runtime/text.h"
 
 namespace gangway {
 

@@ -4,11 +4,12 @@
 #include <bit>
 #include <tuple>
 
+#include "base/mutex.h"
 #include "gc/heap.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
-#include "runtime/room.h"
-#include "runtime/vm.h"
+#include "runtime/vm/memory_limit.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
@@ -38,7 +39,7 @@ size_t NextCapacity(JavaThread& thread, const StringTable& table) {
 }
 
 size_t BytesOfNextTable(JavaThread& thread) {
-  std::lock_guard lock(thread.vm().metadata_mutex());
+  ScopedLock lock(thread.vm().metadata_mutex());
   return NextCapacity(thread, thread.universe().strings) * sizeof(Entry);
 }
 
@@ -82,14 +83,14 @@ bool Rebuild(JavaThread& thread, StringTable& table, size_t capacity) {
 Object* FindOrAdd(JavaThread& thread, Object* string, bool after_collection) {
   StringChars chars = CharsOf(thread, string);
   uint32_t hash = HashText(BytesOf(chars), chars.coder);
-  std::lock_guard lock(thread.vm().metadata_mutex());
+  ScopedLock lock(thread.vm().metadata_mutex());
   StringTable& table = thread.universe().strings;
   bool is_full = IsFull(table);
   if (is_full || after_collection) {
     const size_t capacity = NextCapacity(thread, table);
     // Only growth is held to the guest's room, since any other rebuilding gives back what it takes.
     const bool allowed =
-        capacity <= table.entries.size() || HasRoom(thread, capacity * sizeof(Entry));
+        capacity <= table.entries.size() || HasMemory(thread, capacity * sizeof(Entry));
     if (!(allowed && Rebuild(thread, table, capacity)) && is_full) {
       if (after_collection) ++table.refusals;
       return nullptr;
@@ -112,7 +113,7 @@ Object* FindOrAdd(JavaThread& thread, Object* string, bool after_collection) {
 }  // namespace
 
 void SweepStringTable(JavaThread& thread) {
-  std::lock_guard lock(thread.vm().metadata_mutex());
+  ScopedLock lock(thread.vm().metadata_mutex());
   StringTable& table = thread.universe().strings;
   if (IsMostlyDead(thread, table))
     Rebuild(thread, table, std::min<size_t>(NextCapacity(thread, table), table.entries.size()));
@@ -125,7 +126,7 @@ Object* Intern(JavaThread& thread, Object* string) {
   thread.heap->Collect(thread, "Metadata GC Threshold");
   SweepStringTable(thread);
   // A table that cannot grow may still have a place, so FindOrAdd decides.
-  std::ignore = EnsureRoom(thread, BytesOfNextTable(thread));
+  std::ignore = EnsureMemory(thread, BytesOfNextTable(thread));
   Object* interned = FindOrAdd(thread, *kept, true);
   if (interned == nullptr) return ThrowOutOfMemory(thread, "String table");
   return interned;

@@ -8,7 +8,7 @@
 #include <variant>
 
 #include "gc/events.h"
-#include "runtime/service/hooks.h"
+#include "runtime/vm/observer.h"
 
 namespace gangway {
 

@@ -5,19 +5,18 @@
 #define GANGWAY_RUNTIME_SERVICE_SERVICE_THREAD_H_
 
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <vector>
 
+#include "base/mutex.h"
 #include "runtime/service/event_queue.h"
 #include "runtime/service/gc_notifier.h"
 #include "runtime/service/low_memory_detector.h"
 #include "runtime/service/notification.h"
-#include "runtime/vm.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 
@@ -50,7 +49,7 @@ class ServiceThread : public VmPart {
   // Since the VM was created, whether or not anybody listened.
   std::vector<CollectorTotals> totals();
 
-  // See runtime/service/hooks.h.
+  // For any thread, even in a pause.
   void Post(const gc::Event& event);
   void Post(const gc::HeapUsage& usage);
   void Post(DeferredEvent event);
@@ -62,7 +61,6 @@ class ServiceThread : public VmPart {
     uint64_t first_sequence;  // What was queued before it came is not for it.
     std::shared_ptr<Callback> callback;
   };
-  using Lock = std::unique_lock<std::mutex>;
 
   bool MakeJavaThread(JavaThread& caller);
   EventQueue& QueueOf(Source source);
@@ -70,14 +68,15 @@ class ServiceThread : public VmPart {
   bool MayHaveUnloadEvents() const;
   void WakeLocked();
   void Serve();
-  bool DeliverNext(Lock& lock);
-  bool Broadcast(Lock& lock, Source source);
-  void Deliver(Lock& lock, ListenerId listener, const Notification& notification);
+  bool DeliverNext() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool Broadcast(Source source) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Deliver(ListenerId listener, const Notification& notification)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Vm& vm_;
-  std::mutex mutex_;
-  std::mutex level_mutex_;  // Orders the calls of Heap::SetLiveBytesLevel.
-  std::condition_variable changed_;
+  Mutex mutex_{LockRank::kService};
+  Mutex level_mutex_{LockRank::kLiveBytesLevel};  // Orders the calls of Heap::SetLiveBytesLevel.
+  CondVar changed_;
   LowMemoryDetector detector_;
   GCNotifier notifier_;
   EventQueue deferred_{4096};

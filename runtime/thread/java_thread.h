@@ -1,63 +1,48 @@
-// A Java thread is "running" while it may touch the heap, and otherwise counts
-// as stopped. Others reach it through Request(), which trips its limit word:
-// every call and every loop compares that word with the frame pointer.
+// A Java thread: its stack, its roots, and the ways in which it polls, waits and is terminated.
 //
-// By convention a function that takes a JavaThread& runs on that thread, and
-// reports failure by leaving an exception pending (and returning null or false).
+// A thread is "running" while it may touch the heap, and otherwise counts as stopped. A collector
+// may move any object while the thread is stopped, so a place where it can stop is a "safepoint",
+// and no raw Object* survives one. docs/invariants.md gives the rules and how they are checked.
+//
+// By convention a function that takes a JavaThread& runs on that thread, and reports failure by
+// leaving an exception pending and returning null or false.
 #ifndef GANGWAY_RUNTIME_THREAD_JAVA_THREAD_H_
 #define GANGWAY_RUNTIME_THREAD_JAVA_THREAD_H_
 
 #include <atomic>
-#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "gc/mutator.h"
+#include "base/check.h"
+#include "base/lock_order.h"
+#include "base/os/clock.h"
 #include "runtime/object/slot.h"
 #include "runtime/object/universe.h"
-#include "runtime/thread/cpu_clock.h"
-#include "runtime/thread/lock_stack.h"
 #include "runtime/thread/poll_site.h"
+#include "runtime/thread/sync/lock_stack.h"
+#include "runtime/thread/thread_requests.h"
+#include "runtime/thread/thread_state.h"
 #include "runtime/thread/vm_stack.h"
-
-struct pollfd;  // NOLINT(readability-identifier-naming)
+#include "runtime/thread/wake_signal.h"
 
 namespace gangway {
 
-class HostContext;
 class Stop;
-class StopBoundary;
-class Task;
 class Vm;
-struct PendingDefinition;
 
-using Deadline = std::chrono::steady_clock::time_point;
-inline constexpr Deadline kNoDeadline = Deadline::max();
-// Saturates just short of kNoDeadline.
-Deadline DeadlineAfter(std::chrono::nanoseconds wait);
-
-// Why a thread is being unwound without running any guest handler. The first two end one call from
-// the host, as runtime/thread/stop.h describes. The last two end the thread wherever it is.
+// Why a thread is being unwound without running any guest handler, in order of weight. The first
+// two reasons end one call from the host, as runtime/thread/stop/stop.h describes. The last two end
+// the thread wherever it is.
 enum class Termination : uint8_t { kNone, kTimeout, kCancelled, kExit, kShutdown };
 
-class JavaThread : public gc::Mutator {
+class JavaThread : public ThreadRequests {
  public:
-  enum RequestBit : uint32_t {
-    kStopRequest = 1,
-    kTerminateRequest = 2,
-    kYieldRequest = 4,
-    // Stays set, and no poll serves it: the system cannot fence this thread, so it fences itself.
-    kFenceRequest = 8,
-  };
-
   struct LocalRoot {
     Object* object;
     LocalRoot* previous;
   };
-  using HeldLock = gangway::HeldLock;
 
   // Threads are made and freed by ThreadList.
   JavaThread(Vm& vm, uint32_t id);
@@ -68,6 +53,8 @@ class JavaThread : public gc::Mutator {
   Vm& vm() const { return vm_; }
   uint32_t id() const { return id_; }
   VmStack& stack() { return stack_; }
+
+  // The VM's metadata is one load away from the thread, which the engine keeps in a register.
   Universe& universe() const { return Metadata<Universe>(Metaspace::kUniverseOffset); }
   const KnownFields& fields() const { return universe().fields; }
   template <typename T>
@@ -86,66 +73,83 @@ class JavaThread : public gc::Mutator {
     return taken;
   }
 
+  // The next of this thread's own pseudo-random numbers. It is never 0.
+  uint32_t NextRandom() {
+    random_state_ ^= random_state_ << 13;
+    random_state_ ^= random_state_ >> 17;
+    return random_state_ ^= random_state_ << 5;
+  }
+
+  // Running and polling; see java_thread.cc.
+
   // An outermost entry: moves to the thread's own stack and runs `job` there.
   void Enter(absl::FunctionRef<void()> job);
-
-  // Leave and re-enter the running state; see BlockingRegion. Neither needs a
-  // fence, since whoever stops the world issues one for every core.
+  // Leave and re-enter the running state; see BlockingRegion. Neither needs a fence, since whoever
+  // stops the world issues one for every core.
   void BeginBlocking() {
+    AssertSafepointAllowed();
     running_.store(false, std::memory_order_release);
     std::atomic_signal_fence(std::memory_order_seq_cst);
     if (IsAnyRequested(kStopRequest | kFenceRequest)) [[unlikely]]
       AcknowledgeStop();
   }
   void EndBlocking() {
+    GW_ASSERT(!is_running());
     running_.store(true, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
     if (IsAnyRequested(kStopRequest | kFenceRequest)) [[unlikely]]
       StopHere();
     OnResume();
   }
-  bool is_running() const { return running_.load(std::memory_order_acquire); }
+
+  // Call it first in a function that reaches a safepoint only now and then, such as when a class is
+  // not loaded yet. A caller that forgets the rare case is then caught in the common one too: a
+  // checked build fails if safepoints are forbidden here, and the stress mode may collect.
+  void MaybeSafepoint() {
+    AssertSafepointAllowed();
+    if (IsRequested(kStressRequest)) [[unlikely]]
+      StressSafepoint();
+  }
+  // The first half of that, for a function whose own arguments are still raw references.
+  void AssertSafepointAllowed() const {
+    if constexpr (kCheckedBuild) CheckSafepointAllowed();
+  }
 
   // A safepoint, for long work in C++. False once the thread is terminated.
-  [[nodiscard]] bool Poll() { return !has_requests() || ServeRequests(); }
-  [[nodiscard]] bool Poll(const PollSite& site) { return !has_requests() || ServeRequests(site); }
-  bool has_requests() const { return IsAnyRequested(kPolledRequests); }
-  // The poll before a catch clause of `holder` is tried. False if the clause must be skipped.
-  [[nodiscard]] bool PollAtHandler(const Class& holder, bool catches_all);
-  // For the heap, in a long allocation. It reaches no safepoint and throws nothing, but on true
-  // the thread is terminated.
-  [[nodiscard]] bool ShouldGiveUpAllocating();
-  // For an engine that found `needed` at or beyond the limit word: polls, and grows
-  // the stack or throws StackOverflowError. `callee` is null at a loop. A thread that is looking
-  // for a place to stop or yield keeps the word tripped, so the engine must then go on regardless.
+  [[nodiscard]] bool Poll() { return !MustServePoll() || ServePoll(); }
+  [[nodiscard]] bool Poll(const PollSite& site) { return !MustServePoll() || ServePoll(site); }
+  // For an engine that found `needed` at or beyond the limit word: polls, and grows the stack or
+  // throws StackOverflowError. `callee` is null at a loop. A thread that is looking for a place to
+  // stop or yield keeps the word tripped, so on true the engine must go on without testing again.
   [[nodiscard]] bool HandleLimit(const Slot* needed, const Method* callee);
-  bool IsBeyondLimit(const Slot* slot) const {
-    return reinterpret_cast<uintptr_t>(slot) >= limit_.load(std::memory_order_relaxed);
-  }
-
-  // Has the next HandleLimit call MakeRoom, and makes that come soon.
-  void RequestRoom() {
-    wants_room_ = true;
+  // Has the next HandleLimit call ReclaimMemory, and makes that come soon.
+  void RequestReclaim() {
+    wants_reclaim_ = true;
     limit_.store(0);
   }
+  // In the stress mode, now and then has one of the next calls or loops count as a safepoint.
+  void SampleEnginePolls();
 
-  // The one way to wait. Returns after a Wake, at the deadline, or for no reason,
-  // so callers loop on their condition. False once the thread is terminated.
+  // Waiting; see waiting.cc.
+
+  // The one way to wait. Returns after a Wake, at the deadline, or for no reason, so callers loop
+  // on their condition. False once the thread is terminated.
   [[nodiscard]] bool Block(Deadline deadline = kNoDeadline,
                            const PollSite& site = {PollSite::kWait});
-  // As Block, but also ends when a descriptor is ready. Gives how many are, or a negated
-  // errno, which is EINTR once the thread is terminated.
+  // As Block, but also ends when a descriptor is ready. Gives how many are, or a negated errno,
+  // which is EINTR once the thread is terminated.
   [[nodiscard]] int BlockOn(std::span<pollfd> events, Deadline deadline);
-
-  // These may be called from any thread that keeps this one from being freed.
+  // For any thread that keeps this one from being freed.
   void Wake();
-  void Request(RequestBit bit);
-  void Withdraw(RequestBit bit) { requests_.fetch_and(~bit); }
-  bool IsRequested(RequestBit bit) const { return IsAnyRequested(bit); }
-  // Unwinds the thread to its outermost entry, from one of its next polls or waits on.
+  // For whoever suspends and resumes this thread's stack.
+  WakeSignal& wake_signal() { return wake_signal_; }
+
+  // Termination; see termination.cc.
+
+  // Unwinds the thread to its outermost entry, from one of its next polls or waits on. It is for
+  // any thread that keeps this one from being freed.
   void Terminate(Termination reason);
   Termination requested_termination() const { return termination_.load(std::memory_order_acquire); }
-
   // The reason, once it is taking effect. That is not so while the thread is looking for a place
   // to stop, or while the library is cleaning up after it.
   Termination termination() const {
@@ -154,103 +158,100 @@ class JavaThread : public gc::Mutator {
   }
   // Null unless a poll has noticed a timeout or a cancellation.
   Stop* stop() const { return stop_.get(); }
+  // The poll before a catch clause of `holder` is tried. False if the clause must be skipped.
+  [[nodiscard]] bool PollAtHandler(const Class& holder, bool catches_all);
+  // For the heap, in a long allocation. It reaches no safepoint and throws nothing, but on true
+  // the thread is terminated.
+  [[nodiscard]] bool ShouldGiveUpAllocating();
   // If a stop has begun, throws its error in place of whatever the library has made of it.
   void ResumeUnwinding();
   // Runs library code on behalf of a thread that has an exception pending, and keeps that pending.
   void CleanUp(absl::FunctionRef<void()> job);
-  // Makes the thread usable again, after it has unwound, unless the reason is
-  // weightier than `at_most`. An exit or a shutdown is final.
+  // Makes the thread usable again after it has unwound, unless the reason is weightier than
+  // `at_most`. An exit or a shutdown is final.
   void ClearTermination(Termination at_most = Termination::kCancelled);
 
-  // The engine's newest frame and instruction, while the thread is outside its handlers.
-  Slot* frame = nullptr;
-  const void* pc = nullptr;
-  // A call instruction that has just polled, and is being run again.
-  const void* polled_call = nullptr;
+  // With its frames, these three are the thread's roots.
   Object* exception = nullptr;
-  LocalRoot* locals = nullptr;
-  // The arguments of the innermost AccessController.executePrivileged.
-  const Slot* privileged = nullptr;
+  LocalRoot* locals = nullptr;  // The newest Local.
   LockStack locks;
-  // Strong roots, since other threads read them: the java.lang.Thread, and the
-  // object whose monitor this thread waits for or in.
-  gc::RootId object_root = 0;
-  gc::RootId monitor_root = 0;
-  uint32_t hash_state;
-  // How many class initialisers and loaders this thread is inside.
-  uint32_t linking_depth = 0;
-  // The classes whose supertypes it is loading, newest first.
-  const PendingDefinition* defining = nullptr;
-  std::atomic<bool> park_permit{false};
-  bool daemon = false;
-  bool counts_as_guest = false;
-  std::atomic<bool> is_library_daemon{false};
-  // Inside a call that the host has made, or a task that it is resuming.
-  std::atomic<bool> in_host_call{false};
-  // Its calls from the host start and stop `cpu_clock`, since the guest has asked for such times.
-  bool meters_host_calls = false;
-  // What it holds of java.util.concurrent's: exclusive locks, read locks and stamps, and the
-  // semaphores' permits that it has taken during this call from the host. See holdings.h.
-  int32_t owned_locks = 0;
-  int32_t ownerless_locks = 0;
-  int32_t permits = 0;
-  bool gives_permits_back = false;
-  StopBoundary* boundary = nullptr;  // The innermost.
-  Task* task = nullptr;
-  std::shared_ptr<HostContext> host_context;
-  // How often it has queued for a monitor, and how often it has waited, slept or parked.
-  uint32_t blocked_count = 0;
-  uint32_t waited_count = 0;
-  CpuClock cpu_clock;
-  // What MakeRoomForHeap knows of the slow allocation that is under way.
-  struct {
-    uint64_t reclaims_seen = 0;
-    uint32_t retries = 0;
-  } heap_allocation;
+
+  FrameState frames;
+  HostCallState host;
+  HoldCounts holds;
+  LinkingState linking;
+  CpuUsage cpu;
+  ThreadIdentity identity;
+  WaitState waits;
+  AllocationRetries allocation_retries;
 
  private:
-  // In BlockOn, the state is kPolling plus the descriptor that wakes the thread.
-  enum WakeState : uint32_t { kIdle, kWoken, kAsleep, kSuspended, kPolling };
-  friend class Task;
+  friend class NoSafepointScope;
   friend class ThreadList;
-  friend void DriveThread(JavaThread& thread, bool has_ended);
 
-  static constexpr uint32_t kPolledRequests = kStopRequest | kTerminateRequest | kYieldRequest;
-
-  bool IsAnyRequested(uint32_t bits) const {
-    return (requests_.load(std::memory_order_acquire) & bits) != 0;
+  bool MustServePoll() const {
+    AssertSafepointAllowed();
+    return IsAnyRequested(kPolledRequests | kStressRequest);
   }
+  bool ServePoll();
+  bool ServePoll(const PollSite& site);
   bool ServeRequests(const PollSite& site);
-  bool ServeRequests();
-  bool MustUnwindAt(const PollSite& site);
-  // False if the deadline passed with no Wake.
-  bool SleepUntil(Deadline deadline);
-  void GiveUpOsThread();
   void AcknowledgeStop();
   void StopHere();
+  void CheckSafepointAllowed() const;
+  void StressSafepoint();
+  void StressEnginePoll();
 
-  std::atomic<uintptr_t> limit_{0};
+  bool SleepUntil(Deadline deadline);
+  bool IsDaemonWaitingForWork(Deadline deadline) const;
+  void GiveUpOsThread();
+
+  bool MustUnwindAt(const PollSite& site);
+
   char* const metaspace_base_;
-  std::atomic<uint32_t> requests_{0};
-  std::atomic<bool> running_{false};
-  std::atomic<Termination> termination_{Termination::kNone};
-  bool is_unwinding_ = false;
-  bool wants_room_ = false;
-  std::atomic<uint32_t> wake_state_{0};
   Vm& vm_;
   const uint32_t id_;
+  uint32_t random_state_;
+  WakeSignal wake_signal_;
+  std::atomic<Termination> termination_{Termination::kNone};
+  bool is_unwinding_ = false;
+  bool wants_reclaim_ = false;
+  // The stress mode counts the engine's poll that takes this to zero.
+  uint8_t polls_until_stress_ = 0;
+  [[no_unique_address]] CheckedOnly<uint32_t> no_safepoint_scopes_;
   VmStack stack_;
   std::unique_ptr<Stop> stop_;
 };
 
-// A scope for system calls and host code. It touches no object, and raw
-// references do not survive it.
+// A scope for system calls and host code, in which the thread counts as stopped. It touches no
+// object, and raw references do not survive it.
 class BlockingRegion {
  public:
-  explicit BlockingRegion(JavaThread& thread) : thread_(thread) { thread.BeginBlocking(); }
+  explicit BlockingRegion(JavaThread& thread) : thread_(thread) {
+    thread.MaybeSafepoint();
+    thread.BeginBlocking();
+  }
   BlockingRegion(const BlockingRegion&) = delete;
   BlockingRegion& operator=(const BlockingRegion&) = delete;
   ~BlockingRegion() { thread_.EndBlocking(); }
+
+ private:
+  JavaThread& thread_;
+};
+
+// A scope in which no object moves, so that raw references and pointers into arrays stay good. It
+// does nothing to make that so. In a checked build, whatever might reach a safepoint inside it
+// aborts, even if it would not have this time. In a release build it costs nothing.
+class NoSafepointScope {
+ public:
+  explicit NoSafepointScope(JavaThread& thread) : thread_(thread) {
+    if constexpr (kCheckedBuild) ++thread_.no_safepoint_scopes_.get();
+  }
+  NoSafepointScope(const NoSafepointScope&) = delete;
+  NoSafepointScope& operator=(const NoSafepointScope&) = delete;
+  ~NoSafepointScope() {
+    if constexpr (kCheckedBuild) --thread_.no_safepoint_scopes_.get();
+  }
 
  private:
   JavaThread& thread_;

@@ -5,9 +5,9 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/engine.h"
 #include "runtime/thread/thread_list.h"
-#include "runtime/vm.h"
+#include "runtime/vm/engine.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 

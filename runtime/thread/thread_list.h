@@ -1,16 +1,15 @@
 #ifndef GANGWAY_RUNTIME_THREAD_THREAD_LIST_H_
 #define GANGWAY_RUNTIME_THREAD_THREAD_LIST_H_
 
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "base/mutex.h"
 #include "runtime/thread/java_thread.h"
-#include "runtime/thread/task_holders.h"
+#include "runtime/thread/task/task_holders.h"
 
 namespace gangway {
 
@@ -36,6 +35,11 @@ class ThreadList {
   // From now on, every thread's calls from the host are timed. The world is stopped.
   void MeterHostCalls();
 
+  // A daemon is stranded if it was woken when the system had no OS thread for it.
+  void NoteStrandedDaemon() { has_stranded_daemon_ = true; }
+  bool has_stranded_daemon() const { return has_stranded_daemon_; }
+  void WakeStrandedDaemons();
+
   TaskHolders& task_holders() { return task_holders_; }
 
   // As in gc::Host.
@@ -53,14 +57,15 @@ class ThreadList {
   void FenceOtherThreads();
   void NotifyStopped();
   void AwaitResume(JavaThread& thread);
-  void AwaitResume(JavaThread* thread, std::unique_lock<std::mutex>& lock);
+  void AwaitResumeLocked(JavaThread* thread) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Vm& vm_;
-  std::mutex mutex_;
-  std::condition_variable stopped_;
-  std::condition_variable resumed_;
+  Mutex mutex_{LockRank::kThreadList};
+  CondVar stopped_;
+  CondVar resumed_;
   std::vector<std::unique_ptr<JavaThread>> threads_;
   std::atomic<uint32_t> last_id_{0};
+  std::atomic<bool> has_stranded_daemon_{false};
   bool stopping_ = false;
   bool expects_brief_pause_ = false;
   bool closed_ = false;

@@ -5,19 +5,18 @@
 #include <cfenv>
 #include <utility>
 
-#include "gc/core/reservation.h"
-#include "runtime/room.h"
-#include "runtime/thread/lifecycle.h"
-#include "runtime/thread/sanitizer_fiber.h"
-#include "runtime/vm.h"
+#include "base/memory/reservation.h"
+#include "base/os/sanitizer_fiber.h"
+#include "runtime/thread/os_thread_pool.h"
+#include "runtime/thread/thread_object.h"
+#include "runtime/vm/memory_limit.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
 
 using boost::context::detail::make_fcontext;
 using boost::context::detail::transfer_t;
-using gc::kKiB;
-using gc::kPageBytes;
 
 constexpr size_t kStepBytes = 16 * kKiB;
 constexpr size_t kSlackBytes = VmStack::kSlackSlots * sizeof(Slot);
@@ -81,9 +80,9 @@ JavaThread** OwnerSlot(uintptr_t address) {
 VmStack::~VmStack() {
   if (own_context_ != nullptr) FiberOf(mapping_).Destroy();
   // A spare stack is not charged, so only one that never grew may become one.
-  bool kept = thread_.counts_as_guest && charged_bytes_ == 2 * kStepBytes &&
-              thread_.vm().starter().KeepStack({mapping_, mapping_bytes_});
-  if (mapping_ != nullptr && !kept) gc::UnmapPages(mapping_, mapping_bytes_);
+  bool kept = thread_.identity.counts_as_guest && charged_bytes_ == 2 * kStepBytes &&
+              thread_.vm().os_threads().KeepStack({mapping_, mapping_bytes_});
+  if (mapping_ != nullptr && !kept) UnmapPages(mapping_, mapping_bytes_);
   account_.Release(charged_bytes_);
 }
 
@@ -96,13 +95,12 @@ bool VmStack::Charge(size_t bytes) {
 bool VmStack::Reserve(size_t java_bytes) {
   charged_bytes_ = 2 * kStepBytes;
   account_.Charge(charged_bytes_);
-  mapping_bytes_ =
-      gc::AlignUp(kMiddle + std::max(java_bytes, kStepBytes) + kSlackBytes, kPageBytes);
-  mapping_ = thread_.vm().starter().TakeStack(mapping_bytes_);
+  mapping_bytes_ = AlignUp(kMiddle + std::max(java_bytes, kStepBytes) + kSlackBytes, kPageBytes);
+  mapping_ = thread_.vm().os_threads().TakeStack(mapping_bytes_);
   if (mapping_ == nullptr) {
-    mapping_ = gc::ReservePages(mapping_bytes_);
+    mapping_ = ReservePages(mapping_bytes_);
     if (mapping_ == nullptr) return false;
-    if (!gc::CommitPages(mapping_ + kGuardBytes, mapping_bytes_ - kGuardBytes)) return false;
+    if (!CommitPages(mapping_ + kGuardBytes, mapping_bytes_ - kGuardBytes)) return false;
   }
 
   char* middle = mapping_ + kMiddle;
@@ -136,7 +134,7 @@ bool VmStack::GrowJavaStack(const Slot* needed) {
   if (needed < java_limit_) return true;
   Slot* end = reinterpret_cast<Slot*>(mapping_ + mapping_bytes_ - kSlackBytes);
   if (needed >= end) return false;
-  size_t slots = std::min<size_t>(gc::AlignUp(needed + 1 - java_limit_, kStepBytes / sizeof(Slot)),
+  size_t slots = std::min<size_t>(AlignUp(needed + 1 - java_limit_, kStepBytes / sizeof(Slot)),
                                   end - java_limit_);
   if (!Charge(slots * sizeof(Slot))) return false;
   java_limit_ += slots;
@@ -146,8 +144,8 @@ bool VmStack::GrowJavaStack(const Slot* needed) {
 bool VmStack::GrowCStack(uintptr_t needed) {
   if (lender_ != nullptr) return lender_->HasRoomToRecurse();
   if (needed < reinterpret_cast<uintptr_t>(mapping_) + kGuardBytes + kReserveBytes) return false;
-  size_t bytes = gc::AlignUp(c_limit_ + 1 - needed, kStepBytes);
-  MakeRoomSoon(thread_);
+  size_t bytes = AlignUp(c_limit_ + 1 - needed, kStepBytes);
+  ReclaimMemorySoon(thread_);
   if (!Charge(bytes)) return false;
   c_limit_ -= bytes;
   return true;

@@ -9,7 +9,7 @@
 #include <cstdint>
 
 #include "absl/functional/function_ref.h"
-#include "gc/memory_account.h"
+#include "base/memory/memory_account.h"
 #include "runtime/object/slot.h"
 
 namespace boost::context::detail {
@@ -26,7 +26,7 @@ class VmStack {
   // check of their own size.
   static constexpr size_t kSlackSlots = 512;
 
-  VmStack(JavaThread& thread, gc::MemoryAccount& account) : thread_(thread), account_(account) {}
+  VmStack(JavaThread& thread, MemoryAccount& account) : thread_(thread), account_(account) {}
   VmStack(const VmStack&) = delete;
   VmStack& operator=(const VmStack&) = delete;
   ~VmStack();
@@ -69,7 +69,7 @@ class VmStack {
   bool Charge(size_t bytes);
 
   JavaThread& thread_;
-  gc::MemoryAccount& account_;
+  MemoryAccount& account_;
   char* mapping_ = nullptr;
   size_t mapping_bytes_ = 0;
   size_t charged_bytes_ = 0;

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "runtime/check.h"
+#include "base/check.h"
 #include "runtime/include/gangway.h"
 
 namespace {

@@ -8,12 +8,13 @@
 #include <string>
 
 #include "interp/translate/translator.h"
-#include "runtime/capi/entry.h"
+#include "runtime/api/calls/entry.h"
 #include "runtime/classfile/class_file.h"
 #include "runtime/classfile/modified_utf8.h"
-#include "runtime/link/initialization.h"
+#include "runtime/jdk/threads/lifecycle.h"
+#include "runtime/link/resolve/initialization.h"
 #include "runtime/object/fields.h"
-#include "runtime/thread/lifecycle.h"
+#include "runtime/thread/thread_census.h"
 #include "tests/fuzz/class_model.h"
 
 namespace gangway::fuzz {
@@ -90,7 +91,7 @@ class Sandbox {
     gw_stats stats;
     Must(gw_get_stats(vm_, &stats, sizeof stats));
     // The mutant may have left a thread running, or filled the heap for good.
-    is_spent_ |= vm_->core.starter().guest_threads > 0 || stats.committed > kMemoryLimit * 3 / 4;
+    is_spent_ |= vm_->core.census().guest_threads() > 0 || stats.committed > kMemoryLimit * 3 / 4;
     return true;
   }
 

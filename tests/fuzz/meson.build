@@ -34,7 +34,7 @@ fuzz_targets = static_library('fuzz_targets',
     '-DSEEDS="@0@"'.format(seeds.full_path()),
     '-DSMALL_JAR="@0@"'.format(small_jar.full_path()),
   ],
-  dependencies: interp_dep,
+  dependencies: assembly_dep,
   override_options: ['optimization=1'],
 )
 fuzz_program = {

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "runtime/check.h"
+#include "base/check.h"
 
 namespace gangway::fuzz {
 

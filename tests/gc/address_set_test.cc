@@ -1,4 +1,4 @@
-#include "gc/core/address_set.h"
+#include "gc/core/mark/address_set.h"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "gc/core/reservation.h"
+#include "base/memory/reservation.h"
 
 namespace gangway::gc {
 namespace {

@@ -7,9 +7,9 @@
 #include <set>
 #include <thread>
 
-#include "gc/access.h"
-#include "gc/core/check.h"
-#include "gc/create_heap.h"
+#include "base/check.h"
+#include "gc/select/access.h"
+#include "gc/select/create_heap.h"
 
 namespace gangway::gc {
 namespace {
@@ -83,7 +83,7 @@ FakeVm::FakeVm(HeapConfig config, size_t memory_limit)
 FakeVm::~FakeVm() {
   heap_->Stop();
   heap_.reset();
-  Check(account_.committed() == 0, "the heap did not release all that it charged");
+  CheckHeap(account_.committed() == 0, "the heap did not release all that it charged");
 }
 
 ShapeId FakeVm::Define(const Shape& shape) {
@@ -222,7 +222,7 @@ Object* FakeThread::NewReference(ReferenceStrength strength, Object* const& refe
 void FakeThread::MakeGarbage(size_t bytes) {
   constexpr size_t kPiece = 1000;
   for (size_t made = 0; made < bytes; made += kPiece) {
-    Check(NewBytes(kPiece - kArrayDataOffset) != nullptr, "garbage filled the heap");
+    CheckHeap(NewBytes(kPiece - kArrayDataOffset) != nullptr, "garbage filled the heap");
   }
 }
 

@@ -14,9 +14,9 @@
 #include <string_view>
 #include <vector>
 
-#include "gc/core/collected_heap.h"
+#include "base/memory/memory_account.h"
+#include "gc/core/heap/collected_heap.h"
 #include "gc/host.h"
-#include "gc/memory_account.h"
 #include "gc/shape.h"
 
 namespace gangway::gc {

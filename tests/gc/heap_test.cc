@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "absl/base/config.h"
-#include "gc/create_heap.h"
+#include "gc/select/create_heap.h"
 #include "tests/gc/fake_vm.h"
 #include "tests/gc/shadow_model.h"
 

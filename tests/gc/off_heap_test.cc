@@ -9,9 +9,9 @@
 #include <span>
 #include <vector>
 
-#include "gc/core/free_ranges.h"
-#include "gc/core/pages.h"
-#include "gc/off_heap_allocator.h"
+#include "base/memory/free_ranges.h"
+#include "base/memory/off_heap_allocator.h"
+#include "base/os/pages.h"
 #include "gc/root_storage.h"
 
 namespace gangway::gc {

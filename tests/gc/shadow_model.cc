@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "gc/core/check.h"
+#include "base/check.h"
 
 namespace gangway::gc {
 namespace {
@@ -69,8 +69,8 @@ class Graph {
       if (object->shape_id() == vm_.bytes()) CheckBytes(object);
     }
     for (const auto& [slot, id] : weak_) {
-      Check(!seen[id] || thread_.Peek(thread_.Slot(slot)) != nullptr,
-            "a live weak root was cleared");
+      CheckHeap(!seen[id] || thread_.Peek(thread_.Slot(slot)) != nullptr,
+                "a live weak root was cleared");
     }
     if (live_bytes < kMaxLiveBytes) return;
     for (size_t i = 1; i < kRoots; ++i) *roots_[i] = nullptr;
@@ -85,22 +85,23 @@ class Graph {
   std::vector<int32_t>& FieldsOf(Object* object) { return model_.at(Id(object)); }
 
   Object* Enter(Object* object, size_t fields) {
-    Check(object != nullptr, "the heap ran out");
+    CheckHeap(object != nullptr, "the heap ran out");
     model_.emplace_back(fields);
     return object;
   }
 
   Object* Follow(Object* holder, size_t index) {
     Object* target = thread_.Get(holder, index);
-    Check(IdOrZero(target) == FieldsOf(holder)[index], "a field differs from the model", holder);
+    CheckHeap(IdOrZero(target) == FieldsOf(holder)[index], "a field differs from the model",
+              holder);
     return target;
   }
 
   static void CheckBytes(Object* bytes) {
     const auto* data = bytes->elements<uint8_t>();
-    Check(std::count(data, data + bytes->length(), static_cast<uint8_t>(Id(bytes))) ==
-              bytes->length(),
-          "an array's bytes have changed", bytes);
+    CheckHeap(std::count(data, data + bytes->length(), static_cast<uint8_t>(Id(bytes))) ==
+                  bytes->length(),
+              "an array's bytes have changed", bytes);
   }
 
   size_t RandomSize() {
@@ -118,7 +119,8 @@ class Graph {
     }
     Object* bytes = Enter(thread_.NewBytes(RandomSize(), NextId()), 0);
     auto* data = bytes->elements<uint8_t>();
-    Check(std::count(data, data + bytes->length(), 0) == bytes->length(), "new memory is not zero");
+    CheckHeap(std::count(data, data + bytes->length(), 0) == bytes->length(),
+              "new memory is not zero");
     std::memset(data, static_cast<uint8_t>(Id(bytes)), static_cast<size_t>(bytes->length()));
     return bytes;
   }
@@ -145,9 +147,10 @@ class Graph {
     Object* before = Follow(holder, index);
     const size_t choice = Below(4);
     if (choice == 0) {
-      Check(thread_.Exchange(holder, index, value) == before, "an exchange found something else");
+      CheckHeap(thread_.Exchange(holder, index, value) == before,
+                "an exchange found something else");
     } else if (choice == 1) {
-      Check(thread_.CompareAndExchange(holder, index, before, value) == before, "a CAS failed");
+      CheckHeap(thread_.CompareAndExchange(holder, index, before, value) == before, "a CAS failed");
     } else {
       thread_.Set(holder, index, value);
     }
@@ -191,7 +194,7 @@ class Graph {
   void UseWeakRoot() {
     auto& [slot, id] = weak_[Below(kWeakRoots)];
     if (Object* revived = thread_.LoadWeak(thread_.Slot(slot))) {
-      Check(Id(revived) == id, "a weak root refers to another object");
+      CheckHeap(Id(revived) == id, "a weak root refers to another object");
       Link(revived);
     }
     vm_.heap().roots().Remove(slot);
@@ -208,8 +211,8 @@ class Graph {
     thread_.Set(offer, 0, scratch_);
     Object* table = thread_.Load(thread_.Slot(shared_));
     Object* taken = thread_.Exchange(table, Below(kSharedSlots), offer);
-    Check(taken == nullptr || IdOrZero(thread_.Get(taken, 0)) == -IdOrZero(taken),
-          "a traded object is damaged", taken);
+    CheckHeap(taken == nullptr || IdOrZero(thread_.Get(taken, 0)) == -IdOrZero(taken),
+              "a traded object is damaged", taken);
   }
 
   struct WeakRoot {

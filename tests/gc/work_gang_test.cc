@@ -6,9 +6,9 @@
 #include <atomic>
 #include <thread>
 
+#include "base/os/cores.h"
 #include "gc/workgang/background_thread.h"
 #include "gc/workgang/barrier_sync.h"
-#include "gc/workgang/cores.h"
 #include "gc/workgang/free_id_set.h"
 #include "gc/workgang/sub_tasks.h"
 #include "gc/workgang/task_queue.h"

@@ -71,8 +71,8 @@ TEST(Attributes, FindAnAnnotationAfterOneWithNestedValues) {
                                      1, 0, 1, '@',   0, nested, 0, 0, 0,   second, 0, 0}});
   const Accepted parsed(writer.Finish());
   const uint8_t* attributes = &parsed.bytes[parsed.file.attributes];
-  EXPECT_TRUE(HasAnnotation(parsed.pool(), attributes, "LSecond;"));
-  EXPECT_FALSE(HasAnnotation(parsed.pool(), attributes, "LNested;"));
+  EXPECT_TRUE(HasAnnotation(parsed.pool(), attributes, "Second"));
+  EXPECT_FALSE(HasAnnotation(parsed.pool(), attributes, "Nested"));
 }
 
 TEST(Attributes, ReadTheBootstrapMethodsOfLambdas) {

@@ -18,7 +18,7 @@ std::string ErrorOf(const Bytes& bytes) {
 // Reads all that the runtime may read of an accepted class.
 size_t ReadEverything(const Bytes& bytes, const ClassFile& file) {
   const ConstantPool pool(bytes.data(), file.constant_offsets);
-  size_t sum = HasAnnotation(pool, &bytes[file.attributes], "Lnone;") ? 1 : 0;
+  size_t sum = HasAnnotation(pool, &bytes[file.attributes], "none") ? 1 : 0;
   const auto bootstraps = FindBootstrapMethods(pool, bytes.data(), file.attributes);
   for (uint32_t i = 0; i < pool.size(); ++i) {
     if (pool.tag(i) != Tag::kInvokeDynamic) continue;

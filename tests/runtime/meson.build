@@ -10,7 +10,7 @@ runtime_test = executable('runtime_test',
     'text_test.cc',
     'time_zone_test.cc',
   ),
-  dependencies: [interp_dep, gtest_main_dep],
+  dependencies: [assembly_dep, gtest_main_dep],
   override_options: ['optimization=0'],
 )
 class_list = custom_target('class_list',

@@ -5,14 +5,14 @@
 #include <set>
 #include <string>
 
-#include "runtime/natives/registry.h"
-#include "runtime/text.h"
+#include "base/text.h"
+#include "runtime/jdk/natives/registry.h"
 #include "tests/runtime/class_fixture.h"
 
 namespace gangway {
 
 #define GW_NATIVE_TABLE(function) NativeTable function();
-#include "runtime/natives/tables.inc"
+#include "runtime/jdk/natives/tables.inc"
 #undef GW_NATIVE_TABLE
 
 namespace classfile {
@@ -92,7 +92,7 @@ std::set<std::string> Entries() {
   std::set<std::pair<std::string, bool>> seen;
   for (NativeTable table : {
 #define GW_NATIVE_TABLE(function) function(),
-#include "runtime/natives/tables.inc"
+#include "runtime/jdk/natives/tables.inc"
 #undef GW_NATIVE_TABLE
        }) {
     for (const NativeEntry& entry : table) {

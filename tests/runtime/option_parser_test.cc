@@ -1,4 +1,4 @@
-#include "runtime/option_parser.h"
+#include "runtime/options/option_parser.h"
 
 #include <gtest/gtest.h>
 

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "runtime/text.h"
+#include "base/text.h"
 
 namespace gangway {
 namespace {

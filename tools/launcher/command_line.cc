@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "absl/strings/match.h"
-#include "runtime/link/class_path_wildcards.h"
-#include "runtime/option_parser.h"
-#include "runtime/text.h"
+#include "base/text.h"
+#include "runtime/options/class_path_wildcards.h"
+#include "runtime/options/option_parser.h"
 #include "tools/launcher/argument_file.h"
 
 namespace gangway {

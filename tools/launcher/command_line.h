@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "runtime/options.h"
+#include "runtime/options/options.h"
 
 namespace gangway {
 

@@ -8,20 +8,22 @@
 #include <vector>
 
 #include "absl/base/config.h"
-#include "runtime/boot.h"
-#include "runtime/calls.h"
 #include "runtime/diagnostics/diagnostics.h"
 #include "runtime/include/gangway.h"
-#include "runtime/link/application_loader.h"
-#include "runtime/link/class_loading.h"
-#include "runtime/link/initialization.h"
-#include "runtime/natives/io/file_table.h"
-#include "runtime/natives/io/permissions.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/class_path/application_loader.h"
+#include "runtime/jdk/threads/lifecycle.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/link/resolve/initialization.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/strings.h"
-#include "runtime/thread/lifecycle.h"
+#include "runtime/sandbox/file_table.h"
+#include "runtime/sandbox/permissions.h"
+#include "runtime/thread/thread_census.h"
 #include "runtime/thread/thread_list.h"
-#include "runtime/vm.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/vm.h"
+#include "tools/assembly/start.h"
 #include "tools/launcher/command_line.h"
 #include "tools/launcher/main_class.h"
 #include "tools/launcher/signals.h"
@@ -96,7 +98,7 @@ void RunShutdownHooks(Vm& vm) {
 int BootAndRun(Vm& vm, const CommandLine& line) {
   vm.Part<Permissions>().GrantEverything();
   vm.Part<FileTable>().set_max_open(SIZE_MAX);
-  if (absl::Status booted = Boot(vm); !booted.ok()) return Report(booted);
+  if (absl::Status booted = StartVm(vm); !booted.ok()) return Report(booted);
   WatchSignals(vm);
 
   JavaThread& thread = vm.main_thread();
@@ -104,7 +106,7 @@ int BootAndRun(Vm& vm, const CommandLine& line) {
   bool run_hooks = false;
   thread.Enter([&] {
     code = RunMain(thread, line);
-    run_hooks = AwaitUserThreads(thread) && MayHaveShutdownHooks(thread);
+    run_hooks = thread.vm().census().AwaitUserThreads(thread) && MayHaveShutdownHooks(thread);
   });
   if (run_hooks) RunShutdownHooks(vm);
   if (auto* diagnostics = vm.FindPart<Diagnostics>()) diagnostics->WriteReportsOrTell();

@@ -7,15 +7,16 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "runtime/calls.h"
-#include "runtime/link/application_loader.h"
-#include "runtime/link/class_path/class_path.h"
-#include "runtime/link/dispatch.h"
-#include "runtime/link/initialization.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/class_path/application_loader.h"
+#include "runtime/jdk/class_path/class_path.h"
+#include "runtime/link/resolve/dispatch.h"
+#include "runtime/link/resolve/initialization.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
-#include "runtime/options.h"
-#include "runtime/vm.h"
+#include "runtime/options/options.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {

@@ -9,16 +9,18 @@
 #include <cstring>
 #include <string>
 
-#include "runtime/calls.h"
+#include "base/os/write_signals.h"
 #include "runtime/diagnostics/crash_report.h"
 #include "runtime/diagnostics/diagnostics.h"
 #include "runtime/diagnostics/dumps.h"
-#include "runtime/natives/nio/mapping_faults.h"
-#include "runtime/options.h"
-#include "runtime/thread/lifecycle.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/nio/mapping_faults.h"
+#include "runtime/jdk/threads/lifecycle.h"
+#include "runtime/options/options.h"
+#include "runtime/thread/os_thread_pool.h"
 #include "runtime/thread/thread_list.h"
-#include "runtime/vm.h"
-#include "runtime/write_signals.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
@@ -85,7 +87,7 @@ void WatchSignals(Vm& vm) {
   sigaddset(&watched, SIGQUIT);
   sigaddset(&watched, SIGUSR1);
   watching = true;
-  watching = vm.starter().Spawn([&vm, watched] {
+  watching = vm.os_threads().Spawn([&vm, watched] {
     int number = 0;
     while (sigwait(&watched, &number) == 0 && watching) {
       if (number != SIGQUIT && number != SIGUSR1) return ExitOnSignal(vm, number);

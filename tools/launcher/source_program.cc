@@ -12,7 +12,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "runtime/text.h"
+#include "base/text.h"
 
 namespace gangway {
 namespace {

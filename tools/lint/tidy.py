@@ -55,9 +55,10 @@ class Unit:
 def language_flags(command: str) -> tuple[str, ...]:
     """The flags that decide what the source means. Assertions stay on, to be checked too."""
     words = shlex.split(command)
-    return tuple(word for word in words
-                 if word.startswith(("-I", "-isystem", "-D", "-W", "-std=", "-fno-exceptions"))
-                 and word not in ("-DNDEBUG", "-Werror"))
+    kept = (word for word in words
+            if word.startswith(("-I", "-isystem", "-D", "-W", "-std=", "-fno-exceptions"))
+            and word not in ("-DNDEBUG", "-Werror"))
+    return (*kept, "-Wthread-safety")
 
 
 def passes(build: Path, files: list[Path]) -> bool:

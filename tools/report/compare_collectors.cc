@@ -9,9 +9,9 @@
 #include <fstream>
 #include <vector>
 
+#include "base/text.h"
 #include "runtime/diagnostics/diagnostics.h"
 #include "runtime/diagnostics/gc_report.h"
-#include "runtime/text.h"
 
 namespace gangway {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "runtime/options.h"
+#include "runtime/options/options.h"
 
 namespace gangway {
 

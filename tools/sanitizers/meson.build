@@ -10,6 +10,10 @@ sanitizer_env = {
 
 if sanitizer != ''
   add_project_arguments('-gline-tables-only', '-fno-omit-frame-pointer', language: ['c', 'cpp'])
+endif
+
+if cpp.get_id() == 'clang'
+  # Lets a compiler cache keep the precompiled header.
   add_project_arguments('-Xclang', '-fno-pch-timestamp', language: 'cpp')
 endif
 

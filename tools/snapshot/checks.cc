@@ -4,14 +4,16 @@
 #include <set>
 #include <string_view>
 
+#include "base/memory/off_heap_allocator.h"
+#include "base/text.h"
 #include "gc/heap.h"
-#include "gc/off_heap_allocator.h"
-#include "runtime/link/class_loading.h"
-#include "runtime/natives/lang/properties.h"
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/lang/properties.h"
+#include "runtime/link/load/class_loading.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
-#include "runtime/text.h"
-#include "runtime/vm.h"
+#include "runtime/vm/vm.h"
 #include "tools/snapshot/generator.h"
 
 namespace gangway {
@@ -139,7 +141,7 @@ class HeapSurvey {
   void VisitString(Object* string) {
     const auto found = std::ranges::find(values_, ToUtf8(thread_, string));
     if (found == values_.end()) return;
-    if (GetField<int32_t>(thread_, string, thread_.fields().string_hash) != 0) {
+    if (GetField(thread_, string, jdk::kStringHash) != 0) {
       status_.Update(Refuse(Cat("it has hashed \"", *found, '"')));
     }
     placeholders_.emplace_back(static_cast<uint32_t>(found - values_.begin()), string);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "runtime/snapshot/format.h"
+#include "runtime/jdk/boot/snapshot_format.h"
 #include "runtime/thread/java_thread.h"
 
 namespace gangway {

@@ -1,5 +1,5 @@
 // Makes the boot snapshot in a class library's folder.
-// Usage: make_snapshot REHEARSAL_JAR STAMP OPTION...
+// Usage: make_snapshot JDK REHEARSAL_JAR STAMP OPTION...
 //
 // A first VM runs the rehearsal, only to learn which classes programs commonly load. A second one
 // boots cold, loads those, and is checked and saved.
@@ -9,21 +9,23 @@
 #include <string>
 #include <vector>
 
-#include "gc/core/reservation.h"
+#include "base/memory/reservation.h"
+#include "base/text.h"
 #include "gc/heap.h"
-#include "runtime/boot.h"
-#include "runtime/calls.h"
-#include "runtime/link/application_loader.h"
-#include "runtime/link/class_loading.h"
-#include "runtime/link/class_path/class_path.h"
-#include "runtime/link/initialization.h"
-#include "runtime/natives/io/permissions.h"
+#include "runtime/jdk/bindings/check.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/class_path/application_loader.h"
+#include "runtime/jdk/class_path/class_path.h"
+#include "runtime/jdk/threads/library_daemons.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/link/resolve/initialization.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
-#include "runtime/option_parser.h"
-#include "runtime/text.h"
-#include "runtime/thread/lifecycle.h"
-#include "runtime/vm.h"
+#include "runtime/options/option_parser.h"
+#include "runtime/sandbox/permissions.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/vm.h"
+#include "tools/assembly/start.h"
 #include "tools/snapshot/generator.h"
 
 namespace gangway {
@@ -32,10 +34,10 @@ namespace {
 // Boots cold, and runs `job` on the main thread.
 absl::Status WithVm(Options options, absl::FunctionRef<absl::Status(JavaThread&)> job) {
   options.snapshot = Options::SnapshotUse::kOff;
-  options.heap.young_bytes = 64 * gc::kMiB;  // An early collection would wake the daemons.
+  options.heap.young_bytes = 64 * kMiB;  // An early collection would wake the daemons.
   Vm vm(options);
   vm.Part<Permissions>().GrantEverything();
-  absl::Status status = Boot(vm);
+  absl::Status status = StartVm(vm);
   if (!status.ok()) return status;
   JavaThread& thread = vm.main_thread();
   thread.Enter([&] {
@@ -60,7 +62,7 @@ absl::Status Rehearse(JavaThread& thread, std::vector<std::string>& classes) {
 
 // Leaves only what is live, with no reference waiting for a daemon that must stay dormant.
 void Settle(JavaThread& thread) {
-  thread.vm().starter().daemons_awake = true;
+  thread.vm().Part<LibraryDaemons>().KeepDormant();
   Object* loader = GetStatic<Object*>(thread, *thread.universe().class_loader_class, "scl");
   SetField<Object*>(thread, loader, kClassPathField, nullptr);
   while (!thread.has_exception()) {
@@ -115,9 +117,21 @@ absl::Status Save(JavaThread& thread, const std::vector<std::string>& classes) {
   ForgetCode(thread);
   header.metadata_bytes = vm.metaspace().metadata_bytes();
   header.heap_offset =
-      SnapshotHeader::kAlignment + gc::AlignUp(header.metadata_bytes, SnapshotHeader::kAlignment);
+      SnapshotHeader::kAlignment + AlignUp(header.metadata_bytes, SnapshotHeader::kAlignment);
   header.heap_bytes = heap.size();
   return Write(SnapshotPath(vm), header, vm.metaspace().base(), heap);
+}
+
+// It reads the whole JDK and not the shipped image, which may lack some modules.
+absl::Status CheckLibrary(const std::string& jdk_home) {
+  const auto library = classfile::JImage::Open(jdk_home + "/lib/modules");
+  if (!library.ok()) return library.status();
+  std::string faults;
+  for (const std::string& fault : jdk::CheckBindings(**library, jdk::Rows()))
+    faults += Cat("\n  ", fault);
+  if (faults.empty()) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      Cat("runtime/jdk/bindings does not match the class library of ", jdk_home, ":", faults));
 }
 
 absl::Status Generate(std::string_view rehearsal_jar, std::span<const std::string_view> words) {
@@ -138,14 +152,15 @@ absl::Status Generate(std::string_view rehearsal_jar, std::span<const std::strin
 }  // namespace gangway
 
 int main(int argc, char** argv) {
-  if (argc < 3) {
-    std::fputs("Usage: make_snapshot REHEARSAL_JAR STAMP OPTION...\n", stderr);
+  if (argc < 4) {
+    std::fputs("Usage: make_snapshot JDK REHEARSAL_JAR STAMP OPTION...\n", stderr);
     return EXIT_FAILURE;
   }
   clearenv();  // NOLINT(concurrency-mt-unsafe): the builder's locale must not show.
-  const std::vector<std::string_view> options(argv + 3, argv + argc);
-  const absl::Status status = gangway::Generate(argv[1], options);
-  if (status.ok() && std::ofstream(argv[2]) << gangway::kBuildKey.data() << '\n')
+  const std::vector<std::string_view> options(argv + 4, argv + argc);
+  absl::Status status = gangway::CheckLibrary(argv[1]);
+  if (status.ok()) status = gangway::Generate(argv[2], options);
+  if (status.ok() && std::ofstream(argv[3]) << gangway::kBuildKey.data() << '\n')
     return EXIT_SUCCESS;
   std::fprintf(stderr, "make_snapshot: %s\n", status.ToString().c_str());
   return EXIT_FAILURE;

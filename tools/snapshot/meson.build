@@ -19,7 +19,7 @@ foreach width, collector : {
 }
   snapshots += custom_target('boot' + width,
     output: 'boot' + width + '.stamp',
-    command: [make_snapshot, rehearsal, '@OUTPUT@', '--java-home', java_home, collector],
+    command: [make_snapshot, jdk, rehearsal, '@OUTPUT@', '--java-home', java_home, collector],
     depends: class_library,
     build_by_default: true,
   )

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <string_view>
 
-#include "runtime/calls.h"
-#include "runtime/link/call_sites.h"
-#include "runtime/link/class_loading.h"
-#include "runtime/link/initialization.h"
-#include "runtime/link/resolution.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/invoke/call_sites.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/link/resolve/initialization.h"
+#include "runtime/link/resolve/resolution.h"
 #include "tools/snapshot/generator.h"
 
 namespace gangway {

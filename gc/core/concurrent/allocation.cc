@@ -6,8 +6,9 @@
 #include <memory>
 #include <thread>
 
-#include "gc/core/blocking.h"
+#include "base/mutex.h"
 #include "gc/core/concurrent/concurrent_heap.h"
+#include "gc/core/heap/blocking.h"
 
 namespace gangway::gc {
 
@@ -61,7 +62,7 @@ Block ConcurrentHeap::TryCurrentRegion(const Request& request) {
 }
 
 Block ConcurrentHeap::TrySatisfy(const Request& request, bool rescuer) {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   // Another thread may have installed a region meanwhile.
   if (const Block block = TryCurrentRegion(request)) return block;
   const size_t count = DivideUp(request.minimum, regions().region_bytes());
@@ -88,9 +89,9 @@ Block ConcurrentHeap::Satisfy(Mutator& self, const Request& request) {
 }
 
 void ConcurrentHeap::OnMemoryFreed() {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   ++progress_;
-  if (stalled_threads() != 0) progressed_.notify_all();
+  if (stalled_threads() != 0) progressed_.NotifyAll();
 }
 
 Block ConcurrentHeap::AwaitRunningCycle(Mutator& self, const Request& request) {
@@ -100,10 +101,10 @@ Block ConcurrentHeap::AwaitRunningCycle(Mutator& self, const Request& request) {
     if (traits_.degenerates && !rescuing_) signals_.interrupted = true;
     {
       Blocking blocking(host(), &self);
-      std::unique_lock lock(mutex_);
+      ScopedLock lock(mutex_);
       ++stalled_threads_;
       const bool progressed = WaitUnlessCancelled(
-          host(), self, progressed_, lock, [&] { return progress_ != seen || !cycle_running_; });
+          host(), self, progressed_, mutex_, [&] { return progress_ != seen || !cycle_running_; });
       --stalled_threads_;
       if (!progressed) break;
       seen = progress_;

@@ -5,7 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "gc/core/blocking.h"
+#include "base/mutex.h"
+#include "gc/core/heap/blocking.h"
 
 namespace gangway::gc {
 
@@ -95,24 +96,24 @@ bool ConcurrentHeap::TakeTurnFor(Mutator& self, Order& order) {
 bool ConcurrentHeap::PlaceAndAwait(Mutator& self, const std::shared_ptr<Order>& order) {
   if (host().IsCancelled(self)) return false;
   Blocking blocking(host(), &self);
-  std::unique_lock lock(mutex_);
+  ScopedLock lock(mutex_);
   order->done = false;
   placed_order_ = order;
-  lock.unlock();
+  lock.Unlock();
   if (!thread_.Wake()) RunPlacedOrder();
-  lock.lock();
-  return WaitUnlessCancelled(host(), self, progressed_, lock, [&] { return order->done; });
+  lock.Lock();
+  return WaitUnlessCancelled(host(), self, progressed_, mutex_, [&] { return order->done; });
 }
 
 bool ConcurrentHeap::RunPlacedOrder() {
-  std::unique_lock lock(mutex_);
+  ScopedLock lock(mutex_);
   const std::shared_ptr<Order> order = std::exchange(placed_order_, nullptr);
-  lock.unlock();
+  lock.Unlock();
   if (order == nullptr) return false;
   RunCycle(*order->turn, order->cause, order->effort);
-  lock.lock();
+  lock.Lock();
   order->done = true;
-  progressed_.notify_all();
+  progressed_.NotifyAll();
   return true;
 }
 

@@ -11,19 +11,18 @@
 #define GANGWAY_GC_CORE_CONCURRENT_CONCURRENT_HEAP_H_
 
 #include <atomic>
-#include <condition_variable>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 
-#include "gc/core/collected_heap.h"
+#include "base/mutex.h"
 #include "gc/core/concurrent/copy_space.h"
 #include "gc/core/concurrent/cycle.h"
 #include "gc/core/concurrent/cycle_policy.h"
 #include "gc/core/concurrent/stacks.h"
-#include "gc/core/prefaulter.h"
-#include "gc/core/verifier.h"
+#include "gc/core/heap/collected_heap.h"
+#include "gc/core/heap/prefaulter.h"
+#include "gc/core/verify/verifier.h"
 #include "gc/workgang/background_thread.h"
 
 namespace gangway::gc {
@@ -132,8 +131,8 @@ class ConcurrentHeap : public CollectedHeap {
   bool clearing_ = false;
 
   // The heap lock. No safepoint is reached under it.
-  std::mutex mutex_;
-  std::condition_variable progressed_;
+  Mutex mutex_{LockRank::kConcurrentHeap};
+  CondVar progressed_;
   std::atomic<uint32_t> stalled_threads_{0};
   // Counts the times that memory was freed, and the cycles that have ended.
   uint64_t progress_ = 0;

@@ -1,5 +1,7 @@
 #include "gc/core/concurrent/copy_space.h"
 
+#include "base/mutex.h"
+
 namespace gangway::gc {
 
 Block CopySpace::Allocate(size_t minimum, size_t desired) {
@@ -8,7 +10,7 @@ Block CopySpace::Allocate(size_t minimum, size_t desired) {
     if (region != nullptr) {
       if (const Block block = region->Allocate(minimum, desired)) return block;
     }
-    std::lock_guard lock(mutex_);
+    ScopedLock lock(mutex_);
     if (current() != region) continue;
     region = regions_.Take(RegionKind::kOld);
     if (region == nullptr) return {};
@@ -33,14 +35,14 @@ char* CopySpace::AllocateSlow(size_t bytes, Buffer* buffer) {
 }
 
 void CopySpace::Adopt(Region& region) {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   if (current() == nullptr || region.used() < current()->used()) {
     current_.store(&region, std::memory_order_release);
   }
 }
 
 void CopySpace::Reset() {
-  std::lock_guard lock(mutex_);
+  ScopedLock lock(mutex_);
   current_ = nullptr;
   taken_.clear();
 }

@@ -2,10 +2,10 @@
 #define GANGWAY_GC_CORE_CONCURRENT_COPY_SPACE_H_
 
 #include <atomic>
-#include <mutex>
 #include <vector>
 
-#include "gc/core/collected_heap.h"
+#include "base/mutex.h"
+#include "gc/core/heap/collected_heap.h"
 
 namespace gangway::gc {
 
@@ -68,7 +68,7 @@ class CopySpace {
   const uint32_t failure_interval_;
   std::atomic<uint32_t> attempts_{0};
   std::atomic<Region*> current_{nullptr};
-  std::mutex mutex_;
+  Mutex mutex_{LockRank::kCopySpace};
   std::vector<Region*> taken_;
 };
 

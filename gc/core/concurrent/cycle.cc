@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "gc/core/recorder.h"
+#include "gc/core/heap/recorder.h"
 
 namespace gangway::gc {
 

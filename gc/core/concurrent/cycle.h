@@ -11,8 +11,8 @@
 #include <functional>
 #include <optional>
 
-#include "gc/core/pause.h"
-#include "gc/core/stop_condition.h"
+#include "gc/core/heap/pause.h"
+#include "gc/core/mark/stop_condition.h"
 #include "gc/workgang/sub_tasks.h"
 
 namespace gangway::gc {

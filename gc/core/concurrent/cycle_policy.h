@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "gc/core/collected_heap.h"
+#include "gc/core/heap/collected_heap.h"
 
 namespace gangway::gc {
 

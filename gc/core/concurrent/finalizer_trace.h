@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "gc/core/address_set.h"
 #include "gc/core/concurrent/concurrent_heap.h"
-#include "gc/core/reference_processor.h"
+#include "gc/core/mark/address_set.h"
+#include "gc/core/mark/reference_processor.h"
 
 namespace gangway::gc {
 

@@ -15,7 +15,7 @@
 
 #include "gc/core/concurrent/concurrent_heap.h"
 #include "gc/core/concurrent/finalizer_trace.h"
-#include "gc/core/marker.h"
+#include "gc/core/mark/marker.h"
 
 namespace gangway::gc {
 

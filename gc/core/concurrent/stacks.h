@@ -8,7 +8,7 @@
 
 #include <functional>
 
-#include "gc/core/collected_heap.h"
+#include "gc/core/heap/collected_heap.h"
 
 namespace gangway::gc {
 

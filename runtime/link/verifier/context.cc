@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "runtime/classfile/bytecodes.h"
-#include "runtime/link/class_loading.h"
+#include "runtime/link/load/class_loading.h"
 #include "runtime/object/exceptions.h"
-#include "runtime/text.h"
-#include "runtime/vm.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway::verifier {
 namespace {
@@ -174,7 +174,7 @@ bool Context::Store(size_t types) {
   stored_types_ = types;
   if (types > kMaxStoredTypes) FailTooComplex();
   if (!failed() &&
-      !scratch_.MakeRoomAndCover(thread_, types * kBytesPerType + names_.size() * kBytesPerName))
+      !scratch_.ReclaimAndCover(thread_, types * kBytesPerType + names_.size() * kBytesPerName))
     state_ = State::kNoMemory;
   return !failed();
 }

@@ -14,7 +14,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "runtime/link/verifier/type.h"
 #include "runtime/object/class.h"
-#include "runtime/scratch.h"
+#include "runtime/vm/scratch.h"
 
 namespace gangway {
 class JavaThread;

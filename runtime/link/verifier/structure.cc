@@ -1,7 +1,7 @@
 #include "runtime/link/verifier/structure.h"
 
+#include "base/text.h"
 #include "runtime/classfile/versions.h"
-#include "runtime/text.h"
 
 namespace gangway::verifier {
 namespace {

@@ -1,8 +1,8 @@
 #include "runtime/link/verifier/type_checker.h"
 
+#include "base/text.h"
 #include "runtime/link/verifier/stack_map.h"
 #include "runtime/link/verifier/type_machine.h"
-#include "runtime/text.h"
 
 namespace gangway::verifier {
 namespace {

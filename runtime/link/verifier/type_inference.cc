@@ -9,8 +9,8 @@
 #include <set>
 #include <utility>
 
+#include "base/text.h"
 #include "runtime/link/verifier/type_machine.h"
-#include "runtime/text.h"
 
 namespace gangway::verifier {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/link/dispatch.h"
-#include "runtime/text.h"
+#include "base/text.h"
+#include "runtime/link/resolve/dispatch.h"
 
 namespace gangway::verifier {
 

@@ -1,0 +1,88 @@
+#ifndef GANGWAY_BASE_MEMORY_MEMORY_ACCOUNT_H_
+#define GANGWAY_BASE_MEMORY_MEMORY_ACCOUNT_H_
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/os/system_memory.h"
+
+namespace gangway {
+
+// All that one VM has committed, against its limit. Charge before committing.
+class MemoryAccount {
+ public:
+  [[nodiscard]] bool TryCharge(size_t bytes) {
+    if (IsSystemShort()) return false;
+    size_t before = committed();
+    do {
+      if (bytes > limit() || before > limit() - bytes) return false;
+    } while (!committed_.compare_exchange_weak(before, before + bytes, std::memory_order_relaxed));
+    NotePeak(before + bytes);
+    return true;
+  }
+  // For scratch that a collection cannot do without. The heap leaves room for it.
+  void Charge(size_t bytes) {
+    NotePeak(committed_.fetch_add(bytes, std::memory_order_relaxed) + bytes);
+  }
+  void Release(size_t bytes) { committed_.fetch_sub(bytes, std::memory_order_relaxed); }
+  // For memory outside the heap that has gone back to the system. Whoever is short of room watches
+  // the count of these, to tell whether another try may succeed. An open reserve is refilled first,
+  // or a guest that is growing again would take the memory as fast as it is freed.
+  void ReleaseReclaimed(size_t bytes) {
+    Release(bytes);
+    const size_t full = FullHandlerReserve();
+    for (size_t held = handler_reserve(); held < full;) {
+      if (handler_reserve_.compare_exchange_weak(held, std::min(full, held + bytes))) break;
+    }
+    reclaim_count_.fetch_add(1);
+  }
+  uint64_t reclaim_count() const { return reclaim_count_.load(); }
+
+  size_t committed() const { return committed_.load(std::memory_order_relaxed); }
+  // Roughly the most that has been committed.
+  size_t peak() const { return peak_.load(std::memory_order_relaxed); }
+  size_t limit() const { return limit_.load(std::memory_order_relaxed); }
+  // The most that TryCharge would grant.
+  size_t headroom() const {
+    const size_t taken = committed();
+    const size_t most = limit();
+    return taken >= most || IsSystemShort() ? 0 : most - taken;
+  }
+  void set_limit(size_t bytes) { limit_.store(bytes, std::memory_order_relaxed); }
+
+  // The headroom that a heap of this size leaves when it grows: a fixed sum and a share of itself,
+  // so that a collection's queues and sets fit, and the handlers' reserve.
+  size_t HeapMargin(size_t heap_bytes) const {
+    return kFixedScratchBytes + heap_bytes / kHeapPerScratch + handler_reserve();
+  }
+  static constexpr size_t kFixedScratchBytes = size_t{256} << 10;
+  static constexpr size_t kHeapPerScratch = 32;
+
+  // What is withheld from a guest until it has met its limit. TryCharge does not heed it.
+  size_t handler_reserve() const { return handler_reserve_.load(std::memory_order_relaxed); }
+  void set_handler_reserve(size_t bytes) {
+    handler_reserve_.store(bytes, std::memory_order_relaxed);
+  }
+  size_t FullHandlerReserve() const {
+    constexpr size_t kLeast = size_t{1} << 20;
+    const size_t most = limit();
+    return most == SIZE_MAX ? 0 : std::min(std::clamp(most / 48, kLeast, 4 * kLeast), most / 6);
+  }
+
+ private:
+  void NotePeak(size_t bytes) {
+    if (bytes > peak()) peak_.store(bytes, std::memory_order_relaxed);
+  }
+
+  std::atomic<size_t> committed_{0};
+  std::atomic<size_t> peak_{0};
+  std::atomic<size_t> limit_{SIZE_MAX};
+  std::atomic<size_t> handler_reserve_{0};
+  std::atomic<uint64_t> reclaim_count_{0};
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_BASE_MEMORY_MEMORY_ACCOUNT_H_

@@ -1,0 +1,54 @@
+// Java rounds to nearest and keeps subnormal numbers. Each stack has its own floating-point modes,
+// but a host's callback runs on a Java thread's stack, and may change them there.
+#ifndef GANGWAY_BASE_OS_FLOAT_MODES_H_
+#define GANGWAY_BASE_OS_FLOAT_MODES_H_
+
+#include <cfenv>
+#include <optional>
+
+namespace gangway {
+
+// Bits of the x86 register MXCSR.
+inline constexpr unsigned kStandardModes = 0x1f80;
+inline constexpr unsigned kRaisedExceptions = 0x3f;
+inline constexpr unsigned kRaisedInexact = 0x20;
+
+inline bool HasJavaFloatModes() {
+#ifdef __x86_64__
+  return (__builtin_ia32_stmxcsr() & ~kRaisedExceptions) == kStandardModes;
+#else
+  return false;
+#endif
+}
+
+// Writing the register is much quicker than reading it, as long as its value stays the same.
+// Nearly every program has raised "inexact".
+inline void UseJavaFloatModes() {
+#ifdef __x86_64__
+  __builtin_ia32_ldmxcsr(kStandardModes | kRaisedInexact);
+#else
+  std::fesetenv(FE_DFL_ENV);
+#endif
+}
+
+// For a callback that calls back in, and expects its own modes again afterwards.
+class JavaFloatModeScope {
+ public:
+  JavaFloatModeScope() {
+    if (HasJavaFloatModes()) return;
+    std::fegetenv(&hosts_.emplace());
+    std::fesetenv(FE_DFL_ENV);
+  }
+  JavaFloatModeScope(const JavaFloatModeScope&) = delete;
+  JavaFloatModeScope& operator=(const JavaFloatModeScope&) = delete;
+  ~JavaFloatModeScope() {
+    if (hosts_) std::fesetenv(&*hosts_);
+  }
+
+ private:
+  std::optional<std::fenv_t> hosts_;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_BASE_OS_FLOAT_MODES_H_

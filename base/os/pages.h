@@ -1,0 +1,51 @@
+// Every system call that manages the VM's own pages. A page is in one of three states:
+//
+//   reserved    It has an address, and faults when touched. It does not count towards ulimit -d
+//               or strict overcommit, and a host's mlockall does not fill it.
+//   committed   It can be read and written. It reads as zero and takes no memory until written.
+//   resident    It has been written. Discarding makes it merely committed again.
+//
+// No range has huge pages unless it asks for them, whatever the system's default. In a process
+// that locks all its memory, pages are locked as they are first touched, not all in advance.
+#ifndef GANGWAY_BASE_OS_PAGES_H_
+#define GANGWAY_BASE_OS_PAGES_H_
+
+#include <cstddef>
+
+namespace gangway {
+
+inline constexpr size_t kKiB = size_t{1} << 10;
+inline constexpr size_t kMiB = size_t{1} << 20;
+inline constexpr size_t kPageBytes = 4 * kKiB;
+inline constexpr size_t kHugePageBytes = 2 * kMiB;
+
+constexpr size_t DivideUp(size_t value, size_t divisor) { return (value + divisor - 1) / divisor; }
+constexpr size_t AlignUp(size_t value, size_t unit) { return DivideUp(value, unit) * unit; }
+
+// Null if the system refuses.
+[[nodiscard]] char* ReservePages(size_t bytes);
+// `start` is the start of a page. Committing a page again changes nothing.
+[[nodiscard]] bool CommitPages(void* start, size_t bytes);
+// Replaces pages of a reservation with a writable, private copy of part of a file.
+[[nodiscard]] bool MapFileOverPages(void* start, size_t bytes, int descriptor, size_t offset);
+// Ends a reservation, or a mapping of a file.
+void UnmapPages(void* start, size_t bytes);
+
+// Gives back the committed pages that lie wholly in the range. They always read as zero
+// afterwards, unless they map a file.
+void DiscardPages(void* start, size_t bytes);
+
+// These two are hints, which change no contents.
+void AllowHugePages(void* start, size_t bytes, bool allowed);
+void PrefaultPages(void* start, size_t bytes);
+
+// Whether the host has set a limit on committed pages, with ulimit -d.
+bool IsDataLimited();
+
+// If the system has refused this thread pages since it last asked: which limit was met, and how
+// to raise it. Otherwise null.
+const char* TakePageRefusal();
+
+}  // namespace gangway
+
+#endif  // GANGWAY_BASE_OS_PAGES_H_

@@ -1,0 +1,34 @@
+#ifndef GANGWAY_BASE_TEXT_H_
+#define GANGWAY_BASE_TEXT_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace gangway {
+
+// absl::StrCat for std::string_view, which not every build of Abseil accepts.
+template <typename... Parts>
+std::string Cat(const Parts&... parts) {
+  std::string text;
+  auto append = [&text]<typename Part>(const Part& part) {
+    if constexpr (std::is_arithmetic_v<Part> && !std::is_same_v<Part, char>) {
+      text += std::to_string(part);
+    } else {
+      text += part;
+    }
+  };
+  (append(parts), ...);
+  return text;
+}
+
+// As printf. Abseil's would allocate with the host's operator new.
+[[gnu::format(printf, 1, 2)]] std::string Format(const char* format, ...);
+
+// The same in every process, since tables in metadata depend on it.
+uint32_t HashText(std::string_view text, uint32_t seed = 0);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_BASE_TEXT_H_

@@ -1,0 +1,45 @@
+#ifndef GANGWAY_GC_CORE_HEAP_BREAKPOINTS_H_
+#define GANGWAY_GC_CORE_HEAP_BREAKPOINTS_H_
+
+#include <string_view>
+
+#include "base/mutex.h"
+
+namespace gangway::gc {
+
+// Holds a concurrent cycle before a named phase, which makes a race with that
+// phase repeatable.
+class Breakpoints {
+ public:
+  // Lets the cycle run until it is about to begin `phase`; empty lets it run on.
+  void RunTo(std::string_view phase) {
+    ScopedLock lock(mutex_);
+    wanted_ = phase;
+    reached_ = false;
+    changed_.NotifyAll();
+  }
+  void AwaitReached() {
+    ScopedLock lock(mutex_);
+    while (!reached_) changed_.Wait(mutex_);
+  }
+
+  // For the cycle's thread, outside the suspendible set.
+  void At(std::string_view phase) {
+    ScopedLock lock(mutex_);
+    while (wanted_ == phase) {
+      reached_ = true;
+      changed_.NotifyAll();
+      changed_.Wait(mutex_);
+    }
+  }
+
+ private:
+  Mutex mutex_{LockRank::kBreakpoints};
+  CondVar changed_;
+  std::string_view wanted_;
+  bool reached_ = false;
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_CORE_HEAP_BREAKPOINTS_H_

@@ -1,0 +1,28 @@
+// A heap image is laid out as it will lie at the heap's base:
+//
+//   | header | mirrors | objects with references | the rest | block offsets | root slots | states |
+//
+// The header is the body of a filler, so the objects can be walked from the
+// base. References are offsets from the base, as CollectedHeap::EncodeForImage
+// gives them. Objects are grouped by how likely they are to be written, which
+// keeps most pages shared.
+#ifndef GANGWAY_GC_CORE_HEAP_HEAP_IMAGE_H_
+#define GANGWAY_GC_CORE_HEAP_HEAP_IMAGE_H_
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "gc/core/heap/collected_heap.h"
+
+namespace gangway::gc {
+
+// With the world stopped. Saves what RootStorage reaches by references of any strength.
+std::vector<char> WriteImage(CollectedHeap& heap);
+
+// Maps HeapConfig::image copy-on-write over the boot regions, and fills RootStorage.
+SetupError MapImage(CollectedHeap& heap, std::span<const uint8_t>& block_offsets);
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_CORE_HEAP_HEAP_IMAGE_H_

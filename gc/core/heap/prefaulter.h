@@ -1,0 +1,35 @@
+#ifndef GANGWAY_GC_CORE_HEAP_PREFAULTER_H_
+#define GANGWAY_GC_CORE_HEAP_PREFAULTER_H_
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "gc/core/heap/collected_heap.h"
+#include "gc/workgang/background_thread.h"
+
+namespace gangway::gc {
+
+// Touches memory before it is needed. A first touch can cost as much as copying
+// the objects that will lie there, and must not fall in a pause. A large heap
+// has a thread that works ahead; mutators do whatever is left themselves.
+class Prefaulter {
+ public:
+  explicit Prefaulter(CollectedHeap& heap)
+      : heap_(heap), thread_("GC Prefault", heap.account(), [this] { return Step(); }) {}
+
+  // Asks for `count` free regions to be ready. For a running mutator; it reaches no safepoint.
+  void Want(size_t count);
+  void Stop() { thread_.Stop(); }
+
+ private:
+  int64_t Step();
+
+  CollectedHeap& heap_;
+  std::atomic<size_t> wanted_{0};
+  BackgroundThread thread_;
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_CORE_HEAP_PREFAULTER_H_

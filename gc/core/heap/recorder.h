@@ -1,0 +1,34 @@
+// Sends the host the detail of gc/recording.h, if HeapConfig::record_detail asks
+// for it. A Pause does so by itself; concurrent work needs a ConcurrentPhase.
+#ifndef GANGWAY_GC_CORE_HEAP_RECORDER_H_
+#define GANGWAY_GC_CORE_HEAP_RECORDER_H_
+
+#include <cstdint>
+
+namespace gangway::gc {
+
+class CollectedHeap;
+
+// A phase that began at `start`, by NowNanos, ends now. It takes the work that
+// the pauses' or the concurrent gang has done since the last one.
+void RecordPhase(CollectedHeap& heap, const char* name, int64_t start, bool concurrent);
+void RecordRegions(CollectedHeap& heap, bool concurrent);
+
+// Spans one stretch of a concurrent cycle's work, and ends before the cycle's event.
+class ConcurrentPhase {
+ public:
+  // `name` is a literal.
+  ConcurrentPhase(CollectedHeap& heap, const char* name);
+  ConcurrentPhase(const ConcurrentPhase&) = delete;
+  ConcurrentPhase& operator=(const ConcurrentPhase&) = delete;
+  ~ConcurrentPhase();
+
+ private:
+  CollectedHeap& heap_;
+  const char* const name_;
+  const int64_t start_;
+};
+
+}  // namespace gangway::gc
+
+#endif  // GANGWAY_GC_CORE_HEAP_RECORDER_H_

@@ -1,0 +1,210 @@
+#include "runtime/jdk/natives/host_functions.h"
+
+#include <alloca.h>
+
+#include <array>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <utility>
+
+#include "base/mutex.h"
+#include "base/os/float_modes.h"
+#include "runtime/api/calls/entry.h"
+#include "runtime/api/calls/pending.h"
+#include "runtime/api/user_data.h"
+#include "runtime/api/values/values.h"
+#include "runtime/thread/task/task.h"
+
+namespace gangway {
+namespace {
+
+constexpr size_t kMaxPrimitives = 4;
+
+struct Binding {
+  struct Primitive {
+    gw_type type;
+    uint32_t slot;
+  };
+
+  HostSignature signature;
+  gw_vm* vm;
+  gw_host_function function;
+  UserData data;
+  NativeFunction glue = nullptr;
+  std::array<Primitive, kMaxPrimitives> primitives = {};
+};
+
+struct HostFunctions : HostFunctionTable {
+  explicit HostFunctions(Vm& /*vm*/) {}
+
+  NativeBinding Find(const Method& method) override {
+    ScopedLock lock(mutex);
+    auto found = bindings.find(&method);
+    if (found == bindings.end()) return {};
+    return {found->second->glue, found->second.get()};
+  }
+
+  Mutex mutex{LockRank::kHostFunctions};
+  std::unordered_map<const Method*, std::unique_ptr<Binding>> bindings;
+};
+
+gw_error* ConvertResult(HostContext& context, const HostSignature& signature,
+                        const gw_value& result, Slot& out) {
+  if (signature.result.type == BasicType::kVoid) return nullptr;
+  bool has_span = result.type == GW_TEXT || result.type == GW_BYTES;
+  gw_error* error =
+      has_span && context.thread.stack().Contains(result.as.span.data)
+          ? Misuse("it lay on the stack of a function that has returned; use gw_string_new")
+          : ToSlot(context, result, signature.result, out);
+  return error == nullptr ? nullptr
+                          : InPlace(error, "The result of " + signature.method.Describe());
+}
+
+// False once the thread is terminated.
+bool Await(JavaThread& thread, const gw_pending& pending) {
+  if (thread.host.task != nullptr) thread.host.task->awaits_host = true;
+  bool alive = true;
+  while (alive && !pending.answered.load(std::memory_order_acquire)) alive = thread.Block();
+  if (thread.host.task != nullptr) thread.host.task->awaits_host = false;
+  return alive;
+}
+
+Slot Finish(CallbackScope& scope, const HostSignature& signature, gw_error* returned,
+            const gw_value& result) {
+  HostContext& context = scope.context;
+  JavaThread& thread = context.thread;
+  OwnedError error(returned);
+  gw_pending::Waiter pending(scope.pending);
+  if (!context.held_arrays.empty()) {
+    context.ReleaseArrays();
+    error.reset(Misuse(signature.method.Describe(), " returned while it held an array"));
+  }
+  if (error == nullptr && pending != nullptr) {
+    if (!Await(thread, *pending)) return {};
+    error = std::move(pending->error);
+  }
+  Slot slot = {};
+  if (error == nullptr && thread.Poll()) {
+    error.reset(ConvertResult(context, signature, pending ? pending->value : result, slot));
+  }
+  if (error != nullptr) ThrowHostError(context, signature.method, std::move(error));
+  return slot;
+}
+
+// One call of a host function. It lies on the stack, so that the glue saves few registers.
+struct HostCall {
+  explicit HostCall(const Binding& of, gw_type result_type) : binding(of) {
+    result.type = result_type;
+    result.as.j = 0;
+  }
+
+  [[gnu::always_inline]] void Run(JavaThread& thread, std::span<const gw_value> arguments) {
+    BlockingRegion region(thread);
+    error = binding.function(binding.vm, binding.data.get(), arguments.data(), arguments.size(),
+                             &result);
+    UseJavaFloatModes();
+  }
+
+  gw_value result;
+  const Binding& binding;
+  gw_error* error;
+};
+
+[[gnu::noinline]] Slot CallHost(JavaThread& thread, Slot* slots, const void* data) {
+  const auto& binding = *static_cast<const Binding*>(data);
+  const HostSignature& signature = binding.signature;
+  HostContext& context = HostContext::Of(thread);
+  CallbackScope scope(context, /*for_host_function=*/true);
+  auto* arguments = static_cast<gw_value*>(alloca(signature.count * sizeof(gw_value)));
+  gw_value* next = arguments;
+  for (const TypedPlace& parameter : signature.parameters) {
+    ToValue(context.locals, parameter.type, *slots, *next++);
+    slots += classfile::SlotCount(parameter.type);
+  }
+  HostCall call(binding, TagOf(signature.result.type));
+  call.Run(thread, {arguments, next});
+  return Finish(scope, signature, call.error, call.result);
+}
+
+[[gnu::cold, gnu::noinline]] Slot FinishInOfferedScope(JavaThread& thread, const HostCall& call) {
+  CallbackScope* scope = HostContext::Find(thread)->InnermostCallback();
+  Slot slot = Finish(*scope, call.binding.signature, call.error, call.result);
+  std::destroy_at(scope);
+  return slot;
+}
+
+// For a few primitive arguments and a primitive result, which need no locals and no loop.
+template <gw_type kResult, size_t kCount>
+Slot CallHostWithPrimitives(JavaThread& thread, Slot* slots, const void* data) {
+  HostContext* context = HostContext::Find(thread);
+  if (context == nullptr || !context->entered) [[unlikely]]
+    return CallHost(thread, slots, data);
+  const auto& binding = *static_cast<const Binding*>(data);
+  std::array<gw_value, kCount> arguments;
+  for (size_t i = 0; i < kCount; ++i) {
+    arguments[i].type = binding.primitives[i].type;
+    arguments[i].as.j = slots[binding.primitives[i].slot].template As<int64_t>();
+  }
+  alignas(CallbackScope) std::array<char, sizeof(CallbackScope)> room;
+  context->room_for_callback = room.data();
+  HostCall call(binding, kResult);
+  call.Run(thread, arguments);
+  context = HostContext::Find(thread);
+  if (call.error != nullptr || call.result.type != kResult ||
+      context->room_for_callback == nullptr || thread.IsRequested(JavaThread::kTerminateRequest))
+      [[unlikely]] {
+    return FinishInOfferedScope(thread, call);
+  }
+  context->room_for_callback = nullptr;
+  return PrimitiveSlot(kResult, call.result);
+}
+
+template <size_t... kIndex>
+constexpr auto PrimitiveGlue(std::index_sequence<kIndex...> /*indices*/) {
+  constexpr size_t kCounts = kMaxPrimitives + 1;
+  return std::array{
+      CallHostWithPrimitives<static_cast<gw_type>(kIndex / kCounts), kIndex % kCounts>...};
+}
+
+NativeFunction ChooseGlue(Binding& binding) {
+  // By result type and then by count. The primitive types come before GW_OBJECT.
+  static constexpr auto kGlue =
+      PrimitiveGlue(std::make_index_sequence<GW_OBJECT*(kMaxPrimitives + 1)>());
+  gw_type result = TagOf(binding.signature.result.type);
+  if (result == GW_OBJECT) return CallHost;
+  size_t count = 0;
+  uint32_t slot = 0;
+  for (const TypedPlace& parameter : binding.signature.parameters) {
+    if (count == kMaxPrimitives || parameter.type == BasicType::kReference) return CallHost;
+    binding.primitives[count++] = {TagOf(parameter.type), slot};
+    slot += classfile::SlotCount(parameter.type);
+  }
+  return kGlue[result * (kMaxPrimitives + 1) + count];
+}
+
+}  // namespace
+
+GW_EXPORT gw_error* gw_bind(gw_vm* vm, const char* class_name, const char* declaration,
+                            gw_host_function function, void* data, gw_destructor destroy) {
+  UserData owned = TakeUserData(data, destroy);
+  GW_REQUIRE(function);
+  return Enter(vm, [&](HostContext& context) -> gw_error* {
+    Method* method = nullptr;
+    GW_TRY(FindMethod(context, class_name, declaration, method));
+    if (method == nullptr) return nullptr;
+    if (method->holder->loader->is_library()) {
+      return Misuse(method->Describe(), " belongs to the class library, and cannot be bound");
+    }
+    if (!method->is_native()) return Misuse(method->Describe(), " is not declared native");
+    auto& functions = vm->core.Part<HostFunctions>();
+    ScopedLock lock(functions.mutex);
+    std::unique_ptr<Binding>& binding = functions.bindings[method];
+    if (binding != nullptr) return Misuse(method->Describe(), " is bound already");
+    binding.reset(new Binding{HostSignature(*method), vm, function, owned});
+    binding->glue = ChooseGlue(*binding);
+    return nullptr;
+  });
+}
+
+}  // namespace gangway

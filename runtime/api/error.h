@@ -1,0 +1,65 @@
+#ifndef GANGWAY_RUNTIME_API_ERROR_H_
+#define GANGWAY_RUNTIME_API_ERROR_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "base/text.h"
+#include "runtime/include/gangway.h"
+
+struct gw_error {
+  gw_error_kind kind = GW_ERROR_MISUSE;
+  std::string text;
+  std::string exception_class;
+  std::string message;
+  std::string trace;
+  std::unique_ptr<gw_error> cause;
+  gw_local exception = {};
+  int exit_code = 0;
+  bool fatal = false;
+};
+
+namespace gangway {
+
+using OwnedError = std::unique_ptr<gw_error>;
+
+template <typename... Parts>
+[[gnu::cold, gnu::noinline]] gw_error* Error(gw_error_kind kind, const Parts&... parts) {
+  return new gw_error{.kind = kind, .text = Cat(parts...)};
+}
+
+template <typename... Parts>
+gw_error* Misuse(const Parts&... parts) {
+  return Error(GW_ERROR_MISUSE, parts...);
+}
+
+[[gnu::cold]] gw_error* ErrorOf(gw_error_kind kind, const absl::Status& status);
+[[gnu::cold]] gw_error* NullArgument(const char* name);
+[[gnu::cold]] gw_error* StaleHandle(const char* type);
+[[gnu::cold]] gw_error* NoMemoryInProcess();
+[[gnu::cold]] gw_error* NoMemoryFor(const char* what);
+
+}  // namespace gangway
+
+// Begins the definition, inside the namespace, of a function of gangway.h.
+#define GW_EXPORT extern "C" GW_API
+
+// Returns the error of a step that failed.
+#define GW_TRY(step)                             \
+  do {                                           \
+    if (gw_error* failure = (step)) [[unlikely]] \
+      return failure;                            \
+  } while (false)
+
+#define GW_REQUIRE(pointer) \
+  GW_TRY((pointer) == nullptr ? ::gangway::NullArgument(#pointer) : nullptr)
+
+// Begins a function that has an out parameter.
+#define GW_CLEAR(out) \
+  do {                \
+    GW_REQUIRE(out);  \
+    *(out) = {};      \
+  } while (false)
+
+#endif  // GANGWAY_RUNTIME_API_ERROR_H_

@@ -1,0 +1,133 @@
+// A handle is an index, and above it a serial number that the entry must match.
+// Each table counts from a place of its own, so it also refuses those of others.
+#ifndef GANGWAY_RUNTIME_API_VALUES_HANDLE_TABLE_H_
+#define GANGWAY_RUNTIME_API_VALUES_HANDLE_TABLE_H_
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "base/os/system_memory.h"
+
+namespace gangway {
+
+class HandleIds {
+ public:
+  static constexpr uint32_t kCapacity = (1U << 24) - 1;
+
+  // Never 0.
+  uint64_t Next(uint32_t index) { return (serial_ += kCapacity + 1) | (index + 1); }
+  // Out of any table's range for 0.
+  static uint32_t IndexOf(uint64_t id) { return (static_cast<uint32_t>(id) & kCapacity) - 1; }
+
+ private:
+  static uint64_t FirstSerial();
+
+  uint64_t serial_ = FirstSerial();
+};
+
+// Not thread-safe. An entry that is reused still has its old value.
+template <typename T>
+class HandleTable {
+ public:
+  bool is_full() const { return first_free_ == kNone && entries_.size() == HandleIds::kCapacity; }
+
+  // Null when the table is full, or out of memory.
+  T* Add(uint64_t& id) {
+    if (first_free_ == kNone && !Grow()) [[unlikely]]
+      return nullptr;
+    Entry& entry = entries_[first_free_];
+    id = entry.id = ids_.Next(first_free_);
+    first_free_ = entry.next_free;
+    return &entry.value;
+  }
+
+  T* Find(uint64_t id) {
+    uint32_t index = HandleIds::IndexOf(id);
+    return index < entries_.size() && entries_[index].id == id ? &entries_[index].value : nullptr;
+  }
+
+  // Gives what Find would have.
+  T* Remove(uint64_t id) {
+    T* value = Find(id);
+    if (value == nullptr) return nullptr;
+    Entry& entry = entries_[HandleIds::IndexOf(id)];
+    entry.id = 0;
+    entry.next_free = std::exchange(first_free_, HandleIds::IndexOf(id));
+    return value;
+  }
+
+  std::vector<uint64_t> ids() const {
+    std::vector<uint64_t> all;
+    for (const Entry& entry : entries_) {
+      if (entry.id != 0) all.push_back(entry.id);
+    }
+    return all;
+  }
+
+ private:
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  struct Entry {
+    uint64_t id = 0;
+    uint32_t next_free = kNone;
+    T value = {};
+  };
+
+  [[gnu::noinline]] bool Grow() {
+    if (is_full() || !TryReserve(entries_, std::bit_ceil(entries_.size() + 1))) return false;
+    first_free_ = static_cast<uint32_t>(entries_.size());
+    entries_.emplace_back();
+    return true;
+  }
+
+  std::vector<Entry> entries_;
+  uint32_t first_free_ = kNone;
+  HandleIds ids_;
+};
+
+// For entries that last as long as the table. Find takes no lock; callers of Add do.
+template <typename T>
+class PermanentTable {
+ public:
+  uint64_t Add(std::unique_ptr<T> value) {
+    uint32_t index = size_.load(std::memory_order_relaxed);
+    if ((index & (index - 1)) == 0) {
+      // A reader may still be in the old array, so that is kept.
+      std::vector<Entry> grown(index == 0 ? 1 : 2 * size_t{index});
+      std::copy_n(entries_.load(), index, grown.data());
+      entries_.store(arrays_.emplace_back(std::move(grown)).data());
+    }
+    Entry& entry = arrays_.back()[index];
+    entry = {ids_.Next(index), values_.emplace_back(std::move(value)).get()};
+    size_.store(index + 1, std::memory_order_release);
+    return entry.id;
+  }
+
+  T* Find(uint64_t id) const {
+    uint32_t index = HandleIds::IndexOf(id);
+    if (index >= size_.load(std::memory_order_acquire)) return nullptr;
+    const Entry& entry = entries_.load(std::memory_order_acquire)[index];
+    return entry.id == id ? entry.value : nullptr;
+  }
+
+ private:
+  struct Entry {
+    uint64_t id;
+    T* value;
+  };
+
+  std::atomic<uint32_t> size_{0};
+  std::atomic<Entry*> entries_{nullptr};
+  std::vector<std::vector<Entry>> arrays_;
+  std::vector<std::unique_ptr<T>> values_;
+  HandleIds ids_;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_API_VALUES_HANDLE_TABLE_H_

@@ -1,0 +1,1 @@
+// What the C API, the diagnostics, the interpreter and the tools use.

@@ -1,0 +1,55 @@
+// What natives and intrinsics use.
+
+GW_CLASS(Locale, "java/util/Locale")
+GW_FIELD(Locale, Base, "baseLocale", "Lsun/util/locale/BaseLocale;")
+
+GW_CLASS(BaseLocale, "sun/util/locale/BaseLocale")
+GW_FIELD(BaseLocale, Language, "language", "Ljava/lang/String;")
+
+GW_CLASS(BigInteger, "java/math/BigInteger")
+GW_FIELD(BigInteger, Magnitude, "mag", "[I")
+GW_FIELD(BigInteger, Signum, "signum", "I")
+
+GW_CLASS(MutableBigInteger, "java/math/MutableBigInteger")
+GW_FIELD(MutableBigInteger, Words, "value", "[I")
+GW_FIELD(MutableBigInteger, Length, "intLen", "I")
+GW_FIELD(MutableBigInteger, Offset, "offset", "I")
+
+GW_CLASS(Md5, "sun/security/provider/MD5")
+GW_FIELD(Md5, State, "state", "[I")
+
+GW_CLASS(Sha1, "sun/security/provider/SHA")
+GW_FIELD(Sha1, State, "state", "[I")
+
+GW_CLASS(Sha256, "sun/security/provider/SHA2")
+GW_FIELD(Sha256, State, "state", "[I")
+
+GW_CLASS(Sha512, "sun/security/provider/SHA5")
+GW_FIELD(Sha512, State, "state", "[J")
+
+GW_CLASS(AbstractBuilder, "java/lang/AbstractStringBuilder")
+GW_FIELD(AbstractBuilder, Value, "value", "[B")
+GW_FIELD(AbstractBuilder, Coder, "coder", "B")
+GW_FIELD(AbstractBuilder, Count, "count", "I")
+
+GW_CLASS(Method, "java/lang/reflect/Method")
+GW_FIELD(Method, Class, "clazz", "Ljava/lang/Class;")
+GW_FIELD(Method, Slot, "slot", "I")
+GW_FIELD(Method, Parameters, "parameterTypes", "[Ljava/lang/Class;")
+
+GW_CLASS(Constructor, "java/lang/reflect/Constructor")
+GW_FIELD(Constructor, Class, "clazz", "Ljava/lang/Class;")
+GW_FIELD(Constructor, Slot, "slot", "I")
+GW_FIELD(Constructor, Parameters, "parameterTypes", "[Ljava/lang/Class;")
+
+GW_CLASS(MethodHandle, "java/lang/invoke/MethodHandle")
+GW_FIELD(MethodHandle, Form, "form", "Ljava/lang/invoke/LambdaForm;")
+
+GW_CLASS(LambdaForm, "java/lang/invoke/LambdaForm")
+GW_FIELD(LambdaForm, Entry, "vmentry", "Ljava/lang/invoke/MemberName;")
+
+GW_CLASS(MemberName, "java/lang/invoke/MemberName")
+GW_INJECTED_FIELD(MemberName, Target, "vmTarget", "I")
+
+GW_CLASS(FileDescriptor, "java/io/FileDescriptor")
+GW_FIELD(FileDescriptor, Number, "fd", "I")

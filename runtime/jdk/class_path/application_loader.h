@@ -1,0 +1,18 @@
+// The system class loader, through which the launcher and the host find classes.
+#ifndef GANGWAY_RUNTIME_JDK_CLASS_PATH_APPLICATION_LOADER_H_
+#define GANGWAY_RUNTIME_JDK_CLASS_PATH_APPLICATION_LOADER_H_
+
+#include <string_view>
+
+#include "runtime/thread/java_thread.h"
+
+namespace gangway {
+
+LoaderData* ApplicationLoader(JavaThread& thread);
+
+// By its name with dots, in UTF-8. A missing class is a ClassNotFoundException.
+Class* LoadApplicationClass(JavaThread& thread, std::string_view name);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_JDK_CLASS_PATH_APPLICATION_LOADER_H_

@@ -1,0 +1,46 @@
+// A VM keeps each jar of its class path from when it first opens it, whatever then happens to the
+// name. The short cut reads classes from that file. The library opens the jar again by name, for
+// resources and for classes that the short cut leaves to it, and is given the same file.
+#ifndef GANGWAY_RUNTIME_JDK_CLASS_PATH_KEPT_JARS_H_
+#define GANGWAY_RUNTIME_JDK_CLASS_PATH_KEPT_JARS_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/mutex.h"
+#include "runtime/object/handle.h"
+#include "runtime/sandbox/shared_jar.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+
+// Thread-safe.
+class KeptJars : public VmPart {
+ public:
+  static constexpr PartId kId = PartId::kKeptJars;
+
+  explicit KeptJars(Vm& /*vm*/) {}
+
+  // Opens the jar at an absolute path, unless it is kept already. Gives 0 or a negated errno.
+  int64_t Keep(JavaThread& thread, const std::string& path);
+  std::shared_ptr<SharedJar> Find(std::string_view path);
+
+ private:
+  Mutex mutex_{LockRank::kKeptJars};
+  std::map<std::string, std::shared_ptr<SharedJar>, std::less<>> by_path_;
+};
+
+// The jar that `path` stands for, if the library is using it for a class loader or a "jar:" URL.
+// Otherwise null: a program that opens the file for itself gets what now has that name.
+std::shared_ptr<SharedJar> KeptJarFor(JavaThread& thread, std::string_view path);
+
+// Empty unless the URL names a local file in the usual way.
+std::optional<std::string> PathOfUrl(JavaThread& thread, Object* url);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_JDK_CLASS_PATH_KEPT_JARS_H_

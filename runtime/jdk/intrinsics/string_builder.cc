@@ -1,0 +1,152 @@
+#include <charconv>
+
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/intrinsics/text_access.h"
+
+namespace gangway {
+namespace {
+
+// One reading of a builder's fields, which a racing thread may have left at odds.
+struct Builder {
+  Builder(JavaThread& thread, Object* builder)
+      : count(GetField(thread, builder, jdk::kAbstractBuilderCount)) {
+    Object* value = GetField(thread, builder, jdk::kAbstractBuilderValue);
+    auto coder = static_cast<uint8_t>(GetField(thread, builder, jdk::kAbstractBuilderCoder));
+    if (value != nullptr) room = {value->elements<uint8_t>(), value->length() >> coder, coder};
+  }
+
+  bool is_sound() const { return count >= 0 && count <= room.length; }
+  bool Has(int32_t index) const { return index >= 0 && index < count && index < room.length; }
+  StringChars text() const { return Slice(room, 0, count); }
+
+  StringChars room{nullptr, -1, kLatin1};
+  int32_t count;
+};
+
+// To the capacity that the library would choose.
+[[gnu::noinline]] bool Grow(JavaThread& thread, Object* self, Builder& builder, int32_t extra) {
+  if (builder.room.length > kShortWork) return false;
+  int32_t capacity = std::max(builder.count + extra, 2 * builder.room.length + 2);
+  Object* value = TryNewArray(thread, BasicType::kByte, capacity << builder.room.coder);
+  if (value == nullptr) return false;
+  StringChars grown{value->elements<uint8_t>(), capacity, builder.room.coder};
+  CopyText(grown, builder.text());
+  SetField(thread, self, jdk::kAbstractBuilderValue, value);
+  builder.room = grown;
+  return true;
+}
+
+// The library widens a builder, since that is rare.
+[[gnu::always_inline]] inline std::optional<Object*> Append(JavaThread& thread, Object* self,
+                                                            const StringChars& text) {
+  Builder builder(thread, self);
+  if (!builder.is_sound() || text.length > kShortWork) return std::nullopt;
+  if (builder.room.is_latin1() && CoderFor(text) != kLatin1) return std::nullopt;
+  if (text.length > builder.room.length - builder.count &&
+      !Grow(thread, self, builder, text.length))
+    return std::nullopt;
+  CopyText(Slice(builder.room, builder.count, builder.room.length), text);
+  SetField(thread, self, jdk::kAbstractBuilderCount, builder.count + text.length);
+  return self;
+}
+
+std::optional<Object*> AppendString(JavaThread& thread, Object* self, Object* string) {
+  return Append(thread, self, string == nullptr ? CharsOf("null") : CharsOf(thread, string));
+}
+
+std::optional<Object*> AppendChar(JavaThread& thread, Object* self, char16_t c) {
+  return Append(thread, self, {reinterpret_cast<uint8_t*>(&c), 1, kUtf16});
+}
+
+template <typename T>
+std::optional<Object*> AppendNumber(JavaThread& thread, Object* self, T number) {
+  char digits[20];
+  return Append(thread, self,
+                CharsOf({digits, std::to_chars(digits, std::end(digits), number).ptr}));
+}
+
+std::optional<Object*> AppendArray(JavaThread& thread, Object* self, Object* array, int32_t offset,
+                                   int32_t count) {
+  std::optional<StringChars> text = CharsInArray(array, offset, count);
+  return text ? Append(thread, self, *text) : std::nullopt;
+}
+
+std::optional<Object*> AppendRange(JavaThread& thread, Object* self, Object* sequence,
+                                   int32_t begin, int32_t end) {
+  if (sequence == nullptr || &thread.ClassOf(sequence) != thread.universe().string_class)
+    return std::nullopt;
+  StringChars text = CharsOf(thread, sequence);
+  if (begin < 0 || begin > end || end > text.length) return std::nullopt;
+  return Append(thread, self, Slice(text, begin, end));
+}
+
+std::optional<Object*> BuilderToString(JavaThread& thread, Object* self) {
+  Builder builder(thread, self);
+  return builder.is_sound() ? TryCopyString(thread, builder.text()) : std::nullopt;
+}
+
+std::optional<char16_t> BuilderCharAt(JavaThread& thread, Object* self, int32_t index) {
+  Builder builder(thread, self);
+  return builder.Has(index) ? std::optional(builder.room[index]) : std::nullopt;
+}
+
+Done SetCharAt(JavaThread& thread, Object* self, int32_t index, char16_t c) {
+  Builder builder(thread, self);
+  if (!builder.Has(index) || (builder.room.is_latin1() && c > 0xff)) return Done::kNo;
+  WithChars(builder.room, [&](auto* chars) { chars[index] = c; });
+  return Done::kYes;
+}
+
+Done Shorten(JavaThread& thread, Object* self, int32_t length) {
+  Builder builder(thread, self);
+  if (length < 0 || length > builder.count) return Done::kNo;
+  SetField(thread, self, jdk::kAbstractBuilderCount, length);
+  return Done::kYes;
+}
+
+// In UTF-16, surrogate pairs would have to keep their order.
+std::optional<Object*> Reverse(JavaThread& thread, Object* self) {
+  Builder builder(thread, self);
+  if (!builder.is_sound() || !builder.room.is_latin1() || builder.count > kShortWork)
+    return std::nullopt;
+  std::reverse(builder.room.bytes, builder.room.bytes + builder.count);
+  return self;
+}
+
+Done BuilderGetChars(JavaThread& thread, Object* self, int32_t begin, int32_t end, Object* array,
+                     int32_t offset) {
+  Builder builder(thread, self);
+  return builder.is_sound() ? TryGetChars(builder.text(), begin, end, array, offset) : Done::kNo;
+}
+
+}  // namespace
+
+// StringBuffer takes its lock and then calls the common superclass.
+#define GW_IN_BOTH(function, name, parameters)                            \
+  Leaf<function>(kBuilder, name, parameters "Ljava/lang/StringBuilder;"), \
+      Leaf<function>(kCommon, name, parameters "Ljava/lang/AbstractStringBuilder;")
+
+NativeTable StringBuilderIntrinsics() {
+  constexpr std::string_view kBuilder = "java/lang/StringBuilder";
+  constexpr std::string_view kCommon = "java/lang/AbstractStringBuilder";
+  static constexpr NativeEntry kEntries[] = {
+      GW_IN_BOTH(AppendString, "append", "(Ljava/lang/String;)"),
+      GW_IN_BOTH(AppendChar, "append", "(C)"),
+      GW_IN_BOTH(AppendNumber<int32_t>, "append", "(I)"),
+      GW_IN_BOTH(AppendNumber<int64_t>, "append", "(J)"),
+      GW_IN_BOTH(AppendArray, "append", "([CII)"),
+      GW_IN_BOTH(AppendRange, "append", "(Ljava/lang/CharSequence;II)"),
+      GW_IN_BOTH(Reverse, "reverse", "()"),
+      Leaf<BuilderToString>(kBuilder, "toString", "()Ljava/lang/String;"),
+      Leaf<BuilderCharAt>(kBuilder, "charAt", "(I)C"),
+      Leaf<BuilderCharAt>(kCommon, "charAt", "(I)C"),
+      Leaf<SetCharAt>(kCommon, "setCharAt", "(IC)V"),
+      Leaf<Shorten>(kCommon, "setLength", "(I)V"),
+      Leaf<BuilderGetChars>(kCommon, "getChars", "(II[CI)V"),
+  };
+  return kEntries;
+}
+
+#undef GW_IN_BOTH
+
+}  // namespace gangway

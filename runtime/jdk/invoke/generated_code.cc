@@ -1,0 +1,95 @@
+#include "runtime/jdk/invoke/generated_code.h"
+
+#include "base/text.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/link/resolve/access_checks.h"
+#include "runtime/link/verifier/verifier.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/fields.h"
+#include "runtime/options/options.h"
+
+namespace gangway {
+
+std::string DescriptorOfClass(const Class& type) {
+  if (type.is_primitive()) return {classfile::DescriptorOf(type.type)};
+  return type.is_array() ? std::string(type.name()) : Cat('L', type.name(), ';');
+}
+
+GeneratedClass::GeneratedClass(JavaThread& thread, Class& host, std::string_view role,
+                               uint16_t version)
+    : thread_(thread),
+      host_(host),
+      name_(Cat(host.pool().Text(host.this_index).substr(0, kLongestPart), "$$", role, '$',
+                thread.universe().hidden_class_count.load(std::memory_order_relaxed) + 1)),
+      writer_(name_, "java/lang/Object",
+              classfile::kAccFinal | classfile::kAccSuper | classfile::kAccSynthetic, version) {}
+
+uint16_t GeneratedClass::Bind(uint16_t index, const void* metadata) {
+  resolved_.emplace_back(index, thread_.OffsetOf(metadata));
+  return index;
+}
+
+uint16_t GeneratedClass::Refer(const Class& type) {
+  return Bind(writer_.Class(type.name()), &type);
+}
+
+uint16_t GeneratedClass::Refer(const Class& named, const Field& field) {
+  Refer(named);
+  return Bind(writer_.FieldRef(named.name(), field.name(), field.descriptor()), &field);
+}
+
+uint16_t GeneratedClass::Refer(const Class& named, const Method& method) {
+  Refer(named);
+  return Bind(
+      writer_.MethodRef(named.name(), method.name(), method.descriptor(), named.is_interface()),
+      &method);
+}
+
+uint16_t GeneratedClass::LibraryClass(std::string_view type) {
+  const Class* loaded = thread_.has_exception() ? nullptr : RequireBootClass(thread_, type);
+  return loaded == nullptr ? 0 : Refer(*loaded);
+}
+
+uint16_t GeneratedClass::LibraryMethod(std::string_view type, std::string_view name,
+                                       std::string_view descriptor) {
+  LibraryClass(type);
+  return writer_.MethodRef(type, name, descriptor);
+}
+
+Class* GeneratedClass::Define() {
+  Class* nest_host = thread_.has_exception() ? nullptr : NestHostOf(thread_, host_);
+  if (nest_host == nullptr) return nullptr;
+  const bool weak = host_.owner != host_.loader;
+  const Local host(thread_, MirrorOf(thread_, host_));
+  const Local domain(thread_,
+                     GetField<Object*>(thread_, *host, thread_.fields().class_protection_domain));
+  const std::vector<uint8_t> bytes = writer_.Finish();
+  Local mirror(thread_);
+  Class* type = DefineClass(thread_, *host_.loader,
+                            {.bytes = bytes,
+                             .protection_domain = domain,
+                             .class_data = weak ? Handle(host) : Handle(),
+                             .flags = Class::kHidden | Class::kTrusted | Class::kPrivileged,
+                             .weak = weak,
+                             .nest_host = nest_host},
+                            mirror);
+  if (type == nullptr || (weak && !KeepAlive(thread_, host_, mirror))) return nullptr;
+  for (const auto& [index, target] : resolved_) type->resolved.get()[index].store(target);
+  const bool verify = !host_.loader->is_library() || thread_.vm().options().verify_library;
+  return !verify || VerifyClass(thread_, *type) ? type : nullptr;
+}
+
+void InitSyntheticMethod(Method& method, Class& holder, std::string_view name,
+                         std::string_view descriptor) {
+  method.holder = &holder;
+  method.name_text = name;
+  method.descriptor_text = descriptor;
+  method.access = classfile::kAccPrivate | classfile::kAccStatic | classfile::kAccNative |
+                  classfile::kAccSynthetic;
+  method.type = classfile::TypeOf(classfile::ReturnDescriptor(descriptor).front());
+  method.argument_slots = static_cast<uint16_t>(classfile::ParameterSlots(descriptor));
+  method.flags = Method::kSynthetic | Method::kHidden;
+}
+
+}  // namespace gangway

@@ -1,0 +1,295 @@
+// The natives of MethodHandleNatives. A resolved MemberName keeps the offset of its Method or Field
+// in an injected field, and its `clazz` keeps that loaded.
+#include <array>
+#include <atomic>
+#include <string>
+
+#include "base/text.h"
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/boxing.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/invoke/call_sites.h"
+#include "runtime/jdk/invoke/generated_code.h"
+#include "runtime/jdk/invoke/intrinsic_wrappers.h"
+#include "runtime/jdk/invoke/upcalls.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/reflect/members.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/link/resolve/access_checks.h"
+#include "runtime/link/resolve/dispatch.h"
+#include "runtime/link/resolve/initialization.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/strings.h"
+
+namespace gangway {
+namespace {
+
+using classfile::HandleKind;
+
+// The bits of MemberName.flags, above the member's access flags.
+constexpr int32_t kIsMethod = 1 << 16;
+constexpr int32_t kIsConstructor = 1 << 17;
+constexpr int32_t kIsField = 1 << 18;
+constexpr int32_t kIsCallerSensitive = 1 << 20;
+constexpr int32_t kIsTrustedFinal = 1 << 21;
+constexpr int kKindShift = 24;
+
+int32_t FlagsOf(JavaThread& thread, Object* member) {
+  return GetField<int32_t>(thread, member, "flags");
+}
+
+HandleKind KindOf(int32_t flags) { return static_cast<HandleKind>(flags >> kKindShift & 15); }
+
+const Member* TargetOf(JavaThread& thread, Object* member) {
+  const auto target =
+      GetField<MetaOffset>(thread, member, OffsetOf(thread, jdk::kMemberNameTarget));
+  return target == 0 ? nullptr : &thread.Metadata<Member>(target);
+}
+
+void Set(JavaThread& thread, Object* member, const Member& target, const Class& holder,
+         int32_t flags, HandleKind kind) {
+  SetField<Object*>(thread, member, "clazz", MirrorOf(thread, holder));
+  SetField<int32_t>(thread, member, "flags", flags | static_cast<int32_t>(kind) << kKindShift);
+  SetField<MetaOffset>(thread, member, OffsetOf(thread, jdk::kMemberNameTarget),
+                       thread.OffsetOf(&target));
+}
+
+// A method that needs no selection is reported as special, so that its handle calls it directly.
+void SetMethod(JavaThread& thread, Object* member, const Method& method, const Class& named,
+               bool special) {
+  const Class* holder = method.holder;
+  HandleKind kind = HandleKind::kInvokeVirtual;
+  if (method.is_static()) {
+    kind = HandleKind::kInvokeStatic;
+  } else if (special || IsStaticallyBound(method)) {
+    kind = HandleKind::kInvokeSpecial;
+  } else if (holder->is_interface() && named.is_interface()) {
+    kind = HandleKind::kInvokeInterface;
+  } else if (holder->is_interface()) {
+    holder = &named;
+  }
+  Set(thread, member, method, *holder,
+      method.access | (method.is_constructor() ? kIsConstructor : kIsMethod) |
+          (method.Has(Method::kCallerSensitive) ? kIsCallerSensitive : 0),
+      kind);
+}
+
+void SetFieldMember(JavaThread& thread, Object* member, const Field& field, bool setter) {
+  const HandleKind get = field.is_static() ? HandleKind::kGetStatic : HandleKind::kGetField;
+  const HandleKind put = field.is_static() ? HandleKind::kPutStatic : HandleKind::kPutField;
+  Set(thread, member, field, *field.holder,
+      field.access | kIsField | (IsTrustedFinal(field) ? kIsTrustedFinal : 0), setter ? put : get);
+}
+
+bool IsPolymorphic(const Method& method) {
+  const std::string_view holder = method.holder->name();
+  return (holder == kMethodHandleName || holder == kVarHandleName) &&
+         method.Is(classfile::kAccNative) && method.Is(classfile::kAccVarargs);
+}
+
+// Of a Class, a MethodType or a String.
+std::string DescriptorOfType(JavaThread& thread, Object* type) {
+  const Class* kind = &thread.ClassOf(type);
+  if (kind == thread.universe().string_class) return ToModifiedUtf8(thread, type);
+  if (kind == thread.universe().class_class) return DescriptorOfClass(ClassOfMirror(thread, type));
+  std::string descriptor = "(";
+  Object* parameters = GetField<Object*>(thread, type, "ptypes");
+  for (int32_t i = 0; i < parameters->length(); ++i) {
+    descriptor += DescriptorOfClass(ClassOfMirror(thread, GetElement(thread, parameters, i)));
+  }
+  return Cat(descriptor, ')',
+             DescriptorOfClass(ClassOfMirror(thread, GetField<Object*>(thread, type, "rtype"))));
+}
+
+bool ResolveIntrinsic(JavaThread& thread, Handle member, const Method& intrinsic,
+                      std::string_view descriptor) {
+  const Method* wrapper = WrapperOf(thread, intrinsic, descriptor);
+  if (wrapper == nullptr) return false;
+  Set(thread, *member, *wrapper, *intrinsic.holder,
+      (intrinsic.access & ~classfile::kAccVarargs) | classfile::kAccSynthetic | kIsMethod,
+      intrinsic.is_static() ? HandleKind::kInvokeStatic : HandleKind::kInvokeSpecial);
+  return true;
+}
+
+std::string Describe(const Class& named, std::string_view name, std::string_view descriptor) {
+  std::string parameters;
+  for (std::string_view parameter : classfile::Parameters(descriptor)) {
+    parameters += Cat(parameters.empty() ? "" : ", ", classfile::JavaTypeName(parameter));
+  }
+  return Cat('\'', classfile::JavaTypeName(classfile::ReturnDescriptor(descriptor)), ' ',
+             named.JavaName(), '.', name, '(', parameters, ")'");
+}
+
+bool ResolveMethodMember(JavaThread& thread, Handle member, Class& named, Class* caller,
+                         std::string_view name, std::string_view descriptor) {
+  const int32_t flags = FlagsOf(thread, *member);
+  const HandleKind kind = KindOf(flags);
+  const bool wants_constructor = (flags & kIsConstructor) != 0;
+  if (!wants_constructor &&
+      (kind == HandleKind::kInvokeVirtual || kind == HandleKind::kInvokeInterface) &&
+      named.is_interface() != (kind == HandleKind::kInvokeInterface)) {
+    return Throw(thread, kIncompatibleClassChangeError,
+                 named.is_interface()
+                     ? Cat("Found interface ", named.JavaName(), ", but class was expected")
+                     : Cat("Found class ", named.JavaName(), ", but interface was expected"));
+  }
+  const Method* intrinsic = named.name() != kMethodHandleName
+                                ? nullptr
+                                : named.FindMethod(name, "([Ljava/lang/Object;)Ljava/lang/Object;");
+  if (intrinsic != nullptr && IsPolymorphic(*intrinsic) && !intrinsic->Is(classfile::kAccPublic)) {
+    return ResolveIntrinsic(thread, member, *intrinsic, descriptor);
+  }
+  Method* method = wants_constructor ? named.FindMethod(name, descriptor)
+                                     : LookUpMethod(named, name, descriptor);
+  if (method == nullptr || name.starts_with('<') != wants_constructor || IsPolymorphic(*method)) {
+    return Throw(thread, kNoSuchMethodError, Describe(named, name, descriptor));
+  }
+  if (caller != nullptr && !CheckMethodAccess(thread, *caller, named, *method, Effort::kFull)) {
+    return false;
+  }
+  if (!CheckKind(thread, *method, kind)) return false;
+  const bool special = kind == HandleKind::kInvokeSpecial;
+  if (special && method->is_abstract()) {
+    return Throw(thread, kAbstractMethodError, Cat('\'', method->Describe(), '\''));
+  }
+  SetMethod(thread, *member, *method, named, special);
+  return true;
+}
+
+bool ResolveMember(JavaThread& thread, Handle member, Handle caller) {
+  Object* holder = GetField<Object*>(thread, *member, "clazz");
+  Object* name_string = GetField<Object*>(thread, *member, "name");
+  Object* type = GetField<Object*>(thread, *member, "type");
+  if (holder == nullptr || name_string == nullptr || type == nullptr) {
+    return Throw(thread, kIllegalArgumentException, "nothing to resolve");
+  }
+  const std::string name = ToModifiedUtf8(thread, name_string);
+  const std::string descriptor = DescriptorOfType(thread, type);
+  const int32_t flags = FlagsOf(thread, *member);
+  const bool is_field = (flags & kIsField) != 0;
+  Class* named = &ClassOfMirror(thread, holder);
+  if (named->is_primitive()) {
+    return Throw(thread, is_field ? kNoSuchFieldError : kNoSuchMethodError, name);
+  }
+  if (named->is_array()) named = thread.universe().object_class;
+  if (!LinkClass(thread, *named)) return false;
+  if (!is_field) {
+    return ResolveMethodMember(thread, member, *named,
+                               caller ? &ClassOfMirror(thread, *caller) : nullptr, name,
+                               descriptor);
+  }
+  const Field* field = LookUpField(*named, name, descriptor);
+  if (field == nullptr || field->injected) return Throw(thread, kNoSuchFieldError, name);
+  SetFieldMember(thread, *member, *field, KindOf(flags) >= HandleKind::kPutField);
+  return true;
+}
+
+Object* Resolve(JavaThread& thread, Handle member, Handle caller, int32_t /*lookup_mode*/,
+                bool speculative) {
+  if (TargetOf(thread, *member) != nullptr || ResolveMember(thread, member, caller)) return *member;
+  if (speculative && IsPending(thread, kLinkageError)) thread.TakeException();
+  return nullptr;
+}
+
+// From a reflected member. The library deals with signature-polymorphic ones itself.
+void Init(JavaThread& thread, Handle member, Handle reflected) {
+  if (thread.ClassOf(*reflected).name() == "java/lang/reflect/Field") {
+    SetFieldMember(thread, *member, FieldOfReflected(thread, *reflected), false);
+    for (std::string_view part : {"name", "type"}) {
+      SetField<Object*>(thread, *member, part, GetField<Object*>(thread, *reflected, part));
+    }
+  } else if (const Method& method = MethodOfExecutable(thread, *reflected);
+             !IsPolymorphic(method)) {
+    SetMethod(thread, *member, method, *method.holder, false);
+  }
+}
+
+void Expand(JavaThread& thread, Handle member) {
+  const Member* target = TargetOf(thread, *member);
+  if (target == nullptr) return;
+  for (const auto& [part, text] :
+       {std::pair("name", target->name()), {"type", target->descriptor()}}) {
+    if (GetField<Object*>(thread, *member, part) != nullptr) continue;
+    Object* string = NewInternedString(thread, text);
+    if (string == nullptr) return;
+    SetField<Object*>(thread, *member, part, string);
+  }
+}
+
+int64_t FieldOffset(JavaThread& thread, Handle member) {
+  return static_cast<const Field*>(TargetOf(thread, *member))->offset;
+}
+
+Object* StaticFieldBase(JavaThread& thread, Handle member) {
+  return MirrorOf(thread, *TargetOf(thread, *member)->holder);
+}
+
+// For the library's assertions: an index, negative where nothing is selected, and a target.
+Object* MemberVmInfo(JavaThread& thread, Handle member) {
+  const int32_t flags = FlagsOf(thread, *member);
+  const bool is_field = (flags & kIsField) != 0;
+  int64_t index = -1;
+  if (is_field) {
+    index = FieldOffset(thread, member);
+  } else if (KindOf(flags) == HandleKind::kInvokeVirtual ||
+             KindOf(flags) == HandleKind::kInvokeInterface) {
+    index = TargetOfMember(thread, *member).dispatch_index;
+  }
+  const Local boxed(thread, Box(thread, BasicType::kLong, Slot::Of(index)));
+  Object* info = boxed ? NewArray(thread, BasicType::kReference, 2) : nullptr;
+  if (info == nullptr) return nullptr;
+  SetElement(thread, info, 0, *boxed);
+  SetElement(thread, info, 1, is_field ? StaticFieldBase(thread, member) : *member);
+  return info;
+}
+
+// Nothing is compiled against a site's target, so there is nothing to invalidate.
+void SetCallSiteTarget(JavaThread& thread, Handle site, Handle target) {
+  SetField<Object*>(thread, *site, "target", *target);
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+}
+
+// The library lists no members this way, and is always handed its bootstrap arguments.
+void NeverCalled(JavaThread& thread) {
+  Throw(thread, kInternalError, "this part of MethodHandleNatives is not used by this VM");
+}
+
+}  // namespace
+
+#define GW_MEMBER "Ljava/lang/invoke/MemberName;"
+#define GW_TYPE "Ljava/lang/invoke/MethodType;"
+#define GW_SITE_AND_TARGET "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V"
+#define GW_LAMBDA "(Ljava/lang/Class;Ljava/lang/String;" GW_TYPE GW_TYPE GW_MEMBER GW_TYPE
+
+NativeTable MemberNameNatives() {
+  constexpr std::string_view kType = "java/lang/invoke/MethodHandleNatives";
+  constexpr std::string_view kArchive = "java/lang/invoke/LambdaProxyClassArchive";
+  static constexpr std::array kTable = {
+      Native<Init>(kType, "init", "(" GW_MEMBER "Ljava/lang/Object;)V"),
+      Native<Expand>(kType, "expand", "(" GW_MEMBER ")V"),
+      Native<Resolve>(kType, "resolve", "(" GW_MEMBER "Ljava/lang/Class;IZ)" GW_MEMBER),
+      Native<FieldOffset>(kType, "objectFieldOffset", "(" GW_MEMBER ")J"),
+      Native<FieldOffset>(kType, "staticFieldOffset", "(" GW_MEMBER ")J"),
+      Native<StaticFieldBase>(kType, "staticFieldBase", "(" GW_MEMBER ")Ljava/lang/Object;"),
+      Native<MemberVmInfo>(kType, "getMemberVMInfo", "(" GW_MEMBER ")Ljava/lang/Object;"),
+      Native<SetCallSiteTarget>(kType, "setCallSiteTargetNormal", GW_SITE_AND_TARGET),
+      Native<SetCallSiteTarget>(kType, "setCallSiteTargetVolatile", GW_SITE_AND_TARGET),
+      Native<NeverCalled>(kType, "getMembers",
+                          "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;I"
+                          "Ljava/lang/Class;I[" GW_MEMBER ")I"),
+      Native<NeverCalled>(kType, "copyOutBootstrapArguments",
+                          "(Ljava/lang/Class;[III[Ljava/lang/Object;IZLjava/lang/Object;)V"),
+      NoOp(kType, "getNamedCon", "(I[Ljava/lang/Object;)I"),
+      NoOp(kType, "clearCallSiteContext",
+           "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V"),
+      // A context only tracks compiled code, and making one would start the cleaner.
+      NoOp("java/lang/invoke/MethodHandleNatives$CallSiteContext", "make",
+           "(Ljava/lang/invoke/CallSite;)Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;"),
+      NoOp(kArchive, "addToArchive", GW_LAMBDA "Ljava/lang/Class;)V"),
+      NoOp(kArchive, "findFromArchive", GW_LAMBDA ")Ljava/lang/Class;"),
+  };
+  return kTable;
+}
+
+}  // namespace gangway

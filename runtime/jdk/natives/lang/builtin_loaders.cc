@@ -1,0 +1,76 @@
+// Parts of the library's own class loaders that are replaced for the sake of start-up.
+#include <array>
+#include <span>
+#include <string>
+
+#include "runtime/classfile/jimage.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/class_path/class_path.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/strings.h"
+#include "runtime/sandbox/system_calls.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+// The loader asks this before each use of its class path.
+bool HasClassPath(JavaThread& thread, Handle loader) {
+  return UrlClassPathOf(thread, loader) != nullptr;
+}
+
+// A module's reader takes its resources from the VM's view of the image. The library's own view
+// would start the NIO file system and map the image a second time.
+std::span<const uint8_t> FindResource(JavaThread& thread, Handle reader, Handle name) {
+  if (!name) {
+    Throw(thread, kNullPointerException);
+  } else if (GetField<bool>(thread, *reader, "closed")) {
+    Throw(thread, kIOException, "ModuleReader is closed");
+  } else {
+    return thread.vm().image().Find(
+        ToModifiedUtf8(thread, GetField<Object*>(thread, *reader, "module")),
+        ToModifiedUtf8(thread, *name));
+  }
+  return {};
+}
+
+// An empty resource still has an address.
+bool ContainsResource(JavaThread& thread, Handle reader, Handle name) {
+  return FindResource(thread, reader, name).data() != nullptr;
+}
+
+Object* ReadResource(JavaThread& thread, Handle reader, Handle name) {
+  const std::span<const uint8_t> bytes = FindResource(thread, reader, name);
+  Local result(thread, bytes.data() == nullptr ? nullptr : NewByteArray(thread, bytes));
+  if (result) {
+    result.set(
+        CallStatic(thread, "java/nio/ByteBuffer", "wrap", "([B)Ljava/nio/ByteBuffer;", result)
+            .reference);
+  }
+  if (thread.has_exception()) return nullptr;
+  return CallStatic(thread, "java/util/Optional", "ofNullable",
+                    "(Ljava/lang/Object;)Ljava/util/Optional;", result)
+      .reference;
+}
+
+void ReleaseResource(JavaThread& thread, Handle /*reader*/, Handle buffer) {
+  if (!buffer) Throw(thread, kNullPointerException);
+}
+
+}  // namespace
+
+NativeTable BuiltinLoaderNatives() {
+  constexpr std::string_view kReader = "jdk/internal/module/SystemModuleFinders$SystemModuleReader";
+  static constexpr std::array kTable = {
+      Native<HasClassPath>("jdk/internal/loader/BuiltinClassLoader", "hasClassPath", "()Z"),
+      Native<ContainsResource>(kReader, "containsImageLocation", "(Ljava/lang/String;)Z"),
+      Native<ReadResource>(kReader, "read", "(Ljava/lang/String;)Ljava/util/Optional;"),
+      Native<ReleaseResource>(kReader, "release", "(Ljava/nio/ByteBuffer;)V"),
+  };
+  return kTable;
+}
+
+}  // namespace gangway

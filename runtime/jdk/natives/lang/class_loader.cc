@@ -1,0 +1,235 @@
+// Finding and defining classes, and their assertion status.
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/misc/guest_unsafe.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/results.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/link/resolve/access_checks.h"
+#include "runtime/link/resolve/initialization.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/object/strings.h"
+#include "runtime/options/options.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/memory_limit.h"
+#include "runtime/vm/scratch.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+// The flags of ClassLoader.defineClass0.
+constexpr int32_t kNestmate = 1;
+constexpr int32_t kHiddenClass = 2;
+constexpr int32_t kStrongLink = 4;
+
+std::string InternalNameOf(JavaThread& thread, Handle name) {
+  return classfile::InternalName(ToModifiedUtf8(thread, *name));
+}
+
+Object* ForName(JavaThread& thread, Handle name, bool initialize, Handle loader) {
+  if (!name) return Throw(thread, kNullPointerException);
+  std::string given = ToModifiedUtf8(thread, *name);
+  if (given.empty() || given.size() > UINT16_MAX || given.find('/') != std::string::npos) {
+    Object* exception = Construct(thread, kClassNotFoundException, "(Ljava/lang/String;)V", name);
+    if (exception != nullptr) thread.exception = exception;
+    return nullptr;
+  }
+  std::string internal = classfile::InternalName(given);
+  if (!classfile::IsValidClassName(internal))
+    return Throw(thread, kClassNotFoundException, internal);
+  LoaderData* data = LoaderDataOf(thread, loader);
+  Class* type = data == nullptr ? nullptr : LoadClass(thread, *data, internal);
+  if (type == nullptr || (initialize && !InitializeClass(thread, *type))) return nullptr;
+  return MirrorOf(thread, *type);
+}
+
+Object* FindBootstrapClass(JavaThread& thread, Handle name) {
+  std::string internal = InternalNameOf(thread, name);
+  if (!classfile::IsValidClassName(internal)) return nullptr;
+  Class* type = LoadBootClassOrNull(thread, internal);
+  if (type == nullptr && internal == kGuestUnsafe && !thread.has_exception())
+    type = LoadGuestUnsafe(thread);
+  return MirrorOrNull(thread, type);
+}
+
+Object* FindLoaded(JavaThread& thread, Handle self, Handle name) {
+  std::string internal = InternalNameOf(thread, name);
+  if (!classfile::IsValidClassName(internal)) return nullptr;
+  LoaderData* data = LoaderDataOf(thread, self);
+  return data == nullptr ? nullptr : MirrorOrNull(thread, FindLoadedClass(thread, *data, internal));
+}
+
+// Only reflection makes such a loader, for the accessors that it generates.
+bool IsReflectionLoader(JavaThread& thread, Handle loader) {
+  const Class& type = thread.ClassOf(*loader);
+  return type.loader->is_library() && type.name() == "jdk/internal/reflect/DelegatingClassLoader";
+}
+
+// Works on a copy, since an array moves and the guest could change a buffer after it was checked.
+Object* Define(JavaThread& thread, Handle loader, Handle name, std::span<const uint8_t> bytes,
+               Definition definition) {
+  Scratch scratch(thread.vm().memory());
+  std::vector<uint8_t> copy;
+  if (!scratch.Cover(bytes.size()) || !TryReserve(copy, bytes.size()))
+    return ThrowOutOfMemory(thread, "No room under the memory limit to read a class file");
+  copy.assign(bytes.begin(), bytes.end());
+  definition.bytes = copy;
+  std::string internal = InternalNameOf(thread, name);
+  definition.expected_name = internal;
+  LoaderData* data = LoaderDataOf(thread, loader);
+  if (data == nullptr) return nullptr;
+  if (data->is_library()) definition.flags |= Class::kTrusted;
+  Local mirror(thread);
+  return DefineClass(thread, *data, definition, mirror) == nullptr ? nullptr : *mirror;
+}
+
+Object* DefineFromArray(JavaThread& thread, Handle loader, Handle name, Handle array, int32_t start,
+                        int32_t count, Definition definition) {
+  if (!array) return Throw(thread, kNullPointerException);
+  if ((start | count) < 0 || count > array->length() - start) {
+    return Throw(thread, kArrayIndexOutOfBoundsException,
+                 Cat("Array region ", start, "..", int64_t{start} + count,
+                     " out of bounds for length ", array->length()));
+  }
+  ReclaimMemory(thread, count);
+  return Define(thread, loader, name, std::span(array->elements<uint8_t>() + start, count),
+                definition);
+}
+
+Object* DefineInLoader(JavaThread& thread, Handle loader, Handle name, Handle array, int32_t start,
+                       int32_t count, Handle domain) {
+  // An accessor is still verified, since a guest's loader resolves its names. A guest can get a
+  // Lookup in that loader, so what a Lookup defines there has no privilege.
+  Definition definition = {.protection_domain = domain};
+  if (loader && IsReflectionLoader(thread, loader)) definition.flags = Class::kPrivileged;
+  return DefineFromArray(thread, loader, name, array, start, count, definition);
+}
+
+// The library has checked the range, and that the buffer is direct.
+Object* DefineFromBuffer(JavaThread& thread, Handle loader, Handle name, Handle buffer,
+                         int32_t start, int32_t count, Handle domain) {
+  ReclaimMemory(thread, count);
+  const auto* first =
+      std::bit_cast<const uint8_t*>(GetField<int64_t>(thread, *buffer, "address")) + start;
+  return Define(thread, loader, name, std::span(first, count), {.protection_domain = domain});
+}
+
+Object* DefineForLookup(JavaThread& thread, Handle loader, Handle lookup, Handle name, Handle array,
+                        int32_t start, int32_t count, Handle domain, bool initialize, int32_t flags,
+                        Handle class_data) {
+  Definition definition = {.protection_domain = domain, .class_data = class_data};
+  if ((flags & kHiddenClass) != 0) {
+    definition.flags = Class::kHidden;
+    definition.weak = (flags & kStrongLink) == 0;
+  }
+  if ((flags & kNestmate) != 0) {
+    definition.nest_host = NestHostOf(thread, ClassOfMirror(thread, *lookup));
+    if (definition.nest_host == nullptr) return nullptr;
+  }
+  Local mirror(thread, DefineFromArray(thread, loader, name, array, start, count, definition));
+  if (!mirror) return nullptr;
+  Class& type = ClassOfMirror(thread, *mirror);
+  return (initialize ? InitializeClass(thread, type) : LinkClass(thread, type)) ? *mirror : nullptr;
+}
+
+using Scope = AssertionSwitch::Scope;
+
+bool DefaultAssertionStatus(JavaThread& thread, Scope scope) {
+  bool enabled = false;
+  for (const AssertionSwitch& given : thread.vm().options().assertions) {
+    if (given.scope == scope) enabled = given.enabled;
+  }
+  return enabled;
+}
+
+// The most specific switch decides, and among equals the last.
+bool DesiredAssertionStatus(JavaThread& thread, Handle mirror) {
+  const std::vector<AssertionSwitch>& switches = thread.vm().options().assertions;
+  if (switches.empty()) return false;
+  const Class& type = ClassOfMirror(thread, *mirror);
+  std::string name = type.JavaName();
+  bool enabled = DefaultAssertionStatus(thread, type.loader->kind == LoaderData::Kind::kBoot
+                                                    ? Scope::kSystemClasses
+                                                    : Scope::kUserClasses);
+  size_t longest = 0;
+  for (const AssertionSwitch& given : switches) {
+    bool in_package = given.name.empty() ? name.find('.') == std::string::npos
+                                         : name.starts_with(given.name + ".");
+    bool applies = given.scope == Scope::kClass ? given.name == name
+                                                : given.scope == Scope::kPackage && in_package;
+    if (applies && given.name.size() >= longest) {
+      longest = given.name.size();
+      enabled = given.enabled;
+    }
+  }
+  return enabled;
+}
+
+bool FillDirectives(JavaThread& thread, Handle directives, Scope scope,
+                    std::string_view names_field, std::string_view flags_field) {
+  std::vector<std::string> names;
+  std::vector<bool> flags;
+  for (const AssertionSwitch& given : thread.vm().options().assertions) {
+    if (given.scope != scope) continue;
+    names.push_back(given.name);
+    flags.push_back(given.enabled);
+  }
+  Object* array = NewArray(thread, BasicType::kBoolean, static_cast<int32_t>(flags.size()));
+  if (array != nullptr) std::ranges::copy(flags, array->elements<bool>());
+  return FillField(thread, directives, flags_field, array) &&
+         FillField(thread, directives, names_field, NewStringArray(thread, names));
+}
+
+Object* RetrieveDirectives(JavaThread& thread) {
+  Local directives(thread, NewLibraryObject(thread, "java/lang/AssertionStatusDirectives"));
+  if (!directives ||
+      !FillDirectives(thread, directives, Scope::kClass, "classes", "classEnabled") ||
+      !FillDirectives(thread, directives, Scope::kPackage, "packages", "packageEnabled")) {
+    return nullptr;
+  }
+  SetField<bool>(thread, *directives, "deflt", DefaultAssertionStatus(thread, Scope::kUserClasses));
+  return *directives;
+}
+
+}  // namespace
+
+NativeTable ClassLoaderNatives() {
+  constexpr std::string_view kLoader = "java/lang/ClassLoader";
+  static constexpr NativeEntry kEntries[] = {
+      Native<ForName>(
+          "java/lang/Class", "forName0",
+          "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;"),
+      Native<DesiredAssertionStatus>("java/lang/Class", "desiredAssertionStatus0",
+                                     "(Ljava/lang/Class;)Z"),
+      Native<FindBootstrapClass>(kLoader, "findBootstrapClass",
+                                 "(Ljava/lang/String;)Ljava/lang/Class;"),
+      Native<FindLoaded>(kLoader, "findLoadedClass0", "(Ljava/lang/String;)Ljava/lang/Class;"),
+      Native<DefineForLookup>(
+          kLoader, "defineClass0",
+          "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/"
+          "ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;"),
+      Native<DefineInLoader>(kLoader, "defineClass1",
+                             "(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/"
+                             "ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"),
+      Native<DefineFromBuffer>(
+          kLoader, "defineClass2",
+          "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/"
+          "ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"),
+      Native<RetrieveDirectives>(kLoader, "retrieveDirectives",
+                                 "()Ljava/lang/AssertionStatusDirectives;"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

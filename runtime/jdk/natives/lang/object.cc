@@ -1,0 +1,85 @@
+// Object, and the few natives of String and the boxes.
+
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/jdk/natives/lang/clock.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/object/strings.h"
+#include "runtime/thread/sync/monitors.h"
+
+namespace gangway {
+namespace {
+
+Object* GetClass(JavaThread& thread, Object* self) {
+  return MirrorOf(thread, thread.ClassOf(self));
+}
+
+int32_t HashCode(JavaThread& thread, Object* object) {
+  return object == nullptr ? 0 : IdentityHash(thread, object);
+}
+
+Object* Clone(JavaThread& thread, Handle self) {
+  const Class& type = thread.ClassOf(*self);
+  // A copy of a Reference would be unknown to a collector that has discovered the original.
+  if ((!type.is_array() && !type.Has(Class::kCloneable)) ||
+      type.shape.kind == gc::ShapeKind::kReference) {
+    return Throw(thread, kCloneNotSupportedException, type.JavaName());
+  }
+  return CloneObject(thread, self);
+}
+
+void Wait(JavaThread& thread, Handle self, int64_t millis) {
+  if (millis < 0) {
+    Throw(thread, kIllegalArgumentException, "timeout value is negative");
+    return;
+  }
+  WaitInMonitor(thread, self, millis == 0 ? kNoDeadline : DeadlineAfterMillis(millis));
+}
+
+template <bool kAll>
+void Notify(JavaThread& thread, Handle self) {
+  NotifyMonitor(thread, *self, kAll);
+}
+
+Object* InternString(JavaThread& thread, Handle self) { return Intern(thread, *self); }
+
+template <typename To, typename From>
+To Reinterpret(JavaThread& /*thread*/, From value) {
+  return std::bit_cast<To>(value);
+}
+
+template <bool kAnswer>
+bool Answer(JavaThread& /*thread*/) {
+  return kAnswer;
+}
+
+}  // namespace
+
+NativeTable ObjectNatives() {
+  constexpr std::string_view kObject = "java/lang/Object";
+  static constexpr NativeEntry kEntries[] = {
+      Leaf<GetClass>(kObject, "getClass", "()Ljava/lang/Class;"),
+      Leaf<HashCode>(kObject, "hashCode", "()I"),
+      Leaf<HashCode>("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I"),
+      Native<Clone>(kObject, "clone", "()Ljava/lang/Object;"),
+      Native<Wait>(kObject, "wait", "(J)V"),
+      Native<Notify<false>>(kObject, "notify", "()V"),
+      Native<Notify<true>>(kObject, "notifyAll", "()V"),
+      Native<InternString>("java/lang/String", "intern", "()Ljava/lang/String;"),
+      Leaf<Answer<std::endian::native == std::endian::big>>("java/lang/StringUTF16", "isBigEndian",
+                                                            "()Z"),
+      Leaf<Reinterpret<int32_t, float>>("java/lang/Float", "floatToRawIntBits", "(F)I"),
+      Leaf<Reinterpret<float, int32_t>>("java/lang/Float", "intBitsToFloat", "(I)F"),
+      Leaf<Reinterpret<int64_t, double>>("java/lang/Double", "doubleToRawLongBits", "(D)J"),
+      Leaf<Reinterpret<double, int64_t>>("java/lang/Double", "longBitsToDouble", "(J)D"),
+      Leaf<Answer<true>>("java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8", "()Z"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

@@ -1,0 +1,173 @@
+#include "runtime/jdk/natives/lang/properties.h"
+
+#include <pwd.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/os/system_memory.h"
+#include "base/text.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/results.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/object/strings.h"
+#include "runtime/options/options.h"
+#include "runtime/sandbox/file_table.h"
+#include "runtime/sandbox/permissions.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+using Properties = std::vector<std::pair<std::string, std::string>>;
+
+constexpr const char* kEncoding = "UTF-8";
+
+struct LocaleName {
+  std::string_view language = "en";
+  std::string_view country;
+};
+
+// Reads "de_AT.UTF-8@euro" from the environment. setlocale would change the whole process.
+LocaleName LocaleOfCategory(const char* category) {
+  for (const char* variable : {"LC_ALL", category, "LANG"}) {
+    const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe)
+    if (value == nullptr || *value == '\0') continue;
+    std::string_view name = value;
+    name = name.substr(0, name.find_first_of(".@"));
+    if (name == "C" || name == "POSIX") break;
+    size_t split = name.find('_');
+    return {name.substr(0, split), split == std::string_view::npos ? "" : name.substr(split + 1)};
+  }
+  return {};
+}
+
+void AddLocale(const Options& options, Properties& properties) {
+  auto add = [&](std::string_view name, std::string_view display, std::string_view format) {
+    if (std::ranges::any_of(options.properties,
+                            [&](const auto& given) { return given.first == name; }))
+      return;
+    if (!display.empty()) properties.emplace_back(name, display);
+    if (!format.empty() && format != display) properties.emplace_back(Cat(name, ".format"), format);
+  };
+  LocaleName display = LocaleOfCategory("LC_MESSAGES");
+  LocaleName format = LocaleOfCategory("LC_CTYPE");
+  add("user.language", display.language, format.language);
+  add("user.country", display.country, format.country);
+}
+
+void AddUser(Properties& properties) {
+  std::array<char, 4096> buffer{};
+  passwd entry{};
+  passwd* user = nullptr;
+  // The C library's name services crash if malloc fails as they start, so they come second.
+  FILE* file = std::fopen("/etc/passwd", "re");
+  if (file == nullptr && errno == ENOMEM) {
+    malloc_has_failed = true;
+    file = std::fopen("/etc/passwd", "re");
+  }
+  if (file != nullptr) {
+    const uid_t id = getuid();
+    while (fgetpwent_r(file, &entry, buffer.data(), buffer.size(), &user) == 0 &&
+           user->pw_uid != id) {
+    }
+    std::fclose(file);
+  }
+  if (user == nullptr && !IsSystemShort())
+    getpwuid_r(getuid(), &entry, buffer.data(), buffer.size(), &user);
+  properties.emplace_back("user.name", user != nullptr ? user->pw_name : "?");
+  properties.emplace_back("user.home", user != nullptr ? user->pw_dir : "?");
+}
+
+// What --add-opens, --add-exports and their kin turn into.
+bool WeakensModules(std::string_view property) {
+  return property.starts_with("jdk.module.addopens") ||
+         property.starts_with("jdk.module.addexports") ||
+         property.starts_with("jdk.module.patch") || property == "jdk.module.upgrade.path";
+}
+
+Object* VmProperties(JavaThread& thread) {
+  Properties properties = SystemProperties(thread.vm());
+  for (const auto& [name, value] : properties) {
+    if (WeakensModules(name) && !thread.vm().Part<Permissions>().Has(Permission::kTrusted)) {
+      return Throw(thread, kSecurityException,
+                   Cat(name, "=", value, " would give up isolation, so the guest must be trusted"));
+    }
+  }
+  return NewArrayFrom(thread, thread.universe().string_class, 2 * properties.size(), [&](size_t i) {
+    return NewString(thread, i % 2 == 0 ? properties[i / 2].first : properties[i / 2].second);
+  });
+}
+
+// The library takes the platform's encoding from here alone; the rest comes from VmProperties.
+Object* PlatformProperties(JavaThread& thread) {
+  Class* raw = RequireBootClass(thread, "jdk/internal/util/SystemProps$Raw");
+  if (raw == nullptr) return nullptr;
+  size_t encoding = GetStatic<int32_t>(thread, *raw, "_sun_jnu_encoding_NDX");
+  return NewArrayFrom(
+      thread, thread.universe().string_class, GetStatic<int32_t>(thread, *raw, "FIXED_LENGTH"),
+      [&](size_t i) { return i == encoding ? NewString(thread, kEncoding) : nullptr; });
+}
+
+}  // namespace
+
+Properties SystemProperties(Vm& vm) {
+  const Options& options = vm.options();
+  utsname system{};
+  uname(&system);
+  std::string_view machine = system.machine;
+  Properties properties = {
+      {"file.encoding", kEncoding},
+      {"file.separator", "/"},
+      {"java.class.path", options.class_path},
+      {"java.home", options.java_home},
+      {"java.io.tmpdir", "/tmp"},
+      {"java.library.path", ""},
+      {"java.vm.info", "interpreted mode"},
+      {"java.vm.name", "Gangway"},
+      {"java.vm.specification.name", "Java Virtual Machine Specification"},
+      {"java.vm.specification.vendor", "Oracle Corporation"},
+      {"java.vm.specification.version", "17"},
+      {"java.vm.vendor", "Gangway"},
+      {"java.vm.version", "17"},
+      {"jdk.debug", "release"},
+      {"line.separator", "\n"},
+      {"os.arch", std::string(machine == "x86_64" ? "amd64" : machine)},
+      {"os.name", system.sysname},
+      {"os.version", system.release},
+      {"path.separator", ":"},
+      {"sun.arch.data.model", "64"},
+      {"sun.boot.library.path", options.java_home + "/lib"},
+      {"sun.cpu.endian", "little"},
+      {"sun.io.unicode.encoding", "UnicodeLittle"},
+      {"user.dir", vm.Part<FileTable>().working_directory()},
+  };
+  AddUser(properties);
+  AddLocale(options, properties);
+  properties.insert(properties.end(), options.properties.begin(), options.properties.end());
+  return properties;
+}
+
+NativeTable PropertyNatives() {
+  constexpr std::string_view kRaw = "jdk/internal/util/SystemProps$Raw";
+  static constexpr NativeEntry kEntries[] = {
+      Native<VmProperties>(kRaw, "vmProperties", "()[Ljava/lang/String;"),
+      Native<PlatformProperties>(kRaw, "platformProperties", "()[Ljava/lang/String;"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

@@ -1,0 +1,18 @@
+#ifndef GANGWAY_RUNTIME_JDK_NATIVES_LANG_PROPERTIES_H_
+#define GANGWAY_RUNTIME_JDK_NATIVES_LANG_PROPERTIES_H_
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace gangway {
+
+class Vm;
+
+// The system properties that the VM and the process supply, followed by the user's. Where a
+// name comes twice, the later value holds.
+std::vector<std::pair<std::string, std::string>> SystemProperties(Vm& vm);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_JDK_NATIVES_LANG_PROPERTIES_H_

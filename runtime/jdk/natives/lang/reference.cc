@@ -1,0 +1,69 @@
+
+#include <string_view>
+
+#include "gc/heap.h"
+#include "gc/select/access.h"
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/threads/library_daemons.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+template <typename Access>
+auto WithReferent(JavaThread& thread, Object* reference, Access access) {
+  return gc::WithPolicy(thread.collector, [&]<typename P>(P policy) {
+    return access(policy, reference->At<typename P::Field>(gc::kReferentOffset));
+  });
+}
+
+Object* Get(JavaThread& thread, Object* self) {
+  return WithReferent(thread, self,
+                      [&]<typename P>(P, auto* field) { return P::LoadWeak(thread, field); });
+}
+
+bool RefersTo(JavaThread& thread, Object* self, Object* object) {
+  return WithReferent(thread, self,
+                      [&]<typename P>(P, auto* field) { return P::Peek(thread, field) == object; });
+}
+
+void Clear(JavaThread& thread, Object* self) {
+  WithReferent(thread, self, [&]<typename P>(P, auto* field) { P::ClearReferent(thread, field); });
+}
+
+Object* TakePending(JavaThread& thread) { return thread.vm().heap().TakePendingReferences(thread); }
+
+bool IsHandlerAboutToWork(JavaThread& thread) {
+  return thread.vm().Part<LibraryDaemons>().IsHandlerAboutToWork();
+}
+
+void AwaitPendingReferences(JavaThread& thread) {
+  thread.vm().Part<LibraryDaemons>().AwaitPendingReferences(thread);
+}
+
+// Constructors may call it for an object that has none; see runtime/link/resolve/finalization.h.
+void RegisterFinalizer(JavaThread& thread, Handle object) {
+  if (thread.ClassOf(*object).Has(Class::kHasFinalizer))
+    Construct(thread, jdk::kNewFinalizerOf, object);
+}
+
+}  // namespace
+
+NativeTable ReferenceNatives() {
+  constexpr std::string_view kReference = "java/lang/ref/Reference";
+  static constexpr NativeEntry kEntries[] = {
+      Leaf<Get>(kReference, "get", "()Ljava/lang/Object;"),
+      Leaf<RefersTo>(kReference, "refersTo0", "(Ljava/lang/Object;)Z"),
+      Leaf<RefersTo>("java/lang/ref/PhantomReference", "refersTo0", "(Ljava/lang/Object;)Z"),
+      Leaf<Clear>(kReference, "clear0", "()V"),
+      Native<TakePending>(kReference, "getAndClearReferencePendingList",
+                          "()Ljava/lang/ref/Reference;"),
+      Native<IsHandlerAboutToWork>(kReference, "hasReferencePendingList", "()Z"),
+      Native<AwaitPendingReferences>(kReference, "waitForReferencePendingList", "()V"),
+      Native<RegisterFinalizer>("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

@@ -1,0 +1,97 @@
+#include "runtime/jdk/natives/lang/stack_traces.h"
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/results.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/object/strings.h"
+#include "runtime/vm/engine.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+Object* NameOfLoader(JavaThread& thread, const Class& type) {
+  Object* loader = LoaderObject(thread, *type.loader);
+  return loader == nullptr ? nullptr : GetField<Object*>(thread, loader, "name");
+}
+
+Object* InternedOrNull(JavaThread& thread, std::string_view text) {
+  return text.empty() ? nullptr : NewInternedString(thread, text);
+}
+
+Object* FillInStackTrace(JavaThread& thread, Handle self) {
+  FillInBacktrace(thread, self);
+  return *self;
+}
+
+void InitElements(JavaThread& thread, Handle elements, Handle throwable) {
+  // Another thread may fill in the trace anew, and so drop what keeps these classes loaded.
+  Local backtrace(thread,
+                  GetField<Object*>(thread, *throwable, thread.fields().throwable_backtrace));
+  auto recorded = FramesOfBacktrace(thread, *backtrace);
+  std::vector<StackFrame> frames(recorded.begin(), recorded.end());
+  if (frames.size() != static_cast<size_t>(elements->length())) {
+    Throw(thread, kIndexOutOfBoundsException);
+    return;
+  }
+  for (size_t i = 0; i < frames.size(); ++i) {
+    Local element(thread, GetElement(thread, *elements, i));
+    if (!FillStackTraceElement(thread, element, frames[i])) return;
+  }
+}
+
+}  // namespace
+
+void StackSnapshot::Take(JavaThread& thread, const JavaThread& target, size_t max_depth) {
+  thread.vm().engine().WalkFrames(target, [&](Method& method, int bci) {
+    if (frames_.size() == max_depth) return false;
+    if (method.Has(Method::kHidden)) return true;
+    if (method.holder->shape.holder != 0 && !mirrors_.Add(thread, MirrorOf(thread, *method.holder)))
+      return false;
+    frames_.push_back({thread.OffsetOf(&method), bci});
+    return true;
+  });
+}
+
+Object* StackSnapshot::NewElements(JavaThread& thread) const {
+  constexpr std::string_view kElement = "java/lang/StackTraceElement";
+  return NewArrayFrom(thread, RequireBootClass(thread, kElement), frames_.size(), [&](size_t i) {
+    Local element(thread, NewLibraryObject(thread, kElement));
+    return element && FillStackTraceElement(thread, element, frames_[i]) ? *element : nullptr;
+  });
+}
+
+bool FillStackTraceElement(JavaThread& thread, Handle element, StackFrame frame) {
+  const Method& method = thread.Metadata<Method>(frame.method);
+  const Class& type = *method.holder;
+  const Module* module = type.package->module;
+  SetField<int32_t>(thread, *element, "lineNumber", method.LineAt(frame.bci));
+  return FillField(thread, element, "declaringClassObject", MirrorOf(thread, type)) &&
+         FillField(thread, element, "declaringClass", NewInternedString(thread, type.JavaName())) &&
+         FillField(thread, element, "methodName", NewInternedString(thread, method.name())) &&
+         FillField(thread, element, "fileName", InternedOrNull(thread, type.SourceFile())) &&
+         FillField(thread, element, "classLoaderName", NameOfLoader(thread, type)) &&
+         (module == nullptr ||
+          (FillField(thread, element, "moduleName", InternedOrNull(thread, module->name())) &&
+           FillField(thread, element, "moduleVersion",
+                     InternedOrNull(thread, module->version.get()))));
+}
+
+NativeTable StackTraceNatives() {
+  static constexpr NativeEntry kEntries[] = {
+      Native<FillInStackTrace>("java/lang/Throwable", "fillInStackTrace",
+                               "(I)Ljava/lang/Throwable;"),
+      Native<InitElements>("java/lang/StackTraceElement", "initStackTraceElements",
+                           "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

@@ -1,0 +1,133 @@
+// java.lang.StackWalker. The frames are listed when a walk begins, and handed out in batches.
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/invoke/call_sites.h"
+#include "runtime/jdk/natives/lang/stack_traces.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/engine.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+// StackStreamFactory's modes.
+constexpr int64_t kClassesOnly = 0x2;
+constexpr int64_t kFindingCaller = 0x4;
+constexpr int64_t kShowHidden = 0x20;
+
+// MemberName's flags.
+constexpr int32_t kIsMethod = 0x10000;
+constexpr int32_t kIsConstructor = 0x20000;
+constexpr int kReferenceKindShift = 24;
+
+// Lives on the C stack during the walk. Its address is the walker's anchor, which the library
+// uses only on this thread and before the walk ends.
+struct Walk {
+  std::vector<StackFrame> frames;
+  size_t next = 0;
+};
+
+bool BelongsToWalker(const Class& type) {
+  return type.loader->is_library() && (type.name() == "java/lang/StackWalker" ||
+                                       type.name().starts_with("java/lang/StackStreamFactory$"));
+}
+
+// MethodHandleNatives.expand adds the member's name and type when they are asked for.
+void FillFrameInfo(JavaThread& thread, Object* info, StackFrame frame) {
+  const Method& method = thread.Metadata<Method>(frame.method);
+  auto kind = method.is_static() ? classfile::HandleKind::kInvokeStatic
+                                 : classfile::HandleKind::kInvokeSpecial;
+  Object* member = GetField<Object*>(thread, info, "memberName");
+  SetField<Object*>(thread, member, "clazz", MirrorOf(thread, *method.holder));
+  SetField<int32_t>(thread, member, "flags",
+                    method.access | (method.is_constructor() ? kIsConstructor : kIsMethod) |
+                        static_cast<int32_t>(kind) << kReferenceKindShift);
+  SetField<MetaOffset>(thread, member, OffsetOf(thread, jdk::kMemberNameTarget), frame.method);
+  SetField<int32_t>(thread, info, "bci", frame.bci);
+}
+
+// Returns the index after the last frame stored.
+int32_t FetchFrames(JavaThread& thread, Handle /*walker*/, int64_t mode, int64_t anchor,
+                    int32_t count, int32_t start, Handle buffer) {
+  Walk& walk = *std::bit_cast<Walk*>(anchor);
+  int32_t end = start;
+  for (; end < std::min(start + count, buffer->length()) && walk.next < walk.frames.size(); ++end) {
+    StackFrame frame = walk.frames[walk.next++];
+    if ((mode & kClassesOnly) != 0) {
+      SetElement(thread, *buffer, end,
+                 MirrorOf(thread, *thread.Metadata<Method>(frame.method).holder));
+    } else {
+      FillFrameInfo(thread, GetElement(thread, *buffer, end), frame);
+    }
+  }
+  return end;
+}
+
+Object* CallStackWalk(JavaThread& thread, Handle walker, int64_t mode, int32_t skip, int32_t count,
+                      int32_t start, Handle buffer) {
+  Walk walk;
+  thread.vm().engine().WalkFrames(thread, [&](Method& method, int bci) {
+    bool hidden = method.Has(Method::kHidden) && (mode & kShowHidden) == 0;
+    if (!hidden && !(walk.frames.empty() && BelongsToWalker(*method.holder))) {
+      walk.frames.push_back({thread.OffsetOf(&method), bci});
+    }
+    return true;
+  });
+  if ((mode & kFindingCaller) != 0 && !walk.frames.empty()) {
+    const Method& asker = thread.Metadata<Method>(walk.frames.front().method);
+    if (asker.Has(Method::kCallerSensitive)) {
+      return Throw(thread, kUnsupportedOperationException,
+                   Cat("StackWalker::getCallerClass called from @CallerSensitive '",
+                       asker.Describe(), "' method"));
+    }
+  }
+  walk.next = skip;
+  auto anchor = std::bit_cast<int64_t>(&walk);
+  int32_t end = FetchFrames(thread, walker, mode, anchor, count, start, buffer);
+  return CallStatic(thread, "java/lang/StackStreamFactory$AbstractStackWalker", "doStackWalk",
+                    "(JIIII)Ljava/lang/Object;", walker, anchor, skip, count, start, end)
+      .reference;
+}
+
+void InitElement(JavaThread& thread, Handle element, Handle info) {
+  const Method& method = TargetOfMember(thread, GetField<Object*>(thread, *info, "memberName"));
+  (void)FillStackTraceElement(thread, element,
+                              {thread.OffsetOf(&method), GetField<int32_t>(thread, *info, "bci")});
+}
+
+bool CheckModes(JavaThread& thread) {
+  Class* factory = RequireBootClass(thread, "java/lang/StackStreamFactory");
+  return factory != nullptr &&
+         GetStatic<int32_t>(thread, *factory, "FILL_CLASS_REFS_ONLY") == kClassesOnly &&
+         GetStatic<int32_t>(thread, *factory, "GET_CALLER_CLASS") == kFindingCaller &&
+         GetStatic<int32_t>(thread, *factory, "SHOW_HIDDEN_FRAMES") == kShowHidden;
+}
+
+}  // namespace
+
+NativeTable StackWalkerNatives() {
+  constexpr std::string_view kWalker = "java/lang/StackStreamFactory$AbstractStackWalker";
+  static constexpr NativeEntry kEntries[] = {
+      Native<CheckModes>("java/lang/StackStreamFactory", "checkStackWalkModes", "()Z"),
+      Native<CallStackWalk>(kWalker, "callStackWalk",
+                            "(JIII[Ljava/lang/Object;)Ljava/lang/Object;"),
+      Native<FetchFrames>(kWalker, "fetchStackFrames", "(JJII[Ljava/lang/Object;)I"),
+      Native<InitElement>("java/lang/StackTraceElement", "initStackTraceElement",
+                          "(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

@@ -1,0 +1,149 @@
+// System, Runtime and Shutdown, and what jdk.internal.misc asks about the process.
+#include "runtime/jdk/natives/lang/system.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.h"
+#include "gc/heap.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/lang/clock.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/results.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/object/fields.h"
+#include "runtime/options/options.h"
+#include "runtime/sandbox/permissions.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+void SetStream(JavaThread& thread, std::string_view name, Handle stream) {
+  Class* system = RequireBootClass(thread, "java/lang/System");
+  if (system != nullptr) SetStatic<Object*>(thread, *system, name, *stream);
+}
+void SetIn(JavaThread& thread, Handle stream) { SetStream(thread, "in", stream); }
+void SetOut(JavaThread& thread, Handle stream) { SetStream(thread, "out", stream); }
+void SetErr(JavaThread& thread, Handle stream) { SetStream(thread, "err", stream); }
+
+int64_t Millis(JavaThread& /*thread*/) { return CurrentTimeMillis(); }
+
+int64_t NanoTime(JavaThread& /*thread*/) {
+  return TimeSinceEpoch<std::chrono::steady_clock, std::chrono::nanoseconds>();
+}
+
+// Nanoseconds since `seconds` after the epoch, or -1 if that is too far from now.
+int64_t NanoTimeAdjustment(JavaThread& /*thread*/, int64_t seconds) {
+  constexpr int64_t kNanos = 1'000'000'000;
+  constexpr int64_t kFarthest = int64_t{1} << 32;
+  int64_t now = TimeSinceEpoch<std::chrono::system_clock, std::chrono::nanoseconds>();
+  if (seconds <= now / kNanos - kFarthest || seconds >= now / kNanos + kFarthest) return -1;
+  return now - seconds * kNanos;
+}
+
+int64_t FreeMemory(JavaThread& thread) {
+  gc::HeapUsage usage = thread.vm().heap().Usage();
+  return static_cast<int64_t>(usage.committed - std::min(usage.used, usage.committed));
+}
+int64_t TotalMemory(JavaThread& thread) {
+  return static_cast<int64_t>(thread.vm().heap().Usage().committed);
+}
+int64_t MaxMemory(JavaThread& thread) {
+  return static_cast<int64_t>(thread.vm().heap().Usage().max);
+}
+
+// A long pause would hold every call of the host's past its deadline.
+void Collect(JavaThread& thread) {
+  constexpr const char* kCause = "System.gc()";
+  if (thread.vm().Part<Permissions>().Has(Permission::kTrusted)) {
+    thread.heap->Collect(thread, kCause);
+  } else {
+    thread.heap->CollectInShortPauses(thread, kCause);
+  }
+}
+
+void Halt(JavaThread& thread, int32_t code) {
+  thread.vm().Exit(code);
+  while (thread.Block()) {
+  }
+}
+
+template <auto Query>
+int64_t ProcessId(JavaThread& /*thread*/) {
+  return Query();
+}
+
+// Signals belong to the host: no name is known, and so none is handled or raised.
+int32_t FindSignal(JavaThread& /*thread*/) { return -1; }
+
+}  // namespace
+
+int AvailableProcessors() {
+  cpu_set_t set;
+  return sched_getaffinity(0, sizeof(set), &set) == 0
+             ? CPU_COUNT(&set)
+             : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+int32_t Processors(JavaThread& /*thread*/) { return AvailableProcessors(); }
+
+Object* RuntimeArguments(JavaThread& thread) {
+  std::vector<std::string> arguments;
+  for (const auto& [name, value] : thread.vm().options().properties)
+    arguments.push_back(Cat("-D", name, "=", value));
+  return NewStringArray(thread, arguments);
+}
+
+NativeTable SystemNatives() {
+  constexpr std::string_view kSystem = "java/lang/System";
+  constexpr std::string_view kRuntime = "java/lang/Runtime";
+  constexpr std::string_view kVm = "jdk/internal/misc/VM";
+  constexpr std::string_view kCds = "jdk/internal/misc/CDS";
+  constexpr std::string_view kCounter = "jdk/internal/perf/PerfCounter";
+  static constexpr NativeEntry kEntries[] = {
+      Native<SetIn>(kSystem, "setIn0", "(Ljava/io/InputStream;)V"),
+      Native<SetOut>(kSystem, "setOut0", "(Ljava/io/PrintStream;)V"),
+      Native<SetErr>(kSystem, "setErr0", "(Ljava/io/PrintStream;)V"),
+      Leaf<Millis>(kSystem, "currentTimeMillis", "()J"),
+      Leaf<NanoTime>(kSystem, "nanoTime", "()J"),
+      Native<Processors>(kRuntime, "availableProcessors", "()I"),
+      Native<FreeMemory>(kRuntime, "freeMemory", "()J"),
+      Native<TotalMemory>(kRuntime, "totalMemory", "()J"),
+      Native<MaxMemory>(kRuntime, "maxMemory", "()J"),
+      Native<Collect>(kRuntime, "gc", "()V"),
+      NoOp("java/lang/Shutdown", "beforeHalt", "()V"),
+      Native<Halt>("java/lang/Shutdown", "halt0", "(I)V"),
+      NoOp(kVm, "initialize", "()V"),
+      Leaf<NanoTimeAdjustment>(kVm, "getNanoTimeAdjustment", "(J)J"),
+      Native<ProcessId<getuid>>(kVm, "getuid", "()J"),
+      Native<ProcessId<geteuid>>(kVm, "geteuid", "()J"),
+      Native<ProcessId<getgid>>(kVm, "getgid", "()J"),
+      Native<ProcessId<getegid>>(kVm, "getegid", "()J"),
+      Native<RuntimeArguments>(kVm, "getRuntimeArguments", "()[Ljava/lang/String;"),
+      NoOp("java/lang/Terminator", "setup", "()V"),
+      Native<FindSignal>("jdk/internal/misc/Signal", "findSignal0", "(Ljava/lang/String;)I"),
+      // There is no class data archive.
+      NoOp(kCds, "isDumpingClassList0", "()Z"),
+      NoOp(kCds, "isDumpingArchive0", "()Z"),
+      NoOp(kCds, "isSharingEnabled0", "()Z"),
+      NoOp(kCds, "initializeFromArchive", "(Ljava/lang/Class;)V"),
+      NoOp(kCds, "getRandomSeedForDumping", "()J"),
+      // Only jstat would read these counters, which otherwise live in native memory.
+      NoOp(kCounter, "<clinit>", "()V"),
+      NoOp(kCounter, "<init>", "(Ljava/lang/String;I)V"),
+      NoOp(kCounter, "get", "()J"),
+      NoOp(kCounter, "set", "(J)V"),
+      NoOp(kCounter, "add", "(J)V"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

@@ -1,0 +1,111 @@
+#include "runtime/jdk/natives/lang/thread.h"
+
+#include <sched.h>
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "runtime/jdk/natives/lang/clock.h"
+#include "runtime/jdk/natives/lang/stack_traces.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/results.h"
+#include "runtime/jdk/threads/lifecycle.h"
+#include "runtime/jdk/threads/parking.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/thread/sync/monitors.h"
+#include "runtime/thread/task/task.h"
+#include "runtime/thread/thread_list.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+Object* CurrentThread(JavaThread& thread) { return ThreadObject(thread); }
+
+void Yield(JavaThread& thread) {
+  if (thread.host.task != nullptr) return thread.host.task->Yield();
+  BlockingRegion blocking(thread);
+  sched_yield();
+}
+
+void SleepMillis(JavaThread& thread, int64_t millis) {
+  if (millis < 0) {
+    Throw(thread, kIllegalArgumentException, "timeout value is negative");
+    return;
+  }
+  Sleep(thread, DeadlineAfterMillis(millis));
+}
+
+bool HoldsLock(JavaThread& thread, Handle object) {
+  if (!object) return Throw(thread, kNullPointerException);
+  return HoldsMonitor(thread, *object);
+}
+
+// The library has set the flag. An interrupt also counts as an unpark.
+void Interrupt(JavaThread& thread, Handle self) { Unpark(thread, *self); }
+
+void RefuseControl(JavaThread& thread) {
+  Throw(thread, kUnsupportedOperationException,
+        "Thread.stop, suspend and resume are not supported: use interrupt");
+}
+
+Object* DumpThreads(JavaThread& thread, Handle threads) {
+  std::vector<StackSnapshot> stacks(threads->length());
+  thread.vm().threads().WhileStopped(thread, [&] {
+    for (size_t i = 0; i < stacks.size(); ++i) {
+      WithJavaThread(thread, GetElement(thread, *threads, i), [&](JavaThread& target) {
+        stacks[i].Take(thread, target, kMaxBacktraceDepth);
+      });
+    }
+  });
+  return NewArrayFrom(thread, RequireBootClass(thread, "[Ljava/lang/StackTraceElement;"),
+                      stacks.size(), [&](size_t i) { return stacks[i].NewElements(thread); });
+}
+
+}  // namespace
+
+void ForEachLiveThread(JavaThread& thread, absl::FunctionRef<void(JavaThread&, Object*)> visit) {
+  thread.vm().threads().ForEach([&](JavaThread& other) {
+    Object* object = GetRoot(thread, other.identity.object_root);
+    if (object != nullptr && GetField<int64_t>(thread, object, thread.fields().thread_native) ==
+                                 reinterpret_cast<int64_t>(&other)) {
+      visit(other, object);
+    }
+  });
+}
+
+Object* AllThreads(JavaThread& thread) {
+  RootList threads;
+  ForEachLiveThread(thread,
+                    [&](JavaThread& /*other*/, Object* object) { threads.Add(thread, object); });
+  return threads.ToArray(thread, thread.universe().thread_class);
+}
+
+NativeTable ThreadNatives() {
+  constexpr std::string_view kThread = "java/lang/Thread";
+  static constexpr NativeEntry kEntries[] = {
+      Leaf<CurrentThread>(kThread, "currentThread", "()Ljava/lang/Thread;"),
+      Native<Yield>(kThread, "yield", "()V"),
+      Native<SleepMillis>(kThread, "sleep", "(J)V"),
+      Native<StartThread>(kThread, "start0", "()V"),
+      Native<HoldsLock>(kThread, "holdsLock", "(Ljava/lang/Object;)Z"),
+      Native<Interrupt>(kThread, "interrupt0", "()V"),
+      Native<AllThreads>(kThread, "getThreads", "()[Ljava/lang/Thread;"),
+      Native<DumpThreads>(kThread, "dumpThreads",
+                          "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;"),
+      Native<RefuseControl>(kThread, "stop0", "(Ljava/lang/Object;)V"),
+      Native<RefuseControl>(kThread, "suspend0", "()V"),
+      Native<RefuseControl>(kThread, "resume0", "()V"),
+      NoOp(kThread, "clearInterruptEvent", "()V"),
+      // The OS thread may be the host's.
+      NoOp(kThread, "setPriority0", "(I)V"),
+      NoOp(kThread, "setNativeName", "(Ljava/lang/String;)V"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

@@ -1,0 +1,31 @@
+// What the beans of memory pools and of collectors share. The library keeps the beans, in the order
+// given here; notifications come through the ServiceThread, as they do for the host.
+#ifndef GANGWAY_RUNTIME_JDK_NATIVES_MANAGEMENT_MEMORY_BEANS_H_
+#define GANGWAY_RUNTIME_JDK_NATIVES_MANAGEMENT_MEMORY_BEANS_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gc/events.h"
+#include "runtime/object/handle.h"
+
+namespace gangway {
+
+inline constexpr std::string_view kMemoryImpl = "sun/management/MemoryImpl";
+inline constexpr std::string_view kMemoryUsage = "java/lang/management/MemoryUsage";
+inline constexpr std::string_view kGivesPools = "()[Ljava/lang/management/MemoryPoolMXBean;";
+inline constexpr std::string_view kGivesManagers = "()[Ljava/lang/management/MemoryManagerMXBean;";
+
+// The heap's pools come first, then the metaspace.
+std::vector<gc::PoolUsage> PoolsNow(JavaThread& thread);
+// A limit of zero stands for none.
+Object* NewUsage(JavaThread& thread, const gc::PoolUsage& usage);
+
+Object* PoolBeans(JavaThread& thread);
+Object* CollectorBeans(JavaThread& thread);
+std::string NameOfBean(JavaThread& thread, Handle bean);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_JDK_NATIVES_MANAGEMENT_MEMORY_BEANS_H_

@@ -1,0 +1,184 @@
+// MemoryMXBean and MemoryPoolMXBean: usage, peaks and thresholds.
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+#include "base/mutex.h"
+#include "gc/heap.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/management/memory_beans.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/results.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/object/fields.h"
+#include "runtime/object/strings.h"
+#include "runtime/service/service_thread.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+constexpr std::string_view kPool = "sun/management/MemoryPoolImpl";
+
+struct Pools : VmPart {
+  static constexpr PartId kId = PartId::kPoolBeans;
+  explicit Pools(Vm& /*vm*/) {}
+
+  void RaisePeak(size_t pool, const gc::PoolUsage& usage) {
+    ScopedLock lock(mutex);
+    if (usage.used >= peaks.at(pool).used) peaks.at(pool) = usage;
+  }
+
+  Mutex mutex{LockRank::kPoolBeans};
+  std::array<gc::PoolUsage, gc::kMaxPools + 1> peaks;
+  // By pool, and by whether the threshold is for after a collection. Each is set under its pool's
+  // monitor.
+  std::array<std::array<ListenerId, 2>, gc::kMaxPools> sensors{};
+  std::atomic<bool> tracks_peaks{false};
+};
+
+void RaisePeaks(JavaThread& thread, const Notification& notification) {
+  const gc::HeapUsage& before = std::get<gc::Event>(notification.event).before;
+  for (size_t i = 0; i < before.pool_count; ++i)
+    thread.vm().Part<Pools>().RaisePeak(i, before.pools.at(i));
+}
+
+// From the first time that the guest asks for one.
+void TrackPeaks(JavaThread& thread) {
+  auto& state = thread.vm().Part<Pools>();
+  if (state.tracks_peaks.exchange(true)) return;
+  state.tracks_peaks = thread.vm().Part<ServiceThread>().AddListener(
+                           thread, ServiceThread::Source::kGc, RaisePeaks) != 0;
+}
+
+size_t IndexOfPool(JavaThread& thread, Handle pool) {
+  std::vector<gc::PoolUsage> pools = PoolsNow(thread);
+  std::string name = NameOfBean(thread, pool);
+  return std::ranges::find_if(pools,
+                              [&](const gc::PoolUsage& usage) { return usage.name == name; }) -
+         pools.begin();
+}
+
+Object* NewPools(JavaThread& thread) {
+  std::vector<gc::PoolUsage> pools = PoolsNow(thread);
+  return NewArrayFrom(thread, RequireBootClass(thread, "java/lang/management/MemoryPoolMXBean"),
+                      pools.size(), [&](size_t i) {
+                        bool in_heap = i + 1 < pools.size();
+                        // As on HotSpot, which programs rely on to tell the old generation from the
+                        // young.
+                        int64_t usage_threshold = i + 2 == pools.size() ? 0 : -1;
+                        Local name(thread, NewString(thread, pools[i].name));
+                        return name ? Construct(thread, kPool, "(Ljava/lang/String;ZJJ)V", name,
+                                                in_heap, usage_threshold, int64_t{in_heap ? 0 : -1})
+                                    : nullptr;
+                      });
+}
+
+Object* CollectorsOfPool(JavaThread& thread, Handle pool) {
+  if (GetField<bool>(thread, *pool, "isHeap")) return CollectorBeans(thread);
+  return NewArrayFrom(thread, RequireBootClass(thread, "java/lang/management/MemoryManagerMXBean"),
+                      0, [](size_t) { return nullptr; });
+}
+
+Object* TotalUsage(JavaThread& thread, Handle /*self*/, bool heap) {
+  if (!heap) return NewUsage(thread, PoolsNow(thread).back());
+  gc::HeapUsage usage = thread.vm().heap().Usage();
+  return NewUsage(thread, {"", usage.used, usage.committed, usage.max});
+}
+
+Object* PoolUsage(JavaThread& thread, Handle pool) {
+  size_t index = IndexOfPool(thread, pool);
+  gc::PoolUsage usage = PoolsNow(thread)[index];
+  thread.vm().Part<Pools>().RaisePeak(index, usage);
+  return NewUsage(thread, usage);
+}
+
+Object* PeakUsage(JavaThread& thread, Handle pool) {
+  TrackPeaks(thread);
+  if (thread.has_exception() || PoolUsage(thread, pool) == nullptr) return nullptr;
+  size_t index = IndexOfPool(thread, pool);
+  auto& state = thread.vm().Part<Pools>();
+  ScopedLock lock(state.mutex);
+  gc::PoolUsage peak = state.peaks.at(index);
+  lock.Unlock();
+  return NewUsage(thread, peak);
+}
+
+void ResetPeak(JavaThread& thread, Handle pool) {
+  TrackPeaks(thread);
+  size_t index = IndexOfPool(thread, pool);
+  auto& state = thread.vm().Part<Pools>();
+  ScopedLock lock(state.mutex);
+  state.peaks.at(index) = {};
+}
+
+Object* UsageAfterCollection(JavaThread& thread, Handle pool) {
+  if (!GetField<bool>(thread, *pool, "isHeap")) return nullptr;
+  size_t index = IndexOfPool(thread, pool);
+  gc::Event latest;
+  for (const CollectorTotals& totals : thread.vm().Part<ServiceThread>().totals()) {
+    const gc::Event& event = totals.last;
+    if ((event.covered_pools >> index & 1) != 0 && event.start_nanos >= latest.start_nanos)
+      latest = event;
+  }
+  return NewUsage(thread, latest.after.pools.at(index));
+}
+
+void DriveSensor(JavaThread& thread, size_t pool, std::string_view field,
+                 const MemoryEvent& event) {
+  Object* pools = PoolBeans(thread);
+  if (pools == nullptr) return;
+  Local sensor(thread, GetField<Object*>(thread, GetElement(thread, pools, pool), field));
+  if (!event.raised) {
+    CallVirtual(thread, sensor, "clear", "()V");
+    return;
+  }
+  Local usage(thread, NewUsage(thread, event.usage.pools.at(pool)));
+  if (usage)
+    CallVirtual(thread, sensor, "trigger", "(ILjava/lang/management/MemoryUsage;)V", int32_t{1},
+                usage);
+}
+
+template <bool kAfterCollection>
+void SetThreshold(JavaThread& thread, Handle pool, int64_t /*current*/, int64_t bytes) {
+  size_t index = IndexOfPool(thread, pool);
+  auto& service = thread.vm().Part<ServiceThread>();
+  ListenerId& listener = thread.vm().Part<Pools>().sensors.at(index)[kAfterCollection ? 1 : 0];
+  if (listener == 0) {
+    listener = service.AddListener(thread, ServiceThread::Source::kLowMemory,
+                                   [index](JavaThread& server, const Notification& notification) {
+                                     DriveSensor(server, index,
+                                                 kAfterCollection ? "gcSensor" : "usageSensor",
+                                                 std::get<MemoryEvent>(notification.event));
+                                   });
+    if (listener == 0) return;
+  }
+  auto level = static_cast<size_t>(bytes);
+  service.SetThreshold(
+      listener, {kAfterCollection ? Threshold::Kind::kAfterCollection : Threshold::Kind::kUsage,
+                 static_cast<int>(index), level, level});
+}
+
+}  // namespace
+
+NativeTable PoolManagementNatives() {
+  constexpr std::string_view kGivesUsage = "()Ljava/lang/management/MemoryUsage;";
+  static constexpr NativeEntry kEntries[] = {
+      Native<NewPools>(kMemoryImpl, "getMemoryPools0", kGivesPools),
+      Native<TotalUsage>(kMemoryImpl, "getMemoryUsage0", "(Z)Ljava/lang/management/MemoryUsage;"),
+      Native<PoolUsage>(kPool, "getUsage0", kGivesUsage),
+      Native<PeakUsage>(kPool, "getPeakUsage0", kGivesUsage),
+      Native<UsageAfterCollection>(kPool, "getCollectionUsage0", kGivesUsage),
+      Native<ResetPeak>(kPool, "resetPeakUsage0", "()V"),
+      Native<CollectorsOfPool>(kPool, "getMemoryManagers0", kGivesManagers),
+      Native<SetThreshold<false>>(kPool, "setUsageThreshold0", "(JJ)V"),
+      Native<SetThreshold<true>>(kPool, "setCollectionThreshold0", "(JJ)V"),
+      // A sensor is read from its pool when it is needed.
+      NoOp(kPool, "setPoolUsageSensor", "(Lsun/management/Sensor;)V"),
+      NoOp(kPool, "setPoolCollectionSensor", "(Lsun/management/Sensor;)V"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

@@ -1,0 +1,181 @@
+// ThreadMXBean: dumps, deadlocks and counts.
+#include <algorithm>
+#include <cstdint>
+#include <deque>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "gc/heap.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/lang/stack_traces.h"
+#include "runtime/jdk/natives/lang/thread.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/results.h"
+#include "runtime/jdk/threads/lifecycle.h"
+#include "runtime/jdk/threads/thread_states.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/thread/thread_census.h"
+#include "runtime/thread/thread_list.h"
+#include "runtime/vm/calls.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+constexpr std::string_view kInfo = "java/lang/management/ThreadInfo";
+constexpr std::string_view kOwnable = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
+
+struct ThreadRecord {
+  enum Index : uint8_t { kThread, kLock, kOwner };
+
+  void Take(JavaThread& thread, const StoppedThreads& world, const ThreadState& state, size_t depth,
+            bool with_monitors) {
+    Object* owner = state.owner == ThreadState::kNobody ? nullptr : world.all()[state.owner].object;
+    for (Object* each : {state.object, state.obstacle, owner}) objects.Add(thread, each);
+    status = static_cast<int32_t>(state.status);
+    blocked_count = state.thread->waits.blocked_count;
+    waited_count = state.thread->waits.waited_count;
+    stack.Take(thread, *state.thread, depth);
+    for (size_t i = 0; with_monitors && i < state.frames.size(); ++i) {
+      for (Object* lock : state.frames[i].locks) {
+        if (lock != state.obstacle && monitors.Add(thread, lock))
+          monitor_depths.push_back(i < depth ? static_cast<int32_t>(i) : -1);
+      }
+    }
+  }
+
+  Object* NewInfo(JavaThread& thread) const {
+    Class* object_class = thread.universe().object_class;
+    Local trace(thread, stack.NewElements(thread));
+    Local held(thread, trace ? monitors.ToArray(thread, object_class) : nullptr);
+    Local owned(thread, held ? synchronizers.ToArray(thread, object_class) : nullptr);
+    Local depths(thread, owned ? NewArray(thread, BasicType::kInt, held->length()) : nullptr);
+    if (!depths) return nullptr;
+    std::ranges::copy(monitor_depths, depths->elements<int32_t>());
+    Local object(thread, objects.Get(thread, kThread));
+    Local lock(thread, objects.Get(thread, kLock));
+    Local owner(thread, objects.Get(thread, kOwner));
+    constexpr int64_t kNotTimed = -1;
+    return Construct(thread, kInfo,
+                     "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/"
+                     "StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+                     object, status, lock, owner, blocked_count, kNotTimed, waited_count, kNotTimed,
+                     trace, held, depths, owned);
+  }
+
+  RootList objects;  // Incomplete for a thread that is not alive, or when out of memory.
+  RootList monitors;
+  std::vector<int32_t> monitor_depths;
+  RootList synchronizers;
+  StackSnapshot stack;
+  int32_t status = 0;
+  int64_t blocked_count = 0;
+  int64_t waited_count = 0;
+};
+
+// Only the heap knows which synchronizers a thread owns.
+bool FindSynchronizers(JavaThread& thread, const Class& ownable,
+                       std::deque<ThreadRecord>& records) {
+  thread.vm().heap().Collect(thread, "Thread Dump");
+  // The walk is a second pause, which a call that is past its deadline must not begin.
+  if (thread.ShouldGiveUpAllocating()) return ThrowTermination(thread);
+  thread.vm().heap().ForEachObject(thread, [&](Object* object) {
+    if (!thread.ClassOf(object).IsSubtypeOf(ownable)) return;
+    Object* owner = GetField<Object*>(thread, object, "exclusiveOwnerThread");
+    for (ThreadRecord& record : records) {
+      if (owner != nullptr && record.objects.Get(thread, ThreadRecord::kThread) == owner)
+        record.synchronizers.Add(thread, object);
+    }
+  });
+  return true;
+}
+
+// Null `ids` asks for all threads.
+Object* Dump(JavaThread& thread, Handle ids, bool with_monitors, bool with_synchronizers,
+             int32_t max_depth) {
+  const Class* ownable = RequireBootClass(thread, kOwnable);
+  if (ownable == nullptr) return nullptr;
+  size_t depth = max_depth < 0 ? SIZE_MAX : max_depth;
+  std::deque<ThreadRecord> records(ids ? ids->length() : 0);
+  bool any_owns_lock = false;
+  {
+    StoppedThreads world(thread);
+    for (const ThreadState& state : world.all()) {
+      any_owns_lock = any_owns_lock || state.thread->holds.owned_locks > 0;
+      if (!ids) records.emplace_back().Take(thread, world, state, depth, with_monitors);
+      auto id = GetField<int64_t>(thread, state.object, "tid");
+      for (size_t i = 0; ids && i < records.size(); ++i) {
+        if (ids->elements<int64_t>()[i] == id)
+          records[i].Take(thread, world, state, depth, with_monitors);
+      }
+    }
+  }
+  if (with_synchronizers && any_owns_lock && !FindSynchronizers(thread, *ownable, records))
+    return nullptr;
+  return NewArrayFrom(thread, RequireBootClass(thread, kInfo), records.size(), [&](size_t i) {
+    return records[i].objects.size() <= ThreadRecord::kOwner ? nullptr : records[i].NewInfo(thread);
+  });
+}
+
+void FillInfos(JavaThread& thread, Handle ids, int32_t max_depth, Handle result) {
+  Object* infos = Dump(thread, ids, false, false, max_depth);
+  for (int32_t i = 0; infos != nullptr && i < infos->length(); ++i)
+    SetElement(thread, *result, i, GetElement(thread, infos, i));
+}
+
+// The threads on a cycle of waits; null for none.
+template <bool kWithSynchronizers>
+Object* FindDeadlocks(JavaThread& thread) {
+  RootList deadlocked;
+  {
+    StoppedThreads world(thread);
+    auto on_monitor = [&](size_t i) { return world.all()[i].status == ThreadStatus::kBlocked; };
+    for (const std::vector<size_t>& cycle : world.FindDeadlocks()) {
+      if (!kWithSynchronizers && !std::ranges::all_of(cycle, on_monitor)) continue;
+      for (size_t i : cycle) deadlocked.Add(thread, world.all()[i].object);
+    }
+  }
+  return deadlocked.size() == 0 ? nullptr
+                                : deadlocked.ToArray(thread, thread.universe().thread_class);
+}
+
+template <bool kDaemonsOnly>
+int32_t CountThreads(JavaThread& thread) {
+  int32_t count = 0;
+  ForEachLiveThread(thread, [&](JavaThread& /*other*/, Object* object) {
+    count += !kDaemonsOnly || GetField<bool>(thread, object, "daemon") ? 1 : 0;
+  });
+  return count;
+}
+
+int32_t PeakThreads(JavaThread& thread) { return thread.vm().census().peak_live_threads(); }
+int64_t StartedThreads(JavaThread& thread) { return thread.vm().census().threads_ever_live(); }
+void ResetPeak(JavaThread& thread) { thread.vm().census().ResetPeak(); }
+
+}  // namespace
+
+NativeTable ThreadManagementNatives() {
+  constexpr std::string_view kThreads = "sun/management/ThreadImpl";
+  constexpr std::string_view kVm = "sun/management/VMManagementImpl";
+  static constexpr NativeEntry kEntries[] = {
+      Native<AllThreads>(kThreads, "getThreads", "()[Ljava/lang/Thread;"),
+      Native<FillInfos>(kThreads, "getThreadInfo1", "([JI[Ljava/lang/management/ThreadInfo;)V"),
+      Native<Dump>(kThreads, "dumpThreads0", "([JZZI)[Ljava/lang/management/ThreadInfo;"),
+      Native<FindDeadlocks<false>>(kThreads, "findMonitorDeadlockedThreads0",
+                                   "()[Ljava/lang/Thread;"),
+      Native<FindDeadlocks<true>>(kThreads, "findDeadlockedThreads0", "()[Ljava/lang/Thread;"),
+      Native<ResetPeak>(kThreads, "resetPeakThreadCount0", "()V"),
+      NoOp(kVm, "isThreadContentionMonitoringEnabled", "()Z"),
+      Native<CountThreads<false>>(kVm, "getLiveThreadCount", "()I"),
+      Native<CountThreads<true>>(kVm, "getDaemonThreadCount", "()I"),
+      Native<PeakThreads>(kVm, "getPeakThreadCount", "()I"),
+      Native<StartedThreads>(kVm, "getTotalThreadCount", "()J"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

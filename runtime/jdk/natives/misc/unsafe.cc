@@ -1,0 +1,125 @@
+// The rest of Unsafe: layout, classes and parking. Also the closing of shared scopes.
+#include "runtime/jdk/natives/misc/unsafe.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "runtime/jdk/natives/lang/clock.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/reflect/members.h"
+#include "runtime/jdk/threads/lifecycle.h"
+#include "runtime/jdk/threads/parking.h"
+#include "runtime/link/resolve/initialization.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/object/strings.h"
+#include "runtime/thread/scoped_access.h"
+#include "runtime/vm/engine.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+int64_t FieldOffset(JavaThread& thread, Handle /*self*/, Handle field) {
+  return FieldOfReflected(thread, *field).offset;
+}
+
+int64_t NamedFieldOffset(JavaThread& thread, Handle /*self*/, Handle mirror, Handle name) {
+  std::string text = ToModifiedUtf8(thread, *name);
+  if (const Field* field = ClassOfMirror(thread, *mirror).FindField(text)) return field->offset;
+  Throw(thread, kInternalError, text);
+  return 0;
+}
+
+Object* StaticFieldBase(JavaThread& thread, Handle /*self*/, Handle field) {
+  return MirrorOf(thread, *FieldOfReflected(thread, *field).holder);
+}
+
+int32_t ArrayBaseOffset(JavaThread& /*thread*/) { return gc::kArrayDataOffset; }
+
+int32_t ArrayIndexScale(JavaThread& thread, Handle /*self*/, Handle mirror) {
+  return 1 << ClassOfMirror(thread, *mirror).shape.element_shift;
+}
+
+bool ShouldBeInitialized(JavaThread& thread, Object* /*self*/, Object* mirror) {
+  return !ClassOfMirror(thread, mirror).is_initialized();
+}
+
+void EnsureInitialized(JavaThread& thread, Handle /*self*/, Handle mirror) {
+  (void)InitializeClass(thread, ClassOfMirror(thread, *mirror));
+}
+
+void ThrowException(JavaThread& thread, Handle /*self*/, Handle throwable) {
+  thread.exception = *throwable;
+  if (!throwable) Throw(thread, kNullPointerException);
+}
+
+// An absolute time is in milliseconds since the epoch, and a relative one in nanoseconds.
+void ParkUntil(JavaThread& thread, Handle /*self*/, bool absolute, int64_t time) {
+  if (absolute) {
+    int64_t now = CurrentTimeMillis();
+    Park(thread, DeadlineAfterMillis(std::max(time, now) - now));
+  } else {
+    Park(thread, time == 0 ? kNoDeadline
+                           : DeadlineAfter(std::chrono::nanoseconds(std::max<int64_t>(time, 0))));
+  }
+}
+
+void UnparkThread(JavaThread& thread, Handle /*self*/, Handle target) {
+  if (target) Unpark(thread, *target);
+}
+
+int32_t LoadAverage(JavaThread& /*thread*/, Handle /*self*/, Handle averages, int32_t count) {
+  return getloadavg(averages->elements<double>(), count);
+}
+
+bool CloseScope(JavaThread& thread) {
+  AwaitScopedAccesses(thread);
+  return true;
+}
+
+}  // namespace
+
+Object* AllocateInstance(JavaThread& thread, Handle /*self*/, Handle mirror) {
+  if (!mirror) return Throw(thread, kNullPointerException);
+  Class& type = ClassOfMirror(thread, *mirror);
+  if (type.is_array() || type.is_primitive() ||
+      type.Is(classfile::kAccAbstract | classfile::kAccInterface)) {
+    return Throw(thread, kInstantiationException, type.JavaName());
+  }
+  if (&type == thread.universe().class_class)
+    return Throw(thread, "java/lang/IllegalAccessException", type.JavaName());
+  return type.is_initialized() || InitializeClass(thread, type) ? NewObject(thread, type) : nullptr;
+}
+
+NativeTable UnsafeNatives() {
+  static constexpr NativeEntry kEntries[] = {
+      Native<FieldOffset>(kUnsafe, "objectFieldOffset0", "(Ljava/lang/reflect/Field;)J"),
+      Native<NamedFieldOffset>(kUnsafe, "objectFieldOffset1",
+                               "(Ljava/lang/Class;Ljava/lang/String;)J"),
+      Native<FieldOffset>(kUnsafe, "staticFieldOffset0", "(Ljava/lang/reflect/Field;)J"),
+      Native<StaticFieldBase>(kUnsafe, "staticFieldBase0",
+                              "(Ljava/lang/reflect/Field;)Ljava/lang/Object;"),
+      Native<ArrayBaseOffset>(kUnsafe, "arrayBaseOffset0", "(Ljava/lang/Class;)I"),
+      Native<ArrayIndexScale>(kUnsafe, "arrayIndexScale0", "(Ljava/lang/Class;)I"),
+      Leaf<ShouldBeInitialized>(kUnsafe, "shouldBeInitialized0", "(Ljava/lang/Class;)Z"),
+      Native<EnsureInitialized>(kUnsafe, "ensureClassInitialized0", "(Ljava/lang/Class;)V"),
+      Native<AllocateInstance>(kUnsafe, "allocateInstance",
+                               "(Ljava/lang/Class;)Ljava/lang/Object;"),
+      Native<ThrowException>(kUnsafe, "throwException", "(Ljava/lang/Throwable;)V"),
+      Native<ParkUntil>(kUnsafe, "park", "(ZJ)V"),
+      Native<UnparkThread>(kUnsafe, "unpark", "(Ljava/lang/Object;)V"),
+      Native<LoadAverage>(kUnsafe, "getLoadAverage0", "([DI)I"),
+      Native<CloseScope>("jdk/internal/misc/ScopedMemoryAccess", "closeScope0",
+                         "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/"
+                         "ScopedMemoryAccess$Scope$ScopedAccessError;)Z"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

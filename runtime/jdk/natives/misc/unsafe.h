@@ -1,0 +1,24 @@
+#ifndef GANGWAY_RUNTIME_JDK_NATIVES_MISC_UNSAFE_H_
+#define GANGWAY_RUNTIME_JDK_NATIVES_MISC_UNSAFE_H_
+
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/object/handle.h"
+
+namespace gangway {
+
+inline constexpr std::string_view kUnsafe = "jdk/internal/misc/Unsafe";
+
+// With a null base, the offset is an address outside the heap.
+template <typename T = char>
+T* UnsafeAddress(Object* base, int64_t offset) {
+  return std::bit_cast<T*>(reinterpret_cast<intptr_t>(base) + offset);
+}
+
+Object* AllocateInstance(JavaThread& thread, Handle self, Handle mirror);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_JDK_NATIVES_MISC_UNSAFE_H_

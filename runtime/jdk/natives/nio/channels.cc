@@ -1,0 +1,279 @@
+// sun.nio.ch: the channels of files and pipes.
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/io/descriptors.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/sandbox/system_calls.h"
+#include "runtime/vm/calls.h"
+
+namespace gangway {
+namespace {
+
+// The library's IOStatus.
+enum Status : int32_t { kEndOfFile = -1, kUnavailable = -2, kInterrupted = -3 };
+
+int64_t ToStatus(JavaThread& thread, int64_t result) {
+  if (result == -EAGAIN) return kUnavailable;
+  return result == -EINTR ? int64_t{kInterrupted} : OrIOException(thread, result);
+}
+
+int64_t CallOnChannel(JavaThread& thread, Handle descriptor, absl::FunctionRef<int64_t(int)> call) {
+  return OrIOException(thread, WithDescriptor(thread, NumberOf(thread, *descriptor), call));
+}
+
+std::shared_ptr<OpenFile> FileOfChannel(JavaThread& thread, Handle descriptor) {
+  std::shared_ptr<OpenFile> file = FilesOf(thread).Find(NumberOf(thread, *descriptor));
+  if (file == nullptr) OrIOException(thread, -EBADF);
+  return file;
+}
+
+enum class Direction : bool { kRead, kWrite };
+
+// What is left of the buffers after `count` bytes. It does not begin with an empty one.
+std::span<iovec> Advance(std::span<iovec> buffers, size_t count) {
+  for (; !buffers.empty() && count >= buffers.front().iov_len; buffers = buffers.subspan(1))
+    count -= buffers.front().iov_len;
+  if (!buffers.empty()) {
+    buffers.front().iov_base = static_cast<char*>(buffers.front().iov_base) + count;
+    buffers.front().iov_len -= count;
+  }
+  return buffers;
+}
+
+int64_t Transfer(JavaThread& thread, Direction direction, Handle descriptor,
+                 std::span<const iovec> buffers, int64_t position) {
+  std::shared_ptr<OpenFile> file = FileOfChannel(thread, descriptor);
+  if (file == nullptr) return 0;
+  absl::InlinedVector<iovec, 4> copy(buffers.begin(), buffers.end());
+  std::span<iovec> rest = Advance(copy, 0);
+  int64_t total = 0;
+  while (!rest.empty()) {
+    // Having read something, do not wait for more.
+    pollfd readable{file->fd, POLLIN};
+    if (total > 0 && direction == Direction::kRead && file->may_block &&
+        poll(&readable, 1, 0) <= 0) {
+      return total;
+    }
+    const int64_t at = position == kCurrentPosition ? position : position + total;
+    const std::span first(static_cast<char*>(rest.front().iov_base), rest.front().iov_len);
+    const int64_t count = direction == Direction::kRead ? ReadFile(thread, *file, first, at)
+                                                        : WriteBuffers(thread, *file, rest, at);
+    if (count <= 0 && total > 0) return total;
+    if (count <= 0) return count == 0 ? int64_t{kEndOfFile} : ToStatus(thread, count);
+    total += count;
+    rest = Advance(rest, count);
+  }
+  return total;
+}
+
+template <Direction D>
+int32_t TransferAt(JavaThread& thread, Handle descriptor, int64_t address, int32_t length,
+                   int64_t position) {
+  iovec buffer{FromAddress(address), static_cast<size_t>(length)};
+  return Transfer(thread, D, descriptor, {&buffer, 1}, position);
+}
+
+template <Direction D>
+int32_t TransferNext(JavaThread& thread, Handle descriptor, int64_t address, int32_t length) {
+  return TransferAt<D>(thread, descriptor, address, length, kCurrentPosition);
+}
+
+template <Direction D>
+int64_t TransferVector(JavaThread& thread, Handle descriptor, int64_t vector, int32_t count) {
+  return Transfer(thread, D, descriptor, std::span(FromAddress<iovec>(vector), count),
+                  kCurrentPosition);
+}
+
+int64_t TransferTo(JavaThread& thread, Handle self, Handle from, int64_t position, int64_t count,
+                   Handle to) {
+  std::shared_ptr<OpenFile> source = FileOfChannel(thread, from);
+  std::shared_ptr<OpenFile> target = source ? FileOfChannel(thread, to) : nullptr;
+  if (target == nullptr) return 0;
+  std::vector<char> buffer(std::min<int64_t>(count, 64 << 10));
+  int64_t total = 0;
+  while (total < count) {
+    auto part = std::span(buffer).first(std::min<size_t>(buffer.size(), count - total));
+    int64_t moved = ReadFile(thread, *source, part, position + total);
+    if (moved > 0) moved = WriteFile(thread, *target, part.first(moved));
+    if (moved <= 0) return total > 0 ? total : ToStatus(thread, moved);
+    total += moved;
+  }
+  return total;
+}
+
+// The library would map the source, which takes a permission that copying should not need.
+int64_t TransferFromFile(JavaThread& thread, Handle self, Handle from, int64_t position,
+                         int64_t count) {
+  return CallStatic(thread, "sun/nio/ch/FileChannelImpl", "transferFromArbitraryChannel",
+                    "(Ljava/nio/channels/ReadableByteChannel;JJ)J", self, from, position, count)
+      .As<int64_t>();
+}
+
+int32_t Force(JavaThread& thread, Handle descriptor, bool metadata) {
+  return CallOnChannel(thread, descriptor,
+                       [&](int fd) { return metadata ? fsync(fd) : fdatasync(fd); });
+}
+
+// A negative offset asks for the position.
+int64_t SeekChannel(JavaThread& thread, Handle descriptor, int64_t offset) {
+  return OrIOException(thread,
+                       SeekFile(thread, NumberOf(thread, *descriptor), std::max<int64_t>(offset, 0),
+                                offset < 0 ? SEEK_CUR : SEEK_SET));
+}
+
+int32_t Truncate(JavaThread& thread, Handle descriptor, int64_t size) {
+  return OrIOException(thread, TruncateFile(thread, NumberOf(thread, *descriptor), size));
+}
+
+int64_t Size(JavaThread& thread, Handle descriptor) {
+  return OrIOException(thread, SizeOfFile(thread, NumberOf(thread, *descriptor)));
+}
+
+// The lock belongs to the open file and not the process, so that it also keeps out other VMs.
+int SetLock(int fd, int16_t type, int64_t position, int64_t size) {
+  struct flock range{};
+  range.l_type = type;
+  range.l_start = position;
+  range.l_len = size == INT64_MAX ? 0 : size;
+  return fcntl(fd, F_OFD_SETLK, &range);
+}
+
+int32_t Lock(JavaThread& thread, Handle descriptor, bool blocking, int64_t position, int64_t size,
+             bool shared) {
+  enum { kNoLock = -1, kLocked = 0, kLockInterrupted = 2 };
+  // Only a signal could end a wait in the kernel.
+  constexpr std::chrono::milliseconds kRetry{10};
+  std::shared_ptr<OpenFile> file = FileOfChannel(thread, descriptor);
+  while (file != nullptr) {
+    int64_t result = SystemCall(
+        thread, [&] { return SetLock(file->fd, shared ? F_RDLCK : F_WRLCK, position, size); });
+    if (result != -EAGAIN && result != -EACCES)
+      return OrIOException(thread, result) == 0 ? kLocked : kNoLock;
+    if (!blocking) break;
+    if (FilesOf(thread).Await(thread, *file, {}, DeadlineAfter(kRetry)) < 0)
+      return kLockInterrupted;
+  }
+  return kNoLock;
+}
+
+void Unlock(JavaThread& thread, Handle descriptor, int64_t position, int64_t size) {
+  CallOnChannel(thread, descriptor, [&](int fd) { return SetLock(fd, F_UNLCK, position, size); });
+}
+
+// Gives the size of a block.
+int32_t SetDirect(JavaThread& thread, Handle descriptor) {
+  return CallOnChannel(thread, descriptor, [](int fd) -> int64_t {
+    struct statvfs store;
+    bool done = fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_DIRECT) == 0 && fstatvfs(fd, &store) == 0;
+    return done ? static_cast<int64_t>(store.f_frsize) : -1;
+  });
+}
+
+void ShutChannel(JavaThread& thread, Handle descriptor) {
+  FilesOf(thread).Shut(NumberOf(thread, *descriptor));
+}
+
+void CloseChannel(JavaThread& thread, Handle descriptor) {
+  FilesOf(thread).Close(NumberOf(thread, *descriptor));
+}
+
+void InitializeKey(JavaThread& thread, Handle self, Handle descriptor) {
+  struct stat status;
+  if (CallOnChannel(thread, descriptor, [&](int fd) { return fstat(fd, &status); }) < 0) return;
+  SetField<int64_t>(thread, *self, "st_dev", status.st_dev);
+  SetField<int64_t>(thread, *self, "st_ino", status.st_ino);
+}
+
+// The end to read is the upper half.
+int64_t MakePipe(JavaThread& thread, bool blocking) {
+  int numbers[2];
+  if (OrIOException(thread, AddPipe(thread, numbers)) < 0) return 0;
+  for (int number : numbers) FilesOf(thread).Find(number)->nonblocking = !blocking;
+  return int64_t{numbers[0]} << 32 | numbers[1];
+}
+
+void ConfigureBlocking(JavaThread& thread, Handle descriptor, bool blocking) {
+  if (std::shared_ptr<OpenFile> file = FileOfChannel(thread, descriptor))
+    file->nonblocking = !blocking;
+}
+
+int32_t GetNumber(JavaThread& thread, Handle descriptor) { return NumberOf(thread, *descriptor); }
+
+void SetNumber(JavaThread& thread, Handle descriptor, int32_t number) {
+  SetField<int32_t>(thread, *descriptor, OffsetOf(thread, jdk::kFileDescriptorNumber), number);
+}
+
+int32_t MaxOpen(JavaThread& thread) {
+  return std::min<size_t>(FilesOf(thread).max_open(), INT32_MAX);
+}
+
+template <auto Value>
+auto Constant(JavaThread& thread) {
+  return Value;
+}
+
+int64_t PageSize(JavaThread& thread) { return getpagesize(); }
+
+// The library takes 0 and -1 for no thread.
+int64_t CurrentThread(JavaThread& thread) { return int64_t{thread.id()} + 1; }
+void InterruptThread(JavaThread& thread, int64_t id) { FilesOf(thread).Interrupt(id - 1); }
+
+}  // namespace
+
+NativeTable ChannelNatives() {
+  using enum Direction;
+  constexpr std::string_view kFile = "sun/nio/ch/FileDispatcherImpl";
+  constexpr std::string_view kChannel = "sun/nio/ch/FileChannelImpl";
+  constexpr std::string_view kUtility = "sun/nio/ch/IOUtil";
+  constexpr std::string_view kThread = "sun/nio/ch/NativeThread";
+  static constexpr NativeEntry kEntries[] = {
+      NoOp(kFile, "init", "()V"),
+      Native<TransferNext<kRead>>(kFile, "read0", "(Ljava/io/FileDescriptor;JI)I"),
+      Native<TransferAt<kRead>>(kFile, "pread0", "(Ljava/io/FileDescriptor;JIJ)I"),
+      Native<TransferVector<kRead>>(kFile, "readv0", "(Ljava/io/FileDescriptor;JI)J"),
+      Native<TransferNext<kWrite>>(kFile, "write0", "(Ljava/io/FileDescriptor;JI)I"),
+      Native<TransferAt<kWrite>>(kFile, "pwrite0", "(Ljava/io/FileDescriptor;JIJ)I"),
+      Native<TransferVector<kWrite>>(kFile, "writev0", "(Ljava/io/FileDescriptor;JI)J"),
+      Native<Force>(kFile, "force0", "(Ljava/io/FileDescriptor;Z)I"),
+      Native<SeekChannel>(kFile, "seek0", "(Ljava/io/FileDescriptor;J)J"),
+      Native<Truncate>(kFile, "truncate0", "(Ljava/io/FileDescriptor;J)I"),
+      Native<Size>(kFile, "size0", "(Ljava/io/FileDescriptor;)J"),
+      Native<Lock>(kFile, "lock0", "(Ljava/io/FileDescriptor;ZJJZ)I"),
+      Native<Unlock>(kFile, "release0", "(Ljava/io/FileDescriptor;JJ)V"),
+      Native<SetDirect>(kFile, "setDirect0", "(Ljava/io/FileDescriptor;)I"),
+      Native<ShutChannel>(kFile, "preClose0", "(Ljava/io/FileDescriptor;)V"),
+      Native<CloseChannel>(kFile, "close0", "(Ljava/io/FileDescriptor;)V"),
+      Native<Constant<true>>(kFile, "canTransferToFromOverlappedMap0", "()Z"),
+      Native<PageSize>(kChannel, "initIDs", "()J"),
+      Native<Constant<INT32_MAX>>(kChannel, "maxDirectTransferSize0", "()I"),
+      Native<TransferTo>(kChannel, "transferTo0",
+                         "(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J"),
+      Native<TransferFromFile>(kChannel, "transferFromFileChannel",
+                               "(Lsun/nio/ch/FileChannelImpl;JJ)J"),
+      Native<InitializeKey>("sun/nio/ch/FileKey", "init", "(Ljava/io/FileDescriptor;)V"),
+      Native<MakePipe>(kUtility, "makePipe", "(Z)J"),
+      Native<ConfigureBlocking>(kUtility, "configureBlocking", "(Ljava/io/FileDescriptor;Z)V"),
+      Native<GetNumber>(kUtility, "fdVal", "(Ljava/io/FileDescriptor;)I"),
+      Native<SetNumber>(kUtility, "setfdVal", "(Ljava/io/FileDescriptor;I)V"),
+      Native<MaxOpen>(kUtility, "fdLimit", "()I"),
+      Native<Constant<IOV_MAX>>(kUtility, "iovMax", "()I"),
+      NoOp(kThread, "init", "()V"),
+      NoOp(kThread, "supportPendingSignals0", "()Z"),
+      Native<CurrentThread>(kThread, "current", "()J"),
+      Native<InterruptThread>(kThread, "signal", "(J)V"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

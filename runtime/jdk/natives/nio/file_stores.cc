@@ -1,0 +1,76 @@
+// sun.nio.fs: the table of mounts, and the space on each.
+#include <fcntl.h>
+#include <mntent.h>
+#include <sys/statvfs.h>
+
+#include <cstdio>
+
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/nio/unix_errors.h"
+#include "runtime/jdk/natives/results.h"
+
+namespace gangway {
+namespace {
+
+void StoreStatus(JavaThread& thread, int64_t path, Handle attributes) {
+  struct statvfs store;
+  int64_t result =
+      WithPinnedFile(thread, {FromAddress(path)}, [&](int fd) { return fstatvfs(fd, &store); });
+  if (OrUnixException(thread, result) < 0) return;
+  SetField<int64_t>(thread, *attributes, "f_frsize", store.f_frsize);
+  SetField<int64_t>(thread, *attributes, "f_blocks", store.f_blocks);
+  SetField<int64_t>(thread, *attributes, "f_bfree", store.f_bfree);
+  SetField<int64_t>(thread, *attributes, "f_bavail", store.f_bavail);
+}
+
+// The handle of a table is its descriptor's number. Only the method that opened it uses it.
+int64_t OpenMounts(JavaThread& thread, int64_t path) {
+  int64_t number = OrUnixException(thread, OpenPath(thread, FromAddress(path), O_RDONLY));
+  if (number < 0) return 0;
+  std::shared_ptr<OpenFile> file = FilesOf(thread).Find(number);
+  file->mounts = fdopen(file->fd, "r");
+  return OrUnixException(thread, file->mounts == nullptr ? -errno : number);
+}
+
+FILE* MountsOf(JavaThread& thread, int64_t handle) { return FilesOf(thread).Find(handle)->mounts; }
+
+int32_t NextLineLength(JavaThread& thread, int64_t handle) {
+  FILE* mounts = MountsOf(thread, handle);
+  int32_t length = 0;
+  for (int c = 0; c != '\n' && (c = getc(mounts)) != EOF;) ++length;
+  return length == 0 ? -1 : length;
+}
+
+void Rewind(JavaThread& thread, int64_t handle) { rewind(MountsOf(thread, handle)); }
+
+int32_t NextMount(JavaThread& thread, int64_t handle, Handle entry, int64_t buffer, int32_t size) {
+  mntent mount;
+  if (getmntent_r(MountsOf(thread, handle), &mount, FromAddress(buffer), size) == nullptr)
+    return -1;
+  const std::pair<const char*, const char*> fields[] = {{"name", mount.mnt_fsname},
+                                                        {"dir", mount.mnt_dir},
+                                                        {"fstype", mount.mnt_type},
+                                                        {"opts", mount.mnt_opts}};
+  for (auto [name, text] : fields) {
+    if (!FillField(thread, entry, name, NewBytes(thread, text))) return -1;
+  }
+  return 0;
+}
+
+}  // namespace
+
+NativeTable FileStoreNatives() {
+  constexpr std::string_view kLinux = "sun/nio/fs/LinuxNativeDispatcher";
+  static constexpr NativeEntry kEntries[] = {
+      Native<StoreStatus>(kUnixDispatcher, "statvfs0", "(JLsun/nio/fs/UnixFileStoreAttributes;)V"),
+      Native<NextLineLength>(kUnixDispatcher, "getlinelen", "(J)I"),
+      Native<Rewind>(kUnixDispatcher, "rewind", "(J)V"),
+      NoOp(kLinux, "init", "()V"),
+      Native<OpenMounts>(kLinux, "setmntent0", "(JJ)J"),
+      Native<NextMount>(kLinux, "getmntent0", "(JLsun/nio/fs/UnixMountEntry;JI)I"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

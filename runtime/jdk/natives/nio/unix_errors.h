@@ -1,0 +1,35 @@
+// The conventions of sun.nio.fs: paths are C strings outside the heap, and errors are
+// UnixExceptions.
+#ifndef GANGWAY_RUNTIME_JDK_NATIVES_NIO_UNIX_ERRORS_H_
+#define GANGWAY_RUNTIME_JDK_NATIVES_NIO_UNIX_ERRORS_H_
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/jdk/by_name.h"
+#include "runtime/sandbox/guest_path.h"
+#include "runtime/sandbox/system_calls.h"
+#include "runtime/vm/calls.h"
+
+namespace gangway {
+
+inline constexpr std::string_view kUnixDispatcher = "sun/nio/fs/UnixNativeDispatcher";
+
+// Passes a result on. A failure becomes a UnixException, unless something is pending already.
+inline int64_t OrUnixException(JavaThread& thread, int64_t result) {
+  if (result < 0 && !thread.has_exception()) {
+    Object* error =
+        Construct(thread, "sun/nio/fs/UnixException", "(I)V", static_cast<int32_t>(-result));
+    if (error != nullptr) thread.exception = error;
+  }
+  return result;
+}
+
+inline int64_t CallWithPath(JavaThread& thread, const GuestPath& path,
+                            absl::FunctionRef<int64_t(const HostPath&)> call) {
+  return OrUnixException(thread, WithPath(thread, path, call));
+}
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_JDK_NATIVES_NIO_UNIX_ERRORS_H_

@@ -1,0 +1,134 @@
+// Method.invoke and Constructor.newInstance.
+
+#include <array>
+#include <cstdint>
+
+#include "base/text.h"
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/boxing.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/reflect/widening.h"
+#include "runtime/link/resolve/dispatch.h"
+#include "runtime/link/resolve/initialization.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/vm/calls.h"
+
+namespace gangway {
+namespace {
+
+constexpr size_t kMaxArgumentSlots = 256;
+
+Method& MethodAt(JavaThread& thread, Handle executable, uint32_t class_field, uint32_t slot_field) {
+  return ClassOfMirror(thread, GetField<Object*>(thread, *executable, class_field))
+      .methods[GetField<int32_t>(thread, *executable, slot_field)];
+}
+
+void WrapException(JavaThread& thread) {
+  if (thread.termination() != Termination::kNone) return;
+  Local cause(thread, thread.TakeException());
+  Object* wrapper = Construct(thread, "java/lang/reflect/InvocationTargetException",
+                              "(Ljava/lang/Throwable;)V", cause);
+  if (wrapper != nullptr) thread.exception = wrapper;
+}
+
+// Reaches no safepoint unless it throws.
+bool UnpackArguments(JavaThread& thread, Object* types, Object* arguments, Slot* slots) {
+  if (types->length() != (arguments == nullptr ? 0 : arguments->length())) {
+    return Throw(thread, kIllegalArgumentException, "wrong number of arguments");
+  }
+  for (int32_t i = 0; i < types->length(); ++i) {
+    const Class& type = ClassOfMirror(thread, GetElement(thread, types, i));
+    Object* argument = GetElement(thread, arguments, i);
+    bool fits = false;
+    if (!type.is_primitive()) {
+      fits = argument == nullptr || thread.ClassOf(argument).IsSubtypeOf(type);
+      *slots = Slot::Of(argument);
+    } else if (argument == nullptr) {
+      return Throw(thread, kIllegalArgumentException);
+    } else {
+      fits = Widen(Unbox(thread, argument, *slots), type.type, *slots);
+    }
+    if (!fits) return Throw(thread, kIllegalArgumentException, "argument type mismatch");
+    slots += classfile::SlotCount(type.type);
+  }
+  return true;
+}
+
+Slot CallUnpacked(JavaThread& thread, Method& method, Handle receiver, Object* types,
+                  Handle arguments) {
+  std::array<Slot, kMaxArgumentSlots> slots;  // NOLINT(*-member-init): only those in use are set.
+  slots[0] = Slot::Of(*receiver);
+  if (!UnpackArguments(thread, types, *arguments, &slots[method.is_static() ? 0 : 1])) return {};
+  Slot result = Invoke(thread, method, {slots.data(), method.argument_slots});
+  if (thread.has_exception()) WrapException(thread);
+  return result;
+}
+
+Object* InvokeMethod(JavaThread& thread, Handle reflected, Handle receiver, Handle arguments) {
+  Method* method = &MethodAt(thread, reflected, OffsetOf(thread, jdk::kMethodClass),
+                             OffsetOf(thread, jdk::kMethodSlot));
+  if (!method->holder->is_initialized() && !InitializeClass(thread, *method->holder))
+    return nullptr;
+  if (!method->is_static()) {
+    if (!receiver) return Throw(thread, kNullPointerException);
+    Class& type = thread.ClassOf(*receiver);
+    if (!type.IsSubtypeOf(*method->holder)) {
+      return Throw(thread, kIllegalArgumentException,
+                   "object is not an instance of declaring class");
+    }
+    if (!IsStaticallyBound(*method)) method = SelectMethod(thread, type, *method);
+    if (method == nullptr) {
+      WrapException(thread);
+      return nullptr;
+    }
+  }
+  Slot result = CallUnpacked(thread, *method, receiver,
+                             GetField(thread, *reflected, jdk::kMethodParameters), arguments);
+  return thread.has_exception() ? nullptr : Box(thread, method->type, result);
+}
+
+Object* NewInstance(JavaThread& thread, Handle reflected, Handle arguments) {
+  Method& constructor = MethodAt(thread, reflected, OffsetOf(thread, jdk::kConstructorClass),
+                                 OffsetOf(thread, jdk::kConstructorSlot));
+  Class& type = *constructor.holder;
+  if (!type.is_initialized() && !InitializeClass(thread, type)) return nullptr;
+  Local object(thread, NewObject(thread, type));
+  if (!object) return nullptr;
+  CallUnpacked(thread, constructor, object,
+               GetField(thread, *reflected, jdk::kConstructorParameters), arguments);
+  return thread.has_exception() ? nullptr : *object;
+}
+
+// Calls of these two methods are linked to other code, so only reflection reaches their bodies.
+template <bool kExact>
+void RefuseReflectiveCall(JavaThread& thread) {
+  Throw(thread, kUnsupportedOperationException,
+        Cat("MethodHandle.invoke", kExact ? "Exact" : "", " cannot be invoked reflectively"));
+}
+
+// An interpreter gains nothing from generated accessors, so they never take over.
+int32_t InflationThreshold(JavaThread& /*thread*/) { return INT32_MAX; }
+
+}  // namespace
+
+NativeTable InvocationNatives() {
+  constexpr std::string_view kHandle = "java/lang/invoke/MethodHandle";
+  constexpr std::string_view kPolymorphic = "([Ljava/lang/Object;)Ljava/lang/Object;";
+  static constexpr NativeEntry kEntries[] = {
+      Native<InvokeMethod>(
+          "jdk/internal/reflect/NativeMethodAccessorImpl", "invoke0",
+          "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;"),
+      Native<NewInstance>("jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0",
+                          "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;"),
+      Native<RefuseReflectiveCall<false>>(kHandle, "invoke", kPolymorphic),
+      Native<RefuseReflectiveCall<true>>(kHandle, "invokeExact", kPolymorphic),
+      Leaf<InflationThreshold>("jdk/internal/reflect/ReflectionFactory", "inflationThreshold",
+                               "()I"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

@@ -1,0 +1,93 @@
+#include "runtime/jdk/natives/registry.h"
+
+#include <array>
+
+#include "runtime/jdk/natives/host_functions.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/object/exceptions.h"
+
+namespace gangway {
+
+#define GW_NATIVE_TABLE(function) NativeTable function();
+#include "runtime/jdk/natives/tables.inc"
+#undef GW_NATIVE_TABLE
+
+namespace {
+
+// An entry's number is its table's, counted from 1, above its own.
+constexpr int kEntryBits = 9;
+
+constexpr NativeTable (*kTables[])() = {
+    nullptr,
+#define GW_NATIVE_TABLE(function) function,
+#include "runtime/jdk/natives/tables.inc"
+#undef GW_NATIVE_TABLE
+};
+static_assert(std::size(kTables) <= 1 << (16 - kEntryBits));
+
+const NativeEntry& EntryAt(uint16_t number) {
+  return kTables[number >> kEntryBits]()[number & ((1 << kEntryBits) - 1)];
+}
+
+template <typename Visitor>
+void ForEachEntryOf(std::string_view type, Visitor visit) {
+  for (size_t table = 1; table < std::size(kTables); ++table) {
+    size_t number = table << kEntryBits;
+    for (const NativeEntry& entry : kTables[table]()) {
+      if (entry.type == type) visit(entry, static_cast<uint16_t>(number));
+      ++number;
+    }
+  }
+}
+
+// They prepare JNI, which nothing here uses.
+bool OnlySetsUpJni(const Method& method) {
+  return method.holder->loader->is_library() && method.descriptor() == "()V" &&
+         (method.name() == "registerNatives" || method.name() == "initIDs");
+}
+
+std::string_view WhyUnbound(const Class& type) {
+  // Only reflection reaches the natives of VarHandle, and it fails on HotSpot too.
+  if (!type.loader->is_library() || type.name() == "java/lang/invoke/VarHandle") return "";
+  const Module* module = type.package->module;
+  return module != nullptr && module->name() == "java.desktop"
+             ? ": Gangway does not support AWT, imaging or sound"
+             : ": Gangway does not support this part of the class library";
+}
+
+}  // namespace
+
+void BindLibraryMethods(Class& type) {
+  ForEachEntryOf(type.name(), [&](const NativeEntry& entry, uint16_t number) {
+    if (Method* method = type.FindMethod(entry.name, entry.descriptor)) {
+      (entry.leaf != nullptr ? method->leaf : method->native) = number;
+    }
+  });
+}
+
+uint16_t NativeNumber(std::string_view type, std::string_view name) {
+  uint16_t found = 0;
+  ForEachEntryOf(type, [&](const NativeEntry& entry, uint16_t number) {
+    if (entry.name == name && entry.native != nullptr) found = number;
+  });
+  return found;
+}
+
+LeafFunction LeafOf(const Method& method) {
+  return method.leaf == 0 ? nullptr : EntryAt(method.leaf).leaf;
+}
+
+NativeBinding BindNative(JavaThread& thread, Method& method) {
+  if (method.native != 0) return {EntryAt(method.native).native, &method};
+  if (OnlySetsUpJni(method)) return {glue::CallNative<glue::DoNothing>, &method};
+  auto* host_functions = thread.vm().FindPart<HostFunctionTable>();
+  const NativeBinding binding =
+      host_functions != nullptr ? host_functions->Find(method) : NativeBinding{};
+  if (binding.function == nullptr && !thread.has_exception()) {
+    Throw(thread, kUnsatisfiedLinkError,
+          Cat("'", method.Describe(), "'", WhyUnbound(*method.holder)));
+  }
+  return binding;
+}
+
+}  // namespace gangway

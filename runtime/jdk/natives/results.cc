@@ -1,0 +1,31 @@
+#include "runtime/jdk/natives/results.h"
+
+#include "runtime/jdk/by_name.h"
+#include "runtime/link/load/class_loading.h"
+#include "runtime/link/resolve/initialization.h"
+#include "runtime/object/strings.h"
+
+namespace gangway {
+
+Object* NewLibraryObject(JavaThread& thread, std::string_view type) {
+  Class* found = RequireBootClass(thread, type);
+  return found != nullptr && InitializeClass(thread, *found) ? NewObject(thread, *found) : nullptr;
+}
+
+bool FillField(JavaThread& thread, Handle object, std::string_view name, Object* value) {
+  if (thread.has_exception()) return false;
+  SetField<Object*>(thread, *object, name, value);
+  return true;
+}
+
+Object* NewStringArray(JavaThread& thread, std::span<const std::string> texts) {
+  return NewArrayFrom(thread, thread.universe().string_class, texts.size(),
+                      [&](size_t i) { return NewString(thread, texts[i]); });
+}
+
+Object* NewClassArray(JavaThread& thread, std::span<Class* const> classes) {
+  return NewArrayFrom(thread, thread.universe().class_class, classes.size(),
+                      [&](size_t i) { return MirrorOf(thread, *classes[i]); });
+}
+
+}  // namespace gangway

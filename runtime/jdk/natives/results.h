@@ -1,0 +1,44 @@
+// Builds the objects and arrays that natives return.
+#ifndef GANGWAY_RUNTIME_JDK_NATIVES_RESULTS_H_
+#define GANGWAY_RUNTIME_JDK_NATIVES_RESULTS_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/link/load/class_loading.h"
+#include "runtime/object/allocation.h"
+#include "runtime/object/fields.h"
+#include "runtime/object/handle.h"
+
+namespace gangway {
+
+// Initialises the class, and runs no constructor.
+Object* NewLibraryObject(JavaThread& thread, std::string_view type);
+
+// Stores a value that was just made. False if making it threw.
+bool FillField(JavaThread& thread, Handle object, std::string_view name, Object* value);
+
+// An array whose element i is `make(i)`; null once that has thrown.
+template <typename Maker>
+Object* NewArrayFrom(JavaThread& thread, Class* element, size_t length, Maker make) {
+  if (element == nullptr) return nullptr;
+  Local array(thread, NewArrayOf(thread, *element, static_cast<int32_t>(length)));
+  for (size_t i = 0; array && i < length; ++i) {
+    Object* value = make(i);
+    if (thread.has_exception()) return nullptr;
+    SetElement(thread, *array, i, value);
+  }
+  return *array;
+}
+
+Object* NewStringArray(JavaThread& thread, std::span<const std::string> texts);
+Object* NewClassArray(JavaThread& thread, std::span<Class* const> classes);
+
+inline Object* MirrorOrNull(JavaThread& thread, const Class* type) {
+  return type == nullptr ? nullptr : MirrorOf(thread, *type);
+}
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_JDK_NATIVES_RESULTS_H_

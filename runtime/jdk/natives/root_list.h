@@ -1,0 +1,45 @@
+#ifndef GANGWAY_RUNTIME_JDK_NATIVES_ROOT_LIST_H_
+#define GANGWAY_RUNTIME_JDK_NATIVES_ROOT_LIST_H_
+
+#include <vector>
+
+#include "gc/heap.h"
+#include "runtime/jdk/natives/results.h"
+
+namespace gangway {
+
+// Holds any number of objects across safepoints, for code that finds them where it cannot allocate.
+class RootList {
+ public:
+  RootList() = default;
+  RootList(const RootList&) = delete;
+  RootList& operator=(const RootList&) = delete;
+  ~RootList() {
+    for (gc::RootId root : roots_) heap_->roots().Remove(root);
+  }
+
+  // False, with nothing thrown, when out of memory.
+  bool Add(JavaThread& thread, Object* object) {
+    heap_ = thread.heap;
+    gc::RootId root = AddRoot(thread, gc::RootKind::kStrong, object);
+    if (root != 0) roots_.push_back(root);
+    return root != 0;
+  }
+
+  size_t size() const { return roots_.size(); }
+  // Null beyond the end.
+  Object* Get(JavaThread& thread, size_t index) const {
+    return index < size() ? GetRoot(thread, roots_[index]) : nullptr;
+  }
+  Object* ToArray(JavaThread& thread, Class* element) const {
+    return NewArrayFrom(thread, element, size(), [&](size_t i) { return Get(thread, i); });
+  }
+
+ private:
+  std::vector<gc::RootId> roots_;
+  gc::Heap* heap_ = nullptr;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_JDK_NATIVES_ROOT_LIST_H_

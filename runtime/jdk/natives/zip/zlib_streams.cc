@@ -1,0 +1,315 @@
+// Inflater and Deflater. zlib works on the heap in place, in steps with a safepoint between them.
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <new>
+#include <utility>
+
+#include "base/memory/off_heap_allocator.h"
+#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/nio/mapping_faults.h"
+#include "runtime/jdk/natives/zip/byte_range.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/vm/memory_limit.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+constexpr size_t kWindowBytes = size_t{1} << MAX_WBITS;
+
+// A z_stream that lives, with all that zlib allocates for it, in its VM's off-heap memory. So one
+// that the guest never ends goes with the VM.
+struct Stream : z_stream {
+  Stream(JavaThread& thread, int (*end_function)(z_streamp))
+      : z_stream{}, end(end_function), memory(thread.vm().off_heap()), creator(&thread) {
+    opaque = this;
+    zalloc = [](void* self, uInt count, uInt size) {
+      return static_cast<Stream*>(self)->Allocate(size_t{count} * size);
+    };
+    zfree = [](void* self, void* block) { static_cast<Stream*>(self)->memory.Free(block); };
+  }
+
+  void* Allocate(size_t bytes) {
+    if (creator != nullptr) return AllocateOffHeap(*creator, bytes);
+    if (window != nullptr && bytes <= kWindowBytes) return std::exchange(window, nullptr);
+    return memory.Allocate(bytes);
+  }
+
+  void Destroy() {
+    end(this);
+    if (window != nullptr) memory.Free(window);
+    memory.Free(this);
+  }
+
+  int (*end)(z_streamp);
+  OffHeapAllocator& memory;
+  // Set only while the stream is made. Later zlib holds addresses in the heap when it allocates,
+  // so no room can be made then.
+  JavaThread* creator;
+  // An inflater asks for its window in the middle of its work, so that is allocated in advance.
+  void* window = nullptr;
+  int level = Z_DEFAULT_COMPRESSION;
+  bool faulted = false;
+};
+
+// The library holds a lock of the stream's own during every call.
+Stream& StreamAt(int64_t address) { return *reinterpret_cast<Stream*>(address); }
+
+bool ThrowNoRoom(JavaThread& thread) {
+  return ThrowOutOfMemory(thread, "Memory limit reached by a zlib stream");
+}
+
+// Beside zlib's own statuses: a buffer was a mapped file that has been truncated.
+constexpr int kFaulted = Z_ERRNO;
+
+// A fault leaves zlib's state half changed, so the stream then fails until it is reset.
+int RunZlib(Stream& stream, absl::FunctionRef<int()> work) {
+  int status = Z_OK;
+  stream.faulted = stream.faulted || !TryMemoryAccess([&] { status = work(); });
+  return stream.faulted ? kFaulted : status;
+}
+
+bool Check(JavaThread& thread, const Stream& stream, int status, std::string_view type) {
+  if (status >= Z_OK || status == Z_BUF_ERROR) return true;
+  if (status == Z_MEM_ERROR) return ThrowNoRoom(thread);
+  if (status == kFaulted) {
+    ThrowMemoryFault(thread);
+    return false;
+  }
+  return Throw(thread, type, stream.msg == nullptr ? "" : stream.msg);
+}
+
+template <typename Initialize>
+int64_t NewStream(JavaThread& thread, int (*end)(z_streamp), Initialize initialize) {
+  void* block = AllocateOffHeap(thread, sizeof(Stream));
+  if (block == nullptr) {
+    ThrowNoRoom(thread);
+    return 0;
+  }
+  auto* stream = new (block) Stream(thread, end);
+  const int status = initialize(*stream);
+  stream->creator = nullptr;
+  if (Check(thread, *stream, status, kIllegalArgumentException))
+    return reinterpret_cast<int64_t>(stream);
+  stream->Destroy();
+  return 0;
+}
+
+int WindowBits(bool raw) { return raw ? -MAX_WBITS : MAX_WBITS; }
+
+int64_t NewInflater(JavaThread& thread, bool raw) {
+  return NewStream(thread, inflateEnd, [&](Stream& stream) {
+    stream.window = stream.Allocate(kWindowBytes);
+    return stream.window == nullptr ? Z_MEM_ERROR : inflateInit2(&stream, WindowBits(raw));
+  });
+}
+
+int64_t NewDeflater(JavaThread& thread, int32_t level, int32_t strategy, bool raw) {
+  constexpr int kMemoryLevel = 8;
+  return NewStream(thread, deflateEnd, [&](Stream& stream) {
+    stream.level = level;
+    return deflateInit2(&stream, level, Z_DEFLATED, WindowBits(raw), kMemoryLevel, strategy);
+  });
+}
+
+void End(JavaThread& /*thread*/, int64_t address) { StreamAt(address).Destroy(); }
+
+template <auto ResetFunction>
+void Reset(JavaThread& thread, int64_t address) {
+  StreamAt(address).faulted = false;
+  Check(thread, StreamAt(address), ResetFunction(&StreamAt(address)), kInternalError);
+}
+
+int32_t Adler(JavaThread& thread, int64_t address) {
+  return static_cast<int32_t>(StreamAt(address).adler);
+}
+
+template <auto Set>
+void SetDictionary(JavaThread& thread, int64_t address, ByteRange bytes) {
+  Stream& stream = StreamAt(address);
+  Check(thread, stream, RunZlib(stream, [&] { return Set(&stream, bytes.data(), bytes.length); }),
+        kIllegalArgumentException);
+}
+
+template <auto Set>
+void DictionaryFromArray(JavaThread& thread, int64_t address, Handle array, int32_t offset,
+                         int32_t length) {
+  SetDictionary<Set>(thread, address, {array, offset, length});
+}
+
+template <auto Set>
+void DictionaryFromBuffer(JavaThread& thread, int64_t address, int64_t buffer, int32_t length) {
+  SetDictionary<Set>(thread, address, {{}, buffer, length});
+}
+
+// One call from the library, and how far it has come.
+struct Progress {
+  // Runs `work` on at most so many bytes of each side.
+  template <typename Work>
+  int Step(Stream& stream, int32_t max_input, int32_t max_output, Work work) {
+    // zlib refuses a null address, which an empty direct buffer may have.
+    uint8_t nowhere = 0;
+    stream.next_in = input.data();
+    stream.next_out = output.length == 0 ? &nowhere : output.data();
+    uInt offered = stream.avail_in = std::min(input.length, max_input);
+    uInt room = stream.avail_out = std::min(output.length, max_output);
+    int status = RunZlib(stream, work);
+    auto taken = static_cast<int32_t>(offered - stream.avail_in);
+    auto given = static_cast<int32_t>(room - stream.avail_out);
+    input.Skip(taken);
+    output.Skip(given);
+    read += taken;
+    written += given;
+    return status;
+  }
+
+  // As the library unpacks it. The last bit asks for a dictionary, or for another try at
+  // setting the parameters.
+  int64_t Pack(bool finished, bool again) const {
+    return read | int64_t{written} << 31 | int64_t{finished} << 62 | int64_t{again} << 63;
+  }
+
+  ByteRange input;
+  ByteRange output;
+  int32_t read = 0;
+  int32_t written = 0;
+};
+
+struct Inflate {
+  static int64_t Run(JavaThread& thread, Handle self, Stream& stream, Progress progress) {
+    // Input can be all tables of codes, which take far longer than the bytes that they stand for.
+    constexpr int32_t kInputStep = 4 << 10;
+    constexpr int32_t kOutputStep = 64 << 10;
+    int status;
+    do {
+      status = progress.Step(stream, kInputStep, kOutputStep,
+                             [&] { return inflate(&stream, Z_SYNC_FLUSH); });
+    } while (status == Z_OK && progress.output.length > 0 && thread.Poll());
+    if (status == Z_DATA_ERROR) {
+      SetField<int32_t>(thread, *self, "inputConsumed", progress.read);
+      SetField<int32_t>(thread, *self, "outputConsumed", progress.written);
+    }
+    Check(thread, stream, status,
+          status == Z_DATA_ERROR ? "java/util/zip/DataFormatException" : kInternalError);
+    return progress.Pack(status == Z_STREAM_END, status == Z_NEED_DICT);
+  }
+};
+
+struct Deflate {
+  // How much input zlib compresses in about half a millisecond at worst. The higher the level, the
+  // more earlier places it compares each byte with.
+  static int32_t StepAt(int level) {
+    // Level 0 only stores, and whole blocks keep its output what a single step would give.
+    constexpr int32_t kStoredBlock = 65535;
+    constexpr std::array<int32_t, 10> kSteps = {
+        4 * kStoredBlock, 8192, 8192, 4096, 4096, 2048, 1024, 512, 128, 64};
+    constexpr int kDefaultLevel = 6;
+    return kSteps[level == Z_DEFAULT_COMPRESSION ? kDefaultLevel : level];
+  }
+
+  // The result must be that of one call of `last_call` on all of the input. So all but the end of
+  // the input is compressed with no flush, which leaves no trace of the steps in the output.
+  template <typename Call>
+  static int InSteps(JavaThread& thread, Stream& stream, Progress& progress, Call last_call) {
+    const int32_t step = StepAt(stream.level);
+    while (progress.input.length > step) {
+      const int status =
+          progress.Step(stream, step, INT32_MAX, [&] { return deflate(&stream, Z_NO_FLUSH); });
+      // A finished stream refuses this. Whether that is an error depends on the caller's own flush.
+      if (status == Z_STREAM_ERROR) break;
+      if (status != Z_OK || progress.output.length == 0 || !thread.Poll()) return Z_BUF_ERROR;
+    }
+    return progress.Step(stream, step, INT32_MAX, last_call);
+  }
+
+  // Bit 0 of `parameters` asks for a change, to the strategy in the next two and the level above.
+  static int64_t Run(JavaThread& thread, Handle self, Stream& stream, Progress progress,
+                     int32_t flush, int32_t parameters) {
+    const bool changing = (parameters & 1) != 0;
+    const int status =
+        changing ? Change(thread, stream, progress, parameters >> 3, parameters >> 1 & 3)
+                 : InSteps(thread, stream, progress, [&] { return deflate(&stream, flush); });
+    Check(thread, stream, status, kInternalError);
+    return progress.Pack(status == Z_STREAM_END, changing && status == Z_BUF_ERROR);
+  }
+
+  // Some changes take effect at once, and others after the input has been compressed the old way.
+  // With no room for output, zlib makes the first kind and refuses the second.
+  static int Change(JavaThread& thread, Stream& stream, Progress& progress, int level,
+                    int strategy) {
+    auto change = [&] { return deflateParams(&stream, level, strategy); };
+    int status = Z_BUF_ERROR;
+    if (progress.input.length > StepAt(stream.level)) status = progress.Step(stream, 1, 0, change);
+    if (status == Z_BUF_ERROR) status = InSteps(thread, stream, progress, change);
+    if (status == Z_OK) stream.level = level;
+    return status;
+  }
+};
+
+// The four ways in which the library passes input and output.
+template <typename Codec, typename... Rest>
+struct Entries {
+  static int64_t ArrayToArray(JavaThread& thread, Handle self, int64_t address, Handle input,
+                              int32_t from, int32_t available, Handle output, int32_t to,
+                              int32_t room, Rest... rest) {
+    return Codec::Run(thread, self, StreamAt(address),
+                      {{input, from, available}, {output, to, room}}, rest...);
+  }
+  static int64_t ArrayToBuffer(JavaThread& thread, Handle self, int64_t address, Handle input,
+                               int32_t from, int32_t available, int64_t to, int32_t room,
+                               Rest... rest) {
+    return Codec::Run(thread, self, StreamAt(address), {{input, from, available}, {{}, to, room}},
+                      rest...);
+  }
+  static int64_t BufferToArray(JavaThread& thread, Handle self, int64_t address, int64_t from,
+                               int32_t available, Handle output, int32_t to, int32_t room,
+                               Rest... rest) {
+    return Codec::Run(thread, self, StreamAt(address), {{{}, from, available}, {output, to, room}},
+                      rest...);
+  }
+  static int64_t BufferToBuffer(JavaThread& thread, Handle self, int64_t address, int64_t from,
+                                int32_t available, int64_t to, int32_t room, Rest... rest) {
+    return Codec::Run(thread, self, StreamAt(address), {{{}, from, available}, {{}, to, room}},
+                      rest...);
+  }
+};
+
+}  // namespace
+
+NativeTable ZlibNatives() {
+  using In = Entries<Inflate>;
+  using Out = Entries<Deflate, int32_t, int32_t>;
+  constexpr std::string_view kInflater = "java/util/zip/Inflater";
+  constexpr std::string_view kDeflater = "java/util/zip/Deflater";
+  static constexpr NativeEntry kEntries[] = {
+      Native<NewInflater>(kInflater, "init", "(Z)J"),
+      Native<DictionaryFromArray<inflateSetDictionary>>(kInflater, "setDictionary", "(J[BII)V"),
+      Native<DictionaryFromBuffer<inflateSetDictionary>>(kInflater, "setDictionaryBuffer",
+                                                         "(JJI)V"),
+      Native<In::ArrayToArray>(kInflater, "inflateBytesBytes", "(J[BII[BII)J"),
+      Native<In::ArrayToBuffer>(kInflater, "inflateBytesBuffer", "(J[BIIJI)J"),
+      Native<In::BufferToArray>(kInflater, "inflateBufferBytes", "(JJI[BII)J"),
+      Native<In::BufferToBuffer>(kInflater, "inflateBufferBuffer", "(JJIJI)J"),
+      Native<Adler>(kInflater, "getAdler", "(J)I"),
+      Native<Reset<inflateReset>>(kInflater, "reset", "(J)V"),
+      Native<End>(kInflater, "end", "(J)V"),
+      Native<NewDeflater>(kDeflater, "init", "(IIZ)J"),
+      Native<DictionaryFromArray<deflateSetDictionary>>(kDeflater, "setDictionary", "(J[BII)V"),
+      Native<DictionaryFromBuffer<deflateSetDictionary>>(kDeflater, "setDictionaryBuffer",
+                                                         "(JJI)V"),
+      Native<Out::ArrayToArray>(kDeflater, "deflateBytesBytes", "(J[BII[BIIII)J"),
+      Native<Out::ArrayToBuffer>(kDeflater, "deflateBytesBuffer", "(J[BIIJIII)J"),
+      Native<Out::BufferToArray>(kDeflater, "deflateBufferBytes", "(JJI[BIIII)J"),
+      Native<Out::BufferToBuffer>(kDeflater, "deflateBufferBuffer", "(JJIJIII)J"),
+      Native<Adler>(kDeflater, "getAdler", "(J)I"),
+      Native<Reset<deflateReset>>(kDeflater, "reset", "(J)V"),
+      Native<End>(kDeflater, "end", "(J)V"),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway

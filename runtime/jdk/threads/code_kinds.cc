@@ -1,0 +1,75 @@
+#include "runtime/jdk/threads/code_kinds.h"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "runtime/jdk/bindings/access.h"
+
+namespace gangway {
+namespace {
+
+using Prefixes = std::initializer_list<std::string_view>;
+
+constexpr std::string_view kConcurrencyPackage = "java/util/concurrent/";
+
+bool StartsWithAny(std::string_view name, Prefixes prefixes) {
+  return std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
+}
+
+// The prefixes are of the class's name within java.util.concurrent.
+bool IsOfConcurrencyClass(const Method& method, Prefixes prefixes) {
+  return IsInConcurrencyPackage(*method.holder) &&
+         StartsWithAny(method.holder->name().substr(kConcurrencyPackage.size()), prefixes);
+}
+
+// The two that are left out have long loops, and share no state of their own.
+bool IsConcurrencyCode(const Method& method) {
+  return IsInConcurrencyPackage(*method.holder) &&
+         !IsOfConcurrencyClass(method, {"AbstractExecutorService", "ThreadLocalRandom"});
+}
+
+// The concurrent collections are whole after each round of their loops. The exceptions are the
+// methods that move or count entries, and publish the outcome only at the end.
+bool HasLoopThatMustFinish(const Method& method) {
+  if (!IsOfConcurrencyClass(method, {"Concurrent", "CopyOnWrite"}))
+    return IsConcurrencyCode(method);
+  return StartsWithAny(method.name(), {"transfer", "clear", "doPut", "doRemove", "addIndices"});
+}
+
+bool IsLockCode(const Method& method) {
+  return IsOfConcurrencyClass(method, {"locks/", "Semaphore", "CountDownLatch"}) ||
+         (IsOfConcurrencyClass(method, {"ForkJoinPool"}) && method.name().ends_with("Block")) ||
+         (method.name() == "park" && method.holder->name().ends_with("/misc/Unsafe"));
+}
+
+}  // namespace
+
+bool IsInConcurrencyPackage(const Class& type) {
+  return type.loader->is_library() && type.name().starts_with(kConcurrencyPackage);
+}
+
+bool IsOfKind(const Method& method, CodeKind kind) {
+  const Class& holder = *method.holder;
+  if (!holder.loader->is_library()) return false;
+  switch (kind) {
+    case CodeKind::kConcurrency:
+      return IsConcurrencyCode(method);
+    case CodeKind::kLoopThatMustFinish:
+      return HasLoopThatMustFinish(method);
+    case CodeKind::kAbandonableWait:
+      // A waiter that vanishes from these only gets a needless unpark later.
+      return IsOfConcurrencyClass(method, {"CompletableFuture", "ForkJoinTask", "Phaser"});
+    case CodeKind::kLock:
+      return IsLockCode(method);
+    case CodeKind::kCondition:
+      return Is(holder, jdk::kIntSyncCondition) || Is(holder, jdk::kLongSyncCondition);
+    case CodeKind::kInputOutput:
+      return method.is_native() &&
+             StartsWithAny(holder.name(), {"java/io/", "java/util/zip/", "sun/nio/"});
+    case CodeKind::kReferenceQueue:
+      return Is(holder, jdk::kReferenceQueue);
+  }
+  return false;
+}
+
+}  // namespace gangway

@@ -1,0 +1,25 @@
+// The beginning and the end of a thread, as the class library sees them.
+#ifndef GANGWAY_RUNTIME_JDK_THREADS_LIFECYCLE_H_
+#define GANGWAY_RUNTIME_JDK_THREADS_LIFECYCLE_H_
+
+#include <string_view>
+
+#include "runtime/object/handle.h"
+#include "runtime/thread/thread_object.h"
+
+namespace gangway {
+
+// Gives a thread that the guest did not start a new java.lang.Thread, in the main group.
+[[nodiscard]] bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon);
+// Ends the current thread as Java sees it: reports a pending exception as uncaught, leaves the
+// thread group and wakes those who join it.
+void FinishThread(JavaThread& thread);
+
+// Thread.start, which heeds the host's limits and may leave one of the library's daemons dormant.
+void StartThread(JavaThread& thread, Handle object);
+// Starts it regardless. Throws OutOfMemoryError if the system cannot.
+void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_JDK_THREADS_LIFECYCLE_H_

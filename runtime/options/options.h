@@ -1,0 +1,66 @@
+// What a VM is created with. option_parser.h fills it in from strings.
+#ifndef GANGWAY_RUNTIME_OPTIONS_OPTIONS_H_
+#define GANGWAY_RUNTIME_OPTIONS_OPTIONS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/check.h"
+#include "gc/heap_config.h"
+
+namespace gangway {
+
+// One -ea, -da, -esa or -dsa.
+struct AssertionSwitch {
+  enum class Scope : uint8_t { kUserClasses, kSystemClasses, kPackage, kClass };
+
+  Scope scope;
+  bool enabled;
+  // With dots. A package includes its subpackages, and the unnamed package is "".
+  std::string name;
+};
+
+// See runtime/diagnostics/diagnostics.h. An empty report or trace is not written.
+struct DiagnosticOptions {
+  std::string report_path;
+  std::string trace_path;
+  // A file or a folder; empty for the working directory.
+  std::string heap_dump_path;
+  bool dump_on_out_of_memory = false;
+  // Adds one to the launcher's thread dump.
+  bool print_class_histogram = false;
+};
+
+struct Options {
+  enum class SnapshotUse : uint8_t { kIfPossible, kRequired, kOff };
+
+  gc::HeapConfig heap = {.zap_unused = kCheckedBuild};
+  size_t stack_bytes = size_t{1} << 20;
+  // No name comes twice. --add-opens and its like are here too, as jdk.module.* properties.
+  std::vector<std::pair<std::string, std::string>> properties;
+  // Set by -cp and by -Djava.class.path alike, so that property is never in `properties`.
+  std::string class_path;
+  // In the order given.
+  std::vector<AssertionSwitch> assertions;
+  // Empty for standard output. "/dev/stderr" stands for -Xlog:gc:stderr.
+  std::string gc_log_path;
+  DiagnosticOptions diagnostics;
+  // Also verifies those classes of the library that are not linked yet.
+  bool verify_library = false;
+  bool disassemble = false;
+  // "Class.method" or "Class", with dots. Empty for every method of the application.
+  std::string disassemble_pattern;
+  // Links lambdas, concatenation and records' methods without java.lang.invoke.
+  bool indy_short_cuts = true;
+  // Whether to restore the boot snapshot, or to boot the class library cold.
+  SnapshotUse snapshot = SnapshotUse::kIfPossible;
+  // Empty for the lib/gangway that belongs to this binary.
+  std::string java_home;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_OPTIONS_OPTIONS_H_

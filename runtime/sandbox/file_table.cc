@@ -1,0 +1,183 @@
+#include "runtime/sandbox/file_table.h"
+
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+#include <cstdlib>
+#include <utility>
+
+#include "base/mutex.h"
+#include "base/os/pages.h"
+#include "runtime/sandbox/permissions.h"
+#include "runtime/sandbox/shared_jar.h"
+
+namespace gangway {
+namespace {
+
+std::shared_ptr<OpenFile> Describe(int fd) {
+  auto file = std::make_shared<OpenFile>();
+  struct stat status;
+  if (fstat(fd, &status) != 0) return file;
+  file->fd = fd;
+  file->is_directory = S_ISDIR(status.st_mode);
+  file->may_block = !file->is_directory && !S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode);
+  return file;
+}
+
+bool CountsAsOpen(const std::shared_ptr<OpenFile>& file) {
+  return file != nullptr && file->jar == nullptr;
+}
+
+}  // namespace
+
+OpenFile::~OpenFile() {
+  if (listing != nullptr) {
+    closedir(listing);
+  } else if (mounts != nullptr) {
+    fclose(mounts);
+  } else if (fd >= 0 && !borrowed) {
+    close(fd);
+  }
+}
+
+FileTable::~FileTable() {
+  for (auto [address, bytes] : mappings_) UnmapPages(address, bytes);
+}
+
+void FileTable::Redirect(int number, OutputSink sink) {
+  auto file = std::make_shared<OpenFile>();
+  file->sink = std::move(sink);
+  ScopedLock lock(mutex_);
+  files_[number].swap(file);
+}
+
+bool FileTable::SetWorkingDirectory(const std::string& path) {
+  char real[PATH_MAX];
+  if (realpath((path + "/.").c_str(), real) == nullptr) return false;
+  ScopedLock lock(mutex_);
+  working_directory_ = real;
+  return true;
+}
+
+const std::string& FileTable::working_directory() {
+  ScopedLock lock(mutex_);
+  if (working_directory_.empty()) {
+    char path[PATH_MAX];
+    // The process's may have been deleted.
+    working_directory_ = getcwd(path, sizeof(path)) == nullptr ? "/" : path;
+  }
+  return working_directory_;
+}
+
+int FileTable::Add(int fd, std::string path) {
+  std::shared_ptr<OpenFile> file = Describe(fd);
+  file->path = std::move(path);
+  return Insert(std::move(file));
+}
+
+int FileTable::Add(std::shared_ptr<SharedJar> jar) {
+  auto file = std::make_shared<OpenFile>();
+  file->fd = jar->fd();
+  file->borrowed = true;
+  file->jar = std::move(jar);
+  return Insert(std::move(file));
+}
+
+int FileTable::Insert(std::shared_ptr<OpenFile> file) {
+  ScopedLock lock(mutex_);
+  auto vacant = std::find(files_.begin() + kError + 1, files_.end(), nullptr);
+  size_t number = vacant - files_.begin();
+  // Jars take no descriptor of their own, and a loader that is refused one forgets it for good.
+  if (file->jar == nullptr && number - kError > max_open() &&
+      std::cmp_greater_equal(std::count_if(files_.begin() + kError + 1, files_.end(), CountsAsOpen),
+                             max_open())) {
+    lock.Unlock();
+    file.reset();
+    errno = EMFILE;
+    return -1;
+  }
+  if (vacant == files_.end()) files_.emplace_back();
+  files_[number] = std::move(file);
+  return static_cast<int>(number);
+}
+
+std::shared_ptr<OpenFile> FileTable::OpenStandardStream(int number) {
+  Permissions* permissions = vm_.FindPart<Permissions>();
+  if (number == kInput && !(permissions && permissions->Has(Permission::kStandardInput))) {
+    return std::make_shared<OpenFile>();
+  }
+  std::shared_ptr<OpenFile> file = Describe(number);
+  file->borrowed = true;
+  return file;
+}
+
+std::shared_ptr<OpenFile> FileTable::Find(int number) {
+  ScopedLock lock(mutex_);
+  if (static_cast<size_t>(number) < files_.size()) {
+    std::shared_ptr<OpenFile>& file = files_[number];
+    if (file == nullptr && number <= kError) file = OpenStandardStream(number);
+    if (file != nullptr) return file;
+  }
+  errno = EBADF;
+  return nullptr;
+}
+
+void FileTable::Shut(int number) {
+  std::shared_ptr<OpenFile> file = Find(number);
+  if (file == nullptr) return;
+  ScopedLock lock(mutex_);
+  file->closed = true;
+  for (Waiter* waiter : waiters_) {
+    if (waiter->file == file.get()) waiter->thread->Wake();
+  }
+}
+
+void FileTable::Close(int number) {
+  Shut(number);
+  std::shared_ptr<OpenFile> file;  // Released after the lock, since closing may be slow.
+  ScopedLock lock(mutex_);
+  if (number > kError && static_cast<size_t>(number) < files_.size()) file.swap(files_[number]);
+}
+
+int FileTable::Await(JavaThread& thread, OpenFile& file, std::span<pollfd> events,
+                     Deadline deadline) {
+  Waiter waiter{&thread, &file};
+  {
+    ScopedLock lock(mutex_);
+    waiters_.push_back(&waiter);
+  }
+  int ready = 0;
+  while (ready == 0 && std::chrono::steady_clock::now() < deadline) {
+    ready = file.closed || waiter.interrupted ? -EINTR : thread.BlockOn(events, deadline);
+  }
+  ScopedLock lock(mutex_);
+  std::erase(waiters_, &waiter);
+  return std::min(ready, 0);
+}
+
+void FileTable::Interrupt(uint32_t thread_id) {
+  ScopedLock lock(mutex_);
+  for (Waiter* waiter : waiters_) {
+    if (waiter->thread->id() != thread_id) continue;
+    waiter->interrupted = true;
+    waiter->thread->Wake();
+  }
+}
+
+void FileTable::AddMapping(void* address, size_t bytes) {
+  ScopedLock lock(mutex_);
+  mappings_[address] = bytes;
+}
+
+bool FileTable::Unmap(void* address) {
+  ScopedLock lock(mutex_);
+  auto mapping = mappings_.extract(address);
+  lock.Unlock();
+  return !mapping.empty() && munmap(address, mapping.mapped()) == 0;
+}
+
+}  // namespace gangway

@@ -1,0 +1,74 @@
+// What a guest may reach outside its VM. Nothing is granted by default, but the
+// class path, the class library and the system's random source can be read.
+#ifndef GANGWAY_RUNTIME_SANDBOX_PERMISSIONS_H_
+#define GANGWAY_RUNTIME_SANDBOX_PERMISSIONS_H_
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "base/mutex.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+
+enum class Permission : uint8_t {
+  kAllFiles,
+  kEnvironment,
+  kStandardInput,  // Without it, System.in is empty.
+  kMapFiles,       // A mapped file that is truncated raises SIGBUS in the host.
+  kTrusted,        // Opening or exporting a JDK package, which gives up isolation.
+};
+
+enum class FileAccess : uint8_t {
+  kRead,
+  kWrite,
+  kRemove,  // As kWrite, but never a granted folder itself.
+};
+
+struct PathGrant {
+  std::string path;
+  bool writable;
+};
+
+// Thread-safe. Grants add up, and none is ever taken back.
+class Permissions : public VmPart {
+ public:
+  static constexpr PartId kId = PartId::kPermissions;
+
+  explicit Permissions(Vm& vm) : vm_(vm) {}
+
+  void Grant(Permission permission) { granted_.fetch_or(Bit(permission)); }
+  // All that `java` allows.
+  void GrantEverything() { granted_.store(~uint32_t{0}); }
+  // Before boot, once. Each is a folder with all below it, or one file; a relative path starts at
+  // the process's working directory. `working_directory` is the VM's, as the host wrote it.
+  //
+  // A link inside a writable path may be an earlier guest's work. So a path or an entry of the
+  // class path that goes through such a link must end in what is granted anyway.
+  absl::Status GrantPaths(std::span<const PathGrant> paths, const std::string& working_directory);
+
+  bool Has(Permission permission) const { return (granted_.load() & Bit(permission)) != 0; }
+  // `path` is absolute, and free of symbolic links, "." and "..".
+  bool Allows(std::string_view path, FileAccess access);
+
+ private:
+  static uint32_t Bit(Permission permission) { return 1U << static_cast<int>(permission); }
+  void GrantCodeAndRandomness();
+  bool Covers(std::string_view path, FileAccess access) const;
+
+  Vm& vm_;
+  std::atomic<uint32_t> granted_{0};
+  // Many VMs never open a file, so what cannot be refused is resolved at the first question.
+  std::vector<std::string> unresolved_code_;
+  std::once_flag code_granted_;
+  std::vector<PathGrant> paths_;  // Absolute and without links. Fixed after that first question.
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_SANDBOX_PERMISSIONS_H_

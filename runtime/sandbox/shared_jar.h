@@ -1,0 +1,46 @@
+#ifndef GANGWAY_RUNTIME_SANDBOX_SHARED_JAR_H_
+#define GANGWAY_RUNTIME_SANDBOX_SHARED_JAR_H_
+
+#include <sys/stat.h>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace gangway {
+
+// An open jar. All the VMs of a process that open the same file share one descriptor, which is
+// closed with the last of them. Thread-safe.
+class SharedJar {
+ public:
+  // Takes over a descriptor, whose file has this status.
+  static std::shared_ptr<SharedJar> Adopt(int fd, const struct stat& status);
+
+  SharedJar(int fd, const struct stat& status);
+  SharedJar(const SharedJar&) = delete;
+  SharedJar& operator=(const SharedJar&) = delete;
+  ~SharedJar();
+
+  // Its position is shared, and must not be used.
+  int fd() const { return fd_; }
+  // As it was when it was opened.
+  int64_t size() const { return status_.st_size; }
+
+  // As pread. Once the file has been overwritten in place, this fails with ESTALE, so that no VM
+  // runs a mixture of two versions.
+  int64_t Read(std::span<char> buffer, int64_t position) const;
+
+ private:
+  // The end of a jar is its directory, which has the times and checksums of entries.
+  std::string ReadEnd() const;
+  bool IsIntact() const;
+
+  const int fd_;
+  const struct stat status_;
+  const std::string end_;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_SANDBOX_SHARED_JAR_H_

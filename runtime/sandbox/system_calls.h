@@ -1,0 +1,70 @@
+// System calls on a guest's behalf. They run outside the running state, so they get no heap
+// address. Like the kernel's, a result is a count or a negated errno.
+#ifndef GANGWAY_RUNTIME_SANDBOX_SYSTEM_CALLS_H_
+#define GANGWAY_RUNTIME_SANDBOX_SYSTEM_CALLS_H_
+
+#include <sys/uio.h>
+
+#include <cerrno>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "runtime/object/fields.h"
+#include "runtime/object/handle.h"
+#include "runtime/sandbox/file_table.h"
+
+namespace gangway {
+
+inline constexpr int64_t kCurrentPosition = -1;
+
+inline FileTable& FilesOf(JavaThread& thread) { return thread.vm().Part<FileTable>(); }
+
+// The library keeps addresses outside the heap in longs.
+template <typename T = char>
+T* FromAddress(int64_t address) {
+  return reinterpret_cast<T*>(address);
+}
+
+// `call` reports as the C library does, and is repeated after a signal.
+int64_t SystemCall(JavaThread& thread, absl::FunctionRef<int64_t()> call);
+// The same, with the host's descriptor for a guest's.
+int64_t WithDescriptor(JavaThread& thread, int number, absl::FunctionRef<int64_t(int fd)> call);
+// For changes to a file's metadata, which the system allows through a read-only descriptor.
+int64_t ChangeMetadata(JavaThread& thread, int number, absl::FunctionRef<int64_t(int fd)> call);
+
+// These may transfer less than asked. They wait for a pipe or a terminal as FileTable::Await does.
+int64_t ReadFile(JavaThread& thread, OpenFile& file, std::span<char> buffer,
+                 int64_t position = kCurrentPosition);
+// A write is one system call, and to a file in append mode it takes all its bytes, so that other
+// writers cannot come between them.
+int64_t WriteBuffers(JavaThread& thread, OpenFile& file, std::span<const iovec> buffers,
+                     int64_t position);
+int64_t WriteFile(JavaThread& thread, OpenFile& file, std::span<const char> bytes,
+                  int64_t position = kCurrentPosition);
+// Gives 0 once all is written.
+int64_t WriteFully(JavaThread& thread, OpenFile& file, std::span<const char> bytes);
+
+bool IsAppending(const OpenFile& file);
+// The system call behind those, which reports as the C library does. Reaches no safepoint.
+int64_t WriteOnce(int fd, std::span<const iovec> buffers, int64_t position);
+
+int64_t TruncateFile(JavaThread& thread, int number, int64_t size);
+// `whence` is SEEK_SET or SEEK_CUR.
+int64_t SeekFile(JavaThread& thread, int number, int64_t offset, int whence);
+int64_t SizeOfFile(JavaThread& thread, int number);
+// Gives the numbers of the end to read and the end to write. Reaches no safepoint.
+int64_t AddPipe(JavaThread& thread, std::span<int, 2> numbers);
+
+// In English, whatever the host's locale.
+std::string_view DescribeError(int64_t negated_errno);
+// Passes a result on. A failure becomes an IOException, unless something is pending already.
+int64_t OrIOException(JavaThread& thread, int64_t result);
+Object* NewBytes(JavaThread& thread, std::string_view bytes);
+
+inline constexpr std::string_view kIOException = "java/io/IOException";
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_SANDBOX_SYSTEM_CALLS_H_

@@ -1,7 +1,0 @@
-#!/bin/sh
-# Prints the definition of kBuildKey. Usage: make_build_key.sh OBJECT...
-set -eu
-
-digest=$(cat "$@" | sha256sum)
-echo '#include "runtime/snapshot/format.h"'
-echo "const gangway::BuildKey gangway::kBuildKey = {\"${digest%% *}\"};"

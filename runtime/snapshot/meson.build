@@ -1,4 +1,0 @@
-runtime_sources += files(
-  'format.cc',
-  'snapshot.cc',
-)

@@ -1,0 +1,50 @@
+#include "runtime/thread/launch.h"
+
+#include "base/os/threads.h"
+#include "runtime/thread/os_thread_pool.h"
+#include "runtime/thread/thread_census.h"
+#include "runtime/thread/thread_list.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+namespace {
+
+// What the OS thread does once the Java thread's stack has ended or been suspended. It frees the
+// thread, or leaves it to the next Wake.
+void DriveThread(JavaThread& thread, bool has_ended) {
+  for (; !has_ended; has_ended = thread.stack().Resume()) {
+    if (thread.wake_signal().MarkSuspended()) return;
+  }
+  Vm& vm = thread.vm();
+  vm.memory().Release(OsThreadBytes(thread.identity.is_library_daemon));
+  if (!thread.identity.daemon) vm.census().RemoveUserThread();
+  vm.threads().Remove(thread);
+}
+
+}  // namespace
+
+// Each OS thread has a copy of the host's thread-local data, which may be large.
+size_t OsThreadBytes(bool is_library_daemon) { return is_library_daemon ? 0 : ThreadLocalBytes(); }
+
+bool LaunchOnOsThread(JavaThread& thread, void (*body)(JavaThread&)) {
+  GW_ASSERT(!thread.is_running());
+  Vm& vm = thread.vm();
+  const bool is_user_thread = !thread.identity.daemon;
+  if (is_user_thread) vm.census().AddUserThread();
+  auto run = [&thread, body] {
+    DriveThread(thread, thread.stack().Run([&thread, body] { body(thread); }));
+  };
+  if (vm.os_threads().Spawn(run)) return true;
+  if (is_user_thread) vm.census().RemoveUserThread();
+  return false;
+}
+
+void ResumeOnOsThread(JavaThread& daemon) {
+  GW_ASSERT(daemon.identity.is_library_daemon);
+  Vm& vm = daemon.vm();
+  if (vm.os_threads().Spawn([&daemon] { DriveThread(daemon, daemon.stack().Resume()); })) return;
+  daemon.wake_signal().UndoWake();
+  vm.threads().NoteStrandedDaemon();
+}
+
+}  // namespace gangway

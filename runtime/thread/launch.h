@@ -1,0 +1,24 @@
+// Runs Java threads on OS threads that the VM starts, as opposed to the host's.
+#ifndef GANGWAY_RUNTIME_THREAD_LAUNCH_H_
+#define GANGWAY_RUNTIME_THREAD_LAUNCH_H_
+
+#include <cstddef>
+
+#include "runtime/thread/java_thread.h"
+
+namespace gangway {
+
+// What a launched thread's OS thread costs besides the Java thread's stack. The caller charges it
+// before adding the thread, and it is released when the thread ends.
+size_t OsThreadBytes(bool is_library_daemon);
+
+// Runs `body` on the thread's own stack, and then frees the thread. The body begins and ends in the
+// stopped state. False if the system has no OS thread to give; the thread is then untouched.
+[[nodiscard]] bool LaunchOnOsThread(JavaThread& thread, void (*body)(JavaThread&));
+
+// For JavaThread::Wake, when an idle daemon has let its OS thread go.
+void ResumeOnOsThread(JavaThread& daemon);
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_THREAD_LAUNCH_H_

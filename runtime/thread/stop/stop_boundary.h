@@ -1,0 +1,52 @@
+#ifndef GANGWAY_RUNTIME_THREAD_STOP_STOP_BOUNDARY_H_
+#define GANGWAY_RUNTIME_THREAD_STOP_STOP_BOUNDARY_H_
+
+#include <atomic>
+
+#include "runtime/thread/java_thread.h"
+#include "runtime/thread/stop/holdings.h"
+
+namespace gangway {
+
+// Surrounds one call from the host, on a running thread. A stop unwinds the thread this far, and
+// must leave it holding no more than it did here.
+class StopBoundary {
+ public:
+  // `time_is_up` is that of the innermost time limit in force, or null.
+  StopBoundary(JavaThread& thread, const std::atomic<bool>* time_is_up)
+      : thread_(thread), outer_(thread.host.boundary), before_(thread), time_is_up_(time_is_up) {
+    thread.host.boundary = this;
+    thread.holds.permits = 0;  // Those that earlier calls took were meant to stay taken.
+    if (thread.cpu.meters_host_calls) [[unlikely]]
+      thread.cpu.clock.Start();
+  }
+  StopBoundary(const StopBoundary&) = delete;
+  StopBoundary& operator=(const StopBoundary&) = delete;
+  ~StopBoundary() {
+    thread_.host.boundary = outer_;
+    if (thread_.cpu.meters_host_calls) [[unlikely]]
+      StopMetering();
+  }
+
+  const StopBoundary* outer() const { return outer_; }
+  const Holdings& before() const { return before_; }
+  bool is_time_up() const { return time_is_up_ != nullptr && time_is_up_->load(); }
+
+  // The call must then fail, even if the library has swallowed the error.
+  bool was_stopped = false;
+
+ private:
+  // A guest's own thread is timed throughout.
+  [[gnu::cold, gnu::noinline]] void StopMetering() {
+    if (outer_ == nullptr && thread_.host.in_call) thread_.cpu.clock.Stop();
+  }
+
+  JavaThread& thread_;
+  StopBoundary* const outer_;
+  const Holdings before_;
+  const std::atomic<bool>* const time_is_up_;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_THREAD_STOP_STOP_BOUNDARY_H_

@@ -1,0 +1,245 @@
+#include "runtime/thread/sync/monitors.h"
+
+#include <algorithm>
+
+#include "base/mutex.h"
+#include "runtime/object/exceptions.h"
+#include "runtime/object/fields.h"
+#include "runtime/thread/task/task_holders.h"
+#include "runtime/thread/thread_object.h"
+#include "runtime/vm/vm.h"
+
+namespace gangway {
+
+// The object that it waits for is in its thread's monitor_root. The state changes
+// under the bucket's lock; a waiter that is kReleased has left the bucket.
+struct MonitorWaiter {
+  enum State : uint8_t { kEntering, kWaiting, kReleased };
+
+  JavaThread& thread;
+  std::atomic<State> state;
+  MonitorWaiter* previous = nullptr;
+  MonitorWaiter* next = nullptr;
+};
+
+namespace {
+
+using Bucket = MonitorTable::Bucket;
+using gc::header::kInflated;
+using gc::header::kTagMask;
+using gc::header::kThinLocked;
+using gc::header::kUnlocked;
+
+constexpr int kSpins = 1000;
+constexpr size_t kLocksWithoutSlots = 4096;
+
+uint64_t TagOf(Object* object) { return object->header().load() & kTagMask; }
+
+// For the owner.
+void SetTag(Object* object, uint64_t tag) {
+  while (!TrySwapLockTag(object, TagOf(object), tag)) {
+  }
+}
+
+Bucket& BucketOf(JavaThread& thread, Object* object) {
+  auto& buckets = thread.vm().monitors().buckets;
+  return buckets[static_cast<size_t>(IdentityHash(thread, object)) % buckets.size()];
+}
+
+void Enqueue(Bucket& bucket, MonitorWaiter& waiter) {
+  waiter.previous = bucket.last;
+  (bucket.last != nullptr ? bucket.last->next : bucket.first) = &waiter;
+  bucket.last = &waiter;
+}
+
+void Dequeue(Bucket& bucket, MonitorWaiter& waiter) {
+  (waiter.previous != nullptr ? waiter.previous->next : bucket.first) = waiter.next;
+  (waiter.next != nullptr ? waiter.next->previous : bucket.last) = waiter.previous;
+}
+
+MonitorWaiter* FindWaiter(JavaThread& thread, MonitorWaiter* from, Object* object,
+                          MonitorWaiter::State state) {
+  while (from != nullptr &&
+         (from->state != state || GetRoot(thread, from->thread.waits.monitor_root) != object)) {
+    from = from->next;
+  }
+  return from;
+}
+
+// The woken thread inflates the lock again, on behalf of those still queued.
+void WakeOne(JavaThread& thread, Bucket& bucket, Object* object, MonitorWaiter::State state) {
+  MonitorWaiter* waiter = FindWaiter(thread, bucket.first, object, state);
+  if (waiter == nullptr) return;
+  Dequeue(bucket, *waiter);
+  waiter->state = MonitorWaiter::kReleased;
+  waiter->thread.Wake();
+}
+
+void Release(JavaThread& thread, Object* object) {
+  if (TrySwapLockTag(object, kThinLocked, kUnlocked)) return;
+  Bucket& bucket = BucketOf(thread, object);
+  ScopedLock lock(bucket.mutex);
+  SetTag(object, kUnlocked);
+  WakeOne(thread, bucket, object, MonitorWaiter::kEntering);
+}
+
+// Takes a waiter out of its bucket, if it is still there. The lock also keeps
+// the waiter alive until whoever released it has done with it.
+void Leave(JavaThread& thread, Bucket& bucket, MonitorWaiter& waiter, Object* object,
+           bool gives_up) {
+  ScopedLock lock(bucket.mutex);
+  if (waiter.state != MonitorWaiter::kReleased) {
+    Dequeue(bucket, waiter);
+  } else if (gives_up) {
+    WakeOne(thread, bucket, object, MonitorWaiter::kEntering);
+  }
+}
+
+// `tag` is kInflated for a thread that was woken, and so answers for the queue.
+bool Acquire(JavaThread& thread, Handle object, uint64_t tag) {
+  for (;; tag = kInflated) {
+    for (int i = 0; i < kSpins; ++i) {
+      if (TagOf(*object) == kUnlocked && TrySwapLockTag(*object, kUnlocked, tag)) return true;
+    }
+    Bucket& bucket = BucketOf(thread, *object);
+    MonitorWaiter waiter{thread, MonitorWaiter::kEntering};
+    {
+      ScopedLock lock(bucket.mutex);
+      // Only under this lock does an inflated tag change.
+      if (TagOf(*object) != kInflated && !TrySwapLockTag(*object, kThinLocked, kInflated)) continue;
+      SetRoot(thread, thread.waits.monitor_root, *object);
+      Enqueue(bucket, waiter);
+    }
+    StatusScope status(thread, ThreadStatus::kBlocked);
+    ContendedWait wait(thread, "a monitor", /*is_queued=*/true);
+    auto holds = [&](JavaThread& task) {
+      if (task.locks.empty()) return false;
+      task.OnResume();  // Brings its references up to date.
+      return GetRoot(thread, task.waits.monitor_root) != *object && HoldsMonitor(task, *object);
+    };
+    bool alive = true;
+    // Once the tag has changed, only the woken thread answers for the queue. That may be a task
+    // that nobody resumes, so any other that notices tries for the monitor itself.
+    while (alive && waiter.state != MonitorWaiter::kReleased && TagOf(*object) == kInflated)
+      alive = wait.Block(holds, kNoDeadline, {PollSite::kWait});
+    Leave(thread, bucket, waiter, *object, !alive);
+    SetRoot(thread, thread.waits.monitor_root, nullptr);
+    if (!alive) return false;
+  }
+}
+
+bool CheckOwner(JavaThread& thread, Object* object) {
+  return HoldsMonitor(thread, object) ||
+         Throw(thread, kIllegalMonitorStateException, "current thread is not owner");
+}
+
+// Returns once the waiter is released, or is still unnotified when the wait ends.
+bool AwaitNotification(JavaThread& thread, Handle object, MonitorWaiter& waiter,
+                       Deadline deadline) {
+  while (waiter.state != MonitorWaiter::kReleased) {
+    bool notified = waiter.state != MonitorWaiter::kWaiting;
+    if (!notified && (IsInterrupted(thread, false) || std::chrono::steady_clock::now() >= deadline))
+      break;
+    // A notified thread should act on it, so a stop treats it as holding the monitor already.
+    const PollSite site = {.kind = PollSite::kWait, .released = notified ? nullptr : &object};
+    if (!thread.Block(notified ? kNoDeadline : deadline, site)) return false;
+  }
+  return true;
+}
+
+// For a thread that was notified and cannot act on it. Java lets a wait end for no reason.
+void PassNotificationOn(JavaThread& thread, Object* object) {
+  Bucket& bucket = BucketOf(thread, object);
+  ScopedLock lock(bucket.mutex);
+  WakeOne(thread, bucket, object, MonitorWaiter::kWaiting);
+}
+
+}  // namespace
+
+bool HoldsMonitor(const JavaThread& thread, const Object* object) {
+  return std::any_of(thread.locks.rbegin(), thread.locks.rend(),
+                     [&](const auto& held) { return held.object == object; });
+}
+
+bool EnterMonitor(JavaThread& thread, Handle object) {
+  thread.MaybeSafepoint();
+  // Compiled Java keeps each locked object in a slot of its frame.
+  auto slots = static_cast<size_t>(thread.stack().java_limit() - thread.stack().java_base());
+  if (thread.locks.size() > slots + kLocksWithoutSlots) return ThrowStackOverflow(thread);
+  if (thread.locks.is_full() && !thread.locks.Grow(thread)) return ThrowStackOverflow(thread);
+  bool outermost = TagOf(*object) == kUnlocked || !HoldsMonitor(thread, *object);
+  if (outermost && !Acquire(thread, object, kThinLocked)) return false;
+  thread.locks.push_back({*object, outermost});
+  return true;
+}
+
+bool ExitMonitor(JavaThread& thread, Object* object) {
+  if (!thread.locks.empty() && thread.locks.back().object == nullptr) {
+    thread.locks.pop_back();  // A handler is leaving a monitor that a wait has given up.
+    return true;
+  }
+  if (!CheckOwner(thread, object)) return false;
+  auto held =
+      std::ranges::find(thread.locks.rbegin(), thread.locks.rend(), object, &HeldLock::object);
+  if (held->outermost) Release(thread, object);
+  thread.locks.erase(std::next(held).base());
+  return true;
+}
+
+void ReleaseMonitors(JavaThread& thread, size_t keep) {
+  for (; thread.locks.size() > keep; thread.locks.pop_back()) {
+    if (thread.locks.back().outermost) Release(thread, thread.locks.back().object);
+  }
+}
+
+void WaitInMonitor(JavaThread& thread, Handle object, Deadline deadline) {
+  if (!CheckOwner(thread, *object)) return;
+  bool notified = false;
+  if (!IsInterrupted(thread, false)) {
+    Bucket& bucket = BucketOf(thread, *object);
+    MonitorWaiter waiter{thread, MonitorWaiter::kWaiting};
+    bool alive = false;
+    {
+      // A notifier changes the status too, so this scope covers all the time in the bucket.
+      StatusScope status(
+          thread, deadline == kNoDeadline ? ThreadStatus::kWaiting : ThreadStatus::kTimedWaiting);
+      {
+        ScopedLock lock(bucket.mutex);
+        SetRoot(thread, thread.waits.monitor_root, *object);
+        Enqueue(bucket, waiter);
+      }
+      Release(thread, *object);
+      alive = AwaitNotification(thread, object, waiter, deadline);
+      Leave(thread, bucket, waiter, *object, !alive);
+    }
+    SetRoot(thread, thread.waits.monitor_root, nullptr);
+    notified = waiter.state != MonitorWaiter::kWaiting;
+    if (!alive || !Acquire(thread, object, notified ? kInflated : kThinLocked)) {
+      if (notified) PassNotificationOn(thread, *object);
+      // The entries stay for those who unwind, but no longer own the monitor.
+      for (auto& held : thread.locks) {
+        if (held.object == *object) held = {nullptr, false};
+      }
+      return;
+    }
+  }
+  // A notified thread keeps its interrupt pending, so that no notification is lost.
+  if (!notified && IsInterrupted(thread, true)) Throw(thread, kInterruptedException);
+}
+
+void NotifyMonitor(JavaThread& thread, Object* object, bool all) {
+  // Whoever waits has given the object a hash.
+  if (!CheckOwner(thread, object) || (object->header().load() & gc::header::kHashMask) == 0) return;
+  Bucket& bucket = BucketOf(thread, object);
+  ScopedLock lock(bucket.mutex);
+  for (MonitorWaiter* waiter = bucket.first;
+       (waiter = FindWaiter(thread, waiter, object, MonitorWaiter::kWaiting)) != nullptr;) {
+    waiter->state = MonitorWaiter::kEntering;
+    SetField<ThreadStatus>(thread, GetRoot(thread, waiter->thread.identity.object_root),
+                           thread.fields().thread_status, ThreadStatus::kBlocked);
+    SetTag(object, kInflated);
+    if (!all) break;
+  }
+}
+
+}  // namespace gangway

@@ -1,0 +1,44 @@
+#ifndef GANGWAY_RUNTIME_VM_ENGINE_H_
+#define GANGWAY_RUNTIME_VM_ENGINE_H_
+
+#include <memory>
+#include <span>
+
+#include "absl/functional/function_ref.h"
+#include "runtime/object/member.h"
+#include "runtime/object/slot.h"
+
+namespace gangway {
+
+class JavaThread;
+class Vm;
+
+// What the runtime needs from the interpreter above it.
+class Engine {
+ public:
+  // Returns false to stop. `bci` is 0 in a native method.
+  using FrameVisitor = absl::FunctionRef<bool(Method& method, int bci)>;
+  using PlaceVisitor = absl::FunctionRef<bool(const Method& method, int bci, const Slot* frame)>;
+  using InvocationVisitor = absl::FunctionRef<void(const void* native_frame, size_t depth)>;
+  using SlotVisitor = absl::FunctionRef<void(Object** slot)>;
+
+  virtual ~Engine() = default;
+
+  // Calls exactly this method, whose class the caller has initialised. The
+  // arguments are copied before any safepoint, so they may be raw references.
+  virtual Slot Invoke(JavaThread& thread, Method& method, std::span<const Slot> arguments) = 0;
+
+  // For the calling thread or one that is not running. Frames come newest
+  // first, inlined and hidden ones included, and no object is read.
+  virtual void WalkFrames(const JavaThread& thread, FrameVisitor visit) = 0;
+  // The same, with the address of each frame. An inlined method shares its caller's.
+  virtual void WalkPlaces(const JavaThread& thread, PlaceVisitor visit) = 0;
+  // Each Invoke under way, newest first: an address in its native frame, and how
+  // many of WalkFrames' frames have been entered since it began.
+  virtual void WalkInvocations(const JavaThread& thread, InvocationVisitor visit) = 0;
+  virtual void VisitReferences(JavaThread& thread, SlotVisitor visit) = 0;
+};
+
+}  // namespace gangway
+
+#endif  // GANGWAY_RUNTIME_VM_ENGINE_H_

@@ -1,0 +1,22 @@
+#include "tools/assembly/start.h"
+
+#include "interp/exec/interpreter.h"
+#include "runtime/api/error.h"
+#include "runtime/api/vm/embedding.h"
+#include "runtime/diagnostics/diagnostics.h"
+#include "runtime/diagnostics/event_router.h"
+#include "runtime/jdk/boot/boot.h"
+
+namespace gangway {
+
+absl::Status StartVm(Vm& vm) {
+  if (absl::Status status = Diagnostics::Start(vm, vm.options_before_boot()); !status.ok())
+    return status;
+  return Boot(vm, EventRouter(), CreateInterpreter);
+}
+
+GW_EXPORT gw_error* gw_vm_new(const gw_config* config, gw_vm** out) {
+  return NewEmbeddedVm(config, StartVm, out);
+}
+
+}  // namespace gangway
