@@ -7,6 +7,17 @@
 
 namespace gangway {
 
+Object* NewLibraryObject(JavaThread& thread, jdk::ClassBinding type) {
+  Class* found = RequireInitialized(thread, type);
+  return found != nullptr ? NewObject(thread, *found) : nullptr;
+}
+
+bool FillField(JavaThread& thread, Handle object, jdk::FieldBinding<Object*> field, Object* value) {
+  if (thread.has_exception()) return false;
+  SetField(thread, *object, field, value);
+  return true;
+}
+
 Object* NewLibraryObject(JavaThread& thread, std::string_view type) {
   Class* found = RequireBootClass(thread, type);
   return found != nullptr && InitializeClass(thread, *found) ? NewObject(thread, *found) : nullptr;

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/fields.h"
@@ -13,10 +14,12 @@
 
 namespace gangway {
 
-// Initialises the class, and runs no constructor.
+// Initialises the class and makes an instance, but runs no constructor. Null after an exception.
+Object* NewLibraryObject(JavaThread& thread, jdk::ClassBinding type);
 Object* NewLibraryObject(JavaThread& thread, std::string_view type);
 
-// Stores a value that was just made. False if making it threw.
+// Stores a `value` that the caller has just made. False, with nothing stored, if making it threw.
+bool FillField(JavaThread& thread, Handle object, jdk::FieldBinding<Object*> field, Object* value);
 bool FillField(JavaThread& thread, Handle object, std::string_view name, Object* value);
 
 // An array whose element i is `make(i)`; null once that has thrown.
