@@ -32,9 +32,12 @@
 #define GW_CONSTRUCTOR(type, which, descriptor, ...) \
   GW_ROW(kNew##type##which, kConstructor, k##type, "<init>", descriptor, __VA_ARGS__)
 
+#include "runtime/jdk/bindings/table/boot.inc"
 #include "runtime/jdk/bindings/table/core.inc"
 #include "runtime/jdk/bindings/table/hosts.inc"
+#include "runtime/jdk/bindings/table/invoke.inc"
 #include "runtime/jdk/bindings/table/natives.inc"
+#include "runtime/jdk/bindings/table/reflect.inc"
 #include "runtime/jdk/bindings/table/threads.inc"
 
 #undef GW_CLASS

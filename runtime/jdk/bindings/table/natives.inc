@@ -32,24 +32,5 @@ GW_FIELD(AbstractBuilder, Value, "value", "[B")
 GW_FIELD(AbstractBuilder, Coder, "coder", "B")
 GW_FIELD(AbstractBuilder, Count, "count", "I")
 
-GW_CLASS(Method, "java/lang/reflect/Method")
-GW_FIELD(Method, Class, "clazz", "Ljava/lang/Class;")
-GW_FIELD(Method, Slot, "slot", "I")
-GW_FIELD(Method, Parameters, "parameterTypes", "[Ljava/lang/Class;")
-
-GW_CLASS(Constructor, "java/lang/reflect/Constructor")
-GW_FIELD(Constructor, Class, "clazz", "Ljava/lang/Class;")
-GW_FIELD(Constructor, Slot, "slot", "I")
-GW_FIELD(Constructor, Parameters, "parameterTypes", "[Ljava/lang/Class;")
-
-GW_CLASS(MethodHandle, "java/lang/invoke/MethodHandle")
-GW_FIELD(MethodHandle, Form, "form", "Ljava/lang/invoke/LambdaForm;")
-
-GW_CLASS(LambdaForm, "java/lang/invoke/LambdaForm")
-GW_FIELD(LambdaForm, Entry, "vmentry", "Ljava/lang/invoke/MemberName;")
-
-GW_CLASS(MemberName, "java/lang/invoke/MemberName")
-GW_INJECTED_FIELD(MemberName, Target, "vmTarget", "I")
-
 GW_CLASS(FileDescriptor, "java/io/FileDescriptor")
 GW_FIELD(FileDescriptor, Number, "fd", "I")
