@@ -128,8 +128,9 @@ std::optional<Binding> BindConstant(const Request& request) {
 std::optional<Binding> BindLinkedSite(const Request& request) {
   const classfile::Instruction& bytecode = request.bytecode;
   // A twin shares its sites with the constructor that it copies.
-  Method& from = request.from.Has(Method::kTwin) ? *request.holder().FindMethodLike(request.from)
-                                                 : request.from;
+  Method& from = request.from.Has(Method::kFinalizingCopy)
+                     ? *request.holder().FindMethodLike(request.from)
+                     : request.from;
   const LinkedSite* site = request.effort == Effort::kFull
                                ? LinkSite(request.thread, from, bytecode.bci, bytecode.index)
                                : FindLinkedSite(request.thread, from, bytecode.bci, bytecode.index);

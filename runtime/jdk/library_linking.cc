@@ -6,6 +6,7 @@
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/jdk/natives/registry.h"
 #include "runtime/jdk/upper_layers.h"
+#include "runtime/link/load/modules.h"
 
 namespace gangway {
 namespace {
@@ -70,6 +71,10 @@ class Linking final : public LibraryLinking {
     return kind == Accessor::kSerialization
                ? Is(type, jdk::kSerializationAccessor)
                : type.loader->is_library() && IsSubtypeOf(type, jdk::kMagicAccessor);
+  }
+
+  std::string_view PackageOfAccessors() const override {
+    return PackageNameOf(jdk::kMagicAccessor);
   }
 
   // Boot has loaded its class.

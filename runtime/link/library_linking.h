@@ -33,9 +33,10 @@ class LibraryLinking {
   // The Method::Flags that the annotations of a trusted class's method ask for.
   virtual uint16_t AnnotatedFlags(const Method& method) const = 0;
 
-  // These three reach no safepoint either. The first takes the class of a ClassLoader.
+  // These four reach no safepoint either. The first takes the class of a ClassLoader.
   virtual LoaderData::Kind KindOfLoader(const Class& type) const = 0;
   virtual bool IsAccessor(const Class& type, Accessor kind) const = 0;
+  virtual std::string_view PackageOfAccessors() const = 0;
   // The static method that takes a new object whose class has a finalizer.
   virtual Method& FinalizerRegistration(JavaThread& thread) const = 0;
 

@@ -11,7 +11,7 @@
 namespace gangway {
 namespace {
 
-// As in HotSpot, on which the library's growth policies count.
+// This is HotSpot's limit, which the library's growing collections are written to stay under.
 constexpr int32_t kMaxArrayLength = INT32_MAX - 2;
 
 Object* Allocate(JavaThread& thread, const Class& type, size_t bytes, int32_t length) {
@@ -20,6 +20,7 @@ Object* Allocate(JavaThread& thread, const Class& type, size_t bytes, int32_t le
   return object;
 }
 
+// Copies in steps, so that a pause or a time limit need not wait for the whole array.
 Object* CloneLongArray(JavaThread& thread, const Class& type, Handle original) {
   const int32_t length = original->length();
   Local copy(thread, NewArray(thread, type, length));
@@ -94,6 +95,7 @@ Object* CloneObject(JavaThread& thread, Handle original) {
   return thread.has_exception() ? nullptr : *object;
 }
 
+// A link is an Object[2] of the object and the next link.
 Object* NewKeepAliveLink(JavaThread& thread, Handle object) {
   Object* link = NewArray(thread, BasicType::kReference, 2);
   if (link != nullptr) SetElement(thread, link, 0, *object);

@@ -1,3 +1,7 @@
+// Makes objects and arrays from C++, and keeps objects alive on behalf of classes.
+//
+// All but the Try functions may collect. Unless a comment says otherwise, they throw
+// OutOfMemoryError and return null when the heap is full.
 #ifndef GANGWAY_RUNTIME_OBJECT_ALLOCATION_H_
 #define GANGWAY_RUNTIME_OBJECT_ALLOCATION_H_
 
@@ -9,7 +13,8 @@
 
 namespace gangway {
 
-// From the TLAB alone: no safepoint, no exception, and null if it is too full.
+// These two take memory from the thread's allocation buffer (TLAB) alone. They reach no safepoint
+// and throw nothing, and give null if the buffer is too full.
 inline Object* TryNewObject(JavaThread& thread, gc::ShapeId id, size_t bytes) {
   void* memory = thread.TryAllocate(bytes);
   return memory == nullptr ? nullptr : Object::Format(memory, id);
@@ -32,7 +37,7 @@ inline Object* NewArray(JavaThread& thread, BasicType element, int32_t length) {
 }
 Object* NewMultiArray(JavaThread& thread, const Class& array_class,
                       std::span<const int32_t> lengths);
-// `bytes` lie outside the heap.
+// `bytes` must lie outside the heap, since the allocation may move objects.
 Object* NewByteArray(JavaThread& thread, std::span<const uint8_t> bytes);
 // Does not ask whether the class is Cloneable.
 Object* CloneObject(JavaThread& thread, Handle original);
@@ -41,10 +46,12 @@ Object* CloneObject(JavaThread& thread, Handle original);
 [[nodiscard]] bool KeepAlive(JavaThread& thread, const Class& type, Handle object);
 // Adds `object` to the list in a reference field of `holder`.
 [[nodiscard]] bool KeepAliveIn(JavaThread& thread, Handle holder, uint32_t offset, Handle object);
-// Its two halves. The second needs Vm::metadata_mutex().
+// KeepAliveIn as two steps, for a caller that must add the link while it holds Vm::metadata_mutex()
+// and so cannot allocate there. The second step needs that mutex.
 Object* NewKeepAliveLink(JavaThread& thread, Handle object);
 void AddKeepAliveLink(JavaThread& thread, Object* holder, uint32_t offset, Object* link);
-// A root for `object` that does not keep `type` loaded, and is freed with it.
+// Gives a root through which metadata can refer to `object`. The object lives as long as `type`,
+// the root does not keep `type` loaded, and it is freed with the class. Zero after an exception.
 gc::RootId AddClassRoot(JavaThread& thread, Class& type, Handle object);
 
 }  // namespace gangway

@@ -14,7 +14,8 @@ namespace {
 
 static_assert(sizeof(StackFrame) == sizeof(int64_t));
 
-// The bci of an entry without a method, after the frames.
+// If the frame that threw was hidden, the frames are followed by an entry with no method and this
+// bytecode index.
 constexpr int32_t kHiddenTopMark = -1;
 
 using Frames = absl::InlinedVector<StackFrame, 64>;
@@ -87,12 +88,14 @@ void FillInBacktrace(JavaThread& thread, Handle throwable) {
 }
 
 void RefillBacktrace(JavaThread& thread, Object* throwable) {
+  const NoSafepointScope no_safepoint(thread);
   Object* array = GetField<Object*>(thread, throwable, thread.fields().throwable_backtrace);
   Frames frames;
   Capture(thread, thread.ClassOf(throwable), array->length(), frames);
   int32_t depth = 0;
   for (StackFrame frame : frames) {
-    // There is no room to keep a class loaded.
+    // Nothing can be allocated to keep a class loaded, so frames of unloadable classes are left
+    // out.
     if (HolderOf(thread, frame).shape.holder == 0) array->elements<StackFrame>()[depth++] = frame;
   }
   SetField<int32_t>(thread, throwable, thread.fields().throwable_depth, depth);
@@ -110,7 +113,8 @@ bool LacksTopFrame(JavaThread& thread, Object* backtrace) {
 }
 
 std::string DescribeFrame(const Method& method, int bci) {
-  // A trace repeats its names in each frame, outside the memory limit.
+  // A description is not counted against the memory limit, and a trace repeats a name in each
+  // frame, so a very long name is cut short.
   auto cut = [](std::string_view name) {
     size_t length = 512;
     if (name.size() <= length) return std::string(name);

@@ -1,3 +1,5 @@
+// The VM's own record of a class, which lies in the metaspace. Java sees it through its "mirror",
+// the java.lang.Class object, which also holds its static fields and resolved constants.
 #ifndef GANGWAY_RUNTIME_OBJECT_CLASS_H_
 #define GANGWAY_RUNTIME_OBJECT_CLASS_H_
 
@@ -20,8 +22,8 @@ struct ResolutionFailure;
 // One of the interfaces that a class implements, directly or not.
 struct ItableEntry {
   gc::ShapeId interface_id = 0;
-  // By Method::dispatch_index, each filled by its first call. Null in a class
-  // that has no instances.
+  // The implementations, by Method::dispatch_index. Each is filled in by its first call. The array
+  // is null in a class that can have no instances.
   Rel<Rel<Method>> methods;
 };
 
@@ -39,7 +41,8 @@ struct Class {
     kPrivileged = 16,
     kCloneable = 32,
   };
-  // Superclasses less deep than this are found by one comparison.
+  // A class lists its first superclasses by depth in its `display`. Whether it extends a class less
+  // deep than this is therefore one comparison.
   static constexpr uint32_t kDisplaySize = 8;
 
   // With slashes; "[I" for an array class and "int" for a primitive type.
@@ -78,19 +81,20 @@ struct Class {
     }
     return nullptr;
   }
+  // Another class of the same VM. An id is an offset in the metaspace, so this needs no Vm.
   Class& Sibling(gc::ShapeId other_id) const {
     return *reinterpret_cast<Class*>(reinterpret_cast<uintptr_t>(this) - id + other_id);
   }
   Rel<Method>* vtable() { return reinterpret_cast<Rel<Method>*>(this + 1); }
 
-  // Declared here, not inherited.
+  // These find only what the class itself declares, and give null if it does not.
   Method* FindMethod(std::string_view name, std::string_view descriptor) const;
   Method* FindMethodLike(const Method& model) const;
   Field* FindField(std::string_view name, std::string_view descriptor) const;
   Field* FindField(std::string_view name) const;
 
   classfile::ConstantPool pool() const { return {bytes.begin(), constant_offsets.get()}; }
-  // Of a dynamic constant or call site.
+  // `index` is that of a dynamic constant or of a call site.
   classfile::BootstrapMethod BootstrapMethodOf(uint16_t index) const;
   // For classfile::FindAttribute. Empty for arrays and primitive types.
   const uint8_t* attributes() const;
@@ -122,20 +126,22 @@ struct Class {
   Rel<LoaderData> loader;
   Rel<LoaderData> owner;  // Whose arena holds it: `loader`, but for weak hidden classes.
   Rel<Package> package;
-  Rel<Class> next_owned;
+  Rel<Class> next_owned;  // In LoaderData::owned_classes.
   Rel<Class> array_class;
   Rel<Class> nest_host;
-  Rel<Rel<Method>> twins;  // In the order of `methods`, once one has a Method::kTwin.
+  Rel<Rel<Method>> finalizing_copies;  // By position in `methods`; null until one is needed.
 
   RelSpan<const uint8_t> bytes;  // The class file.
   RelSpan<const uint32_t> constant_offsets;
   RelSpan<const uint32_t> bootstrap_offsets;  // Into `bytes`.
-  // Per constant: the MetaOffset of what a class or member resolved to, or 0;
-  // for a constant that lives in the heap, its offset in the mirror.
+  // One word for each constant. For a class or a member it is the MetaOffset of what that resolved
+  // to, or 0 until then. For a constant that is an object, it is the offset of its place in the
+  // mirror.
   Rel<std::atomic<uint32_t>> resolved;
   KeyTree<ResolutionFailure> failures;
   uint32_t attributes_offset = 0;
-  // The mirror: its whole size, and how many references start its tail.
+  // The mirror is a java.lang.Class followed by references and then by primitive static fields.
+  // These are its whole size and the number of those references.
   uint32_t mirror_bytes = 0;
   uint32_t mirror_references = 0;
   // JavaThread::id() of the initialiser, while kInitializing.

@@ -1,3 +1,4 @@
+// Copies between arrays, through the collector's barriers.
 #ifndef GANGWAY_RUNTIME_OBJECT_COPY_ELEMENTS_H_
 #define GANGWAY_RUNTIME_OBJECT_COPY_ELEMENTS_H_
 
@@ -9,10 +10,11 @@
 
 namespace gangway {
 
-// Elements copied between two safepoint polls.
+// How many elements a long copy moves between two polls.
 inline constexpr int32_t kCopyStep = 1 << 15;
 
-// For arrays whose every element fits the other.
+// The caller has checked the bounds, and that every element fits the target. It reaches no
+// safepoint.
 [[gnu::always_inline]] inline void CopyElements(JavaThread& thread, const gc::Shape& shape,
                                                 Object* from, size_t from_index, Object* to,
                                                 size_t to_index, size_t count) {

@@ -18,6 +18,8 @@ constexpr int32_t kHeapErrorDepth = 32;
 // If the heap refuses this little, it has no room for a new error either.
 constexpr size_t kSmallAllocation = size_t{16} << 10;
 
+// A terminated thread throws nothing but its termination error, and early in boot not even that
+// exists.
 bool CanThrow(JavaThread& thread) {
   return thread.termination() == Termination::kNone && thread.universe().termination_error != 0;
 }
@@ -32,7 +34,10 @@ Object* NewBareThrowable(JavaThread& thread, const Class& type, std::string_view
   return *error;
 }
 
+// Each spare error is used once, and gets a stack trace. When they are gone, the first one is
+// thrown every time, without a trace.
 Thrown ThrowPreallocated(JavaThread& thread) {
+  const NoSafepointScope no_safepoint(thread);
   Object* errors = GetRoot(thread, thread.universe().heap_errors);
   thread.exception = GetElement(thread, errors, 0);
   ScopedLock lock(thread.vm().metadata_mutex());

@@ -1,3 +1,5 @@
+// Throws Java exceptions from C++. Throwing only makes an exception pending on the thread. Each
+// caller then returns a failure in turn, until the engine sees it and looks for a handler.
 #ifndef GANGWAY_RUNTIME_OBJECT_EXCEPTIONS_H_
 #define GANGWAY_RUNTIME_OBJECT_EXCEPTIONS_H_
 
@@ -26,12 +28,13 @@ struct Thrown {
 Thrown Throw(JavaThread& thread, std::string_view type, std::string_view message = {});
 // The pending exception, if any, becomes the cause of the new one.
 Thrown ThrowWithCause(JavaThread& thread, std::string_view type, std::string_view message);
-// These two run no Java code.
+// These two run no Java code, so that they work when the heap or the stack is full.
 Thrown ThrowOutOfMemory(JavaThread& thread, std::string_view what);
 Thrown ThrowStackOverflow(JavaThread& thread);
 
 // For an allocation of `bytes` that the heap refused.
 Thrown ThrowHeapExhausted(JavaThread& thread, size_t bytes);
+// Makes the error pending with which a terminated thread unwinds.
 Thrown ThrowTermination(JavaThread& thread);
 // Makes the errors that must exist before they are needed. Their classes are initialised.
 [[nodiscard]] bool PreallocateErrors(JavaThread& thread);

@@ -34,7 +34,7 @@ T GetField(JavaThread& thread, Object* object, size_t offset) {
   }
 }
 
-// The type is spelt out, so that a literal cannot pick the wrong width.
+// The caller must name T, so that a literal cannot pick the wrong width.
 template <typename T>
 void SetField(JavaThread& thread, Object* object, size_t offset, std::type_identity_t<T> value) {
   GW_ASSERT(thread.is_running());
@@ -47,12 +47,12 @@ void SetField(JavaThread& thread, Object* object, size_t offset, std::type_ident
   }
 }
 
-// By a type known only at run time.
+// For a field whose type is known only at run time.
 Slot GetValue(JavaThread& thread, Object* object, size_t offset, BasicType type);
 void SetValue(JavaThread& thread, Object* object, size_t offset, BasicType type, Slot value);
 uint32_t SizeOfType(const JavaThread& thread, BasicType type);
 
-// Of reference arrays. Neither the index nor the element's type is checked.
+// These three are for arrays of references. Neither the index nor the element's type is checked.
 inline size_t ElementOffset(const JavaThread& thread, size_t index) {
   return gc::kArrayDataOffset + index * ReferenceSize(thread);
 }
@@ -63,7 +63,8 @@ inline void SetElement(JavaThread& thread, Object* array, size_t index, Object* 
   SetField<Object*>(thread, array, ElementOffset(thread, index), value);
 }
 
-// Null for no root. Reading a weak root keeps its object alive.
+// A root is a slot outside the heap that the collector knows. Root 0 reads as null. Reading a weak
+// root keeps its object alive through the current marking, which IsRootCleared does not.
 Object* GetRoot(JavaThread& thread, gc::RootId root);
 void SetRoot(JavaThread& thread, gc::RootId root, Object* value);
 bool IsRootCleared(JavaThread& thread, gc::RootId root);
@@ -76,7 +77,7 @@ inline Object* MirrorOf(JavaThread& thread, const Class& type) {
 inline Class& ClassOfMirror(JavaThread& thread, Object* mirror) {
   return thread.Metadata<Class>(GetField<uint32_t>(thread, mirror, thread.fields().class_id));
 }
-// Never 0.
+// System.identityHashCode, which is never 0. It is chosen on first use, and kept in the header.
 int32_t IdentityHash(JavaThread& thread, Object* object);
 
 }  // namespace gangway

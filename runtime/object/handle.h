@@ -1,6 +1,9 @@
-// A raw `Object*` dies at the next safepoint. A function that can reach one (any
-// that allocates, blocks, throws, loads a class or calls Java) therefore takes
-// Handles, keeps what it makes in Locals, and returns a raw reference last.
+// How C++ holds a reference across a safepoint.
+//
+// A collector may move an object at any safepoint, so a raw `Object*` is then stale. A function
+// that can reach one (any that allocates, blocks, throws, loads a class or calls Java) therefore
+// takes Handles, keeps what it makes in Locals, and makes the raw reference that it returns last of
+// all.
 #ifndef GANGWAY_RUNTIME_OBJECT_HANDLE_H_
 #define GANGWAY_RUNTIME_OBJECT_HANDLE_H_
 

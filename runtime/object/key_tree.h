@@ -1,3 +1,4 @@
+// A set in the metaspace that only grows, and so can be read without a lock.
 #ifndef GANGWAY_RUNTIME_OBJECT_KEY_TREE_H_
 #define GANGWAY_RUNTIME_OBJECT_KEY_TREE_H_
 
@@ -7,9 +8,8 @@
 
 namespace gangway {
 
-// A set in the metaspace that only grows, and is read without a lock. An item has
-// an integer `key` and two `branches` of this type. Each level branches on one more
-// bit of the key, so no choice of keys makes a path longer than a key has bits.
+// An item has an integer `key` and two `branches` of this type. Each level branches on one more bit
+// of the key, so no choice of keys makes a path longer than a key has bits.
 template <typename T>
 class KeyTree {
  public:

@@ -1,3 +1,5 @@
+// What the VM keeps for each class loader: its classes, packages and modules, and the memory that
+// they lie in. A loader's metadata is all freed together, once the loader is unreachable.
 #ifndef GANGWAY_RUNTIME_OBJECT_LOADER_DATA_H_
 #define GANGWAY_RUNTIME_OBJECT_LOADER_DATA_H_
 
@@ -34,6 +36,7 @@ struct Package {
   std::atomic<bool> has_classes{false};
 };
 
+// A root that is removed when its loader is freed.
 struct OwnedRoot {
   gc::RootId root = 0;
   Rel<OwnedRoot> next;

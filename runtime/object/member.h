@@ -1,3 +1,5 @@
+// The fields and methods of a Class. Their names, code and attributes are not copied, but point
+// into the bytes of the class file, which the class keeps.
 #ifndef GANGWAY_RUNTIME_OBJECT_MEMBER_H_
 #define GANGWAY_RUNTIME_OBJECT_MEMBER_H_
 
@@ -57,8 +59,9 @@ struct Field : Member {
   uint32_t offset = 0;  // In an instance, or for a static field in the mirror.
 };
 
-// What an invokedynamic or a signature-polymorphic call has been linked to: a
-// static method that takes the site's arguments and then, if any, the appendix.
+// What an invokedynamic or a signature-polymorphic call has been linked to. The target is a static
+// method, which takes the site's arguments and then the "appendix", if there is one: an object that
+// the link has bound, such as the method handle to call.
 struct LinkedSite {
   Rel<Method> target;
   gc::RootId appendix = 0;
@@ -73,7 +76,7 @@ struct Method : Member {
     kLambdaForm = 4,       // Part of a method handle, so never anybody's caller.
     kScoped = 8,           // Touches memory that may be revoked.
     kSynthetic = 16,       // Made by the VM; `native` gets it as its data.
-    kTwin = 32,            // A copy of a constructor; see runtime/link/resolve/finalization.h.
+    kFinalizingCopy = 32,  // A copy of a constructor; see runtime/link/resolve/finalization.h.
   };
   static constexpr uint16_t kNoDispatch = 0xffff;
 
@@ -94,7 +97,8 @@ struct Method : Member {
   uint16_t flags = 0;
   // Into the vtable, or for an interface's method into its itable.
   uint16_t dispatch_index = kNoDispatch;
-  uint16_t native = 0;  // See runtime/jdk/natives/registry.h.
+  // The numbers of its C++ bodies, or 0; see runtime/jdk/natives/registry.h.
+  uint16_t native = 0;
   uint16_t leaf = 0;
   uint32_t code_offset = 0;
   Rel<TranslatedCode> code;

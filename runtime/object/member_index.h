@@ -1,5 +1,8 @@
-// A long array of fields or methods is followed by their positions, in order of
-// signature. Searching that takes logarithmic time even if hashes are made to collide.
+// Finds a field or a method of a class by name and descriptor.
+//
+// A short array of members is searched from end to end. A long one is followed in memory by the
+// members' positions, sorted by signature. Searching those takes logarithmic time even if a guest
+// has made the hashes collide.
 #ifndef GANGWAY_RUNTIME_OBJECT_MEMBER_INDEX_H_
 #define GANGWAY_RUNTIME_OBJECT_MEMBER_INDEX_H_
 
@@ -28,7 +31,7 @@ class MemberIndex {
     return members;
   }
 
-  // Once every member has its name.
+  // Call it once every member has its name.
   void Sort() const {
     if (members_.size() <= kShortList) return;
     std::iota(positions().begin(), positions().end(), 0);

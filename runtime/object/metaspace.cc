@@ -109,6 +109,7 @@ void Metaspace::AddFreeBlocks(Zone which, size_t start, size_t end) {
 }
 
 void Metaspace::ReturnBlock(Zone which, MetaOffset block, size_t bytes) {
+  GW_ASSERT(std::has_single_bit(bytes) && block + bytes <= zone(which).top);
   AddFreeBlocks(which, block, block + bytes);
   pages_of(which).has_new_free_blocks = true;
 }
@@ -192,7 +193,7 @@ Draft Metaspace::BeginDraft(Arena& owner) {
   return draft;
 }
 
-void Metaspace::GiveRoom(Arena& arena, MetaOffset top, MetaOffset end) {
+void Metaspace::SetFreeRange(Arena& arena, MetaOffset top, MetaOffset end) {
   if (arena.top != arena.end) {
     *At<Spare>(arena.top) = {arena.spares, arena.end};
     arena.spares = arena.top;
@@ -208,7 +209,7 @@ void Metaspace::KeepDraft(const Draft& draft, Arena& owner) {
     CountChunk(owner, chunk.bytes);
     next = std::exchange(chunk.next, std::exchange(owner.chunks, next));
   }
-  GiveRoom(owner, draft.arena.top, draft.arena.end);
+  SetFreeRange(owner, draft.arena.top, draft.arena.end);
 }
 
 void Metaspace::UndoDraft(const Draft& draft, Arena& owner) {
@@ -217,7 +218,7 @@ void Metaspace::UndoDraft(const Draft& draft, Arena& owner) {
   std::memset(At<char>(draft.borrowed), 0, used_end - draft.borrowed);
   Free(draft.arena);
   ScopedLock lock(mutex_);
-  GiveRoom(owner, draft.borrowed, draft.borrowed_end);
+  SetFreeRange(owner, draft.borrowed, draft.borrowed_end);
 }
 
 void* Metaspace::AllocateBlock(size_t bytes) {

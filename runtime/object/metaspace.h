@@ -1,10 +1,15 @@
-// One reserved range for all of a VM's metadata and translated code:
+// The memory of a VM's metadata and translated code. It is one reserved range, so that 32-bit
+// offsets reach all of it, and is divided into two zones:
 //
 //   | filler shapes | Universe | metadata chunks ...  | code chunks ...  |
 //   0                                             kZoneBytes
 //
-// The metadata zone, allocator state included, holds no address and can be saved
-// as it is. Only Method::code and LoaderData::code_arena point into the code zone.
+// Each class loader allocates from an Arena, which is a list of chunks. Nothing in an arena is
+// freed until the whole of it is. Chunks are powers of two, and freed ones wait on a list for each
+// size.
+//
+// The metadata zone holds no address, not even in the allocator's own state, so the boot snapshot
+// can save it as it is. Only Method::code and LoaderData::code_arena point into the code zone.
 #ifndef GANGWAY_RUNTIME_OBJECT_METASPACE_H_
 #define GANGWAY_RUNTIME_OBJECT_METASPACE_H_
 
@@ -38,8 +43,9 @@ struct Arena {
   uint32_t total_bytes = 0;
 };
 
-// Allocations that will join an arena, or else be undone. Meanwhile they have the
-// room that it had left.
+// Allocations that may yet be undone, such as those of a class that turns out to be invalid. A
+// draft borrows the free range of its owner's arena. If it is kept, its chunks join that arena; if
+// not, they are freed, and the range is cleared and given back.
 struct Draft {
   Arena arena;
   MetaOffset borrowed = 0;
@@ -84,14 +90,15 @@ class Metaspace {
     if (copy != nullptr && !items.empty()) __builtin_memcpy(copy, items.data(), items.size_bytes());
     return copy;
   }
-  // By value, since an arena may hold its own header.
+  // It takes the arena by value, since that may lie in one of its own chunks.
   void Free(Arena arena);
 
   Draft BeginDraft(Arena& owner);
   void KeepDraft(const Draft& draft, Arena& owner);
   void UndoDraft(const Draft& draft, Arena& owner);
 
-  // For tables that grow. Sizes are rounded up to a power of two.
+  // Blocks belong to no arena, and are for tables that grow. Sizes are rounded up to a power of
+  // two.
   void* AllocateBlock(size_t bytes);
   void FreeBlock(void* block, size_t bytes);
 
@@ -105,31 +112,36 @@ class Metaspace {
     std::array<MetaOffset, 30> free_blocks;  // By the logarithm of their size.
   };
 
-  // What a snapshot does not hold of a zone.
+  // The state of a zone that belongs to this process, and so is not in the snapshot.
   struct ZonePages {
-    FreeRanges discarded;
+    FreeRanges discarded;  // Pages that have been given back to the system.
     // How far the top has risen in this VM. What lies below that is the snapshot's, and uncharged.
     size_t grown_bytes = 0;
     bool has_new_free_blocks = false;
   };
 
   ZoneState& zone(Zone which) const;
-  ZonePages& pages_of(Zone which) { return pages_[static_cast<size_t>(which)]; }
-  MetaOffset TakeBlock(Zone which, size_t bytes);
-  MetaOffset TakeFreeBlock(Zone which, size_t bytes);
-  MetaOffset TakeDiscardedBlock(Zone which, size_t bytes);
-  MetaOffset TakeNewBlock(Zone which, size_t bytes);
-  void AddFreeBlocks(Zone which, size_t start, size_t end);
-  void TrimZone(Zone which);
-  void ReturnBlock(Zone which, MetaOffset block, size_t bytes);
-  void GiveRoom(Arena& arena, MetaOffset top, MetaOffset end);
+  ZonePages& pages_of(Zone which) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return pages_[static_cast<size_t>(which)];
+  }
+  MetaOffset TakeBlock(Zone which, size_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  MetaOffset TakeFreeBlock(Zone which, size_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  MetaOffset TakeDiscardedBlock(Zone which, size_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  MetaOffset TakeNewBlock(Zone which, size_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void AddFreeBlocks(Zone which, size_t start, size_t end) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void TrimZone(Zone which) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void ReturnBlock(Zone which, MetaOffset block, size_t bytes)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Has the arena allocate from this range next, and keeps its present one as a spare.
+  void SetFreeRange(Arena& arena, MetaOffset top, MetaOffset end)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   MemoryAccount& account_;
   Reservation memory_;
   std::array<GrowingRange, 2> zone_pages_;  // By Zone.
   char* base_ = nullptr;
   ZoneState code_zone_{kZoneBytes, {}};
-  std::array<ZonePages, 2> pages_;
+  std::array<ZonePages, 2> pages_ ABSL_GUARDED_BY(mutex_);
   Mutex mutex_{LockRank::kMetaspace};
 };
 

@@ -1,3 +1,4 @@
+// A loader's table of classes or of packages.
 #ifndef GANGWAY_RUNTIME_OBJECT_NAME_TABLE_H_
 #define GANGWAY_RUNTIME_OBJECT_NAME_TABLE_H_
 
@@ -11,8 +12,8 @@
 
 namespace gangway {
 
-// A hash set in the metaspace, of items that have a name(). Callers hold
-// Vm::metadata_mutex().
+// A hash set in the metaspace, of items that have a name(). It uses open addressing, and is never
+// more than half full. Callers hold Vm::metadata_mutex().
 template <typename T>
 class NameTable {
  public:
@@ -26,12 +27,12 @@ class NameTable {
     }
   }
 
-  // Both are false when out of memory. An Add that follows MakeRoom cannot fail.
-  [[nodiscard]] bool MakeRoom(Metaspace& space) {
+  // Both are false when out of memory. An Add that follows ReserveOne cannot fail.
+  [[nodiscard]] bool ReserveOne(Metaspace& space) {
     return 2 * (count_ + 1) <= entries_.size() || Grow(space);
   }
   [[nodiscard]] bool Add(Metaspace& space, T& item) {
-    if (!MakeRoom(space)) return false;
+    if (!ReserveOne(space)) return false;
     Place(entries_.get(), HashText(item.name()), &item);
     ++count_;
     return true;

@@ -10,7 +10,8 @@
 
 namespace gangway {
 
-// A pointer kept as its distance from itself. Stores publish what they point to.
+// A pointer kept as its distance from itself. A store is a release and a load an acquire, so
+// whoever reads the pointer also sees what it points to.
 template <typename T>
 class Rel {
  public:
@@ -29,7 +30,7 @@ class Rel {
     return distance == 0 ? nullptr : reinterpret_cast<T*>(self() + distance);
   }
   operator T*() const { return get(); }  // NOLINT(google-explicit-constructor)
-  // Never null.
+  // The pointer must not be null, which saves the test that get() makes.
   T* operator->() const {
     return reinterpret_cast<T*>(self() + distance_.load(std::memory_order_acquire));
   }

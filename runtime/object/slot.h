@@ -1,3 +1,4 @@
+// The unit of frames and arguments.
 #ifndef GANGWAY_RUNTIME_OBJECT_SLOT_H_
 #define GANGWAY_RUNTIME_OBJECT_SLOT_H_
 

@@ -43,8 +43,9 @@ size_t BytesOfNextTable(JavaThread& thread) {
   return NextCapacity(thread, thread.universe().strings) * sizeof(Entry);
 }
 
-// A quarter stays empty. The handlers of a guest that was refused intern strings too, so each of
-// the first refusals lets half of what is empty be used.
+// A quarter of the table normally stays empty. A guest that has been refused must still be able to
+// run its handlers, which intern strings too. So each of the first three refusals lets half of the
+// empty part be used.
 bool IsFull(const StringTable& table) {
   const size_t capacity = table.entries.size();
   return table.count >= capacity - (capacity / 4 >> std::min(table.refusals, 3U));
@@ -62,6 +63,7 @@ bool IsMostlyDead(JavaThread& thread, const StringTable& table) {
 }
 
 bool Rebuild(JavaThread& thread, StringTable& table, size_t capacity) {
+  thread.vm().metadata_mutex().AssertHeld();
   std::span<Entry> old = table.entries.get();
   Metaspace& space = thread.vm().metaspace();
   auto* entries = static_cast<Entry*>(space.AllocateBlock(capacity * sizeof(Entry)));
@@ -80,7 +82,9 @@ bool Rebuild(JavaThread& thread, StringTable& table, size_t capacity) {
   return true;
 }
 
+// Null if the string is new, and there is no place or no root for it.
 Object* FindOrAdd(JavaThread& thread, Object* string, bool after_collection) {
+  const NoSafepointScope no_safepoint(thread);
   StringChars chars = CharsOf(thread, string);
   uint32_t hash = HashText(BytesOf(chars), chars.coder);
   ScopedLock lock(thread.vm().metadata_mutex());
@@ -88,7 +92,8 @@ Object* FindOrAdd(JavaThread& thread, Object* string, bool after_collection) {
   bool is_full = IsFull(table);
   if (is_full || after_collection) {
     const size_t capacity = NextCapacity(thread, table);
-    // Only growth is held to the guest's room, since any other rebuilding gives back what it takes.
+    // Only growth needs memory under the limit, since any other rebuilding gives back what it
+    // takes.
     const bool allowed =
         capacity <= table.entries.size() || HasMemory(thread, capacity * sizeof(Entry));
     if (!(allowed && Rebuild(thread, table, capacity)) && is_full) {
@@ -120,6 +125,7 @@ void SweepStringTable(JavaThread& thread) {
 }
 
 Object* Intern(JavaThread& thread, Object* string) {
+  thread.AssertSafepointAllowed();
   if (Object* interned = FindOrAdd(thread, string, false)) return interned;
   // Dead strings keep their entries and roots until a collection has found them.
   Local kept(thread, string);

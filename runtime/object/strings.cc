@@ -27,6 +27,7 @@ Object* NewStringOf(JavaThread& thread, std::basic_string_view<Char> text, bool 
 
 std::string Encode(JavaThread& thread, Object* string, std::string (*encode)(std::u16string_view),
                    bool keeps_nul) {
+  const NoSafepointScope no_safepoint(thread);
   if (string == nullptr) return {};
   StringChars chars = CharsOf(thread, string);
   chars.length = std::min(chars.length, kLongestName);

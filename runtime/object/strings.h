@@ -1,3 +1,4 @@
+// Makes and reads java.lang.String from C++, and interns strings.
 #ifndef GANGWAY_RUNTIME_OBJECT_STRINGS_H_
 #define GANGWAY_RUNTIME_OBJECT_STRINGS_H_
 
@@ -29,10 +30,11 @@ inline StringChars CharsOf(JavaThread& thread, Object* string) {
   return {value->elements<uint8_t>(), value->length() >> coder, coder};
 }
 
-// From standard or modified UTF-8 that lies outside the heap.
+// The text must lie outside the heap. The first takes standard or modified UTF-8.
 Object* NewString(JavaThread& thread, std::string_view utf8);
 Object* NewString(JavaThread& thread, std::u16string_view utf16);
-// For the caller to fill, through CharsOf. UTF-16 is only for text beyond Latin-1.
+// The caller fills it, through CharsOf. The library compares strings by their bytes, so `latin1`
+// must be true for any text that Latin-1 can hold.
 Object* NewBlankString(JavaThread& thread, int32_t length, bool latin1);
 
 Object* Intern(JavaThread& thread, Object* string);

@@ -96,10 +96,11 @@ struct Universe {
   gc::RootId boot_unnamed_module = 0;
   gc::RootId main_thread = 0;
   gc::RootId main_thread_group = 0;
-  // Errors made in advance for a full heap. Each but the first is used once, with a stack trace.
+  // An array of errors made in advance for a full heap. Each but the first is used once, with a
+  // stack trace.
   gc::RootId heap_errors = 0;
   gc::RootId termination_error = 0;  // Pending while a thread is terminated.
-  // The reference handler, finalizer and cleaner, until they are first needed.
+  // The library's daemons, until they are first needed; see runtime/jdk/threads/library_daemons.h.
   std::array<gc::RootId, 3> dormant_daemons{};
 
   // A word for each row of the binding table; see runtime/jdk/bindings/bindings.h.

@@ -33,14 +33,14 @@ void JavaThread::Enter(absl::FunctionRef<void()> job) {
   });
 }
 
-void JavaThread::AcknowledgeStop() {
+void JavaThread::AcknowledgeSafepoint() {
   std::atomic_thread_fence(std::memory_order_seq_cst);  // For kFenceRequest.
-  if (IsRequested(kStopRequest)) vm_.threads().NotifyStopped();
+  if (IsRequested(kSafepointRequest)) vm_.threads().NotifyStopped();
 }
 
-void JavaThread::StopHere() {
+void JavaThread::WaitAtSafepoint() {
   std::atomic_thread_fence(std::memory_order_seq_cst);  // For kFenceRequest.
-  if (IsRequested(kStopRequest)) vm_.threads().AwaitResume(*this);
+  if (IsRequested(kSafepointRequest)) vm_.threads().AwaitResume(*this);
 }
 
 bool JavaThread::ServePoll() { return ServePoll({}); }
@@ -51,8 +51,8 @@ bool JavaThread::ServePoll(const PollSite& site) {
 }
 
 bool JavaThread::ServeRequests(const PollSite& site) {
-  if (IsRequested(kStopRequest)) {
-    StopHere();
+  if (IsRequested(kSafepointRequest)) {
+    WaitAtSafepoint();
     OnResume();
   }
   if (IsRequested(kYieldRequest)) host.task->EndSliceAt(site);

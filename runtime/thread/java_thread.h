@@ -90,15 +90,15 @@ class JavaThread : public ThreadRequests {
     AssertSafepointAllowed();
     running_.store(false, std::memory_order_release);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    if (IsAnyRequested(kStopRequest | kFenceRequest)) [[unlikely]]
-      AcknowledgeStop();
+    if (IsAnyRequested(kSafepointRequest | kFenceRequest)) [[unlikely]]
+      AcknowledgeSafepoint();
   }
   void EndBlocking() {
     GW_ASSERT(!is_running());
     running_.store(true, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    if (IsAnyRequested(kStopRequest | kFenceRequest)) [[unlikely]]
-      StopHere();
+    if (IsAnyRequested(kSafepointRequest | kFenceRequest)) [[unlikely]]
+      WaitAtSafepoint();
     OnResume();
   }
 
@@ -196,8 +196,8 @@ class JavaThread : public ThreadRequests {
   bool ServePoll();
   bool ServePoll(const PollSite& site);
   bool ServeRequests(const PollSite& site);
-  void AcknowledgeStop();
-  void StopHere();
+  void AcknowledgeSafepoint();
+  void WaitAtSafepoint();
   void CheckSafepointAllowed() const;
   void StressSafepoint();
   void StressEnginePoll();

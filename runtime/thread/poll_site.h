@@ -1,3 +1,4 @@
+// A "poll" is a place where a thread looks whether others want something of it.
 #ifndef GANGWAY_RUNTIME_THREAD_POLL_SITE_H_
 #define GANGWAY_RUNTIME_THREAD_POLL_SITE_H_
 

@@ -20,7 +20,8 @@ bool IsInScopedAccess(const JavaThread& thread) {
   return scoped;
 }
 
-// It is enough to see each thread outside an access once.
+// A thread that has once been seen outside an access will see the flag in its next, so it is not
+// looked at again.
 void AwaitScopedAccesses(JavaThread& self) {
   ThreadList& threads = self.vm().threads();
   std::vector<uint32_t> inside;

@@ -1,5 +1,8 @@
-// Memory that can be revoked is touched only inside the library's @Scoped methods,
-// which first check that it has not been.
+// Revokes memory that Java code may be using, such as a buffer that the host has lent.
+//
+// The library touches such memory only inside its @Scoped methods, which first check that it has
+// not been revoked. So whoever revokes it sets that flag, and then waits for the threads that are
+// inside one.
 #ifndef GANGWAY_RUNTIME_THREAD_SCOPED_ACCESS_H_
 #define GANGWAY_RUNTIME_THREAD_SCOPED_ACCESS_H_
 

@@ -57,7 +57,8 @@ JavaThread* ThreadList::Add(size_t stack_bytes) {
   }
   gc::Heap& heap = vm_.heap();
   heap.Attach(thread);
-  // It takes a stack to collect on, so the stack comes before the room for it.
+  // A collection needs a stack to run on, so this one was charged before there was memory for it.
+  // That is made up for here.
   const MemoryAccount& account = vm_.memory();
   if (IsNearLimit(account)) thread.stack().Run([&] { ReclaimMemory(thread, 0); });
   const gc::RootId object_root = heap.roots().Add(gc::RootKind::kStrong);
@@ -90,6 +91,7 @@ void ThreadList::Remove(JavaThread& thread) {
   std::unique_ptr<JavaThread> owned;  // Unmaps its stack after the lock is released.
   ScopedLock lock(mutex_);
   auto place = std::ranges::find(threads_, &thread, &std::unique_ptr<JavaThread>::get);
+  GW_ASSERT(place != threads_.end());
   owned = std::move(*place);
   threads_.erase(place);
   stopped_.NotifyAll();
@@ -145,7 +147,7 @@ void ThreadList::StopTheWorld(JavaThread* self) {
   uint32_t running = 0;
   for (const auto& thread : threads_) {
     if (thread.get() == self) continue;
-    thread->Request(JavaThread::kStopRequest);
+    thread->Request(JavaThread::kSafepointRequest);
     alone = false;
     running += thread->is_running();
   }
@@ -153,6 +155,7 @@ void ThreadList::StopTheWorld(JavaThread* self) {
   // After this, a thread either sees the request or is seen to be running.
   if (!alone) FenceOtherThreads();
   auto all_stopped = [&] {
+    mutex_.AssertHeld();
     return std::ranges::none_of(
         threads_, [&](const auto& thread) { return thread.get() != self && thread->is_running(); });
   };
@@ -165,8 +168,9 @@ void ThreadList::StopTheWorld(JavaThread* self) {
 void ThreadList::ResumeTheWorld(JavaThread* self) {
   {
     ScopedLock lock(mutex_);
+    GW_ASSERT(stopping_);
     stopping_ = false;
-    for (const auto& thread : threads_) thread->Withdraw(JavaThread::kStopRequest);
+    for (const auto& thread : threads_) thread->Withdraw(JavaThread::kSafepointRequest);
   }
   resumed_.NotifyAll();
   if (self != nullptr) self->OnResume();
@@ -188,7 +192,10 @@ void ThreadList::AwaitResumeLocked(JavaThread* thread) {
     thread->running_ = false;
     stopped_.NotifyAll();
     if (expects_brief_pause_)
-      SpinUnlockedUntil(mutex_, kSpinThroughPause, [this] { return !stopping_; });
+      SpinUnlockedUntil(mutex_, kSpinThroughPause, [this] {
+        mutex_.AssertHeld();
+        return !stopping_;
+      });
   }
   while (stopping_) resumed_.Wait(mutex_);
   if (thread != nullptr) thread->running_ = true;

@@ -1,3 +1,14 @@
+// Owns a VM's Java threads, and stops the world for a pause.
+//
+// To stop the world, a thread sets kSafepointRequest on all the others and waits until none is
+// running. A running thread notices at its next poll. A thread in a BlockingRegion is stopped
+// already, and notices when it leaves the region. There is no thread of the VM's own for this: a
+// pause runs on the thread that asks for it.
+//
+// Leaving and entering the running state must be cheap, so a thread does it with no fence. The
+// stopper makes up for that with a fence on every core (base/os/process_fence.h), after which each
+// thread has either seen the request or is seen to be running. Where the system forbids that fence,
+// every thread gets kFenceRequest and fences itself.
 #ifndef GANGWAY_RUNTIME_THREAD_THREAD_LIST_H_
 #define GANGWAY_RUNTIME_THREAD_THREAD_LIST_H_
 
@@ -13,16 +24,15 @@
 
 namespace gangway {
 
-// Owns a VM's Java threads, and brings them to safepoints.
 class ThreadList {
  public:
   explicit ThreadList(Vm& vm) : vm_(vm) {}
 
-  // A new thread, not running and without a java.lang.Thread; null when out of
-  // memory or after TerminateAll. The caller is not running in this VM. Zero
-  // asks for the VM's stack size.
+  // Makes a thread that is not running and has no java.lang.Thread. Null when out of memory, or
+  // after TerminateAll. The caller is not running in this VM. A size of zero asks for the VM's
+  // default.
   JavaThread* Add(size_t stack_bytes = 0);
-  // Frees a thread that is not running. Neither is the caller.
+  // Frees a thread that is not running. The caller is not running in this VM either.
   void Remove(JavaThread& thread);
 
   // No thread is added or freed meanwhile. `visit` must not reach a safepoint.
@@ -32,7 +42,7 @@ class ThreadList {
   // Terminates every thread, and refuses new ones.
   void TerminateAll(Termination reason);
 
-  // From now on, every thread's calls from the host are timed. The world is stopped.
+  // Has every thread time its calls from the host, from now on. The world must be stopped.
   void MeterHostCalls();
 
   // A daemon is stranded if it was woken when the system had no OS thread for it.
@@ -42,7 +52,7 @@ class ThreadList {
 
   TaskHolders& task_holders() { return task_holders_; }
 
-  // As in gc::Host.
+  // `self` is the calling thread, or null if that is not a Java thread. See gc::Host.
   void StopTheWorld(JavaThread* self);
   void ResumeTheWorld(JavaThread* self);
   void WhileStopped(JavaThread& self, absl::FunctionRef<void()> action) {
@@ -54,7 +64,7 @@ class ThreadList {
  private:
   friend class JavaThread;
 
-  void FenceOtherThreads();
+  void FenceOtherThreads() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void NotifyStopped();
   void AwaitResume(JavaThread& thread);
   void AwaitResumeLocked(JavaThread* thread) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -63,14 +73,14 @@ class ThreadList {
   Mutex mutex_{LockRank::kThreadList};
   CondVar stopped_;
   CondVar resumed_;
-  std::vector<std::unique_ptr<JavaThread>> threads_;
+  std::vector<std::unique_ptr<JavaThread>> threads_ ABSL_GUARDED_BY(mutex_);
   std::atomic<uint32_t> last_id_{0};
   std::atomic<bool> has_stranded_daemon_{false};
-  bool stopping_ = false;
-  bool expects_brief_pause_ = false;
-  bool closed_ = false;
-  bool meters_host_calls_ = false;
-  bool threads_fence_themselves_ = false;
+  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
+  bool expects_brief_pause_ ABSL_GUARDED_BY(mutex_) = false;
+  bool closed_ ABSL_GUARDED_BY(mutex_) = false;
+  bool meters_host_calls_ ABSL_GUARDED_BY(mutex_) = false;
+  bool threads_fence_themselves_ ABSL_GUARDED_BY(mutex_) = false;
   TaskHolders task_holders_;
 };
 

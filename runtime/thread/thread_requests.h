@@ -19,7 +19,7 @@ namespace gangway {
 class ThreadRequests : public gc::Mutator {
  public:
   enum RequestBit : uint32_t {
-    kStopRequest = 1,       // Wait until the world is resumed.
+    kSafepointRequest = 1,  // Wait until the world is resumed.
     kTerminateRequest = 2,  // Unwind; see JavaThread::Terminate.
     kYieldRequest = 4,      // The task's slice has ended.
     // The last two stay set, and no poll serves them.
@@ -44,7 +44,7 @@ class ThreadRequests : public gc::Mutator {
   bool is_running() const { return running_.load(std::memory_order_acquire); }
 
  protected:
-  static constexpr uint32_t kPolledRequests = kStopRequest | kTerminateRequest | kYieldRequest;
+  static constexpr uint32_t kPolledRequests = kSafepointRequest | kTerminateRequest | kYieldRequest;
 
   bool IsAnyRequested(uint32_t bits) const {
     return (requests_.load(std::memory_order_acquire) & bits) != 0;

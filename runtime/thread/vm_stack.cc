@@ -7,6 +7,7 @@
 
 #include "base/memory/reservation.h"
 #include "base/os/sanitizer_fiber.h"
+#include "base/os/stack_switch.h"
 #include "runtime/thread/os_thread_pool.h"
 #include "runtime/thread/thread_object.h"
 #include "runtime/vm/memory_limit.h"
@@ -16,7 +17,6 @@ namespace gangway {
 namespace {
 
 using boost::context::detail::make_fcontext;
-using boost::context::detail::transfer_t;
 
 constexpr size_t kStepBytes = 16 * kKiB;
 constexpr size_t kSlackBytes = VmStack::kSlackSlots * sizeof(Slot);
@@ -27,28 +27,6 @@ constexpr size_t kGuardBytes = 64 * kKiB;
 // The two stacks start in one page, which is all that a shallow call touches.
 constexpr size_t kMiddle = kGuardBytes + kReserveBytes + kRecursionBytes + kPageBytes * 3 / 4;
 
-// jump_fcontext comes back by a jump. Were it entered by a call, the processor's stack of return
-// addresses would be left one too deep, and every return after that would be mispredicted.
-[[gnu::always_inline]] inline transfer_t Switch(void* to, void* data) {
-#ifdef __x86_64__
-  transfer_t back = {.fctx = reinterpret_cast<void*>(&boost::context::detail::jump_fcontext)};
-  asm volatile(
-      "lea -128(%%rsp), %%rsp\n"  // The red zone.
-      "lea 1f(%%rip), %%rcx\n"
-      "push %%rcx\n"
-      "jmp *%%rax\n"
-      "1: lea 128(%%rsp), %%rsp"
-      : "+a"(back.fctx), "=d"(back.data), "+D"(to), "+S"(data)
-      :
-      : "rcx", "r8", "r9", "r10", "r11", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6",
-        "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "memory",
-        "cc");
-  return back;
-#else
-  return boost::context::detail::jump_fcontext(to, data);
-#endif
-}
-
 // Lies at the far end of the reserve, where only a sanitized build touches it.
 SanitizerFiber& FiberOf(char* mapping) {
   return *reinterpret_cast<SanitizerFiber*>(mapping + kGuardBytes);
@@ -57,20 +35,21 @@ SanitizerFiber& FiberOf(char* mapping) {
 // From the caller's stack to the one in `mapping`, until that switches out.
 [[gnu::always_inline]] inline transfer_t SwitchIn(char* mapping, void* to, void* data) {
   FiberOf(mapping).BeforeEntering();
-  transfer_t back = Switch(to, data);
+  transfer_t back = SwitchStack(to, data);
   FiberOf(mapping).AfterLeaving();
   return back;
 }
 
-// And the other way. Gives the context of whoever switches in next.
+// From the stack in `mapping` back to the caller's. Gives the context of whoever switches in next.
 [[gnu::always_inline]] inline void* SwitchOut(char* mapping, void* to, void* data) {
   FiberOf(mapping).BeforeLeaving();
-  transfer_t back = Switch(to, data);
+  transfer_t back = SwitchStack(to, data);
   FiberOf(mapping).AfterEntering();
   return back.fctx;
 }
 
-// The word at the C stack's base, from any address in that page.
+// The word at the C stack's base names the stack's thread. This finds it from any address in that
+// page.
 JavaThread** OwnerSlot(uintptr_t address) {
   return reinterpret_cast<JavaThread**>(address - address % kPageBytes + kMiddle % kPageBytes) - 1;
 }
@@ -152,11 +131,13 @@ bool VmStack::GrowCStack(uintptr_t needed) {
 }
 
 bool VmStack::Run(absl::FunctionRef<void()> job) {
+  GW_ASSERT(job_ == nullptr && "the last job has ended");
   job_ = &job;
   return Resume();
 }
 
 bool VmStack::Resume() {
+  GW_ASSERT(job_ != nullptr && !IsCurrent());
   transfer_t back = SwitchIn(mapping_, own_context_, this);
   for (; back.data != nullptr; back = SwitchIn(mapping_, back.fctx, this)) {
     (*static_cast<absl::FunctionRef<void()>*>(back.data))();

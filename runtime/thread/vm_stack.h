@@ -1,7 +1,15 @@
-// The two stacks of a Java thread, in one mapping. They grow apart from the
-// middle, and are charged to the VM step by step as they do:
+// The two stacks of a Java thread: one for Java's frames, and a C stack for the VM's own code and
+// the host's functions. A thread runs on this C stack and not on its OS thread's, so a task can be
+// suspended anywhere, and resumed on another OS thread.
+//
+// Both lie in one mapping. They grow apart from the middle, so a shallow call touches a single
+// page, and are charged to the VM step by step as they grow:
 //
 //   | guard | reserve | <-- C stack | Java stack --> | slack |
+//
+// No signal handler catches an overflow. The engine tests the Java stack at every call, and C++
+// that recurses calls HasRoomToRecurse. The reserve is what natives may use beyond the last such
+// test.
 #ifndef GANGWAY_RUNTIME_THREAD_VM_STACK_H_
 #define GANGWAY_RUNTIME_THREAD_VM_STACK_H_
 
@@ -49,7 +57,8 @@ class VmStack {
   // Goes on with a suspended job, from any OS thread. Returns as Run does.
   bool Resume();
   void Suspend();
-  // Runs `job` where the caller is, on the C stack of `lender`, with that stack's room.
+  // Runs `job` without changing stacks, for a caller that is on the C stack of `lender`. Meanwhile
+  // HasRoomToRecurse asks that stack.
   void RunOn(VmStack& lender, absl::FunctionRef<void()> job);
 
   bool Contains(const void* address) const {
@@ -58,7 +67,8 @@ class VmStack {
   }
   bool IsCurrent() const { return Contains(__builtin_frame_address(0)); }
 
-  // For unwinding. If a native frame is the oldest on a C stack, the thread that owns it.
+  // For a crash report. If a native frame is the oldest on one of these C stacks, gives the thread
+  // that owns it.
   static JavaThread* OwnerOfFrame(uintptr_t function, uintptr_t stack_pointer);
   // Runs `errand` on the stack that called Run or Resume, and comes back.
   void RunOnCaller(absl::FunctionRef<void()> errand);

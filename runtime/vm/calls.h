@@ -1,6 +1,7 @@
-// Calls from C++ into Java. Arguments are primitives, Handles or nullptr; handles
-// are read last, after any loading and initialisation. A result that is a
-// reference is raw, and after an exception every result is zero.
+// Calls from C++ into Java. To find a method of the library, see runtime/jdk/bindings/access.h.
+//
+// Arguments are primitives, Handles or nullptr. Handles are read last, after any loading and
+// initialisation. A result that is a reference is raw, and after an exception every result is zero.
 #ifndef GANGWAY_RUNTIME_VM_CALLS_H_
 #define GANGWAY_RUNTIME_VM_CALLS_H_
 

@@ -1,3 +1,5 @@
+// What the runtime needs from whatever runs Java code. The interpreter lies above the runtime, and
+// implements this.
 #ifndef GANGWAY_RUNTIME_VM_ENGINE_H_
 #define GANGWAY_RUNTIME_VM_ENGINE_H_
 
@@ -13,10 +15,10 @@ namespace gangway {
 class JavaThread;
 class Vm;
 
-// What the runtime needs from the interpreter above it.
 class Engine {
  public:
-  // Returns false to stop. `bci` is 0 in a native method.
+  // A visitor of frames returns false to end the walk. `bci`, the bytecode index, is 0 in a native
+  // method.
   using FrameVisitor = absl::FunctionRef<bool(Method& method, int bci)>;
   using PlaceVisitor = absl::FunctionRef<bool(const Method& method, int bci, const Slot* frame)>;
   using InvocationVisitor = absl::FunctionRef<void(const void* native_frame, size_t depth)>;
@@ -28,14 +30,17 @@ class Engine {
   // arguments are copied before any safepoint, so they may be raw references.
   virtual Slot Invoke(JavaThread& thread, Method& method, std::span<const Slot> arguments) = 0;
 
-  // For the calling thread or one that is not running. Frames come newest
-  // first, inlined and hidden ones included, and no object is read.
+  // The rest are for the calling thread or one that is not running, and reach no safepoint.
+  //
+  // Frames come newest first, inlined and hidden ones included, and no object is read.
   virtual void WalkFrames(const JavaThread& thread, FrameVisitor visit) = 0;
-  // The same, with the address of each frame. An inlined method shares its caller's.
+  // As WalkFrames, with the address of each frame. An inlined method shares its caller's.
   virtual void WalkPlaces(const JavaThread& thread, PlaceVisitor visit) = 0;
-  // Each Invoke under way, newest first: an address in its native frame, and how
-  // many of WalkFrames' frames have been entered since it began.
+  // For mixing Java's frames with those of C++. Gives each Invoke that is under way, newest first:
+  // an address in its native frame, and how many of WalkFrames' frames have been entered since it
+  // began.
   virtual void WalkInvocations(const JavaThread& thread, InvocationVisitor visit) = 0;
+  // Gives each slot of the frames that holds a live reference.
   virtual void VisitReferences(JavaThread& thread, SlotVisitor visit) = 0;
 };
 

@@ -1,3 +1,4 @@
+// The runtime's side of the contract with the collectors, which know no class, frame or thread.
 #ifndef GANGWAY_RUNTIME_VM_HEAP_HOST_H_
 #define GANGWAY_RUNTIME_VM_HEAP_HOST_H_
 
@@ -9,7 +10,8 @@ namespace gangway {
 class JavaThread;
 class Vm;
 
-// As gc::Host::VisitRoots.
+// Gives the visitor all of a thread's roots: its pending exception, Locals, held monitors and
+// frames.
 void VisitThreadRoots(JavaThread& thread, gc::RootVisitor& visitor);
 
 // Answers the heap's calls. Every mutator is a JavaThread.

@@ -14,10 +14,11 @@
 namespace gangway {
 namespace {
 
-// More than a chunk of metadata and a step of a stack. A growing heap stops this much earlier than
-// everything else, so that a heap full of garbage does not make each of those collect.
+// This is more than a chunk of metadata and a step of a stack together. A growing heap stops this
+// much earlier than everything else, so that a heap full of garbage does not make each such small
+// charge collect.
 constexpr size_t kMarginBytes = 128 * kKiB;
-// Other threads may take the room that one has made, and it then tries again, but not for ever.
+// Other threads may take the memory that one has reclaimed. It then tries again, but not for ever.
 constexpr uint32_t kMostRounds = 8;
 
 // The headroom that must be there before `thread` charges `bytes`. The library's daemons free
@@ -104,7 +105,8 @@ void ReclaimMemory(JavaThread& thread, size_t bytes) { TryToReclaim(thread, byte
 
 bool EnsureMemory(JavaThread& thread, size_t bytes) {
   while (!TryToReclaim(thread, bytes, kMostRounds)) {
-    // Those who could not try are held to the limit itself, by the charge that follows.
+    // A thread that could not reclaim, and a daemon, are held only to the limit itself, by the
+    // charge that follows.
     if (!CanReclaim(thread) || thread.identity.is_library_daemon) return true;
     if (!thread.vm().observer().OnNearLimit(thread, bytes)) return false;
   }

@@ -1,3 +1,4 @@
+// Counts the temporary memory of parsing, verifying and translating against the VM's limit.
 #ifndef GANGWAY_RUNTIME_VM_SCRATCH_H_
 #define GANGWAY_RUNTIME_VM_SCRATCH_H_
 
@@ -11,9 +12,9 @@
 
 namespace gangway {
 
-// Counts a job's temporary C++ memory against the memory limit, until the job ends. Declare it
-// before that memory, so that it is destroyed after it.
-// A small job is not counted, so that a VM at its limit can still run its handlers.
+// One job's share, which is released when this ends. Declare it before the memory that it stands
+// for, so that it is destroyed after that. A small job is not counted, so that a VM at its limit
+// can still run its handlers.
 class Scratch {
  public:
   explicit Scratch(MemoryAccount& account) : account_(account) {}
@@ -34,7 +35,7 @@ class Scratch {
     covered_ = bytes;
     return true;
   }
-  // The same, for a job that may reach a safepoint here.
+  // As Cover, but first reclaims memory if need be, and so may reach a safepoint.
   [[nodiscard]] bool ReclaimAndCover(JavaThread& thread, size_t bytes) {
     if (Cover(bytes)) return true;
     return EnsureMemory(thread, bytes - covered_) && Cover(bytes);

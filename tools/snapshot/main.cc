@@ -77,7 +77,7 @@ void Settle(JavaThread& thread) {
 void ForgetCode(JavaThread& thread) {
   ForEachClass(thread, [&](Class& type) {
     type.owner->code_arena = {.zone = Zone::kCode};
-    type.twins = nullptr;
+    type.finalizing_copies = nullptr;
     for (Method& method : type.methods) {
       method.code = nullptr;
       method.linked_sites.ForEach([](LinkedSite& site) {

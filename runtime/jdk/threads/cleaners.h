@@ -1,6 +1,8 @@
-// A collection does not free the native memory of a dead object. It only hands the object's cleaner
-// to one of the library's daemons: a direct buffer's to the reference handler, and a zlib stream's
-// on from there to the common cleaner.
+// Waits for dead objects' native memory to be freed, when a VM is near its limit.
+//
+// A collection does not free that memory. It only hands the object's cleaner to one of the
+// library's daemons: a direct buffer's to the reference handler, and a zlib stream's on from there
+// to the common cleaner.
 #ifndef GANGWAY_RUNTIME_JDK_THREADS_CLEANERS_H_
 #define GANGWAY_RUNTIME_JDK_THREADS_CLEANERS_H_
 

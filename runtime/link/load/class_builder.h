@@ -1,5 +1,6 @@
-// Makes the metadata of a class in a draft of its owner's arena. Nothing here
-// reaches a safepoint; null means that the metaspace is full.
+// Turns a parsed class file into a Class, with its members, layout and dispatch tables. The memory
+// comes from a draft (class_registry.h), since the class may yet be refused. Nothing here reaches a
+// safepoint, and null means that the metaspace is full.
 #ifndef GANGWAY_RUNTIME_LINK_LOAD_CLASS_BUILDER_H_
 #define GANGWAY_RUNTIME_LINK_LOAD_CLASS_BUILDER_H_
 
@@ -24,7 +25,8 @@ struct ClassPlace {
 // A class with its name, supertypes and room for `new_methods` more in its vtable.
 Class* NewClass(JavaThread& thread, const ClassPlace& place, std::string_view name, uint16_t access,
                 size_t new_methods);
-// A class with too many virtual methods or interfaces is made, but must not be used.
+// A class with too many virtual methods or interfaces is made all the same, and the caller must
+// refuse it.
 Class* BuildClass(JavaThread& thread, const ClassPlace& place, const classfile::ClassFile& file,
                   std::span<const uint8_t> bytes, uint16_t flags);
 Class* BuildArrayClass(JavaThread& thread, Arena& arena, Class& component);

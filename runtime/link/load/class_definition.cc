@@ -146,8 +146,9 @@ Class* Complete(JavaThread& thread, Class& type, const Definition& definition, L
              : nullptr;
 }
 
-// A dropped class leaves little garbage in the heap, so its metadata must prompt the collection
-// that frees it. A concurrent one is enough, unless definitions outrun it or room is short.
+// A class that is dropped leaves little garbage in the heap, so its metadata must prompt the
+// collection that frees it. A concurrent one is enough, unless definitions outrun it or memory is
+// short.
 void CollectForMetadata(JavaThread& thread, size_t class_file_bytes) {
   constexpr size_t kUsualAllowance = size_t{8} << 20;
   constexpr size_t kBytesOfSmallestClass = 4096;
@@ -176,7 +177,7 @@ Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& def
     CollectForMetadata(thread, definition.bytes.size());
   UnloadClasses(thread);
   uint16_t flags = definition.flags | (loader.is_library() ? Class::kTrusted : 0);
-  // What the parser holds, and the format check beside it.
+  // An estimate of what the parser and the format check hold at once.
   constexpr size_t kMostParsingBytes = size_t{8} << 20;
   const size_t parsing_bytes = std::min(8 * definition.bytes.size(), kMostParsingBytes);
   ReclaimMemory(thread, (loader.is_library() ? 0 : parsing_bytes) + 4 * definition.bytes.size());

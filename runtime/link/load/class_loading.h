@@ -1,5 +1,5 @@
-// Finding and defining classes. Names have slashes. A Class* stays valid while
-// its mirror, its loader or one of its instances is reachable.
+// Finds classes by name, and defines them from bytes (JVMS 5.3). Names have slashes. A Class* stays
+// valid while its mirror, its loader or one of its instances is reachable.
 #ifndef GANGWAY_RUNTIME_LINK_LOAD_CLASS_LOADING_H_
 #define GANGWAY_RUNTIME_LINK_LOAD_CLASS_LOADING_H_
 
@@ -13,7 +13,7 @@
 
 namespace gangway {
 
-// The boot loader's for null. Made on first use.
+// The LoaderData of a ClassLoader, which is made on first use. A null loader is the boot loader.
 LoaderData* LoaderDataOf(JavaThread& thread, Handle loader);
 // Null for the boot loader.
 Object* LoaderObject(JavaThread& thread, const LoaderData& loader);
@@ -22,14 +22,14 @@ Object* LoaderObject(JavaThread& thread, const LoaderData& loader);
 Class* FindLoadedClass(JavaThread& thread, const LoaderData& loader, std::string_view name);
 // Null with nothing pending when the class library has no such class.
 Class* LoadBootClassOrNull(JavaThread& thread, std::string_view name);
-// A missing class is a ClassNotFoundException.
+// As Class.forName, for which a missing class is a ClassNotFoundException.
 Class* LoadClass(JavaThread& thread, LoaderData& loader, std::string_view name);
-// A missing class is a NoClassDefFoundError.
+// As a reference from bytecode, for which a missing class is a NoClassDefFoundError.
 Class* RequireClass(JavaThread& thread, LoaderData& loader, std::string_view name);
 inline Class* RequireBootClass(JavaThread& thread, std::string_view name) {
   return RequireClass(thread, *thread.universe().boot_loader, name);
 }
-// For "I", "V", "[I" or "Ljava/lang/String;".
+// Takes a descriptor, such as "I", "V", "[I" or "Ljava/lang/String;".
 Class* RequireType(JavaThread& thread, LoaderData& loader, std::string_view descriptor);
 Class* ArrayClassOf(JavaThread& thread, Class& component);
 Object* NewArrayOf(JavaThread& thread, Class& element, int32_t length);

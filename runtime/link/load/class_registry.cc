@@ -137,7 +137,7 @@ Class* RecordClass(JavaThread& thread, LoaderData& loader, Class& type, bool def
   ScopedLock lock(thread.vm().metadata_mutex());
   if (Class* earlier = loader.classes.Find(type.name())) return earlier;
   Metaspace& space = thread.vm().metaspace();
-  bool has_room = loader.classes.MakeRoom(space);
+  bool has_room = loader.classes.ReserveOne(space);
   if (has_room && SatisfiesLoaderConstraints(thread, loader, type) &&
       loader.classes.Add(space, type)) {
     if (link != nullptr)

@@ -1,5 +1,5 @@
-// The last steps in making a class: its mirror, and its entries in the loaders'
-// tables.
+// The last steps in making a class, which are its mirror and its entry in the loader's table; and
+// the reverse, when a loader is unloaded.
 #ifndef GANGWAY_RUNTIME_LINK_LOAD_CLASS_REGISTRY_H_
 #define GANGWAY_RUNTIME_LINK_LOAD_CLASS_REGISTRY_H_
 
@@ -10,9 +10,9 @@ namespace gangway {
 
 // Null when the metaspace is full. It is not yet in Universe::loaders.
 LoaderData* NewLoaderData(JavaThread& thread, LoaderData::Kind kind, Object* loader);
-// With Vm::metadata_mutex() held.
+// Needs Vm::metadata_mutex(), except at boot.
 void PublishLoaderData(Universe& universe, LoaderData& loader);
-// Of one that is unpublished or unreachable, with all its classes.
+// Frees a loader that is unpublished or unreachable, with all its classes.
 void FreeLoaderData(JavaThread& thread, LoaderData& loader);
 
 Object* CreateMirror(JavaThread& thread, Class& type);
@@ -38,7 +38,8 @@ class ClassDraft {
   bool is_kept_ = false;
 };
 
-// With Vm::metadata_mutex() held, once a new class is there to stay.
+// Lists a new class with its owner, once it is there to stay. Needs Vm::metadata_mutex(), except at
+// boot.
 void AddToOwner(Class& type);
 
 // Makes `type` what `loader` answers for its name, unless another class is that

@@ -41,6 +41,8 @@ std::span<const uint32_t> FarReferences(const gc::Shape& shape) {
   return {reinterpret_cast<const uint32_t*>(start), shape.far_reference_count};
 }
 
+// Tells the collector where the references are: by a bitmap for the first bytes of the object, and
+// by a list of offsets for any beyond. A Reference's first two fields are left to its own handling.
 bool MapReferences(JavaThread& thread, Arena& arena, Class& type) {
   gc::Shape& shape = type.shape;
   std::vector<uint32_t> far;

@@ -1,3 +1,4 @@
+// Decides where fields lie: instance fields in objects, and static fields in the class's mirror.
 #ifndef GANGWAY_RUNTIME_LINK_LOAD_FIELD_LAYOUT_H_
 #define GANGWAY_RUNTIME_LINK_LOAD_FIELD_LAYOUT_H_
 
@@ -9,7 +10,8 @@ namespace gangway {
 // Places the instance fields after the superclass's, and fills in the shape.
 // False when the metaspace is full.
 [[nodiscard]] bool LayOutInstance(JavaThread& thread, Arena& arena, Class& type);
-// Places static fields and heap constants in the mirror's tail. Needs java.lang.Class.
+// Places static fields, and the constants that are objects, after the mirror's own fields.
+// java.lang.Class must have been laid out.
 void LayOutMirror(JavaThread& thread, Class& type);
 
 }  // namespace gangway

@@ -17,7 +17,8 @@
 namespace gangway {
 namespace {
 
-// Guarded by Vm::metadata_mutex().
+// For each name, loaders are joined into groups that must agree on it, as in union-find. All of it
+// is guarded by Vm::metadata_mutex().
 class ConstraintTable : public VmPart {
  public:
   static constexpr PartId kId = PartId::kConstraints;
@@ -26,7 +27,8 @@ class ConstraintTable : public VmPart {
   // About what a loader's constraint takes: a group, and a node in two trees.
   static size_t BytesOfEntry(std::string_view name) { return 256 + name.size(); }
 
-  // Whether there is room for this loader's constraint, which then exists.
+  // Gives the loader a group for this name, unless it has one. False if there is no memory for
+  // that.
   bool Prepare(JavaThread& thread, LoaderData& loader, std::string_view name) {
     if (Find(loader, name) != nullptr) return true;
     if (bytes_ > Metaspace::kZoneBytes || !HasMemory(thread, BytesOfEntry(name))) return false;
@@ -34,6 +36,7 @@ class ConstraintTable : public VmPart {
     return true;
   }
 
+  // Joins the two loaders' groups. False if they have different classes of this name already.
   bool Tie(std::string_view name, LoaderData& a, LoaderData& b) {
     std::shared_ptr<Group> large = GroupOf(a, name);
     std::shared_ptr<Group> small = GroupOf(b, name);
@@ -51,6 +54,7 @@ class ConstraintTable : public VmPart {
     return true;
   }
 
+  // Notes that the loader answers `type` for its name. False if its group has another class.
   bool Admit(LoaderData& loader, Class& type) {
     Group* group = Find(loader, type.name());
     if (group == nullptr) return true;
@@ -231,11 +235,13 @@ bool CheckOverrideConstraints(JavaThread& thread, Class& type) {
 }
 
 bool SatisfiesLoaderConstraints(JavaThread& thread, LoaderData& loader, Class& type) {
+  thread.vm().metadata_mutex().AssertHeld();
   auto* table = thread.vm().FindPart<ConstraintTable>();
   return table == nullptr || table->Admit(loader, type);
 }
 
 void ForgetLoaderConstraints(Vm& vm, LoaderData& loader) {
+  vm.metadata_mutex().AssertHeld();
   if (auto* table = vm.FindPart<ConstraintTable>()) table->Forget(loader);
 }
 

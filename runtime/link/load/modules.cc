@@ -18,7 +18,7 @@ bool SetText(Metaspace& space, LoaderData& loader, RelText& place, std::string_v
   return copy != nullptr;
 }
 
-// With the metadata mutex held.
+// Needs Vm::metadata_mutex().
 Package* FindOrAddLocked(Metaspace& space, LoaderData& loader, std::string_view name) {
   if (Package* known = loader.packages.Find(name)) return known;
   auto* package = space.New<Package>(loader.arena);

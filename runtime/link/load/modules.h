@@ -1,3 +1,5 @@
+// Keeps track of which package belongs to which module. What a module reads and exports is known
+// only to its Java object, which access checks ask.
 #ifndef GANGWAY_RUNTIME_LINK_LOAD_MODULES_H_
 #define GANGWAY_RUNTIME_LINK_LOAD_MODULES_H_
 
@@ -10,7 +12,7 @@
 
 namespace gangway {
 
-// Module.defineModule0. Package names have slashes.
+// Tells the VM of a new named module. Package names have slashes.
 [[nodiscard]] bool DefineModule(JavaThread& thread, Handle module, std::string_view version,
                                 std::string_view location, std::span<const std::string> packages);
 // The java.lang.Module of a class; null early in boot.

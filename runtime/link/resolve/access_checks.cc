@@ -221,7 +221,8 @@ bool CheckSupertypes(JavaThread& thread, Class& type) {
       (privileged && !type.Has(Class::kHidden))) {
     return Throw(thread, kIllegalAccessError,
                  Cat("class ", type.JavaName(), " loaded by ", DescribeLoader(thread, *type.loader),
-                     " cannot access jdk/internal/reflect superclass ", super.JavaName()));
+                     " cannot access ", thread.vm().linking().PackageOfAccessors(), " superclass ",
+                     super.JavaName()));
   }
   const auto check = [&](const Class& supertype) {
     return CheckSealing(thread, type, supertype) &&

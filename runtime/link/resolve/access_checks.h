@@ -14,7 +14,8 @@ namespace gangway {
                                     Effort effort);
 [[nodiscard]] bool CheckMethodAccess(JavaThread& thread, Class& from, Class& named, Method& method,
                                      Effort effort);
-// What a class being defined demands of its direct supertypes.
+// Checks that a class being defined may extend and implement what it names: access, sealing, and
+// final classes and methods.
 [[nodiscard]] bool CheckSupertypes(JavaThread& thread, Class& type);
 
 // The class itself when it names no valid host. Null only after a VM error.

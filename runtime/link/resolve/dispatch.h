@@ -29,7 +29,8 @@ Method* SelectMethod(JavaThread& thread, Class& receiver, Method& resolved);
 // What invokespecial runs when it starts its search at `type`.
 Method* SelectSpecialMethod(JavaThread& thread, Class& type, Method& resolved);
 
-// The entry of the itable, or of either table; null if only SelectMethod can tell.
+// These two only read the tables, and reach no safepoint. They give null where only SelectMethod
+// can tell.
 inline Method* FindInterfaceMethod(const Class& receiver, const Method& resolved) {
   const ItableEntry* entry = receiver.FindItable(resolved.holder->id);
   if (entry == nullptr || entry->methods == nullptr) return nullptr;
@@ -40,8 +41,8 @@ inline Method* FindSelectedMethod(Class& receiver, const Method& resolved) {
   return receiver.vtable()[resolved.dispatch_index];
 }
 
-// For a class being defined, whose supertypes and methods are set.
-// A vtable longer than Method::kNoDispatch is of no use.
+// These two are for a class being defined, whose supertypes and methods are set. The caller must
+// refuse one whose vtable comes out longer than Method::kNoDispatch.
 void FillVtable(Class& type);
 [[nodiscard]] bool BuildItable(Metaspace& space, Arena& arena, Class& type);
 

@@ -7,11 +7,13 @@
 namespace gangway {
 namespace {
 
-// It may also be true of a `new` of the same class, which does no harm.
+// Whether this call of a constructor may be constructing an object that has a finalizer. It is also
+// true for a `new` of the caller's own superclass, which does no harm, since registering tests the
+// object's class.
 bool MayConstructFinalizable(JavaThread& thread, const Method& from, const Class& constructed) {
   const Class& caller = *from.holder;
   if (from.is_constructor()) {
-    return (caller.Has(Class::kHasFinalizer) || from.Has(Method::kTwin)) &&
+    return (caller.Has(Class::kHasFinalizer) || from.Has(Method::kFinalizingCopy)) &&
            (&constructed == &caller || &constructed == caller.super);
   }
   // Deserialisation runs a superclass's constructor on an object of any class.
@@ -19,22 +21,22 @@ bool MayConstructFinalizable(JavaThread& thread, const Method& from, const Class
          thread.vm().linking().IsAccessor(*caller.super, Accessor::kSerialization);
 }
 
-Method* TwinOf(JavaThread& thread, const Method& constructor) {
+Method* FinalizingCopyOf(JavaThread& thread, const Method& constructor) {
   Class& holder = *constructor.holder;
   Metaspace& space = thread.vm().metaspace();
   ScopedLock lock(thread.vm().metadata_mutex());
-  if (holder.twins == nullptr)
-    holder.twins = space.New<Rel<Method>>(holder.owner->arena, holder.methods.size());
-  if (holder.twins == nullptr) return nullptr;
-  Rel<Method>& known = holder.twins.get()[&constructor - holder.methods.begin()];
+  if (holder.finalizing_copies == nullptr)
+    holder.finalizing_copies = space.New<Rel<Method>>(holder.owner->arena, holder.methods.size());
+  if (holder.finalizing_copies == nullptr) return nullptr;
+  Rel<Method>& known = holder.finalizing_copies.get()[&constructor - holder.methods.begin()];
   if (known != nullptr) return known;
-  auto* twin = space.New<Method>(holder.owner->arena);
-  if (twin == nullptr) return nullptr;
-  static_cast<Member&>(*twin) = constructor;
-  twin->argument_slots = constructor.argument_slots;
-  twin->flags = constructor.flags | Method::kTwin;
-  twin->code_offset = constructor.code_offset;
-  return known = twin;
+  auto* copy = space.New<Method>(holder.owner->arena);
+  if (copy == nullptr) return nullptr;
+  static_cast<Member&>(*copy) = constructor;
+  copy->argument_slots = constructor.argument_slots;
+  copy->flags = constructor.flags | Method::kFinalizingCopy;
+  copy->code_offset = constructor.code_offset;
+  return known = copy;
 }
 
 }  // namespace
@@ -43,7 +45,7 @@ Method* ConstructorToCall(JavaThread& thread, const Method& from, Method& constr
   const Class& type = *constructor.holder;
   if (type.Has(Class::kHasFinalizer) || !MayConstructFinalizable(thread, from, type))
     return &constructor;
-  if (type.super != nullptr) return TwinOf(thread, constructor);
+  if (type.super != nullptr) return FinalizingCopyOf(thread, constructor);
   return &thread.vm().linking().FinalizerRegistration(thread);
 }
 

@@ -1,6 +1,9 @@
-// An object is registered for finalization when Object's constructor is reached. Other objects pay
-// nothing for that: the constructors of a class with a finalizer call twins of their superclasses'
-// constructors, which are translated apart, and only these call Finalizer.register for Object's.
+// Registers objects for finalization, at no cost to those that have no finalizer.
+//
+// Java registers an object when its constructors reach Object's. A test there would slow down every
+// allocation. So the constructors of a class with a finalizer call "finalizing copies" of their
+// superclasses' constructors instead. A copy has the same bytecode but is translated apart, and
+// where it would call Object's constructor it registers the object.
 #ifndef GANGWAY_RUNTIME_LINK_RESOLVE_FINALIZATION_H_
 #define GANGWAY_RUNTIME_LINK_RESOLVE_FINALIZATION_H_
 

@@ -20,7 +20,7 @@ namespace {
 
 using State = Class::State;
 
-// Before initialisation begins, so that a full heap does not fail the class for good.
+// This comes before initialisation begins, so that a full heap does not fail the class for good.
 bool ResolveConstantStrings(JavaThread& thread, Class& type) {
   return std::ranges::all_of(type.fields, [&](const Field& field) {
     return field.constant_value == 0 || field.type != BasicType::kReference ||
@@ -29,6 +29,7 @@ bool ResolveConstantStrings(JavaThread& thread, Class& type) {
 }
 
 void SetConstantFields(JavaThread& thread, Class& type) {
+  GW_ASSERT(type.state == State::kInitializing);
   classfile::ConstantPool pool = type.pool();
   for (const Field& field : type.fields) {
     if (field.constant_value == 0) continue;
@@ -43,7 +44,7 @@ void SetConstantFields(JavaThread& thread, Class& type) {
   }
 }
 
-// Those with default methods, each after its own superinterfaces.
+// Initialises the superinterfaces that have default methods, each after its own superinterfaces.
 bool InitializeInterfaces(JavaThread& thread, const Class& type) {
   if (!thread.stack().HasRoomToRecurse()) return ThrowStackOverflow(thread);
   for (const Rel<Class>& interface : type.interfaces) {
@@ -61,7 +62,7 @@ bool InitializeInterfaces(JavaThread& thread, const Class& type) {
   return true;
 }
 
-// Later attempts name this failure as their cause.
+// Keeps a description of the failure, which later attempts name as their cause.
 void RememberFailure(JavaThread& thread, Class& type) {
   if (thread.termination() != Termination::kNone) return;
   Local failure(thread, thread.TakeException());

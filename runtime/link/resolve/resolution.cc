@@ -129,6 +129,7 @@ void RecordFailure(JavaThread& thread, Class& from, uint64_t key) {
 }
 
 Class* ResolveClass(JavaThread& thread, Class& from, uint16_t index, Effort effort) {
+  if (effort == Effort::kFull) thread.MaybeSafepoint();
   return Cached<Class>(thread, from, index, [&]() -> Class* {
     // As the verifier has it: any other constant with a hidden class's name means another class.
     if (from.Has(Class::kHidden) && index == from.this_index) return &from;

@@ -27,8 +27,8 @@ Field* ResolveFieldAccess(JavaThread& thread, const Method& from, classfile::Byt
 Method* ResolveCall(JavaThread& thread, const Method& from, classfile::Bytecode op, uint16_t index,
                     Effort effort);
 
-// Any constant that ldc can load, a number boxed. One that lives in the heap is
-// also left in the mirror, at the offset that Class::resolved gives, unless null.
+// Gives any constant that ldc can load, with a number boxed. A constant that is an object is also
+// left in the mirror, at the offset that Class::resolved gives, unless it is null.
 Object* ResolveConstant(JavaThread& thread, Class& from, uint16_t index);
 
 // Failures are keyed by constant index, or for a call site by anything above 65535.

@@ -1,3 +1,5 @@
+// The "grace" is the short time for which a thread runs on after it was asked to stop or to yield,
+// in order to reach a good place for that.
 #ifndef GANGWAY_RUNTIME_THREAD_STOP_GRACE_H_
 #define GANGWAY_RUNTIME_THREAD_STOP_GRACE_H_
 
@@ -7,14 +9,13 @@
 
 namespace gangway {
 
-// Measures the short time for which a thread runs on after it was asked to stop or to yield.
+// Measures a grace. The time is the clock's, so a guest cannot stretch it. Only the longest gap
+// between two polls is left out, so that one pause, or one wait for a core, does not use the grace
+// up.
 //
-// The time is the clock's, so a guest cannot stretch it. Only the longest gap between two polls is
-// left out: one pause, or one turn of another thread on the core, must not use the grace up.
-//
-// It also tells long library work from short. Time is cut into windows, and a frame has "lasted"
-// if it was on the stack through all of the previous window and ever since. At a loop of such a
-// frame, every short operation that the loop calls is complete.
+// It also tells long library work from short. Time is cut into windows, and a frame has "lasted" if
+// it was on the stack through all of the previous window and ever since. At a loop of such a frame,
+// every short operation that the loop calls is complete.
 class Grace {
  public:
   using Duration = std::chrono::nanoseconds;

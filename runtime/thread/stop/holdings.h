@@ -11,7 +11,8 @@
 
 namespace gangway {
 
-// Permits are apart, since many are signals and not holds. See HoldCounts::permits.
+// What a thread holds at one moment. Permits of semaphores are counted apart, in HoldCounts, since
+// many are signals between threads and are never given back.
 struct Holdings {
   explicit Holdings(const JavaThread& thread)
       : monitors(thread.locks.size()),

@@ -1,3 +1,5 @@
+// Questions about a thread's stack, which decide whether it may be stopped or suspended where it
+// is.
 #ifndef GANGWAY_RUNTIME_THREAD_STOP_NEWEST_FRAMES_H_
 #define GANGWAY_RUNTIME_THREAD_STOP_NEWEST_FRAMES_H_
 

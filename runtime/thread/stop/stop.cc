@@ -14,16 +14,18 @@
 namespace gangway {
 namespace {
 
-// The stages that stop.h lists. With one more kBrief for the library's handlers, and the overtime,
-// they keep a call within 10 ms of its deadline.
+// The stages that stop.h lists. After kEnd the library's handlers may get one more kBrief, and a
+// thread that was waiting for a core gets kOvertime. Together these keep a call within 10 ms of its
+// deadline.
 constexpr std::chrono::milliseconds kBrief{1};
 constexpr std::chrono::milliseconds kPatience{5};
 constexpr std::chrono::milliseconds kEnd{8};
 constexpr std::chrono::microseconds kOvertime{500};
-// Each may follow a leaf, which takes up to 100 microseconds.
+// Up to 100 microseconds may pass between two polls, in a long leaf, so not many can be skipped.
 constexpr int kMostSkippedPolls = 15;
 
-// Null entries are of a monitor that the thread gave up in Object.wait.
+// Whether the thread holds a monitor beyond its first `entries`, other than `released`. A null
+// entry is of a monitor that it gave up in Object.wait.
 bool HoldsMonitorSince(const JavaThread& thread, size_t entries, const Object* released) {
   for (size_t i = thread.locks.size(); i > entries; --i) {
     const Object* object = thread.locks[i - 1].object;
@@ -32,7 +34,8 @@ bool HoldsMonitorSince(const JavaThread& thread, size_t entries, const Object* r
   return false;
 }
 
-// An outer call believes that it still holds each of its monitors.
+// Whether one of the first `entries` was given up in a wait. Those are an outer call's, which
+// believes that it still holds them.
 bool HasLostMonitor(const JavaThread& thread, size_t entries) {
   for (size_t i = 0; i < std::min<size_t>(entries, thread.locks.size()); ++i) {
     if (thread.locks[i].object == nullptr) return true;
@@ -44,7 +47,8 @@ bool HasLostMonitor(const JavaThread& thread, size_t entries) {
 
 Stop::Stop(JavaThread& thread) : thread_(thread), grace_(kBrief), end_(kEnd) {}
 
-// Those of the outermost call that the stop ends. An interrupt ends all of them.
+// What the thread held when the outermost call began that this stop ends. A timeout ends the calls
+// whose time is up, and an interrupt ends all of them.
 const Holdings& Stop::HoldingsToReach() const {
   const bool is_timeout = thread_.requested_termination() == Termination::kTimeout;
   const StopBoundary* outermost = thread_.host.boundary;
@@ -91,6 +95,7 @@ bool Stop::IsOutOfTime(bool is_running_library) {
   return std::chrono::abs(now - *overtime_start_) >= kOvertime;  // A task may change OS threads.
 }
 
+// Decides which of the next polls SkipsPoll may let by, because their answer would be the same.
 void Stop::PlanSkipping(const PollSite& site, const Holdings& before) {
   if (has_begun()) return;
   const bool must_let_go = thread_.linking.depth > before.linking ||
@@ -108,6 +113,7 @@ void Stop::PlanSkipping(const PollSite& site, const Holdings& before) {
   polls_to_skip_ = kMostSkippedPolls;
 }
 
+// Applies the stages of stop.h to this poll.
 bool Stop::CanThrowAt(const PollSite& site, const Holdings& before) {
   const Holdings now(thread_);
   const bool holds_monitor = site.released == nullptr
@@ -130,6 +136,8 @@ bool Stop::CanThrowAt(const PollSite& site, const Holdings& before) {
   return !may_let_go && CanThrowIn(frames, site, holds);
 }
 
+// An error thrown at a loop meets no handler of its own frame. That is fine for the guest's, which
+// never run anyway, but not for the library's.
 bool Stop::CanSkipOwnHandlers() {
   const NewestFrames::Handlers handlers = NewestFrames(thread_).FindHandlers();
   has_skipped_finally_ = has_skipped_finally_ || handlers.guest_finally;
@@ -160,7 +168,8 @@ bool Stop::ExpectsException(const NewestFrames& frames, const PollSite& site) co
          frames.IsIn(CodeKind::kInputOutput);
 }
 
-// On true, Park takes the thread out of the lock's queue.
+// Whether a parked thread may be thrown out of its wait. On true, Park takes it out of the lock's
+// queue.
 bool Stop::CanLeavePark(bool holds) {
   const NewestFrames::LockFrames park = NewestFrames(thread_).FindLockFrames();
   const NewestFrames caller(thread_, park.count);
@@ -189,6 +198,7 @@ void Stop::TakeBackInterrupt() {
 }
 
 void Stop::Begin() {
+  GW_ASSERT(thread_.host.boundary != nullptr);
   polls_to_skip_ = 0;
   thread_.host.boundary->was_stopped = true;
   if (!has_begun()) end_ = std::max(end_, grace_.elapsed() + kBrief);

@@ -35,7 +35,7 @@ class Stop {
   // For the engine, before a poll in `frame`. Judging every call and loop would slow the thread so
   // much that long operations missed the grace, so a few are let by while nothing has changed.
   bool SkipsPoll(const Slot* frame) {
-    if (polls_to_skip_ == 0 || thread_.IsRequested(JavaThread::kStopRequest)) return false;
+    if (polls_to_skip_ == 0 || thread_.IsRequested(JavaThread::kSafepointRequest)) return false;
     --polls_to_skip_;
     return skips_from_ != nullptr ? frame >= skips_from_ : CountHolds() >= holds_;
   }

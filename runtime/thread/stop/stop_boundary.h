@@ -1,3 +1,4 @@
+// Marks how far a time limit or an interrupt unwinds a thread; see stop.h.
 #ifndef GANGWAY_RUNTIME_THREAD_STOP_STOP_BOUNDARY_H_
 #define GANGWAY_RUNTIME_THREAD_STOP_STOP_BOUNDARY_H_
 

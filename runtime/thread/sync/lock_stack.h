@@ -1,3 +1,4 @@
+// A locked object's header does not say who holds it. Each thread lists what it holds instead.
 #ifndef GANGWAY_RUNTIME_THREAD_SYNC_LOCK_STACK_H_
 #define GANGWAY_RUNTIME_THREAD_SYNC_LOCK_STACK_H_
 
@@ -6,6 +7,7 @@
 #include <cstddef>
 #include <iterator>
 
+#include "base/check.h"
 #include "runtime/object/slot.h"
 
 namespace gangway {
@@ -15,7 +17,7 @@ class JavaThread;
 
 struct HeldLock {
   Object* object;  // Null once the thread has given up a wait in this monitor.
-  bool outermost;
+  bool outermost;  // It is the first entry of its object, so leaving it unlocks that.
 };
 
 // A thread's monitor entries, oldest first. It is like a vector that never grows by itself, since
@@ -42,9 +44,14 @@ class LockStack {
   HeldLock& operator[](size_t index) const { return begin_[index]; }
   HeldLock& back() const { return end_[-1]; }
 
-  // The stack must not be full.
-  void push_back(HeldLock entry) { *end_++ = entry; }
-  void pop_back() { --end_; }
+  void push_back(HeldLock entry) {
+    GW_ASSERT(!is_full());
+    *end_++ = entry;
+  }
+  void pop_back() {
+    GW_ASSERT(!empty());
+    --end_;
+  }
   void erase(HeldLock* entry) { end_ = std::copy(entry + 1, end_, entry); }
   // NOLINTEND(readability-identifier-naming)
 

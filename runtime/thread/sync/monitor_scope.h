@@ -1,3 +1,4 @@
+// Holds a Java monitor for the length of a C++ scope.
 #ifndef GANGWAY_RUNTIME_THREAD_SYNC_MONITOR_SCOPE_H_
 #define GANGWAY_RUNTIME_THREAD_SYNC_MONITOR_SCOPE_H_
 

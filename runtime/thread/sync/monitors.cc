@@ -11,8 +11,9 @@
 
 namespace gangway {
 
-// The object that it waits for is in its thread's monitor_root. The state changes
-// under the bucket's lock; a waiter that is kReleased has left the bucket.
+// A thread that is queued to enter a monitor, or waits in one. The object is in the thread's
+// WaitState::monitor_root. The state changes under the bucket's lock, and a waiter that is
+// kReleased has been woken and has left the bucket.
 struct MonitorWaiter {
   enum State : uint8_t { kEntering, kWaiting, kReleased };
 
@@ -35,7 +36,7 @@ constexpr size_t kLocksWithoutSlots = 4096;
 
 uint64_t TagOf(Object* object) { return object->header().load() & kTagMask; }
 
-// For the owner.
+// Only the monitor's owner may call it. It retries because another thread may be setting the hash.
 void SetTag(Object* object, uint64_t tag) {
   while (!TrySwapLockTag(object, TagOf(object), tag)) {
   }
@@ -46,13 +47,15 @@ Bucket& BucketOf(JavaThread& thread, Object* object) {
   return buckets[static_cast<size_t>(IdentityHash(thread, object)) % buckets.size()];
 }
 
-void Enqueue(Bucket& bucket, MonitorWaiter& waiter) {
+void Enqueue(Bucket& bucket, MonitorWaiter& waiter) ABSL_EXCLUSIVE_LOCKS_REQUIRED(bucket.mutex) {
+  GW_ASSERT(waiter.state != MonitorWaiter::kReleased && waiter.next == nullptr);
   waiter.previous = bucket.last;
   (bucket.last != nullptr ? bucket.last->next : bucket.first) = &waiter;
   bucket.last = &waiter;
 }
 
-void Dequeue(Bucket& bucket, MonitorWaiter& waiter) {
+void Dequeue(Bucket& bucket, MonitorWaiter& waiter) ABSL_EXCLUSIVE_LOCKS_REQUIRED(bucket.mutex) {
+  GW_ASSERT(waiter.state != MonitorWaiter::kReleased);
   (waiter.previous != nullptr ? waiter.previous->next : bucket.first) = waiter.next;
   (waiter.next != nullptr ? waiter.next->previous : bucket.last) = waiter.previous;
 }
@@ -66,8 +69,10 @@ MonitorWaiter* FindWaiter(JavaThread& thread, MonitorWaiter* from, Object* objec
   return from;
 }
 
-// The woken thread inflates the lock again, on behalf of those still queued.
-void WakeOne(JavaThread& thread, Bucket& bucket, Object* object, MonitorWaiter::State state) {
+// Wakes the first waiter in this state. The tag is then no longer kInflated, so the woken thread
+// must inflate it again on behalf of those still queued.
+void WakeOne(JavaThread& thread, Bucket& bucket, Object* object, MonitorWaiter::State state)
+    ABSL_EXCLUSIVE_LOCKS_REQUIRED(bucket.mutex) {
   MonitorWaiter* waiter = FindWaiter(thread, bucket.first, object, state);
   if (waiter == nullptr) return;
   Dequeue(bucket, *waiter);
@@ -76,6 +81,8 @@ void WakeOne(JavaThread& thread, Bucket& bucket, Object* object, MonitorWaiter::
 }
 
 void Release(JavaThread& thread, Object* object) {
+  const NoSafepointScope no_safepoint(thread);
+  GW_ASSERT(TagOf(object) != kUnlocked);
   if (TrySwapLockTag(object, kThinLocked, kUnlocked)) return;
   Bucket& bucket = BucketOf(thread, object);
   ScopedLock lock(bucket.mutex);
@@ -95,7 +102,8 @@ void Leave(JavaThread& thread, Bucket& bucket, MonitorWaiter& waiter, Object* ob
   }
 }
 
-// `tag` is kInflated for a thread that was woken, and so answers for the queue.
+// Takes a monitor that the thread does not hold, and gives it `tag`. That is kInflated for a thread
+// that was woken from the queue, since others may still be there and the next exit must wake one.
 bool Acquire(JavaThread& thread, Handle object, uint64_t tag) {
   for (;; tag = kInflated) {
     for (int i = 0; i < kSpins; ++i) {
@@ -118,8 +126,9 @@ bool Acquire(JavaThread& thread, Handle object, uint64_t tag) {
       return GetRoot(thread, task.waits.monitor_root) != *object && HoldsMonitor(task, *object);
     };
     bool alive = true;
-    // Once the tag has changed, only the woken thread answers for the queue. That may be a task
-    // that nobody resumes, so any other that notices tries for the monitor itself.
+    // Once the tag is no longer kInflated, the queue depends on the woken thread to inflate it
+    // again. That may be a task that nobody resumes, so any other waiter that notices tries for the
+    // monitor itself.
     while (alive && waiter.state != MonitorWaiter::kReleased && TagOf(*object) == kInflated)
       alive = wait.Block(holds, kNoDeadline, {PollSite::kWait});
     Leave(thread, bucket, waiter, *object, !alive);
@@ -163,7 +172,8 @@ bool HoldsMonitor(const JavaThread& thread, const Object* object) {
 
 bool EnterMonitor(JavaThread& thread, Handle object) {
   thread.MaybeSafepoint();
-  // Compiled Java keeps each locked object in a slot of its frame.
+  // javac keeps each locked object in a slot of its frame, so only hand-made bytecode has many more
+  // locks than slots.
   auto slots = static_cast<size_t>(thread.stack().java_limit() - thread.stack().java_base());
   if (thread.locks.size() > slots + kLocksWithoutSlots) return ThrowStackOverflow(thread);
   if (thread.locks.is_full() && !thread.locks.Grow(thread)) return ThrowStackOverflow(thread);

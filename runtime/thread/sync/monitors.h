@@ -24,8 +24,8 @@ struct MonitorWaiter;
 struct MonitorTable {
   struct Bucket {
     Mutex mutex{LockRank::kMonitorBucket};
-    MonitorWaiter* first = nullptr;
-    MonitorWaiter* last = nullptr;
+    MonitorWaiter* first ABSL_GUARDED_BY(mutex) = nullptr;
+    MonitorWaiter* last ABSL_GUARDED_BY(mutex) = nullptr;
   };
 
   std::array<Bucket, 32> buckets;
@@ -38,7 +38,7 @@ inline bool TrySwapLockTag(Object* object, uint64_t from, uint64_t to) {
   return object->header().compare_exchange_strong(expected, rest | to);
 }
 
-// The uncontended cases. They reach no safepoint; on false, call the full function.
+// These two handle the uncontended cases, and reach no safepoint. On false, call the full function.
 [[gnu::always_inline]] inline bool TryEnterMonitor(JavaThread& thread, Object* object) {
   if (thread.locks.is_full()) return false;
   bool outermost = thread.locks.empty() || thread.locks.back().object != object;

@@ -46,8 +46,9 @@ bool Task::Claim() {
 }
 
 bool Task::Run() {
-  // A borrowed task's slice is over before it begins. Otherwise, one may have ended just after the
-  // last run did.
+  // A borrowed task must yield at the first good place, so its slice is over before it begins. For
+  // any other, the timer may have ended the last slice just after that run did, and the request is
+  // stale.
   if (is_borrowed_) {
     thread_.Request(JavaThread::kYieldRequest);
   } else if (thread_.IsRequested(JavaThread::kYieldRequest)) {
@@ -65,13 +66,15 @@ Task::Wait Task::Release() {
 }
 
 inline Task::Wait Task::ReleaseLocked() {
+  GW_ASSERT(claimed_ && !is_listed_);
   claimed_ = false;
-  // Only now, so that whoever hears of a wake can claim the task.
+  // The thread is marked as suspended only now, so that whoever hears of a wake can claim the task.
   if (blocked_) thread_.wake_signal().MarkSuspended();
   ListIfWanted();
   return WaitLocked();
 }
 
+// Lists the task in TaskHolders if another thread could be waiting for it.
 inline void Task::ListIfWanted() {
   const bool holds_up_queue = is_queued && !thread_.wake_signal().is_suspended();
   if (Holdings(thread_).count() <= 0 && !holds_up_queue) return;
@@ -80,6 +83,7 @@ inline void Task::ListIfWanted() {
 }
 
 bool Task::RunBorrowed(JavaThread& borrower) {
+  GW_ASSERT(!claimed_ && is_listed_);
   is_listed_ = false;
   claimed_ = is_borrowed_ = true;
   const bool was_blocked = blocked_;
@@ -138,7 +142,8 @@ void Task::EndSliceAt(const PollSite& site) {
   if (site.callee != nullptr && IsHostFunction(*site.callee)) ReturnIfBorrowed();
 }
 
-// Others could neither see that a task is half way through java.util.concurrent, nor help it on.
+// Others could neither see that a task is half way through java.util.concurrent nor help it on, so
+// a slice does not end there if that can be avoided.
 bool Task::CanEndSliceAt(const PollSite& site) {
   if (!overrun_) overrun_.emplace(kWindow);
   overrun_->Tick(thread_.frames.newest);

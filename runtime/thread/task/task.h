@@ -1,5 +1,9 @@
-// A Java thread without an OS thread. It runs only inside Run, and where another
-// thread would block, it gives control back instead.
+// A task is a Java thread without an OS thread, which the host runs a slice at a time. It runs only
+// inside Run. Where another thread would block, it suspends its stack, and Run returns.
+//
+// Whoever runs a task must first claim it. That is normally the host, but a thread that needs a
+// lock from a suspended task may claim it too; see task_holders.h. While a task is claimed, only
+// the claimer touches the fields that the mutex does not guard.
 #ifndef GANGWAY_RUNTIME_THREAD_TASK_TASK_H_
 #define GANGWAY_RUNTIME_THREAD_TASK_TASK_H_
 
@@ -16,9 +20,10 @@ namespace gangway {
 
 class Task {
  public:
+  // Why a task that has not ended is not running.
   struct Wait {
     bool blocked = false;
-    bool for_host = false;
+    bool for_host = false;     // See awaits_host.
     uint64_t nanoseconds = 0;  // Until it ends by itself, or UINT64_MAX.
   };
   // Calls Run, with whatever the task's owner sets up around that.
@@ -37,10 +42,12 @@ class Task {
   Wait Release();
 
   Wait CurrentWait();
+  // The function is called, on any thread, when a blocked task can run again.
   void SwapWakeFunction(std::function<void()>& function);
 
   // The rest is for the task's own thread, while it is running.
-  // Otherwise it blocks its OS thread. One that is being stopped must finish in this run.
+  // Whether a wait suspends the task, instead of blocking its OS thread. One that is being stopped
+  // must finish in this run.
   bool suspends_to_wait() const {
     return can_suspend() && !thread_.IsRequested(JavaThread::kTerminateRequest);
   }
@@ -62,9 +69,9 @@ class Task {
   // For JavaThread::Wake.
   void OnWake();
 
-  int pins = 0;  // While above zero, it blocks its OS thread.
-  bool may_yield = false;
-  bool awaits_host = false;
+  int pins = 0;              // While above zero, it blocks its OS thread.
+  bool may_yield = false;    // It is inside the Java call that the host has asked for.
+  bool awaits_host = false;  // It is blocked on a host function whose answer is pending.
   // It stands in the queue of a monitor or a lock. Once woken, it holds up those behind it.
   bool is_queued = false;
 
@@ -73,7 +80,8 @@ class Task {
 
   bool can_suspend() const { return pins == 0 && thread_.critical_depth == 0; }
   bool CanEndSliceAt(const PollSite& site);
-  // After a change of stacks every return is mispredicted, so this adds no frame.
+  // After a change of stacks the processor mispredicts every return, so this is inlined to add no
+  // frame.
   [[gnu::always_inline]] void Suspend() {
     if (thread_.cpu.meters_host_calls) thread_.cpu.clock.Stop();
     {
@@ -83,11 +91,12 @@ class Task {
     if (thread_.cpu.meters_host_calls && thread_.host.boundary != nullptr)
       thread_.cpu.clock.Start();
   }
-  // Takes the mutex of an unclaimed task that has left TaskHolders. False if it is then blocked.
+  // Runs a slice of an unclaimed task that has left TaskHolders. The caller holds the mutex, which
+  // this releases. False if the task is then blocked.
   bool RunBorrowed(JavaThread& borrower) ABSL_UNLOCK_FUNCTION(mutex_);
-  Wait ReleaseLocked();
-  void ListIfWanted();
-  Wait WaitLocked() const;
+  Wait ReleaseLocked() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void ListIfWanted() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Wait WaitLocked() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   JavaThread& thread_;
   std::function<void()> job_;
@@ -102,11 +111,11 @@ class Task {
 
   Mutex mutex_{LockRank::kTask};
   CondVar returned_;
-  bool claimed_ = false;
-  bool is_borrowed_ = false;
-  bool is_wanted_back_ = false;
-  bool is_listed_ = false;  // In TaskHolders.
-  std::function<void()> on_wake_;
+  bool claimed_ ABSL_GUARDED_BY(mutex_) = false;
+  bool is_borrowed_ = false;  // Written under the mutex, but the claimer reads it without.
+  bool is_wanted_back_ ABSL_GUARDED_BY(mutex_) = false;
+  bool is_listed_ ABSL_GUARDED_BY(mutex_) = false;  // In TaskHolders.
+  std::function<void()> on_wake_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace gangway

@@ -13,8 +13,9 @@
 namespace gangway {
 namespace {
 
-// How long a host's call that waits in library code bears with a task that is blocked, or is in
-// the guest's code. The library calls the guest under its locks, and that is mostly brief.
+// How long a host's call, waiting in library code, bears with a task that is blocked or is in the
+// guest's code. The library calls the guest while it holds its locks, and such a call is mostly
+// brief.
 constexpr std::chrono::milliseconds kPatience{100};
 constexpr std::chrono::microseconds kLookAgain{500};
 

@@ -33,8 +33,8 @@ class TaskHolders {
 
   std::atomic<bool> has_tasks_{false};
   Mutex mutex_{LockRank::kTaskHolders};
-  std::unordered_set<Task*> tasks_;
-  std::vector<JavaThread*> waiters_;
+  std::unordered_set<Task*> tasks_ ABSL_GUARDED_BY(mutex_);
+  std::vector<JavaThread*> waiters_ ABSL_GUARDED_BY(mutex_);
 };
 
 // One wait for a monitor, a lock or a class's initialisation.
