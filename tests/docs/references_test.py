@@ -62,11 +62,11 @@ class References(InFolder):
 
     def test_the_header_has_each_name(self):
         header = (ROOT / "runtime/include/gangway.h").read_text()
-        self.assertLessEqual(set(spans(r"(?i)gw_\w+$")) - {"GW_CHECK"},
+        self.assertLessEqual(set(spans(r"(?i)gw_\w+$")) - {"GW_ASSERT", "GW_CHECK"},
                              set(re.findall(r"\w+", header)))
 
     def test_files_exist(self):
-        paths = spans(r"(?:\.ci|docs|examples|gc|interp|runtime|tests|tools)/[\w./]*$")
+        paths = spans(r"(?:\.ci|base|docs|examples|gc|interp|runtime|tests|tools)/[\w./]*$")
         self.assertEqual([path for path in paths if not (ROOT / path).exists()], [])
 
     def test_links_lead_somewhere(self):

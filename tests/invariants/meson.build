@@ -16,3 +16,21 @@ if cpp.get_id() == 'clang'
     timeout: 120,
   )
 endif
+
+# A collection at every possible safepoint, with what it leaves behind overwritten.
+quick_programs = [
+  'Concatenation.1', 'Lambdas.1', 'LinkageErrors', 'NullMessages', 'Records.1', 'VmMessages',
+]
+slow_programs = [
+  'Handles', 'Initialization', 'Loaders', 'Monitors', 'Reflection', 'Serialization', 'StackTraces',
+  'VarHandles',
+]
+foreach name, option : collectors
+  run = [compare, '--timeout=1200', '--options=-XX:GCStressInterval=1 -XX:+ZapUnusedHeapArea ' + option]
+  test('every-safepoint-' + name, python, args: [run, quick_programs], kwargs: java_test)
+  test('every-safepoint-long-' + name, python,
+    args: [run, slow_programs],
+    suite: 'stress',
+    kwargs: java_test,
+  )
+endforeach
