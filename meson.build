@@ -58,18 +58,21 @@ foreach module : absl_modules
 endforeach
 absl_dep = declare_dependency(dependencies: absl_shared)
 zlib_dep = dependency('zlib')
-# Only its checksums are used, which are too small to be worth loading a library for.
+# Only libdeflate's checksums and libmd's block functions are used, which are too small to be worth
+# loading a library for.
 libdeflate_dep = dependency('libdeflate', static: true)
+libmd_dep = dependency('libmd', static: true)
 boost_context_dep = dependency('boost', modules: 'context')
 libunwind_dep = dependency('libunwind')
 
 # libunwind has functions of the same names as the compiler's unwinder, which must come first.
-shared_deps = [cpp.find_library('gcc_s'), absl_dep, boost_context_dep, libdeflate_dep, libunwind_dep, threads_dep, zlib_dep]
+shared_deps = [cpp.find_library('gcc_s'), absl_dep, boost_context_dep, libdeflate_dep, libmd_dep, libunwind_dep, threads_dep, zlib_dep]
 static_deps = declare_dependency(
   dependencies: [
     absl_static,
     dependency('boost', modules: 'context', static: true),
     libdeflate_dep,
+    libmd_dep,
     # Debian's static libunwind cannot go into a position-independent executable.
     libunwind_dep,
     dependency('zlib', static: true),

@@ -3,6 +3,7 @@ runtime_sources += files(
   'guest_path.cc',
   'path_resolution.cc',
   'permissions.cc',
+  'restricted_calls.cc',
   'shared_jar.cc',
   'system_calls.cc',
 )

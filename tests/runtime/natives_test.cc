@@ -1,4 +1,5 @@
-// Holds the tables of natives against the class library that ships.
+// Tests the checks of the natives' entries, and that every native method of the shipped library
+// either has an entry or is known to be out of scope.
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -6,15 +7,11 @@
 #include <string>
 
 #include "base/text.h"
-#include "runtime/jdk/natives/registry.h"
+#include "runtime/jdk/bindings/check.h"
+#include "runtime/jdk/natives/native.h"
 #include "tests/runtime/class_fixture.h"
 
 namespace gangway {
-
-#define GW_NATIVE_TABLE(function) NativeTable function();
-#include "runtime/jdk/natives/tables.inc"
-#undef GW_NATIVE_TABLE
-
 namespace classfile {
 namespace {
 
@@ -76,32 +73,12 @@ constexpr std::string_view kOutOfScope[] = {
     "jdk/internal/perf/",
     "jdk/internal/reflect/ConstantPool.",
     "jdk/internal/vm/",
-
-};
-
-// Updates of 17 have added or removed these, and Debian 12 offers more than one update.
-constexpr std::string_view kInSomeUpdates[] = {
-    "java/io/Console.istty()Z",
-    "java/io/Console.ttyStatus()I",
-    "sun/management/ThreadImpl.getTotalThreadAllocatedMemory()J",
-    "sun/nio/ch/NativeThread.supportPendingSignals0()Z",
 };
 
 std::set<std::string> Entries() {
   std::set<std::string> entries;
-  std::set<std::pair<std::string, bool>> seen;
-  for (NativeTable table : {
-#define GW_NATIVE_TABLE(function) function(),
-#include "runtime/jdk/natives/tables.inc"
-#undef GW_NATIVE_TABLE
-       }) {
-    for (const NativeEntry& entry : table) {
-      const std::string name = Cat(entry.type, ".", entry.name, entry.descriptor);
-      // Otherwise the order of the tables would matter.
-      EXPECT_TRUE(seen.emplace(name, entry.leaf != nullptr).second) << name << " is listed twice";
-      entries.insert(name);
-    }
-  }
+  for (const NativeEntry& entry : AllNativeEntries())
+    entries.insert(Cat(entry.type, ".", entry.name, entry.descriptor));
   return entries;
 }
 
@@ -122,14 +99,40 @@ std::span<const uint8_t> BytesOf(std::string_view type) {
                         Cat(type, ".class"));
 }
 
-TEST(Natives, EveryEntryNamesAMethod) {
-  for (const std::string& entry : Entries()) {
-    std::string type = entry.substr(0, entry.find('.'));
-    if (Library().ModuleOfPackage(type.substr(0, type.rfind('/'))).empty()) continue;
-    bool found = false;
-    ForEachMethod(type, BytesOf(type), [&](auto name, bool) { found |= name() == entry; });
-    EXPECT_TRUE(found || std::ranges::count(kInSomeUpdates, entry) != 0) << entry;
-  }
+int32_t OfReceiver(JavaThread& /*thread*/, Handle /*self*/) { return 0; }
+int32_t OfInt(JavaThread& /*thread*/, int32_t value) { return value; }
+
+TEST(Natives, TheCheckNamesEachWrongEntry) {
+  constexpr NativeEntry kEntries[] = {
+      Native<OfReceiver>(jdk::kObject, "hashCode", "()I"),
+      Leaf<OfInt>(jdk::kInteger, "bitCount", "(I)I"),
+      Native<OfInt>(jdk::kInteger, "bitCount", "(I)I"),
+      NoOp(jdk::kObject, "gone", "()V", jdk::kInSomeUpdates),
+      NoOp(jdk::kObject, "hashCode", "()I"),
+      NoOp(jdk::kObject, "notify", "(I)V"),
+      NoOp("java/lang/Gone", "run", "()V"),
+      Native<OfReceiver>(jdk::kInteger, "signum", "(I)I"),
+      Native<OfInt>(jdk::kString, "indexOf", "(I)I"),
+  };
+  const std::vector<std::string> expected = {
+      "java/lang/Object.hashCode:()I is listed twice", "java/lang/Object.notify:(I)V is missing",
+      "java/lang/Gone.run:()V is missing", "java/lang/Integer.signum:(I)I is static",
+      "java/lang/String.indexOf:(I)I is not static"};
+  EXPECT_EQ(jdk::CheckNatives(Library(), kEntries), expected);
+}
+
+TEST(Natives, ASignatureMustFitItsDescriptor) {
+  using glue::ArePrefixOf;
+  EXPECT_TRUE((ArePrefixOf<Handle, int64_t, Handle>("(J[BI)V", true)));
+  EXPECT_FALSE((ArePrefixOf<Handle, int64_t, Handle>("(J[BI)V", false)));
+  EXPECT_TRUE(ArePrefixOf<int32_t>("(C)V", false));
+  EXPECT_FALSE(ArePrefixOf<char16_t>("(I)V", false));
+  EXPECT_FALSE(ArePrefixOf<int32_t>("(J)V", false));
+  EXPECT_FALSE(ArePrefixOf<int64_t>("(I)V", false));
+  EXPECT_FALSE(ArePrefixOf<double>("(J)V", false));
+  EXPECT_FALSE(ArePrefixOf<bool>("(I)V", false));
+  EXPECT_FALSE(ArePrefixOf<int32_t>("(Ljava/lang/Object;)V", false));
+  EXPECT_FALSE((ArePrefixOf<int32_t, int32_t>("(I)V", false)));
 }
 
 TEST(Natives, OnlyThoseOutOfScopeAreUnbound) {

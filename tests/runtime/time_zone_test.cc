@@ -1,4 +1,4 @@
-#include "runtime/jdk/natives/io/time_zone.h"
+#include "runtime/jdk/natives/util/time_zone.h"
 
 #include <gtest/gtest.h>
 

@@ -10,7 +10,7 @@ meson install -C "$build" --no-rebuild --quiet --strip --destdir "$stage/root" >
 launcher=$(find "$stage/root" -type f -path '*/bin/gangway')
 mv "${launcher%/bin/gangway}" "$stage/$name"
 # The notices of what is linked in, where the system has them.
-for package in libabsl-dev libboost-context-dev libdeflate-dev zlib1g-dev; do
+for package in libabsl-dev libboost-context-dev libdeflate-dev libmd-dev zlib1g-dev; do
   notice=/usr/share/doc/$package/copyright
   [ ! -f "$notice" ] || install -D -m 644 "$notice" "$stage/$name/share/doc/gangway/${package%-dev}"
 done

@@ -4,7 +4,7 @@ prefix_from_libdir = []
 foreach folder : libdir.split('/')
   prefix_from_libdir += '..'
 endforeach
-private_libs = run_command('pkg-config', '--static', '--libs', absl_modules, 'libdeflate', 'libunwind', 'zlib', check: true)
+private_libs = run_command('pkg-config', '--static', '--libs', absl_modules, 'libdeflate', 'libmd', 'libunwind', 'zlib', check: true)
 install_data('static_unwinder.ld', rename: 'libgcc_s.a', install_dir: libdir / 'gangway/link')
 
 package = {

@@ -127,8 +127,7 @@ absl::Status CheckLibrary(const std::string& jdk_home) {
   const auto library = classfile::JImage::Open(jdk_home + "/lib/modules");
   if (!library.ok()) return library.status();
   std::string faults;
-  for (const std::string& fault : jdk::CheckBindings(**library, jdk::Rows()))
-    faults += Cat("\n  ", fault);
+  for (const std::string& fault : jdk::CheckAllBindings(**library)) faults += Cat("\n  ", fault);
   if (faults.empty()) return absl::OkStatus();
   return absl::FailedPreconditionError(
       Cat("runtime/jdk/bindings does not match the class library of ", jdk_home, ":", faults));

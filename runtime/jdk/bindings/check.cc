@@ -1,6 +1,8 @@
 #include "runtime/jdk/bindings/check.h"
 
+#include <map>
 #include <optional>
+#include <set>
 
 #include "base/text.h"
 #include "runtime/classfile/access_flags.h"
@@ -51,6 +53,15 @@ const char* FaultOf(const Row& row, const LibraryClassFile& file) {
   return *is_static ? "is static" : "is not static";
 }
 
+// Null if the entry is right.
+const char* FaultOf(const NativeEntry& entry, const LibraryClassFile& file) {
+  const std::optional<bool> is_static =
+      file.exists() ? file.IsStatic(entry.name, entry.descriptor) : std::nullopt;
+  if (!is_static) return entry.is_in_some_updates ? nullptr : "is missing";
+  if (*is_static) return entry.fits_static_method ? nullptr : "is static";
+  return entry.fits_instance_method ? nullptr : "is not static";
+}
+
 }  // namespace
 
 std::vector<std::string> CheckBindings(const classfile::JImage& library,
@@ -67,6 +78,30 @@ std::vector<std::string> CheckBindings(const classfile::JImage& library,
                            : Cat(type.name, ".", row.name, ":", row.descriptor, " ", fault));
     }
   }
+  return faults;
+}
+
+std::vector<std::string> CheckNatives(const classfile::JImage& library,
+                                      std::span<const NativeEntry> entries) {
+  std::vector<std::string> faults;
+  std::map<std::string_view, LibraryClassFile> files;
+  std::set<std::pair<std::string, bool>> seen;
+  for (const NativeEntry& entry : entries) {
+    if (*entry.descriptor == '\0') continue;  // The VM makes this method up.
+    const std::string method = Cat(entry.type, ".", entry.name, ":", entry.descriptor);
+    const LibraryClassFile& file = files.try_emplace(entry.type, library, entry.type).first->second;
+    // Of two entries, the order of the tables would decide which one is used.
+    const bool is_first = seen.emplace(method, entry.leaf != nullptr).second;
+    if (const char* fault = is_first ? FaultOf(entry, file) : "is listed twice")
+      faults.push_back(Cat(method, " ", fault));
+  }
+  return faults;
+}
+
+std::vector<std::string> CheckAllBindings(const classfile::JImage& library) {
+  std::vector<std::string> faults = CheckBindings(library, Rows());
+  for (const std::string& fault : CheckNatives(library, AllNativeEntries()))
+    faults.push_back(Cat("the native ", fault));
   return faults;
 }
 

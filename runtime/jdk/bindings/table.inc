@@ -35,8 +35,11 @@
 #include "runtime/jdk/bindings/table/boot.inc"
 #include "runtime/jdk/bindings/table/core.inc"
 #include "runtime/jdk/bindings/table/hosts.inc"
+#include "runtime/jdk/bindings/table/intrinsics.inc"
 #include "runtime/jdk/bindings/table/invoke.inc"
-#include "runtime/jdk/bindings/table/natives.inc"
+#include "runtime/jdk/bindings/table/io.inc"
+#include "runtime/jdk/bindings/table/lang.inc"
+#include "runtime/jdk/bindings/table/management.inc"
 #include "runtime/jdk/bindings/table/reflect.inc"
 #include "runtime/jdk/bindings/table/threads.inc"
 

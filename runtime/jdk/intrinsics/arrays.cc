@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/intrinsics/hashing.h"
 #include "runtime/jdk/intrinsics/intrinsic.h"
 #include "runtime/jdk/natives/nio/mapping_faults.h"
-#include "runtime/vm/calls.h"
+#include "runtime/jdk/natives/unsafe/unsafe.h"
 
 namespace gangway {
 namespace {
-
-constexpr std::string_view kArrays = "java/util/Arrays";
 
 template <typename T>
 void FillElements(T* elements, int32_t count, T value) {
@@ -31,7 +28,7 @@ Done FillRange(JavaThread& thread, Ref array, int32_t from, int32_t to, T value)
   if (!Holds(array, from, int64_t{to} - from)) {
     if constexpr (!kIsLeaf<Ref>) {
       if (array) {
-        CallStatic(thread, kArrays, "rangeCheck", "(III)V", array->length(), from, to);
+        Call(thread, jdk::kArraysRangeCheck, array->length(), from, to);
       } else {
         Throw(thread, kNullPointerException);
       }
@@ -97,12 +94,11 @@ std::optional<int32_t> Mismatch(JavaThread& thread, Ref a, Ref b, int32_t count)
 std::optional<int32_t> MismatchInMemory(JavaThread& thread, Object* a, int64_t a_offset, Object* b,
                                         int64_t b_offset, int32_t count, int32_t log_size) {
   if (count < 0 || count > kShortWork) return std::nullopt;
-  auto place = [](Object* base, int64_t offset) {
-    return reinterpret_cast<uint8_t*>(reinterpret_cast<intptr_t>(base) + offset);
-  };
   int32_t found = 0;
   auto compare = [&] {
-    found = FirstDifference(place(a, a_offset), place(b, b_offset), count << log_size) >> log_size;
+    found = FirstDifference(UnsafeAddress<uint8_t>(a, a_offset),
+                            UnsafeAddress<uint8_t>(b, b_offset), count << log_size) >>
+            log_size;
   };
   if (a != nullptr && b != nullptr) {
     compare();
@@ -152,14 +148,14 @@ Done SortPart(JavaThread& thread, Object* parallel_sorter, Object* array, int32_
 
 }  // namespace
 
-#define GW_MOVES(T, D)                                                   \
-  GW_LONG_LOOP(Fill, (T), kArrays, "fill", "([" D D ")V"),               \
-      GW_LONG_LOOP(FillRange, (T), kArrays, "fill", "([" D "II" D ")V"), \
-      Leaf<CopyOf<T>>(kArrays, "copyOf", "([" D "I)[" D),                \
-      Leaf<CopyOfRange<T>>(kArrays, "copyOfRange", "([" D "II)[" D)
-#define GW_INTEGERS(T, D)                                                           \
-  GW_MOVES(T, D), GW_LONG_LOOP(HashOfArray, (T), kArrays, "hashCode", "([" D ")I"), \
-      GW_LONG_LOOP(Mismatch, (T), kSupport, "mismatch", "([" D "[" D "I)I"),        \
+#define GW_MOVES(T, D)                                                        \
+  GW_LONG_LOOP(Fill, (T), jdk::kArrays, "fill", "([" D D ")V"),               \
+      GW_LONG_LOOP(FillRange, (T), jdk::kArrays, "fill", "([" D "II" D ")V"), \
+      Leaf<CopyOf<T>>(jdk::kArrays, "copyOf", "([" D "I)[" D),                \
+      Leaf<CopyOfRange<T>>(jdk::kArrays, "copyOfRange", "([" D "II)[" D)
+#define GW_INTEGERS(T, D)                                                                \
+  GW_MOVES(T, D), GW_LONG_LOOP(HashOfArray, (T), jdk::kArrays, "hashCode", "([" D ")I"), \
+      GW_LONG_LOOP(Mismatch, (T), kSupport, "mismatch", "([" D "[" D "I)I"),             \
       GW_LONG_LOOP(MismatchFrom, (T), kSupport, "mismatch", "([" D "I[" D "II)I")
 
 NativeTable ArraysIntrinsics() {
@@ -174,10 +170,10 @@ NativeTable ArraysIntrinsics() {
       GW_MOVES(int8_t, "Z"),
       GW_MOVES(int32_t, "F"),
       GW_MOVES(int64_t, "D"),
-      Leaf<FillReferences>(kArrays, "fill", "([Ljava/lang/Object;Ljava/lang/Object;)V"),
-      Leaf<FillReferenceRange>(kArrays, "fill", "([Ljava/lang/Object;IILjava/lang/Object;)V"),
-      Leaf<CopyOf<Object*>>(kArrays, "copyOf", "([Ljava/lang/Object;I)[Ljava/lang/Object;"),
-      Leaf<CopyOfRange<Object*>>(kArrays, "copyOfRange",
+      Leaf<FillReferences>(jdk::kArrays, "fill", "([Ljava/lang/Object;Ljava/lang/Object;)V"),
+      Leaf<FillReferenceRange>(jdk::kArrays, "fill", "([Ljava/lang/Object;IILjava/lang/Object;)V"),
+      Leaf<CopyOf<Object*>>(jdk::kArrays, "copyOf", "([Ljava/lang/Object;I)[Ljava/lang/Object;"),
+      Leaf<CopyOfRange<Object*>>(jdk::kArrays, "copyOfRange",
                                  "([Ljava/lang/Object;II)[Ljava/lang/Object;"),
       Leaf<MismatchInMemory>(kSupport, "vectorizedMismatch",
                              "(Ljava/lang/Object;JLjava/lang/Object;JII)I"),

@@ -1,8 +1,6 @@
 // Whole operations of BigInteger, on numbers that are small enough for a leaf.
 #include <bit>
 
-#include "runtime/jdk/bindings/access.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/intrinsics/magnitude.h"
 #include "runtime/jdk/intrinsics/text_access.h"
 
@@ -35,8 +33,9 @@ std::optional<Object*> NewBig(JavaThread& thread, Object* operand, int32_t sign,
   // The operand may be of a subclass. BigInteger comes after Object and Number.
   const Class& actual = thread.ClassOf(operand);
   const Class& type = actual.Sibling(actual.display[2]);
+  GW_ASSERT(Is(type, jdk::kBigInteger));
   words = magnitude::WithoutLeadingZeros(words);
-  if (words.empty()) return UnlessNull(GetStatic<Object*>(thread, type, "ZERO"));
+  if (words.empty()) return UnlessNull(GetStatic(thread, jdk::kBigIntegerZero));
   Object* array = TryNewArray(thread, BasicType::kInt, static_cast<int32_t>(words.size()));
   Object* number = array == nullptr ? nullptr : TryNewObject(thread, type);
   if (number == nullptr) return std::nullopt;
@@ -140,19 +139,18 @@ std::optional<Object*> BigToString(JavaThread& thread, Object* self) {
 }  // namespace
 
 NativeTable BigIntegerIntrinsics() {
-  constexpr std::string_view kType = "java/math/BigInteger";
   constexpr std::string_view kBinary = "(Ljava/math/BigInteger;)Ljava/math/BigInteger;";
   static constexpr NativeEntry kEntries[] = {
-      Leaf<OfOrdinary<Sum<1>>>(kType, "add", kBinary),
-      Leaf<OfOrdinary<Sum<-1>>>(kType, "subtract", kBinary),
-      Leaf<OfOrdinary<Product>>(kType, "multiply", kBinary),
-      Leaf<OfOrdinary<Product>>(kType, "multiply",
+      Leaf<OfOrdinary<Sum<1>>>(jdk::kBigInteger, "add", kBinary),
+      Leaf<OfOrdinary<Sum<-1>>>(jdk::kBigInteger, "subtract", kBinary),
+      Leaf<OfOrdinary<Product>>(jdk::kBigInteger, "multiply", kBinary),
+      Leaf<OfOrdinary<Product>>(jdk::kBigInteger, "multiply",
                                 "(Ljava/math/BigInteger;Z)Ljava/math/BigInteger;"),
-      Leaf<OfOrdinary<Division<Outcome::kQuotient>>>(kType, "divide", kBinary),
-      Leaf<OfOrdinary<Division<Outcome::kRemainder>>>(kType, "remainder", kBinary),
-      Leaf<Modulus>(kType, "mod", kBinary),
-      Leaf<CompareMagnitude>(kType, "compareMagnitude", "(Ljava/math/BigInteger;)I"),
-      Leaf<BigToString>(kType, "toString", "()Ljava/lang/String;"),
+      Leaf<OfOrdinary<Division<Outcome::kQuotient>>>(jdk::kBigInteger, "divide", kBinary),
+      Leaf<OfOrdinary<Division<Outcome::kRemainder>>>(jdk::kBigInteger, "remainder", kBinary),
+      Leaf<Modulus>(jdk::kBigInteger, "mod", kBinary),
+      Leaf<CompareMagnitude>(jdk::kBigInteger, "compareMagnitude", "(Ljava/math/BigInteger;)I"),
+      Leaf<BigToString>(jdk::kBigInteger, "toString", "()Ljava/lang/String;"),
   };
   return kEntries;
 }

@@ -1,9 +1,6 @@
 // The inner loops of BigInteger and MutableBigInteger, for whatever big_integer.cc leaves to Java.
-#include "runtime/jdk/bindings/access.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/intrinsics/intrinsic.h"
 #include "runtime/jdk/intrinsics/magnitude.h"
-#include "runtime/vm/calls.h"
 
 namespace gangway {
 namespace {
@@ -12,8 +9,6 @@ using magnitude::AddProduct;
 using magnitude::SubtractProduct;
 using magnitude::Word;
 using magnitude::Words;
-
-constexpr std::string_view kBig = "java/math/BigInteger";
 
 // Empty unless they are there, and few enough for a leaf.
 Words ShortRange(Object* array, int64_t offset, int64_t count) {
@@ -74,7 +69,7 @@ Object* MultiplyByWord(JavaThread& thread, Handle x, int32_t factor, int32_t sig
   if (!product) return nullptr;
   product.set(WithWordInFront(thread, product,
                               ApplyRow<AddProduct>(thread, product, 0, x, x->length(), factor)));
-  return product ? Construct(thread, kBig, "([II)V", product, sign) : nullptr;
+  return product ? Construct(thread, jdk::kNewBigIntegerOfMagnitude, product, sign) : nullptr;
 }
 
 // `scratch` is used for the product if it is long enough.
@@ -246,26 +241,28 @@ std::optional<int32_t> Difference(JavaThread& thread, Object* self, Object* othe
 }  // namespace
 
 NativeTable BigIntegerLoopIntrinsics() {
-  constexpr std::string_view kMutable = "java/math/MutableBigInteger";
   static constexpr NativeEntry kEntries[] = {
-      Native<AddArrays>(kBig, "add", "([I[I)[I"),
-      Native<SubtractArrays>(kBig, "subtract", "([I[I)[I"),
-      Native<MultiplyByWord>(kBig, "multiplyByInt", "([III)Ljava/math/BigInteger;"),
-      Native<MultiplyArrays>(kBig, "multiplyToLen", "([II[II[I)[I"),
-      Native<SquareArray>(kBig, "squareToLen", "([II[I)[I"),
-      Leaf<MultiplyAdd>(kBig, "mulAdd", "([I[IIII)I"),
-      Leaf<Reduce>(kBig, "montReduce", "([I[III)[I"),
-      Leaf<ScaleAndAdd>(kBig, "destructiveMulAdd", "([III)V"),
-      Leaf<ShiftWords<true>>(kBig, "shiftLeftImplWorker", "([I[IIII)V"),
-      Leaf<ShiftWords<false>>(kBig, "shiftRightImplWorker", "([I[IIII)V"),
-      Leaf<ShiftMutable<magnitude::ShiftLeft>>(kMutable, "primitiveLeftShift", "(I)V"),
-      Leaf<ShiftMutable<magnitude::ShiftRight>>(kMutable, "primitiveRightShift", "(I)V"),
-      Leaf<CopyShifted>(kMutable, "copyAndShift", "([III[III)V"),
-      Leaf<MultiplySubtract>(kMutable, "mulsub", "([I[IIII)I"),
-      Leaf<BorrowOnly>(kMutable, "mulsubBorrow", "([I[IIII)I"),
-      Leaf<AddBack>(kMutable, "divadd", "([I[II)I"),
-      Leaf<DivideOneWord>(kMutable, "divideOneWord", "(ILjava/math/MutableBigInteger;)I"),
-      Leaf<Difference>(kMutable, "difference", "(Ljava/math/MutableBigInteger;)I"),
+      Native<AddArrays>(jdk::kBigInteger, "add", "([I[I)[I"),
+      Native<SubtractArrays>(jdk::kBigInteger, "subtract", "([I[I)[I"),
+      Native<MultiplyByWord>(jdk::kBigInteger, "multiplyByInt", "([III)Ljava/math/BigInteger;"),
+      Native<MultiplyArrays>(jdk::kBigInteger, "multiplyToLen", "([II[II[I)[I"),
+      Native<SquareArray>(jdk::kBigInteger, "squareToLen", "([II[I)[I"),
+      Leaf<MultiplyAdd>(jdk::kBigInteger, "mulAdd", "([I[IIII)I"),
+      Leaf<Reduce>(jdk::kBigInteger, "montReduce", "([I[III)[I"),
+      Leaf<ScaleAndAdd>(jdk::kBigInteger, "destructiveMulAdd", "([III)V"),
+      Leaf<ShiftWords<true>>(jdk::kBigInteger, "shiftLeftImplWorker", "([I[IIII)V"),
+      Leaf<ShiftWords<false>>(jdk::kBigInteger, "shiftRightImplWorker", "([I[IIII)V"),
+      Leaf<ShiftMutable<magnitude::ShiftLeft>>(jdk::kMutableBigInteger, "primitiveLeftShift",
+                                               "(I)V"),
+      Leaf<ShiftMutable<magnitude::ShiftRight>>(jdk::kMutableBigInteger, "primitiveRightShift",
+                                                "(I)V"),
+      Leaf<CopyShifted>(jdk::kMutableBigInteger, "copyAndShift", "([III[III)V"),
+      Leaf<MultiplySubtract>(jdk::kMutableBigInteger, "mulsub", "([I[IIII)I"),
+      Leaf<BorrowOnly>(jdk::kMutableBigInteger, "mulsubBorrow", "([I[IIII)I"),
+      Leaf<AddBack>(jdk::kMutableBigInteger, "divadd", "([I[II)I"),
+      Leaf<DivideOneWord>(jdk::kMutableBigInteger, "divideOneWord",
+                          "(ILjava/math/MutableBigInteger;)I"),
+      Leaf<Difference>(jdk::kMutableBigInteger, "difference", "(Ljava/math/MutableBigInteger;)I"),
   };
   return kEntries;
 }

@@ -30,11 +30,11 @@ std::optional<int32_t> DigitValue(JavaThread& thread, int32_t c, int32_t radix) 
 
 }  // namespace
 
-#define GW_QUESTION(function, name) \
-  Leaf<OfAscii<function>>(kType, name, "(C)Z"), Leaf<OfAscii<function>>(kType, name, "(I)Z")
+#define GW_QUESTION(function, name)                       \
+  Leaf<OfAscii<function>>(jdk::kCharacter, name, "(C)Z"), \
+      Leaf<OfAscii<function>>(jdk::kCharacter, name, "(I)Z")
 
 NativeTable CharacterIntrinsics() {
-  constexpr std::string_view kType = "java/lang/Character";
   static constexpr NativeEntry kEntries[] = {
       GW_QUESTION(IsDigit, "isDigit"),
       GW_QUESTION(IsUpper, "isUpperCase"),
@@ -44,12 +44,12 @@ NativeTable CharacterIntrinsics() {
       GW_QUESTION(IsWhitespace, "isWhitespace"),
       GW_QUESTION(IsIdentifierStart, "isJavaIdentifierStart"),
       GW_QUESTION(IsIdentifierPart, "isJavaIdentifierPart"),
-      Leaf<OfAscii<ToUpper>>(kType, "toUpperCase", "(C)C"),
-      Leaf<OfAscii<ToUpper>>(kType, "toUpperCase", "(I)I"),
-      Leaf<OfAscii<ToLower>>(kType, "toLowerCase", "(C)C"),
-      Leaf<OfAscii<ToLower>>(kType, "toLowerCase", "(I)I"),
-      Leaf<DigitValue>(kType, "digit", "(CI)I"),
-      Leaf<DigitValue>(kType, "digit", "(II)I"),
+      Leaf<OfAscii<ToUpper>>(jdk::kCharacter, "toUpperCase", "(C)C"),
+      Leaf<OfAscii<ToUpper>>(jdk::kCharacter, "toUpperCase", "(I)I"),
+      Leaf<OfAscii<ToLower>>(jdk::kCharacter, "toLowerCase", "(C)C"),
+      Leaf<OfAscii<ToLower>>(jdk::kCharacter, "toLowerCase", "(I)I"),
+      Leaf<DigitValue>(jdk::kCharacter, "digit", "(CI)I"),
+      Leaf<DigitValue>(jdk::kCharacter, "digit", "(II)I"),
   };
   return kEntries;
 }

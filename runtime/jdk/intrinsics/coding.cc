@@ -64,7 +64,6 @@ std::optional<Object*> WideBytesOf(JavaThread& thread, Object* array, int32_t of
 NativeTable CodingIntrinsics() {
   using Byte = uint8_t;
   using Wide = char16_t;
-  constexpr std::string_view kString = "java/lang/String";
   constexpr std::string_view kCoding = "java/lang/StringCoding";
   constexpr std::string_view kNarrow = "java/lang/StringLatin1";
   constexpr std::string_view kWide = "java/lang/StringUTF16";
@@ -74,7 +73,8 @@ NativeTable CodingIntrinsics() {
       GW_LONG_LOOP(CopyWhileFits, (Byte, 1, Wide, 2, 0xff), kNarrow, "inflate", "([BI[BII)V"),
       GW_LONG_LOOP(CopyWhileFits, (Wide, 1, Byte, 1, 0xff), kWide, "compress", "([CI[BII)I"),
       GW_LONG_LOOP(CopyWhileFits, (Wide, 2, Byte, 1, 0xff), kWide, "compress", "([BI[BII)I"),
-      GW_LONG_LOOP(CopyWhileFits, (Byte, 1, Wide, 1, 0x7f), kString, "decodeASCII", "([BI[CII)I"),
+      GW_LONG_LOOP(CopyWhileFits, (Byte, 1, Wide, 1, 0x7f), jdk::kString, "decodeASCII",
+                   "([BI[CII)I"),
       GW_LONG_LOOP(CopyWhileFits, (Wide, 1, Byte, 1, 0x7f), kCoding, "implEncodeAsciiArray",
                    "([CI[BII)I"),
       GW_LONG_LOOP(CopyWhileFits, (Wide, 2, Byte, 1, 0xff), kCoding, "implEncodeISOArray",

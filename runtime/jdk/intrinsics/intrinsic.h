@@ -49,6 +49,7 @@ bool InSteps(JavaThread& thread, int32_t count, Step step) {
     for (int32_t begin = 0, end; begin < count; begin = end) {
       if (!thread.Poll()) return false;
       end = begin + std::min(count - begin, kShortWork);
+      const NoSafepointScope no_safepoint(thread);
       if (!step(begin, end)) break;
     }
   }

@@ -142,20 +142,17 @@ int32_t CompareFloats(JavaThread& thread, T a, T b) {
       Leaf<ReverseBytes<T>>(type, "reverseBytes", "(" D ")" D)
 
 NativeTable NumberIntrinsics() {
-  constexpr std::string_view kLong = "java/lang/Long";
-  constexpr std::string_view kFloat = "java/lang/Float";
-  constexpr std::string_view kDouble = "java/lang/Double";
   static constexpr NativeEntry kEntries[] = {
-      GW_INTEGER_LEAVES("java/lang/Integer", int32_t, "I", "parseInt"),
-      GW_INTEGER_LEAVES(kLong, int64_t, "J", "parseLong"),
-      Leaf<DivideUnsigned>(kLong, "divideUnsigned", "(JJ)J"),
-      Leaf<RemainderUnsigned>(kLong, "remainderUnsigned", "(JJ)J"),
-      Leaf<ParseDecimal<float>>(kFloat, "parseFloat", "(Ljava/lang/String;)F"),
-      Leaf<ParseDecimal<double>>(kDouble, "parseDouble", "(Ljava/lang/String;)D"),
-      Leaf<CanonicalBits<int32_t, float>>(kFloat, "floatToIntBits", "(F)I"),
-      Leaf<CanonicalBits<int64_t, double>>(kDouble, "doubleToLongBits", "(D)J"),
-      Leaf<CompareFloats<int32_t, float>>(kFloat, "compare", "(FF)I"),
-      Leaf<CompareFloats<int64_t, double>>(kDouble, "compare", "(DD)I"),
+      GW_INTEGER_LEAVES(jdk::kInteger, int32_t, "I", "parseInt"),
+      GW_INTEGER_LEAVES(jdk::kLong, int64_t, "J", "parseLong"),
+      Leaf<DivideUnsigned>(jdk::kLong, "divideUnsigned", "(JJ)J"),
+      Leaf<RemainderUnsigned>(jdk::kLong, "remainderUnsigned", "(JJ)J"),
+      Leaf<ParseDecimal<float>>(jdk::kFloat, "parseFloat", "(Ljava/lang/String;)F"),
+      Leaf<ParseDecimal<double>>(jdk::kDouble, "parseDouble", "(Ljava/lang/String;)D"),
+      Leaf<CanonicalBits<int32_t, float>>(jdk::kFloat, "floatToIntBits", "(F)I"),
+      Leaf<CanonicalBits<int64_t, double>>(jdk::kDouble, "doubleToLongBits", "(D)J"),
+      Leaf<CompareFloats<int32_t, float>>(jdk::kFloat, "compare", "(FF)I"),
+      Leaf<CompareFloats<int64_t, double>>(jdk::kDouble, "compare", "(DD)I"),
   };
   return kEntries;
 }

@@ -1,6 +1,5 @@
 #include <charconv>
 
-#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/intrinsics/text_access.h"
 
 namespace gangway {
@@ -122,13 +121,11 @@ Done BuilderGetChars(JavaThread& thread, Object* self, int32_t begin, int32_t en
 }  // namespace
 
 // StringBuffer takes its lock and then calls the common superclass.
-#define GW_IN_BOTH(function, name, parameters)                            \
-  Leaf<function>(kBuilder, name, parameters "Ljava/lang/StringBuilder;"), \
-      Leaf<function>(kCommon, name, parameters "Ljava/lang/AbstractStringBuilder;")
+#define GW_IN_BOTH(function, name, parameters)                                       \
+  Leaf<function>(jdk::kStringBuilder, name, parameters "Ljava/lang/StringBuilder;"), \
+      Leaf<function>(jdk::kAbstractBuilder, name, parameters "Ljava/lang/AbstractStringBuilder;")
 
 NativeTable StringBuilderIntrinsics() {
-  constexpr std::string_view kBuilder = "java/lang/StringBuilder";
-  constexpr std::string_view kCommon = "java/lang/AbstractStringBuilder";
   static constexpr NativeEntry kEntries[] = {
       GW_IN_BOTH(AppendString, "append", "(Ljava/lang/String;)"),
       GW_IN_BOTH(AppendChar, "append", "(C)"),
@@ -137,12 +134,12 @@ NativeTable StringBuilderIntrinsics() {
       GW_IN_BOTH(AppendArray, "append", "([CII)"),
       GW_IN_BOTH(AppendRange, "append", "(Ljava/lang/CharSequence;II)"),
       GW_IN_BOTH(Reverse, "reverse", "()"),
-      Leaf<BuilderToString>(kBuilder, "toString", "()Ljava/lang/String;"),
-      Leaf<BuilderCharAt>(kBuilder, "charAt", "(I)C"),
-      Leaf<BuilderCharAt>(kCommon, "charAt", "(I)C"),
-      Leaf<SetCharAt>(kCommon, "setCharAt", "(IC)V"),
-      Leaf<Shorten>(kCommon, "setLength", "(I)V"),
-      Leaf<BuilderGetChars>(kCommon, "getChars", "(II[CI)V"),
+      Leaf<BuilderToString>(jdk::kStringBuilder, "toString", "()Ljava/lang/String;"),
+      Leaf<BuilderCharAt>(jdk::kStringBuilder, "charAt", "(I)C"),
+      Leaf<BuilderCharAt>(jdk::kAbstractBuilder, "charAt", "(I)C"),
+      Leaf<SetCharAt>(jdk::kAbstractBuilder, "setCharAt", "(IC)V"),
+      Leaf<Shorten>(jdk::kAbstractBuilder, "setLength", "(I)V"),
+      Leaf<BuilderGetChars>(jdk::kAbstractBuilder, "getChars", "(II[CI)V"),
   };
   return kEntries;
 }

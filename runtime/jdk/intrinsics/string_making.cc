@@ -1,7 +1,6 @@
 // Strings from other strings and from arrays of char.
 #include <algorithm>
 
-#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/intrinsics/text_access.h"
 
 namespace gangway {
@@ -118,20 +117,19 @@ std::optional<Object*> OfLatin1Range(JavaThread& thread, Object* value, int32_t 
 }  // namespace
 
 NativeTable StringMakingIntrinsics() {
-  constexpr std::string_view kString = "java/lang/String";
   static constexpr NativeEntry kEntries[] = {
-      Leaf<Substring>(kString, "substring", "(II)Ljava/lang/String;"),
-      Leaf<Suffix>(kString, "substring", "(I)Ljava/lang/String;"),
-      Leaf<Trim>(kString, "trim", "()Ljava/lang/String;"),
-      Leaf<Concat>(kString, "concat", "(Ljava/lang/String;)Ljava/lang/String;"),
-      Leaf<ReplaceChar>(kString, "replace", "(CC)Ljava/lang/String;"),
-      Leaf<ChangeCase<'A'>>(kString, "toLowerCase", "(Ljava/util/Locale;)Ljava/lang/String;"),
-      Leaf<ChangeCase<'a'>>(kString, "toUpperCase", "(Ljava/util/Locale;)Ljava/lang/String;"),
-      Leaf<GetChars>(kString, "getChars", "(II[CI)V"),
-      Leaf<ToCharArray>(kString, "toCharArray", "()[C"),
-      Leaf<ConstructFromRange>(kString, "<init>", "([CII)V"),
-      Leaf<ConstructFromArray>(kString, "<init>", "([C)V"),
-      Leaf<OfChar>(kString, "valueOf", "(C)Ljava/lang/String;"),
+      Leaf<Substring>(jdk::kString, "substring", "(II)Ljava/lang/String;"),
+      Leaf<Suffix>(jdk::kString, "substring", "(I)Ljava/lang/String;"),
+      Leaf<Trim>(jdk::kString, "trim", "()Ljava/lang/String;"),
+      Leaf<Concat>(jdk::kString, "concat", "(Ljava/lang/String;)Ljava/lang/String;"),
+      Leaf<ReplaceChar>(jdk::kString, "replace", "(CC)Ljava/lang/String;"),
+      Leaf<ChangeCase<'A'>>(jdk::kString, "toLowerCase", "(Ljava/util/Locale;)Ljava/lang/String;"),
+      Leaf<ChangeCase<'a'>>(jdk::kString, "toUpperCase", "(Ljava/util/Locale;)Ljava/lang/String;"),
+      Leaf<GetChars>(jdk::kString, "getChars", "(II[CI)V"),
+      Leaf<ToCharArray>(jdk::kString, "toCharArray", "()[C"),
+      Leaf<ConstructFromRange>(jdk::kString, "<init>", "([CII)V"),
+      Leaf<ConstructFromArray>(jdk::kString, "<init>", "([C)V"),
+      Leaf<OfChar>(jdk::kString, "valueOf", "(C)Ljava/lang/String;"),
       Leaf<OfLatin1Range>("java/lang/StringLatin1", "newString", "([BII)Ljava/lang/String;"),
   };
   return kEntries;

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/intrinsics/hashing.h"
 #include "runtime/jdk/intrinsics/text_access.h"
 
@@ -266,31 +265,30 @@ std::optional<int32_t> IndexOfBytes(JavaThread& thread, Ref value, int32_t size,
 }  // namespace
 
 NativeTable StringSearchIntrinsics() {
-  constexpr std::string_view kString = "java/lang/String";
   constexpr std::string_view kNarrow = "java/lang/StringLatin1";
   constexpr std::string_view kWide = "java/lang/StringUTF16";
   static constexpr NativeEntry kEntries[] = {
-      Leaf<LengthOf>(kString, "length", "()I"),
-      Leaf<CharAt>(kString, "charAt", "(I)C"),
-      Leaf<CodePointAt>(kString, "codePointAt", "(I)I"),
-      Leaf<Equals>(kString, "equals", "(Ljava/lang/Object;)Z"),
-      Leaf<HashCode>(kString, "hashCode", "()I"),
-      Leaf<CompareTo>(kString, "compareTo", "(Ljava/lang/String;)I"),
-      Leaf<CompareIgnoringCase>(kString, "compareToIgnoreCase", "(Ljava/lang/String;)I"),
+      Leaf<LengthOf>(jdk::kString, "length", "()I"),
+      Leaf<CharAt>(jdk::kString, "charAt", "(I)C"),
+      Leaf<CodePointAt>(jdk::kString, "codePointAt", "(I)I"),
+      Leaf<Equals>(jdk::kString, "equals", "(Ljava/lang/Object;)Z"),
+      Leaf<HashCode>(jdk::kString, "hashCode", "()I"),
+      Leaf<CompareTo>(jdk::kString, "compareTo", "(Ljava/lang/String;)I"),
+      Leaf<CompareIgnoringCase>(jdk::kString, "compareToIgnoreCase", "(Ljava/lang/String;)I"),
       Leaf<CompareForComparator>("java/lang/String$CaseInsensitiveComparator", "compare",
                                  "(Ljava/lang/String;Ljava/lang/String;)I"),
-      Leaf<EqualsIgnoringCase>(kString, "equalsIgnoreCase", "(Ljava/lang/String;)Z"),
-      Leaf<RegionMatches>(kString, "regionMatches", "(ILjava/lang/String;II)Z"),
-      Leaf<StartsWithAt>(kString, "startsWith", "(Ljava/lang/String;I)Z"),
-      Leaf<StartsWith>(kString, "startsWith", "(Ljava/lang/String;)Z"),
-      Leaf<EndsWith>(kString, "endsWith", "(Ljava/lang/String;)Z"),
-      Leaf<IndexOfChar>(kString, "indexOf", "(I)I"),
-      Leaf<IndexOfCharFrom>(kString, "indexOf", "(II)I"),
-      Leaf<LastIndexOfChar>(kString, "lastIndexOf", "(I)I"),
-      Leaf<LastIndexOfCharFrom>(kString, "lastIndexOf", "(II)I"),
-      Leaf<IndexOfString>(kString, "indexOf", "(Ljava/lang/String;)I"),
-      Leaf<IndexOfStringFrom>(kString, "indexOf", "(Ljava/lang/String;I)I"),
-      Leaf<LastIndexOfStringFrom>(kString, "lastIndexOf", "(Ljava/lang/String;I)I"),
+      Leaf<EqualsIgnoringCase>(jdk::kString, "equalsIgnoreCase", "(Ljava/lang/String;)Z"),
+      Leaf<RegionMatches>(jdk::kString, "regionMatches", "(ILjava/lang/String;II)Z"),
+      Leaf<StartsWithAt>(jdk::kString, "startsWith", "(Ljava/lang/String;I)Z"),
+      Leaf<StartsWith>(jdk::kString, "startsWith", "(Ljava/lang/String;)Z"),
+      Leaf<EndsWith>(jdk::kString, "endsWith", "(Ljava/lang/String;)Z"),
+      Leaf<IndexOfChar>(jdk::kString, "indexOf", "(I)I"),
+      Leaf<IndexOfCharFrom>(jdk::kString, "indexOf", "(II)I"),
+      Leaf<LastIndexOfChar>(jdk::kString, "lastIndexOf", "(I)I"),
+      Leaf<LastIndexOfCharFrom>(jdk::kString, "lastIndexOf", "(II)I"),
+      Leaf<IndexOfString>(jdk::kString, "indexOf", "(Ljava/lang/String;)I"),
+      Leaf<IndexOfStringFrom>(jdk::kString, "indexOf", "(Ljava/lang/String;I)I"),
+      Leaf<LastIndexOfStringFrom>(jdk::kString, "lastIndexOf", "(Ljava/lang/String;I)I"),
       GW_LONG_LOOP(SameBytes, (), kNarrow, "equals", "([B[B)Z"),
       GW_LONG_LOOP(HashOfChars, (uint8_t), kNarrow, "hashCode", "([B)I"),
       GW_LONG_LOOP(HashOfChars, (char16_t), kWide, "hashCode", "([B)I"),

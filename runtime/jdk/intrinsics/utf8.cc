@@ -3,9 +3,7 @@
 #include <bit>
 #include <span>
 
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/intrinsics/text_access.h"
-#include "runtime/vm/calls.h"
 
 namespace gangway {
 namespace {
@@ -99,8 +97,7 @@ Object* EncodeWideString(JavaThread& thread, Handle value, bool replace) {
       Encode(in, out);
       done = length - static_cast<int32_t>(in.size());
       if (out.size() == sizeof(buffer)) {  // A lone surrogate.
-        if (!replace)
-          return CallStatic(thread, "java/lang/String", "throwUnmappable", "(I)V", done).reference;
+        if (!replace) return Call(thread, jdk::kStringThrowUnmappable, done).reference;
         buffer[0] = '?';
         out = out.subspan(1);
         ++done;
@@ -121,23 +118,30 @@ template <typename T>
 class BufferWindow {
  public:
   BufferWindow(JavaThread& thread, Object* buffer)
-      : thread_(thread), buffer_(buffer), position_(GetField<int32_t>(thread, buffer, "position")) {
-    Object* array = GetField<Object*>(thread, buffer, "hb");
-    int64_t start = int64_t{GetField<int32_t>(thread, buffer, "offset")} + position_;
+      : thread_(thread),
+        buffer_(buffer),
+        position_(GetField(thread, buffer, jdk::kBufferPosition)) {
+    Object* array =
+        GetField(thread, buffer, kIsBytes ? jdk::kByteBufferArray : jdk::kCharBufferArray);
+    int64_t start = int64_t{GetField(thread, buffer,
+                                     kIsBytes ? jdk::kByteBufferOffset : jdk::kCharBufferOffset)} +
+                    position_;
     int64_t count = std::min<int64_t>(
-        int64_t{GetField<int32_t>(thread, buffer, "limit")} - position_, kShortWork / 2);
+        int64_t{GetField(thread, buffer, jdk::kBufferLimit)} - position_, kShortWork / 2);
     if (Holds(array, start, count)) rest = std::span<T>(At<T>(array, start), count);
     size_ = rest.size();
   }
 
   void Advance() {
-    SetField<int32_t>(thread_, buffer_, "position",
-                      position_ + static_cast<int32_t>(size_ - rest.size()));
+    SetField(thread_, buffer_, jdk::kBufferPosition,
+             position_ + static_cast<int32_t>(size_ - rest.size()));
   }
 
   std::span<T> rest;
 
  private:
+  static constexpr bool kIsBytes = sizeof(T) == 1;
+
   JavaThread& thread_;
   Object* buffer_;
   int32_t position_;
@@ -161,11 +165,10 @@ Done ConvertBuffer(JavaThread& thread, Object* self, Object* from, Object* to) {
 }  // namespace
 
 NativeTable Utf8Intrinsics() {
-  constexpr std::string_view kString = "java/lang/String";
   static constexpr NativeEntry kEntries[] = {
-      Leaf<DecodeString>(kString, "decodeUTF8_UTF16", "([BII[BIZ)I"),
-      Leaf<EncodeLatin1String>(kString, "encodeUTF8", "(B[BZ)[B"),
-      Native<EncodeWideString>(kString, "encodeUTF8_UTF16", "([BZ)[B"),
+      Leaf<DecodeString>(jdk::kString, "decodeUTF8_UTF16", "([BII[BIZ)I"),
+      Leaf<EncodeLatin1String>(jdk::kString, "encodeUTF8", "(B[BZ)[B"),
+      Native<EncodeWideString>(jdk::kString, "encodeUTF8_UTF16", "([BZ)[B"),
       Leaf<ConvertBuffer<uint8_t, char16_t, Decode>>(
           "sun/nio/cs/UTF_8$Decoder", "decodeArrayLoop",
           "(Ljava/nio/ByteBuffer;Ljava/nio/CharBuffer;)Ljava/nio/charset/CoderResult;"),

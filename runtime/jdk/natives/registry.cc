@@ -48,7 +48,7 @@ bool OnlySetsUpJni(const Method& method) {
 
 std::string_view WhyUnbound(const Class& type) {
   // Only reflection reaches the natives of VarHandle, and it fails on HotSpot too.
-  if (!type.loader->is_library() || type.name() == "java/lang/invoke/VarHandle") return "";
+  if (!type.loader->is_library() || Is(type, jdk::kVarHandle)) return "";
   const Module* module = type.package->module;
   return module != nullptr && module->name() == "java.desktop"
              ? ": Gangway does not support AWT, imaging or sound"
@@ -56,6 +56,15 @@ std::string_view WhyUnbound(const Class& type) {
 }
 
 }  // namespace
+
+std::vector<NativeEntry> AllNativeEntries() {
+  std::vector<NativeEntry> entries;
+  for (const auto table : std::span(kTables).subspan(1)) {
+    GW_CHECK(table().size() <= 1 << kEntryBits);
+    entries.insert(entries.end(), table().begin(), table().end());
+  }
+  return entries;
+}
 
 void BindLibraryMethods(Class& type) {
   ForEachEntryOf(type.name(), [&](const NativeEntry& entry, uint16_t number) {
@@ -78,6 +87,7 @@ LeafFunction LeafOf(const Method& method) {
 }
 
 NativeBinding BindNative(JavaThread& thread, Method& method) {
+  thread.AssertSafepointAllowed();
   if (method.native != 0) return {EntryAt(method.native).native, &method};
   if (OnlySetsUpJni(method)) return {glue::CallNative<glue::DoNothing>, &method};
   auto* host_functions = thread.vm().FindPart<HostFunctionTable>();

@@ -20,6 +20,7 @@ class RootList {
 
   // False, with nothing thrown, when out of memory.
   bool Add(JavaThread& thread, Object* object) {
+    const NoSafepointScope no_safepoint(thread);
     heap_ = thread.heap;
     gc::RootId root = AddRoot(thread, gc::RootKind::kStrong, object);
     if (root != 0) roots_.push_back(root);

@@ -5,9 +5,7 @@
 
 #include "runtime/classfile/attributes.h"
 #include "runtime/classfile/bytecodes.h"
-#include "runtime/jdk/by_name.h"
-#include "runtime/jdk/natives/lang/thread.h"
-#include "runtime/link/load/class_loading.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/object/fields.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm/engine.h"
@@ -44,22 +42,32 @@ int OpenMonitors(const Method& method, uint32_t bci) {
   }
 }
 
-// Deals the thread's locks out to its frames, from the oldest of each.
-void AssignLocks(ThreadState& state) {
-  const LockStack& locks = state.thread->locks;
-  const HeldLock* next = locks.begin();
-  for (size_t i = state.frames.size(); i-- > 0 && next != locks.end();) {
-    ThreadState::Frame& frame = state.frames[i];
-    for (int count = OpenMonitors(*frame.method, frame.bci);
-         (count > 0 || i == 0) && next != locks.end(); --count) {
-      if (Object* object = (next++)->object) frame.locks.push_back(object);
-    }
-    std::ranges::reverse(frame.locks);
-  }
-}
-
 bool IsParked(ThreadStatus status) {
   return status == ThreadStatus::kParked || status == ThreadStatus::kTimedParked;
+}
+
+// Fills in `monitors` and the frames' `locks` from the thread's stack of monitor entries. The
+// oldest frame takes as many entries as it has open, and so on; the newest takes all that are left.
+void ScanMonitors(ThreadState& state) {
+  // Object.wait releases its monitor but keeps the entries. Parking releases nothing, even if the
+  // thread is parked on an object whose monitor it holds.
+  const Object* released = IsParked(state.status) ? nullptr : state.obstacle;
+  size_t frame = state.frames.size();
+  int open = 0;
+  for (const HeldLock& lock : state.thread->locks) {
+    while (open <= 0 && frame > 0) {
+      --frame;
+      open = OpenMonitors(*state.frames[frame].method, state.frames[frame].bci);
+    }
+    --open;
+    if (lock.object == nullptr) continue;
+    const bool has_frame = !state.frames.empty();
+    if (has_frame) state.frames[frame].locks.push_back(lock.object);
+    if (lock.object != released)
+      state.monitors.push_back({lock.object, has_frame ? frame : SIZE_MAX});
+  }
+  for (ThreadState::Frame& each : state.frames) std::ranges::reverse(each.locks);
+  std::ranges::reverse(state.monitors);
 }
 
 ThreadState Capture(JavaThread& self, JavaThread& thread, Object* object) {
@@ -70,9 +78,9 @@ ThreadState Capture(JavaThread& self, JavaThread& thread, Object* object) {
     if (!method.Has(Method::kHidden)) state.frames.push_back({&method, bci});
     return true;
   });
-  AssignLocks(state);
-  state.obstacle = IsParked(state.status) ? GetField<Object*>(self, object, "parkBlocker")
+  state.obstacle = IsParked(state.status) ? GetField(self, object, jdk::kThreadParkBlocker)
                                           : GetRoot(self, thread.waits.monitor_root);
+  ScanMonitors(state);
   return state;
 }
 
@@ -81,12 +89,7 @@ void FindHolders(JavaThread& self, std::vector<ThreadState>& states) {
   std::map<Object*, size_t> by_thread;
   for (size_t i = 0; i < states.size(); ++i) {
     by_thread[states[i].object] = i;
-    for (const HeldLock& lock : states[i].thread->locks) {
-      // Object.wait gives the monitor up, but keeps its entries.
-      if (lock.object != nullptr &&
-          (IsParked(states[i].status) || lock.object != states[i].obstacle))
-        by_monitor[lock.object] = i;
-    }
+    for (const ThreadState::HeldMonitor& held : states[i].monitors) by_monitor[held.object] = i;
   }
   for (ThreadState& state : states) {
     const auto find = [&](const std::map<Object*, size_t>& holders, Object* key) {
@@ -102,7 +105,19 @@ void FindHolders(JavaThread& self, std::vector<ThreadState>& states) {
 
 }  // namespace
 
+void ForEachLiveThread(JavaThread& self, absl::FunctionRef<void(JavaThread&, Object*)> visit) {
+  self.vm().threads().ForEach([&](JavaThread& other) {
+    const NoSafepointScope no_safepoint(self);
+    Object* object = GetRoot(self, other.identity.object_root);
+    if (object != nullptr &&
+        GetField(self, object, jdk::kThreadNative) == reinterpret_cast<int64_t>(&other)) {
+      visit(other, object);
+    }
+  });
+}
+
 std::vector<ThreadState> CaptureThreadStates(JavaThread& self) {
+  const NoSafepointScope no_safepoint(self);
   std::vector<ThreadState> states;
   ForEachLiveThread(self, [&](JavaThread& thread, Object* object) {
     states.push_back(Capture(self, thread, object));
@@ -113,10 +128,14 @@ std::vector<ThreadState> CaptureThreadStates(JavaThread& self) {
 
 StoppedThreads::StoppedThreads(JavaThread& self) : self_(self) {
   self.vm().threads().StopTheWorld(&self);
+  no_safepoint_.emplace(self);
   states_ = CaptureThreadStates(self);
 }
 
-StoppedThreads::~StoppedThreads() { self_.vm().threads().ResumeTheWorld(&self_); }
+StoppedThreads::~StoppedThreads() {
+  no_safepoint_.reset();
+  self_.vm().threads().ResumeTheWorld(&self_);
+}
 
 std::vector<std::vector<size_t>> StoppedThreads::FindDeadlocks() const {
   std::vector<std::vector<size_t>> cycles;

@@ -1,36 +1,57 @@
+// What each Java thread is doing at one moment: its frames, the monitors that it holds, what it
+// waits for, and which thread has that. Thread dumps, heap dumps and ThreadMXBean all start from
+// here.
+//
+// The states hold raw references and describe other threads' stacks, so they are good only while
+// the world stays stopped and the caller reaches no safepoint.
 #ifndef GANGWAY_RUNTIME_JDK_THREADS_THREAD_STATES_H_
 #define GANGWAY_RUNTIME_JDK_THREADS_THREAD_STATES_H_
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "runtime/jdk/threads/lifecycle.h"
 #include "runtime/thread/java_thread.h"
 
 namespace gangway {
 
+// Calls `visit` with each thread that Thread.isAlive would report, and its java.lang.Thread. The
+// world need not be stopped, but `visit` must not reach a safepoint.
+void ForEachLiveThread(JavaThread& self, absl::FunctionRef<void(JavaThread&, Object*)> visit);
+
 struct ThreadState {
   static constexpr size_t kNobody = SIZE_MAX;
+
   struct Frame {
     const Method* method;
     int bci;
-    std::vector<Object*> locks;  // The monitors that it entered, newest first.
+    // The monitors that the frame has entered, newest first. As in jstack's output, they include
+    // one that the thread has released for the length of an Object.wait.
+    std::vector<Object*> locks;
+  };
+  struct HeldMonitor {
+    Object* object;
+    size_t frame;  // An index into `frames`, or SIZE_MAX if there are none.
   };
 
   JavaThread* thread = nullptr;
   Object* object = nullptr;  // Its java.lang.Thread.
   ThreadStatus status = ThreadStatus::kRunnable;
   std::vector<Frame> frames;  // Newest first, without hidden ones.
-  // The monitor that it waits for or in, or what it is parked on.
+  // One for each entry into a monitor that the thread holds now, newest first.
+  std::vector<HeldMonitor> monitors;
+  // The monitor that the thread is entering or waiting in, or the object that it is parked on.
   Object* obstacle = nullptr;
   // The index of the thread that holds the obstacle.
   size_t owner = kNobody;
 };
 
-// What each live thread is doing. The world must stay stopped while it is used.
+// The state of each live thread. The caller has stopped the world.
 std::vector<ThreadState> CaptureThreadStates(JavaThread& self);
 
-// The same, with the world stopped for as long as this lives.
+// Stops the world for as long as it lives, and captures the state of each live thread.
 class StoppedThreads {
  public:
   explicit StoppedThreads(JavaThread& self);
@@ -39,11 +60,13 @@ class StoppedThreads {
   ~StoppedThreads();
 
   const std::vector<ThreadState>& all() const { return states_; }
-  // Cycles of indices, in which each thread waits for the next.
+  // Cycles of indices into all(), in which each thread waits for the next.
   std::vector<std::vector<size_t>> FindDeadlocks() const;
 
  private:
   JavaThread& self_;
+  // It lasts from just after the stop until just before the resumption.
+  std::optional<NoSafepointScope> no_safepoint_;
   std::vector<ThreadState> states_;
 };
 

@@ -98,6 +98,18 @@ public class Management {
                     info.getStackTrace()[0].getMethodName(), info.getBlockedCount() + info.getWaitedCount() > 0));
         }
         System.out.println(blocked.getStackTrace()[0].getMethodName() + " " + Thread.getAllStackTraces().containsKey(parked));
+
+        // Unlike Object.wait, parking on an object leaves its monitor held.
+        Object blocker = new Object();
+        Thread keeper = daemon("keeper", () -> {
+            synchronized (blocker) {
+                while (true) java.util.concurrent.locks.LockSupport.park(blocker);
+            }
+        });
+        while (keeper.getState() != Thread.State.WAITING) Thread.sleep(1);
+        for (var held : bean.getThreadInfo(new long[] {keeper.getId()}, true, false)[0].getLockedMonitors()) {
+            System.out.println("parked with " + held.getClassName() + " at depth " + held.getLockedStackDepth());
+        }
     }
 
     static volatile Object kept;

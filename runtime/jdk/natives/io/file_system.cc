@@ -8,20 +8,20 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/class_path/kept_jars.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
 #include "runtime/sandbox/guest_path.h"
+#include "runtime/sandbox/restricted_calls.h"
 #include "runtime/sandbox/system_calls.h"
 
 namespace gangway {
 namespace {
 
 std::string PathOf(JavaThread& thread, Handle file) {
-  return file ? ToUtf8(thread, GetField<Object*>(thread, *file, "path")) : "";
+  return file ? ToUtf8(thread, GetField(thread, *file, jdk::kFilePath)) : "";
 }
 
 std::optional<struct stat> Probe(JavaThread& thread, Handle file) {
@@ -57,11 +57,7 @@ int32_t BooleanAttributes(JavaThread& thread, Handle self, Handle file) {
 
 // The library's bits for read, write and execute are those of access(2).
 bool CheckAccess(JavaThread& thread, Handle self, Handle file, int32_t mode) {
-  FileAccess access = mode & W_OK ? FileAccess::kWrite : FileAccess::kRead;
-  return WithPath(thread, {.text = PathOf(thread, file), .access = access, .probe = true},
-                  [&](const HostPath& path) {
-                    return faccessat(path.folder, path.name, mode, path.at_flags());
-                  }) == 0;
+  return ProbeAccess(thread, PathOf(thread, file), mode) == 0;
 }
 
 int64_t LastModified(JavaThread& thread, Handle self, Handle file) {

@@ -9,8 +9,6 @@
 #include <utility>
 
 #include "base/memory/off_heap_allocator.h"
-#include "runtime/jdk/bindings/access.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/class_path/kept_jars.h"
 #include "runtime/jdk/natives/io/descriptors.h"
 #include "runtime/jdk/natives/native.h"
@@ -42,20 +40,20 @@ class TransferBuffer {
   char small_[kSmall];
 };
 
-int64_t OrStreamError(JavaThread& thread, Handle stream, int64_t result) {
-  if (result < 0 && !thread.has_exception() && NumberHeldBy(thread, stream) < 0) {
-    Throw(thread, kIOException, "Stream Closed");
+int64_t OrStreamError(JavaThread& thread, Handle descriptor, int64_t result) {
+  if (result < 0 && !thread.has_exception() && NumberOf(thread, *descriptor) < 0) {
+    Throw(thread, jdk::kIOException, "Stream Closed");
   }
   return OrIOException(thread, result);
 }
 
-std::shared_ptr<OpenFile> FileOfStream(JavaThread& thread, Handle stream) {
-  std::shared_ptr<OpenFile> file = FilesOf(thread).Find(NumberHeldBy(thread, stream));
-  if (file == nullptr) OrStreamError(thread, stream, -EBADF);
+std::shared_ptr<OpenFile> FileOfStream(JavaThread& thread, Handle descriptor) {
+  std::shared_ptr<OpenFile> file = FilesOf(thread).Find(NumberOf(thread, *descriptor));
+  if (file == nullptr) OrStreamError(thread, descriptor, -EBADF);
   return file;
 }
 
-void Open(JavaThread& thread, Handle stream, Handle name, int flags) {
+void Open(JavaThread& thread, Handle descriptor, Handle name, int flags) {
   std::string path = ToUtf8(thread, *name);
   std::shared_ptr<SharedJar> jar = flags == O_RDONLY ? KeptJarFor(thread, path) : nullptr;
   int64_t number = jar ? FilesOf(thread).Add(std::move(jar)) : OpenPath(thread, path, flags);
@@ -64,23 +62,24 @@ void Open(JavaThread& thread, Handle stream, Handle name, int flags) {
     number = -EISDIR;
   }
   if (number >= 0) {
-    Object* descriptor = GetField<Object*>(thread, *stream, "fd");
-    SetField<int32_t>(thread, descriptor, OffsetOf(thread, jdk::kFileDescriptorNumber), number);
-    SetField<bool>(thread, descriptor, "append", (flags & O_APPEND) != 0);
+    SetField(thread, *descriptor, jdk::kFileDescriptorNumber, static_cast<int32_t>(number));
+    SetField(thread, *descriptor, jdk::kFileDescriptorAppend, (flags & O_APPEND) != 0);
   } else if (!thread.has_exception()) {
-    Throw(thread, "java/io/FileNotFoundException", Cat(path, " (", DescribeError(number), ")"));
+    Throw(thread, jdk::kFileNotFoundException, Cat(path, " (", DescribeError(number), ")"));
   }
 }
 
-void OpenInput(JavaThread& thread, Handle self, Handle name) { Open(thread, self, name, O_RDONLY); }
-
-void OpenOutput(JavaThread& thread, Handle self, Handle name, bool append) {
-  Open(thread, self, name, O_WRONLY | O_CREAT | (append ? O_APPEND : O_TRUNC));
+void OpenInput(JavaThread& thread, Handle descriptor, Handle name) {
+  Open(thread, descriptor, name, O_RDONLY);
 }
 
-void OpenRandomAccess(JavaThread& thread, Handle self, Handle name, int32_t mode) {
+void OpenOutput(JavaThread& thread, Handle descriptor, Handle name, bool append) {
+  Open(thread, descriptor, name, O_WRONLY | O_CREAT | (append ? O_APPEND : O_TRUNC));
+}
+
+void OpenRandomAccess(JavaThread& thread, Handle descriptor, Handle name, int32_t mode) {
   enum { kReadWrite = 2, kSync = 4, kDataSync = 8 };
-  Open(thread, self, name,
+  Open(thread, descriptor, name,
        (mode & kReadWrite ? O_RDWR | O_CREAT : O_RDONLY) | (mode & kSync ? O_SYNC : 0) |
            (mode & kDataSync ? O_DSYNC : 0));
 }
@@ -93,23 +92,25 @@ bool CheckRange(JavaThread& thread, Handle array, int32_t offset, int32_t length
   return true;
 }
 
-int32_t ReadByte(JavaThread& thread, Handle self) {
-  std::shared_ptr<OpenFile> file = FileOfStream(thread, self);
+int32_t ReadByte(JavaThread& thread, Handle descriptor) {
+  std::shared_ptr<OpenFile> file = FileOfStream(thread, descriptor);
   char byte = 0;
-  if (!file || OrStreamError(thread, self, ReadFile(thread, *file, {&byte, 1})) <= 0) return -1;
+  if (!file || OrStreamError(thread, descriptor, ReadFile(thread, *file, {&byte, 1})) <= 0)
+    return -1;
   return static_cast<uint8_t>(byte);
 }
 
-int32_t ReadBytes(JavaThread& thread, Handle self, Handle array, int32_t offset, int32_t length) {
+int32_t ReadBytes(JavaThread& thread, Handle descriptor, Handle array, int32_t offset,
+                  int32_t length) {
   if (!CheckRange(thread, array, offset, length) || length == 0) return 0;
-  std::shared_ptr<OpenFile> file = FileOfStream(thread, self);
+  std::shared_ptr<OpenFile> file = FileOfStream(thread, descriptor);
   if (file == nullptr) return 0;
   TransferBuffer buffer(length);
   int32_t total = 0;
   // Programs count on one call filling the array from a regular file.
   for (bool more = true; more;) {
     std::span<char> part = buffer.First(length - total);
-    int64_t count = OrStreamError(thread, self, ReadFile(thread, *file, part));
+    int64_t count = OrStreamError(thread, descriptor, ReadFile(thread, *file, part));
     if (count <= 0) break;
     std::memcpy(array->elements<char>() + offset + total, part.data(), count);
     total += static_cast<int32_t>(count);
@@ -118,10 +119,10 @@ int32_t ReadBytes(JavaThread& thread, Handle self, Handle array, int32_t offset,
   return total == 0 ? -1 : total;
 }
 
-void WriteByte(JavaThread& thread, Handle self, int32_t value) {
+void WriteByte(JavaThread& thread, Handle descriptor, int32_t value) {
   auto byte = static_cast<char>(value);
-  if (std::shared_ptr<OpenFile> file = FileOfStream(thread, self)) {
-    OrStreamError(thread, self, WriteFully(thread, *file, {&byte, 1}));
+  if (std::shared_ptr<OpenFile> file = FileOfStream(thread, descriptor)) {
+    OrStreamError(thread, descriptor, WriteFully(thread, *file, {&byte, 1}));
   }
 }
 
@@ -133,6 +134,7 @@ int64_t AppendWhole(JavaThread& thread, OpenFile& file, Handle array, int32_t of
   const iovec source = {array->elements<char>() + offset, static_cast<size_t>(length)};
   if (copy == nullptr) {
     // With no room for a copy, the array must stay where it is, so collections wait for the write.
+    const NoSafepointScope no_safepoint(thread);
     const int64_t written = WriteOnce(file.fd, {&source, 1}, kCurrentPosition);
     return written < 0 ? -errno : written;
   }
@@ -142,66 +144,70 @@ int64_t AppendWhole(JavaThread& thread, OpenFile& file, Handle array, int32_t of
   return written;
 }
 
-void WriteBytes(JavaThread& thread, Handle self, Handle array, int32_t offset, int32_t length) {
+void WriteBytes(JavaThread& thread, Handle descriptor, Handle array, int32_t offset,
+                int32_t length) {
   if (!CheckRange(thread, array, offset, length) || length == 0) return;
-  std::shared_ptr<OpenFile> file = FileOfStream(thread, self);
+  std::shared_ptr<OpenFile> file = FileOfStream(thread, descriptor);
   if (file == nullptr) return;
   int32_t done = 0;
   if (length > TransferBuffer::kLarge && IsAppending(*file)) {
-    done = OrStreamError(thread, self, AppendWhole(thread, *file, array, offset, length));
+    done = OrStreamError(thread, descriptor, AppendWhole(thread, *file, array, offset, length));
     if (done < 0) return;
   }
   TransferBuffer buffer(length - done);
   while (done < length) {
     std::span<char> part = buffer.First(length - done);
     std::memcpy(part.data(), array->elements<char>() + offset + done, part.size());
-    if (OrStreamError(thread, self, WriteFully(thread, *file, part)) < 0) return;
+    if (OrStreamError(thread, descriptor, WriteFully(thread, *file, part)) < 0) return;
     done += static_cast<int32_t>(part.size());
   }
 }
 
-int64_t Seek(JavaThread& thread, Handle stream, int64_t offset, int whence) {
-  return OrStreamError(thread, stream,
-                       SeekFile(thread, NumberHeldBy(thread, stream), offset, whence));
+int64_t Seek(JavaThread& thread, Handle descriptor, int64_t offset, int whence) {
+  return OrStreamError(thread, descriptor,
+                       SeekFile(thread, NumberOf(thread, *descriptor), offset, whence));
 }
 
-int64_t Position(JavaThread& thread, Handle self) { return Seek(thread, self, 0, SEEK_CUR); }
+int64_t Position(JavaThread& thread, Handle descriptor) {
+  return Seek(thread, descriptor, 0, SEEK_CUR);
+}
 
 // FileInputStream asks only to size a buffer, so a pipe is at 0 rather than an error.
-int64_t InputPosition(JavaThread& thread, Handle self) {
-  int64_t position = SeekFile(thread, NumberHeldBy(thread, self), 0, SEEK_CUR);
-  return position == -ESPIPE ? 0 : OrStreamError(thread, self, position);
+int64_t InputPosition(JavaThread& thread, Handle descriptor) {
+  int64_t position = SeekFile(thread, NumberOf(thread, *descriptor), 0, SEEK_CUR);
+  return position == -ESPIPE ? 0 : OrStreamError(thread, descriptor, position);
 }
 
-void SetPosition(JavaThread& thread, Handle self, int64_t position) {
-  Seek(thread, self, position, SEEK_SET);
+void SetPosition(JavaThread& thread, Handle descriptor, int64_t position) {
+  Seek(thread, descriptor, position, SEEK_SET);
 }
 
-int64_t Skip(JavaThread& thread, Handle self, int64_t count) {
-  Seek(thread, self, count, SEEK_CUR);
+int64_t Skip(JavaThread& thread, Handle descriptor, int64_t count) {
+  Seek(thread, descriptor, count, SEEK_CUR);
   return count;
 }
 
-int64_t Length(JavaThread& thread, Handle self) {
-  return OrStreamError(thread, self, SizeOfFile(thread, NumberHeldBy(thread, self)));
+int64_t Length(JavaThread& thread, Handle descriptor) {
+  return OrStreamError(thread, descriptor, SizeOfFile(thread, NumberOf(thread, *descriptor)));
 }
 
-void SetLength(JavaThread& thread, Handle self, int64_t length) {
-  if (OrStreamError(thread, self, TruncateFile(thread, NumberHeldBy(thread, self), length)) == 0 &&
-      Position(thread, self) > length) {
-    SetPosition(thread, self, length);
+void SetLength(JavaThread& thread, Handle descriptor, int64_t length) {
+  if (OrStreamError(thread, descriptor,
+                    TruncateFile(thread, NumberOf(thread, *descriptor), length)) == 0 &&
+      Position(thread, descriptor) > length) {
+    SetPosition(thread, descriptor, length);
   }
 }
 
-int32_t Available(JavaThread& thread, Handle self) {
-  std::shared_ptr<OpenFile> file = FileOfStream(thread, self);
+int32_t Available(JavaThread& thread, Handle descriptor) {
+  std::shared_ptr<OpenFile> file = FileOfStream(thread, descriptor);
   if (file == nullptr || file->fd < 0) return 0;
   if (file->may_block) {
     int count = 0;
     return ioctl(file->fd, FIONREAD, &count) == 0 ? count : 0;
   }
-  int64_t length = Length(thread, self);
-  return length < 0 ? 0 : std::clamp<int64_t>(length - Position(thread, self), 0, INT32_MAX);
+  int64_t length = Length(thread, descriptor);
+  return length < 0 ? 0 : std::clamp<int64_t>(length - Position(thread, descriptor), 0, INT32_MAX);
 }
 
 void CloseNumber(JavaThread& thread, int32_t number) {
@@ -210,51 +216,65 @@ void CloseNumber(JavaThread& thread, int32_t number) {
   files.Close(number);
 }
 
-void CloseDescriptor(JavaThread& thread, Handle self) {
-  int number = NumberOf(thread, *self);
-  SetField<int32_t>(thread, *self, OffsetOf(thread, jdk::kFileDescriptorNumber), -1);
+void CloseDescriptor(JavaThread& thread, Handle descriptor) {
+  int number = NumberOf(thread, *descriptor);
+  SetField(thread, *descriptor, jdk::kFileDescriptorNumber, -1);
   CloseNumber(thread, number);
 }
 
-void Sync(JavaThread& thread, Handle self) {
-  if (WithDescriptor(thread, NumberOf(thread, *self), [](int fd) { return fsync(fd); }) < 0) {
-    Throw(thread, "java/io/SyncFailedException", "sync failed");
+void Sync(JavaThread& thread, Handle descriptor) {
+  if (WithDescriptor(thread, NumberOf(thread, *descriptor), [](int fd) { return fsync(fd); }) < 0) {
+    Throw(thread, jdk::kSyncFailedException, "sync failed");
   }
 }
 
-int64_t NoHandle(JavaThread& thread) { return -1; }
+// Makes a native of a stream class from a function that takes the stream's FileDescriptor in place
+// of the stream. Each of the three classes keeps that in a field of its own.
+template <auto kField, auto Function>
+struct OfStream;
+template <auto kField, typename Result, typename... Args,
+          Result (*Function)(JavaThread&, Handle, Args...)>
+struct OfStream<kField, Function> {
+  static Result Call(JavaThread& thread, Handle stream, Args... args) {
+    Local descriptor(thread, GetField(thread, *stream, kField));
+    return Function(thread, descriptor, args...);
+  }
+};
+template <auto Function>
+constexpr auto kOfInput = OfStream<jdk::kFileInputStreamDescriptor, Function>::Call;
+template <auto Function>
+constexpr auto kOfOutput = OfStream<jdk::kFileOutputStreamDescriptor, Function>::Call;
+template <auto Function>
+constexpr auto kOfRandomAccess = OfStream<jdk::kRandomAccessFileDescriptor, Function>::Call;
 
 }  // namespace
 
 NativeTable StreamNatives() {
-  constexpr std::string_view kInput = "java/io/FileInputStream";
-  constexpr std::string_view kOutput = "java/io/FileOutputStream";
-  constexpr std::string_view kRandom = "java/io/RandomAccessFile";
-  constexpr std::string_view kDescriptor = "java/io/FileDescriptor";
   static constexpr NativeEntry kEntries[] = {
-      Native<OpenInput>(kInput, "open0", "(Ljava/lang/String;)V"),
-      Native<ReadByte>(kInput, "read0", "()I"),
-      Native<ReadBytes>(kInput, "readBytes", "([BII)I"),
-      Native<Length>(kInput, "length0", "()J"),
-      Native<InputPosition>(kInput, "position0", "()J"),
-      Native<Skip>(kInput, "skip0", "(J)J"),
-      Native<Available>(kInput, "available0", "()I"),
-      Native<OpenOutput>(kOutput, "open0", "(Ljava/lang/String;Z)V"),
-      Native<WriteByte>(kOutput, "write", "(IZ)V"),
-      Native<WriteBytes>(kOutput, "writeBytes", "([BIIZ)V"),
-      Native<OpenRandomAccess>(kRandom, "open0", "(Ljava/lang/String;I)V"),
-      Native<ReadByte>(kRandom, "read0", "()I"),
-      Native<ReadBytes>(kRandom, "readBytes", "([BII)I"),
-      Native<WriteByte>(kRandom, "write0", "(I)V"),
-      Native<WriteBytes>(kRandom, "writeBytes", "([BII)V"),
-      Native<Position>(kRandom, "getFilePointer", "()J"),
-      Native<SetPosition>(kRandom, "seek0", "(J)V"),
-      Native<Length>(kRandom, "length", "()J"),
-      Native<SetLength>(kRandom, "setLength", "(J)V"),
-      Native<Sync>(kDescriptor, "sync", "()V"),
-      Native<NoHandle>(kDescriptor, "getHandle", "(I)J"),
-      NoOp(kDescriptor, "getAppend", "(I)Z"),
-      Native<CloseDescriptor>(kDescriptor, "close0", "()V"),
+      Native<kOfInput<OpenInput>>(jdk::kFileInputStream, "open0", "(Ljava/lang/String;)V"),
+      Native<kOfInput<ReadByte>>(jdk::kFileInputStream, "read0", "()I"),
+      Native<kOfInput<ReadBytes>>(jdk::kFileInputStream, "readBytes", "([BII)I"),
+      Native<kOfInput<Length>>(jdk::kFileInputStream, "length0", "()J"),
+      Native<kOfInput<InputPosition>>(jdk::kFileInputStream, "position0", "()J"),
+      Native<kOfInput<Skip>>(jdk::kFileInputStream, "skip0", "(J)J"),
+      Native<kOfInput<Available>>(jdk::kFileInputStream, "available0", "()I"),
+      Native<kOfOutput<OpenOutput>>(jdk::kFileOutputStream, "open0", "(Ljava/lang/String;Z)V"),
+      Native<kOfOutput<WriteByte>>(jdk::kFileOutputStream, "write", "(IZ)V"),
+      Native<kOfOutput<WriteBytes>>(jdk::kFileOutputStream, "writeBytes", "([BIIZ)V"),
+      Native<kOfRandomAccess<OpenRandomAccess>>(jdk::kRandomAccessFile, "open0",
+                                                "(Ljava/lang/String;I)V"),
+      Native<kOfRandomAccess<ReadByte>>(jdk::kRandomAccessFile, "read0", "()I"),
+      Native<kOfRandomAccess<ReadBytes>>(jdk::kRandomAccessFile, "readBytes", "([BII)I"),
+      Native<kOfRandomAccess<WriteByte>>(jdk::kRandomAccessFile, "write0", "(I)V"),
+      Native<kOfRandomAccess<WriteBytes>>(jdk::kRandomAccessFile, "writeBytes", "([BII)V"),
+      Native<kOfRandomAccess<Position>>(jdk::kRandomAccessFile, "getFilePointer", "()J"),
+      Native<kOfRandomAccess<SetPosition>>(jdk::kRandomAccessFile, "seek0", "(J)V"),
+      Native<kOfRandomAccess<Length>>(jdk::kRandomAccessFile, "length", "()J"),
+      Native<kOfRandomAccess<SetLength>>(jdk::kRandomAccessFile, "setLength", "(J)V"),
+      Native<Sync>(jdk::kFileDescriptor, "sync", "()V"),
+      Native<Always<int64_t{-1}>>(jdk::kFileDescriptor, "getHandle", "(I)J"),
+      NoOp(jdk::kFileDescriptor, "getAppend", "(I)Z"),
+      Native<CloseDescriptor>(jdk::kFileDescriptor, "close0", "()V"),
       Native<CloseNumber>("java/io/FileCleanable", "cleanupClose0", "(IJ)V"),
       Native<CloseNumber>("sun/nio/ch/FileDispatcherImpl", "closeIntFD", "(I)V"),
       Native<CloseNumber>("sun/nio/fs/UnixNativeDispatcher", "close0", "(I)V"),

@@ -18,7 +18,7 @@ bool InBounds(const Object* array, int32_t start, int32_t count) {
   return (start | count) >= 0 && count <= array->length() - start;
 }
 
-bool Fits(const Class& from, const Class& to) {
+bool NeedsNoElementCheck(const Class& from, const Class& to) {
   return &from == &to || (from.shape.kind == gc::ShapeKind::kReferenceArray &&
                           to.shape.kind == gc::ShapeKind::kReferenceArray &&
                           from.component->IsSubtypeOf(*to.component));
@@ -28,8 +28,8 @@ Done CopyShort(JavaThread& thread, Object* from, int32_t from_index, Object* to,
                int32_t count) {
   if (from == nullptr || to == nullptr || count > kCopyStep) return Done::kNo;
   const Class& type = thread.ClassOf(from);
-  if (!type.is_array() || !Fits(type, thread.ClassOf(to)) || !InBounds(from, from_index, count) ||
-      !InBounds(to, to_index, count)) {
+  if (!type.is_array() || !NeedsNoElementCheck(type, thread.ClassOf(to)) ||
+      !InBounds(from, from_index, count) || !InBounds(to, to_index, count)) {
     return Done::kNo;
   }
   CopyElements(thread, type.shape, from, from_index, to, to_index, count);
@@ -83,6 +83,7 @@ void ThrowElementMismatch(JavaThread& thread, const Class& from, const Class& to
 // Gives the count that fitted. Each element is read once, since another thread may replace it.
 int32_t CopyWhileFitting(JavaThread& thread, Object* from, size_t from_index, Object* to,
                          size_t to_index, int32_t count) {
+  const NoSafepointScope no_safepoint(thread);
   const Class& wanted = *thread.ClassOf(to).component;
   return gc::WithPolicy(thread.collector, [&]<typename P>(P) {
     auto* source = from->elements<typename P::Field>() + from_index;
@@ -115,7 +116,7 @@ void Copy(JavaThread& thread, Handle from, int32_t from_index, Handle to, int32_
   for (int32_t left = count; left > 0 && thread.Poll();) {
     int32_t step = std::min(left, kCopyStep);
     int32_t start = backwards ? left - step : count - left;
-    if (Fits(type, to_type)) {
+    if (NeedsNoElementCheck(type, to_type)) {
       CopyElements(thread, type.shape, *from, from_index + start, *to, to_index + start, step);
     } else if (CopyWhileFitting(thread, *from, from_index + start, *to, to_index + start, step) <
                step) {
@@ -130,8 +131,8 @@ void Copy(JavaThread& thread, Handle from, int32_t from_index, Handle to, int32_
 NativeTable ArrayCopyNatives() {
   constexpr std::string_view kDescriptor = "(Ljava/lang/Object;ILjava/lang/Object;II)V";
   static constexpr NativeEntry kEntries[] = {
-      Leaf<CopyShort>("java/lang/System", "arraycopy", kDescriptor),
-      Native<Copy>("java/lang/System", "arraycopy", kDescriptor),
+      Leaf<CopyShort>(jdk::kSystem, "arraycopy", kDescriptor),
+      Native<Copy>(jdk::kSystem, "arraycopy", kDescriptor),
   };
   return kEntries;
 }

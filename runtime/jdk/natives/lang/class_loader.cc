@@ -9,9 +9,9 @@
 
 #include "base/text.h"
 #include "runtime/jdk/by_name.h"
-#include "runtime/jdk/natives/misc/guest_unsafe.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
+#include "runtime/jdk/natives/unsafe/guest_unsafe.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/access_checks.h"
 #include "runtime/link/resolve/initialization.h"

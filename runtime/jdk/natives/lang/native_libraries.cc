@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
@@ -40,7 +39,7 @@ void LoadByName(JavaThread& thread, Handle caller, Handle name) {
 void LoadForBootClass(JavaThread& thread, Handle name) { LoadByName(thread, Handle(), name); }
 
 void LoadFile(JavaThread& thread, Handle /*caller*/, Handle file) {
-  Refuse(thread, ToUtf8(thread, GetField<Object*>(thread, *file, "path")));
+  Refuse(thread, ToUtf8(thread, GetField(thread, *file, jdk::kFilePath)));
 }
 
 Object* MapLibraryName(JavaThread& thread, Handle name) {
@@ -51,16 +50,15 @@ Object* MapLibraryName(JavaThread& thread, Handle name) {
 }  // namespace
 
 NativeTable NativeLibraryNatives() {
-  constexpr std::string_view kLoader = "java/lang/ClassLoader";
   static constexpr NativeEntry kEntries[] = {
       Native<LoadForBootClass>("jdk/internal/loader/BootLoader", "loadLibrary",
                                "(Ljava/lang/String;)V"),
       Native<LoadByName>(
-          kLoader, "loadLibrary",
+          jdk::kClassLoader, "loadLibrary",
           "(Ljava/lang/Class;Ljava/lang/String;)Ljdk/internal/loader/NativeLibrary;"),
-      Native<LoadFile>(kLoader, "loadLibrary",
+      Native<LoadFile>(jdk::kClassLoader, "loadLibrary",
                        "(Ljava/lang/Class;Ljava/io/File;)Ljdk/internal/loader/NativeLibrary;"),
-      Native<MapLibraryName>("java/lang/System", "mapLibraryName",
+      Native<MapLibraryName>(jdk::kSystem, "mapLibraryName",
                              "(Ljava/lang/String;)Ljava/lang/String;"),
   };
   return kEntries;

@@ -23,7 +23,7 @@ bool IsCall(Bytecode op) {
 }
 
 // A parameter's type only has to start with one of the two names.
-std::string Shortened(std::string name, bool by_prefix) {
+std::string WithoutCommonPackage(std::string name, bool by_prefix) {
   constexpr std::string_view kPackage = "java.lang.";
   for (const std::string_view common : {"java.lang.Object", "java.lang.String"}) {
     if (by_prefix ? name.starts_with(common) : name == common) return name.substr(kPackage.size());
@@ -140,14 +140,15 @@ class NullExplainer {
   }
 
   std::string QualifiedName(uint16_t member) const {
-    return Cat(Shortened(classfile::BinaryName(pool_.Text(pool_.Owner(member))), false), '.',
-               pool_.Member(member).name);
+    return Cat(WithoutCommonPackage(classfile::BinaryName(pool_.Text(pool_.Owner(member))), false),
+               '.', pool_.Member(member).name);
   }
 
   std::string MethodName(uint16_t member) const {
     std::string list;
     for (const std::string_view type : classfile::Parameters(pool_.Member(member).descriptor)) {
-      list += Cat(list.empty() ? "" : ", ", Shortened(classfile::JavaTypeName(type), true));
+      list +=
+          Cat(list.empty() ? "" : ", ", WithoutCommonPackage(classfile::JavaTypeName(type), true));
     }
     return Cat(QualifiedName(member), '(', list, ')');
   }
@@ -159,13 +160,18 @@ class NullExplainer {
   mutable int subscripts_ = 0;
 };
 
-Object* ExtendedMessage(JavaThread& thread, Handle self) {
-  Object* backtrace = GetField<Object*>(thread, *self, thread.fields().throwable_backtrace);
+// Empty if there is nothing to say.
+std::string ExplainFailure(JavaThread& thread, Object* exception) {
+  const NoSafepointScope no_safepoint(thread);
+  Object* backtrace = GetField(thread, exception, jdk::kThrowableBacktrace);
   const std::span<const StackFrame> frames = FramesOfBacktrace(thread, backtrace);
-  if (frames.empty() || LacksTopFrame(thread, backtrace)) return nullptr;
+  if (frames.empty() || LacksTopFrame(thread, backtrace)) return {};
   const Method& method = thread.Metadata<Method>(frames[0].method);
-  if (!method.has_bytecode()) return nullptr;
-  const std::string message = NullExplainer(method).Explain(frames[0].bci);
+  return method.has_bytecode() ? NullExplainer(method).Explain(frames[0].bci) : "";
+}
+
+Object* ExtendedMessage(JavaThread& thread, Handle self) {
+  const std::string message = ExplainFailure(thread, *self);
   return message.empty() ? nullptr : NewString(thread, message);
 }
 
@@ -173,7 +179,7 @@ Object* ExtendedMessage(JavaThread& thread, Handle self) {
 
 NativeTable NullPointerNatives() {
   static constexpr NativeEntry kEntries[] = {
-      Native<ExtendedMessage>("java/lang/NullPointerException", "getExtendedNPEMessage",
+      Native<ExtendedMessage>(jdk::kNullPointerException, "getExtendedNPEMessage",
                               "()Ljava/lang/String;"),
   };
   return kEntries;

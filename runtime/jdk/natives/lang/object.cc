@@ -53,31 +53,25 @@ To Reinterpret(JavaThread& /*thread*/, From value) {
   return std::bit_cast<To>(value);
 }
 
-template <bool kAnswer>
-bool Answer(JavaThread& /*thread*/) {
-  return kAnswer;
-}
-
 }  // namespace
 
 NativeTable ObjectNatives() {
-  constexpr std::string_view kObject = "java/lang/Object";
   static constexpr NativeEntry kEntries[] = {
-      Leaf<GetClass>(kObject, "getClass", "()Ljava/lang/Class;"),
-      Leaf<HashCode>(kObject, "hashCode", "()I"),
-      Leaf<HashCode>("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I"),
-      Native<Clone>(kObject, "clone", "()Ljava/lang/Object;"),
-      Native<Wait>(kObject, "wait", "(J)V"),
-      Native<Notify<false>>(kObject, "notify", "()V"),
-      Native<Notify<true>>(kObject, "notifyAll", "()V"),
-      Native<InternString>("java/lang/String", "intern", "()Ljava/lang/String;"),
-      Leaf<Answer<std::endian::native == std::endian::big>>("java/lang/StringUTF16", "isBigEndian",
+      Leaf<GetClass>(jdk::kObject, "getClass", "()Ljava/lang/Class;"),
+      Leaf<HashCode>(jdk::kObject, "hashCode", "()I"),
+      Leaf<HashCode>(jdk::kSystem, "identityHashCode", "(Ljava/lang/Object;)I"),
+      Native<Clone>(jdk::kObject, "clone", "()Ljava/lang/Object;"),
+      Native<Wait>(jdk::kObject, "wait", "(J)V"),
+      Native<Notify<false>>(jdk::kObject, "notify", "()V"),
+      Native<Notify<true>>(jdk::kObject, "notifyAll", "()V"),
+      Native<InternString>(jdk::kString, "intern", "()Ljava/lang/String;"),
+      Leaf<Always<std::endian::native == std::endian::big>>("java/lang/StringUTF16", "isBigEndian",
                                                             "()Z"),
-      Leaf<Reinterpret<int32_t, float>>("java/lang/Float", "floatToRawIntBits", "(F)I"),
-      Leaf<Reinterpret<float, int32_t>>("java/lang/Float", "intBitsToFloat", "(I)F"),
-      Leaf<Reinterpret<int64_t, double>>("java/lang/Double", "doubleToRawLongBits", "(D)J"),
-      Leaf<Reinterpret<double, int64_t>>("java/lang/Double", "longBitsToDouble", "(J)D"),
-      Leaf<Answer<true>>("java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8", "()Z"),
+      Leaf<Reinterpret<int32_t, float>>(jdk::kFloat, "floatToRawIntBits", "(F)I"),
+      Leaf<Reinterpret<float, int32_t>>(jdk::kFloat, "intBitsToFloat", "(I)F"),
+      Leaf<Reinterpret<int64_t, double>>(jdk::kDouble, "doubleToRawLongBits", "(D)J"),
+      Leaf<Reinterpret<double, int64_t>>(jdk::kDouble, "longBitsToDouble", "(J)D"),
+      Leaf<Always<true>>("java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8", "()Z"),
   };
   return kEntries;
 }

@@ -3,7 +3,6 @@
 
 #include "gc/heap.h"
 #include "gc/select/access.h"
-#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/threads/library_daemons.h"
 #include "runtime/vm/vm.h"
@@ -51,17 +50,16 @@ void RegisterFinalizer(JavaThread& thread, Handle object) {
 }  // namespace
 
 NativeTable ReferenceNatives() {
-  constexpr std::string_view kReference = "java/lang/ref/Reference";
   static constexpr NativeEntry kEntries[] = {
-      Leaf<Get>(kReference, "get", "()Ljava/lang/Object;"),
-      Leaf<RefersTo>(kReference, "refersTo0", "(Ljava/lang/Object;)Z"),
-      Leaf<RefersTo>("java/lang/ref/PhantomReference", "refersTo0", "(Ljava/lang/Object;)Z"),
-      Leaf<Clear>(kReference, "clear0", "()V"),
-      Native<TakePending>(kReference, "getAndClearReferencePendingList",
+      Leaf<Get>(jdk::kReference, "get", "()Ljava/lang/Object;"),
+      Leaf<RefersTo>(jdk::kReference, "refersTo0", "(Ljava/lang/Object;)Z"),
+      Leaf<RefersTo>(jdk::kPhantomReference, "refersTo0", "(Ljava/lang/Object;)Z"),
+      Leaf<Clear>(jdk::kReference, "clear0", "()V"),
+      Native<TakePending>(jdk::kReference, "getAndClearReferencePendingList",
                           "()Ljava/lang/ref/Reference;"),
-      Native<IsHandlerAboutToWork>(kReference, "hasReferencePendingList", "()Z"),
-      Native<AwaitPendingReferences>(kReference, "waitForReferencePendingList", "()V"),
-      Native<RegisterFinalizer>("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V"),
+      Native<IsHandlerAboutToWork>(jdk::kReference, "hasReferencePendingList", "()Z"),
+      Native<AwaitPendingReferences>(jdk::kReference, "waitForReferencePendingList", "()V"),
+      Native<RegisterFinalizer>(jdk::kFinalizer, "register", "(Ljava/lang/Object;)V"),
   };
   return kEntries;
 }

@@ -4,7 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
 #include "runtime/link/load/class_loading.h"
@@ -19,7 +18,7 @@ namespace {
 
 Object* NameOfLoader(JavaThread& thread, const Class& type) {
   Object* loader = LoaderObject(thread, *type.loader);
-  return loader == nullptr ? nullptr : GetField<Object*>(thread, loader, "name");
+  return loader == nullptr ? nullptr : GetField(thread, loader, jdk::kClassLoaderName);
 }
 
 Object* InternedOrNull(JavaThread& thread, std::string_view text) {
@@ -33,8 +32,7 @@ Object* FillInStackTrace(JavaThread& thread, Handle self) {
 
 void InitElements(JavaThread& thread, Handle elements, Handle throwable) {
   // Another thread may fill in the trace anew, and so drop what keeps these classes loaded.
-  Local backtrace(thread,
-                  GetField<Object*>(thread, *throwable, thread.fields().throwable_backtrace));
+  Local backtrace(thread, GetField(thread, *throwable, jdk::kThrowableBacktrace));
   auto recorded = FramesOfBacktrace(thread, *backtrace);
   std::vector<StackFrame> frames(recorded.begin(), recorded.end());
   if (frames.size() != static_cast<size_t>(elements->length())) {
@@ -50,6 +48,8 @@ void InitElements(JavaThread& thread, Handle elements, Handle throwable) {
 }  // namespace
 
 void StackSnapshot::Take(JavaThread& thread, const JavaThread& target, size_t max_depth) {
+  const NoSafepointScope no_safepoint(thread);
+  GW_ASSERT(frames_.empty());
   thread.vm().engine().WalkFrames(target, [&](Method& method, int bci) {
     if (frames_.size() == max_depth) return false;
     if (method.Has(Method::kHidden)) return true;
@@ -61,34 +61,37 @@ void StackSnapshot::Take(JavaThread& thread, const JavaThread& target, size_t ma
 }
 
 Object* StackSnapshot::NewElements(JavaThread& thread) const {
-  constexpr std::string_view kElement = "java/lang/StackTraceElement";
-  return NewArrayFrom(thread, RequireBootClass(thread, kElement), frames_.size(), [&](size_t i) {
-    Local element(thread, NewLibraryObject(thread, kElement));
-    return element && FillStackTraceElement(thread, element, frames_[i]) ? *element : nullptr;
-  });
+  return NewArrayFrom(
+      thread, RequireClass(thread, jdk::kStackTraceElement), frames_.size(), [&](size_t i) {
+        Local element(thread, NewLibraryObject(thread, jdk::kStackTraceElement));
+        return element && FillStackTraceElement(thread, element, frames_[i]) ? *element : nullptr;
+      });
 }
 
 bool FillStackTraceElement(JavaThread& thread, Handle element, StackFrame frame) {
   const Method& method = thread.Metadata<Method>(frame.method);
   const Class& type = *method.holder;
   const Module* module = type.package->module;
-  SetField<int32_t>(thread, *element, "lineNumber", method.LineAt(frame.bci));
-  return FillField(thread, element, "declaringClassObject", MirrorOf(thread, type)) &&
-         FillField(thread, element, "declaringClass", NewInternedString(thread, type.JavaName())) &&
-         FillField(thread, element, "methodName", NewInternedString(thread, method.name())) &&
-         FillField(thread, element, "fileName", InternedOrNull(thread, type.SourceFile())) &&
-         FillField(thread, element, "classLoaderName", NameOfLoader(thread, type)) &&
-         (module == nullptr ||
-          (FillField(thread, element, "moduleName", InternedOrNull(thread, module->name())) &&
-           FillField(thread, element, "moduleVersion",
-                     InternedOrNull(thread, module->version.get()))));
+  SetField(thread, *element, jdk::kStackTraceElementLine, method.LineAt(frame.bci));
+  return FillField(thread, element, jdk::kStackTraceElementClass, MirrorOf(thread, type)) &&
+         FillField(thread, element, jdk::kStackTraceElementClassName,
+                   NewInternedString(thread, type.JavaName())) &&
+         FillField(thread, element, jdk::kStackTraceElementMethodName,
+                   NewInternedString(thread, method.name())) &&
+         FillField(thread, element, jdk::kStackTraceElementFileName,
+                   InternedOrNull(thread, type.SourceFile())) &&
+         FillField(thread, element, jdk::kStackTraceElementLoaderName,
+                   NameOfLoader(thread, type)) &&
+         (module == nullptr || (FillField(thread, element, jdk::kStackTraceElementModuleName,
+                                          InternedOrNull(thread, module->name())) &&
+                                FillField(thread, element, jdk::kStackTraceElementModuleVersion,
+                                          InternedOrNull(thread, module->version.get()))));
 }
 
 NativeTable StackTraceNatives() {
   static constexpr NativeEntry kEntries[] = {
-      Native<FillInStackTrace>("java/lang/Throwable", "fillInStackTrace",
-                               "(I)Ljava/lang/Throwable;"),
-      Native<InitElements>("java/lang/StackTraceElement", "initStackTraceElements",
+      Native<FillInStackTrace>(jdk::kThrowable, "fillInStackTrace", "(I)Ljava/lang/Throwable;"),
+      Native<InitElements>(jdk::kStackTraceElement, "initStackTraceElements",
                            "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V"),
   };
   return kEntries;

@@ -7,15 +7,12 @@
 #include <vector>
 
 #include "base/text.h"
-#include "runtime/jdk/bindings/access.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/jdk/natives/lang/stack_traces.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
-#include "runtime/vm/calls.h"
 #include "runtime/vm/engine.h"
 #include "runtime/vm/vm.h"
 
@@ -40,22 +37,25 @@ struct Walk {
 };
 
 bool BelongsToWalker(const Class& type) {
-  return type.loader->is_library() && (type.name() == "java/lang/StackWalker" ||
-                                       type.name().starts_with("java/lang/StackStreamFactory$"));
+  const size_t dollar = type.name().find('$');
+  if (dollar == std::string_view::npos) return Is(type, jdk::kStackWalker);
+  return type.loader->is_library() &&
+         type.name().substr(0, dollar) == jdk::kStackStreamFactory.name;
 }
 
 // MethodHandleNatives.expand adds the member's name and type when they are asked for.
 void FillFrameInfo(JavaThread& thread, Object* info, StackFrame frame) {
+  const NoSafepointScope no_safepoint(thread);
   const Method& method = thread.Metadata<Method>(frame.method);
   auto kind = method.is_static() ? classfile::HandleKind::kInvokeStatic
                                  : classfile::HandleKind::kInvokeSpecial;
-  Object* member = GetField<Object*>(thread, info, "memberName");
-  SetField<Object*>(thread, member, "clazz", MirrorOf(thread, *method.holder));
-  SetField<int32_t>(thread, member, "flags",
-                    method.access | (method.is_constructor() ? kIsConstructor : kIsMethod) |
-                        static_cast<int32_t>(kind) << kReferenceKindShift);
+  Object* member = GetField(thread, info, jdk::kStackFrameInfoMember);
+  SetField(thread, member, jdk::kMemberNameClass, MirrorOf(thread, *method.holder));
+  SetField(thread, member, jdk::kMemberNameFlags,
+           method.access | (method.is_constructor() ? kIsConstructor : kIsMethod) |
+               static_cast<int32_t>(kind) << kReferenceKindShift);
   SetField<MetaOffset>(thread, member, OffsetOf(thread, jdk::kMemberNameTarget), frame.method);
-  SetField<int32_t>(thread, info, "bci", frame.bci);
+  SetField(thread, info, jdk::kStackFrameInfoBci, frame.bci);
 }
 
 // Returns the index after the last frame stored.
@@ -96,35 +96,34 @@ Object* CallStackWalk(JavaThread& thread, Handle walker, int64_t mode, int32_t s
   walk.next = skip;
   auto anchor = std::bit_cast<int64_t>(&walk);
   int32_t end = FetchFrames(thread, walker, mode, anchor, count, start, buffer);
-  return CallStatic(thread, "java/lang/StackStreamFactory$AbstractStackWalker", "doStackWalk",
-                    "(JIIII)Ljava/lang/Object;", walker, anchor, skip, count, start, end)
+  return Call(thread, jdk::kAbstractStackWalkerWalk, walker, anchor, skip, count, start, end)
       .reference;
 }
 
 void InitElement(JavaThread& thread, Handle element, Handle info) {
-  const Method& method = TargetOfMember(thread, GetField<Object*>(thread, *info, "memberName"));
-  (void)FillStackTraceElement(thread, element,
-                              {thread.OffsetOf(&method), GetField<int32_t>(thread, *info, "bci")});
+  const Method& method =
+      TargetOfMember(thread, GetField(thread, *info, jdk::kStackFrameInfoMember));
+  (void)FillStackTraceElement(
+      thread, element,
+      {thread.OffsetOf(&method), GetField(thread, *info, jdk::kStackFrameInfoBci)});
 }
 
 bool CheckModes(JavaThread& thread) {
-  Class* factory = RequireBootClass(thread, "java/lang/StackStreamFactory");
-  return factory != nullptr &&
-         GetStatic<int32_t>(thread, *factory, "FILL_CLASS_REFS_ONLY") == kClassesOnly &&
-         GetStatic<int32_t>(thread, *factory, "GET_CALLER_CLASS") == kFindingCaller &&
-         GetStatic<int32_t>(thread, *factory, "SHOW_HIDDEN_FRAMES") == kShowHidden;
+  return GetStatic(thread, jdk::kStackStreamFactoryClassesOnly) == kClassesOnly &&
+         GetStatic(thread, jdk::kStackStreamFactoryFindingCaller) == kFindingCaller &&
+         GetStatic(thread, jdk::kStackStreamFactoryShowHidden) == kShowHidden;
 }
 
 }  // namespace
 
 NativeTable StackWalkerNatives() {
-  constexpr std::string_view kWalker = "java/lang/StackStreamFactory$AbstractStackWalker";
   static constexpr NativeEntry kEntries[] = {
-      Native<CheckModes>("java/lang/StackStreamFactory", "checkStackWalkModes", "()Z"),
-      Native<CallStackWalk>(kWalker, "callStackWalk",
+      Native<CheckModes>(jdk::kStackStreamFactory, "checkStackWalkModes", "()Z"),
+      Native<CallStackWalk>(jdk::kAbstractStackWalker, "callStackWalk",
                             "(JIII[Ljava/lang/Object;)Ljava/lang/Object;"),
-      Native<FetchFrames>(kWalker, "fetchStackFrames", "(JJII[Ljava/lang/Object;)I"),
-      Native<InitElement>("java/lang/StackTraceElement", "initStackTraceElement",
+      Native<FetchFrames>(jdk::kAbstractStackWalker, "fetchStackFrames",
+                          "(JJII[Ljava/lang/Object;)I"),
+      Native<InitElement>(jdk::kStackTraceElement, "initStackTraceElement",
                           "(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V"),
   };
   return kEntries;

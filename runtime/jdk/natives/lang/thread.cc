@@ -12,6 +12,7 @@
 #include "runtime/jdk/natives/results.h"
 #include "runtime/jdk/threads/lifecycle.h"
 #include "runtime/jdk/threads/parking.h"
+#include "runtime/jdk/threads/thread_states.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
@@ -62,21 +63,13 @@ Object* DumpThreads(JavaThread& thread, Handle threads) {
       });
     }
   });
-  return NewArrayFrom(thread, RequireBootClass(thread, "[Ljava/lang/StackTraceElement;"),
-                      stacks.size(), [&](size_t i) { return stacks[i].NewElements(thread); });
+  Class* element = RequireClass(thread, jdk::kStackTraceElement);
+  if (element == nullptr) return nullptr;
+  return NewArrayFrom(thread, ArrayClassOf(thread, *element), stacks.size(),
+                      [&](size_t i) { return stacks[i].NewElements(thread); });
 }
 
 }  // namespace
-
-void ForEachLiveThread(JavaThread& thread, absl::FunctionRef<void(JavaThread&, Object*)> visit) {
-  thread.vm().threads().ForEach([&](JavaThread& other) {
-    Object* object = GetRoot(thread, other.identity.object_root);
-    if (object != nullptr && GetField<int64_t>(thread, object, thread.fields().thread_native) ==
-                                 reinterpret_cast<int64_t>(&other)) {
-      visit(other, object);
-    }
-  });
-}
 
 Object* AllThreads(JavaThread& thread) {
   RootList threads;
@@ -86,24 +79,23 @@ Object* AllThreads(JavaThread& thread) {
 }
 
 NativeTable ThreadNatives() {
-  constexpr std::string_view kThread = "java/lang/Thread";
   static constexpr NativeEntry kEntries[] = {
-      Leaf<CurrentThread>(kThread, "currentThread", "()Ljava/lang/Thread;"),
-      Native<Yield>(kThread, "yield", "()V"),
-      Native<SleepMillis>(kThread, "sleep", "(J)V"),
-      Native<StartThread>(kThread, "start0", "()V"),
-      Native<HoldsLock>(kThread, "holdsLock", "(Ljava/lang/Object;)Z"),
-      Native<Interrupt>(kThread, "interrupt0", "()V"),
-      Native<AllThreads>(kThread, "getThreads", "()[Ljava/lang/Thread;"),
-      Native<DumpThreads>(kThread, "dumpThreads",
+      Leaf<CurrentThread>(jdk::kThread, "currentThread", "()Ljava/lang/Thread;"),
+      Native<Yield>(jdk::kThread, "yield", "()V"),
+      Native<SleepMillis>(jdk::kThread, "sleep", "(J)V"),
+      Native<StartThread>(jdk::kThread, "start0", "()V"),
+      Native<HoldsLock>(jdk::kThread, "holdsLock", "(Ljava/lang/Object;)Z"),
+      Native<Interrupt>(jdk::kThread, "interrupt0", "()V"),
+      Native<AllThreads>(jdk::kThread, "getThreads", "()[Ljava/lang/Thread;"),
+      Native<DumpThreads>(jdk::kThread, "dumpThreads",
                           "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;"),
-      Native<RefuseControl>(kThread, "stop0", "(Ljava/lang/Object;)V"),
-      Native<RefuseControl>(kThread, "suspend0", "()V"),
-      Native<RefuseControl>(kThread, "resume0", "()V"),
-      NoOp(kThread, "clearInterruptEvent", "()V"),
+      Native<RefuseControl>(jdk::kThread, "stop0", "(Ljava/lang/Object;)V"),
+      Native<RefuseControl>(jdk::kThread, "suspend0", "()V"),
+      Native<RefuseControl>(jdk::kThread, "resume0", "()V"),
+      NoOp(jdk::kThread, "clearInterruptEvent", "()V"),
       // The OS thread may be the host's.
-      NoOp(kThread, "setPriority0", "(I)V"),
-      NoOp(kThread, "setNativeName", "(Ljava/lang/String;)V"),
+      NoOp(jdk::kThread, "setPriority0", "(I)V"),
+      NoOp(jdk::kThread, "setNativeName", "(Ljava/lang/String;)V"),
   };
   return kEntries;
 }

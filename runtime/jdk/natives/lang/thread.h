@@ -5,9 +5,6 @@
 
 namespace gangway {
 
-// Each with its java.lang.Thread. `visit` must not reach a safepoint.
-void ForEachLiveThread(JavaThread& thread, absl::FunctionRef<void(JavaThread&, Object*)> visit);
-
 // A Thread[] of those that are alive.
 Object* AllThreads(JavaThread& thread);
 

@@ -5,7 +5,6 @@
 #include <span>
 
 #include "gc/heap.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/lang/clock.h"
 #include "runtime/jdk/natives/management/memory_beans.h"
 #include "runtime/jdk/natives/native.h"
@@ -15,15 +14,11 @@
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/service/service_thread.h"
-#include "runtime/vm/calls.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
 
-constexpr std::string_view kCollector = "sun/management/GarbageCollectorImpl";
-constexpr std::string_view kExtendedCollector =
-    "com/sun/management/internal/GarbageCollectorExtImpl";
 constexpr int64_t kNanosPerMilli = 1'000'000;
 
 struct Collectors : VmPart {
@@ -52,10 +47,14 @@ CollectorTotals TotalsOf(JavaThread& thread, std::string_view name) {
   return {};
 }
 
+CollectorTotals TotalsOfBean(JavaThread& thread, Handle bean) {
+  return TotalsOf(thread, ToUtf8(thread, GetField(thread, *bean, jdk::kMemoryManagerImplName)));
+}
+
 Object* NewUsages(JavaThread& thread, const gc::HeapUsage& heap) {
   std::vector<gc::PoolUsage> pools = PoolsNow(thread);
   std::copy_n(heap.pools.begin(), heap.pool_count, pools.begin());
-  return NewArrayFrom(thread, RequireBootClass(thread, kMemoryUsage), pools.size(),
+  return NewArrayFrom(thread, RequireClass(thread, jdk::kMemoryUsage), pools.size(),
                       [&](size_t i) { return NewUsage(thread, pools[i]); });
 }
 
@@ -64,28 +63,21 @@ Object* NewGcInfo(JavaThread& thread, Handle builder, const gc::Event& event, in
   Local after(thread, before ? NewUsages(thread, event.after) : nullptr);
   Local extras(thread, after ? NewArray(thread, BasicType::kReference, 0) : nullptr);
   if (!extras) return nullptr;
-  return Construct(thread, "com/sun/management/GcInfo",
-                   "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/"
-                   "MemoryUsage;[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V",
-                   builder, number, event.start_nanos / kNanosPerMilli,
+  return Construct(thread, jdk::kNewGcInfoOf, builder, number, event.start_nanos / kNanosPerMilli,
                    (event.start_nanos + event.duration_nanos) / kNanosPerMilli, before, after,
                    extras);
 }
 
 void NotifyCollection(JavaThread& thread, Handle bean, const gc::Event& event, int64_t number) {
-  if (!CallVirtual(thread, bean, "hasListeners", "()Z").As<bool>()) return;
-  Local builder(thread, CallStatic(thread, kExtendedCollector, "getGcInfoBuilder",
-                                   "()Lcom/sun/management/internal/GcInfoBuilder;", bean)
-                            .reference);
+  if (!Call(thread, jdk::kNotificationEmitterSupportHasListeners, bean).As<bool>()) return;
+  Local builder(thread, Call(thread, jdk::kGarbageCollectorExtImplInfoBuilder, bean).reference);
   Local info(thread, builder ? NewGcInfo(thread, builder, event, number) : nullptr);
   Local name(thread, info ? NewString(thread, event.collector) : nullptr);
   Local action(thread, name ? NewString(thread, event.action) : nullptr);
   Local cause(thread, action ? NewString(thread, event.cause) : nullptr);
   if (!cause) return;
-  CallVirtual(
-      thread, bean, "createGCNotification",
-      "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V",
-      CurrentTimeMillis(), name, action, cause, info);
+  Call(thread, jdk::kGarbageCollectorExtImplNotify, bean, CurrentTimeMillis(), name, action, cause,
+       info);
 }
 
 void OnCollection(JavaThread& thread, const Notification& notification) {
@@ -97,7 +89,7 @@ void OnCollection(JavaThread& thread, const Notification& notification) {
   Object* beans = CollectorBeans(thread);
   if (beans == nullptr) return;
   Local bean(thread, GetElement(thread, beans, index));
-  if (thread.ClassOf(*bean).name() == kExtendedCollector)
+  if (IsInstance(thread, *bean, jdk::kGarbageCollectorExtImpl))
     NotifyCollection(thread, bean, event, number);
 }
 
@@ -113,15 +105,15 @@ void ListenToCollections(JavaThread& thread) {
 }
 
 Object* NewCollectors(JavaThread& thread) {
-  bool extended = LoadBootClassOrNull(thread, kExtendedCollector) != nullptr;
+  bool extended = LoadBootClassOrNull(thread, jdk::kGarbageCollectorExtImpl) != nullptr;
   if (thread.has_exception()) return nullptr;
   auto names = CollectorNames(thread.collector);
-  return NewArrayFrom(thread, RequireBootClass(thread, "java/lang/management/MemoryManagerMXBean"),
-                      names.size(), [&](size_t i) {
+  const auto constructor =
+      extended ? jdk::kNewGarbageCollectorExtImplNamed : jdk::kNewGarbageCollectorImplNamed;
+  return NewArrayFrom(thread, RequireClass(thread, jdk::kMemoryManagerMxBean), names.size(),
+                      [&](size_t i) {
                         Local name(thread, NewString(thread, names[i]));
-                        return name ? Construct(thread, extended ? kExtendedCollector : kCollector,
-                                                "(Ljava/lang/String;)V", name)
-                                    : nullptr;
+                        return name ? Construct(thread, constructor, name) : nullptr;
                       });
 }
 
@@ -133,15 +125,15 @@ Object* PoolsOfCollector(JavaThread& thread) {
 }
 
 int64_t CollectionCount(JavaThread& thread, Handle bean) {
-  return static_cast<int64_t>(TotalsOf(thread, NameOfBean(thread, bean)).count);
+  return static_cast<int64_t>(TotalsOfBean(thread, bean).count);
 }
 
 int64_t CollectionTime(JavaThread& thread, Handle bean) {
-  return TotalsOf(thread, NameOfBean(thread, bean)).total_nanos / kNanosPerMilli;
+  return TotalsOfBean(thread, bean).total_nanos / kNanosPerMilli;
 }
 
 Object* LastGcInfo(JavaThread& thread, Handle builder, Handle bean) {
-  CollectorTotals totals = TotalsOf(thread, NameOfBean(thread, bean));
+  CollectorTotals totals = TotalsOfBean(thread, bean);
   return totals.count == 0
              ? nullptr
              : NewGcInfo(thread, builder, totals.last, static_cast<int64_t>(totals.count));
@@ -152,11 +144,11 @@ Object* LastGcInfo(JavaThread& thread, Handle builder, Handle bean) {
 NativeTable CollectorManagementNatives() {
   constexpr std::string_view kBuilder = "com/sun/management/internal/GcInfoBuilder";
   static constexpr NativeEntry kEntries[] = {
-      Native<NewCollectors>(kMemoryImpl, "getMemoryManagers0", kGivesManagers),
-      Native<PoolsOfCollector>("sun/management/MemoryManagerImpl", "getMemoryPools0", kGivesPools),
-      Native<CollectionCount>(kCollector, "getCollectionCount", "()J"),
-      Native<CollectionTime>(kCollector, "getCollectionTime", "()J"),
-      Native<ListenToCollections>(kExtendedCollector, "setNotificationEnabled",
+      Native<NewCollectors>(jdk::kMemoryImpl, "getMemoryManagers0", kGivesManagers),
+      Native<PoolsOfCollector>(jdk::kMemoryManagerImpl, "getMemoryPools0", kGivesPools),
+      Native<CollectionCount>(jdk::kGarbageCollectorImpl, "getCollectionCount", "()J"),
+      Native<CollectionTime>(jdk::kGarbageCollectorImpl, "getCollectionTime", "()J"),
+      Native<ListenToCollections>(jdk::kGarbageCollectorExtImpl, "setNotificationEnabled",
                                   "(Lcom/sun/management/GarbageCollectorMXBean;Z)V"),
       Native<LastGcInfo>(
           kBuilder, "getLastGcInfo0",

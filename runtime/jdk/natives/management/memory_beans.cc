@@ -5,10 +5,7 @@
 
 #include "base/mutex.h"
 #include "gc/heap.h"
-#include "runtime/jdk/by_name.h"
-#include "runtime/object/fields.h"
-#include "runtime/object/strings.h"
-#include "runtime/vm/calls.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -30,19 +27,13 @@ Object* NewUsage(JavaThread& thread, const gc::PoolUsage& usage) {
   auto used = static_cast<int64_t>(usage.used);
   int64_t committed = std::max(used, static_cast<int64_t>(usage.committed));
   int64_t limit = usage.max == 0 ? -1 : std::max(committed, static_cast<int64_t>(usage.max));
-  return Construct(thread, kMemoryUsage, "(JJJJ)V", int64_t{-1}, used, committed, limit);
+  return Construct(thread, jdk::kNewMemoryUsageOf, int64_t{-1}, used, committed, limit);
 }
 
-std::string NameOfBean(JavaThread& thread, Handle bean) {
-  return ToUtf8(thread, GetField<Object*>(thread, *bean, "name"));
-}
-
-Object* PoolBeans(JavaThread& thread) {
-  return CallStatic(thread, kMemoryImpl, "getMemoryPools", kGivesPools).reference;
-}
+Object* PoolBeans(JavaThread& thread) { return Call(thread, jdk::kMemoryImplPools).reference; }
 
 Object* CollectorBeans(JavaThread& thread) {
-  return CallStatic(thread, kMemoryImpl, "getMemoryManagers", kGivesManagers).reference;
+  return Call(thread, jdk::kMemoryImplManagers).reference;
 }
 
 }  // namespace gangway

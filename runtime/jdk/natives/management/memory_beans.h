@@ -3,7 +3,6 @@
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_MANAGEMENT_MEMORY_BEANS_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_MANAGEMENT_MEMORY_BEANS_H_
 
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,8 +11,6 @@
 
 namespace gangway {
 
-inline constexpr std::string_view kMemoryImpl = "sun/management/MemoryImpl";
-inline constexpr std::string_view kMemoryUsage = "java/lang/management/MemoryUsage";
 inline constexpr std::string_view kGivesPools = "()[Ljava/lang/management/MemoryPoolMXBean;";
 inline constexpr std::string_view kGivesManagers = "()[Ljava/lang/management/MemoryManagerMXBean;";
 
@@ -24,7 +21,6 @@ Object* NewUsage(JavaThread& thread, const gc::PoolUsage& usage);
 
 Object* PoolBeans(JavaThread& thread);
 Object* CollectorBeans(JavaThread& thread);
-std::string NameOfBean(JavaThread& thread, Handle bean);
 
 }  // namespace gangway
 

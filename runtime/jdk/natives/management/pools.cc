@@ -5,7 +5,6 @@
 
 #include "base/mutex.h"
 #include "gc/heap.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/management/memory_beans.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
@@ -13,13 +12,10 @@
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/service/service_thread.h"
-#include "runtime/vm/calls.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
-
-constexpr std::string_view kPool = "sun/management/MemoryPoolImpl";
 
 struct Pools : VmPart {
   static constexpr PartId kId = PartId::kPoolBeans;
@@ -31,7 +27,7 @@ struct Pools : VmPart {
   }
 
   Mutex mutex{LockRank::kPoolBeans};
-  std::array<gc::PoolUsage, gc::kMaxPools + 1> peaks;
+  std::array<gc::PoolUsage, gc::kMaxPools + 1> peaks ABSL_GUARDED_BY(mutex);
   // By pool, and by whether the threshold is for after a collection. Each is set under its pool's
   // monitor.
   std::array<std::array<ListenerId, 2>, gc::kMaxPools> sensors{};
@@ -54,31 +50,32 @@ void TrackPeaks(JavaThread& thread) {
 
 size_t IndexOfPool(JavaThread& thread, Handle pool) {
   std::vector<gc::PoolUsage> pools = PoolsNow(thread);
-  std::string name = NameOfBean(thread, pool);
-  return std::ranges::find_if(pools,
-                              [&](const gc::PoolUsage& usage) { return usage.name == name; }) -
-         pools.begin();
+  std::string name = ToUtf8(thread, GetField(thread, *pool, jdk::kMemoryPoolImplName));
+  const auto found =
+      std::ranges::find_if(pools, [&](const gc::PoolUsage& usage) { return usage.name == name; });
+  GW_ASSERT(found != pools.end());
+  return found - pools.begin();
 }
 
 Object* NewPools(JavaThread& thread) {
   std::vector<gc::PoolUsage> pools = PoolsNow(thread);
-  return NewArrayFrom(thread, RequireBootClass(thread, "java/lang/management/MemoryPoolMXBean"),
-                      pools.size(), [&](size_t i) {
+  return NewArrayFrom(thread, RequireClass(thread, jdk::kMemoryPoolMxBean), pools.size(),
+                      [&](size_t i) {
                         bool in_heap = i + 1 < pools.size();
                         // As on HotSpot, which programs rely on to tell the old generation from the
                         // young.
                         int64_t usage_threshold = i + 2 == pools.size() ? 0 : -1;
                         Local name(thread, NewString(thread, pools[i].name));
-                        return name ? Construct(thread, kPool, "(Ljava/lang/String;ZJJ)V", name,
-                                                in_heap, usage_threshold, int64_t{in_heap ? 0 : -1})
+                        return name ? Construct(thread, jdk::kNewMemoryPoolImplNamed, name, in_heap,
+                                                usage_threshold, int64_t{in_heap ? 0 : -1})
                                     : nullptr;
                       });
 }
 
 Object* CollectorsOfPool(JavaThread& thread, Handle pool) {
-  if (GetField<bool>(thread, *pool, "isHeap")) return CollectorBeans(thread);
-  return NewArrayFrom(thread, RequireBootClass(thread, "java/lang/management/MemoryManagerMXBean"),
-                      0, [](size_t) { return nullptr; });
+  if (GetField(thread, *pool, jdk::kMemoryPoolImplIsHeap)) return CollectorBeans(thread);
+  return NewArrayFrom(thread, RequireClass(thread, jdk::kMemoryManagerMxBean), 0,
+                      [](size_t) { return nullptr; });
 }
 
 Object* TotalUsage(JavaThread& thread, Handle /*self*/, bool heap) {
@@ -114,7 +111,7 @@ void ResetPeak(JavaThread& thread, Handle pool) {
 }
 
 Object* UsageAfterCollection(JavaThread& thread, Handle pool) {
-  if (!GetField<bool>(thread, *pool, "isHeap")) return nullptr;
+  if (!GetField(thread, *pool, jdk::kMemoryPoolImplIsHeap)) return nullptr;
   size_t index = IndexOfPool(thread, pool);
   gc::Event latest;
   for (const CollectorTotals& totals : thread.vm().Part<ServiceThread>().totals()) {
@@ -125,19 +122,17 @@ Object* UsageAfterCollection(JavaThread& thread, Handle pool) {
   return NewUsage(thread, latest.after.pools.at(index));
 }
 
-void DriveSensor(JavaThread& thread, size_t pool, std::string_view field,
+void DriveSensor(JavaThread& thread, size_t pool, jdk::FieldBinding<Object*> field,
                  const MemoryEvent& event) {
   Object* pools = PoolBeans(thread);
   if (pools == nullptr) return;
-  Local sensor(thread, GetField<Object*>(thread, GetElement(thread, pools, pool), field));
+  Local sensor(thread, GetField(thread, GetElement(thread, pools, pool), field));
   if (!event.raised) {
-    CallVirtual(thread, sensor, "clear", "()V");
+    Call(thread, jdk::kSensorClear, sensor);
     return;
   }
   Local usage(thread, NewUsage(thread, event.usage.pools.at(pool)));
-  if (usage)
-    CallVirtual(thread, sensor, "trigger", "(ILjava/lang/management/MemoryUsage;)V", int32_t{1},
-                usage);
+  if (usage) Call(thread, jdk::kSensorTrigger, sensor, int32_t{1}, usage);
 }
 
 template <bool kAfterCollection>
@@ -146,12 +141,14 @@ void SetThreshold(JavaThread& thread, Handle pool, int64_t /*current*/, int64_t 
   auto& service = thread.vm().Part<ServiceThread>();
   ListenerId& listener = thread.vm().Part<Pools>().sensors.at(index)[kAfterCollection ? 1 : 0];
   if (listener == 0) {
-    listener = service.AddListener(thread, ServiceThread::Source::kLowMemory,
-                                   [index](JavaThread& server, const Notification& notification) {
-                                     DriveSensor(server, index,
-                                                 kAfterCollection ? "gcSensor" : "usageSensor",
-                                                 std::get<MemoryEvent>(notification.event));
-                                   });
+    listener =
+        service.AddListener(thread, ServiceThread::Source::kLowMemory,
+                            [index](JavaThread& server, const Notification& notification) {
+                              DriveSensor(server, index,
+                                          kAfterCollection ? jdk::kMemoryPoolImplCollectionSensor
+                                                           : jdk::kMemoryPoolImplUsageSensor,
+                                          std::get<MemoryEvent>(notification.event));
+                            });
     if (listener == 0) return;
   }
   auto level = static_cast<size_t>(bytes);
@@ -165,18 +162,19 @@ void SetThreshold(JavaThread& thread, Handle pool, int64_t /*current*/, int64_t 
 NativeTable PoolManagementNatives() {
   constexpr std::string_view kGivesUsage = "()Ljava/lang/management/MemoryUsage;";
   static constexpr NativeEntry kEntries[] = {
-      Native<NewPools>(kMemoryImpl, "getMemoryPools0", kGivesPools),
-      Native<TotalUsage>(kMemoryImpl, "getMemoryUsage0", "(Z)Ljava/lang/management/MemoryUsage;"),
-      Native<PoolUsage>(kPool, "getUsage0", kGivesUsage),
-      Native<PeakUsage>(kPool, "getPeakUsage0", kGivesUsage),
-      Native<UsageAfterCollection>(kPool, "getCollectionUsage0", kGivesUsage),
-      Native<ResetPeak>(kPool, "resetPeakUsage0", "()V"),
-      Native<CollectorsOfPool>(kPool, "getMemoryManagers0", kGivesManagers),
-      Native<SetThreshold<false>>(kPool, "setUsageThreshold0", "(JJ)V"),
-      Native<SetThreshold<true>>(kPool, "setCollectionThreshold0", "(JJ)V"),
+      Native<NewPools>(jdk::kMemoryImpl, "getMemoryPools0", kGivesPools),
+      Native<TotalUsage>(jdk::kMemoryImpl, "getMemoryUsage0",
+                         "(Z)Ljava/lang/management/MemoryUsage;"),
+      Native<PoolUsage>(jdk::kMemoryPoolImpl, "getUsage0", kGivesUsage),
+      Native<PeakUsage>(jdk::kMemoryPoolImpl, "getPeakUsage0", kGivesUsage),
+      Native<UsageAfterCollection>(jdk::kMemoryPoolImpl, "getCollectionUsage0", kGivesUsage),
+      Native<ResetPeak>(jdk::kMemoryPoolImpl, "resetPeakUsage0", "()V"),
+      Native<CollectorsOfPool>(jdk::kMemoryPoolImpl, "getMemoryManagers0", kGivesManagers),
+      Native<SetThreshold<false>>(jdk::kMemoryPoolImpl, "setUsageThreshold0", "(JJ)V"),
+      Native<SetThreshold<true>>(jdk::kMemoryPoolImpl, "setCollectionThreshold0", "(JJ)V"),
       // A sensor is read from its pool when it is needed.
-      NoOp(kPool, "setPoolUsageSensor", "(Lsun/management/Sensor;)V"),
-      NoOp(kPool, "setPoolCollectionSensor", "(Lsun/management/Sensor;)V"),
+      NoOp(jdk::kMemoryPoolImpl, "setPoolUsageSensor", "(Lsun/management/Sensor;)V"),
+      NoOp(jdk::kMemoryPoolImpl, "setPoolCollectionSensor", "(Lsun/management/Sensor;)V"),
   };
   return kEntries;
 }

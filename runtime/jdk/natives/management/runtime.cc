@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <string_view>
 
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/lang/clock.h"
 #include "runtime/jdk/natives/lang/system.h"
 #include "runtime/jdk/natives/native.h"
@@ -24,17 +23,14 @@
 namespace gangway {
 namespace {
 
-constexpr std::string_view kVm = "sun/management/VMManagementImpl";
-
 Object* Version(JavaThread& thread) { return NewString(thread, "3.0"); }
 
 void DeclareSupport(JavaThread& thread) {
-  const Class* type = RequireBootClass(thread, kVm);
-  if (type == nullptr) return;
-  for (const char* feature :
-       {"currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport", "threadAllocatedMemorySupport",
-        "objectMonitorUsageSupport", "synchronizerUsageSupport"}) {
-    SetStatic<bool>(thread, *type, feature, true);
+  for (const auto feature :
+       {jdk::kVmManagementImplHasOwnCpuTime, jdk::kVmManagementImplHasOtherCpuTime,
+        jdk::kVmManagementImplHasAllocatedBytes, jdk::kVmManagementImplHasHeldMonitors,
+        jdk::kVmManagementImplHasHeldSynchronizers}) {
+    SetStatic(thread, feature, true);
   }
 }
 
@@ -80,12 +76,6 @@ int64_t MaxOpenFiles(JavaThread& thread) {
       std::min<size_t>(limit.rlim_cur, thread.vm().Part<FileTable>().max_open()));
 }
 
-// What the beans specify for a figure that is not available.
-template <typename T>
-T Unavailable(JavaThread& /*thread*/) {
-  return -1;
-}
-
 Object* NoFlags(JavaThread& thread) { return NewStringArray(thread, {}); }
 
 void RefuseDump(JavaThread& thread) {
@@ -98,19 +88,19 @@ NativeTable RuntimeManagementNatives() {
   constexpr std::string_view kSystem = "com/sun/management/internal/OperatingSystemImpl";
   constexpr std::string_view kFlag = "com/sun/management/internal/Flag";
   static constexpr NativeEntry kEntries[] = {
-      Native<Version>(kVm, "getVersion0", "()Ljava/lang/String;"),
-      Native<DeclareSupport>(kVm, "initOptionalSupportFields", "()V"),
-      Native<TotalClasses>(kVm, "getTotalClassCount", "()J"),
-      Native<UnloadedClasses>(kVm, "getUnloadedClassCount", "()J"),
-      Native<ProcessId>(kVm, "getProcessId", "()I"),
-      Native<RuntimeArguments>(kVm, "getVmArguments0", "()[Ljava/lang/String;"),
-      Native<StartTime>(kVm, "getStartupTime", "()J"),
-      Native<Uptime>(kVm, "getUptime0", "()J"),
-      Native<Processors>(kVm, "getAvailableProcessors", "()I"),
+      Native<Version>(jdk::kVmManagementImpl, "getVersion0", "()Ljava/lang/String;"),
+      Native<DeclareSupport>(jdk::kVmManagementImpl, "initOptionalSupportFields", "()V"),
+      Native<TotalClasses>(jdk::kVmManagementImpl, "getTotalClassCount", "()J"),
+      Native<UnloadedClasses>(jdk::kVmManagementImpl, "getUnloadedClassCount", "()J"),
+      Native<ProcessId>(jdk::kVmManagementImpl, "getProcessId", "()I"),
+      Native<RuntimeArguments>(jdk::kVmManagementImpl, "getVmArguments0", "()[Ljava/lang/String;"),
+      Native<StartTime>(jdk::kVmManagementImpl, "getStartupTime", "()J"),
+      Native<Uptime>(jdk::kVmManagementImpl, "getUptime0", "()J"),
+      Native<Processors>(jdk::kVmManagementImpl, "getAvailableProcessors", "()I"),
       // What is logged is for the host to choose.
-      Native<LogsCollections>(kVm, "getVerboseGC", "()Z"),
-      NoOp(kVm, "getVerboseClass", "()Z"),
-      NoOp("sun/management/MemoryImpl", "setVerboseGC", "(Z)V"),
+      Native<LogsCollections>(jdk::kVmManagementImpl, "getVerboseGC", "()Z"),
+      NoOp(jdk::kVmManagementImpl, "getVerboseClass", "()Z"),
+      NoOp(jdk::kMemoryImpl, "setVerboseGC", "(Z)V"),
       NoOp("sun/management/ClassLoadingImpl", "setVerboseClass", "(Z)V"),
       NoOp(kSystem, "initialize0", "()V"),
       Native<CommittedBytes>(kSystem, "getCommittedVirtualMemorySize0", "()J"),
@@ -119,9 +109,10 @@ NativeTable RuntimeManagementNatives() {
       Native<SystemBytes<&sysinfo::freeswap>>(kSystem, "getFreeSwapSpaceSize0", "()J"),
       Native<SystemBytes<&sysinfo::totalswap>>(kSystem, "getTotalSwapSpaceSize0", "()J"),
       Native<MaxOpenFiles>(kSystem, "getMaxFileDescriptorCount0", "()J"),
-      Native<Unavailable<int64_t>>(kSystem, "getOpenFileDescriptorCount0", "()J"),
-      Native<Unavailable<double>>(kSystem, "getProcessCpuLoad0", "()D"),
-      Native<Unavailable<double>>(kSystem, "getCpuLoad0", "()D"),
+      // The beans specify -1 for a figure that is not available.
+      Native<Always<int64_t{-1}>>(kSystem, "getOpenFileDescriptorCount0", "()J"),
+      Native<Always<-1.0>>(kSystem, "getProcessCpuLoad0", "()D"),
+      Native<Always<-1.0>>(kSystem, "getCpuLoad0", "()D"),
       // The figures above are the machine's, never a container's.
       NoOp("jdk/internal/platform/CgroupMetrics", "isUseContainerSupport", "()Z"),
       // None of HotSpot's flags exists, so asking for one is an IllegalArgumentException.

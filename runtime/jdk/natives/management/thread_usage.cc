@@ -4,12 +4,11 @@
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
-#include "runtime/jdk/by_name.h"
-#include "runtime/jdk/natives/lang/thread.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/threads/lifecycle.h"
+#include "runtime/jdk/threads/thread_states.h"
 #include "runtime/object/fields.h"
-#include "runtime/sandbox/permissions.h"
+#include "runtime/sandbox/restricted_calls.h"
 #include "runtime/thread/thread_census.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm/vm.h"
@@ -45,7 +44,7 @@ absl::flat_hash_map<int64_t, int64_t> ReadAll(JavaThread& thread, Gauge gauge) {
   absl::flat_hash_map<int64_t, int64_t> readings;
   thread.vm().threads().WhileStopped(thread, [&] {
     ForEachLiveThread(thread, [&](JavaThread& other, Object* object) {
-      readings[GetField<int64_t>(thread, object, "tid")] = gauge(other);
+      readings[GetField(thread, object, jdk::kThreadId)] = gauge(other);
     });
   });
   return readings;
@@ -86,20 +85,16 @@ int64_t TotalAllocated(JavaThread& thread) {
 
 // The process's clock would show a guest what its neighbours do.
 int64_t ProcessTime(JavaThread& thread) {
-  if (thread.vm().Part<Permissions>().Has(Permission::kTrusted))
-    return ReadClock(CLOCK_PROCESS_CPUTIME_ID).value_or(kUnknown);
+  if (const std::optional<int64_t> nanos = VisibleProcessCpuNanos(thread)) return *nanos;
   StartMetering(thread);
   return Total(thread, Time<&CpuClock::TotalNanos>,
                thread.vm().census().cpu_nanos_of_ended_threads());
 }
 
-bool Yes(JavaThread& /*thread*/) { return true; }
-
 }  // namespace
 
 NativeTable ThreadUsageNatives() {
   constexpr std::string_view kThreads = "sun/management/ThreadImpl";
-  constexpr std::string_view kVm = "sun/management/VMManagementImpl";
   constexpr Gauge kTotalTime = Time<&CpuClock::TotalNanos>;
   constexpr Gauge kUserTime = Time<&CpuClock::UserNanos>;
   static constexpr NativeEntry kEntries[] = {
@@ -109,12 +104,12 @@ NativeTable ThreadUsageNatives() {
       Native<ReadMany<kUserTime>>(kThreads, "getThreadUserCpuTime1", "([J[J)V"),
       Native<ReadOne<Allocated>>(kThreads, "getThreadAllocatedMemory0", "(J)J"),
       Native<ReadMany<Allocated>>(kThreads, "getThreadAllocatedMemory1", "([J[J)V"),
-      Native<TotalAllocated>(kThreads, "getTotalThreadAllocatedMemory", "()J"),
+      Native<TotalAllocated>(kThreads, "getTotalThreadAllocatedMemory", "()J", jdk::kInSomeUpdates),
       Native<ProcessTime>("com/sun/management/internal/OperatingSystemImpl", "getProcessCpuTime0",
                           "()J"),
       // The bean keeps these switches itself.
-      Native<Yes>(kVm, "isThreadCpuTimeEnabled", "()Z"),
-      Native<Yes>(kVm, "isThreadAllocatedMemoryEnabled", "()Z"),
+      Native<Always<true>>(jdk::kVmManagementImpl, "isThreadCpuTimeEnabled", "()Z"),
+      Native<Always<true>>(jdk::kVmManagementImpl, "isThreadAllocatedMemoryEnabled", "()Z"),
       NoOp(kThreads, "setThreadCpuTimeEnabled0", "(Z)V"),
       NoOp(kThreads, "setThreadAllocatedMemoryEnabled0", "(Z)V"),
   };

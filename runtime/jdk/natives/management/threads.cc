@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "gc/heap.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/lang/stack_traces.h"
 #include "runtime/jdk/natives/lang/thread.h"
 #include "runtime/jdk/natives/native.h"
@@ -20,14 +19,10 @@
 #include "runtime/object/fields.h"
 #include "runtime/thread/thread_census.h"
 #include "runtime/thread/thread_list.h"
-#include "runtime/vm/calls.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
-
-constexpr std::string_view kInfo = "java/lang/management/ThreadInfo";
-constexpr std::string_view kOwnable = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
 
 struct ThreadRecord {
   enum Index : uint8_t { kThread, kLock, kOwner };
@@ -40,11 +35,10 @@ struct ThreadRecord {
     blocked_count = state.thread->waits.blocked_count;
     waited_count = state.thread->waits.waited_count;
     stack.Take(thread, *state.thread, depth);
-    for (size_t i = 0; with_monitors && i < state.frames.size(); ++i) {
-      for (Object* lock : state.frames[i].locks) {
-        if (lock != state.obstacle && monitors.Add(thread, lock))
-          monitor_depths.push_back(i < depth ? static_cast<int32_t>(i) : -1);
-      }
+    if (!with_monitors) return;
+    for (const ThreadState::HeldMonitor& held : state.monitors) {
+      if (monitors.Add(thread, held.object))
+        monitor_depths.push_back(held.frame < depth ? static_cast<int32_t>(held.frame) : -1);
     }
   }
 
@@ -60,11 +54,8 @@ struct ThreadRecord {
     Local lock(thread, objects.Get(thread, kLock));
     Local owner(thread, objects.Get(thread, kOwner));
     constexpr int64_t kNotTimed = -1;
-    return Construct(thread, kInfo,
-                     "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/"
-                     "StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
-                     object, status, lock, owner, blocked_count, kNotTimed, waited_count, kNotTimed,
-                     trace, held, depths, owned);
+    return Construct(thread, jdk::kNewThreadInfoWithLocks, object, status, lock, owner,
+                     blocked_count, kNotTimed, waited_count, kNotTimed, trace, held, depths, owned);
   }
 
   RootList objects;  // Incomplete for a thread that is not alive, or when out of memory.
@@ -85,7 +76,7 @@ bool FindSynchronizers(JavaThread& thread, const Class& ownable,
   if (thread.ShouldGiveUpAllocating()) return ThrowTermination(thread);
   thread.vm().heap().ForEachObject(thread, [&](Object* object) {
     if (!thread.ClassOf(object).IsSubtypeOf(ownable)) return;
-    Object* owner = GetField<Object*>(thread, object, "exclusiveOwnerThread");
+    Object* owner = GetField(thread, object, jdk::kOwnableOwner);
     for (ThreadRecord& record : records) {
       if (owner != nullptr && record.objects.Get(thread, ThreadRecord::kThread) == owner)
         record.synchronizers.Add(thread, object);
@@ -97,7 +88,7 @@ bool FindSynchronizers(JavaThread& thread, const Class& ownable,
 // Null `ids` asks for all threads.
 Object* Dump(JavaThread& thread, Handle ids, bool with_monitors, bool with_synchronizers,
              int32_t max_depth) {
-  const Class* ownable = RequireBootClass(thread, kOwnable);
+  const Class* ownable = RequireClass(thread, jdk::kOwnable);
   if (ownable == nullptr) return nullptr;
   size_t depth = max_depth < 0 ? SIZE_MAX : max_depth;
   std::deque<ThreadRecord> records(ids ? ids->length() : 0);
@@ -107,7 +98,7 @@ Object* Dump(JavaThread& thread, Handle ids, bool with_monitors, bool with_synch
     for (const ThreadState& state : world.all()) {
       any_owns_lock = any_owns_lock || state.thread->holds.owned_locks > 0;
       if (!ids) records.emplace_back().Take(thread, world, state, depth, with_monitors);
-      auto id = GetField<int64_t>(thread, state.object, "tid");
+      auto id = GetField(thread, state.object, jdk::kThreadId);
       for (size_t i = 0; ids && i < records.size(); ++i) {
         if (ids->elements<int64_t>()[i] == id)
           records[i].Take(thread, world, state, depth, with_monitors);
@@ -116,13 +107,16 @@ Object* Dump(JavaThread& thread, Handle ids, bool with_monitors, bool with_synch
   }
   if (with_synchronizers && any_owns_lock && !FindSynchronizers(thread, *ownable, records))
     return nullptr;
-  return NewArrayFrom(thread, RequireBootClass(thread, kInfo), records.size(), [&](size_t i) {
-    return records[i].objects.size() <= ThreadRecord::kOwner ? nullptr : records[i].NewInfo(thread);
-  });
+  return NewArrayFrom(
+      thread, RequireClass(thread, jdk::kThreadInfo), records.size(), [&](size_t i) {
+        return records[i].objects.size() <= ThreadRecord::kOwner ? nullptr
+                                                                 : records[i].NewInfo(thread);
+      });
 }
 
 void FillInfos(JavaThread& thread, Handle ids, int32_t max_depth, Handle result) {
   Object* infos = Dump(thread, ids, false, false, max_depth);
+  const NoSafepointScope no_safepoint(thread);
   for (int32_t i = 0; infos != nullptr && i < infos->length(); ++i)
     SetElement(thread, *result, i, GetElement(thread, infos, i));
 }
@@ -147,7 +141,7 @@ template <bool kDaemonsOnly>
 int32_t CountThreads(JavaThread& thread) {
   int32_t count = 0;
   ForEachLiveThread(thread, [&](JavaThread& /*other*/, Object* object) {
-    count += !kDaemonsOnly || GetField<bool>(thread, object, "daemon") ? 1 : 0;
+    count += !kDaemonsOnly || GetField(thread, object, jdk::kThreadDaemon) ? 1 : 0;
   });
   return count;
 }
@@ -160,7 +154,6 @@ void ResetPeak(JavaThread& thread) { thread.vm().census().ResetPeak(); }
 
 NativeTable ThreadManagementNatives() {
   constexpr std::string_view kThreads = "sun/management/ThreadImpl";
-  constexpr std::string_view kVm = "sun/management/VMManagementImpl";
   static constexpr NativeEntry kEntries[] = {
       Native<AllThreads>(kThreads, "getThreads", "()[Ljava/lang/Thread;"),
       Native<FillInfos>(kThreads, "getThreadInfo1", "([JI[Ljava/lang/management/ThreadInfo;)V"),
@@ -169,11 +162,11 @@ NativeTable ThreadManagementNatives() {
                                    "()[Ljava/lang/Thread;"),
       Native<FindDeadlocks<true>>(kThreads, "findDeadlockedThreads0", "()[Ljava/lang/Thread;"),
       Native<ResetPeak>(kThreads, "resetPeakThreadCount0", "()V"),
-      NoOp(kVm, "isThreadContentionMonitoringEnabled", "()Z"),
-      Native<CountThreads<false>>(kVm, "getLiveThreadCount", "()I"),
-      Native<CountThreads<true>>(kVm, "getDaemonThreadCount", "()I"),
-      Native<PeakThreads>(kVm, "getPeakThreadCount", "()I"),
-      Native<StartedThreads>(kVm, "getTotalThreadCount", "()J"),
+      NoOp(jdk::kVmManagementImpl, "isThreadContentionMonitoringEnabled", "()Z"),
+      Native<CountThreads<false>>(jdk::kVmManagementImpl, "getLiveThreadCount", "()I"),
+      Native<CountThreads<true>>(jdk::kVmManagementImpl, "getDaemonThreadCount", "()I"),
+      Native<PeakThreads>(jdk::kVmManagementImpl, "getPeakThreadCount", "()I"),
+      Native<StartedThreads>(jdk::kVmManagementImpl, "getTotalThreadCount", "()J"),
   };
   return kEntries;
 }

@@ -1,18 +1,17 @@
 // sun.nio.fs: a file's status, owner, mode, times and extended attributes.
 #include <fcntl.h>
-#include <grp.h>
-#include <pwd.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
 #include <array>
-#include <vector>
+#include <optional>
 
 #include "runtime/jdk/class_path/kept_jars.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/unix_errors.h"
+#include "runtime/sandbox/restricted_calls.h"
 
 namespace gangway {
 namespace {
@@ -20,31 +19,28 @@ namespace {
 constexpr unsigned kWantedStatus = STATX_BASIC_STATS | STATX_BTIME;
 
 void StoreStatus(JavaThread& thread, Object* attributes, const struct statx& status) {
-  const Class& type = thread.ClassOf(attributes);
-  // Early updates of the library lack some of the fields.
-  auto set = [&](std::string_view name, int64_t value) {
-    if (const Field* field = type.FindField(name)) {
-      SetValue(thread, attributes, field->offset, field->type, Slot::Of(value));
-    }
+  const NoSafepointScope no_safepoint(thread);
+  auto set = [&]<typename T>(jdk::FieldBinding<T> field, auto value) {
+    if (HasField(thread, field)) SetField(thread, attributes, field, static_cast<T>(value));
   };
-  set("st_mode", status.stx_mode);
-  set("st_ino", status.stx_ino);
-  set("st_dev", makedev(status.stx_dev_major, status.stx_dev_minor));
-  set("st_rdev", makedev(status.stx_rdev_major, status.stx_rdev_minor));
-  set("st_nlink", status.stx_nlink);
-  set("st_uid", status.stx_uid);
-  set("st_gid", status.stx_gid);
-  set("st_size", status.stx_size);
-  set("st_atime_sec", status.stx_atime.tv_sec);
-  set("st_atime_nsec", status.stx_atime.tv_nsec);
-  set("st_mtime_sec", status.stx_mtime.tv_sec);
-  set("st_mtime_nsec", status.stx_mtime.tv_nsec);
-  set("st_ctime_sec", status.stx_ctime.tv_sec);
-  set("st_ctime_nsec", status.stx_ctime.tv_nsec);
+  set(jdk::kUnixFileAttributesMode, status.stx_mode);
+  set(jdk::kUnixFileAttributesInode, status.stx_ino);
+  set(jdk::kUnixFileAttributesDevice, makedev(status.stx_dev_major, status.stx_dev_minor));
+  set(jdk::kUnixFileAttributesSpecialDevice, makedev(status.stx_rdev_major, status.stx_rdev_minor));
+  set(jdk::kUnixFileAttributesLinks, status.stx_nlink);
+  set(jdk::kUnixFileAttributesUser, status.stx_uid);
+  set(jdk::kUnixFileAttributesGroup, status.stx_gid);
+  set(jdk::kUnixFileAttributesSize, status.stx_size);
+  set(jdk::kUnixFileAttributesAccessSeconds, status.stx_atime.tv_sec);
+  set(jdk::kUnixFileAttributesAccessNanos, status.stx_atime.tv_nsec);
+  set(jdk::kUnixFileAttributesModifySeconds, status.stx_mtime.tv_sec);
+  set(jdk::kUnixFileAttributesModifyNanos, status.stx_mtime.tv_nsec);
+  set(jdk::kUnixFileAttributesChangeSeconds, status.stx_ctime.tv_sec);
+  set(jdk::kUnixFileAttributesChangeNanos, status.stx_ctime.tv_nsec);
   const statx_timestamp& birth =
       status.stx_mask & STATX_BTIME ? status.stx_btime : status.stx_mtime;
-  set("st_birthtime_sec", birth.tv_sec);
-  set("st_birthtime_nsec", birth.tv_nsec);
+  set(jdk::kUnixFileAttributesBirthSeconds, birth.tv_sec);
+  set(jdk::kUnixFileAttributesBirthNanos, birth.tv_nsec);
 }
 
 int64_t ReadStatus(JavaThread& thread, const GuestPath& path, struct statx& status) {
@@ -87,11 +83,7 @@ int32_t ModeOrZero(JavaThread& thread, int64_t path) {
 bool Exists(JavaThread& thread, int64_t path) { return ModeOrZero(thread, path) != 0; }
 
 void Access(JavaThread& thread, int64_t path, int32_t mode) {
-  FileAccess access = mode & W_OK ? FileAccess::kWrite : FileAccess::kRead;
-  CallWithPath(thread, {.text = FromAddress(path), .access = access, .probe = true},
-               [&](const HostPath& file) {
-                 return faccessat(file.folder, file.name, mode, file.at_flags());
-               });
+  OrUnixException(thread, ProbeAccess(thread, FromAddress(path), mode));
 }
 
 void Change(JavaThread& thread, int32_t number, absl::FunctionRef<int64_t(int fd)> change) {
@@ -164,48 +156,31 @@ void RemoveExtended(JavaThread& thread, int32_t number, int64_t name) {
   Change(thread, number, [&](int fd) { return fremovexattr(fd, FromAddress(name)); });
 }
 
-// A user or a group. Their names are the contents of files, so they take that permission;
-// without it the library shows numbers.
-template <typename Record>
-struct Principal {
-  template <typename Key>
-  Principal(JavaThread& thread, int (*find)(Key, Record*, char*, size_t, Record**),
-            std::type_identity_t<Key> key) {
-    if (!thread.vm().Part<Permissions>().Has(Permission::kAllFiles)) return;
-    BlockingRegion region(thread);
-    do {
-      text.resize(2 * text.size() + 1024);
-    } while (find(key, &record, text.data(), text.size(), &found) == ERANGE);
-  }
+// The library shows the number of a user or group whose name is not found.
+Object* NameOrThrow(JavaThread& thread, const std::optional<Principal>& principal) {
+  if (principal) return NewBytes(thread, principal->name);
+  OrUnixException(thread, -ENOENT);
+  return nullptr;
+}
 
-  Record record{};
-  Record* found = nullptr;
-  std::vector<char> text;
-};
-
-Object* NameOrThrow(JavaThread& thread, const char* name) {
-  return OrUnixException(thread, name == nullptr ? -ENOENT : 0) < 0 ? nullptr
-                                                                    : NewBytes(thread, name);
+int32_t IdOrMinusOne(const std::optional<Principal>& principal) {
+  return principal ? static_cast<int32_t>(principal->id) : -1;
 }
 
 Object* UserName(JavaThread& thread, int32_t id) {
-  Principal<passwd> user(thread, getpwuid_r, id);
-  return NameOrThrow(thread, user.found ? user.record.pw_name : nullptr);
+  return NameOrThrow(thread, FindUser(thread, id));
 }
 
 Object* GroupName(JavaThread& thread, int32_t id) {
-  Principal<group> members(thread, getgrgid_r, id);
-  return NameOrThrow(thread, members.found ? members.record.gr_name : nullptr);
+  return NameOrThrow(thread, FindGroup(thread, id));
 }
 
 int32_t UserId(JavaThread& thread, int64_t name) {
-  Principal<passwd> user(thread, getpwnam_r, FromAddress(name));
-  return user.found ? static_cast<int32_t>(user.record.pw_uid) : -1;
+  return IdOrMinusOne(FindUser(thread, FromAddress(name)));
 }
 
 int32_t GroupId(JavaThread& thread, int64_t name) {
-  Principal<group> members(thread, getgrnam_r, FromAddress(name));
-  return members.found ? static_cast<int32_t>(members.record.gr_gid) : -1;
+  return IdOrMinusOne(FindGroup(thread, FromAddress(name)));
 }
 
 }  // namespace

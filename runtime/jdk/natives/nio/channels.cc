@@ -10,12 +10,9 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "runtime/jdk/bindings/access.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/io/descriptors.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/sandbox/system_calls.h"
-#include "runtime/vm/calls.h"
 
 namespace gangway {
 namespace {
@@ -115,9 +112,7 @@ int64_t TransferTo(JavaThread& thread, Handle self, Handle from, int64_t positio
 // The library would map the source, which takes a permission that copying should not need.
 int64_t TransferFromFile(JavaThread& thread, Handle self, Handle from, int64_t position,
                          int64_t count) {
-  return CallStatic(thread, "sun/nio/ch/FileChannelImpl", "transferFromArbitraryChannel",
-                    "(Ljava/nio/channels/ReadableByteChannel;JJ)J", self, from, position, count)
-      .As<int64_t>();
+  return Call(thread, jdk::kFileChannelImplCopyFrom, self, from, position, count).As<int64_t>();
 }
 
 int32_t Force(JavaThread& thread, Handle descriptor, bool metadata) {
@@ -191,8 +186,8 @@ void CloseChannel(JavaThread& thread, Handle descriptor) {
 void InitializeKey(JavaThread& thread, Handle self, Handle descriptor) {
   struct stat status;
   if (CallOnChannel(thread, descriptor, [&](int fd) { return fstat(fd, &status); }) < 0) return;
-  SetField<int64_t>(thread, *self, "st_dev", status.st_dev);
-  SetField<int64_t>(thread, *self, "st_ino", status.st_ino);
+  SetField(thread, *self, jdk::kFileKeyDevice, static_cast<int64_t>(status.st_dev));
+  SetField(thread, *self, jdk::kFileKeyInode, static_cast<int64_t>(status.st_ino));
 }
 
 // The end to read is the upper half.
@@ -211,16 +206,11 @@ void ConfigureBlocking(JavaThread& thread, Handle descriptor, bool blocking) {
 int32_t GetNumber(JavaThread& thread, Handle descriptor) { return NumberOf(thread, *descriptor); }
 
 void SetNumber(JavaThread& thread, Handle descriptor, int32_t number) {
-  SetField<int32_t>(thread, *descriptor, OffsetOf(thread, jdk::kFileDescriptorNumber), number);
+  SetField(thread, *descriptor, jdk::kFileDescriptorNumber, number);
 }
 
 int32_t MaxOpen(JavaThread& thread) {
   return std::min<size_t>(FilesOf(thread).max_open(), INT32_MAX);
-}
-
-template <auto Value>
-auto Constant(JavaThread& thread) {
-  return Value;
 }
 
 int64_t PageSize(JavaThread& thread) { return getpagesize(); }
@@ -234,7 +224,6 @@ void InterruptThread(JavaThread& thread, int64_t id) { FilesOf(thread).Interrupt
 NativeTable ChannelNatives() {
   using enum Direction;
   constexpr std::string_view kFile = "sun/nio/ch/FileDispatcherImpl";
-  constexpr std::string_view kChannel = "sun/nio/ch/FileChannelImpl";
   constexpr std::string_view kUtility = "sun/nio/ch/IOUtil";
   constexpr std::string_view kThread = "sun/nio/ch/NativeThread";
   static constexpr NativeEntry kEntries[] = {
@@ -254,22 +243,22 @@ NativeTable ChannelNatives() {
       Native<SetDirect>(kFile, "setDirect0", "(Ljava/io/FileDescriptor;)I"),
       Native<ShutChannel>(kFile, "preClose0", "(Ljava/io/FileDescriptor;)V"),
       Native<CloseChannel>(kFile, "close0", "(Ljava/io/FileDescriptor;)V"),
-      Native<Constant<true>>(kFile, "canTransferToFromOverlappedMap0", "()Z"),
-      Native<PageSize>(kChannel, "initIDs", "()J"),
-      Native<Constant<INT32_MAX>>(kChannel, "maxDirectTransferSize0", "()I"),
-      Native<TransferTo>(kChannel, "transferTo0",
+      Native<Always<true>>(kFile, "canTransferToFromOverlappedMap0", "()Z"),
+      Native<PageSize>(jdk::kFileChannelImpl, "initIDs", "()J"),
+      Native<Always<INT32_MAX>>(jdk::kFileChannelImpl, "maxDirectTransferSize0", "()I"),
+      Native<TransferTo>(jdk::kFileChannelImpl, "transferTo0",
                          "(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J"),
-      Native<TransferFromFile>(kChannel, "transferFromFileChannel",
+      Native<TransferFromFile>(jdk::kFileChannelImpl, "transferFromFileChannel",
                                "(Lsun/nio/ch/FileChannelImpl;JJ)J"),
-      Native<InitializeKey>("sun/nio/ch/FileKey", "init", "(Ljava/io/FileDescriptor;)V"),
+      Native<InitializeKey>(jdk::kFileKey, "init", "(Ljava/io/FileDescriptor;)V"),
       Native<MakePipe>(kUtility, "makePipe", "(Z)J"),
       Native<ConfigureBlocking>(kUtility, "configureBlocking", "(Ljava/io/FileDescriptor;Z)V"),
       Native<GetNumber>(kUtility, "fdVal", "(Ljava/io/FileDescriptor;)I"),
       Native<SetNumber>(kUtility, "setfdVal", "(Ljava/io/FileDescriptor;I)V"),
       Native<MaxOpen>(kUtility, "fdLimit", "()I"),
-      Native<Constant<IOV_MAX>>(kUtility, "iovMax", "()I"),
+      Native<Always<IOV_MAX>>(kUtility, "iovMax", "()I"),
       NoOp(kThread, "init", "()V"),
-      NoOp(kThread, "supportPendingSignals0", "()Z"),
+      NoOp(kThread, "supportPendingSignals0", "()Z", jdk::kInSomeUpdates),
       Native<CurrentThread>(kThread, "current", "()J"),
       Native<InterruptThread>(kThread, "signal", "(J)V"),
   };

@@ -9,6 +9,7 @@
 
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/unix_errors.h"
+#include "runtime/sandbox/restricted_calls.h"
 
 namespace gangway {
 namespace {
@@ -51,13 +52,7 @@ void SymbolicLink(JavaThread& thread, int64_t target, int64_t path) {
 }
 
 void MakeNode(JavaThread& thread, int64_t path, int32_t mode, int64_t device) {
-  // A device would reach beyond the folder that holds it.
-  if (!S_ISFIFO(mode) && !thread.vm().Part<Permissions>().Has(Permission::kAllFiles)) {
-    Deny(thread, FromAddress(path), FileAccess::kWrite);
-    return;
-  }
-  CallWithPath(thread, NewEntry(path),
-               [&](const HostPath& node) { return mknodat(node.folder, node.name, mode, device); });
+  OrUnixException(thread, MakeSpecialFile(thread, FromAddress(path), mode, device));
 }
 
 void MakeDirectory(JavaThread& thread, int64_t path, int32_t mode) {

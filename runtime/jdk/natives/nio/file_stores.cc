@@ -5,7 +5,6 @@
 
 #include <cstdio>
 
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/unix_errors.h"
 #include "runtime/jdk/natives/results.h"
@@ -18,10 +17,14 @@ void StoreStatus(JavaThread& thread, int64_t path, Handle attributes) {
   int64_t result =
       WithPinnedFile(thread, {FromAddress(path)}, [&](int fd) { return fstatvfs(fd, &store); });
   if (OrUnixException(thread, result) < 0) return;
-  SetField<int64_t>(thread, *attributes, "f_frsize", store.f_frsize);
-  SetField<int64_t>(thread, *attributes, "f_blocks", store.f_blocks);
-  SetField<int64_t>(thread, *attributes, "f_bfree", store.f_bfree);
-  SetField<int64_t>(thread, *attributes, "f_bavail", store.f_bavail);
+  SetField(thread, *attributes, jdk::kUnixFileStoreAttributesBlockSize,
+           static_cast<int64_t>(store.f_frsize));
+  SetField(thread, *attributes, jdk::kUnixFileStoreAttributesBlocks,
+           static_cast<int64_t>(store.f_blocks));
+  SetField(thread, *attributes, jdk::kUnixFileStoreAttributesFreeBlocks,
+           static_cast<int64_t>(store.f_bfree));
+  SetField(thread, *attributes, jdk::kUnixFileStoreAttributesAvailableBlocks,
+           static_cast<int64_t>(store.f_bavail));
 }
 
 // The handle of a table is its descriptor's number. Only the method that opened it uses it.
@@ -48,12 +51,13 @@ int32_t NextMount(JavaThread& thread, int64_t handle, Handle entry, int64_t buff
   mntent mount;
   if (getmntent_r(MountsOf(thread, handle), &mount, FromAddress(buffer), size) == nullptr)
     return -1;
-  const std::pair<const char*, const char*> fields[] = {{"name", mount.mnt_fsname},
-                                                        {"dir", mount.mnt_dir},
-                                                        {"fstype", mount.mnt_type},
-                                                        {"opts", mount.mnt_opts}};
-  for (auto [name, text] : fields) {
-    if (!FillField(thread, entry, name, NewBytes(thread, text))) return -1;
+  const std::pair<jdk::FieldBinding<Object*>, const char*> fields[] = {
+      {jdk::kUnixMountEntryName, mount.mnt_fsname},
+      {jdk::kUnixMountEntryFolder, mount.mnt_dir},
+      {jdk::kUnixMountEntryType, mount.mnt_type},
+      {jdk::kUnixMountEntryOptions, mount.mnt_opts}};
+  for (auto [field, text] : fields) {
+    if (!FillField(thread, entry, field, NewBytes(thread, text))) return -1;
   }
   return 0;
 }

@@ -14,6 +14,7 @@ constinit thread_local sigjmp_buf* recovery = nullptr;
 }  // namespace
 
 bool TryMemoryAccess(absl::FunctionRef<void()> access) {
+  GW_ASSERT(recovery == nullptr && "accesses do not nest");
   sigjmp_buf here;
   if (sigsetjmp(here, /*savemask=*/0) != 0) {
     recovery = nullptr;
@@ -28,6 +29,7 @@ bool TryMemoryAccess(absl::FunctionRef<void()> access) {
 }
 
 bool AccessMemory(JavaThread& thread, absl::FunctionRef<void()> access) {
+  thread.AssertSafepointAllowed();
   if (TryMemoryAccess(access)) return true;
   ThrowMemoryFault(thread);
   return false;

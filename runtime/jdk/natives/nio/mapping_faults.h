@@ -33,10 +33,12 @@ LeafResult CallLeafOffHeap(JavaThread& thread, Slot* arguments, LeafFunction lea
 
 template <auto Function>
 LeafResult CallUnsafeLeaf(JavaThread& thread, Slot* arguments) {
+  // A fault jumps over destructors, so the scope must begin outside TryMemoryAccess.
+  const NoSafepointScope no_safepoint(thread);
   if (arguments[1].reference == nullptr && files_are_mapped.load(std::memory_order_relaxed))
       [[unlikely]]
-    return CallLeafOffHeap(thread, arguments, CallLeaf<Function>);
-  return CallLeaf<Function>(thread, arguments);
+    return CallLeafOffHeap(thread, arguments, RunLeaf<Function>);
+  return RunLeaf<Function>(thread, arguments);
 }
 
 }  // namespace glue
@@ -46,7 +48,9 @@ LeafResult CallUnsafeLeaf(JavaThread& thread, Slot* arguments) {
 template <auto Function>
 constexpr NativeEntry UnsafeLeaf(std::string_view type, std::string_view name,
                                  std::string_view descriptor) {
-  return {type, name, descriptor, nullptr, glue::CallUnsafeLeaf<Function>};
+  return glue::Checked(Function,
+                       {type, name, descriptor.data(), nullptr, glue::CallUnsafeLeaf<Function>},
+                       jdk::kAlways);
 }
 
 }  // namespace gangway

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/sandbox/guest_path.h"
 #include "runtime/sandbox/system_calls.h"
 #include "runtime/vm/calls.h"
@@ -17,9 +17,9 @@ inline constexpr std::string_view kUnixDispatcher = "sun/nio/fs/UnixNativeDispat
 
 // Passes a result on. A failure becomes a UnixException, unless something is pending already.
 inline int64_t OrUnixException(JavaThread& thread, int64_t result) {
+  thread.MaybeSafepoint();
   if (result < 0 && !thread.has_exception()) {
-    Object* error =
-        Construct(thread, "sun/nio/fs/UnixException", "(I)V", static_cast<int32_t>(-result));
+    Object* error = Construct(thread, jdk::kNewUnixExceptionOfErrno, static_cast<int32_t>(-result));
     if (error != nullptr) thread.exception = error;
   }
   return result;

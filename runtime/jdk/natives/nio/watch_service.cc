@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/unix_errors.h"
 #include "runtime/object/allocation.h"
@@ -40,13 +39,12 @@ int32_t OpenWatcher(JavaThread& thread) {
 // waiting, so the permission is checked here first.
 Object* RegisterFolder(JavaThread& thread, Handle self, Handle folder, Handle kinds,
                        Handle modifiers) {
-  std::string path =
-      ToUtf8(thread, CallVirtual(thread, folder, "toString", "()Ljava/lang/String;").reference);
+  std::string path = ToUtf8(thread, Call(thread, jdk::kObjectToString, folder).reference);
   if (!thread.has_exception())
     WithPinnedFile(thread, {path.empty() ? "." : path}, [](int /*fd*/) { return 0; });
   if (thread.has_exception()) return nullptr;
-  Local poller(thread, GetField<Object*>(thread, *self, "poller"));
-  return CallVirtual(thread, poller, "register", kRegister, folder, kinds, modifiers).reference;
+  Local poller(thread, GetField(thread, *self, jdk::kLinuxWatchServicePoller));
+  return Call(thread, jdk::kAbstractPollerRegister, poller, folder, kinds, modifiers).reference;
 }
 
 int32_t AddWatch(JavaThread& thread, int32_t number, int64_t path, int32_t mask) {
@@ -84,17 +82,16 @@ int32_t AwaitEither(JavaThread& thread, int32_t first, int32_t second) {
 }  // namespace
 
 NativeTable WatchServiceNatives() {
-  constexpr std::string_view kType = "sun/nio/fs/LinuxWatchService";
   static constexpr NativeEntry kEntries[] = {
-      Native<EventSize>(kType, "eventSize", "()I"),
-      Native<EventOffsets>(kType, "eventOffsets", "()[I"),
-      Native<OpenWatcher>(kType, "inotifyInit", "()I"),
-      Native<RegisterFolder>(kType, "register", kRegister),
-      Native<AddWatch>(kType, "inotifyAddWatch", "(IJI)I"),
-      Native<RemoveWatch>(kType, "inotifyRmWatch", "(II)V"),
-      Native<SetBlocking>(kType, "configureBlocking", "(IZ)V"),
-      Native<MakeWakeUpPair>(kType, "socketpair", "([I)V"),
-      Native<AwaitEither>(kType, "poll", "(II)I"),
+      Native<EventSize>(jdk::kLinuxWatchService, "eventSize", "()I"),
+      Native<EventOffsets>(jdk::kLinuxWatchService, "eventOffsets", "()[I"),
+      Native<OpenWatcher>(jdk::kLinuxWatchService, "inotifyInit", "()I"),
+      Native<RegisterFolder>(jdk::kLinuxWatchService, "register", kRegister),
+      Native<AddWatch>(jdk::kLinuxWatchService, "inotifyAddWatch", "(IJI)I"),
+      Native<RemoveWatch>(jdk::kLinuxWatchService, "inotifyRmWatch", "(II)V"),
+      Native<SetBlocking>(jdk::kLinuxWatchService, "configureBlocking", "(IZ)V"),
+      Native<MakeWakeUpPair>(jdk::kLinuxWatchService, "socketpair", "([I)V"),
+      Native<AwaitEither>(jdk::kLinuxWatchService, "poll", "(II)I"),
   };
   return kEntries;
 }

@@ -14,6 +14,7 @@ struct ByteRange {
     return array ? array->elements<uint8_t>() + start : reinterpret_cast<uint8_t*>(start);
   }
   void Skip(int32_t count) {
+    GW_ASSERT(count >= 0 && count <= length);
     start += count;
     length -= count;
   }

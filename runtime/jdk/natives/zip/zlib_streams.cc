@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "base/memory/off_heap_allocator.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/mapping_faults.h"
 #include "runtime/jdk/natives/zip/byte_range.h"
@@ -73,7 +72,7 @@ int RunZlib(Stream& stream, absl::FunctionRef<int()> work) {
   return stream.faulted ? kFaulted : status;
 }
 
-bool Check(JavaThread& thread, const Stream& stream, int status, std::string_view type) {
+bool CheckStatus(JavaThread& thread, const Stream& stream, int status, std::string_view type) {
   if (status >= Z_OK || status == Z_BUF_ERROR) return true;
   if (status == Z_MEM_ERROR) return ThrowNoRoom(thread);
   if (status == kFaulted) {
@@ -93,7 +92,7 @@ int64_t NewStream(JavaThread& thread, int (*end)(z_streamp), Initialize initiali
   auto* stream = new (block) Stream(thread, end);
   const int status = initialize(*stream);
   stream->creator = nullptr;
-  if (Check(thread, *stream, status, kIllegalArgumentException))
+  if (CheckStatus(thread, *stream, status, kIllegalArgumentException))
     return reinterpret_cast<int64_t>(stream);
   stream->Destroy();
   return 0;
@@ -121,7 +120,7 @@ void End(JavaThread& /*thread*/, int64_t address) { StreamAt(address).Destroy();
 template <auto ResetFunction>
 void Reset(JavaThread& thread, int64_t address) {
   StreamAt(address).faulted = false;
-  Check(thread, StreamAt(address), ResetFunction(&StreamAt(address)), kInternalError);
+  CheckStatus(thread, StreamAt(address), ResetFunction(&StreamAt(address)), kInternalError);
 }
 
 int32_t Adler(JavaThread& thread, int64_t address) {
@@ -131,8 +130,9 @@ int32_t Adler(JavaThread& thread, int64_t address) {
 template <auto Set>
 void SetDictionary(JavaThread& thread, int64_t address, ByteRange bytes) {
   Stream& stream = StreamAt(address);
-  Check(thread, stream, RunZlib(stream, [&] { return Set(&stream, bytes.data(), bytes.length); }),
-        kIllegalArgumentException);
+  CheckStatus(thread, stream,
+              RunZlib(stream, [&] { return Set(&stream, bytes.data(), bytes.length); }),
+              kIllegalArgumentException);
 }
 
 template <auto Set>
@@ -150,7 +150,8 @@ void DictionaryFromBuffer(JavaThread& thread, int64_t address, int64_t buffer, i
 struct Progress {
   // Runs `work` on at most so many bytes of each side.
   template <typename Work>
-  int Step(Stream& stream, int32_t max_input, int32_t max_output, Work work) {
+  int Step(JavaThread& thread, Stream& stream, int32_t max_input, int32_t max_output, Work work) {
+    const NoSafepointScope no_safepoint(thread);
     // zlib refuses a null address, which an empty direct buffer may have.
     uint8_t nowhere = 0;
     stream.next_in = input.data();
@@ -186,15 +187,15 @@ struct Inflate {
     constexpr int32_t kOutputStep = 64 << 10;
     int status;
     do {
-      status = progress.Step(stream, kInputStep, kOutputStep,
+      status = progress.Step(thread, stream, kInputStep, kOutputStep,
                              [&] { return inflate(&stream, Z_SYNC_FLUSH); });
     } while (status == Z_OK && progress.output.length > 0 && thread.Poll());
     if (status == Z_DATA_ERROR) {
-      SetField<int32_t>(thread, *self, "inputConsumed", progress.read);
-      SetField<int32_t>(thread, *self, "outputConsumed", progress.written);
+      SetField(thread, *self, jdk::kInflaterInputConsumed, progress.read);
+      SetField(thread, *self, jdk::kInflaterOutputConsumed, progress.written);
     }
-    Check(thread, stream, status,
-          status == Z_DATA_ERROR ? "java/util/zip/DataFormatException" : kInternalError);
+    CheckStatus(thread, stream, status,
+                status == Z_DATA_ERROR ? jdk::kDataFormatException.name : kInternalError);
     return progress.Pack(status == Z_STREAM_END, status == Z_NEED_DICT);
   }
 };
@@ -217,13 +218,13 @@ struct Deflate {
   static int InSteps(JavaThread& thread, Stream& stream, Progress& progress, Call last_call) {
     const int32_t step = StepAt(stream.level);
     while (progress.input.length > step) {
-      const int status =
-          progress.Step(stream, step, INT32_MAX, [&] { return deflate(&stream, Z_NO_FLUSH); });
+      const int status = progress.Step(thread, stream, step, INT32_MAX,
+                                       [&] { return deflate(&stream, Z_NO_FLUSH); });
       // A finished stream refuses this. Whether that is an error depends on the caller's own flush.
       if (status == Z_STREAM_ERROR) break;
       if (status != Z_OK || progress.output.length == 0 || !thread.Poll()) return Z_BUF_ERROR;
     }
-    return progress.Step(stream, step, INT32_MAX, last_call);
+    return progress.Step(thread, stream, step, INT32_MAX, last_call);
   }
 
   // Bit 0 of `parameters` asks for a change, to the strategy in the next two and the level above.
@@ -233,7 +234,7 @@ struct Deflate {
     const int status =
         changing ? Change(thread, stream, progress, parameters >> 3, parameters >> 1 & 3)
                  : InSteps(thread, stream, progress, [&] { return deflate(&stream, flush); });
-    Check(thread, stream, status, kInternalError);
+    CheckStatus(thread, stream, status, kInternalError);
     return progress.Pack(status == Z_STREAM_END, changing && status == Z_BUF_ERROR);
   }
 
@@ -243,7 +244,8 @@ struct Deflate {
                     int strategy) {
     auto change = [&] { return deflateParams(&stream, level, strategy); };
     int status = Z_BUF_ERROR;
-    if (progress.input.length > StepAt(stream.level)) status = progress.Step(stream, 1, 0, change);
+    if (progress.input.length > StepAt(stream.level))
+      status = progress.Step(thread, stream, 1, 0, change);
     if (status == Z_BUF_ERROR) status = InSteps(thread, stream, progress, change);
     if (status == Z_OK) stream.level = level;
     return status;
@@ -252,7 +254,7 @@ struct Deflate {
 
 // The four ways in which the library passes input and output.
 template <typename Codec, typename... Rest>
-struct Entries {
+struct BufferForms {
   static int64_t ArrayToArray(JavaThread& thread, Handle self, int64_t address, Handle input,
                               int32_t from, int32_t available, Handle output, int32_t to,
                               int32_t room, Rest... rest) {
@@ -281,22 +283,22 @@ struct Entries {
 }  // namespace
 
 NativeTable ZlibNatives() {
-  using In = Entries<Inflate>;
-  using Out = Entries<Deflate, int32_t, int32_t>;
-  constexpr std::string_view kInflater = "java/util/zip/Inflater";
+  using In = BufferForms<Inflate>;
+  using Out = BufferForms<Deflate, int32_t, int32_t>;
   constexpr std::string_view kDeflater = "java/util/zip/Deflater";
   static constexpr NativeEntry kEntries[] = {
-      Native<NewInflater>(kInflater, "init", "(Z)J"),
-      Native<DictionaryFromArray<inflateSetDictionary>>(kInflater, "setDictionary", "(J[BII)V"),
-      Native<DictionaryFromBuffer<inflateSetDictionary>>(kInflater, "setDictionaryBuffer",
+      Native<NewInflater>(jdk::kInflater, "init", "(Z)J"),
+      Native<DictionaryFromArray<inflateSetDictionary>>(jdk::kInflater, "setDictionary",
+                                                        "(J[BII)V"),
+      Native<DictionaryFromBuffer<inflateSetDictionary>>(jdk::kInflater, "setDictionaryBuffer",
                                                          "(JJI)V"),
-      Native<In::ArrayToArray>(kInflater, "inflateBytesBytes", "(J[BII[BII)J"),
-      Native<In::ArrayToBuffer>(kInflater, "inflateBytesBuffer", "(J[BIIJI)J"),
-      Native<In::BufferToArray>(kInflater, "inflateBufferBytes", "(JJI[BII)J"),
-      Native<In::BufferToBuffer>(kInflater, "inflateBufferBuffer", "(JJIJI)J"),
-      Native<Adler>(kInflater, "getAdler", "(J)I"),
-      Native<Reset<inflateReset>>(kInflater, "reset", "(J)V"),
-      Native<End>(kInflater, "end", "(J)V"),
+      Native<In::ArrayToArray>(jdk::kInflater, "inflateBytesBytes", "(J[BII[BII)J"),
+      Native<In::ArrayToBuffer>(jdk::kInflater, "inflateBytesBuffer", "(J[BIIJI)J"),
+      Native<In::BufferToArray>(jdk::kInflater, "inflateBufferBytes", "(JJI[BII)J"),
+      Native<In::BufferToBuffer>(jdk::kInflater, "inflateBufferBuffer", "(JJIJI)J"),
+      Native<Adler>(jdk::kInflater, "getAdler", "(J)I"),
+      Native<Reset<inflateReset>>(jdk::kInflater, "reset", "(J)V"),
+      Native<End>(jdk::kInflater, "end", "(J)V"),
       Native<NewDeflater>(kDeflater, "init", "(IIZ)J"),
       Native<DictionaryFromArray<deflateSetDictionary>>(kDeflater, "setDictionary", "(J[BII)V"),
       Native<DictionaryFromBuffer<deflateSetDictionary>>(kDeflater, "setDictionaryBuffer",

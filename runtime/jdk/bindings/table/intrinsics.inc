@@ -1,4 +1,4 @@
-// What natives and intrinsics use.
+// What the C++ replacements of Java methods use (runtime/jdk/intrinsics).
 
 GW_CLASS(Locale, "java/util/Locale")
 GW_FIELD(Locale, Base, "baseLocale", "Lsun/util/locale/BaseLocale;")
@@ -9,6 +9,8 @@ GW_FIELD(BaseLocale, Language, "language", "Ljava/lang/String;")
 GW_CLASS(BigInteger, "java/math/BigInteger")
 GW_FIELD(BigInteger, Magnitude, "mag", "[I")
 GW_FIELD(BigInteger, Signum, "signum", "I")
+GW_STATIC_FIELD(BigInteger, Zero, "ZERO", "Ljava/math/BigInteger;")
+GW_CONSTRUCTOR(BigInteger, OfMagnitude, "([II)V")
 
 GW_CLASS(MutableBigInteger, "java/math/MutableBigInteger")
 GW_FIELD(MutableBigInteger, Words, "value", "[I")
@@ -32,5 +34,15 @@ GW_FIELD(AbstractBuilder, Value, "value", "[B")
 GW_FIELD(AbstractBuilder, Coder, "coder", "B")
 GW_FIELD(AbstractBuilder, Count, "count", "I")
 
-GW_CLASS(FileDescriptor, "java/io/FileDescriptor")
-GW_FIELD(FileDescriptor, Number, "fd", "I")
+// Each throws the exception that the replaced Java code would have thrown.
+GW_STATIC_METHOD(String, ThrowUnmappable, "throwUnmappable", "(I)V")
+GW_CLASS(Arrays, "java/util/Arrays")
+GW_STATIC_METHOD(Arrays, RangeCheck, "rangeCheck", "(III)V")
+
+GW_FIELD(Buffer, Position, "position", "I")
+GW_FIELD(Buffer, Limit, "limit", "I")
+GW_FIELD(ByteBuffer, Array, "hb", "[B")
+GW_FIELD(ByteBuffer, Offset, "offset", "I")
+GW_CLASS(CharBuffer, "java/nio/CharBuffer")
+GW_FIELD(CharBuffer, Array, "hb", "[C")
+GW_FIELD(CharBuffer, Offset, "offset", "I")

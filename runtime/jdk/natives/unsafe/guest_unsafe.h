@@ -7,8 +7,8 @@
 //   }
 //
 // A library that wants more meets a NoSuchMethodError, and takes its portable path.
-#ifndef GANGWAY_RUNTIME_JDK_NATIVES_MISC_GUEST_UNSAFE_H_
-#define GANGWAY_RUNTIME_JDK_NATIVES_MISC_GUEST_UNSAFE_H_
+#ifndef GANGWAY_RUNTIME_JDK_NATIVES_UNSAFE_GUEST_UNSAFE_H_
+#define GANGWAY_RUNTIME_JDK_NATIVES_UNSAFE_GUEST_UNSAFE_H_
 
 #include <string_view>
 
@@ -23,4 +23,4 @@ Class* LoadGuestUnsafe(JavaThread& thread);
 
 }  // namespace gangway
 
-#endif  // GANGWAY_RUNTIME_JDK_NATIVES_MISC_GUEST_UNSAFE_H_
+#endif  // GANGWAY_RUNTIME_JDK_NATIVES_UNSAFE_GUEST_UNSAFE_H_

@@ -1,4 +1,4 @@
-#include "runtime/jdk/natives/io/time_zone.h"
+#include "runtime/jdk/natives/util/time_zone.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -7,9 +7,14 @@
 
 #include <array>
 #include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
 #include <utility>
 
 #include "base/text.h"
+#include "runtime/jdk/natives/native.h"
+#include "runtime/object/strings.h"
 
 namespace gangway {
 namespace {
@@ -52,6 +57,26 @@ std::string FindZoneFile(const std::string& database, const std::string& prefix,
   return found;
 }
 
+Object* SystemOffsetId(JavaThread& thread) {
+  time_t now = time(nullptr);
+  tm local{};
+  localtime_r(&now, &local);
+  int minutes = static_cast<int>(std::abs(local.tm_gmtoff) / 60);
+  char id[32];
+  snprintf(id, sizeof(id), "GMT%c%02d:%02d", local.tm_gmtoff < 0 ? '-' : '+', minutes / 60,
+           minutes % 60);
+  return NewString(thread, minutes == 0 ? "GMT" : id);
+}
+
+Object* SystemZoneId(JavaThread& thread) {
+  const char* variable = getenv("TZ");
+  const std::string zone = variable != nullptr && *variable != '\0'
+                               ? ZoneNameIn(variable)
+                               : ConfiguredZone("/etc", "/usr/share/zoneinfo");
+  // A zone that has no name here still has the right offset.
+  return zone.empty() ? SystemOffsetId(thread) : NewString(thread, zone);
+}
+
 }  // namespace
 
 std::string ZoneNameIn(std::string_view text) {
@@ -81,6 +106,16 @@ std::string ConfiguredZone(const std::string& etc, const std::string& database) 
     if (ReadSmallFile(Cat(database, '/', usual)) == contents) return usual;
   }
   return ZoneNameIn(FindZoneFile(database, "", contents));
+}
+
+NativeTable TimeZoneNatives() {
+  constexpr std::string_view kTimeZone = "java/util/TimeZone";
+  static constexpr NativeEntry kEntries[] = {
+      Native<SystemZoneId>(kTimeZone, "getSystemTimeZoneID",
+                           "(Ljava/lang/String;)Ljava/lang/String;"),
+      Native<SystemOffsetId>(kTimeZone, "getSystemGMTOffsetID", "()Ljava/lang/String;"),
+  };
+  return kEntries;
 }
 
 }  // namespace gangway

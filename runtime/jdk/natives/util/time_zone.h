@@ -1,5 +1,5 @@
-#ifndef GANGWAY_RUNTIME_JDK_NATIVES_IO_TIME_ZONE_H_
-#define GANGWAY_RUNTIME_JDK_NATIVES_IO_TIME_ZONE_H_
+#ifndef GANGWAY_RUNTIME_JDK_NATIVES_UTIL_TIME_ZONE_H_
+#define GANGWAY_RUNTIME_JDK_NATIVES_UTIL_TIME_ZONE_H_
 
 #include <string>
 #include <string_view>
@@ -15,4 +15,4 @@ std::string ConfiguredZone(const std::string& etc, const std::string& database);
 
 }  // namespace gangway
 
-#endif  // GANGWAY_RUNTIME_JDK_NATIVES_IO_TIME_ZONE_H_
+#endif  // GANGWAY_RUNTIME_JDK_NATIVES_UTIL_TIME_ZONE_H_

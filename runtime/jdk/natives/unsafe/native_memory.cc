@@ -5,9 +5,9 @@
 #include <cstring>
 
 #include "base/memory/off_heap_allocator.h"
-#include "runtime/jdk/natives/misc/unsafe.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/mapping_faults.h"
+#include "runtime/jdk/natives/unsafe/unsafe.h"
 #include "runtime/vm/memory_limit.h"
 #include "runtime/vm/vm.h"
 

@@ -8,9 +8,9 @@
 
 #include "base/atomics.h"
 #include "gc/select/access.h"
-#include "runtime/jdk/natives/misc/unsafe.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/mapping_faults.h"
+#include "runtime/jdk/natives/unsafe/unsafe.h"
 #include "runtime/object/fields.h"
 
 namespace gangway {

@@ -1,5 +1,5 @@
-#ifndef GANGWAY_RUNTIME_JDK_NATIVES_MISC_UNSAFE_H_
-#define GANGWAY_RUNTIME_JDK_NATIVES_MISC_UNSAFE_H_
+#ifndef GANGWAY_RUNTIME_JDK_NATIVES_UNSAFE_UNSAFE_H_
+#define GANGWAY_RUNTIME_JDK_NATIVES_UNSAFE_UNSAFE_H_
 
 #include <bit>
 #include <cstdint>
@@ -21,4 +21,4 @@ Object* AllocateInstance(JavaThread& thread, Handle self, Handle mirror);
 
 }  // namespace gangway
 
-#endif  // GANGWAY_RUNTIME_JDK_NATIVES_MISC_UNSAFE_H_
+#endif  // GANGWAY_RUNTIME_JDK_NATIVES_UNSAFE_UNSAFE_H_

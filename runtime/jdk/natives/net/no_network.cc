@@ -1,21 +1,18 @@
 // A guest lives on a machine with no network: it has addresses, and a name for the loopback
 // one, but opening any socket fails with an exception that says why.
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
-#include "runtime/vm/calls.h"
 
 namespace gangway {
 namespace {
 
 constexpr std::string_view kLocalHost = "localhost";
-constexpr std::string_view kUnknownHost = "java/net/UnknownHostException";
 
 void RefuseSocket(JavaThread& thread) {
-  Throw(thread, "java/net/SocketException", "Gangway does not support sockets");
+  Throw(thread, jdk::kSocketException, "Gangway does not support sockets");
 }
 
 Object* LocalHostName(JavaThread& thread) { return NewString(thread, kLocalHost); }
@@ -23,10 +20,10 @@ Object* LocalHostName(JavaThread& thread) { return NewString(thread, kLocalHost)
 Object* LookUpName(JavaThread& thread, Handle self, Handle name) {
   std::string host = ToUtf8(thread, *name);
   if (host != kLocalHost) {
-    return Throw(thread, kUnknownHost, Cat(host, ": Gangway does not support networking"));
+    return Throw(thread, jdk::kUnknownHostException,
+                 Cat(host, ": Gangway does not support networking"));
   }
-  Local address(thread,
-                CallVirtual(thread, self, "loopbackAddress", "()Ljava/net/InetAddress;").reference);
+  Local address(thread, Call(thread, jdk::kInet4AddressImplLoopback, self).reference);
   if (!address) return nullptr;
   Object* array = NewArrayOf(thread, *thread.ClassOf(*address).super, 1);
   if (array != nullptr) SetElement(thread, array, 0, *address);
@@ -35,13 +32,12 @@ Object* LookUpName(JavaThread& thread, Handle self, Handle name) {
 
 Object* LookUpAddress(JavaThread& thread, Handle self, Handle bytes) {
   if (bytes->length() == 4 && bytes->elements<uint8_t>()[0] == 127) return LocalHostName(thread);
-  return Throw(thread, kUnknownHost);
+  return Throw(thread, jdk::kUnknownHostException);
 }
 
 }  // namespace
 
 NativeTable NoNetworkNatives() {
-  constexpr std::string_view kResolver = "java/net/Inet4AddressImpl";
   constexpr std::string_view kInterface = "java/net/NetworkInterface";
   constexpr std::string_view kProvider = "sun/nio/ch/SelectorProviderImpl";
   constexpr std::string_view kAsynchronous = "sun/nio/ch/LinuxAsynchronousChannelProvider";
@@ -51,11 +47,11 @@ NativeTable NoNetworkNatives() {
       NoOp("java/net/Inet6Address", "init", "()V"),
       NoOp("java/net/DatagramPacket", "init", "()V"),
       NoOp("java/net/InetAddressImplFactory", "isIPv6Supported", "()Z"),
-      Native<LocalHostName>(kResolver, "getLocalHostName", "()Ljava/lang/String;"),
-      Native<LookUpName>(kResolver, "lookupAllHostAddr",
+      Native<LocalHostName>(jdk::kInet4AddressImpl, "getLocalHostName", "()Ljava/lang/String;"),
+      Native<LookUpName>(jdk::kInet4AddressImpl, "lookupAllHostAddr",
                          "(Ljava/lang/String;)[Ljava/net/InetAddress;"),
-      Native<LookUpAddress>(kResolver, "getHostByAddr", "([B)Ljava/lang/String;"),
-      Native<RefuseSocket>(kResolver, "isReachable0", "([BI[BI)Z"),
+      Native<LookUpAddress>(jdk::kInet4AddressImpl, "getHostByAddr", "([B)Ljava/lang/String;"),
+      Native<RefuseSocket>(jdk::kInet4AddressImpl, "isReachable0", "([BI[BI)Z"),
       NoOp(kInterface, "init", "()V"),
       NoOp(kInterface, "getAll", "()[Ljava/net/NetworkInterface;"),
       NoOp(kInterface, "getByName0", "(Ljava/lang/String;)Ljava/net/NetworkInterface;"),

@@ -1,4 +1,4 @@
-#include "runtime/jdk/natives/misc/guest_unsafe.h"
+#include "runtime/jdk/natives/unsafe/guest_unsafe.h"
 
 #include <algorithm>
 #include <string_view>
@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "runtime/classfile/class_writer.h"
-#include "runtime/jdk/natives/misc/unsafe.h"
 #include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/unsafe/unsafe.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
@@ -23,7 +23,7 @@ constexpr std::string_view kAllocateDescriptor = "(Ljava/lang/Class;)Ljava/lang/
 std::vector<uint8_t> WriteClass() {
   constexpr std::string_view kType = "Lsun/misc/Unsafe;";
   classfile::ClassWriter writer(
-      kGuestUnsafe, "java/lang/Object",
+      kGuestUnsafe, jdk::kObject,
       classfile::kAccPublic | classfile::kAccFinal | classfile::kAccSuper);
   writer.AddField(classfile::kAccPrivate | classfile::kAccStatic | classfile::kAccFinal,
                   "theUnsafe", kType);
@@ -33,7 +33,7 @@ std::vector<uint8_t> WriteClass() {
       classfile::kAccPrivate, "<init>", "()V",
       classfile::CodeBuilder(1, 1)
           .Load(BasicType::kReference, 0)
-          .Op(Bytecode::kInvokespecial, writer.MethodRef("java/lang/Object", "<init>", "()V"))
+          .Op(Bytecode::kInvokespecial, writer.MethodRef(jdk::kObject, "<init>", "()V"))
           .Return(BasicType::kVoid));
   writer.AddMethod(
       classfile::kAccStatic, "<clinit>", "()V",
@@ -73,6 +73,7 @@ Object* AllocateGuestInstance(JavaThread& thread, Handle self, Handle mirror) {
 }  // namespace
 
 Class* LoadGuestUnsafe(JavaThread& thread) {
+  thread.MaybeSafepoint();
   LoaderData& boot = *thread.universe().boot_loader;
   if (Class* loaded = FindLoadedClass(thread, boot, kGuestUnsafe)) return loaded;
   std::vector<uint8_t> bytes = WriteClass();

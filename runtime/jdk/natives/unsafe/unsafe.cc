@@ -1,5 +1,5 @@
 // The rest of Unsafe: layout, classes and parking. Also the closing of shared scopes.
-#include "runtime/jdk/natives/misc/unsafe.h"
+#include "runtime/jdk/natives/unsafe/unsafe.h"
 
 #include <algorithm>
 #include <chrono>
@@ -93,7 +93,7 @@ Object* AllocateInstance(JavaThread& thread, Handle /*self*/, Handle mirror) {
     return Throw(thread, kInstantiationException, type.JavaName());
   }
   if (&type == thread.universe().class_class)
-    return Throw(thread, "java/lang/IllegalAccessException", type.JavaName());
+    return Throw(thread, jdk::kIllegalAccessException, type.JavaName());
   return type.is_initialized() || InitializeClass(thread, type) ? NewObject(thread, type) : nullptr;
 }
 

@@ -1,0 +1,46 @@
+#include <termios.h>
+#include <unistd.h>
+
+#include "runtime/jdk/natives/native.h"
+#include "runtime/sandbox/system_calls.h"
+
+namespace gangway {
+namespace {
+
+// A bit for each standard stream that is a terminal.
+int32_t TerminalStatus(JavaThread& thread) {
+  int32_t status = 0;
+  for (int number = FileTable::kInput; number <= FileTable::kError; ++number) {
+    status |= isatty(FilesOf(thread).Find(number)->fd) << number;
+  }
+  return status;
+}
+
+bool HasConsole(JavaThread& thread) { return (TerminalStatus(thread) & 3) == 3; }
+
+// Gives the earlier setting.
+bool SetEcho(JavaThread& thread, bool on) {
+  return OrIOException(thread, WithDescriptor(thread, FileTable::kInput, [&](int fd) {
+                         termios mode;
+                         if (tcgetattr(fd, &mode) != 0) return -1;
+                         int was_on = (mode.c_lflag & ECHO) != 0;
+                         mode.c_lflag = on ? mode.c_lflag | ECHO : mode.c_lflag & ~ECHO;
+                         return tcsetattr(fd, TCSANOW, &mode) == 0 ? was_on : -1;
+                       })) == 1;
+}
+
+}  // namespace
+
+NativeTable ConsoleNatives() {
+  constexpr std::string_view kConsole = "java/io/Console";
+  static constexpr NativeEntry kEntries[] = {
+      NoOp(kConsole, "encoding", "()Ljava/lang/String;"),
+      Native<SetEcho>(kConsole, "echo", "(Z)Z"),
+      // Later updates have the first, in place of the second.
+      Native<TerminalStatus>(kConsole, "ttyStatus", "()I", jdk::kInSomeUpdates),
+      Native<HasConsole>(kConsole, "istty", "()Z", jdk::kInSomeUpdates),
+  };
+  return kEntries;
+}
+
+}  // namespace gangway
