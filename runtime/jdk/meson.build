@@ -4,6 +4,8 @@ runtime_sources += files(
   'bindings/check.cc',
   'boot/basic_classes.cc',
   'boot/boot.cc',
+  'boot/java_home.cc',
+  'boot/library_startup.cc',
   'boot/snapshot.cc',
   'boot/snapshot_format.cc',
   'boxing.cc',
@@ -14,7 +16,7 @@ runtime_sources += files(
   'class_path/jar.cc',
   'class_path/kept_jars.cc',
   'class_path/manifest.cc',
-  'class_path/plain_file.cc',
+  'class_path/regular_file.cc',
   'class_path/search.cc',
   'intrinsics/arrays.cc',
   'intrinsics/big_integer.cc',
@@ -31,9 +33,9 @@ runtime_sources += files(
   'invoke/concatenation.cc',
   'invoke/conversions.cc',
   'invoke/generated_code.cc',
-  'invoke/intrinsic_wrappers.cc',
   'invoke/lambdas.cc',
   'invoke/member_names.cc',
+  'invoke/polymorphic_wrappers.cc',
   'invoke/record_methods.cc',
   'invoke/upcalls.cc',
   'invoke/var_handles.cc',
@@ -44,6 +46,7 @@ runtime_sources += files(
   'natives/io/serialization.cc',
   'natives/io/streams.cc',
   'natives/lang/array_copy.cc',
+  'natives/lang/assertion_status.cc',
   'natives/lang/builtin_loaders.cc',
   'natives/lang/class_loader.cc',
   'natives/lang/module.cc',
@@ -102,3 +105,6 @@ runtime_sources += files(
   'threads/parking.cc',
   'threads/thread_states.cc',
 )
+
+# Only make_snapshot is linked with these.
+snapshot_saving_sources = files('boot/saving/checks.cc', 'boot/saving/warm_up.cc')

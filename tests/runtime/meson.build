@@ -2,6 +2,7 @@
 runtime_test = executable('runtime_test',
   files(
     'attributes_test.cc',
+    'binding_check_test.cc',
     'bytecodes_test.cc',
     'class_file_test.cc',
     'jimage_test.cc',

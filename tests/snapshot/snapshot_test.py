@@ -1,4 +1,4 @@
-"""A restored VM must behave as a cold-booted one does, and a wrong snapshot must be refused.
+"""A restored VM must behave as a cold-booted one does. A wrong snapshot or library is refused.
 
 Usage: snapshot_test.py BUILD
 """
@@ -32,6 +32,7 @@ class Snapshot(unittest.TestCase):
 
     def expect_as_cold(self, lines: list[str], *options: str, share: str = "on",
                        **variables: str) -> None:
+        """The output must be that of a cold boot, and must include `lines`."""
         restored = self.launch(f"-Xshare:{share}", *options, **variables)
         self.assertEqual(restored.returncode, 0, restored.stderr)
         self.assertEqual(restored.stdout, self.launch("-Xshare:off", *options, **variables).stdout)
@@ -96,13 +97,26 @@ class Snapshot(unittest.TestCase):
 
     def test_a_wrong_snapshot(self) -> None:
         good = (HOME / SNAPSHOT).read_bytes()
-        library_key = 72
+        library_key = 72  # Its offset in SnapshotHeader.
         for words, content in {
             "is from another build": b"x" + good[1:],
             "is for another class library": good[:library_key] + bytes(8) + good[library_key + 8:],
             "is truncated": good[:-1],
         }.items():
             self.expect_refusal(words, *self.home_with(words, content))
+
+    def test_a_library_that_lacks_what_the_vm_uses(self) -> None:
+        other = self.home_with("other library", (HOME / SNAPSHOT).read_bytes())
+        modules = Path(other[1], "lib/modules")
+        # Renames a field in every class file. The extra byte gives the library another key.
+        changed = modules.read_bytes().replace(b"\0\x05eetop", b"\0\x05eetoq") + b"\0"
+        modules.unlink()
+        modules.write_bytes(changed)
+        words = f"class library in {other[1]}: java/lang/Thread.eetop:J is missing."
+        self.expect_refusal("is for another class library", *other)
+        self.expect_refusal(words, "-Xshare:off", *other)
+        Path(other[1], SNAPSHOT).unlink()
+        self.expect_refusal(words, *other)
 
 
 if __name__ == "__main__":

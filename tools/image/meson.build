@@ -1,10 +1,11 @@
+# Makes the VM's java.home from an installed JDK; see docs/class-library.md.
 jdk = get_option('jdk')
 if jdk == ''
   debian_cpu = {'x86_64': 'amd64', 'aarch64': 'arm64'}.get(build_machine.cpu_family(), 'unknown')
   jdk = '/usr/lib/jvm/java-17-openjdk-' + debian_cpu
 endif
 javac = find_program(jdk / 'bin/javac')
-# For the scripts that test and measure.
+# Tells the scripts that test and measure where the JDK is.
 configure_file(output: 'jdk.json', input: 'jdk.json.in', configuration: {'HOME': jdk})
 
 jdk_fingerprint = custom_target('jdk_fingerprint',

@@ -1,8 +1,10 @@
-// Makes the boot snapshot in a class library's folder.
-// Usage: make_snapshot JDK REHEARSAL_JAR STAMP OPTION...
+// Makes a boot snapshot, in the folder of the class library that the options name.
 //
-// A first VM runs the rehearsal, only to learn which classes programs commonly load. A second one
-// boots cold, loads those, and is checked and saved.
+//   make_snapshot JDK REHEARSAL_JAR STAMP OPTION...
+//
+// It first checks all the names that runtime/jdk uses against the JDK. Then one VM runs
+// Rehearsal.java, only to learn which classes programs commonly load. A second VM boots cold, loads
+// those, and is checked and saved. STAMP is written last, for the build system.
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -13,25 +15,21 @@
 #include "base/text.h"
 #include "gc/heap.h"
 #include "runtime/jdk/bindings/check.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/boot/saving/saving.h"
 #include "runtime/jdk/class_path/application_loader.h"
-#include "runtime/jdk/class_path/class_path.h"
-#include "runtime/jdk/threads/library_daemons.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/object/exceptions.h"
-#include "runtime/object/fields.h"
 #include "runtime/options/option_parser.h"
 #include "runtime/sandbox/permissions.h"
 #include "runtime/vm/calls.h"
 #include "runtime/vm/vm.h"
 #include "tools/assembly/start.h"
-#include "tools/snapshot/generator.h"
 
 namespace gangway {
 namespace {
 
-// Boots cold, and runs `job` on the main thread.
+// Boots a VM cold, and runs `job` on its main thread. An exception that `job` leaves is a failure.
 absl::Status WithVm(Options options, absl::FunctionRef<absl::Status(JavaThread&)> job) {
   options.snapshot = Options::SnapshotUse::kOff;
   options.heap.young_bytes = 64 * kMiB;  // An early collection would wake the daemons.
@@ -60,20 +58,8 @@ absl::Status Rehearse(JavaThread& thread, std::vector<std::string>& classes) {
   return absl::OkStatus();
 }
 
-// Leaves only what is live, with no reference waiting for a daemon that must stay dormant.
-void Settle(JavaThread& thread) {
-  thread.vm().Part<LibraryDaemons>().KeepDormant();
-  Object* loader = GetStatic<Object*>(thread, *thread.universe().class_loader_class, "scl");
-  SetField<Object*>(thread, loader, kClassPathField, nullptr);
-  while (!thread.has_exception()) {
-    thread.heap->Collect(thread, "Snapshot");
-    if (!thread.heap->HasPendingReferences()) break;
-    CallStatic(thread, "java/lang/ref/Reference", "processPendingReferences", "()V");
-  }
-  UnloadClasses(thread);
-}
-
-// Translated code holds addresses. No Java code can run after this.
+// Drops all translated code, which holds addresses of this process. No Java code can run after
+// this.
 void ForgetCode(JavaThread& thread) {
   ForEachClass(thread, [&](Class& type) {
     type.owner->code_arena = {.zone = Zone::kCode};
@@ -109,8 +95,8 @@ absl::Status Write(const std::string& path, const SnapshotHeader& header, const 
 
 absl::Status Save(JavaThread& thread, const std::vector<std::string>& classes) {
   Vm& vm = thread.vm();
-  if (WarmUp(thread, classes)) Settle(thread);
-  if (thread.has_exception()) return absl::OkStatus();
+  if (WarmUp(thread, classes)) DiscardGarbage(thread);
+  if (thread.has_exception()) return absl::OkStatus();  // WithVm reports it.
   SnapshotHeader header = {.build_key = kBuildKey, .library_key = LibraryKey(vm)};
   if (absl::Status status = CheckAndDescribe(thread, header); !status.ok()) return status;
   const std::vector<char> heap = thread.heap->SaveImage(thread);
@@ -128,9 +114,10 @@ absl::Status CheckLibrary(const std::string& jdk_home) {
   if (!library.ok()) return library.status();
   std::string faults;
   for (const std::string& fault : jdk::CheckAllBindings(**library)) faults += Cat("\n  ", fault);
+  for (const std::string& fault : CheckClassLists(**library)) faults += Cat("\n  ", fault);
   if (faults.empty()) return absl::OkStatus();
   return absl::FailedPreconditionError(
-      Cat("runtime/jdk/bindings does not match the class library of ", jdk_home, ":", faults));
+      Cat("runtime/jdk does not match the class library of ", jdk_home, ":", faults));
 }
 
 absl::Status Generate(std::string_view rehearsal_jar, std::span<const std::string_view> words) {

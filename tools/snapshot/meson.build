@@ -1,4 +1,5 @@
-make_snapshot = executable('make_snapshot', 'checks.cc', 'main.cc', 'warm_up.cc',
+# Makes the boot snapshots; see docs/class-library.md.
+make_snapshot = executable('make_snapshot', 'main.cc', snapshot_saving_sources,
   objects: vm_objects,
   implicit_include_directories: false,
   include_directories: root_inc,
@@ -11,7 +12,8 @@ rehearsal = custom_target('rehearsal',
   command: make_jar,
 )
 
-# One for each reference width, by a collector that has it. They land in the class library's folder.
+# There is one snapshot for each width of references, made under a collector that has that width.
+# It is written to the class library's folder, so the target's own output is only a stamp.
 snapshots = []
 foreach width, collector : {
   '32': '-XX:+UseG1GC',

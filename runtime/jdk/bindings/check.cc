@@ -12,15 +12,17 @@
 namespace gangway::jdk {
 namespace {
 
+// The declarations of one class of the library.
 class LibraryClassFile {
  public:
   LibraryClassFile(const classfile::JImage& library, std::string_view name)
-      : bytes_(library.Find(library.ModuleOfPackage(PackageNameOf(name)), Cat(name, ".class"))),
+      : bytes_(FindClassFile(library, name)),
         file_(classfile::ParseClassFile(bytes_, classfile::Trust::kTrusted)) {}
 
-  bool exists() const { return file_.ok(); }
+  bool exists() const { return !bytes_.empty(); }
+  bool is_readable() const { return file_.ok(); }
 
-  // Empty if the class does not declare it.
+  // Empty if the class itself declares no such field or method.
   std::optional<bool> IsStatic(std::string_view name, std::string_view descriptor) const {
     const classfile::ConstantPool pool(bytes_.data(), file_->constant_offsets);
     for (const auto& member : descriptor.starts_with('(') ? file_->methods : file_->fields) {
@@ -35,16 +37,17 @@ class LibraryClassFile {
   absl::StatusOr<classfile::ClassFile> file_;
 };
 
-// Null if the row is right.
+// Says what is wrong with a row, in words that follow its name. Null if the row is right.
 const char* FaultOf(const Row& row, const LibraryClassFile& file) {
   const char* missing = row.presence == kAlways ? "is missing" : nullptr;
   if (row.is_class()) {
     if (!file.exists()) return missing;
+    if (!file.is_readable()) return "has a class file that this VM cannot read";
     const bool can_make = file.IsStatic("<init>", "(Ljava/lang/String;)V").has_value();
     return row.kind == RowKind::kThrowable && !can_make ? "has no constructor that takes a message"
                                                         : nullptr;
   }
-  if (!file.exists()) return nullptr;  // The class's own row says so.
+  if (!file.is_readable()) return nullptr;  // The class's own row reports that.
   const std::optional<bool> is_static = file.IsStatic(row.name, row.descriptor);
   if (row.kind == RowKind::kInjectedField) return is_static ? "is declared already" : nullptr;
   if (!is_static) return missing;
@@ -64,11 +67,19 @@ const char* FaultOf(const NativeEntry& entry, const LibraryClassFile& file) {
 
 }  // namespace
 
-std::vector<std::string> CheckBindings(const classfile::JImage& library,
-                                       std::span<const Row> rows) {
+std::span<const uint8_t> FindClassFile(const classfile::JImage& library, std::string_view name) {
+  return library.Find(library.ModuleOfPackage(PackageNameOf(name)), Cat(name, ".class"));
+}
+
+std::vector<std::string> CheckBindings(const classfile::JImage& library, std::span<const Row> rows,
+                                       AbsentPackages absent) {
   std::vector<std::string> faults;
   for (const Row& type : rows) {
     if (!type.is_class()) continue;
+    if (absent == AbsentPackages::kAreSkipped &&
+        library.ModuleOfPackage(PackageNameOf(type.name)).empty()) {
+      continue;
+    }
     const LibraryClassFile file(library, type.name);
     for (const Row& row : rows) {
       const char* fault = row.owner == type.owner ? FaultOf(row, file) : nullptr;

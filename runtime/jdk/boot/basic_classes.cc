@@ -28,6 +28,7 @@ bool AddPrimitiveType(JavaThread& thread, BasicType primitive) {
 
 bool LoadBasicClasses(JavaThread& thread) {
   Universe& universe = thread.universe();
+  GW_ASSERT(universe.boot_loader == nullptr);
   universe.boot_loader = NewLoaderData(thread, LoaderData::Kind::kBoot, nullptr);
   if (universe.boot_loader == nullptr) return false;
   PublishLoaderData(universe, *universe.boot_loader);
@@ -57,7 +58,8 @@ bool LoadBasicClasses(JavaThread& thread) {
   for (size_t i = 0; i < kObject; ++i) {
     if (!AddPrimitiveType(thread, static_cast<BasicType>(i))) return false;
   }
-  // So far java.lang.Class, its supertypes and the primitive types lack a mirror.
+  // A mirror is an instance of java.lang.Class, so that class and its supertypes were made without
+  // one. The primitive types lack one too.
   for (Class* type = universe.boot_loader->owned_classes; type != nullptr;
        type = type->next_owned) {
     if (type->mirror == 0 && CreateMirror(thread, *type) == nullptr) return false;

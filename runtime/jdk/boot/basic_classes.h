@@ -1,3 +1,4 @@
+// The first step of a cold boot: the classes without which no other class or object can be made.
 #ifndef GANGWAY_RUNTIME_JDK_BOOT_BASIC_CLASSES_H_
 #define GANGWAY_RUNTIME_JDK_BOOT_BASIC_CLASSES_H_
 
@@ -5,8 +6,8 @@
 
 namespace gangway {
 
-// Makes the boot loader, the primitive types and their arrays, and loads the
-// classes that the Universe names. Runs no Java code.
+// Makes the boot loader, the primitive types and their arrays, and loads the classes that the
+// Universe has a field for. It runs no Java code.
 [[nodiscard]] bool LoadBasicClasses(JavaThread& thread);
 
 }  // namespace gangway

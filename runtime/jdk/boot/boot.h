@@ -1,3 +1,6 @@
+// Makes a new Vm usable. Boot opens the class library, makes the metaspace, the heap, the engine
+// and the main thread, and then either restores the boot snapshot (snapshot.h) or runs the
+// library's start-up (library_startup.h).
 #ifndef GANGWAY_RUNTIME_JDK_BOOT_BOOT_H_
 #define GANGWAY_RUNTIME_JDK_BOOT_BOOT_H_
 
@@ -13,9 +16,9 @@ class VmObserver;
 
 using EngineMaker = std::unique_ptr<Engine> (*)(Vm& vm);
 
-// Reserves a new VM's memory and boots the class library, on the calling thread. Parts that boot
-// should see (permissions, output callbacks) are made before. After a failure the VM can only be
-// freed. The last two arguments come from the layers above; see tools/assembly/start.h.
+// Runs on the calling thread. The caller first makes any part of the VM that start-up should see,
+// such as permissions or output callbacks. After a failure the VM can only be freed. The last two
+// arguments come from the layers above; see tools/assembly/start.h.
 absl::Status Boot(Vm& vm, const VmObserver& observer, EngineMaker make_engine);
 
 }  // namespace gangway

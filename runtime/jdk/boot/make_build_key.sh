@@ -1,5 +1,6 @@
 #!/bin/sh
-# Prints the definition of kBuildKey. Usage: make_build_key.sh OBJECT...
+# Prints the C++ definition of kBuildKey, a digest of the object files that decide what the bytes
+# of a boot snapshot mean. Usage: make_build_key.sh OBJECT...
 set -eu
 
 digest=$(cat "$@" | sha256sum)

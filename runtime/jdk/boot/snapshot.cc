@@ -10,11 +10,10 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "gc/heap.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/lang/properties.h"
 #include "runtime/jdk/natives/lang/system.h"
 #include "runtime/jdk/threads/lifecycle.h"
-#include "runtime/link/load/class_loading.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/options/options.h"
@@ -23,15 +22,6 @@
 
 namespace gangway {
 namespace {
-
-constexpr std::string_view kVm = "jdk/internal/misc/VM";
-constexpr std::string_view kLocale = "java/util/Locale";
-constexpr std::string_view kPut = "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;";
-
-// For a class that booting has initialised.
-Class& BootedClass(JavaThread& thread, std::string_view name) {
-  return *FindLoadedClass(thread, *thread.universe().boot_loader, name);
-}
 
 bool IsLocaleProperty(std::string_view name) {
   constexpr std::array<std::string_view, 6> kStems = {"user.language", "user.country",
@@ -47,6 +37,7 @@ bool AffectsLibrary(const AssertionSwitch& assertion) {
                                root == "java" || root == "jdk" || root == "sun");
 }
 
+// Describes an option that rules the snapshot out, or gives an empty text.
 std::string OptionAgainstSnapshot(const Options& options) {
   if (!options.indy_short_cuts) return "turning off the short cuts of invokedynamic";
   if (std::ranges::any_of(options.assertions, AffectsLibrary))
@@ -54,16 +45,10 @@ std::string OptionAgainstSnapshot(const Options& options) {
   return {};
 }
 
-void PatchProcessorCount(JavaThread& thread) {
-  SetStatic<int32_t>(thread, BootedClass(thread, "java/util/concurrent/ConcurrentHashMap"), "NCPU",
-                     AvailableProcessors());
-}
-
-// The two defaults for a category are unset in the snapshot.
+// The defaults for display and for formats need no reset, since they are unset in the snapshot.
 bool ResetLocale(JavaThread& thread) {
-  Object* locale = CallStatic(thread, kLocale, "initDefault", "()Ljava/util/Locale;").reference;
-  if (locale != nullptr)
-    SetStatic<Object*>(thread, BootedClass(thread, kLocale), "defaultLocale", locale);
+  Object* locale = Call(thread, jdk::kLocaleInitDefault).reference;
+  if (locale != nullptr) SetStatic(thread, jdk::kLocaleDefault, locale);
   return locale != nullptr;
 }
 
@@ -86,11 +71,19 @@ absl::StatusOr<std::unique_ptr<Snapshot>> Snapshot::Open(Vm& vm) {
             ". Build or install Gangway again, or start without it: -Xshare:off"));
   }
   std::string obstacle = OptionAgainstSnapshot(options);
-  if (obstacle.empty()) obstacle = snapshot->SortProperties(vm);
+  if (obstacle.empty()) obstacle = snapshot->CompareProperties(vm);
   if (obstacle.empty()) return snapshot;
   if (!required) return nullptr;
   return FailedPreconditionError(
       Cat("the boot snapshot cannot be used with ", obstacle, ". Leave out -Xshare:on."));
+}
+
+bool Snapshot::ExistsFor(const Vm& vm) {
+  const int descriptor = open(SnapshotPath(vm).c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  // On the heap, since the header is large and a host's thread may have a small stack.
+  const std::unique_ptr<Snapshot> snapshot(new Snapshot(descriptor));
+  return snapshot->ReadHeader(vm).ok();
 }
 
 Snapshot::~Snapshot() { close(descriptor_); }
@@ -110,14 +103,14 @@ absl::Status Snapshot::ReadHeader(const Vm& vm) {
   return absl::OkStatus();
 }
 
-std::string Snapshot::SortProperties(Vm& vm) {
-  const std::string_view settled(header_.properties.data(), header_.properties.size());
+std::string Snapshot::CompareProperties(Vm& vm) {
+  const std::string_view saved(header_.properties.data(), header_.properties.size());
   const std::span used_names(header_.name_hashes.data(), header_.name_count);
   for (auto& [name, value] : SystemProperties(vm)) {
     const auto* placeholder = std::ranges::find(kPlaceholderProperties, name);
     if (placeholder != kPlaceholderProperties.end()) {
       placeholder_values_[placeholder - kPlaceholderProperties.begin()] = std::move(value);
-    } else if (settled.find(PropertyEntry(name, value)) == std::string_view::npos) {
+    } else if (saved.find(PropertyEntry(name, value)) == std::string_view::npos) {
       if (IsLocaleProperty(name)) {
         locale_differs_ = true;
       } else if (name.starts_with("jdk.module.") ||
@@ -139,13 +132,15 @@ gc::ImageLocation Snapshot::heap_image() const {
   return {descriptor_, header_.heap_offset, header_.heap_bytes};
 }
 
-// The generator has checked that nothing depends on these strings' characters or hashes.
+// Strings are immutable, but the build has checked that nothing in the snapshot depends on the
+// characters or the hashes of these.
 bool Snapshot::FillPlaceholders(JavaThread& thread) const {
   const KnownFields& fields = thread.fields();
   for (const auto [property, root] : header_.placeholders) {
     if (root == 0) break;
     Object* value = NewString(thread, placeholder_values_[property]);
     if (value == nullptr) return false;
+    const NoSafepointScope no_safepoint(thread);
     Object* string = GetRoot(thread, root);
     SetField<Object*>(thread, string, fields.string_value,
                       GetField<Object*>(thread, value, fields.string_value));
@@ -155,14 +150,13 @@ bool Snapshot::FillPlaceholders(JavaThread& thread) const {
 }
 
 bool Snapshot::AddProperties(JavaThread& thread) const {
-  const Local current(thread,
-                      GetStatic<Object*>(thread, BootedClass(thread, "java/lang/System"), "props"));
-  const Local saved(thread, GetStatic<Object*>(thread, BootedClass(thread, kVm), "savedProps"));
+  const Local current(thread, GetStatic(thread, jdk::kSystemProps));
+  const Local saved(thread, GetStatic(thread, jdk::kVMSavedProps));
   for (const auto& [name, value] : added_properties_) {
     const Local key(thread, NewString(thread, name));
     const Local text(thread, key ? NewString(thread, value) : nullptr);
-    if (text) CallVirtual(thread, current, "put", kPut, key, text);
-    if (!thread.has_exception()) CallVirtual(thread, saved, "put", kPut, key, text);
+    if (text) Call(thread, jdk::kMapPut, current, key, text);
+    if (!thread.has_exception()) Call(thread, jdk::kMapPut, saved, key, text);
     if (thread.has_exception()) return false;
   }
   return true;
@@ -170,7 +164,7 @@ bool Snapshot::AddProperties(JavaThread& thread) const {
 
 bool Snapshot::Resume(JavaThread& thread) const {
   BindThreadObject(thread, thread, GetRoot(thread, thread.universe().main_thread));
-  PatchProcessorCount(thread);
+  SetStatic(thread, jdk::kConcurrentHashMapProcessors, AvailableProcessors());
   return FillPlaceholders(thread) && AddProperties(thread) &&
          (!locale_differs_ || ResetLocale(thread));
 }

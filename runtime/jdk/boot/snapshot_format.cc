@@ -12,7 +12,6 @@ std::string PropertyEntry(std::string_view name, std::string_view value) {
   return Cat('\0', name, '=', value, '\0');
 }
 
-// The file's length, and the start of its index.
 uint64_t LibraryKey(const Vm& vm) {
   const std::span<const uint8_t> bytes = vm.image().bytes();
   const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());

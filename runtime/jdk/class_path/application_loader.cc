@@ -1,16 +1,14 @@
 #include "runtime/jdk/class_path/application_loader.h"
 
 #include "runtime/classfile/modified_utf8.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/vm/calls.h"
 
 namespace gangway {
 
 LoaderData* ApplicationLoader(JavaThread& thread) {
-  Local loader(thread, CallStatic(thread, "java/lang/ClassLoader", "getSystemClassLoader",
-                                  "()Ljava/lang/ClassLoader;")
-                           .reference);
+  Local loader(thread, Call(thread, jdk::kClassLoaderGetSystem).reference);
   return loader ? LoaderDataOf(thread, loader) : nullptr;
 }
 

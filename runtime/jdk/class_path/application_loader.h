@@ -1,4 +1,5 @@
-// The system class loader, through which the launcher and the host find classes.
+// Gives the launcher and hosts the system class loader, through which they find classes. That is
+// the application loader, unless the property java.system.class.loader names another.
 #ifndef GANGWAY_RUNTIME_JDK_CLASS_PATH_APPLICATION_LOADER_H_
 #define GANGWAY_RUNTIME_JDK_CLASS_PATH_APPLICATION_LOADER_H_
 
@@ -10,7 +11,7 @@ namespace gangway {
 
 LoaderData* ApplicationLoader(JavaThread& thread);
 
-// By its name with dots, in UTF-8. A missing class is a ClassNotFoundException.
+// `name` has dots, and is in UTF-8. A missing class is a ClassNotFoundException.
 Class* LoadApplicationClass(JavaThread& thread, std::string_view name);
 
 }  // namespace gangway

@@ -1,5 +1,10 @@
-// A short cut for the application loader, whose Java code takes milliseconds to open the first jar.
-// It gives the answer that the loader would, or none, and the loader is then asked.
+// A short cut for the application loader, whose Java code takes milliseconds to open its first jar.
+//
+// When the VM needs a class from that loader, this code searches the class path and reads the class
+// file in C++. It either does just what the loader would have done, or gives no answer, and the
+// loader's Java code is then asked. It therefore handles only the ordinary cases, and never has to
+// word an error about a jar. Packages and protection domains are still made by the loader's own
+// methods.
 #ifndef GANGWAY_RUNTIME_JDK_CLASS_PATH_CLASS_PATH_H_
 #define GANGWAY_RUNTIME_JDK_CLASS_PATH_CLASS_PATH_H_
 
@@ -11,19 +16,19 @@
 
 namespace gangway {
 
-// The field of a built-in loader that holds its URLClassPath.
-inline constexpr std::string_view kClassPathField = "ucp";
-
-// The value of that field. The boot snapshot leaves the application loader's to be made here.
+// The URLClassPath of one of the library's built-in loaders, or null if it has none. The boot
+// snapshot cannot hold the application loader's, so that one is made here on first use.
 Object* UrlClassPathOf(JavaThread& thread, Handle loader);
 
-bool IsApplicationClassPath(JavaThread& thread, Handle java_path);
+// Whether a URLClassPath is the application loader's. Reaches no safepoint.
+bool IsApplicationClassPath(JavaThread& thread, Handle url_class_path);
 
-// For the application loader, and a class that the boot loader lacks. Null with nothing pending
-// if there is no answer.
+// `loader` is the application loader, and the boot loader has no class of this name. Null with no
+// exception pending means that there is no answer.
 Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader, std::string_view name);
 
-// Of the class path's first element, if that is a jar that the short cut can read.
+// The manifest of the class path's first element. Null unless that is a jar that the short cut can
+// read.
 const Manifest* FirstManifestOfClassPath(JavaThread& thread);
 
 }  // namespace gangway

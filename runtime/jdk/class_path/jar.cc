@@ -8,7 +8,7 @@
 #include "base/os/system_memory.h"
 #include "base/text.h"
 #include "runtime/classfile/modified_utf8.h"
-#include "runtime/jdk/class_path/plain_file.h"
+#include "runtime/jdk/class_path/regular_file.h"
 #include "runtime/vm/scratch.h"
 
 namespace gangway {
@@ -28,9 +28,10 @@ struct LocalHeader {
   static constexpr uint32_t kSignature = 0x04034b50;
   static constexpr size_t kNameLength = 26, kExtraLength = 28, kBytes = 30;
 };
-constexpr uint32_t kStored = 0;
-constexpr uint32_t kEncrypted = 1;
-constexpr uint32_t kZip64Extra = 1;
+constexpr uint32_t kStored = 0;      // The compression method that is none.
+constexpr uint32_t kEncrypted = 1;   // A bit of Central::kFlags.
+constexpr uint32_t kZip64Extra = 1;  // The tag of a block in an extra field.
+// What an entry of Jar::classes_ is taken to cost.
 constexpr size_t kIndexBytesPerEntry = 64;
 
 constexpr std::string_view kVersions = "META-INF/versions/";
@@ -40,7 +41,8 @@ constexpr int kOldestRelease = 8;
 uint32_t Get16(const uint8_t* at) { return at[0] | at[1] << 8; }
 uint32_t Get32(const uint8_t* at) { return Get16(at) | Get16(at + 2) << 16; }
 
-bool IsPlainExtra(const uint8_t* extra, size_t bytes) {
+// Whether the field's blocks fill it exactly, and none of them is zip64's.
+bool IsOrdinaryExtraField(const uint8_t* extra, size_t bytes) {
   size_t at = 0;
   while (at + 4 <= bytes && Get16(extra + at) != kZip64Extra) at += 4 + Get16(extra + at + 2);
   return at == bytes;
@@ -70,11 +72,12 @@ bool Jar::Charge(size_t bytes) {
   return true;
 }
 
-bool Jar::Index(const uint8_t* entry, std::string_view name) {
+bool Jar::AddEntry(const uint8_t* entry, std::string_view name) {
   const uint32_t method = Get16(entry + Central::kMethod);
   if ((Get16(entry + Central::kFlags) & kEncrypted) != 0 ||
       (method != kStored && method != Z_DEFLATED) ||
-      !IsPlainExtra(entry + Central::kBytes + name.size(), Get16(entry + Central::kExtraLength)) ||
+      !IsOrdinaryExtraField(entry + Central::kBytes + name.size(),
+                            Get16(entry + Central::kExtraLength)) ||
       !classfile::IsValidModifiedUtf8(name) || name.ends_with(".class/")) {
     return false;
   }
@@ -101,6 +104,7 @@ std::optional<std::vector<uint8_t>> Jar::ReadRange(JavaThread& thread, uint64_t 
 
 bool Jar::ReadDirectory(JavaThread& thread) {
   const uint64_t size = file_->size();
+  // Without a comment, the end record is the last thing in the file.
   const auto end = ReadRange(thread, size - End::kBytes, End::kBytes);
   if (!end || Get32(end->data()) != End::kSignature) return false;
   const uint32_t count = Get16(end->data() + End::kCount);
@@ -108,7 +112,7 @@ bool Jar::ReadDirectory(JavaThread& thread) {
   const uint64_t archive_bytes = Get32(end->data() + End::kDirectoryOffset) + bytes + End::kBytes;
   if (archive_bytes > size) return false;
   archive_start_ = size - archive_bytes;
-  if (bytes > kMostPlainBytes || !Charge(bytes + count * kIndexBytesPerEntry)) return false;
+  if (bytes > kMostBufferedBytes || !Charge(bytes + count * kIndexBytesPerEntry)) return false;
   auto directory = ReadRange(thread, size - End::kBytes - bytes, bytes);
   if (!directory) return false;
   directory_ = *std::move(directory);
@@ -121,7 +125,7 @@ bool Jar::ReadDirectory(JavaThread& thread) {
                                 Get16(entry + Central::kNameLength));
     at += Central::kBytes + name.size() + Get16(entry + Central::kExtraLength) +
           Get16(entry + Central::kCommentLength);
-    if (at > bytes || Get32(entry) != Central::kSignature || !Index(entry, name)) return false;
+    if (at > bytes || Get32(entry) != Central::kSignature || !AddEntry(entry, name)) return false;
   }
   return at == bytes;
 }
@@ -156,7 +160,7 @@ std::optional<std::vector<uint8_t>> Jar::Read(JavaThread& thread, const uint8_t*
   const uint32_t size = Get32(entry + Central::kSize);
   const uint32_t stored_size = Get32(entry + Central::kStoredSize);
   Scratch scratch(account_);
-  if (size > kMostPlainBytes || !scratch.Cover(size_t{size} + stored_size)) return {};
+  if (size > kMostBufferedBytes || !scratch.Cover(size_t{size} + stored_size)) return {};
   const uint64_t offset = archive_start_ + Get32(entry + Central::kOffset);
   const auto header = ReadRange(thread, offset, LocalHeader::kBytes);
   if (!header || Get32(header->data()) != LocalHeader::kSignature) return {};

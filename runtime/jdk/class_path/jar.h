@@ -1,3 +1,6 @@
+// Reads classes from a jar for the class path's short cut (class_path.h). It accepts only an
+// ordinary jar: one that is not signed, sealed, indexed, encrypted or zip64, and has no comment.
+// Any other, and any damaged one, is left to the library.
 #ifndef GANGWAY_RUNTIME_JDK_CLASS_PATH_JAR_H_
 #define GANGWAY_RUNTIME_JDK_CLASS_PATH_JAR_H_
 
@@ -16,8 +19,7 @@ namespace gangway {
 
 class JavaThread;
 
-// Reads classes from an ordinary jar: one that is not signed, sealed, indexed or zip64, and has no
-// comment. It is not thread-safe.
+// It is not thread-safe. What it keeps in memory is charged to the VM's account.
 class Jar {
  public:
   Jar(std::shared_ptr<SharedJar> file, MemoryAccount& account)
@@ -26,20 +28,23 @@ class Jar {
   Jar& operator=(const Jar&) = delete;
   ~Jar() { account_.Release(charged_); }
 
-  // False for any other jar.
+  // Reads the central directory and the manifest. False unless the jar is ordinary.
   [[nodiscard]] bool Open(JavaThread& thread) {
     return ReadDirectory(thread) && ReadManifest(thread);
   }
 
   const Manifest& manifest() const { return manifest_; }
 
-  // An entry's header in the central directory, or null. For "a/B.class", say.
+  // Takes a name such as "a/B.class", and gives the header of its entry in the central directory,
+  // or null. In a multi-release jar it takes the newest version that applies.
   const uint8_t* FindClass(std::string_view name) const;
+  // Gives an entry's uncompressed bytes. Empty if they are damaged, or too many.
   std::optional<std::vector<uint8_t>> Read(JavaThread& thread, const uint8_t* entry) const;
 
  private:
   bool ReadDirectory(JavaThread& thread);
-  bool Index(const uint8_t* entry, std::string_view name);
+  // False if the entry shows that the jar is not ordinary.
+  bool AddEntry(const uint8_t* entry, std::string_view name);
   bool ReadManifest(JavaThread& thread);
   bool Charge(size_t bytes);
   std::optional<std::vector<uint8_t>> ReadRange(JavaThread& thread, uint64_t offset,
@@ -48,12 +53,12 @@ class Jar {
   std::shared_ptr<SharedJar> file_;
   MemoryAccount& account_;
   size_t charged_ = 0;
-  uint64_t archive_start_ = 0;  // After any script that precedes it.
+  uint64_t archive_start_ = 0;  // Where the zip data begins, after any script before it.
   std::vector<uint8_t> directory_;
-  absl::flat_hash_map<std::string_view, const uint8_t*> classes_;
+  absl::flat_hash_map<std::string_view, const uint8_t*> classes_;  // Points into `directory_`.
   const uint8_t* manifest_entry_ = nullptr;
   Manifest manifest_;
-  bool has_versions_ = false;
+  bool has_versions_ = false;  // Whether it is multi-release, and has versioned classes.
 };
 
 }  // namespace gangway

@@ -5,8 +5,8 @@
 
 #include "base/mutex.h"
 #include "runtime/classfile/modified_utf8.h"
-#include "runtime/jdk/by_name.h"
-#include "runtime/jdk/class_path/plain_file.h"
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/class_path/regular_file.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/vm/engine.h"
@@ -19,9 +19,7 @@ bool IsOpeningForLoader(JavaThread& thread) {
   bool found = false;
   thread.vm().engine().WalkFrames(thread, [&](Method& method, int /*bci*/) {
     if (!method.holder->loader->is_library()) return false;
-    const std::string_view type = method.holder->name();
-    found = type == "jdk/internal/loader/URLClassPath$JarLoader" ||
-            type == "sun/net/www/protocol/jar/URLJarFile";
+    found = Is(*method.holder, jdk::kJarLoader) || Is(*method.holder, jdk::kURLJarFile);
     return !found;
   });
   return found;
@@ -30,9 +28,10 @@ bool IsOpeningForLoader(JavaThread& thread) {
 }  // namespace
 
 int64_t KeptJars::Keep(JavaThread& thread, const std::string& path) {
+  thread.MaybeSafepoint();
   if (Find(path) != nullptr) return 0;
   struct stat status;
-  const int64_t fd = OpenPlainFile(thread, path, status);
+  const int64_t fd = OpenRegularFile(thread, path, status);
   if (fd < 0) return fd;
   const BlockingRegion region(thread);
   const std::shared_ptr<SharedJar> jar = SharedJar::Adopt(static_cast<int>(fd), status);
@@ -54,12 +53,14 @@ std::shared_ptr<SharedJar> KeptJarFor(JavaThread& thread, std::string_view path)
 }
 
 std::optional<std::string> PathOfUrl(JavaThread& thread, Object* url) {
-  auto part = [&](std::string_view name) {
-    return ToUtf8(thread, GetField<Object*>(thread, url, name));
+  const NoSafepointScope no_safepoint(thread);
+  auto part = [&](jdk::FieldBinding<Object*> field) {
+    return ToUtf8(thread, GetField(thread, url, field));
   };
-  const std::string encoded = part("file");
-  if (part("protocol") != "file" || !part("host").empty() || !encoded.starts_with('/') ||
-      encoded != part("path") || GetField<Object*>(thread, url, "ref") != nullptr) {
+  const std::string encoded = part(jdk::kURLFile);
+  if (part(jdk::kURLProtocol) != "file" || !part(jdk::kURLHost).empty() ||
+      !encoded.starts_with('/') || encoded != part(jdk::kURLPath) ||
+      GetField(thread, url, jdk::kURLFragment) != nullptr) {
     return {};
   }
   std::string path;

@@ -13,6 +13,7 @@ constexpr size_t kLongestLine = 500;
 constexpr size_t kLongestName = 70;
 constexpr size_t kMostAttributes = 8192;
 
+// Empty if the line is too long, or if nothing ends it.
 std::optional<std::string_view> TakeLine(std::string_view& text) {
   const size_t end = text.find_first_of("\r\n");
   if (end > kLongestLine) return {};
@@ -50,7 +51,7 @@ std::optional<Manifest> Manifest::Parse(std::string_view text) {
   Manifest manifest;
   Attributes section;
   bool is_main = true;
-  std::string* value = nullptr;
+  std::string* value = nullptr;  // What a line that begins with a space would continue.
   while (!text.empty()) {
     const std::optional<std::string_view> line = TakeLine(text);
     if (!line) return {};

@@ -1,3 +1,5 @@
+// Parses a jar's META-INF/MANIFEST.MF, for the class path's short cut and the launcher. It keeps
+// the main attributes and those of packages, and drops the sections of single files.
 #ifndef GANGWAY_RUNTIME_JDK_CLASS_PATH_MANIFEST_H_
 #define GANGWAY_RUNTIME_JDK_CLASS_PATH_MANIFEST_H_
 
@@ -8,14 +10,14 @@
 
 namespace gangway {
 
-// The attributes of a jar and of its packages.
 class Manifest {
  public:
   // Empty for anything that the library would refuse, warn of, or read only in part,
   // and for more attributes than are worth keeping outside the heap.
   static std::optional<Manifest> Parse(std::string_view text);
 
-  // `name` is in lower case. A package, such as "a/b", falls back on the main attributes.
+  // `name` is in lower case. Null if there is no such attribute. One that a package, such as "a/b",
+  // does not set comes from the main attributes.
   const std::string* Find(std::string_view name, std::string_view package = {}) const;
   size_t attribute_count() const { return attribute_count_; }
   bool seals_anything() const { return seals_anything_; }

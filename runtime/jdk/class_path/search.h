@@ -1,5 +1,7 @@
-// The search follows URLClassPath's order, over the same URLs, and gives up for good at the first
-// element that it cannot read.
+// Opens the elements of the class path for the short cut (class_path.h), one by one as a search
+// reaches them. It takes the same URLs as the library's URLClassPath, in the same order. At the
+// first element that it cannot read it gives up for good, since a class found later might be hidden
+// by one in that element.
 #ifndef GANGWAY_RUNTIME_JDK_CLASS_PATH_SEARCH_H_
 #define GANGWAY_RUNTIME_JDK_CLASS_PATH_SEARCH_H_
 
@@ -17,41 +19,44 @@
 
 namespace gangway {
 
-// A folder or a jar. But for `domain` and `packages`, it does not change once the search has passed
-// it.
+// One folder or jar of the class path. Once it is open, only `domain` and `packages` change.
 struct ClassPathElement {
-  // False if the search must go on. Otherwise `bytes` stay empty if they cannot be read.
-  bool Holds(JavaThread& thread, const std::string& file_name,
-             std::optional<std::vector<uint8_t>>& bytes) const;
+  // False if the element has no such file, so that the search goes on. On true, `bytes` holds the
+  // file, or is empty if that could not be read.
+  bool Find(JavaThread& thread, const std::string& file_name,
+            std::optional<std::vector<uint8_t>>& bytes) const;
 
-  std::string folder;
+  std::string folder;  // Empty for a jar.
   std::unique_ptr<Jar> jar;
   gc::RootId url = 0;
-  gc::RootId domain = 0;
-  std::set<std::string, std::less<>> packages;  // That the loader has accepted from here.
+  gc::RootId domain = 0;  // The ProtectionDomain, made for the first class from here.
+  std::set<std::string, std::less<>> packages;  // Those that the loader has accepted from here.
 };
 
-// Guarded by the monitor of the loader's URLClassPath.
+// The state of a VM's search. Opening an element calls Java, so no Mutex can guard this. The
+// monitor of the application loader's URLClassPath guards it, and its elements too.
 class ClassPathSearch : public VmPart {
  public:
   static constexpr PartId kId = PartId::kClassPath;
 
   explicit ClassPathSearch(Vm& vm);
 
-  // Null at the end of what can be read.
-  ClassPathElement* At(JavaThread& thread, Handle java_path, size_t index);
+  // Opens elements until there is one at `index`. Null past the last that can be read. The caller
+  // holds the monitor of `url_class_path`.
+  ClassPathElement* ElementAt(JavaThread& thread, Handle url_class_path, size_t index);
 
  private:
-  void Push(JavaThread& thread, Object* urls, int32_t count);
-  // Pushes the URLs that a manifest names.
-  bool FollowReferences(JavaThread& thread, const ClassPathElement& element);
+  // The first `count` URLs of the array will be opened next, in their order.
+  void PushUrls(JavaThread& thread, Object* urls, int32_t count);
+  // Follows the jar's Class-Path attribute. False if that cannot be parsed.
+  bool PushUrlsOfManifest(JavaThread& thread, const ClassPathElement& element);
   void OpenNext(JavaThread& thread);
 
-  bool started_ = false;
-  bool stuck_;
+  bool has_started_ = false;
+  bool has_given_up_;
   std::deque<ClassPathElement> opened_;
   std::vector<gc::RootId> unopened_;  // The next one comes last.
-  std::set<std::string> seen_;
+  std::set<std::string> seen_paths_;
 };
 
 }  // namespace gangway

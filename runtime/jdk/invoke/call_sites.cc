@@ -1,10 +1,16 @@
-// A short cut for invokedynamic has no side effect that differs between sites, so all the sites of
-// a constant share it, through Class::resolved. Every other link belongs to one instruction, and
-// is listed in Method::linked_sites, where an entry without a target stands for a failure.
+// A link is recorded in one of two places.
+//
+// The JVM specification links each invokedynamic instruction separately, even if several use one
+// constant. A short cut has no side effect that could differ between them, so they share its link,
+// which is kept in Class::resolved. Every other link belongs to one instruction, and is kept in
+// Method::linked_sites under its bytecode index. An entry there without a target records a failure,
+// which the site must repeat each time that it runs.
+//
+// Threads may race to link a site. No lock is held while they work; the first to record its result
+// wins, and the others adopt that result.
 #include "runtime/jdk/invoke/call_sites.h"
 
-#include <algorithm>
-#include <array>
+#include <utility>
 
 #include "base/mutex.h"
 #include "runtime/classfile/attributes.h"
@@ -27,75 +33,38 @@ using classfile::Tag;
 constexpr uint32_t kFallbackKey = 1 << 16;
 
 struct ShortCut {
-  std::string_view type;
-  std::string_view name;
-  std::string_view descriptor;
+  jdk::AnyMethodBinding bootstrap;
   Method* (*link)(JavaThread&, const DynamicSite&);
 };
 
-#define GW_LOOKUP_AND_NAME "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;"
-constexpr std::array kShortCuts = {
-    ShortCut{"java/lang/invoke/LambdaMetafactory", "metafactory",
-             GW_LOOKUP_AND_NAME "Ljava/lang/invoke/MethodType;Ljava/lang/invoke/MethodType;"
-                                "Ljava/lang/invoke/MethodHandle;Ljava/lang/invoke/MethodType;)"
-                                "Ljava/lang/invoke/CallSite;",
-             LinkLambda},
-    ShortCut{"java/lang/invoke/LambdaMetafactory", "altMetafactory",
-             GW_LOOKUP_AND_NAME
-             "Ljava/lang/invoke/MethodType;[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;",
-             LinkFlaggedLambda},
-    ShortCut{"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants",
-             GW_LOOKUP_AND_NAME "Ljava/lang/invoke/MethodType;Ljava/lang/String;"
-                                "[Ljava/lang/Object;)Ljava/lang/invoke/CallSite;",
-             LinkConcatenation},
-    ShortCut{"java/lang/runtime/ObjectMethods", "bootstrap",
-             GW_LOOKUP_AND_NAME
-             "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;Ljava/lang/String;"
-             "[Ljava/lang/invoke/MethodHandle;)Ljava/lang/Object;",
-             LinkRecordMethod},
+constexpr ShortCut kShortCuts[] = {
+    {jdk::kLambdaMetafactoryMetafactory, LinkLambda},
+    {jdk::kLambdaMetafactoryAltMetafactory, LinkAltLambda},
+    {jdk::kStringConcatFactoryWithConstants, LinkConcatenation},
+    {jdk::kObjectMethodsBootstrap, LinkRecordMethod},
 };
-#undef GW_LOOKUP_AND_NAME
 
-bool IsAccessMode(std::string_view name) {
-  static constexpr std::array<std::string_view, 31> kModes = {"get",
-                                                              "getVolatile",
-                                                              "getAcquire",
-                                                              "getOpaque",
-                                                              "set",
-                                                              "setVolatile",
-                                                              "setRelease",
-                                                              "setOpaque",
-                                                              "compareAndSet",
-                                                              "compareAndExchange",
-                                                              "compareAndExchangeAcquire",
-                                                              "compareAndExchangeRelease",
-                                                              "weakCompareAndSet",
-                                                              "weakCompareAndSetPlain",
-                                                              "weakCompareAndSetAcquire",
-                                                              "weakCompareAndSetRelease",
-                                                              "getAndSet",
-                                                              "getAndSetAcquire",
-                                                              "getAndSetRelease",
-                                                              "getAndAdd",
-                                                              "getAndAddAcquire",
-                                                              "getAndAddRelease",
-                                                              "getAndBitwiseOr",
-                                                              "getAndBitwiseOrAcquire",
-                                                              "getAndBitwiseOrRelease",
-                                                              "getAndBitwiseAnd",
-                                                              "getAndBitwiseAndAcquire",
-                                                              "getAndBitwiseAndRelease",
-                                                              "getAndBitwiseXor",
-                                                              "getAndBitwiseXorAcquire",
-                                                              "getAndBitwiseXorRelease"};
-  return std::ranges::find(kModes, name) != kModes.end();
+constexpr std::pair<jdk::AnyMethodBinding, Polymorphic> kMethodHandleCalls[] = {
+    {jdk::kMethodHandleInvoke, Polymorphic::kLinkedByLibrary},
+    {jdk::kMethodHandleInvokeExact, Polymorphic::kLinkedByLibrary},
+    {jdk::kMethodHandleInvokeBasic, Polymorphic::kInvokeBasic},
+    {jdk::kMethodHandleLinkToStatic, Polymorphic::kLinkToStatic},
+    {jdk::kMethodHandleLinkToSpecial, Polymorphic::kLinkToSpecial},
+    {jdk::kMethodHandleLinkToVirtual, Polymorphic::kLinkToVirtual},
+    {jdk::kMethodHandleLinkToInterface, Polymorphic::kLinkToInterface},
+};
+
+bool IsInInvokePackage(const Class& type) {
+  return type.loader->kind == LoaderData::Kind::kBoot &&
+         type.package->name() == PackageNameOf(jdk::kMethodHandle);
 }
 
 bool IsDynamic(const Class& from, uint16_t index) {
   return from.pool().tag(index) == Tag::kInvokeDynamic;
 }
 
-// Names suffice, since only the class library can define a class in java.*.
+// The bootstrap method is recognised by its name, without being loaded. That suffices, since only
+// the class library can define a class in java.*.
 Method* TryDynamicShortCut(JavaThread& thread, Method& caller, uint16_t index, Local& appendix) {
   Class& from = *caller.holder;
   const classfile::ConstantPool pool = from.pool();
@@ -107,8 +76,9 @@ Method* TryDynamicShortCut(JavaThread& thread, Method& caller, uint16_t index, L
   }
   const auto [name, descriptor] = pool.Member(member);
   for (const ShortCut& cut : kShortCuts) {
-    if (cut.name == name && cut.type == pool.Text(pool.Owner(member)) &&
-        cut.descriptor == descriptor) {
+    const jdk::Row& row = jdk::RowOf(cut.bootstrap.id);
+    if (row.name == name && jdk::RowOf(row.owner).name == pool.Text(pool.Owner(member)) &&
+        row.descriptor == descriptor) {
       const classfile::NameAndType site = pool.Member(index);
       return cut.link(thread,
                       {caller, from, site.name, site.descriptor, bootstrap.arguments, appendix});
@@ -144,14 +114,17 @@ LinkedSite* NewSite(JavaThread& thread, Class& from, Method* target, Handle appe
   return site;
 }
 
-const LinkedSite* Share(JavaThread& thread, Class& from, uint16_t index, const LinkedSite& site) {
+// Gives the link that was recorded first, which may be another thread's.
+const LinkedSite* RecordShared(JavaThread& thread, Class& from, uint16_t index,
+                               const LinkedSite& site) {
   MetaOffset none = 0;
   from.resolved.get()[index].compare_exchange_strong(none, thread.OffsetOf(&site));
   return FindShared(thread, from, index);
 }
 
-// Gives the entry that was listed first under `key`.
-const LinkedSite& List(JavaThread& thread, Method& caller, uint32_t key, LinkedSite& site) {
+// Gives the entry that was recorded first under `key`, which may be another thread's.
+const LinkedSite& RecordInCaller(JavaThread& thread, Method& caller, uint32_t key,
+                                 LinkedSite& site) {
   const ScopedLock lock(thread.vm().metadata_mutex());
   site.key = key;
   return caller.linked_sites.Add(site);
@@ -161,26 +134,30 @@ uint64_t FailureKey(JavaThread& thread, const Method& caller, uint32_t key) {
   return uint64_t{thread.OffsetOf(&caller)} << 32 | key;
 }
 
-const LinkedSite* Outcome(JavaThread& thread, Method& caller, const LinkedSite& site) {
+// If the entry records a failure, throws that again.
+const LinkedSite* SiteOrFailure(JavaThread& thread, Method& caller, const LinkedSite& site) {
   if (site.target != nullptr) return &site;
   if (RethrowFailure(thread, *caller.holder, FailureKey(thread, caller, site.key))) return nullptr;
   return Throw(thread, kBootstrapMethodError, "this call site failed to link before");
 }
 
-// Lists the pending LinkageError, unless another thread has decided the site meanwhile.
-const LinkedSite* ListFailure(JavaThread& thread, Method& caller, uint32_t key) {
+// Records the pending LinkageError for the site. If another thread has decided the site meanwhile,
+// its result holds instead. Other errors, such as a lack of memory, leave the site unlinked.
+const LinkedSite* RecordLinkFailure(JavaThread& thread, Method& caller, uint32_t key) {
   if (!IsPending(thread, kLinkageError)) return nullptr;
   RecordFailure(thread, *caller.holder, FailureKey(thread, caller, key));
   auto* failed = thread.vm().metaspace().New<LinkedSite>(caller.holder->owner->arena);
   if (failed == nullptr) return nullptr;
-  const LinkedSite& first = List(thread, caller, key, *failed);
+  const LinkedSite& first = RecordInCaller(thread, caller, key, *failed);
   if (&first == failed || !IsPending(thread, kLinkageError)) return nullptr;
   thread.TakeException();
-  return Outcome(thread, caller, first);
+  return SiteOrFailure(thread, caller, first);
 }
 
+// `key` is the bytecode index, plus kFallbackKey if no short cut may be taken.
 const LinkedSite* Link(JavaThread& thread, Method& caller, uint32_t key, uint16_t index) {
-  if (const LinkedSite* site = caller.linked_sites.Find(key)) return Outcome(thread, caller, *site);
+  if (const LinkedSite* site = caller.linked_sites.Find(key))
+    return SiteOrFailure(thread, caller, *site);
   Class& from = *caller.holder;
   const bool dynamic = IsDynamic(from, index);
   Local appendix(thread);
@@ -192,12 +169,13 @@ const LinkedSite* Link(JavaThread& thread, Method& caller, uint32_t key, uint16_
   }
   if (target == nullptr ||
       (!target->Has(Method::kSynthetic) && !InitializeClass(thread, *target->holder))) {
-    return ListFailure(thread, caller, key);
+    return RecordLinkFailure(thread, caller, key);
   }
+  GW_ASSERT(target->is_static());
   LinkedSite* site = NewSite(thread, from, target, appendix);
   if (site == nullptr) return nullptr;
-  if (shared) return Share(thread, from, index, *site);
-  return Outcome(thread, caller, List(thread, caller, key, *site));
+  if (shared) return RecordShared(thread, from, index, *site);
+  return SiteOrFailure(thread, caller, RecordInCaller(thread, caller, key, *site));
 }
 
 }  // namespace
@@ -206,25 +184,20 @@ Polymorphic ClassifyCall(const Class& from, uint16_t index) {
   const classfile::ConstantPool pool = from.pool();
   if (pool.tag(index) != Tag::kMethodRef) return Polymorphic::kNo;
   const std::string_view owner = pool.Text(pool.Owner(index));
-  if (owner != kMethodHandleName && owner != kVarHandleName) return Polymorphic::kNo;
-  const std::string_view name = pool.Member(index).name;
-  if (owner == kVarHandleName) {
-    return IsAccessMode(name) ? Polymorphic::kLinkedByLibrary : Polymorphic::kNo;
+  if (owner == jdk::kVarHandle.name)
+    return IsAccessMode(pool.Member(index).name) ? Polymorphic::kLinkedByLibrary : Polymorphic::kNo;
+  if (owner != jdk::kMethodHandle.name) return Polymorphic::kNo;
+  for (const auto& [method, kind] : kMethodHandleCalls) {
+    if (jdk::RowOf(method.id).name != pool.Member(index).name) continue;
+    // Those that the engine carries out check no type, and are private to their package.
+    if (kind == Polymorphic::kLinkedByLibrary || IsInInvokePackage(from)) return kind;
   }
-  if (name == "invoke" || name == "invokeExact") return Polymorphic::kLinkedByLibrary;
-  // The rest check no type, and are private to their package.
-  if (from.loader->kind != LoaderData::Kind::kBoot || from.package->name() != "java/lang/invoke") {
-    return Polymorphic::kNo;
-  }
-  if (name == "invokeBasic") return Polymorphic::kInvokeBasic;
-  if (name == "linkToStatic") return Polymorphic::kLinkToStatic;
-  if (name == "linkToSpecial") return Polymorphic::kLinkToSpecial;
-  if (name == "linkToVirtual") return Polymorphic::kLinkToVirtual;
-  return name == "linkToInterface" ? Polymorphic::kLinkToInterface : Polymorphic::kNo;
+  return Polymorphic::kNo;
 }
 
 const LinkedSite* FindLinkedSite(JavaThread& thread, const Method& caller, uint32_t bci,
                                  uint16_t index) {
+  const NoSafepointScope no_safepoint(thread);
   if (const LinkedSite* site = caller.linked_sites.Find(bci)) {
     return site->target == nullptr ? nullptr : site;
   }
@@ -232,11 +205,14 @@ const LinkedSite* FindLinkedSite(JavaThread& thread, const Method& caller, uint3
 }
 
 const LinkedSite* LinkSite(JavaThread& thread, Method& caller, uint32_t bci, uint16_t index) {
+  thread.MaybeSafepoint();
   const LinkedSite* site = FindLinkedSite(thread, caller, bci, index);
   return site != nullptr ? site : Link(thread, caller, bci, index);
 }
 
 const LinkedSite* LinkFallback(JavaThread& thread, Method& caller, uint32_t bci, uint16_t index) {
+  GW_ASSERT(bci < kFallbackKey);
+  thread.MaybeSafepoint();
   return Link(thread, caller, kFallbackKey + bci, index);
 }
 

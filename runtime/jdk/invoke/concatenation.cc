@@ -1,5 +1,10 @@
-// String concatenation as one native per recipe, which measures its parts, allocates the result
-// once and fills it.
+// The short cut for string concatenation. A site's recipe, which is constant text with marks where
+// the arguments go, is parsed once into a synthetic native (generated_code.h).
+//
+// A call then works in three passes. It turns any other objects into strings, which runs their
+// toString methods. It formats the primitive values and measures all the parts. Last, it allocates
+// the result once and fills it. The arguments stay in the native's frame throughout, where the
+// collector updates them.
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -8,7 +13,7 @@
 #include <vector>
 
 #include "runtime/classfile/modified_utf8.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/invoke/generated_code.h"
 #include "runtime/jdk/invoke/short_cuts.h"
 #include "runtime/jdk/natives/registry.h"
@@ -20,12 +25,14 @@ namespace {
 
 using classfile::Tag;
 
+// The marks in a recipe.
 constexpr char16_t kArgumentMark = 1;
 constexpr char16_t kConstantMark = 2;
-constexpr int kMostSlots = 200;  // StringConcatFactory's limit.
-constexpr size_t kLongestNumber = 26;
+constexpr int kMostSlots = 200;        // StringConcatFactory's limit.
+constexpr size_t kLongestNumber = 26;  // In characters; a double may need that many.
 
-// A run of constant text, and then an argument; kVoid for none.
+// A stretch of constant text, and then the argument in `slot`. Only the last step may lack an
+// argument, and its type is then kVoid.
 struct Step {
   uint32_t text_length;
   uint8_t slot;
@@ -42,10 +49,11 @@ struct Recipe : Method {
   Rel<Method> string_of_double;
 };
 
-// The text of the arguments that are neither strings nor characters, each after its length.
-class Scratch {
+// A queue of the texts of numbers, booleans and nulls. Each is stored after a byte with its length.
+class FormattedValues {
  public:
   void Add(std::string_view text) {
+    GW_ASSERT(text.size() <= kLongestNumber);
     *end_ = static_cast<char>(text.size());
     std::ranges::copy(text, end_ + 1);
     Commit();
@@ -57,6 +65,7 @@ class Scratch {
     Commit();
   }
   std::span<const uint8_t> Take() {
+    GW_ASSERT(next_ < end_);
     const std::span text(reinterpret_cast<const uint8_t*>(next_) + 1, static_cast<size_t>(*next_));
     next_ += text.size() + 1;
     return text;
@@ -75,8 +84,8 @@ class Scratch {
   int64_t total_length_ = 0;
 };
 
-// Turns other objects into strings, left to right. Apart from the rest, so that a toString that
-// recurses through here uses little C stack.
+// Replaces each object that is not a string by its string, from left to right. This is done outside
+// Join, whose frame is large, so that a toString that recurses through here uses little C stack.
 bool StringifyObjects(JavaThread& thread, const Recipe& recipe, Slot* arguments) {
   const gc::ShapeId string_id = thread.universe().string_class->id;
   for (const Step& step : recipe.steps) {
@@ -90,19 +99,19 @@ bool StringifyObjects(JavaThread& thread, const Recipe& recipe, Slot* arguments)
   return true;
 }
 
-bool AddFloating(JavaThread& thread, Method& convert, Slot value, Scratch& scratch) {
+bool AddFloating(JavaThread& thread, Method& convert, Slot value, FormattedValues& formatted) {
   const std::array<Slot, 2> slots = {value, {}};
   Object* string = Invoke(thread, convert, {slots.data(), convert.argument_slots}).reference;
   if (string == nullptr) return false;
   const StringChars chars = CharsOf(thread, string);
-  scratch.Add({reinterpret_cast<const char*>(chars.latin1()),
-               std::min<size_t>(chars.length, kLongestNumber)});
+  formatted.Add({reinterpret_cast<const char*>(chars.latin1()),
+                 std::min<size_t>(chars.length, kLongestNumber)});
   return true;
 }
 
 template <typename To, typename From>
 To* Put(To* out, const From* text, size_t length) {
-  // Most parts are too short to be worth a call.
+  // Most parts are too short to be worth a call of memcpy.
   if (sizeof(To) == sizeof(From) && length > 4) {
     std::memcpy(out, text, length * sizeof(To));
   } else {
@@ -111,9 +120,11 @@ To* Put(To* out, const From* text, size_t length) {
   return out + length;
 }
 
+// `out` points into the new string, and `text` is the constant text in the same encoding.
 template <typename Char>
-void Fill(JavaThread& thread, const Recipe& recipe, const Slot* arguments, Scratch& scratch,
-          const Char* text, Char* out) {
+void Fill(JavaThread& thread, const Recipe& recipe, const Slot* arguments,
+          FormattedValues& formatted, const Char* text, Char* out) {
+  const NoSafepointScope no_safepoint(thread);
   for (const Step& step : recipe.steps) {
     out = Put(out, text, step.text_length);
     text += step.text_length;
@@ -126,14 +137,14 @@ void Fill(JavaThread& thread, const Recipe& recipe, const Slot* arguments, Scrat
       out = chars.is_latin1() ? Put(out, chars.latin1(), chars.length)
                               : Put(out, chars.utf16(), chars.length);
     } else {
-      const std::span<const uint8_t> part = scratch.Take();
+      const std::span<const uint8_t> part = formatted.Take();
       out = Put(out, part.data(), part.size());
     }
   }
 }
 
 [[gnu::noinline]] Object* Join(JavaThread& thread, const Recipe& recipe, const Slot* arguments) {
-  Scratch scratch;
+  FormattedValues formatted;
   int64_t length = recipe.text.size();
   bool latin1 = recipe.latin1_text.size() == recipe.text.size();
   for (const Step& step : recipe.steps) {
@@ -142,7 +153,7 @@ void Fill(JavaThread& thread, const Recipe& recipe, const Slot* arguments, Scrat
     switch (step.type) {
       case BasicType::kReference:
         if (argument.reference == nullptr) {
-          scratch.Add("null");
+          formatted.Add("null");
         } else {
           const StringChars chars = CharsOf(thread, argument.reference);
           length += chars.length;
@@ -154,22 +165,22 @@ void Fill(JavaThread& thread, const Recipe& recipe, const Slot* arguments, Scrat
         latin1 &= argument.As<char16_t>() <= UINT8_MAX;
         break;
       case BasicType::kBoolean:
-        scratch.Add(argument.As<int32_t>() != 0 ? "true" : "false");
+        formatted.Add(argument.As<int32_t>() != 0 ? "true" : "false");
         break;
       case BasicType::kLong:
-        scratch.AddNumber(argument.As<int64_t>());
+        formatted.AddNumber(argument.As<int64_t>());
         break;
       case BasicType::kFloat:
-        if (!AddFloating(thread, *recipe.string_of_float, argument, scratch)) return nullptr;
+        if (!AddFloating(thread, *recipe.string_of_float, argument, formatted)) return nullptr;
         break;
       case BasicType::kDouble:
-        if (!AddFloating(thread, *recipe.string_of_double, argument, scratch)) return nullptr;
+        if (!AddFloating(thread, *recipe.string_of_double, argument, formatted)) return nullptr;
         break;
       default:
-        scratch.AddNumber(argument.As<int32_t>());
+        formatted.AddNumber(argument.As<int32_t>());
     }
   }
-  length += scratch.total_length();
+  length += formatted.total_length();
   if (length > (latin1 ? INT32_MAX : INT32_MAX / 2)) {
     return Throw(thread, kOutOfMemoryError, "Overflow: String length out of range");
   }
@@ -177,9 +188,9 @@ void Fill(JavaThread& thread, const Recipe& recipe, const Slot* arguments, Scrat
   if (result == nullptr) return nullptr;
   const StringChars chars = CharsOf(thread, result);
   if (latin1) {
-    Fill(thread, recipe, arguments, scratch, recipe.latin1_text.begin(), chars.latin1());
+    Fill(thread, recipe, arguments, formatted, recipe.latin1_text.begin(), chars.latin1());
   } else {
-    Fill(thread, recipe, arguments, scratch, recipe.text.begin(), chars.utf16());
+    Fill(thread, recipe, arguments, formatted, recipe.text.begin(), chars.utf16());
   }
   return result;
 }
@@ -190,16 +201,17 @@ Slot Concatenate(JavaThread& thread, Slot* arguments, const void* method) {
   return Slot::Of(Join(thread, recipe, arguments));
 }
 
-// Folds the constants into the text. False unless the marks match the arguments.
+// Splits the recipe into steps, with the bootstrap method's constants folded into the text. False
+// unless the marks match the arguments and the constants.
 bool Parse(const DynamicSite& site, std::vector<Step>& steps, std::u16string& text) {
   const classfile::ConstantPool pool = site.from.pool();
   const classfile::Parameters parameters(site.descriptor);
   auto parameter = parameters.begin();
   size_t constant = 1;
-  size_t run_start = 0;
+  size_t text_start = 0;
   int slot = 0;
   auto add_step = [&](BasicType type) {
-    steps.push_back({static_cast<uint32_t>(text.size() - std::exchange(run_start, text.size())),
+    steps.push_back({static_cast<uint32_t>(text.size() - std::exchange(text_start, text.size())),
                      static_cast<uint8_t>(slot), type});
     slot += classfile::SlotCount(type);
   };
@@ -216,20 +228,17 @@ bool Parse(const DynamicSite& site, std::vector<Step>& steps, std::u16string& te
       text += unit;
     }
   }
-  if (text.size() > run_start) add_step(BasicType::kVoid);
+  if (text.size() > text_start) add_step(BasicType::kVoid);
   return parameter == parameters.end() && constant == site.arguments.size();
 }
 
 void FindConversion(JavaThread& thread, BasicType type, Recipe& recipe) {
   if (type == BasicType::kReference) {
-    recipe.string_of_object = LibraryMethod(thread, "java/lang/StringConcatHelper", "stringOf",
-                                            "(Ljava/lang/Object;)Ljava/lang/String;");
+    recipe.string_of_object = RequireMethod(thread, jdk::kStringConcatHelperStringOf);
   } else if (type == BasicType::kFloat) {
-    recipe.string_of_float =
-        LibraryMethod(thread, "java/lang/Float", "toString", "(F)Ljava/lang/String;");
+    recipe.string_of_float = RequireMethod(thread, jdk::kFloatToString);
   } else if (type == BasicType::kDouble) {
-    recipe.string_of_double =
-        LibraryMethod(thread, "java/lang/Double", "toString", "(D)Ljava/lang/String;");
+    recipe.string_of_double = RequireMethod(thread, jdk::kDoubleToString);
   }
 }
 

@@ -1,14 +1,41 @@
 #include "runtime/jdk/invoke/conversions.h"
 
-#include "base/text.h"
-#include "runtime/jdk/by_name.h"
-#include "runtime/link/load/class_loading.h"
+#include "runtime/jdk/bindings/access.h"
 
 namespace gangway {
 namespace {
 
 using classfile::Bytecode;
 using classfile::CodeBuilder;
+
+// The methods that box and unbox one primitive type.
+struct Boxing {
+  jdk::ClassBinding box;
+  jdk::AnyMethodBinding value_of;
+  jdk::AnyMethodBinding unbox;
+  // An object whose static type is no box is cast to this class, and unboxed by this method.
+  jdk::ClassBinding general_box;
+  jdk::AnyMethodBinding general_unbox;
+};
+
+const Boxing& BoxingOf(BasicType type) {
+  static constexpr Boxing kFromBoolean[] = {
+      {jdk::kBoolean, jdk::kBooleanValueOf, jdk::kBooleanUnbox, jdk::kBoolean, jdk::kBooleanUnbox},
+      {jdk::kByte, jdk::kByteValueOf, jdk::kByteUnbox, jdk::kNumber, jdk::kNumberToByte},
+      {jdk::kCharacter, jdk::kCharacterValueOf, jdk::kCharacterUnbox, jdk::kCharacter,
+       jdk::kCharacterUnbox},
+      {jdk::kShort, jdk::kShortValueOf, jdk::kShortUnbox, jdk::kNumber, jdk::kNumberToShort},
+      {jdk::kInteger, jdk::kIntegerValueOf, jdk::kIntegerUnbox, jdk::kNumber,
+       jdk::kNumberToInteger},
+      {jdk::kLong, jdk::kLongValueOf, jdk::kLongUnbox, jdk::kNumber, jdk::kNumberToLong},
+      {jdk::kFloat, jdk::kFloatValueOf, jdk::kFloatUnbox, jdk::kNumber, jdk::kNumberToFloat},
+      {jdk::kDouble, jdk::kDoubleValueOf, jdk::kDoubleUnbox, jdk::kNumber, jdk::kNumberToDouble},
+  };
+  const Boxing& boxing =
+      kFromBoolean[static_cast<size_t>(type) - static_cast<size_t>(BasicType::kBoolean)];
+  GW_ASSERT(classfile::TypeBoxedBy(boxing.box) == type);
+  return boxing;
+}
 
 bool AddWidening(CodeBuilder& code, BasicType from, BasicType to) {
   using enum BasicType;
@@ -27,15 +54,14 @@ bool AddWidening(CodeBuilder& code, BasicType from, BasicType to) {
 }  // namespace
 
 Class* AddBoxing(GeneratedClass& out, CodeBuilder& code, BasicType type) {
-  const std::string_view box = classfile::BoxOf(type);
-  code.Op(
-      Bytecode::kInvokestatic,
-      out.LibraryMethod(box, "valueOf", Cat('(', classfile::DescriptorOf(type), ")L", box, ';')));
-  return out.thread().has_exception() ? nullptr : RequireBootClass(out.thread(), box);
+  const Boxing& boxing = BoxingOf(type);
+  code.Op(Bytecode::kInvokestatic, out.LibraryMethod(boxing.value_of));
+  return out.thread().has_exception() ? nullptr : RequireClass(out.thread(), boxing.box);
 }
 
 bool AddConversion(GeneratedClass& out, CodeBuilder& code, const Class& from, const Class& to,
                    bool may_cast) {
+  GW_ASSERT(from.type != BasicType::kVoid && to.type != BasicType::kVoid);
   if (from.is_primitive()) {
     if (to.is_primitive()) return AddWidening(code, from.type, to.type);
     const Class* box = AddBoxing(out, code, from.type);
@@ -46,19 +72,16 @@ bool AddConversion(GeneratedClass& out, CodeBuilder& code, const Class& from, co
     code.Op(Bytecode::kCheckcast, out.Refer(to));
     return may_cast;
   }
-  BasicType unboxed = classfile::TypeBoxedBy(from.name());
-  std::string_view owner = from.name();
-  if (unboxed == BasicType::kReference) {
-    if (!may_cast) return false;
-    unboxed = to.type;
-    const bool is_number = unboxed != BasicType::kBoolean && unboxed != BasicType::kChar;
-    owner = is_number ? "java/lang/Number" : classfile::BoxOf(unboxed);
-    code.Op(Bytecode::kCheckcast, out.LibraryClass(owner));
+  const BasicType unboxed = classfile::TypeBoxedBy(from.name());
+  if (unboxed != BasicType::kReference) {
+    code.Op(Bytecode::kInvokevirtual, out.LibraryMethod(BoxingOf(unboxed).unbox));
+    return AddWidening(code, unboxed, to.type);
   }
-  code.Op(Bytecode::kInvokevirtual,
-          out.LibraryMethod(owner, Cat(classfile::KeywordOf(unboxed), "Value"),
-                            Cat("()", classfile::DescriptorOf(unboxed))));
-  return AddWidening(code, unboxed, to.type);
+  if (!may_cast) return false;
+  const Boxing& boxing = BoxingOf(to.type);
+  code.Op(Bytecode::kCheckcast, out.LibraryClass(boxing.general_box));
+  code.Op(Bytecode::kInvokevirtual, out.LibraryMethod(boxing.general_unbox));
+  return true;
 }
 
 }  // namespace gangway

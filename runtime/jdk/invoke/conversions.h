@@ -1,4 +1,5 @@
-// Bytecode that converts the top of the stack, in a method of a generated class.
+// Generates the bytecode that converts the value on top of the stack from one type to another, as a
+// lambda's class must for its arguments and its result.
 #ifndef GANGWAY_RUNTIME_JDK_INVOKE_CONVERSIONS_H_
 #define GANGWAY_RUNTIME_JDK_INVOKE_CONVERSIONS_H_
 
@@ -6,10 +7,11 @@
 
 namespace gangway {
 
-// Gives the class of the box, or null with an exception pending.
+// Boxes a primitive value. Gives the class of the box, or null with an exception pending.
 Class* AddBoxing(GeneratedClass& out, classfile::CodeBuilder& code, BasicType type);
 
-// False unless LambdaMetafactory allows the conversion. Neither type is void.
+// False unless LambdaMetafactory allows the conversion. Neither type is void. `may_cast` allows a
+// conversion that can fail at run time.
 bool AddConversion(GeneratedClass& out, classfile::CodeBuilder& code, const Class& from,
                    const Class& to, bool may_cast);
 

@@ -1,7 +1,6 @@
 #include "runtime/jdk/invoke/generated_code.h"
 
 #include "base/text.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/access_checks.h"
 #include "runtime/link/verifier/verifier.h"
@@ -22,44 +21,47 @@ GeneratedClass::GeneratedClass(JavaThread& thread, Class& host, std::string_view
       host_(host),
       name_(Cat(host.pool().Text(host.this_index).substr(0, kLongestPart), "$$", role, '$',
                 thread.universe().hidden_class_count.load(std::memory_order_relaxed) + 1)),
-      writer_(name_, "java/lang/Object",
+      writer_(name_, jdk::kObject,
               classfile::kAccFinal | classfile::kAccSuper | classfile::kAccSynthetic, version) {}
 
-uint16_t GeneratedClass::Bind(uint16_t index, const void* metadata) {
+uint16_t GeneratedClass::NoteResolved(uint16_t index, const void* metadata) {
   resolved_.emplace_back(index, thread_.OffsetOf(metadata));
   return index;
 }
 
 uint16_t GeneratedClass::Refer(const Class& type) {
-  return Bind(writer_.Class(type.name()), &type);
+  return NoteResolved(writer_.Class(type.name()), &type);
 }
 
 uint16_t GeneratedClass::Refer(const Class& named, const Field& field) {
   Refer(named);
-  return Bind(writer_.FieldRef(named.name(), field.name(), field.descriptor()), &field);
+  return NoteResolved(writer_.FieldRef(named.name(), field.name(), field.descriptor()), &field);
 }
 
 uint16_t GeneratedClass::Refer(const Class& named, const Method& method) {
   Refer(named);
-  return Bind(
+  return NoteResolved(
       writer_.MethodRef(named.name(), method.name(), method.descriptor(), named.is_interface()),
       &method);
 }
 
-uint16_t GeneratedClass::LibraryClass(std::string_view type) {
-  const Class* loaded = thread_.has_exception() ? nullptr : RequireBootClass(thread_, type);
+uint16_t GeneratedClass::LibraryClass(jdk::ClassBinding type) {
+  const Class* loaded = thread_.has_exception() ? nullptr : RequireClass(thread_, type);
   return loaded == nullptr ? 0 : Refer(*loaded);
 }
 
-uint16_t GeneratedClass::LibraryMethod(std::string_view type, std::string_view name,
-                                       std::string_view descriptor) {
-  LibraryClass(type);
-  return writer_.MethodRef(type, name, descriptor);
+uint16_t GeneratedClass::LibraryMethod(jdk::AnyMethodBinding method) {
+  const jdk::Row& row = jdk::RowOf(method.id);
+  const jdk::ClassBinding owner = {row.owner, jdk::RowOf(row.owner).name};
+  LibraryClass(owner);
+  return writer_.MethodRef(owner, row.name, row.descriptor);
 }
 
 Class* GeneratedClass::Define() {
   Class* nest_host = thread_.has_exception() ? nullptr : NestHostOf(thread_, host_);
   if (nest_host == nullptr) return nullptr;
+  // A host that can be unloaded before its loader takes this class with it. Each keeps the other
+  // alive: the host through KeepAlive, and this class through its class data.
   const bool weak = host_.owner != host_.loader;
   const Local host(thread_, MirrorOf(thread_, host_));
   const Local domain(thread_,

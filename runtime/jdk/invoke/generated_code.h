@@ -1,4 +1,6 @@
-// The two kinds of target that a short cut makes: a generated class, and a synthetic native.
+// Helps a short cut to make its target, which is of one of two kinds: a method of a generated
+// class, or a synthetic native, which is a C++ function behind a Method that no class file
+// declares.
 #ifndef GANGWAY_RUNTIME_JDK_INVOKE_GENERATED_CODE_H_
 #define GANGWAY_RUNTIME_JDK_INVOKE_GENERATED_CODE_H_
 
@@ -9,7 +11,7 @@
 #include <vector>
 
 #include "runtime/classfile/class_writer.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/object/class.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/thread/java_thread.h"
@@ -17,12 +19,12 @@
 
 namespace gangway {
 
-// "I", "[I" or "Ljava/lang/String;".
+// Gives "I", "[I" or "Ljava/lang/String;", for example.
 std::string DescriptorOfClass(const Class& type);
 
-// A hidden nestmate of `host`. It is verified if the host is, since the host's constants shape its
-// code. It is not subject to access checks, so what its code refers to is resolved on behalf of the
-// host, and handed over already resolved.
+// Builds a hidden nestmate of `host`. It is verified if the host is, since the host's constants
+// shape its code. It is not subject to access checks, so the caller resolves what the code refers
+// to on behalf of the host, and the class is defined with those constants resolved already.
 class GeneratedClass {
  public:
   // Generated names and texts stay within the limits of a class file if their parts are this short.
@@ -35,36 +37,38 @@ class GeneratedClass {
   const std::string& name() const { return name_; }
   classfile::ClassWriter& writer() { return writer_; }
 
-  // Each gives the index of a constant.
+  // Each of these adds a resolved constant, and gives its index. `named` is the class that the
+  // constant names, which may have inherited the member.
   uint16_t Refer(const Class& type);
   uint16_t Refer(const Class& named, const Field& field);
   uint16_t Refer(const Class& named, const Method& method);
-  // These are for classes of the boot loader. A failure to load shows in Define.
-  uint16_t LibraryClass(std::string_view type);
-  uint16_t LibraryMethod(std::string_view type, std::string_view name, std::string_view descriptor);
+  // These add a constant for a class or a method of the library, and load the class. If that fails,
+  // the exception stays pending and Define gives null.
+  uint16_t LibraryClass(jdk::ClassBinding type);
+  uint16_t LibraryMethod(jdk::AnyMethodBinding method);
 
   // The class stays loaded for as long as the host does, and the reverse.
   Class* Define();
 
  private:
-  uint16_t Bind(uint16_t index, const void* metadata);
+  uint16_t NoteResolved(uint16_t index, const void* metadata);
 
   JavaThread& thread_;
   Class& host_;
   std::string name_;
   classfile::ClassWriter writer_;
-  std::vector<std::pair<uint16_t, MetaOffset>> resolved_;
+  std::vector<std::pair<uint16_t, MetaOffset>> resolved_;  // By the index of the constant.
 };
 
-// The type under which the natives of synthetic methods are registered.
+// The class name under which the natives of synthetic methods are registered.
 inline constexpr std::string_view kSyntheticNatives = "<synthetic>";
 
-// Makes `method` a hidden static native of `holder`, for the caller to bind. Both texts must be
-// in the metaspace.
+// Makes `method` a hidden static native of `holder`, which the caller then binds to a function.
+// `name` and `descriptor` must lie in the metaspace.
 void InitSyntheticMethod(Method& method, Class& holder, std::string_view name,
                          std::string_view descriptor);
 
-// Copies `items` to where they last as long as `holder`.
+// Copies `items` into the metaspace, where they last as long as `holder` does.
 template <typename T>
 [[nodiscard]] bool CopyToArena(JavaThread& thread, Class& holder, std::span<const T> items,
                                RelSpan<const T>& copy) {

@@ -1,5 +1,19 @@
-// Generates the class of a lambda or method reference. The checks here accept no more than
-// LambdaMetafactory does, and the verifier then checks the code.
+// The short cut for lambdas and method references. It generates a class of this form, and the
+// site's target is the factory:
+//
+//   final class Host$$Lambda$1 implements Interface {
+//     private final A arg$1;                     // A field for each captured value.
+//     static Interface get$Lambda(A a) { ... }   // The factory.
+//     public R method(B b) { return Host.implementation(arg$1, b); }   // A "forwarder".
+//   }
+//
+// Three signatures are in play, as in LambdaMetafactory. The "erased" one is that of the
+// interface's method. The "dynamic" one is the same with the type arguments filled in, and
+// arguments are cast to it. The third is that of the implementation, the method that holds the
+// lambda's body.
+//
+// The checks here accept no more than LambdaMetafactory does, and the verifier then checks the
+// code.
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -7,7 +21,7 @@
 #include "base/text.h"
 #include "runtime/classfile/attributes.h"
 #include "runtime/classfile/versions.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/jdk/invoke/conversions.h"
 #include "runtime/jdk/invoke/generated_code.h"
@@ -27,17 +41,20 @@ using classfile::HandleKind;
 using classfile::SlotCount;
 using classfile::Tag;
 
-// Where metafactory and altMetafactory take their arguments.
+// The positions of the bootstrap arguments. Only altMetafactory has kFlags.
 enum Argument : uint8_t { kErasedType, kImplementation, kDynamicType, kFlags };
+// The bits of altMetafactory's kFlags.
 enum Flag : uint8_t { kSerializable = 1, kMarkers = 2, kBridges = 4 };
 
-// The first version that can call an interface's static methods, and the last whose final fields
-// any method of the class may set.
+// The first version of class file that can call an interface's static methods, and the last in
+// which any method of a class may set its final fields.
 constexpr uint16_t kVersion = classfile::kJava8;
 constexpr size_t kMostArguments = 64;
+// More than any generated method needs for its own temporary values.
 constexpr int kSpareStack = 16;
 constexpr std::string_view kFactoryName = "get$Lambda";
 
+// Each function that returns a bool gives false to decline the site.
 class LambdaClass {
  public:
   LambdaClass(JavaThread& thread, const DynamicSite& site)
@@ -67,19 +84,20 @@ class LambdaClass {
   classfile::ConstantPool pool_;
   GeneratedClass out_;
   bool serializable_ = false;
-  std::vector<uint16_t> markers_;
-  std::vector<uint16_t> bridges_;
+  std::vector<uint16_t> markers_;  // The constants of further interfaces to implement.
+  std::vector<uint16_t> bridges_;  // The constants of further descriptors to forward.
   std::vector<Class*> interfaces_;
   std::vector<uint16_t> captured_fields_;
-  Signature factory_;
+  Signature factory_;  // From the captured values to the interface.
   Signature dynamic_;
-  // With the receiver first, and for a constructor its class as the result.
+  // The receiver, if any, counts as the first parameter. The result of a constructor is its class.
   Signature implementation_;
   HandleKind kind_ = HandleKind::kInvokeStatic;
-  Class* named_ = nullptr;
+  Class* named_ = nullptr;  // The class that the implementation's constant names.
   Method* method_ = nullptr;
 };
 
+// Reads a count and that many constants from the arguments, and moves `next` past them.
 bool LambdaClass::ReadList(size_t& next, Tag tag, std::vector<uint16_t>& list) const {
   if (!site_.HasArgument(next, Tag::kInteger)) return false;
   for (uint32_t count = pool_.Bits32(site_.arguments[next++]); count > 0; --count) {
@@ -151,7 +169,8 @@ bool LambdaClass::AddInterfaces() {
   return true;
 }
 
-// There is no constructor to call. Without captures the one instance is the site's appendix.
+// The factory sets the fields itself, so the class needs no constructor. A lambda that captures
+// nothing has one instance, which is the site's appendix, and its factory just returns that.
 void LambdaClass::AddFieldsAndFactory() {
   classfile::ClassWriter& writer = out_.writer();
   constexpr uint16_t kAccess =
@@ -235,21 +254,22 @@ bool LambdaClass::AddForwarder(std::string_view descriptor) {
   return !thread_.has_exception();
 }
 
+// Serialization then writes a SerializedLambda in place of the instance.
 void LambdaClass::AddWriteReplace() {
-  constexpr std::string_view kSerialized = "java/lang/invoke/SerializedLambda";
   classfile::ClassWriter& writer = out_.writer();
   CodeBuilder code(2 * kSpareStack, 1);
   auto push_texts = [&](std::initializer_list<std::string_view> texts) {
     for (std::string_view text : texts) code.Op(Bytecode::kLdc, writer.String(text));
   };
-  // As Lookup.revealDirect reports them: by the declaring class, unless only a class was named.
+  // The implementation is described as Lookup.revealDirect would describe it. That gives the class
+  // that declares the method, except for a default method that was reached through a class.
   const Class& holder = *method_->holder;
   const bool inherited_default =
       holder.is_interface() && !named_->is_interface() && kind_ == HandleKind::kInvokeVirtual;
   const HandleKind kind = kind_ == HandleKind::kInvokeInterface && !holder.is_interface()
                               ? HandleKind::kInvokeVirtual
                               : kind_;
-  code.Op(Bytecode::kNew, out_.LibraryClass(kSerialized)).Op(Bytecode::kDup);
+  code.Op(Bytecode::kNew, out_.LibraryClass(jdk::kSerializedLambda)).Op(Bytecode::kDup);
   code.Op(Bytecode::kLdc, out_.Refer(site_.from));
   push_texts({factory_.result->name(), site_.name, TypeArgument(kErasedType)});
   code.Op(Bytecode::kSipush, static_cast<uint16_t>(kind));
@@ -262,22 +282,18 @@ void LambdaClass::AddWriteReplace() {
     if (factory_.parameters[i]->is_primitive()) AddBoxing(out_, code, factory_.parameters[i]->type);
     code.Op(Bytecode::kAastore);
   }
-  code.Op(Bytecode::kInvokespecial,
-          out_.LibraryMethod(kSerialized, "<init>",
-                             "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;"
-                             "Ljava/lang/String;ILjava/lang/String;Ljava/lang/String;"
-                             "Ljava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V"));
+  code.Op(Bytecode::kInvokespecial, out_.LibraryMethod(jdk::kNewSerializedLambdaOf));
   writer.AddMethod(classfile::kAccPrivate | classfile::kAccFinal, "writeReplace",
                    "()Ljava/lang/Object;", code.Return(BasicType::kReference));
 }
 
+// For a lambda whose interface is Serializable, though the site did not ask for it to be.
 void LambdaClass::RefuseSerialization() {
-  constexpr std::string_view kRefusal = "java/io/NotSerializableException";
   CodeBuilder code(3, 2);
-  code.Op(Bytecode::kNew, out_.LibraryClass(kRefusal)).Op(Bytecode::kDup);
+  code.Op(Bytecode::kNew, out_.LibraryClass(jdk::kNotSerializableException)).Op(Bytecode::kDup);
   code.Op(Bytecode::kLdc, out_.writer().String("Non-serializable lambda"));
   code.Op(Bytecode::kInvokespecial,
-          out_.LibraryMethod(kRefusal, "<init>", "(Ljava/lang/String;)V"));
+          out_.LibraryMethod(jdk::kNewNotSerializableExceptionWithMessage));
   code.Op(Bytecode::kAthrow);
   constexpr uint16_t kAccess = classfile::kAccPrivate | classfile::kAccFinal;
   out_.writer().AddMethod(kAccess, "writeObject", "(Ljava/io/ObjectOutputStream;)V", code);
@@ -285,7 +301,7 @@ void LambdaClass::RefuseSerialization() {
 }
 
 Method* LambdaClass::Link() {
-  // A method named like one of Object's or of this class's own could override or replace it.
+  // A forwarder with the name of a method of Object, or of this class's own, could take its place.
   const bool name_is_free =
       site_.name != kFactoryName && site_.name != "writeReplace" && site_.name != "writeObject" &&
       site_.name != "readObject" && !site_.name.starts_with('<') &&
@@ -336,7 +352,7 @@ Method* LinkLambda(JavaThread& thread, const DynamicSite& site) {
   return site.arguments.size() == kFlags ? LambdaClass(thread, site).Link() : nullptr;
 }
 
-Method* LinkFlaggedLambda(JavaThread& thread, const DynamicSite& site) {
+Method* LinkAltLambda(JavaThread& thread, const DynamicSite& site) {
   LambdaClass lambda(thread, site);
   return lambda.ReadFlags() ? lambda.Link() : nullptr;
 }

@@ -1,5 +1,8 @@
-// The natives of MethodHandleNatives. A resolved MemberName keeps the offset of its Method or Field
-// in an injected field, and its `clazz` keeps that loaded.
+// The natives of MethodHandleNatives, which mostly resolve a java.lang.invoke.MemberName: the
+// library's description of a field, a method or a constructor.
+//
+// A resolved MemberName holds the MetaOffset of its Method or Field, in a field that the VM
+// injects. Its `clazz` field keeps the class that has that member loaded.
 #include <array>
 #include <atomic>
 #include <string>
@@ -7,10 +10,9 @@
 #include "base/text.h"
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/boxing.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/jdk/invoke/generated_code.h"
-#include "runtime/jdk/invoke/intrinsic_wrappers.h"
+#include "runtime/jdk/invoke/polymorphic_wrappers.h"
 #include "runtime/jdk/invoke/upcalls.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/reflect/members.h"
@@ -27,7 +29,7 @@ namespace {
 
 using classfile::HandleKind;
 
-// The bits of MemberName.flags, above the member's access flags.
+// The bits of MemberName.flags. The member's access flags lie below them, and its HandleKind above.
 constexpr int32_t kIsMethod = 1 << 16;
 constexpr int32_t kIsConstructor = 1 << 17;
 constexpr int32_t kIsField = 1 << 18;
@@ -36,28 +38,30 @@ constexpr int32_t kIsTrustedFinal = 1 << 21;
 constexpr int kKindShift = 24;
 
 int32_t FlagsOf(JavaThread& thread, Object* member) {
-  return GetField<int32_t>(thread, member, "flags");
+  return GetField(thread, member, jdk::kMemberNameFlags);
 }
 
 HandleKind KindOf(int32_t flags) { return static_cast<HandleKind>(flags >> kKindShift & 15); }
 
+// Null if it is not resolved.
 const Member* TargetOf(JavaThread& thread, Object* member) {
   const auto target =
       GetField<MetaOffset>(thread, member, OffsetOf(thread, jdk::kMemberNameTarget));
   return target == 0 ? nullptr : &thread.Metadata<Member>(target);
 }
 
-void Set(JavaThread& thread, Object* member, const Member& target, const Class& holder,
-         int32_t flags, HandleKind kind) {
-  SetField<Object*>(thread, member, "clazz", MirrorOf(thread, holder));
-  SetField<int32_t>(thread, member, "flags", flags | static_cast<int32_t>(kind) << kKindShift);
+void SetResolved(JavaThread& thread, Object* member, const Member& target, const Class& holder,
+                 int32_t flags, HandleKind kind) {
+  const NoSafepointScope no_safepoint(thread);
+  SetField(thread, member, jdk::kMemberNameClass, MirrorOf(thread, holder));
+  SetField(thread, member, jdk::kMemberNameFlags, flags | static_cast<int32_t>(kind) << kKindShift);
   SetField<MetaOffset>(thread, member, OffsetOf(thread, jdk::kMemberNameTarget),
                        thread.OffsetOf(&target));
 }
 
 // A method that needs no selection is reported as special, so that its handle calls it directly.
-void SetMethod(JavaThread& thread, Object* member, const Method& method, const Class& named,
-               bool special) {
+void SetResolvedMethod(JavaThread& thread, Object* member, const Method& method, const Class& named,
+                       bool special) {
   const Class* holder = method.holder;
   HandleKind kind = HandleKind::kInvokeVirtual;
   if (method.is_static()) {
@@ -69,46 +73,49 @@ void SetMethod(JavaThread& thread, Object* member, const Method& method, const C
   } else if (holder->is_interface()) {
     holder = &named;
   }
-  Set(thread, member, method, *holder,
-      method.access | (method.is_constructor() ? kIsConstructor : kIsMethod) |
-          (method.Has(Method::kCallerSensitive) ? kIsCallerSensitive : 0),
-      kind);
+  SetResolved(thread, member, method, *holder,
+              method.access | (method.is_constructor() ? kIsConstructor : kIsMethod) |
+                  (method.Has(Method::kCallerSensitive) ? kIsCallerSensitive : 0),
+              kind);
 }
 
-void SetFieldMember(JavaThread& thread, Object* member, const Field& field, bool setter) {
+void SetResolvedField(JavaThread& thread, Object* member, const Field& field, bool setter) {
   const HandleKind get = field.is_static() ? HandleKind::kGetStatic : HandleKind::kGetField;
   const HandleKind put = field.is_static() ? HandleKind::kPutStatic : HandleKind::kPutField;
-  Set(thread, member, field, *field.holder,
-      field.access | kIsField | (IsTrustedFinal(field) ? kIsTrustedFinal : 0), setter ? put : get);
+  SetResolved(thread, member, field, *field.holder,
+              field.access | kIsField | (IsTrustedFinal(field) ? kIsTrustedFinal : 0),
+              setter ? put : get);
 }
 
+// Whether it is signature-polymorphic, by the rule of JVMS 2.9.3.
 bool IsPolymorphic(const Method& method) {
-  const std::string_view holder = method.holder->name();
-  return (holder == kMethodHandleName || holder == kVarHandleName) &&
+  return (Is(*method.holder, jdk::kMethodHandle) || Is(*method.holder, jdk::kVarHandle)) &&
          method.Is(classfile::kAccNative) && method.Is(classfile::kAccVarargs);
 }
 
-// Of a Class, a MethodType or a String.
+// `type` is that of a MemberName: a Class, a MethodType, or a String that holds a descriptor.
 std::string DescriptorOfType(JavaThread& thread, Object* type) {
+  const NoSafepointScope no_safepoint(thread);
   const Class* kind = &thread.ClassOf(type);
   if (kind == thread.universe().string_class) return ToModifiedUtf8(thread, type);
   if (kind == thread.universe().class_class) return DescriptorOfClass(ClassOfMirror(thread, type));
   std::string descriptor = "(";
-  Object* parameters = GetField<Object*>(thread, type, "ptypes");
+  Object* parameters = GetField(thread, type, jdk::kMethodTypeParameters);
   for (int32_t i = 0; i < parameters->length(); ++i) {
     descriptor += DescriptorOfClass(ClassOfMirror(thread, GetElement(thread, parameters, i)));
   }
-  return Cat(descriptor, ')',
-             DescriptorOfClass(ClassOfMirror(thread, GetField<Object*>(thread, type, "rtype"))));
+  return Cat(
+      descriptor, ')',
+      DescriptorOfClass(ClassOfMirror(thread, GetField(thread, type, jdk::kMethodTypeResult))));
 }
 
-bool ResolveIntrinsic(JavaThread& thread, Handle member, const Method& intrinsic,
+bool ResolveToWrapper(JavaThread& thread, Handle member, const Method& polymorphic,
                       std::string_view descriptor) {
-  const Method* wrapper = WrapperOf(thread, intrinsic, descriptor);
+  const Method* wrapper = WrapPolymorphicMethod(thread, polymorphic, descriptor);
   if (wrapper == nullptr) return false;
-  Set(thread, *member, *wrapper, *intrinsic.holder,
-      (intrinsic.access & ~classfile::kAccVarargs) | classfile::kAccSynthetic | kIsMethod,
-      intrinsic.is_static() ? HandleKind::kInvokeStatic : HandleKind::kInvokeSpecial);
+  SetResolved(thread, *member, *wrapper, *polymorphic.holder,
+              (polymorphic.access & ~classfile::kAccVarargs) | classfile::kAccSynthetic | kIsMethod,
+              polymorphic.is_static() ? HandleKind::kInvokeStatic : HandleKind::kInvokeSpecial);
   return true;
 }
 
@@ -134,11 +141,14 @@ bool ResolveMethodMember(JavaThread& thread, Handle member, Class& named, Class*
                      ? Cat("Found interface ", named.JavaName(), ", but class was expected")
                      : Cat("Found class ", named.JavaName(), ", but interface was expected"));
   }
-  const Method* intrinsic = named.name() != kMethodHandleName
-                                ? nullptr
-                                : named.FindMethod(name, "([Ljava/lang/Object;)Ljava/lang/Object;");
-  if (intrinsic != nullptr && IsPolymorphic(*intrinsic) && !intrinsic->Is(classfile::kAccPublic)) {
-    return ResolveIntrinsic(thread, member, *intrinsic, descriptor);
+  // The signature-polymorphic methods that are not public are invokeBasic and the linkTo methods.
+  const Method* polymorphic =
+      !Is(named, jdk::kMethodHandle)
+          ? nullptr
+          : named.FindMethod(name, jdk::RowOf(jdk::kMethodHandleInvokeBasic.id).descriptor);
+  if (polymorphic != nullptr && IsPolymorphic(*polymorphic) &&
+      !polymorphic->Is(classfile::kAccPublic)) {
+    return ResolveToWrapper(thread, member, *polymorphic, descriptor);
   }
   Method* method = wants_constructor ? named.FindMethod(name, descriptor)
                                      : LookUpMethod(named, name, descriptor);
@@ -148,27 +158,26 @@ bool ResolveMethodMember(JavaThread& thread, Handle member, Class& named, Class*
   if (caller != nullptr && !CheckMethodAccess(thread, *caller, named, *method, Effort::kFull)) {
     return false;
   }
-  if (!CheckKind(thread, *method, kind)) return false;
+  if (!CheckHandleKind(thread, *method, kind)) return false;
   const bool special = kind == HandleKind::kInvokeSpecial;
   if (special && method->is_abstract()) {
     return Throw(thread, kAbstractMethodError, Cat('\'', method->Describe(), '\''));
   }
-  SetMethod(thread, *member, *method, named, special);
+  SetResolvedMethod(thread, *member, *method, named, special);
   return true;
 }
 
 bool ResolveMember(JavaThread& thread, Handle member, Handle caller) {
-  Object* holder = GetField<Object*>(thread, *member, "clazz");
-  Object* name_string = GetField<Object*>(thread, *member, "name");
-  Object* type = GetField<Object*>(thread, *member, "type");
-  if (holder == nullptr || name_string == nullptr || type == nullptr) {
+  auto get = [&](jdk::FieldBinding<Object*> field) { return GetField(thread, *member, field); };
+  if (get(jdk::kMemberNameClass) == nullptr || get(jdk::kMemberNameName) == nullptr ||
+      get(jdk::kMemberNameType) == nullptr) {
     return Throw(thread, kIllegalArgumentException, "nothing to resolve");
   }
-  const std::string name = ToModifiedUtf8(thread, name_string);
-  const std::string descriptor = DescriptorOfType(thread, type);
+  const std::string name = ToModifiedUtf8(thread, get(jdk::kMemberNameName));
+  const std::string descriptor = DescriptorOfType(thread, get(jdk::kMemberNameType));
   const int32_t flags = FlagsOf(thread, *member);
   const bool is_field = (flags & kIsField) != 0;
-  Class* named = &ClassOfMirror(thread, holder);
+  Class* named = &ClassOfMirror(thread, get(jdk::kMemberNameClass));
   if (named->is_primitive()) {
     return Throw(thread, is_field ? kNoSuchFieldError : kNoSuchMethodError, name);
   }
@@ -181,10 +190,11 @@ bool ResolveMember(JavaThread& thread, Handle member, Handle caller) {
   }
   const Field* field = LookUpField(*named, name, descriptor);
   if (field == nullptr || field->injected) return Throw(thread, kNoSuchFieldError, name);
-  SetFieldMember(thread, *member, *field, KindOf(flags) >= HandleKind::kPutField);
+  SetResolvedField(thread, *member, *field, KindOf(flags) >= HandleKind::kPutField);
   return true;
 }
 
+// A `speculative` call asks whether the member exists, and gets null in place of a LinkageError.
 Object* Resolve(JavaThread& thread, Handle member, Handle caller, int32_t /*lookup_mode*/,
                 bool speculative) {
   if (TargetOf(thread, *member) != nullptr || ResolveMember(thread, member, caller)) return *member;
@@ -192,28 +202,29 @@ Object* Resolve(JavaThread& thread, Handle member, Handle caller, int32_t /*look
   return nullptr;
 }
 
-// From a reflected member. The library deals with signature-polymorphic ones itself.
+// Resolves a MemberName to a java.lang.reflect.Field, Method or Constructor. The library deals with
+// a signature-polymorphic method itself.
 void Init(JavaThread& thread, Handle member, Handle reflected) {
-  if (thread.ClassOf(*reflected).name() == "java/lang/reflect/Field") {
-    SetFieldMember(thread, *member, FieldOfReflected(thread, *reflected), false);
-    for (std::string_view part : {"name", "type"}) {
-      SetField<Object*>(thread, *member, part, GetField<Object*>(thread, *reflected, part));
-    }
+  if (Is(thread.ClassOf(*reflected), jdk::kField)) {
+    SetResolvedField(thread, *member, FieldOfReflected(thread, *reflected), false);
+    SetField(thread, *member, jdk::kMemberNameName, GetField(thread, *reflected, jdk::kFieldName));
+    SetField(thread, *member, jdk::kMemberNameType, GetField(thread, *reflected, jdk::kFieldType));
   } else if (const Method& method = MethodOfExecutable(thread, *reflected);
              !IsPolymorphic(method)) {
-    SetMethod(thread, *member, method, *method.holder, false);
+    SetResolvedMethod(thread, *member, method, *method.holder, false);
   }
 }
 
+// Fills in the name and the type of a resolved MemberName, where they are missing.
 void Expand(JavaThread& thread, Handle member) {
   const Member* target = TargetOf(thread, *member);
   if (target == nullptr) return;
-  for (const auto& [part, text] :
-       {std::pair("name", target->name()), {"type", target->descriptor()}}) {
-    if (GetField<Object*>(thread, *member, part) != nullptr) continue;
+  for (const auto& [part, text] : {std::pair(jdk::kMemberNameName, target->name()),
+                                   {jdk::kMemberNameType, target->descriptor()}}) {
+    if (GetField(thread, *member, part) != nullptr) continue;
     Object* string = NewInternedString(thread, text);
     if (string == nullptr) return;
-    SetField<Object*>(thread, *member, part, string);
+    SetField(thread, *member, part, string);
   }
 }
 
@@ -225,7 +236,8 @@ Object* StaticFieldBase(JavaThread& thread, Handle member) {
   return MirrorOf(thread, *TargetOf(thread, *member)->holder);
 }
 
-// For the library's assertions: an index, negative where nothing is selected, and a target.
+// Only the library's assertions call this. It gives a pair: a field's offset and its class, or a
+// method's dispatch index and the MemberName. The index is negative if a call selects nothing.
 Object* MemberVmInfo(JavaThread& thread, Handle member) {
   const int32_t flags = FlagsOf(thread, *member);
   const bool is_field = (flags & kIsField) != 0;
@@ -246,11 +258,12 @@ Object* MemberVmInfo(JavaThread& thread, Handle member) {
 
 // Nothing is compiled against a site's target, so there is nothing to invalidate.
 void SetCallSiteTarget(JavaThread& thread, Handle site, Handle target) {
-  SetField<Object*>(thread, *site, "target", *target);
+  SetField(thread, *site, jdk::kCallSiteTarget, *target);
   std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
-// The library lists no members this way, and is always handed its bootstrap arguments.
+// The library never lists members through the VM, and has no need to fetch bootstrap arguments,
+// since upcalls.cc hands them all over.
 void NeverCalled(JavaThread& thread) {
   Throw(thread, kInternalError, "this part of MethodHandleNatives is not used by this VM");
 }
@@ -263,7 +276,7 @@ void NeverCalled(JavaThread& thread) {
 #define GW_LAMBDA "(Ljava/lang/Class;Ljava/lang/String;" GW_TYPE GW_TYPE GW_MEMBER GW_TYPE
 
 NativeTable MemberNameNatives() {
-  constexpr std::string_view kType = "java/lang/invoke/MethodHandleNatives";
+  constexpr std::string_view kType = jdk::kMethodHandleNatives;
   constexpr std::string_view kArchive = "java/lang/invoke/LambdaProxyClassArchive";
   static constexpr std::array kTable = {
       Native<Init>(kType, "init", "(" GW_MEMBER "Ljava/lang/Object;)V"),
@@ -283,7 +296,7 @@ NativeTable MemberNameNatives() {
       NoOp(kType, "getNamedCon", "(I[Ljava/lang/Object;)I"),
       NoOp(kType, "clearCallSiteContext",
            "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V"),
-      // A context only tracks compiled code, and making one would start the cleaner.
+      // A context only tracks compiled code, and making one would start the cleaner's thread.
       NoOp("java/lang/invoke/MethodHandleNatives$CallSiteContext", "make",
            "(Ljava/lang/invoke/CallSite;)Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;"),
       NoOp(kArchive, "addToArchive", GW_LAMBDA "Ljava/lang/Class;)V"),

@@ -1,11 +1,13 @@
-// Generates equals, hashCode and toString for a record, as ObjectMethods defines them.
+// The short cut for a record's equals, hashCode and toString. For each it generates a class with
+// one static method, which behaves as the one that java.lang.runtime.ObjectMethods would make.
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/text.h"
 #include "runtime/classfile/versions.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/invoke/generated_code.h"
 #include "runtime/jdk/invoke/short_cuts.h"
 #include "runtime/link/resolve/resolution.h"
@@ -19,15 +21,52 @@ using classfile::Bytecode;
 using classfile::CodeBuilder;
 using classfile::Tag;
 
+// The positions of the bootstrap arguments. kNames has the components' names between semicolons.
 enum Argument : uint8_t { kRecordClass, kNames, kFirstGetter };
 
-// The last version whose branches need no stack maps.
+// The last version of class file whose branches need no stack maps.
 constexpr uint16_t kVersion = classfile::kJava5;
 constexpr size_t kMostComponents = 255;
 constexpr int kStack = 8;
-constexpr std::string_view kObjects = "java/util/Objects";
-constexpr std::string_view kBuilder = "java/lang/StringBuilder";
 
+// Empty for int and the smaller numbers, which are their own hash codes.
+std::optional<jdk::AnyMethodBinding> HashMethodFor(BasicType type) {
+  switch (type) {
+    case BasicType::kBoolean:
+      return jdk::kBooleanHashCode;
+    case BasicType::kLong:
+      return jdk::kLongHashCode;
+    case BasicType::kFloat:
+      return jdk::kFloatHashCode;
+    case BasicType::kDouble:
+      return jdk::kDoubleHashCode;
+    case BasicType::kReference:
+      return jdk::kObjectsHashCode;
+    default:
+      return std::nullopt;
+  }
+}
+
+jdk::AnyMethodBinding AppendMethodFor(BasicType type) {
+  switch (type) {
+    case BasicType::kBoolean:
+      return jdk::kStringBuilderAppendBoolean;
+    case BasicType::kChar:
+      return jdk::kStringBuilderAppendChar;
+    case BasicType::kLong:
+      return jdk::kStringBuilderAppendLong;
+    case BasicType::kFloat:
+      return jdk::kStringBuilderAppendFloat;
+    case BasicType::kDouble:
+      return jdk::kStringBuilderAppendDouble;
+    case BasicType::kReference:
+      return jdk::kStringBuilderAppendObject;
+    default:
+      return jdk::kStringBuilderAppendInt;
+  }
+}
+
+// Each function that returns a bool gives false to decline the site.
 class RecordMethod {
  public:
   RecordMethod(JavaThread& thread, const DynamicSite& site)
@@ -43,16 +82,15 @@ class RecordMethod {
   void Load(int local, const Field& field) {
     code_.Load(BasicType::kReference, local).Op(Bytecode::kGetfield, out_.Refer(record_, field));
   }
-  void CallStatic(std::string_view type, std::string_view name, std::string_view descriptor) {
-    code_.Op(Bytecode::kInvokestatic, out_.LibraryMethod(type, name, descriptor));
+  void CallStatic(jdk::AnyMethodBinding method) {
+    code_.Op(Bytecode::kInvokestatic, out_.LibraryMethod(method));
   }
-  void Append(std::string_view descriptor) {
-    code_.Op(Bytecode::kInvokevirtual,
-             out_.LibraryMethod(kBuilder, "append", Cat('(', descriptor, ")L", kBuilder, ';')));
+  void CallVirtual(jdk::AnyMethodBinding method) {
+    code_.Op(Bytecode::kInvokevirtual, out_.LibraryMethod(method));
   }
   void AppendText(std::string_view text) {
     code_.Op(Bytecode::kLdc, out_.writer().String(text));
-    Append("Ljava/lang/String;");
+    CallVirtual(jdk::kStringBuilderAppendString);
   }
   CodeBuilder::Label BranchIfDifferent(const Field& field);
   void WriteEquals();
@@ -91,12 +129,13 @@ CodeBuilder::Label RecordMethod::BranchIfDifferent(const Field& field) {
   Load(1, field);
   switch (field.type) {
     case BasicType::kReference:
-      CallStatic(kObjects, "equals", "(Ljava/lang/Object;Ljava/lang/Object;)Z");
+      CallStatic(jdk::kObjectsEquals);
       return code_.Branch(Bytecode::kIfeq);
     case BasicType::kFloat:
+      CallStatic(jdk::kFloatCompare);
+      return code_.Branch(Bytecode::kIfne);
     case BasicType::kDouble:
-      CallStatic(classfile::BoxOf(field.type), "compare",
-                 Cat('(', field.descriptor(), field.descriptor(), ")I"));
+      CallStatic(jdk::kDoubleCompare);
       return code_.Branch(Bytecode::kIfne);
     case BasicType::kLong:
       return code_.Op(Bytecode::kLcmp).Branch(Bytecode::kIfne);
@@ -126,11 +165,7 @@ void RecordMethod::WriteHashCode() {
     const Field& field = *components_[i];
     if (i > 0) code_.Op(Bytecode::kBipush, 31).Op(Bytecode::kImul);
     Load(0, field);
-    if (field.type == BasicType::kReference) {
-      CallStatic(kObjects, "hashCode", "(Ljava/lang/Object;)I");
-    } else if (field.type == BasicType::kBoolean || field.type > BasicType::kInt) {
-      CallStatic(classfile::BoxOf(field.type), "hashCode", Cat('(', field.descriptor(), ")I"));
-    }
+    if (const auto hash = HashMethodFor(field.type)) CallStatic(*hash);
     if (i > 0) code_.Op(Bytecode::kIadd);
   }
   code_.Return(BasicType::kInt);
@@ -138,18 +173,17 @@ void RecordMethod::WriteHashCode() {
 
 bool RecordMethod::WriteToString() {
   const Local mirror(thread_, MirrorOf(thread_, record_));
-  Object* simple_name =
-      CallVirtual(thread_, mirror, "getSimpleName", "()Ljava/lang/String;").reference;
+  Object* simple_name = Call(thread_, jdk::kClassGetSimpleName, mirror).reference;
   if (simple_name == nullptr) return false;
   std::string text = ToModifiedUtf8(thread_, simple_name) + '[';
   std::string_view names = record_.pool().Text(site_.arguments[kNames]);
-  // The library makes a format string of these.
+  // The library makes a format string of the names, so a '%' in one has a meaning there.
   if (Cat(text, names).find('%') != std::string::npos ||
       text.size() + names.size() > GeneratedClass::kLongestPart || names.ends_with(';')) {
     return false;
   }
-  code_.Op(Bytecode::kNew, out_.LibraryClass(kBuilder)).Op(Bytecode::kDup);
-  code_.Op(Bytecode::kInvokespecial, out_.LibraryMethod(kBuilder, "<init>", "()V"));
+  code_.Op(Bytecode::kNew, out_.LibraryClass(jdk::kStringBuilder)).Op(Bytecode::kDup);
+  code_.Op(Bytecode::kInvokespecial, out_.LibraryMethod(jdk::kNewStringBuilderEmpty));
   std::string_view separator;
   for (const Field* field : components_) {
     const std::string_view name = names.substr(0, names.find(';'));
@@ -157,16 +191,10 @@ bool RecordMethod::WriteToString() {
     names.remove_prefix(std::min(name.size() + 1, names.size()));
     AppendText(Cat(std::exchange(text, {}), std::exchange(separator, ", "), name, '='));
     Load(0, *field);
-    if (field->type == BasicType::kReference) {
-      Append("Ljava/lang/Object;");
-    } else {
-      const bool widened = field->type == BasicType::kByte || field->type == BasicType::kShort;
-      Append(widened ? "I" : field->descriptor());
-    }
+    CallVirtual(AppendMethodFor(field->type));
   }
   AppendText(text + ']');
-  code_.Op(Bytecode::kInvokevirtual,
-           out_.LibraryMethod(kBuilder, "toString", "()Ljava/lang/String;"));
+  CallVirtual(jdk::kStringBuilderToString);
   code_.Return(BasicType::kReference);
   return names.empty();
 }

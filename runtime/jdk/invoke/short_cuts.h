@@ -1,8 +1,9 @@
-// Links the commonest sites without java.lang.invoke, whose first use costs tens of milliseconds.
+// The short cuts, which link the commonest call sites without java.lang.invoke. The first use of
+// that package generates classes in Java, and takes an interpreter tens of milliseconds.
 //
-// Each function gives the site's target. It declines whatever is unusual or ill-formed, by
-// returning null with nothing or a LinkageError pending; the library then links the site, or
-// words the error.
+// Each Link function gives the site's target (call_sites.h). It may decline whatever is unusual or
+// ill-formed, by returning null with either no exception or a LinkageError pending. The library is
+// then asked to link the site, so that any error is in the library's words.
 #ifndef GANGWAY_RUNTIME_JDK_INVOKE_SHORT_CUTS_H_
 #define GANGWAY_RUNTIME_JDK_INVOKE_SHORT_CUTS_H_
 
@@ -23,25 +24,29 @@ struct DynamicSite {
   }
 
   Method& caller;
-  Class& from;
+  Class& from;  // The class of `caller`.
   std::string_view name;
   std::string_view descriptor;
-  std::span<const uint16_t> arguments;
-  Local& appendix;
+  std::span<const uint16_t> arguments;  // Indices of constants, for the bootstrap method.
+  Local& appendix;                      // For the short cut to set, if its target takes one.
 };
 
-// LambdaMetafactory.metafactory and altMetafactory.
+// For LambdaMetafactory.metafactory and altMetafactory.
 Method* LinkLambda(JavaThread& thread, const DynamicSite& site);
-Method* LinkFlaggedLambda(JavaThread& thread, const DynamicSite& site);
-// StringConcatFactory.makeConcatWithConstants.
+Method* LinkAltLambda(JavaThread& thread, const DynamicSite& site);
+// For StringConcatFactory.makeConcatWithConstants.
 Method* LinkConcatenation(JavaThread& thread, const DynamicSite& site);
-// ObjectMethods.bootstrap.
+// For ObjectMethods.bootstrap, which makes a record's equals, hashCode and toString.
 Method* LinkRecordMethod(JavaThread& thread, const DynamicSite& site);
 
-// An access mode of VarHandle. Its target calls LinkFallback for a handle that it does not know.
+// Whether a method of VarHandle with this name is an access mode, such as "getAndAdd".
+bool IsAccessMode(std::string_view name);
+// For a call of an access mode of VarHandle. The site may meet any handle, so the target calls
+// LinkFallback when it meets one that it does not know.
 Method* LinkVarHandleAccess(JavaThread& thread, Method& caller, uint32_t bci, uint16_t index,
                             Local& appendix);
-// As LinkSite without a short cut. The answer is kept apart from LinkSite's.
+// Links a site as LinkSite does, but always through the library. The result is recorded apart from
+// that of LinkSite.
 const LinkedSite* LinkFallback(JavaThread& thread, Method& caller, uint32_t bci, uint16_t index);
 
 }  // namespace gangway

@@ -2,8 +2,9 @@
 
 #include "base/text.h"
 #include "runtime/classfile/attributes.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/invoke/call_sites.h"
+#include "runtime/jdk/natives/results.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/access_checks.h"
 #include "runtime/link/resolve/resolution.h"
@@ -18,27 +19,18 @@ namespace {
 using classfile::HandleKind;
 using classfile::Tag;
 
-constexpr std::string_view kNatives = "java/lang/invoke/MethodHandleNatives";
-
 Object* MakeMethodType(JavaThread& thread, Class& from, std::string_view descriptor) {
   Signature signature;
   if (!ResolveSignature(thread, from, descriptor, signature)) return nullptr;
-  Local parameters(thread, NewArrayOf(thread, *thread.universe().class_class,
-                                      static_cast<int32_t>(signature.parameters.size())));
+  const Local parameters(thread, NewClassArray(thread, signature.parameters));
   if (!parameters) return nullptr;
-  for (size_t i = 0; i < signature.parameters.size(); ++i) {
-    SetElement(thread, *parameters, i, MirrorOf(thread, *signature.parameters[i]));
-  }
   Local result(thread, MirrorOf(thread, *signature.result));
-  return CallStatic(thread, kNatives, "findMethodHandleType",
-                    "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;", result,
-                    parameters)
-      .reference;
+  return Call(thread, jdk::kMethodHandleNativesFindMethodType, result, parameters).reference;
 }
 
-// What every upcall is told about a member or a dynamic entry.
-struct Request {
-  explicit Request(JavaThread& thread) : caller(thread), name(thread), type(thread) {}
+// The objects that describe a member, a dynamic constant or a call site to the library.
+struct UpcallArguments {
+  explicit UpcallArguments(JavaThread& thread) : caller(thread), name(thread), type(thread) {}
 
   [[nodiscard]] bool Fill(JavaThread& thread, Class& from, uint16_t index) {
     const classfile::NameAndType member = from.pool().Member(index);
@@ -58,10 +50,10 @@ struct Request {
   Local type;  // A MethodType or a Class.
 };
 
-// The same with the bootstrap method and its arguments, in the order of JVMS 5.4.3.6.
-struct BootstrapRequest : Request {
-  explicit BootstrapRequest(JavaThread& thread)
-      : Request(thread), method(thread), arguments(thread) {}
+// Adds the bootstrap method and its arguments, and resolves all in the order of JVMS 5.4.3.6.
+struct BootstrapUpcallArguments : UpcallArguments {
+  explicit BootstrapUpcallArguments(JavaThread& thread)
+      : UpcallArguments(thread), method(thread), arguments(thread) {}
 
   [[nodiscard]] bool Prepare(JavaThread& thread, Class& from, uint16_t index) {
     // A dynamic constant may be its own argument.
@@ -88,51 +80,48 @@ Object* MakeMethodHandle(JavaThread& thread, Class& from, uint16_t index) {
   const uint16_t member = pool.MemberOfHandle(index);
   Class* named = ResolveClass(thread, from, pool.Owner(member));
   if (named == nullptr) return nullptr;
-  // The VM's own resolution words its errors as the instructions do.
+  // The library resolves the member too, but resolving it here first gives the same errors as an
+  // instruction that names it would get.
   if (pool.tag(member) == Tag::kFieldRef) {
     if (ResolveField(thread, from, member) == nullptr) return nullptr;
   } else if (ClassifyCall(from, member) == Polymorphic::kNo) {
     const Method* method = ResolveMethod(thread, from, member);
-    if (method == nullptr || !CheckKind(thread, *method, pool.KindOfHandle(index))) return nullptr;
+    if (method == nullptr || !CheckHandleKind(thread, *method, pool.KindOfHandle(index)))
+      return nullptr;
   }
-  Request request(thread);
-  if (!request.Fill(thread, from, member)) return nullptr;
+  UpcallArguments upcall(thread);
+  if (!upcall.Fill(thread, from, member)) return nullptr;
   Local owner(thread, MirrorOf(thread, *named));
-  return CallStatic(thread, kNatives, "linkMethodHandleConstant",
-                    "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)"
-                    "Ljava/lang/invoke/MethodHandle;",
-                    request.caller, static_cast<int32_t>(pool.KindOfHandle(index)), owner,
-                    request.name, request.type)
+  return Call(thread, jdk::kMethodHandleNativesLinkHandleConstant, upcall.caller,
+              static_cast<int32_t>(pool.KindOfHandle(index)), owner, upcall.name, upcall.type)
       .reference;
 }
 
 Object* MakeDynamicConstant(JavaThread& thread, Class& from, uint16_t index) {
-  BootstrapRequest request(thread);
-  if (!request.Prepare(thread, from, index)) return nullptr;
-  return CallStatic(thread, kNatives, "linkDynamicConstant",
-                    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-                    "Ljava/lang/Object;)Ljava/lang/Object;",
-                    request.caller, int32_t{index}, request.method, request.name, request.type,
-                    request.arguments)
+  BootstrapUpcallArguments upcall(thread);
+  if (!upcall.Prepare(thread, from, index)) return nullptr;
+  return Call(thread, jdk::kMethodHandleNativesLinkDynamicConstant, upcall.caller, int32_t{index},
+              upcall.method, upcall.name, upcall.type, upcall.arguments)
       .reference;
 }
 
-// Calls a linker, which returns a MemberName and leaves the appendix in an array.
-template <typename... Args>
-Method* CallLinker(JavaThread& thread, Class& from, Local& appendix, std::string_view name,
-                   std::string_view descriptor, const Args&... args) {
-  Local box(thread, NewArray(thread, BasicType::kReference, 1));
-  if (!box) return nullptr;
-  Local member(thread, CallStatic(thread, kNatives, name, descriptor, args..., box).reference);
+// Calls a method of the library that returns the target as a MemberName, and leaves the appendix in
+// an array that is its last argument.
+template <typename Binding, typename... Args>
+Method* CallLinker(JavaThread& thread, Class& from, Local& appendix, Binding linker,
+                   const Args&... args) {
+  Local appendix_out(thread, NewArray(thread, BasicType::kReference, 1));
+  if (!appendix_out) return nullptr;
+  Local member(thread, Call(thread, linker, args..., appendix_out).reference);
   // The target may be in a hidden class that only the member keeps loaded.
   if (!member || !KeepAlive(thread, from, member)) return nullptr;
-  appendix.set(GetElement(thread, *box, 0));
+  appendix.set(GetElement(thread, *appendix_out, 0));
   return &TargetOfMember(thread, *member);
 }
 
 }  // namespace
 
-bool CheckKind(JavaThread& thread, const Method& method, HandleKind kind) {
+bool CheckHandleKind(JavaThread& thread, const Method& method, HandleKind kind) {
   return method.is_static() == (kind == HandleKind::kInvokeStatic) ||
          Throw(
              thread, kIncompatibleClassChangeError,
@@ -157,25 +146,20 @@ bool ResolveSignature(JavaThread& thread, Class& from, std::string_view descript
 }
 
 Method* LinkDynamicInLibrary(JavaThread& thread, Class& from, uint16_t index, Local& appendix) {
-  BootstrapRequest request(thread);
-  if (!request.Prepare(thread, from, index)) return nullptr;
-  return CallLinker(thread, from, appendix, "linkCallSite",
-                    "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-                    "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
-                    request.caller, int32_t{index}, request.method, request.name, request.type,
-                    request.arguments);
+  BootstrapUpcallArguments upcall(thread);
+  if (!upcall.Prepare(thread, from, index)) return nullptr;
+  return CallLinker(thread, from, appendix, jdk::kMethodHandleNativesLinkCallSite, upcall.caller,
+                    int32_t{index}, upcall.method, upcall.name, upcall.type, upcall.arguments);
 }
 
 Method* LinkPolymorphicInLibrary(JavaThread& thread, Class& from, uint16_t index, Local& appendix) {
   Class* named = ResolveClass(thread, from, from.pool().Owner(index));
-  Request request(thread);
-  if (named == nullptr || !request.Fill(thread, from, index)) return nullptr;
+  UpcallArguments upcall(thread);
+  if (named == nullptr || !upcall.Fill(thread, from, index)) return nullptr;
   Local owner(thread, MirrorOf(thread, *named));
-  return CallLinker(thread, from, appendix, "linkMethod",
-                    "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;"
-                    "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
-                    request.caller, static_cast<int32_t>(HandleKind::kInvokeVirtual), owner,
-                    request.name, request.type);
+  return CallLinker(thread, from, appendix, jdk::kMethodHandleNativesLinkMethod, upcall.caller,
+                    static_cast<int32_t>(HandleKind::kInvokeVirtual), owner, upcall.name,
+                    upcall.type);
 }
 
 Object* MakeInvokeConstant(JavaThread& thread, Class& from, uint16_t index) {

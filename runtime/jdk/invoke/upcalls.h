@@ -1,4 +1,5 @@
-// Asks java.lang.invoke to link a site: the general path, which can link anything.
+// Links a call site or makes a constant by calling the Java code of java.lang.invoke. This is the
+// general path, which can link anything. The short cuts share its resolution of types.
 #ifndef GANGWAY_RUNTIME_JDK_INVOKE_UPCALLS_H_
 #define GANGWAY_RUNTIME_JDK_INVOKE_UPCALLS_H_
 
@@ -11,23 +12,24 @@
 
 namespace gangway {
 
-inline constexpr std::string_view kMethodHandleName = "java/lang/invoke/MethodHandle";
-inline constexpr std::string_view kVarHandleName = "java/lang/invoke/VarHandle";
-
 // Loads the class that a field descriptor names, and checks that `from` may use it.
 Class* ResolveType(JavaThread& thread, Class& from, std::string_view descriptor);
 
+// The classes that a method descriptor names.
 struct Signature {
   std::vector<Class*> parameters;
   Class* result = nullptr;
 };
+// Applies ResolveType to each part of a method descriptor.
 [[nodiscard]] bool ResolveSignature(JavaThread& thread, Class& from, std::string_view descriptor,
                                     Signature& signature);
 
 // Throws unless the method is static exactly when a handle of this kind needs that.
-[[nodiscard]] bool CheckKind(JavaThread& thread, const Method& method, classfile::HandleKind kind);
+[[nodiscard]] bool CheckHandleKind(JavaThread& thread, const Method& method,
+                                   classfile::HandleKind kind);
 
-// Each gives the target of a LinkedSite, and sets its appendix.
+// These link an invokedynamic and a signature-polymorphic call, whose constant is at `index`. Each
+// gives the target of a LinkedSite, and sets its appendix.
 Method* LinkDynamicInLibrary(JavaThread& thread, Class& from, uint16_t index, Local& appendix);
 Method* LinkPolymorphicInLibrary(JavaThread& thread, Class& from, uint16_t index, Local& appendix);
 

@@ -1,21 +1,27 @@
-// VarHandle accesses to int, long and reference fields and array elements, as leaves. A site's
-// descriptor picks the leaf, which makes the handle's own checks on every call. When one fails,
-// or the handle is of another kind, the call goes to the library's link of the same site.
+// The short cut for VarHandle accesses to int, long and reference values, in instance fields and
+// array elements.
+//
+// A site's descriptor shows the type of the value, whether it is in a field or an element, and how
+// many operands there are. That picks one of 18 leaves (runtime/jdk/natives/native.h), which run
+// without a frame. The handle itself is known only when the site runs, so on every call the leaf
+// makes the checks that the handle's own Java code would. If one fails, or the handle is of another
+// class, the leaf declines with nothing changed. The call then goes to the library's link of the
+// same site, which does the access or throws.
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "base/text.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/invoke/generated_code.h"
 #include "runtime/jdk/invoke/short_cuts.h"
 #include "runtime/jdk/invoke/upcalls.h"
 #include "runtime/jdk/natives/registry.h"
-#include "runtime/link/load/class_loading.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/fields.h"
 #include "runtime/vm/calls.h"
@@ -23,7 +29,8 @@
 namespace gangway {
 namespace {
 
-// Weaker orderings than these cost the same, so they are given these.
+// What an access mode does. A mode that asks for a weaker memory ordering gets that of one of
+// these, which costs the same. The order matters: they are sorted by their number of operands.
 enum class Operation : uint8_t {
   kGet,
   kSetRelease,
@@ -39,13 +46,13 @@ enum class Operation : uint8_t {
 
 enum class Place : uint8_t { kField, kElement };
 
-// What a leaf must know of the library's classes and of its site. It is the site's appendix, in
-// the form of a byte array.
+// What a leaf must know of the library's classes and of its site. It is stored in a byte array,
+// which is the site's appendix and so the leaf's last argument.
 struct Plan {
   gc::ShapeId handle_class;
-  gc::ShapeId read_only_class;  // Or the same again.
-  gc::ShapeId result_class;     // What a reference is cast to.
-  // Offsets of the handle's fields.
+  gc::ShapeId read_only_class;  // For a final field. For an element it is `handle_class`.
+  gc::ShapeId result_class;     // What the site casts a reference result to.
+  // The offsets of the handle's own fields.
   uint32_t exact;
   uint32_t field_offset;
   uint32_t holder_type;
@@ -53,6 +60,7 @@ struct Plan {
   Operation operation;
 };
 
+// The synthetic native of one site. It knows the site, so that it can ask for the library's link.
 struct AccessMethod : Method {
   Rel<Method> caller;
   uint32_t bci = 0;
@@ -68,6 +76,7 @@ constexpr bool kIsReference = std::is_same_v<T, Object*>;
          thread.ClassOf(object).IsSubtypeOf(type);
 }
 
+// The class in a field of the handle.
 const Class& TypeIn(JavaThread& thread, Object* handle, uint32_t offset) {
   return ClassOfMirror(thread, GetField<Object*>(thread, handle, offset));
 }
@@ -97,7 +106,8 @@ T Combine(Operation operation, T old, T operand) {
   return operand;
 }
 
-// Changes nothing if it declines, which it does when the result would fail its cast.
+// Does the access. It declines, having changed nothing, if the result would fail the cast to the
+// site's type.
 template <typename T, int kValues>
 [[gnu::always_inline]] inline LeafResult Operate(JavaThread& thread, const Plan& plan,
                                                  Object* holder, size_t offset,
@@ -127,9 +137,11 @@ template <typename T, int kValues>
   }
 }
 
-// The arguments are the handle, the holder, an element's index, the values and the plan.
+// The leaf. Its arguments are the handle, the object or array, an index for an array, `kValues`
+// operands and the Plan.
 template <typename T, Place kPlace, int kValues>
 LeafResult Access(JavaThread& thread, Slot* arguments) {
+  const NoSafepointScope no_safepoint(thread);
   Object* handle = arguments[0].reference;
   Object* holder = arguments[1].reference;
   const Slot* values = arguments + (kPlace == Place::kField ? 2 : 3);
@@ -165,6 +177,7 @@ LeafResult Access(JavaThread& thread, Slot* arguments) {
   return Operate<T, kValues>(thread, plan, holder, offset, values);
 }
 
+// The native that runs when the leaf declines. The library's appendix takes the place of the Plan.
 Slot AccessInLibrary(JavaThread& thread, Slot* arguments, const void* method) {
   const auto& access = static_cast<const AccessMethod&>(*static_cast<const Method*>(method));
   const LinkedSite* site = LinkFallback(thread, *access.caller, access.bci, access.index);
@@ -173,26 +186,56 @@ Slot AccessInLibrary(JavaThread& thread, Slot* arguments, const void* method) {
   return Invoke(thread, *site->target, {arguments, access.argument_slots});
 }
 
-Operation OperationOf(std::string_view mode) {
-  if (mode.starts_with("compareAndExchange")) return Operation::kCompareAndExchange;
-  if (mode.starts_with("compare") || mode.starts_with("weak")) return Operation::kCompareAndSet;
-  if (mode == "setVolatile") return Operation::kSetVolatile;
-  if (mode.starts_with("set")) return Operation::kSetRelease;
-  if (mode.starts_with("getAndSet")) return Operation::kExchange;
-  if (mode.starts_with("getAndAdd")) return Operation::kAdd;
-  if (mode.starts_with("getAndBitwiseOr")) return Operation::kOr;
-  if (mode.starts_with("getAndBitwiseAnd")) return Operation::kAnd;
-  return mode.starts_with("getAndBitwiseXor") ? Operation::kXor : Operation::kGet;
+// Empty if VarHandle has no access mode of this name.
+std::optional<Operation> OperationOf(std::string_view name) {
+  static constexpr std::pair<jdk::AnyMethodBinding, Operation> kModes[] = {
+      {jdk::kVarHandleGet, Operation::kGet},
+      {jdk::kVarHandleGetVolatile, Operation::kGet},
+      {jdk::kVarHandleGetAcquire, Operation::kGet},
+      {jdk::kVarHandleGetOpaque, Operation::kGet},
+      {jdk::kVarHandleSet, Operation::kSetRelease},
+      {jdk::kVarHandleSetOpaque, Operation::kSetRelease},
+      {jdk::kVarHandleSetRelease, Operation::kSetRelease},
+      {jdk::kVarHandleSetVolatile, Operation::kSetVolatile},
+      {jdk::kVarHandleCompareAndSet, Operation::kCompareAndSet},
+      {jdk::kVarHandleWeakCompareAndSet, Operation::kCompareAndSet},
+      {jdk::kVarHandleWeakCompareAndSetPlain, Operation::kCompareAndSet},
+      {jdk::kVarHandleWeakCompareAndSetAcquire, Operation::kCompareAndSet},
+      {jdk::kVarHandleWeakCompareAndSetRelease, Operation::kCompareAndSet},
+      {jdk::kVarHandleCompareAndExchange, Operation::kCompareAndExchange},
+      {jdk::kVarHandleCompareAndExchangeAcquire, Operation::kCompareAndExchange},
+      {jdk::kVarHandleCompareAndExchangeRelease, Operation::kCompareAndExchange},
+      {jdk::kVarHandleGetAndSet, Operation::kExchange},
+      {jdk::kVarHandleGetAndSetAcquire, Operation::kExchange},
+      {jdk::kVarHandleGetAndSetRelease, Operation::kExchange},
+      {jdk::kVarHandleGetAndAdd, Operation::kAdd},
+      {jdk::kVarHandleGetAndAddAcquire, Operation::kAdd},
+      {jdk::kVarHandleGetAndAddRelease, Operation::kAdd},
+      {jdk::kVarHandleGetAndBitwiseOr, Operation::kOr},
+      {jdk::kVarHandleGetAndBitwiseOrAcquire, Operation::kOr},
+      {jdk::kVarHandleGetAndBitwiseOrRelease, Operation::kOr},
+      {jdk::kVarHandleGetAndBitwiseAnd, Operation::kAnd},
+      {jdk::kVarHandleGetAndBitwiseAndAcquire, Operation::kAnd},
+      {jdk::kVarHandleGetAndBitwiseAndRelease, Operation::kAnd},
+      {jdk::kVarHandleGetAndBitwiseXor, Operation::kXor},
+      {jdk::kVarHandleGetAndBitwiseXorAcquire, Operation::kXor},
+      {jdk::kVarHandleGetAndBitwiseXorRelease, Operation::kXor},
+  };
+  for (const auto& [mode, operation] : kModes) {
+    if (jdk::RowOf(mode.id).name == name) return operation;
+  }
+  return std::nullopt;
 }
 
-struct Form {
+// What picks the leaf.
+struct AccessKind {
   BasicType type;
   Place place;
   size_t values;
 };
 
-// Empty unless the site's types are such that no value is converted.
-std::optional<Form> FormOf(Operation operation, std::string_view descriptor) {
+// Empty unless a leaf fits the site's descriptor without converting any value.
+std::optional<AccessKind> KindOfAccess(Operation operation, std::string_view descriptor) {
   std::vector<std::string_view> parameters;
   for (std::string_view each : classfile::Parameters(descriptor)) parameters.push_back(each);
   const size_t values = operation == Operation::kGet            ? 0
@@ -218,27 +261,48 @@ std::optional<Form> FormOf(Operation operation, std::string_view descriptor) {
       !holder_fits || (values == 2 && type_of(parameters[parameters.size() - 2]) != type)) {
     return {};
   }
-  return Form{type, place, values};
+  return AccessKind{type, place, values};
 }
 
-bool MakePlan(JavaThread& thread, Class& from, const Form& form, std::string_view result,
+// The library has classes like these for each type of value.
+struct HandleClasses {
+  jdk::ClassBinding for_field;
+  jdk::ClassBinding for_element;
+  jdk::FieldBinding<int64_t> field_offset;
+  jdk::FieldBinding<Object*> receiver_type;
+};
+
+HandleClasses HandleClassesFor(BasicType type) {
+  if (type == BasicType::kInt) {
+    return {jdk::kIntFieldHandle, jdk::kIntArrayHandle, jdk::kReadOnlyIntHandleOffset,
+            jdk::kReadOnlyIntHandleReceiverType};
+  }
+  if (type == BasicType::kLong) {
+    return {jdk::kLongFieldHandle, jdk::kLongArrayHandle, jdk::kReadOnlyLongHandleOffset,
+            jdk::kReadOnlyLongHandleReceiverType};
+  }
+  return {jdk::kReferenceFieldHandle, jdk::kReferenceArrayHandle,
+          jdk::kReadOnlyReferenceHandleOffset, jdk::kReadOnlyReferenceHandleReceiverType};
+}
+
+// `result` is the descriptor of the site's result.
+bool MakePlan(JavaThread& thread, Class& from, const AccessKind& kind, std::string_view result,
               Plan& plan) {
-  const bool is_reference = form.type == BasicType::kReference;
-  const bool is_field = form.place == Place::kField;
-  const std::string_view family = is_reference                   ? "References"
-                                  : form.type == BasicType::kInt ? "Ints"
-                                                                 : "Longs";
-  const Class* handle = RequireBootClass(
-      thread, Cat(kVarHandleName, family, is_field ? "$FieldInstanceReadWrite" : "$Array"));
+  const bool is_reference = kind.type == BasicType::kReference;
+  const bool is_field = kind.place == Place::kField;
+  const HandleClasses classes = HandleClassesFor(kind.type);
+  const Class* handle = RequireClass(thread, is_field ? classes.for_field : classes.for_element);
   if (handle == nullptr) return false;
   plan.handle_class = handle->id;
   plan.read_only_class = is_field ? handle->super->id : handle->id;
-  plan.exact = LibraryField(*handle, "exact").offset;
-  if (is_field) plan.field_offset = LibraryField(*handle, "fieldOffset").offset;
-  if (is_field || is_reference) {
-    plan.holder_type = LibraryField(*handle, is_field ? "receiverType" : "arrayType").offset;
+  plan.exact = OffsetOf(thread, jdk::kVarHandleExact);
+  if (is_field) {
+    plan.field_offset = OffsetOf(thread, classes.field_offset);
+    plan.holder_type = OffsetOf(thread, classes.receiver_type);
+    if (is_reference) plan.value_type = OffsetOf(thread, jdk::kReadOnlyReferenceHandleFieldType);
+  } else if (is_reference) {
+    plan.holder_type = OffsetOf(thread, jdk::kReferenceArrayHandleArrayType);
   }
-  if (is_field && is_reference) plan.value_type = LibraryField(*handle, "fieldType").offset;
   const Class* result_class = classfile::TypeOf(result.front()) == BasicType::kReference
                                   ? ResolveType(thread, from, result)
                                   : thread.universe().object_class.get();
@@ -254,26 +318,31 @@ constexpr NativeEntry Entry(std::string_view name) {
 
 }  // namespace
 
+bool IsAccessMode(std::string_view name) { return OperationOf(name).has_value(); }
+
 Method* LinkVarHandleAccess(JavaThread& thread, Method& caller, uint32_t bci, uint16_t index,
                             Local& appendix) {
   Class& from = *caller.holder;
-  if (from.pool().Text(from.pool().Owner(index)) != kVarHandleName) return nullptr;
+  if (from.pool().Text(from.pool().Owner(index)) != jdk::kVarHandle.name) return nullptr;
   const auto [mode, descriptor] = from.pool().Member(index);
   const std::string_view result = classfile::ReturnDescriptor(descriptor);
-  Plan plan = {.operation = OperationOf(mode)};
-  const std::optional<Form> form = FormOf(plan.operation, descriptor);
-  if (!form || !MakePlan(thread, from, *form, result, plan)) return nullptr;
+  const std::optional<Operation> operation = OperationOf(mode);
+  if (!operation) return nullptr;
+  Plan plan = {.operation = *operation};
+  const std::optional<AccessKind> kind = KindOfAccess(plan.operation, descriptor);
+  if (!kind || !MakePlan(thread, from, *kind, result, plan)) return nullptr;
 
   auto* access = thread.vm().metaspace().New<AccessMethod>(from.owner->arena);
   if (access == nullptr) return ThrowOutOfMemory(thread, "Metaspace");
   const std::string_view parameters = descriptor.substr(1, descriptor.size() - result.size() - 2);
-  const std::string extended = Cat("(L", kVarHandleName, ';', parameters, "[B)", result);
+  const std::string extended = Cat("(L", jdk::kVarHandle.name, ';', parameters, "[B)", result);
   const char* copy = thread.vm().metaspace().Copy<char>(from.owner->arena, extended);
   if (copy == nullptr) return ThrowOutOfMemory(thread, "Metaspace");
   InitSyntheticMethod(*access, from, mode, {copy, extended.size()});
   access->native = access->leaf =
-      NativeNumber(kSyntheticNatives, Cat(form->place == Place::kField ? "field" : "element",
-                                          classfile::DescriptorOf(form->type), form->values));
+      NativeNumber(kSyntheticNatives, Cat(kind->place == Place::kField ? "field" : "element",
+                                          classfile::DescriptorOf(kind->type), kind->values));
+  GW_ASSERT(access->native != 0);
   access->caller = &caller;
   access->bci = bci;
   access->index = index;
@@ -281,7 +350,8 @@ Method* LinkVarHandleAccess(JavaThread& thread, Method& caller, uint32_t bci, ui
   return appendix ? access : nullptr;
 }
 
-// Named by place, type and number of values.
+// An entry's name gives its place, its type and its number of operands. LinkVarHandleAccess finds
+// it by that.
 NativeTable VarHandleNatives() {
   using enum Place;
   static constexpr std::array kTable = {

@@ -1,10 +1,11 @@
-// Parts of the library's own class loaders that are replaced for the sake of start-up.
+// Replaces a few Java methods of the library's built-in class loaders and of its reader of system
+// modules, so that a VM starts sooner.
 #include <array>
 #include <span>
 #include <string>
 
 #include "runtime/classfile/jimage.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/class_path/class_path.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/object/allocation.h"
@@ -17,7 +18,8 @@
 namespace gangway {
 namespace {
 
-// The loader asks this before each use of its class path.
+// The loader asks this before each use of its class path, so here a restored VM can make that path
+// just in time.
 bool HasClassPath(JavaThread& thread, Handle loader) {
   return UrlClassPathOf(thread, loader) != nullptr;
 }
@@ -27,17 +29,17 @@ bool HasClassPath(JavaThread& thread, Handle loader) {
 std::span<const uint8_t> FindResource(JavaThread& thread, Handle reader, Handle name) {
   if (!name) {
     Throw(thread, kNullPointerException);
-  } else if (GetField<bool>(thread, *reader, "closed")) {
+  } else if (GetField(thread, *reader, jdk::kSystemModuleReaderClosed)) {
     Throw(thread, kIOException, "ModuleReader is closed");
   } else {
     return thread.vm().image().Find(
-        ToModifiedUtf8(thread, GetField<Object*>(thread, *reader, "module")),
+        ToModifiedUtf8(thread, GetField(thread, *reader, jdk::kSystemModuleReaderModule)),
         ToModifiedUtf8(thread, *name));
   }
   return {};
 }
 
-// An empty resource still has an address.
+// Only a missing resource has no address; an empty one has.
 bool ContainsResource(JavaThread& thread, Handle reader, Handle name) {
   return FindResource(thread, reader, name).data() != nullptr;
 }
@@ -46,14 +48,10 @@ Object* ReadResource(JavaThread& thread, Handle reader, Handle name) {
   const std::span<const uint8_t> bytes = FindResource(thread, reader, name);
   Local result(thread, bytes.data() == nullptr ? nullptr : NewByteArray(thread, bytes));
   if (result) {
-    result.set(
-        CallStatic(thread, "java/nio/ByteBuffer", "wrap", "([B)Ljava/nio/ByteBuffer;", result)
-            .reference);
+    result.set(Call(thread, jdk::kByteBufferWrap, result).reference);
   }
   if (thread.has_exception()) return nullptr;
-  return CallStatic(thread, "java/util/Optional", "ofNullable",
-                    "(Ljava/lang/Object;)Ljava/util/Optional;", result)
-      .reference;
+  return Call(thread, jdk::kOptionalOfNullable, result).reference;
 }
 
 void ReleaseResource(JavaThread& thread, Handle /*reader*/, Handle buffer) {
@@ -63,9 +61,9 @@ void ReleaseResource(JavaThread& thread, Handle /*reader*/, Handle buffer) {
 }  // namespace
 
 NativeTable BuiltinLoaderNatives() {
-  constexpr std::string_view kReader = "jdk/internal/module/SystemModuleFinders$SystemModuleReader";
+  constexpr std::string_view kReader = jdk::kSystemModuleReader;
   static constexpr std::array kTable = {
-      Native<HasClassPath>("jdk/internal/loader/BuiltinClassLoader", "hasClassPath", "()Z"),
+      Native<HasClassPath>(jdk::kBuiltinClassLoader, "hasClassPath", "()Z"),
       Native<ContainsResource>(kReader, "containsImageLocation", "(Ljava/lang/String;)Z"),
       Native<ReadResource>(kReader, "read", "(Ljava/lang/String;)Ljava/util/Optional;"),
       Native<ReleaseResource>(kReader, "release", "(Ljava/nio/ByteBuffer;)V"),

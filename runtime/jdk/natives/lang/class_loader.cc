@@ -1,6 +1,4 @@
-// Finding and defining classes, and their assertion status.
-
-#include <algorithm>
+// The natives of Class and ClassLoader that find and define classes.
 #include <bit>
 #include <cstdint>
 #include <string>
@@ -8,7 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
 #include "runtime/jdk/natives/unsafe/guest_unsafe.h"
@@ -19,7 +17,6 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
-#include "runtime/options/options.h"
 #include "runtime/vm/calls.h"
 #include "runtime/vm/memory_limit.h"
 #include "runtime/vm/scratch.h"
@@ -41,7 +38,8 @@ Object* ForName(JavaThread& thread, Handle name, bool initialize, Handle loader)
   if (!name) return Throw(thread, kNullPointerException);
   std::string given = ToModifiedUtf8(thread, *name);
   if (given.empty() || given.size() > UINT16_MAX || given.find('/') != std::string::npos) {
-    Object* exception = Construct(thread, kClassNotFoundException, "(Ljava/lang/String;)V", name);
+    // The message is the string itself, since `given` may have been cut short.
+    Object* exception = Construct(thread, jdk::kNewClassNotFoundExceptionWithMessage, name);
     if (exception != nullptr) thread.exception = exception;
     return nullptr;
   }
@@ -70,20 +68,23 @@ Object* FindLoaded(JavaThread& thread, Handle self, Handle name) {
   return data == nullptr ? nullptr : MirrorOrNull(thread, FindLoadedClass(thread, *data, internal));
 }
 
-// Only reflection makes such a loader, for the accessors that it generates.
-bool IsReflectionLoader(JavaThread& thread, Handle loader) {
-  const Class& type = thread.ClassOf(*loader);
-  return type.loader->is_library() && type.name() == "jdk/internal/reflect/DelegatingClassLoader";
+// `bytes` may point into the heap.
+bool TryCopy(JavaThread& thread, std::span<const uint8_t> bytes, Scratch& scratch,
+             std::vector<uint8_t>& copy) {
+  const NoSafepointScope no_safepoint(thread);
+  if (!scratch.Cover(bytes.size()) || !TryReserve(copy, bytes.size())) return false;
+  copy.assign(bytes.begin(), bytes.end());
+  return true;
 }
 
-// Works on a copy, since an array moves and the guest could change a buffer after it was checked.
+// Works on a copy of the class file, since an array may move, and the guest could change the bytes
+// after they were checked.
 Object* Define(JavaThread& thread, Handle loader, Handle name, std::span<const uint8_t> bytes,
                Definition definition) {
   Scratch scratch(thread.vm().memory());
   std::vector<uint8_t> copy;
-  if (!scratch.Cover(bytes.size()) || !TryReserve(copy, bytes.size()))
+  if (!TryCopy(thread, bytes, scratch, copy))
     return ThrowOutOfMemory(thread, "No room under the memory limit to read a class file");
-  copy.assign(bytes.begin(), bytes.end());
   definition.bytes = copy;
   std::string internal = InternalNameOf(thread, name);
   definition.expected_name = internal;
@@ -109,10 +110,12 @@ Object* DefineFromArray(JavaThread& thread, Handle loader, Handle name, Handle a
 
 Object* DefineInLoader(JavaThread& thread, Handle loader, Handle name, Handle array, int32_t start,
                        int32_t count, Handle domain) {
-  // An accessor is still verified, since a guest's loader resolves its names. A guest can get a
-  // Lookup in that loader, so what a Lookup defines there has no privilege.
+  // Only reflection makes a DelegatingClassLoader, for the accessors that it generates. They are
+  // exempt from access checks, but are still verified, since a guest's loader resolves their names.
+  // A guest can get a Lookup in that loader, so DefineForLookup grants no such privilege.
   Definition definition = {.protection_domain = domain};
-  if (loader && IsReflectionLoader(thread, loader)) definition.flags = Class::kPrivileged;
+  if (loader && Is(thread.ClassOf(*loader), jdk::kDelegatingClassLoader))
+    definition.flags = Class::kPrivileged;
   return DefineFromArray(thread, loader, name, array, start, count, definition);
 }
 
@@ -121,7 +124,7 @@ Object* DefineFromBuffer(JavaThread& thread, Handle loader, Handle name, Handle 
                          int32_t start, int32_t count, Handle domain) {
   ReclaimMemory(thread, count);
   const auto* first =
-      std::bit_cast<const uint8_t*>(GetField<int64_t>(thread, *buffer, "address")) + start;
+      std::bit_cast<const uint8_t*>(GetField(thread, *buffer, jdk::kBufferAddress)) + start;
   return Define(thread, loader, name, std::span(first, count), {.protection_domain = domain});
 }
 
@@ -143,75 +146,14 @@ Object* DefineForLookup(JavaThread& thread, Handle loader, Handle lookup, Handle
   return (initialize ? InitializeClass(thread, type) : LinkClass(thread, type)) ? *mirror : nullptr;
 }
 
-using Scope = AssertionSwitch::Scope;
-
-bool DefaultAssertionStatus(JavaThread& thread, Scope scope) {
-  bool enabled = false;
-  for (const AssertionSwitch& given : thread.vm().options().assertions) {
-    if (given.scope == scope) enabled = given.enabled;
-  }
-  return enabled;
-}
-
-// The most specific switch decides, and among equals the last.
-bool DesiredAssertionStatus(JavaThread& thread, Handle mirror) {
-  const std::vector<AssertionSwitch>& switches = thread.vm().options().assertions;
-  if (switches.empty()) return false;
-  const Class& type = ClassOfMirror(thread, *mirror);
-  std::string name = type.JavaName();
-  bool enabled = DefaultAssertionStatus(thread, type.loader->kind == LoaderData::Kind::kBoot
-                                                    ? Scope::kSystemClasses
-                                                    : Scope::kUserClasses);
-  size_t longest = 0;
-  for (const AssertionSwitch& given : switches) {
-    bool in_package = given.name.empty() ? name.find('.') == std::string::npos
-                                         : name.starts_with(given.name + ".");
-    bool applies = given.scope == Scope::kClass ? given.name == name
-                                                : given.scope == Scope::kPackage && in_package;
-    if (applies && given.name.size() >= longest) {
-      longest = given.name.size();
-      enabled = given.enabled;
-    }
-  }
-  return enabled;
-}
-
-bool FillDirectives(JavaThread& thread, Handle directives, Scope scope,
-                    std::string_view names_field, std::string_view flags_field) {
-  std::vector<std::string> names;
-  std::vector<bool> flags;
-  for (const AssertionSwitch& given : thread.vm().options().assertions) {
-    if (given.scope != scope) continue;
-    names.push_back(given.name);
-    flags.push_back(given.enabled);
-  }
-  Object* array = NewArray(thread, BasicType::kBoolean, static_cast<int32_t>(flags.size()));
-  if (array != nullptr) std::ranges::copy(flags, array->elements<bool>());
-  return FillField(thread, directives, flags_field, array) &&
-         FillField(thread, directives, names_field, NewStringArray(thread, names));
-}
-
-Object* RetrieveDirectives(JavaThread& thread) {
-  Local directives(thread, NewLibraryObject(thread, "java/lang/AssertionStatusDirectives"));
-  if (!directives ||
-      !FillDirectives(thread, directives, Scope::kClass, "classes", "classEnabled") ||
-      !FillDirectives(thread, directives, Scope::kPackage, "packages", "packageEnabled")) {
-    return nullptr;
-  }
-  SetField<bool>(thread, *directives, "deflt", DefaultAssertionStatus(thread, Scope::kUserClasses));
-  return *directives;
-}
-
 }  // namespace
 
 NativeTable ClassLoaderNatives() {
-  constexpr std::string_view kLoader = "java/lang/ClassLoader";
+  constexpr std::string_view kLoader = jdk::kClassLoader;
   static constexpr NativeEntry kEntries[] = {
       Native<ForName>(
-          "java/lang/Class", "forName0",
+          jdk::kClass, "forName0",
           "(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;"),
-      Native<DesiredAssertionStatus>("java/lang/Class", "desiredAssertionStatus0",
-                                     "(Ljava/lang/Class;)Z"),
       Native<FindBootstrapClass>(kLoader, "findBootstrapClass",
                                  "(Ljava/lang/String;)Ljava/lang/Class;"),
       Native<FindLoaded>(kLoader, "findLoadedClass0", "(Ljava/lang/String;)Ljava/lang/Class;"),
@@ -226,8 +168,6 @@ NativeTable ClassLoaderNatives() {
           kLoader, "defineClass2",
           "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/"
           "ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"),
-      Native<RetrieveDirectives>(kLoader, "retrieveDirectives",
-                                 "()Ljava/lang/AssertionStatusDirectives;"),
   };
   return kEntries;
 }

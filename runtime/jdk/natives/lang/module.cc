@@ -1,11 +1,11 @@
-// Module and BootLoader.
-
+// The natives of Module and BootLoader, by which the library tells the VM about modules, and asks
+// which packages the boot loader has.
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/mutex.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
 #include "runtime/link/load/class_loading.h"
@@ -29,7 +29,7 @@ void Define(JavaThread& thread, Handle module, bool /*open*/, Handle version, Ha
 }
 
 void ExportToAll(JavaThread& thread, Handle module, Handle name) {
-  Local loader(thread, GetField<Object*>(thread, *module, "loader"));
+  Local loader(thread, GetField(thread, *module, jdk::kModuleLoader));
   LoaderData* data = LoaderDataOf(thread, loader);
   if (data == nullptr) return;
   Package* package =
@@ -43,7 +43,8 @@ void SetBootUnnamedModule(JavaThread& thread, Handle module) {
   thread.universe().boot_unnamed_module = root;
 }
 
-// Empty unless the package has classes from the image, which those of proxies are not.
+// The location of the package's module. Empty unless classes of the package have been loaded from
+// the image, which is not so for a package of proxies.
 std::string_view LocationOf(const Package* package) {
   return package != nullptr && package->has_classes && package->module != nullptr
              ? package->module->location.get()
@@ -70,14 +71,14 @@ Object* SystemPackageLocation(JavaThread& thread, Handle name) {
 }  // namespace
 
 NativeTable ModuleNatives() {
-  constexpr std::string_view kModule = "java/lang/Module";
+  constexpr std::string_view kModule = jdk::kModule;
   constexpr std::string_view kBoot = "jdk/internal/loader/BootLoader";
   static constexpr NativeEntry kEntries[] = {
       Native<Define>(
           kModule, "defineModule0",
           "(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V"),
       Native<ExportToAll>(kModule, "addExportsToAll0", "(Ljava/lang/Module;Ljava/lang/String;)V"),
-      // Access checks ask the Module object about these.
+      // The VM keeps no record of these, since its access checks ask the Module object.
       NoOp(kModule, "addReads0", "(Ljava/lang/Module;Ljava/lang/Module;)V"),
       NoOp(kModule, "addExports0", "(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V"),
       NoOp(kModule, "addExportsToAllUnnamed0", "(Ljava/lang/Module;Ljava/lang/String;)V"),

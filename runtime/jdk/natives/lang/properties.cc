@@ -17,10 +17,9 @@
 
 #include "base/os/system_memory.h"
 #include "base/text.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
-#include "runtime/link/load/class_loading.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
@@ -41,7 +40,8 @@ struct LocaleName {
   std::string_view country;
 };
 
-// Reads "de_AT.UTF-8@euro" from the environment. setlocale would change the whole process.
+// Reads a name such as "de_AT.UTF-8@euro" from the environment. It does not ask setlocale, which
+// would change the whole process.
 LocaleName LocaleOfCategory(const char* category) {
   for (const char* variable : {"LC_ALL", category, "LANG"}) {
     const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe)
@@ -55,6 +55,7 @@ LocaleName LocaleOfCategory(const char* category) {
   return {};
 }
 
+// The language and the country come from the environment, unless the user has set them.
 void AddLocale(const Options& options, Properties& properties) {
   auto add = [&](std::string_view name, std::string_view display, std::string_view format) {
     if (std::ranges::any_of(options.properties,
@@ -73,7 +74,8 @@ void AddUser(Properties& properties) {
   std::array<char, 4096> buffer{};
   passwd entry{};
   passwd* user = nullptr;
-  // The C library's name services crash if malloc fails as they start, so they come second.
+  // The C library's name services crash if malloc fails as they start. So the file is read first,
+  // and they are asked only if it lacks the user.
   FILE* file = std::fopen("/etc/passwd", "re");
   if (file == nullptr && errno == ENOMEM) {
     malloc_has_failed = true;
@@ -92,13 +94,14 @@ void AddUser(Properties& properties) {
   properties.emplace_back("user.home", user != nullptr ? user->pw_dir : "?");
 }
 
-// What --add-opens, --add-exports and their kin turn into.
+// Whether it is one of the properties that --add-opens, --add-exports and their kin turn into.
 bool WeakensModules(std::string_view property) {
   return property.starts_with("jdk.module.addopens") ||
          property.starts_with("jdk.module.addexports") ||
          property.starts_with("jdk.module.patch") || property == "jdk.module.upgrade.path";
 }
 
+// Gives names and values by turns.
 Object* VmProperties(JavaThread& thread) {
   Properties properties = SystemProperties(thread.vm());
   for (const auto& [name, value] : properties) {
@@ -112,13 +115,12 @@ Object* VmProperties(JavaThread& thread) {
   });
 }
 
-// The library takes the platform's encoding from here alone; the rest comes from VmProperties.
+// Gives an array with a fixed place for each property of the platform. The library takes the
+// platform's encoding only from here, so that is filled in; all else comes from VmProperties.
 Object* PlatformProperties(JavaThread& thread) {
-  Class* raw = RequireBootClass(thread, "jdk/internal/util/SystemProps$Raw");
-  if (raw == nullptr) return nullptr;
-  size_t encoding = GetStatic<int32_t>(thread, *raw, "_sun_jnu_encoding_NDX");
+  const size_t encoding = GetStatic(thread, jdk::kRawSystemPropsEncodingIndex);
   return NewArrayFrom(
-      thread, thread.universe().string_class, GetStatic<int32_t>(thread, *raw, "FIXED_LENGTH"),
+      thread, thread.universe().string_class, GetStatic(thread, jdk::kRawSystemPropsLength),
       [&](size_t i) { return i == encoding ? NewString(thread, kEncoding) : nullptr; });
 }
 
@@ -162,7 +164,7 @@ Properties SystemProperties(Vm& vm) {
 }
 
 NativeTable PropertyNatives() {
-  constexpr std::string_view kRaw = "jdk/internal/util/SystemProps$Raw";
+  constexpr std::string_view kRaw = jdk::kRawSystemProps;
   static constexpr NativeEntry kEntries[] = {
       Native<VmProperties>(kRaw, "vmProperties", "()[Ljava/lang/String;"),
       Native<PlatformProperties>(kRaw, "platformProperties", "()[Ljava/lang/String;"),

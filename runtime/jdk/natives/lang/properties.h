@@ -1,3 +1,4 @@
+// Works out the system properties, which the library fetches through two natives as it starts.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_LANG_PROPERTIES_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_LANG_PROPERTIES_H_
 

@@ -1,4 +1,3 @@
-// System, Runtime and Shutdown, and what jdk.internal.misc asks about the process.
 #include "runtime/jdk/natives/lang/system.h"
 
 #include <sched.h>
@@ -13,11 +12,10 @@
 
 #include "base/text.h"
 #include "gc/heap.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/lang/clock.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
-#include "runtime/link/load/class_loading.h"
 #include "runtime/object/fields.h"
 #include "runtime/options/options.h"
 #include "runtime/sandbox/permissions.h"
@@ -26,13 +24,10 @@
 namespace gangway {
 namespace {
 
-void SetStream(JavaThread& thread, std::string_view name, Handle stream) {
-  Class* system = RequireBootClass(thread, "java/lang/System");
-  if (system != nullptr) SetStatic<Object*>(thread, *system, name, *stream);
-}
-void SetIn(JavaThread& thread, Handle stream) { SetStream(thread, "in", stream); }
-void SetOut(JavaThread& thread, Handle stream) { SetStream(thread, "out", stream); }
-void SetErr(JavaThread& thread, Handle stream) { SetStream(thread, "err", stream); }
+// The three fields are final, so the library cannot set them itself.
+void SetIn(JavaThread& thread, Handle stream) { SetStatic(thread, jdk::kSystemIn, *stream); }
+void SetOut(JavaThread& thread, Handle stream) { SetStatic(thread, jdk::kSystemOut, *stream); }
+void SetErr(JavaThread& thread, Handle stream) { SetStatic(thread, jdk::kSystemErr, *stream); }
 
 int64_t Millis(JavaThread& /*thread*/) { return CurrentTimeMillis(); }
 
@@ -40,7 +35,7 @@ int64_t NanoTime(JavaThread& /*thread*/) {
   return TimeSinceEpoch<std::chrono::steady_clock, std::chrono::nanoseconds>();
 }
 
-// Nanoseconds since `seconds` after the epoch, or -1 if that is too far from now.
+// The nanoseconds from a given second of the epoch until now, or -1 if that is too far from now.
 int64_t NanoTimeAdjustment(JavaThread& /*thread*/, int64_t seconds) {
   constexpr int64_t kNanos = 1'000'000'000;
   constexpr int64_t kFarthest = int64_t{1} << 32;
@@ -60,7 +55,8 @@ int64_t MaxMemory(JavaThread& thread) {
   return static_cast<int64_t>(thread.vm().heap().Usage().max);
 }
 
-// A long pause would hold every call of the host's past its deadline.
+// An untrusted guest gets short pauses, since one long pause would hold every call from the host
+// past its deadline.
 void Collect(JavaThread& thread) {
   constexpr const char* kCause = "System.gc()";
   if (thread.vm().Part<Permissions>().Has(Permission::kTrusted)) {
@@ -70,6 +66,7 @@ void Collect(JavaThread& thread) {
   }
 }
 
+// Exit terminates every thread, so this one waits for its own termination and then unwinds.
 void Halt(JavaThread& thread, int32_t code) {
   thread.vm().Exit(code);
   while (thread.Block()) {
@@ -77,7 +74,7 @@ void Halt(JavaThread& thread, int32_t code) {
 }
 
 template <auto Query>
-int64_t ProcessId(JavaThread& /*thread*/) {
+int64_t UserOrGroupId(JavaThread& /*thread*/) {
   return Query();
 }
 
@@ -103,9 +100,9 @@ Object* RuntimeArguments(JavaThread& thread) {
 }
 
 NativeTable SystemNatives() {
-  constexpr std::string_view kSystem = "java/lang/System";
+  constexpr std::string_view kSystem = jdk::kSystem;
   constexpr std::string_view kRuntime = "java/lang/Runtime";
-  constexpr std::string_view kVm = "jdk/internal/misc/VM";
+  constexpr std::string_view kVm = jdk::kVM;
   constexpr std::string_view kCds = "jdk/internal/misc/CDS";
   constexpr std::string_view kCounter = "jdk/internal/perf/PerfCounter";
   static constexpr NativeEntry kEntries[] = {
@@ -123,10 +120,10 @@ NativeTable SystemNatives() {
       Native<Halt>("java/lang/Shutdown", "halt0", "(I)V"),
       NoOp(kVm, "initialize", "()V"),
       Leaf<NanoTimeAdjustment>(kVm, "getNanoTimeAdjustment", "(J)J"),
-      Native<ProcessId<getuid>>(kVm, "getuid", "()J"),
-      Native<ProcessId<geteuid>>(kVm, "geteuid", "()J"),
-      Native<ProcessId<getgid>>(kVm, "getgid", "()J"),
-      Native<ProcessId<getegid>>(kVm, "getegid", "()J"),
+      Native<UserOrGroupId<getuid>>(kVm, "getuid", "()J"),
+      Native<UserOrGroupId<geteuid>>(kVm, "geteuid", "()J"),
+      Native<UserOrGroupId<getgid>>(kVm, "getgid", "()J"),
+      Native<UserOrGroupId<getegid>>(kVm, "getegid", "()J"),
       Native<RuntimeArguments>(kVm, "getRuntimeArguments", "()[Ljava/lang/String;"),
       NoOp("java/lang/Terminator", "setup", "()V"),
       Native<FindSignal>("jdk/internal/misc/Signal", "findSignal0", "(Ljava/lang/String;)I"),

@@ -1,3 +1,5 @@
+// The natives of System, Runtime and Shutdown, and those by which jdk.internal.misc asks about the
+// process. This header has the few that other code shares.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_LANG_SYSTEM_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_LANG_SYSTEM_H_
 
@@ -5,10 +7,10 @@
 
 namespace gangway {
 
-// The processors that this process may run on.
+// The number of processors that the calling thread may run on.
 int AvailableProcessors();
 
-// Natives that java.lang.management shares.
+// These two are also natives of java.lang.management.
 int32_t Processors(JavaThread& thread);
 Object* RuntimeArguments(JavaThread& thread);
 

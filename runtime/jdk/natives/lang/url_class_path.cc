@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/class_path/class_path.h"
 #include "runtime/jdk/class_path/kept_jars.h"
 #include "runtime/jdk/natives/native.h"
@@ -21,54 +21,50 @@
 namespace gangway {
 namespace {
 
-constexpr std::string_view kClassPath = "jdk/internal/loader/URLClassPath";
-constexpr std::string_view kGivesObject = "()Ljava/lang/Object;";
-constexpr std::string_view kTestsObject = "(Ljava/lang/Object;)Z";
-
+// Works on the fields of one URLClassPath. A "loader" here is that class's reader of one element.
 class ElementOpener {
  public:
   ElementOpener(JavaThread& thread, Handle class_path)
       : thread_(thread),
         class_path_(class_path),
-        queue_(thread, GetField<Object*>(thread, *class_path, "unopenedUrls")),
-        loaders_(thread, GetField<Object*>(thread, *class_path, "loaders")),
-        by_url_(thread, GetField<Object*>(thread, *class_path, "lmap")) {}
+        queue_(thread, GetField(thread, *class_path, jdk::kURLClassPathUnopenedUrls)),
+        loaders_(thread, GetField(thread, *class_path, jdk::kURLClassPathLoaders)),
+        by_url_(thread, GetField(thread, *class_path, jdk::kURLClassPathLoadersByUrl)) {}
 
   // Deals with the first URL in the queue. False if there is none, or it must be tried again.
   bool OpenNext();
 
  private:
-  // As CallVirtual, but it does nothing once an exception is pending.
-  template <typename... Args>
-  Slot Ask(Handle receiver, std::string_view name, std::string_view descriptor,
-           const Args&... args) {
-    return thread_.has_exception() ? Slot{}
-                                   : CallVirtual(thread_, receiver, name, descriptor, args...);
+  // Does nothing once an exception is pending, so that a series of calls needs only one test.
+  template <typename Binding, typename... Args>
+  Slot TryCall(Binding method, const Args&... args) {
+    return thread_.has_exception() ? Slot{} : Call(thread_, method, args...);
   }
   Object* FirstUrl();
   bool KeepJar(Handle url);
   bool DropFirstUrl();
-  bool Commit(Handle loader, Handle references);
+  bool AddLoader(Handle loader, Handle more_urls);
 
   JavaThread& thread_;
   Handle class_path_;
-  Local queue_;
+  Local queue_;  // The URLs that are still to be opened.
   Local loaders_;
   Local by_url_;
 };
 
 Object* ElementOpener::FirstUrl() {
   const MonitorScope lock(thread_, queue_);
-  return Ask(queue_, "peekFirst", kGivesObject).reference;
+  return TryCall(jdk::kArrayDequePeekFirst, queue_).reference;
 }
 
 bool ElementOpener::DropFirstUrl() {
   const MonitorScope lock(thread_, queue_);
-  return Ask(queue_, "pollFirst", kGivesObject).reference != nullptr;
+  return TryCall(jdk::kArrayDequePollFirst, queue_).reference != nullptr;
 }
 
-// False if the process is short of descriptors or memory, which the library would take for a
-// missing jar. It reports any other failure itself.
+// Keeps a jar of the application's class path open (kept_jars.h). False if the process is short of
+// descriptors or memory, which the library would take for a missing jar. Any other failure is left
+// for the library to meet.
 bool ElementOpener::KeepJar(Handle url) {
   if (!IsApplicationClassPath(thread_, class_path_)) return true;
   const std::optional<std::string> path = PathOfUrl(thread_, *url);
@@ -77,68 +73,65 @@ bool ElementOpener::KeepJar(Handle url) {
   return failure != -EMFILE && failure != -ENFILE && failure != -ENOMEM && !thread_.has_exception();
 }
 
-// Adds the loader, and puts the URLs that its manifest names in the place of its own.
-bool ElementOpener::Commit(Handle loader, Handle references) {
-  if (!references) return Ask(loaders_, "add", kTestsObject, loader).As<bool>() && DropFirstUrl();
+// Adds the loader to the list. In the queue, the URLs that its manifest names take the place of its
+// own.
+bool ElementOpener::AddLoader(Handle loader, Handle more_urls) {
+  if (!more_urls) return TryCall(jdk::kArrayListAdd, loaders_, loader).As<bool>() && DropFirstUrl();
   // A deque that fails to grow is left broken, so the new contents are put together in another.
   const MonitorScope lock(thread_, queue_);
   if (!lock) return false;
-  const Local next(thread_,
-                   Construct(thread_, "java/util/ArrayDeque", "(Ljava/util/Collection;)V", queue_));
-  Ask(next, "pollFirst", kGivesObject);
-  for (int32_t i = references->length(); i-- > 0;) {
-    const Local url(thread_, GetElement(thread_, *references, i));
-    Ask(next, "addFirst", "(Ljava/lang/Object;)V", url);
+  const Local next(thread_, Construct(thread_, jdk::kNewArrayDequeCopy, queue_));
+  TryCall(jdk::kArrayDequePollFirst, next);
+  for (int32_t i = more_urls->length(); i-- > 0;) {
+    const Local url(thread_, GetElement(thread_, *more_urls, i));
+    TryCall(jdk::kArrayDequeAddFirst, next, url);
   }
-  if (!Ask(loaders_, "add", kTestsObject, loader).As<bool>()) return false;
-  SetField<Object*>(thread_, *queue_, "elements", GetField<Object*>(thread_, *next, "elements"));
-  for (const std::string_view end : {"head", "tail"})
-    SetField<int32_t>(thread_, *queue_, end, GetField<int32_t>(thread_, *next, end));
+  if (!TryCall(jdk::kArrayListAdd, loaders_, loader).As<bool>()) return false;
+  SetField(thread_, *queue_, jdk::kArrayDequeElements,
+           GetField(thread_, *next, jdk::kArrayDequeElements));
+  for (const auto end : {jdk::kArrayDequeHead, jdk::kArrayDequeTail})
+    SetField(thread_, *queue_, end, GetField(thread_, *next, end));
   return true;
 }
 
 bool ElementOpener::OpenNext() {
   const Local url(thread_, FirstUrl());
   if (!url) return false;
-  const Local key(thread_, CallStatic(thread_, "sun/net/util/URLUtil", "urlNoFragString",
-                                      "(Ljava/net/URL;)Ljava/lang/String;", url)
-                               .reference);
-  Local loader(thread_,
-               Ask(by_url_, "get", "(Ljava/lang/Object;)Ljava/lang/Object;", key).reference);
-  if (loader && Ask(loaders_, "contains", kTestsObject, loader).As<bool>()) return DropFirstUrl();
+  const Local key(thread_, Call(thread_, jdk::kURLUtilWithoutFragment, url).reference);
+  Local loader(thread_, TryCall(jdk::kMapGet, by_url_, key).reference);
+  if (loader && TryCall(jdk::kArrayListContains, loaders_, loader).As<bool>())
+    return DropFirstUrl();
   if (thread_.has_exception()) return false;
   if (!loader) {
     if (!KeepJar(url)) return false;
-    loader.set(Call(thread_,
-                    LibraryMethod(thread_, kClassPath, "getLoader",
-                                  "(Ljava/net/URL;)Ljdk/internal/loader/URLClassPath$Loader;"),
-                    class_path_, url)
-                   .reference);
+    loader.set(Call(thread_, jdk::kURLClassPathOpenLoader, class_path_, url).reference);
   }
-  const Local references(thread_, Ask(loader, "getClassPath", "()[Ljava/net/URL;").reference);
+  const Local more_urls(thread_, TryCall(jdk::kElementLoaderGetClassPath, loader).reference);
   if (IsPending(thread_, kIOException) || IsPending(thread_, kSecurityException)) {
     thread_.TakeException();
     return DropFirstUrl();
   }
-  Ask(by_url_, "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", key, loader);
-  return !thread_.has_exception() && Commit(loader, references);
+  TryCall(jdk::kMapPut, by_url_, key, loader);
+  return !thread_.has_exception() && AddLoader(loader, more_urls);
 }
 
-// The method is synchronized.
+// The method that this replaces is synchronized, so the engine has taken the monitor.
 Object* LoaderAt(JavaThread& thread, Handle self, int32_t index) {
-  if (GetField<bool>(thread, *self, "closed")) return nullptr;
-  const Local loaders(thread, GetField<Object*>(thread, *self, "loaders"));
-  while (GetField<int32_t>(thread, *loaders, "size") <= index) {
+  GW_ASSERT(HoldsMonitor(thread, *self));
+  if (GetField(thread, *self, jdk::kURLClassPathClosed)) return nullptr;
+  const Local loaders(thread, GetField(thread, *self, jdk::kURLClassPathLoaders));
+  while (GetField(thread, *loaders, jdk::kArrayListSize) <= index) {
     if (!ElementOpener(thread, self).OpenNext()) return nullptr;
   }
-  return GetElement(thread, GetField<Object*>(thread, *loaders, "elementData"), index);
+  return GetElement(thread, GetField(thread, *loaders, jdk::kArrayListElements), index);
 }
 
 }  // namespace
 
 NativeTable UrlClassPathNatives() {
   static constexpr std::array kTable = {
-      Native<LoaderAt>(kClassPath, "getLoader", "(I)Ljdk/internal/loader/URLClassPath$Loader;"),
+      Native<LoaderAt>(jdk::kURLClassPath, "getLoader",
+                       "(I)Ljdk/internal/loader/URLClassPath$Loader;"),
   };
   return kTable;
 }

@@ -1,5 +1,5 @@
-// java.lang.reflect.Array.
-
+// The natives of java.lang.reflect.Array, which make arrays and access their elements by a type
+// that is known only at run time.
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::string_view kArray = "java/lang/reflect/Array";
 
-// The class of the elements.
+// Each of these three gives the class of the elements, or throws.
 Class* CheckArray(JavaThread& thread, Handle array) {
   if (!array) return Throw(thread, kNullPointerException);
   const Class& type = thread.ClassOf(*array);
@@ -35,7 +35,7 @@ Class* CheckElement(JavaThread& thread, Handle array, int32_t index) {
   return element;
 }
 
-// The kind of array is checked before the index.
+// An array of references is refused even if the index is out of bounds too.
 Class* CheckPrimitiveElement(JavaThread& thread, Handle array, int32_t index) {
   const Class* element = CheckArray(thread, array);
   if (element == nullptr) return nullptr;
@@ -44,7 +44,7 @@ Class* CheckPrimitiveElement(JavaThread& thread, Handle array, int32_t index) {
   return CheckElement(thread, array, index);
 }
 
-size_t OffsetOf(JavaThread& thread, Handle array, int32_t index) {
+size_t OffsetOfElement(JavaThread& thread, Handle array, int32_t index) {
   return gc::kArrayDataOffset +
          (static_cast<size_t>(index) << thread.ClassOf(*array).shape.element_shift);
 }
@@ -64,21 +64,21 @@ Object* Get(JavaThread& thread, Handle array, int32_t index) {
   const Class* element = CheckElement(thread, array, index);
   if (element == nullptr) return nullptr;
   return Box(thread, element->type,
-             GetValue(thread, *array, OffsetOf(thread, array, index), element->type));
+             GetValue(thread, *array, OffsetOfElement(thread, array, index), element->type));
 }
 
 template <typename T, BasicType kType>
 T GetPrimitive(JavaThread& thread, Handle array, int32_t index) {
   const Class* element = CheckPrimitiveElement(thread, array, index);
   if (element == nullptr) return {};
-  Slot value = GetValue(thread, *array, OffsetOf(thread, array, index), element->type);
+  Slot value = GetValue(thread, *array, OffsetOfElement(thread, array, index), element->type);
   return Convert(thread, element->type, kType, value) ? value.As<T>() : T{};
 }
 
 void Store(JavaThread& thread, Handle array, int32_t index, BasicType type, Slot value) {
   const Class* element = CheckPrimitiveElement(thread, array, index);
   if (element != nullptr && Convert(thread, type, element->type, value)) {
-    SetValue(thread, *array, OffsetOf(thread, array, index), element->type, value);
+    SetValue(thread, *array, OffsetOfElement(thread, array, index), element->type, value);
   }
 }
 
@@ -106,8 +106,9 @@ void Set(JavaThread& thread, Handle array, int32_t index, Handle value) {
   }
 }
 
-// The class of an array with these lengths, which are checked first.
-Class* WithDimensions(JavaThread& thread, Handle element, std::span<const int32_t> lengths) {
+// Checks the lengths, and gives the class of an array with that many dimensions more than
+// `element`.
+Class* ArrayClassFor(JavaThread& thread, Handle element, std::span<const int32_t> lengths) {
   for (const int32_t length : lengths) {
     if (length < 0) return Throw(thread, kNegativeArraySizeException, Cat(length));
   }
@@ -121,7 +122,8 @@ Class* WithDimensions(JavaThread& thread, Handle element, std::span<const int32_
   return type;
 }
 
-// For Arrays.copyOf and toArray, once the array class exists.
+// A leaf, since Arrays.copyOf and toArray come here often. It declines unless the array's class
+// exists, and the thread's allocation buffer has room.
 std::optional<Object*> TryNew(JavaThread& thread, Object* element, int32_t length) {
   const Class* type =
       element == nullptr ? nullptr : ClassOfMirror(thread, element).array_class.get();
@@ -131,7 +133,7 @@ std::optional<Object*> TryNew(JavaThread& thread, Object* element, int32_t lengt
 
 Object* New(JavaThread& thread, Handle element, int32_t length) {
   if (!element) return Throw(thread, kNullPointerException);
-  const Class* type = WithDimensions(thread, element, {&length, 1});
+  const Class* type = ArrayClassFor(thread, element, {&length, 1});
   return type == nullptr ? nullptr : NewArray(thread, *type, length);
 }
 
@@ -143,7 +145,7 @@ Object* NewMulti(JavaThread& thread, Handle element, Handle dimensions) {
   }
   std::vector<int32_t> lengths(dimensions->elements<int32_t>(),
                                dimensions->elements<int32_t>() + dimensions->length());
-  const Class* type = WithDimensions(thread, element, lengths);
+  const Class* type = ArrayClassFor(thread, element, lengths);
   return type == nullptr ? nullptr : NewMultiArray(thread, *type, lengths);
 }
 

@@ -1,4 +1,6 @@
-// Raw annotations and signatures, and the constants that the annotation parser asks for.
+// Besides the class Attributes, this file has the natives that give out raw annotations and
+// signatures, and those of ConstantPool, through which the library's parser of annotations reads
+// constants.
 #include "runtime/jdk/natives/reflect/attributes.h"
 
 #include <cstdint>
@@ -9,6 +11,7 @@
 
 #include "runtime/classfile/attributes.h"
 #include "runtime/classfile/byte_reader.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/reflect/members.h"
 #include "runtime/jdk/natives/results.h"
@@ -38,11 +41,12 @@ Object* FieldTypeAnnotations(JavaThread& thread, Handle self) {
   return Attributes(FieldOfReflected(thread, *self)).NewTypeAnnotations(thread);
 }
 
+// The object holds the class's mirror, which the library passes back to each native below.
 Object* NewConstantPool(JavaThread& thread, Handle mirror) {
   const Class& type = ClassOfMirror(thread, *mirror);
   if (type.is_array() || type.is_primitive()) return nullptr;
-  Local pool(thread, NewLibraryObject(thread, "jdk/internal/reflect/ConstantPool"));
-  return pool && FillField(thread, pool, "constantPoolOop", *mirror) ? *pool : nullptr;
+  Local pool(thread, NewLibraryObject(thread, jdk::kConstantPool));
+  return pool && FillField(thread, pool, jdk::kConstantPoolOwner, *mirror) ? *pool : nullptr;
 }
 
 // Annotations are not checked when a class is defined, so the index may be anything.
@@ -94,8 +98,8 @@ Object* Attributes::NewSignature(JavaThread& thread) const {
 }
 
 NativeTable AnnotationNatives() {
-  constexpr std::string_view kClass = "java/lang/Class";
-  constexpr std::string_view kPool = "jdk/internal/reflect/ConstantPool";
+  constexpr std::string_view kClass = jdk::kClass;
+  constexpr std::string_view kPool = jdk::kConstantPool;
   static constexpr NativeEntry kEntries[] = {
       Native<ClassAnnotations>(kClass, "getRawAnnotations", "()[B"),
       Native<ClassTypeAnnotations>(kClass, "getRawTypeAnnotations", "()[B"),
@@ -103,7 +107,7 @@ NativeTable AnnotationNatives() {
       Native<NewConstantPool>(kClass, "getConstantPool", "()Ljdk/internal/reflect/ConstantPool;"),
       Native<MethodTypeAnnotations>("java/lang/reflect/Executable", "getTypeAnnotationBytes0",
                                     "()[B"),
-      Native<FieldTypeAnnotations>("java/lang/reflect/Field", "getTypeAnnotationBytes0", "()[B"),
+      Native<FieldTypeAnnotations>(jdk::kField, "getTypeAnnotationBytes0", "()[B"),
       Native<NumberAt<int32_t, Tag::kInteger>>(kPool, "getIntAt0", "(Ljava/lang/Object;I)I"),
       Native<NumberAt<int64_t, Tag::kLong>>(kPool, "getLongAt0", "(Ljava/lang/Object;I)J"),
       Native<NumberAt<float, Tag::kFloat>>(kPool, "getFloatAt0", "(Ljava/lang/Object;I)F"),

@@ -1,4 +1,5 @@
-// The attributes of a class, a member or a record component, as reflection wants them.
+// Gives reflection the class file attributes of a class, a member or a record component. The VM
+// keeps each class file, so they are read from there on demand.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_REFLECT_ATTRIBUTES_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_REFLECT_ATTRIBUTES_H_
 
@@ -13,6 +14,7 @@
 
 namespace gangway {
 
+// A view of one list of attributes. Arrays and primitive types have none.
 class Attributes {
  public:
   Attributes(Class& type, const uint8_t* list) : type_(type), list_(list) {}
@@ -20,10 +22,12 @@ class Attributes {
   explicit Attributes(const Member& member) : Attributes(*member.holder, member.attributes()) {}
 
   std::optional<std::span<const uint8_t>> Find(std::string_view name) const;
-  // The constants in an attribute that is a counted list of them. Empty if it is absent.
+  // For an attribute that is a counted list of constants, gives their indices. Empty if it is
+  // absent.
   std::vector<uint16_t> Constants(std::string_view name) const;
 
-  // These give null for an absent attribute.
+  // These make the byte array or string that the library parses. Each gives null for an absent
+  // attribute.
   Object* NewBytes(JavaThread& thread, std::string_view name) const;
   Object* NewSignature(JavaThread& thread) const;
   Object* NewAnnotations(JavaThread& thread) const {

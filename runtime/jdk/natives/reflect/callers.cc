@@ -1,15 +1,14 @@
-// The natives that ask who is calling.
-
+// The natives that walk the stack to ask who is calling: for caller-sensitive methods, for
+// serialization, and for the access control of java.security.
 #include <algorithm>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
 #include "runtime/jdk/threads/lifecycle.h"
-#include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/dispatch.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
@@ -20,23 +19,17 @@
 namespace gangway {
 namespace {
 
-bool ExtendsLibraryClass(const Class& type, std::string_view name) {
-  for (const Class* super = type.super; super != nullptr; super = super->super) {
-    if (super->name() == name) return super->loader->is_library();
-  }
-  return false;
-}
-
-// Reflection and method handles pass a call on, and are nobody's caller.
+// Whether the method only passes a call on, as reflection and method handles do, and so counts as
+// nobody's caller.
 bool IsPassThrough(const Method& method) {
   const Class& type = *method.holder;
   if (method.Has(Method::kLambdaForm)) return true;
   if (!type.Has(Class::kTrusted) && !type.Has(Class::kPrivileged)) return false;
-  return (type.name() == "java/lang/reflect/Method" && method.name() == "invoke") ||
-         ExtendsLibraryClass(type, "jdk/internal/reflect/MethodAccessorImpl");
+  return Is(method, jdk::kMethodInvoke) || IsSubtypeOf(type, jdk::kMethodAccessorImpl);
 }
 
-// Offers each caller, less the newest `skip` frames, until `accept` takes one.
+// Gives the class of the newest frame that `accept` takes, or null. It ignores the newest `skip`
+// frames, and those that only pass a call on.
 template <typename Predicate>
 Class* FindCaller(JavaThread& thread, int skip, Predicate accept) {
   Class* found = nullptr;
@@ -55,7 +48,7 @@ Object* CallerClass(JavaThread& thread) {
 Object* LatestUserDefinedLoader(JavaThread& thread) {
   Class* found = FindCaller(thread, 0, [](const Method& method) {
     return !method.holder->loader->is_library() &&
-           !ExtendsLibraryClass(*method.holder, "jdk/internal/reflect/ConstructorAccessorImpl");
+           !IsSubtypeOf(*method.holder, jdk::kConstructorAccessorImpl);
   });
   return found == nullptr ? nullptr : LoaderObject(thread, *found->loader);
 }
@@ -73,29 +66,31 @@ Object* DomainOf(JavaThread& thread, Object* mirror) {
   return GetField<Object*>(thread, mirror, thread.fields().class_protection_domain);
 }
 
-// Runs in C++ so that StackContext can find the arguments: the action, a context and the caller.
-Slot ExecutePrivileged(JavaThread& thread, Slot* arguments, const void* data) {
-  std::string_view descriptor =
-      *classfile::Parameters(static_cast<const Method*>(data)->descriptor()).begin();
-  Handle action(&arguments[0].reference);
-  const Class* type = RequireType(thread, *thread.universe().boot_loader, descriptor);
-  if (type == nullptr) return {};
+// Replaces AccessController.executePrivileged, so that StackContext can find its arguments through
+// FrameState::privileged. They are the action, a context and the caller's class.
+template <const auto& kRun>
+Slot ExecutePrivileged(JavaThread& thread, Slot* arguments, const void* /*data*/) {
+  const Handle action(&arguments[0].reference);
+  Method* declared = RequireMethod(thread, kRun);
+  if (declared == nullptr) return {};
   if (!action) {
     Throw(thread, kNullPointerException);
     return {};
   }
-  Method* run = SelectMethod(thread, thread.ClassOf(*action),
-                             *type->FindMethod("run", "()Ljava/lang/Object;"));
+  // The verifier does not check interface types, so this may throw.
+  Method* run = SelectMethod(thread, thread.ClassOf(*action), *declared);
   const Slot* outer = std::exchange(thread.frames.privileged, arguments);
   Slot result = Call(thread, run, action);
   thread.frames.privileged = outer;
   return result;
 }
 
-// The protection domains on the stack, down to whoever called doPrivileged. Null when only the
-// class library is there and nothing is privileged.
+// Makes an AccessControlContext of the protection domains on the stack, from the newest frame to
+// the caller of the newest doPrivileged. Null when only the class library is there and nothing is
+// privileged.
 Object* StackContext(JavaThread& thread) {
   const Slot* privileged = thread.frames.privileged;
+  // One class stands for each domain, since a Class* survives a safepoint and an Object* does not.
   std::vector<const Class*> classes;
   auto domain_of = [&](const Class* type) { return DomainOf(thread, MirrorOf(thread, *type)); };
   auto add = [&](const Class* type) {
@@ -105,49 +100,51 @@ Object* StackContext(JavaThread& thread) {
   };
   thread.vm().engine().WalkFrames(thread, [&](Method& method, int /*bci*/) {
     add(method.holder);
-    return method.native == 0 || method.name() != "executePrivileged";
+    return method.native == 0 || !(Is(method, jdk::kAccessControllerExecuteAction) ||
+                                   Is(method, jdk::kAccessControllerExecuteExceptionAction));
   });
   if (privileged != nullptr && privileged[2].reference != nullptr)
     add(&ClassOfMirror(thread, privileged[2].reference));
   if (classes.empty() && privileged == nullptr) return nullptr;
-  Local context(thread, NewLibraryObject(thread, "java/security/AccessControlContext"));
+  Local context(thread, NewLibraryObject(thread, jdk::kAccessControlContext));
   if (!context) return nullptr;
-  SetField<bool>(thread, *context, "isPrivileged", privileged != nullptr);
-  SetField<bool>(thread, *context, "isAuthorized", true);
+  SetField(thread, *context, jdk::kAccessControlContextIsPrivileged, privileged != nullptr);
+  SetField(thread, *context, jdk::kAccessControlContextIsAuthorized, true);
   if (privileged != nullptr)
-    SetField<Object*>(thread, *context, "privilegedContext", privileged[1].reference);
+    SetField(thread, *context, jdk::kAccessControlContextPrivilegedContext,
+             privileged[1].reference);
   if (classes.empty()) return *context;
-  Object* domains = NewArrayFrom(thread, RequireBootClass(thread, "java/security/ProtectionDomain"),
+  Object* domains = NewArrayFrom(thread, RequireClass(thread, jdk::kProtectionDomain),
                                  classes.size(), [&](size_t i) { return domain_of(classes[i]); });
-  return FillField(thread, context, "context", domains) ? *context : nullptr;
+  return FillField(thread, context, jdk::kAccessControlContextDomains, domains) ? *context
+                                                                                : nullptr;
 }
 
 Object* InheritedContext(JavaThread& thread) {
-  return GetField<Object*>(thread, ThreadObject(thread), "inheritedAccessControlContext");
+  return GetField(thread, ThreadObject(thread), jdk::kThreadInheritedContext);
 }
 
 }  // namespace
 
 NativeTable CallerNatives() {
-  constexpr std::string_view kController = "java/security/AccessController";
+  constexpr std::string_view kController = jdk::kAccessController;
   static constexpr NativeEntry kEntries[] = {
       Native<CallerClass>("jdk/internal/reflect/Reflection", "getCallerClass",
                           "()Ljava/lang/Class;"),
-      Native<LatestUserDefinedLoader>("jdk/internal/misc/VM", "latestUserDefinedLoader0",
+      Native<LatestUserDefinedLoader>(jdk::kVM, "latestUserDefinedLoader0",
                                       "()Ljava/lang/ClassLoader;"),
       Native<ClassContext>("java/lang/SecurityManager", "getClassContext", "()[Ljava/lang/Class;"),
-      Leaf<DomainOf>("java/lang/Class", "getProtectionDomain0",
-                     "()Ljava/security/ProtectionDomain;"),
+      Leaf<DomainOf>(jdk::kClass, "getProtectionDomain0", "()Ljava/security/ProtectionDomain;"),
       Leaf<DomainOf>(kController, "getProtectionDomain",
                      "(Ljava/lang/Class;)Ljava/security/ProtectionDomain;"),
       {kController, "executePrivileged",
-       "(Ljava/security/PrivilegedAction;Ljava/security/AccessControlContext;Ljava/lang/"
-       "Class;)Ljava/lang/Object;",
-       ExecutePrivileged},
+       "(Ljava/security/PrivilegedAction;Ljava/security/AccessControlContext;Ljava/lang/Class;)"
+       "Ljava/lang/Object;",
+       ExecutePrivileged<jdk::kPrivilegedActionRun>},
       {kController, "executePrivileged",
-       "(Ljava/security/PrivilegedExceptionAction;Ljava/security/AccessControlContext;Ljava/lang/"
-       "Class;)Ljava/lang/Object;",
-       ExecutePrivileged},
+       "(Ljava/security/PrivilegedExceptionAction;Ljava/security/AccessControlContext;"
+       "Ljava/lang/Class;)Ljava/lang/Object;",
+       ExecutePrivileged<jdk::kPrivilegedExceptionActionRun>},
       Native<StackContext>(kController, "getStackAccessControlContext",
                            "()Ljava/security/AccessControlContext;"),
       Native<InheritedContext>(kController, "getInheritedAccessControlContext",

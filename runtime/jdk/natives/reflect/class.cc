@@ -1,5 +1,6 @@
-// What java.lang.Class asks about a class itself.
-
+// The natives by which java.lang.Class asks about a class as a whole: its kind, its supertypes, its
+// nest, and the classes that enclose it or that it encloses. members.cc lists its fields and
+// methods.
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -34,13 +35,14 @@ std::optional<bool> IsAssignableFrom(JavaThread& thread, Object* self, Object* o
   return to.is_primitive() || from.is_primitive() ? self == other : from.IsSubtypeOf(to);
 }
 
+// Runs when the leaf above declines, which it does only to have null refused.
 bool CheckedIsAssignableFrom(JavaThread& thread, Handle self, Handle other) {
   std::optional<bool> answer = IsAssignableFrom(thread, *self, *other);
   return answer ? *answer : Throw(thread, kNullPointerException);
 }
 
 template <bool (Class::*Test)() const>
-bool Ask(JavaThread& thread, Object* self) {
+bool TestClass(JavaThread& thread, Object* self) {
   return (ClassOfMirror(thread, self).*Test)();
 }
 
@@ -86,7 +88,7 @@ Object* PrimitiveClass(JavaThread& thread, Handle name) {
   return Throw(thread, kClassNotFoundException, keyword);
 }
 
-// A row of the InnerClasses attribute. All but `access` are constants, or 0.
+// An entry of the InnerClasses attribute. Each field but `access` is the index of a constant, or 0.
 struct InnerClass {
   uint16_t inner;
   uint16_t outer;
@@ -99,19 +101,22 @@ std::optional<InnerClass> FindInnerClass(Class& type, Predicate accept) {
   classfile::ByteReader reader(
       Attributes(type).Find("InnerClasses").value_or(std::span<const uint8_t>()));
   for (int left = reader.U16(); left > 0; --left) {
-    InnerClass row = {reader.U16(), reader.U16(), reader.U16(), reader.U16()};
-    if (accept(row)) return row;
+    InnerClass entry = {reader.U16(), reader.U16(), reader.U16(), reader.U16()};
+    if (accept(entry)) return entry;
   }
   return std::nullopt;
 }
 
-// The row in which `lister` describes `inner`.
-std::optional<InnerClass> RowFor(Class& lister, const Class& inner) {
+// The entry for `inner` in the InnerClasses attribute of `lister`.
+std::optional<InnerClass> EntryFor(Class& lister, const Class& inner) {
   if (inner.Has(Class::kHidden)) return std::nullopt;
-  return FindInnerClass(
-      lister, [&](const InnerClass& row) { return lister.pool().Text(row.inner) == inner.name(); });
+  return FindInnerClass(lister, [&](const InnerClass& entry) {
+    return lister.pool().Text(entry.inner) == inner.name();
+  });
 }
 
+// A nested class has its source's modifiers only in InnerClasses. An array has the visibility of
+// its element type.
 int32_t ModifiersOf(Class& type) {
   constexpr int32_t kNoInstances = classfile::kAccAbstract | classfile::kAccFinal;
   constexpr int32_t kVisibility =
@@ -121,8 +126,8 @@ int32_t ModifiersOf(Class& type) {
   Class* element = &type;
   while (element->is_array()) element = element->component;
   if (element->is_primitive()) return classfile::kAccPublic | kNoInstances;
-  std::optional<InnerClass> row = RowFor(*element, *element);
-  int32_t access = row ? row->access : element->access;
+  std::optional<InnerClass> entry = EntryFor(*element, *element);
+  int32_t access = entry ? entry->access : element->access;
   return type.is_array() ? (access & kVisibility) | kNoInstances : access & kModifiers;
 }
 
@@ -136,7 +141,7 @@ int32_t AccessFlags(JavaThread& thread, Object* mirror) {
 }
 
 bool CheckListed(JavaThread& thread, Class& outer, const Class& inner) {
-  if (RowFor(outer, inner)) return true;
+  if (EntryFor(outer, inner)) return true;
   return Throw(
       thread, kIncompatibleClassChangeError,
       Cat(outer.JavaName(), " and ", inner.JavaName(), " disagree on InnerClasses attribute"));
@@ -144,25 +149,26 @@ bool CheckListed(JavaThread& thread, Class& outer, const Class& inner) {
 
 Object* DeclaringClass(JavaThread& thread, Handle self) {
   Class& type = ClassOfMirror(thread, *self);
-  std::optional<InnerClass> row = RowFor(type, type);
-  if (!row || row->outer == 0) return nullptr;
-  Class* outer = ResolveClass(thread, type, row->outer);
+  std::optional<InnerClass> entry = EntryFor(type, type);
+  if (!entry || entry->outer == 0) return nullptr;
+  Class* outer = ResolveClass(thread, type, entry->outer);
   return outer != nullptr && CheckListed(thread, *outer, type) ? MirrorOf(thread, *outer) : nullptr;
 }
 
 Object* SimpleBinaryName(JavaThread& thread, Handle self) {
   Class& type = ClassOfMirror(thread, *self);
-  std::optional<InnerClass> row = RowFor(type, type);
-  return row && row->simple_name != 0
-             ? NewInternedString(thread, type.pool().Utf8(row->simple_name))
+  std::optional<InnerClass> entry = EntryFor(type, type);
+  return entry && entry->simple_name != 0
+             ? NewInternedString(thread, type.pool().Utf8(entry->simple_name))
              : nullptr;
 }
 
 Object* DeclaredClasses(JavaThread& thread, Handle self) {
   Class& type = ClassOfMirror(thread, *self);
   std::vector<uint16_t> members;
-  FindInnerClass(type, [&](const InnerClass& row) {
-    if (row.outer != 0 && type.pool().Text(row.outer) == type.name()) members.push_back(row.inner);
+  FindInnerClass(type, [&](const InnerClass& entry) {
+    if (entry.outer != 0 && type.pool().Text(entry.outer) == type.name())
+      members.push_back(entry.inner);
     return false;
   });
   return NewArrayFrom(thread, thread.universe().class_class, members.size(), [&](size_t i) {
@@ -170,7 +176,8 @@ Object* DeclaredClasses(JavaThread& thread, Handle self) {
   });
 }
 
-// The enclosing class, and the name and descriptor of the method if there is one.
+// Gives an array of the enclosing class, and the name and the descriptor of the enclosing method.
+// The last two are null if no method encloses the class.
 Object* EnclosingMethod(JavaThread& thread, Handle self) {
   Class& type = ClassOfMirror(thread, *self);
   auto body = Attributes(type).Find("EnclosingMethod");
@@ -185,7 +192,7 @@ Object* EnclosingMethod(JavaThread& thread, Handle self) {
   });
 }
 
-// Adds the classes in a list attribute, less those that cannot be resolved.
+// Adds the classes that an attribute lists, leaving out those that cannot be resolved.
 bool AddListedClasses(JavaThread& thread, Class& type, std::string_view attribute,
                       std::vector<Class*>& classes) {
   for (uint16_t constant : Attributes(type).Constants(attribute)) {
@@ -231,15 +238,15 @@ bool AreNestMates(JavaThread& thread, Handle first, Handle second) {
 }  // namespace
 
 NativeTable ClassNatives() {
-  constexpr std::string_view kClass = "java/lang/Class";
+  constexpr std::string_view kClass = jdk::kClass;
   constexpr std::string_view kReflection = "jdk/internal/reflect/Reflection";
   static constexpr NativeEntry kEntries[] = {
       Leaf<IsInstanceOfMirror>(kClass, "isInstance", "(Ljava/lang/Object;)Z"),
       Leaf<IsAssignableFrom>(kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z"),
       Native<CheckedIsAssignableFrom>(kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z"),
-      Leaf<Ask<&Class::is_interface>>(kClass, "isInterface", "()Z"),
-      Leaf<Ask<&Class::is_array>>(kClass, "isArray", "()Z"),
-      Leaf<Ask<&Class::is_primitive>>(kClass, "isPrimitive", "()Z"),
+      Leaf<TestClass<&Class::is_interface>>(kClass, "isInterface", "()Z"),
+      Leaf<TestClass<&Class::is_array>>(kClass, "isArray", "()Z"),
+      Leaf<TestClass<&Class::is_primitive>>(kClass, "isPrimitive", "()Z"),
       Leaf<IsHidden>(kClass, "isHidden", "()Z"),
       Leaf<Superclass>(kClass, "getSuperclass", "()Ljava/lang/Class;"),
       Leaf<Modifiers>(kClass, "getModifiers", "()I"),

@@ -1,13 +1,14 @@
-// Method.invoke and Constructor.newInstance.
-
+// The natives behind Method.invoke and Constructor.newInstance. The library has checked access
+// before it calls them. They check and unbox the arguments, make the call, and wrap whatever it
+// throws.
 #include <array>
 #include <cstdint>
 
 #include "base/text.h"
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/boxing.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/reflect/members.h"
 #include "runtime/jdk/natives/reflect/widening.h"
 #include "runtime/link/resolve/dispatch.h"
 #include "runtime/link/resolve/initialization.h"
@@ -21,24 +22,21 @@ namespace {
 
 constexpr size_t kMaxArgumentSlots = 256;
 
-Method& MethodAt(JavaThread& thread, Handle executable, uint32_t class_field, uint32_t slot_field) {
-  return ClassOfMirror(thread, GetField<Object*>(thread, *executable, class_field))
-      .methods[GetField<int32_t>(thread, *executable, slot_field)];
-}
-
+// Makes the pending exception the cause of an InvocationTargetException. The error that unwinds a
+// terminated thread stays as it is.
 void WrapException(JavaThread& thread) {
   if (thread.termination() != Termination::kNone) return;
   Local cause(thread, thread.TakeException());
-  Object* wrapper = Construct(thread, "java/lang/reflect/InvocationTargetException",
-                              "(Ljava/lang/Throwable;)V", cause);
+  Object* wrapper = Construct(thread, jdk::kNewInvocationTargetExceptionWithCause, cause);
   if (wrapper != nullptr) thread.exception = wrapper;
 }
 
-// Reaches no safepoint unless it throws.
-bool UnpackArguments(JavaThread& thread, Object* types, Object* arguments, Slot* slots) {
-  if (types->length() != (arguments == nullptr ? 0 : arguments->length())) {
-    return Throw(thread, kIllegalArgumentException, "wrong number of arguments");
-  }
+// Copies an array of arguments to `slots`, as the classes in the array `types`. Gives null, or the
+// message of the IllegalArgumentException to throw.
+const char* UnpackArguments(JavaThread& thread, Object* types, Object* arguments, Slot* slots) {
+  const NoSafepointScope no_safepoint(thread);
+  if (types->length() != (arguments == nullptr ? 0 : arguments->length()))
+    return "wrong number of arguments";
   for (int32_t i = 0; i < types->length(); ++i) {
     const Class& type = ClassOfMirror(thread, GetElement(thread, types, i));
     Object* argument = GetElement(thread, arguments, i);
@@ -47,29 +45,32 @@ bool UnpackArguments(JavaThread& thread, Object* types, Object* arguments, Slot*
       fits = argument == nullptr || thread.ClassOf(argument).IsSubtypeOf(type);
       *slots = Slot::Of(argument);
     } else if (argument == nullptr) {
-      return Throw(thread, kIllegalArgumentException);
+      return "";
     } else {
       fits = Widen(Unbox(thread, argument, *slots), type.type, *slots);
     }
-    if (!fits) return Throw(thread, kIllegalArgumentException, "argument type mismatch");
+    if (!fits) return "argument type mismatch";
     slots += classfile::SlotCount(type.type);
   }
-  return true;
+  return nullptr;
 }
 
 Slot CallUnpacked(JavaThread& thread, Method& method, Handle receiver, Object* types,
                   Handle arguments) {
   std::array<Slot, kMaxArgumentSlots> slots;  // NOLINT(*-member-init): only those in use are set.
   slots[0] = Slot::Of(*receiver);
-  if (!UnpackArguments(thread, types, *arguments, &slots[method.is_static() ? 0 : 1])) return {};
+  if (const char* fault =
+          UnpackArguments(thread, types, *arguments, &slots[method.is_static() ? 0 : 1])) {
+    Throw(thread, kIllegalArgumentException, fault);
+    return {};
+  }
   Slot result = Invoke(thread, method, {slots.data(), method.argument_slots});
   if (thread.has_exception()) WrapException(thread);
   return result;
 }
 
 Object* InvokeMethod(JavaThread& thread, Handle reflected, Handle receiver, Handle arguments) {
-  Method* method = &MethodAt(thread, reflected, OffsetOf(thread, jdk::kMethodClass),
-                             OffsetOf(thread, jdk::kMethodSlot));
+  Method* method = &MethodOfReflected(thread, *reflected);
   if (!method->holder->is_initialized() && !InitializeClass(thread, *method->holder))
     return nullptr;
   if (!method->is_static()) {
@@ -91,8 +92,7 @@ Object* InvokeMethod(JavaThread& thread, Handle reflected, Handle receiver, Hand
 }
 
 Object* NewInstance(JavaThread& thread, Handle reflected, Handle arguments) {
-  Method& constructor = MethodAt(thread, reflected, OffsetOf(thread, jdk::kConstructorClass),
-                                 OffsetOf(thread, jdk::kConstructorSlot));
+  Method& constructor = ConstructorOfReflected(thread, *reflected);
   Class& type = *constructor.holder;
   if (!type.is_initialized() && !InitializeClass(thread, type)) return nullptr;
   Local object(thread, NewObject(thread, type));
@@ -102,20 +102,22 @@ Object* NewInstance(JavaThread& thread, Handle reflected, Handle arguments) {
   return thread.has_exception() ? nullptr : *object;
 }
 
-// Calls of these two methods are linked to other code, so only reflection reaches their bodies.
+// A call of MethodHandle.invoke or invokeExact is linked to other code, so only reflection reaches
+// the natives themselves.
 template <bool kExact>
 void RefuseReflectiveCall(JavaThread& thread) {
   Throw(thread, kUnsupportedOperationException,
         Cat("MethodHandle.invoke", kExact ? "Exact" : "", " cannot be invoked reflectively"));
 }
 
-// An interpreter gains nothing from generated accessors, so they never take over.
+// After this many calls of a method, the library would generate a class to call it, in place of
+// these natives. An interpreter gains nothing from that.
 int32_t InflationThreshold(JavaThread& /*thread*/) { return INT32_MAX; }
 
 }  // namespace
 
 NativeTable InvocationNatives() {
-  constexpr std::string_view kHandle = "java/lang/invoke/MethodHandle";
+  constexpr std::string_view kHandle = jdk::kMethodHandle;
   constexpr std::string_view kPolymorphic = "([Ljava/lang/Object;)Ljava/lang/Object;";
   static constexpr NativeEntry kEntries[] = {
       Native<InvokeMethod>(

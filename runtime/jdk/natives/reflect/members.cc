@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 #include "runtime/classfile/byte_reader.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/reflect/attributes.h"
 #include "runtime/jdk/natives/results.h"
@@ -22,9 +22,37 @@
 namespace gangway {
 namespace {
 
-constexpr std::string_view kMethod = "java/lang/reflect/Method";
-constexpr std::string_view kConstructor = "java/lang/reflect/Constructor";
-constexpr std::string_view kField = "java/lang/reflect/Field";
+// Field, Method and Constructor each declare these for themselves.
+struct MemberBindings {
+  jdk::ClassBinding type;
+  jdk::FieldBinding<Object*> holder;
+  jdk::FieldBinding<int32_t> slot;
+  jdk::FieldBinding<int32_t> modifiers;
+  jdk::FieldBinding<Object*> signature;
+  jdk::FieldBinding<Object*> annotations;
+};
+// Method and Constructor also have these.
+struct ExecutableBindings : MemberBindings {
+  jdk::FieldBinding<Object*> parameters;
+  jdk::FieldBinding<Object*> exceptions;
+  jdk::FieldBinding<Object*> parameter_annotations;
+};
+
+constexpr MemberBindings kOfField = {jdk::kField,          jdk::kFieldClass,
+                                     jdk::kFieldSlot,      jdk::kFieldModifiers,
+                                     jdk::kFieldSignature, jdk::kFieldAnnotations};
+constexpr ExecutableBindings kOfMethod = {
+    {jdk::kMethod, jdk::kMethodClass, jdk::kMethodSlot, jdk::kMethodModifiers,
+     jdk::kMethodSignature, jdk::kMethodAnnotations},
+    jdk::kMethodParameters,
+    jdk::kMethodExceptions,
+    jdk::kMethodParameterAnnotations};
+constexpr ExecutableBindings kOfConstructor = {
+    {jdk::kConstructor, jdk::kConstructorClass, jdk::kConstructorSlot, jdk::kConstructorModifiers,
+     jdk::kConstructorSignature, jdk::kConstructorAnnotations},
+    jdk::kConstructorParameters,
+    jdk::kConstructorExceptions,
+    jdk::kConstructorParameterAnnotations};
 
 Object* MirrorOfType(JavaThread& thread, const Class& from, std::string_view descriptor) {
   return MirrorOrNull(thread, RequireType(thread, *from.loader, descriptor));
@@ -47,23 +75,23 @@ Object* NewExceptionTypes(JavaThread& thread, const Method& method) {
   });
 }
 
-// With the fields that the three kinds of reflected member share.
-Object* NewMember(JavaThread& thread, std::string_view type, const Member& member, ptrdiff_t slot) {
-  Local object(thread, NewLibraryObject(thread, type));
+// Makes a reflected member, and fills in the fields that all three kinds have.
+Object* NewMember(JavaThread& thread, const MemberBindings& fields, const Member& member,
+                  ptrdiff_t slot) {
+  Local object(thread, NewLibraryObject(thread, fields.type));
   if (!object) return nullptr;
-  SetField<int32_t>(thread, *object, "slot", static_cast<int32_t>(slot));
-  SetField<int32_t>(thread, *object, "modifiers", member.access);
+  SetField(thread, *object, fields.slot, static_cast<int32_t>(slot));
+  SetField(thread, *object, fields.modifiers, member.access);
   Attributes attributes(member);
-  bool filled = FillField(thread, object, "clazz", MirrorOf(thread, *member.holder)) &&
-                FillField(thread, object, "signature", attributes.NewSignature(thread)) &&
-                FillField(thread, object, "annotations", attributes.NewAnnotations(thread)) &&
-                (type == kConstructor ||
-                 FillField(thread, object, "name", NewInternedString(thread, member.name())));
+  bool filled = FillField(thread, object, fields.holder, MirrorOf(thread, *member.holder)) &&
+                FillField(thread, object, fields.signature, attributes.NewSignature(thread)) &&
+                FillField(thread, object, fields.annotations, attributes.NewAnnotations(thread));
   return filled ? *object : nullptr;
 }
 
+// Makes an array of `type`, by applying `reflect` to each of the members that is `wanted`.
 template <typename T, typename Predicate>
-Object* NewDeclared(JavaThread& thread, Class& holder, std::span<T> members, std::string_view type,
+Object* NewDeclared(JavaThread& thread, Class& holder, std::span<T> members, jdk::ClassBinding type,
                     bool public_only, Predicate wanted, Object* (*reflect)(JavaThread&, T&)) {
   if (!holder.is_array() && !holder.is_primitive() && !LinkClass(thread, holder)) return nullptr;
   std::vector<T*> chosen;
@@ -71,40 +99,39 @@ Object* NewDeclared(JavaThread& thread, Class& holder, std::span<T> members, std
     if (wanted(member) && (!public_only || member.Is(classfile::kAccPublic)))
       chosen.push_back(&member);
   }
-  return NewArrayFrom(thread, RequireBootClass(thread, type), chosen.size(),
+  return NewArrayFrom(thread, RequireClass(thread, type), chosen.size(),
                       [&](size_t i) { return reflect(thread, *chosen[i]); });
 }
 
 Object* DeclaredFields(JavaThread& thread, Handle mirror, bool public_only) {
   Class& type = ClassOfMirror(thread, *mirror);
   return NewDeclared(
-      thread, type, type.fields.get(), kField, public_only,
+      thread, type, type.fields.get(), jdk::kField, public_only,
       [](const Field& field) { return !field.injected; }, NewReflectedField);
 }
 
 Object* DeclaredMethods(JavaThread& thread, Handle mirror, bool public_only) {
   Class& type = ClassOfMirror(thread, *mirror);
   return NewDeclared(
-      thread, type, type.methods.get(), kMethod, public_only,
+      thread, type, type.methods.get(), jdk::kMethod, public_only,
       [](const Method& method) { return !method.name().starts_with('<'); }, NewReflectedMethod);
 }
 
 Object* DeclaredConstructors(JavaThread& thread, Handle mirror, bool public_only) {
   Class& type = ClassOfMirror(thread, *mirror);
   return NewDeclared(
-      thread, type, type.methods.get(), kConstructor, public_only,
+      thread, type, type.methods.get(), jdk::kConstructor, public_only,
       [](const Method& method) { return method.is_constructor(); }, NewReflectedMethod);
 }
 
 Object* Parameters(JavaThread& thread, Handle self) {
-  constexpr std::string_view kParameter = "java/lang/reflect/Parameter";
   const Method& method = MethodOfExecutable(thread, *self);
   auto body = Attributes(method).Find("MethodParameters");
   if (!body) return nullptr;
   classfile::ConstantPool pool = method.holder->pool();
   classfile::ByteReader reader(*body);
   return NewArrayFrom(
-      thread, RequireBootClass(thread, kParameter), reader.U8(), [&](size_t i) -> Object* {
+      thread, RequireClass(thread, jdk::kParameter), reader.U8(), [&](size_t i) -> Object* {
         uint16_t constant = reader.U16();
         int32_t modifiers = reader.U16();
         if (constant != 0 && pool.tag(constant) != classfile::Tag::kUtf8) {
@@ -112,9 +139,8 @@ Object* Parameters(JavaThread& thread, Handle self) {
         }
         Local name(thread, constant == 0 ? nullptr : NewString(thread, pool.Utf8(constant)));
         if (thread.has_exception()) return nullptr;
-        return Construct(thread, kParameter,
-                         "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V", name, modifiers,
-                         self, static_cast<int32_t>(i));
+        return Construct(thread, jdk::kNewParameterNamed, name, modifiers, self,
+                         static_cast<int32_t>(i));
       });
 }
 
@@ -123,65 +149,64 @@ bool IsRecord(JavaThread& thread, Handle mirror) {
 }
 
 Object* RecordComponents(JavaThread& thread, Handle mirror) {
-  constexpr std::string_view kComponent = "java/lang/reflect/RecordComponent";
   Class& type = ClassOfMirror(thread, *mirror);
   auto body = Attributes(type).Find("Record");
   if (!body) return nullptr;
   classfile::ByteReader reader(*body);
-  return NewArrayFrom(thread, RequireBootClass(thread, kComponent), reader.U16(), [&](size_t) {
-    std::string_view name = type.pool().Utf8(reader.U16());
-    std::string_view descriptor = type.pool().Utf8(reader.U16());
-    Attributes attributes(type, reader.position());
-    for (int left = reader.U16(); left > 0; --left) {
-      reader.U16();
-      reader.Skip(reader.U32());
-    }
-    Method* accessor = type.FindMethod(name, Cat("()", descriptor));
-    Local component(thread, NewLibraryObject(thread, kComponent));
-    bool filled =
-        component && FillField(thread, component, "clazz", *mirror) &&
-        FillField(thread, component, "name", NewInternedString(thread, name)) &&
-        FillField(thread, component, "type", MirrorOfType(thread, type, descriptor)) &&
-        FillField(thread, component, "signature", attributes.NewSignature(thread)) &&
-        FillField(thread, component, "annotations", attributes.NewAnnotations(thread)) &&
-        FillField(thread, component, "typeAnnotations", attributes.NewTypeAnnotations(thread)) &&
-        (accessor == nullptr ||
-         FillField(thread, component, "accessor", NewReflectedMethod(thread, *accessor)));
-    return filled ? *component : nullptr;
-  });
-}
-
-template <typename T>
-T& MemberAt(JavaThread& thread, Object* reflected, const RelSpan<T> Class::* members) {
-  const Class& holder = ClassOfMirror(thread, GetField<Object*>(thread, reflected, "clazz"));
-  return (holder.*members)[GetField<int32_t>(thread, reflected, "slot")];
+  return NewArrayFrom(
+      thread, RequireClass(thread, jdk::kRecordComponent), reader.U16(), [&](size_t) {
+        std::string_view name = type.pool().Utf8(reader.U16());
+        std::string_view descriptor = type.pool().Utf8(reader.U16());
+        Attributes attributes(type, reader.position());
+        // Skips the component's attributes.
+        for (int left = reader.U16(); left > 0; --left) {
+          reader.U16();
+          reader.Skip(reader.U32());
+        }
+        Method* accessor = type.FindMethod(name, Cat("()", descriptor));
+        Local component(thread, NewLibraryObject(thread, jdk::kRecordComponent));
+        bool filled =
+            component && FillField(thread, component, jdk::kRecordComponentClass, *mirror) &&
+            FillField(thread, component, jdk::kRecordComponentName,
+                      NewInternedString(thread, name)) &&
+            FillField(thread, component, jdk::kRecordComponentType,
+                      MirrorOfType(thread, type, descriptor)) &&
+            FillField(thread, component, jdk::kRecordComponentSignature,
+                      attributes.NewSignature(thread)) &&
+            FillField(thread, component, jdk::kRecordComponentAnnotations,
+                      attributes.NewAnnotations(thread)) &&
+            FillField(thread, component, jdk::kRecordComponentTypeAnnotations,
+                      attributes.NewTypeAnnotations(thread)) &&
+            (accessor == nullptr || FillField(thread, component, jdk::kRecordComponentAccessor,
+                                              NewReflectedMethod(thread, *accessor)));
+        return filled ? *component : nullptr;
+      });
 }
 
 }  // namespace
 
 Method& MethodOfExecutable(JavaThread& thread, Object* executable) {
-  return MemberAt(thread, executable, &Class::methods);
-}
-
-Field& FieldOfReflected(JavaThread& thread, Object* field) {
-  return MemberAt(thread, field, &Class::fields);
+  const NoSafepointScope no_safepoint(thread);
+  return Is(thread.ClassOf(executable), jdk::kMethod) ? MethodOfReflected(thread, executable)
+                                                      : ConstructorOfReflected(thread, executable);
 }
 
 Object* NewReflectedMethod(JavaThread& thread, Method& method) {
   const Class& holder = *method.holder;
   Attributes attributes(method);
-  Local object(thread, NewMember(thread, method.is_constructor() ? kConstructor : kMethod, method,
-                                 &method - holder.methods.begin()));
+  const ExecutableBindings& fields = method.is_constructor() ? kOfConstructor : kOfMethod;
+  Local object(thread, NewMember(thread, fields, method, &method - holder.methods.begin()));
   bool filled = object &&
-                FillField(thread, object, "parameterTypes", NewParameterTypes(thread, method)) &&
-                FillField(thread, object, "exceptionTypes", NewExceptionTypes(thread, method)) &&
-                FillField(thread, object, "parameterAnnotations",
+                FillField(thread, object, fields.parameters, NewParameterTypes(thread, method)) &&
+                FillField(thread, object, fields.exceptions, NewExceptionTypes(thread, method)) &&
+                FillField(thread, object, fields.parameter_annotations,
                           attributes.NewBytes(thread, "RuntimeVisibleParameterAnnotations"));
   if (filled && !method.is_constructor()) {
     filled =
-        FillField(thread, object, "returnType",
+        FillField(thread, object, jdk::kMethodName, NewInternedString(thread, method.name())) &&
+        FillField(thread, object, jdk::kMethodReturnType,
                   MirrorOfType(thread, holder, classfile::ReturnDescriptor(method.descriptor()))) &&
-        FillField(thread, object, "annotationDefault",
+        FillField(thread, object, jdk::kMethodAnnotationDefault,
                   attributes.NewBytes(thread, "AnnotationDefault"));
   }
   return filled ? *object : nullptr;
@@ -189,11 +214,12 @@ Object* NewReflectedMethod(JavaThread& thread, Method& method) {
 
 Object* NewReflectedField(JavaThread& thread, Field& field) {
   Class& holder = *field.holder;
-  Local object(thread, NewMember(thread, kField, field, &field - holder.fields.begin()));
+  Local object(thread, NewMember(thread, kOfField, field, &field - holder.fields.begin()));
   if (!object ||
-      !FillField(thread, object, "type", MirrorOfType(thread, holder, field.descriptor())))
+      !FillField(thread, object, jdk::kFieldName, NewInternedString(thread, field.name())) ||
+      !FillField(thread, object, jdk::kFieldType, MirrorOfType(thread, holder, field.descriptor())))
     return nullptr;
-  SetField<bool>(thread, *object, "trustedFinal", IsTrustedFinal(field));
+  SetField(thread, *object, jdk::kFieldTrustedFinal, IsTrustedFinal(field));
   return *object;
 }
 
@@ -201,11 +227,11 @@ bool IsTrustedFinal(const Field& field) {
   Class& holder = *field.holder;
   return field.Is(classfile::kAccFinal) &&
          (field.is_static() || holder.Has(Class::kHidden) ||
-          (holder.super->name() == "java/lang/Record" && Attributes(holder).Find("Record")));
+          (Is(*holder.super, jdk::kRecord) && Attributes(holder).Find("Record")));
 }
 
 NativeTable MemberNatives() {
-  constexpr std::string_view kClass = "java/lang/Class";
+  constexpr std::string_view kClass = jdk::kClass;
   static constexpr NativeEntry kEntries[] = {
       Native<DeclaredFields>(kClass, "getDeclaredFields0", "(Z)[Ljava/lang/reflect/Field;"),
       Native<DeclaredMethods>(kClass, "getDeclaredMethods0", "(Z)[Ljava/lang/reflect/Method;"),

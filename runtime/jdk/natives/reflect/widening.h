@@ -1,3 +1,4 @@
+// Converts the primitive values that reflection is given to the types that it needs.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_REFLECT_WIDENING_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_REFLECT_WIDENING_H_
 
@@ -6,7 +7,8 @@
 
 namespace gangway {
 
-// Applies an identity or widening conversion (JLS 5.1.2) to a primitive type `to`, if there is one.
+// Applies an identity or widening conversion (JLS 5.1.2) to the primitive type `to`. False if there
+// is none.
 inline bool Widen(BasicType from, BasicType to, Slot& value) {
   if (from == to) return true;
   if (!classfile::Widens(from, to)) return false;

@@ -1,24 +1,26 @@
-#include "runtime/jdk/invoke/intrinsic_wrappers.h"
+#include "runtime/jdk/invoke/polymorphic_wrappers.h"
 
 #include <string>
 #include <vector>
 
 #include "base/text.h"
 #include "runtime/classfile/class_writer.h"
-#include "runtime/jdk/invoke/upcalls.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/object/exceptions.h"
 
 namespace gangway {
 
-Method* WrapperOf(JavaThread& thread, const Method& intrinsic, std::string_view descriptor) {
-  std::string name = Cat(kMethodHandleName, '$', intrinsic.name(), '$');
+Method* WrapPolymorphicMethod(JavaThread& thread, const Method& polymorphic,
+                              std::string_view descriptor) {
+  // The name of the class spells out the erased types.
+  std::string name = Cat(jdk::kMethodHandle.name, '$', polymorphic.name(), '$');
   std::string erased = "(";
   classfile::CodeBuilder code(classfile::ParameterSlots(descriptor) + 2,
                               classfile::ParameterSlots(descriptor) + 1);
-  int local = intrinsic.is_static() ? 0 : 1;
-  if (!intrinsic.is_static()) code.Load(BasicType::kReference, 0);
+  int local = polymorphic.is_static() ? 0 : 1;
+  if (!polymorphic.is_static()) code.Load(BasicType::kReference, 0);
   auto erase = [&](std::string_view type_descriptor) {
     const BasicType type = classfile::TypeOf(type_descriptor.front());
     name += classfile::DescriptorOf(type);
@@ -36,20 +38,20 @@ Method* WrapperOf(JavaThread& thread, const Method& intrinsic, std::string_view 
   LoaderData& boot = *thread.universe().boot_loader;
   Class* wrapper = FindLoadedClass(thread, boot, name);
   if (wrapper == nullptr) {
-    classfile::ClassWriter writer(name, "java/lang/Object",
+    classfile::ClassWriter writer(name, jdk::kObject,
                                   classfile::kAccFinal | classfile::kAccSynthetic);
-    code.Op(intrinsic.is_static() ? classfile::Bytecode::kInvokestatic
-                                  : classfile::Bytecode::kInvokevirtual,
-            writer.MethodRef(kMethodHandleName, intrinsic.name(), erased));
+    code.Op(polymorphic.is_static() ? classfile::Bytecode::kInvokestatic
+                                    : classfile::Bytecode::kInvokevirtual,
+            writer.MethodRef(jdk::kMethodHandle.name, polymorphic.name(), erased));
+    // Two annotations without values keep the wrapper out of stack traces, and from being a caller.
     std::vector<uint8_t> annotations = {0, 2};
-    for (std::string_view annotation :
-         {"Ljdk/internal/vm/annotation/Hidden;", "Ljava/lang/invoke/LambdaForm$Compiled;"}) {
-      const uint16_t type = writer.Utf8(annotation);
+    for (const jdk::ClassBinding annotation : {jdk::kHidden, jdk::kCompiledLambdaForm}) {
+      const uint16_t type = writer.Utf8(Cat('L', annotation.name, ';'));
       annotations.insert(annotations.end(),
                          {static_cast<uint8_t>(type >> 8), static_cast<uint8_t>(type), 0, 0});
     }
-    if (!intrinsic.is_static()) erased.insert(1, Cat('L', kMethodHandleName, ';'));
-    writer.AddMethod(classfile::kAccPrivate | classfile::kAccStatic, intrinsic.name(), erased,
+    if (!polymorphic.is_static()) erased.insert(1, Cat('L', jdk::kMethodHandle.name, ';'));
+    writer.AddMethod(classfile::kAccPrivate | classfile::kAccStatic, polymorphic.name(), erased,
                      code.Return(result), {{"RuntimeVisibleAnnotations", annotations}});
     const std::vector<uint8_t> bytes = writer.Finish();
     Local mirror(thread);

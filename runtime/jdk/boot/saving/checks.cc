@@ -1,3 +1,5 @@
+// Looks through a booted VM for anything that it has captured of the process or the machine, since
+// restoring patches only a known few of those things.
 #include <algorithm>
 #include <array>
 #include <map>
@@ -8,46 +10,17 @@
 #include "base/text.h"
 #include "gc/heap.h"
 #include "runtime/jdk/bindings/access.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/jdk/bindings/check.h"
+#include "runtime/jdk/boot/saving/class_lists.h"
+#include "runtime/jdk/boot/saving/saving.h"
 #include "runtime/jdk/natives/lang/properties.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/vm/vm.h"
-#include "tools/snapshot/generator.h"
 
 namespace gangway {
 namespace {
-
-// These take in a random seed, the time, the environment, the processor count, the file system
-// or the class path.
-constexpr std::string_view kMustBeUninitialized[] = {
-    "java/lang/Math$RandomNumberGeneratorHolder",
-    "java/lang/ProcessEnvironment",
-    "java/nio/Bits",
-    "java/nio/file/FileSystems$DefaultFileSystemHolder",
-    "java/security/SecureRandom",
-    "java/security/Security",
-    "java/time/Clock",
-    "java/util/Random",
-    "java/util/ResourceBundle$ResourceBundleControlProviderHolder",
-    "java/util/SplittableRandom",
-    "java/util/TimeZone",
-    "java/util/concurrent/CompletableFuture",
-    "java/util/concurrent/Exchanger",
-    "java/util/concurrent/ForkJoinPool",
-    "java/util/concurrent/Phaser",
-    "java/util/concurrent/ThreadLocalRandom",
-    "java/util/concurrent/atomic/Striped64",
-    "jdk/internal/jimage/ImageReaderFactory",
-    "sun/nio/fs/DefaultFileSystemProvider",
-};
-
-// These hold an address or a descriptor of the process.
-constexpr std::string_view kMustHaveNoInstance[] = {
-    "java/io/RandomAccessFile", "java/nio/DirectByteBuffer", "java/nio/DirectByteBufferR",
-    "java/util/zip/Deflater",   "java/util/zip/Inflater",    "sun/nio/fs/NativeBuffer",
-};
 
 constexpr int32_t kLastStandardStream = 2;
 
@@ -62,10 +35,9 @@ absl::Status CheckClasses(JavaThread& thread) {
     if (type != nullptr && type->state > Class::State::kLinked)
       return Refuse(Cat(name, " is initialised"));
   }
-  const Class* locale = FindLoadedClass(thread, boot, "java/util/Locale");
-  for (const std::string_view field : {"defaultDisplayLocale", "defaultFormatLocale"}) {
-    if (GetStatic<Object*>(thread, *locale, field) != nullptr)
-      return Refuse(Cat("Locale.", field, " is set"));
+  for (const auto field : {jdk::kLocaleDefaultForDisplay, jdk::kLocaleDefaultForFormat}) {
+    if (GetStatic(thread, field) != nullptr)
+      return Refuse(Cat("Locale.", jdk::RowOf(field.id).name, " is set"));
   }
   absl::Status status;
   ForEachClass(thread, [&](const Class& type) {
@@ -82,6 +54,7 @@ bool CouldNameProperty(std::string_view text) {
          text.find_first_of(" /") == std::string_view::npos;
 }
 
+// A string constant is interned when it is first used, so the string table lists the used ones.
 absl::Status ListUsedNames(JavaThread& thread, SnapshotHeader& header) {
   std::set<uint32_t> hashes;
   for (const StringTable::Entry& entry : thread.universe().strings.entries) {
@@ -94,7 +67,8 @@ absl::Status ListUsedNames(JavaThread& thread, SnapshotHeader& header) {
   return absl::OkStatus();
 }
 
-// Finds the strings that stand for properties, and any other copy of their text.
+// Visits every object. It refuses those that belong to this process, lists the placeholder strings,
+// and refuses any other copy of a placeholder's text, which restoring would fail to patch.
 class HeapSurvey {
  public:
   HeapSurvey(JavaThread& thread, const std::map<std::string, std::string>& properties)
@@ -105,6 +79,7 @@ class HeapSurvey {
 
   absl::Status Run(SnapshotHeader& header) {
     thread_.heap->ForEachObject(thread_, [&](Object* object) { Visit(object); });
+    const NoSafepointScope no_safepoint(thread_);  // The lists hold raw references.
     for (const auto& [array, text] : copies_) {
       if (!patched_arrays_.contains(array))
         status_.Update(Refuse(Cat("it has derived \"", text, "\" from a property")));
@@ -124,8 +99,8 @@ class HeapSurvey {
     if (object->shape_id() < gc::kFirstHostShapeId) return;
     if (std::ranges::count(kMustHaveNoInstance, type.name()) != 0) {
       status_.Update(Refuse(Cat("it holds a ", type.name())));
-    } else if (type.name() == "java/io/FileDescriptor") {
-      if (GetField<int32_t>(thread_, object, "fd") > kLastStandardStream)
+    } else if (Is(type, jdk::kFileDescriptor)) {
+      if (GetField(thread_, object, jdk::kFileDescriptorNumber) > kLastStandardStream)
         status_.Update(Refuse("it holds an open file"));
     } else if (&type == thread_.universe().string_class) {
       VisitString(object);
@@ -149,14 +124,27 @@ class HeapSurvey {
   }
 
   JavaThread& thread_;
-  std::vector<std::string> values_;
+  std::vector<std::string> values_;  // In the order of kPlaceholderProperties.
   std::vector<std::pair<uint32_t, Object*>> placeholders_;
-  std::set<Object*> patched_arrays_;
-  std::map<Object*, std::string> copies_;
+  std::set<Object*> patched_arrays_;       // Those that hold the characters of `placeholders_`.
+  std::map<Object*, std::string> copies_;  // Every byte array that contains one of `values_`.
   absl::Status status_;
 };
 
 }  // namespace
+
+std::vector<std::string> CheckClassLists(const classfile::JImage& library) {
+  using List = std::span<const std::string_view>;
+  std::vector<std::string> faults;
+  for (const List list :
+       {List(kInitializedInSnapshot), List(kMustBeUninitialized), List(kMustHaveNoInstance)}) {
+    for (const std::string_view name : list) {
+      if (jdk::FindClassFile(library, name).empty())
+        faults.push_back(Cat(name, " is missing, but boot/saving/class_lists.h names it"));
+    }
+  }
+  return faults;
+}
 
 absl::Status CheckAndDescribe(JavaThread& thread, SnapshotHeader& header) {
   if (thread.vm().off_heap().HasBlocks()) return Refuse("it holds native memory");
@@ -165,13 +153,12 @@ absl::Status CheckAndDescribe(JavaThread& thread, SnapshotHeader& header) {
   }
   std::map<std::string, std::string> properties;
   for (auto& [name, value] : SystemProperties(thread.vm())) properties[name] = std::move(value);
-  std::string settled;
+  std::string saved;
   for (const auto& [name, value] : properties) {
-    if (std::ranges::count(kPlaceholderProperties, name) == 0)
-      settled += PropertyEntry(name, value);
+    if (std::ranges::count(kPlaceholderProperties, name) == 0) saved += PropertyEntry(name, value);
   }
-  if (settled.size() > header.properties.size()) return Refuse("its properties are too long");
-  std::ranges::copy(settled, header.properties.begin());
+  if (saved.size() > header.properties.size()) return Refuse("its properties are too long");
+  std::ranges::copy(saved, header.properties.begin());
   absl::Status status = CheckClasses(thread);
   status.Update(ListUsedNames(thread, header));
   status.Update(HeapSurvey(thread, properties).Run(header));

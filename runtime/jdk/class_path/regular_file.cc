@@ -1,4 +1,4 @@
-#include "runtime/jdk/class_path/plain_file.h"
+#include "runtime/jdk/class_path/regular_file.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -12,7 +12,7 @@
 
 namespace gangway {
 
-int64_t OpenPlainFile(JavaThread& thread, std::string_view path, struct stat& status) {
+int64_t OpenRegularFile(JavaThread& thread, std::string_view path, struct stat& status) {
   return OpenWithPath(thread, {.text = path, .probe = true}, O_RDONLY, 0,
                       [&](int fd, const HostPath& /*path*/) {
                         if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) return fd;
@@ -25,7 +25,7 @@ int64_t OpenPlainFile(JavaThread& thread, std::string_view path, struct stat& st
 std::optional<std::vector<uint8_t>> ReadExactly(JavaThread& thread, uint64_t count,
                                                 absl::FunctionRef<int64_t(std::span<char>)> read) {
   std::vector<uint8_t> bytes;
-  if (count > kMostPlainBytes || !TryReserve(bytes, count)) return {};
+  if (count > kMostBufferedBytes || !TryReserve(bytes, count)) return {};
   bytes.resize(count);
   const int64_t result =
       SystemCall(thread, [&] { return read({reinterpret_cast<char*>(bytes.data()), count}); });

@@ -1,25 +1,20 @@
+// Brings a cold-booted VM into the state that is saved: with the commonly needed work done, and
+// with no garbage.
 #include <algorithm>
 #include <string_view>
 
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/link/resolve/resolution.h"
-#include "tools/snapshot/generator.h"
 
 namespace gangway {
 namespace {
 
 using classfile::Tag;
 
-// An initialiser belongs here only if its result is the same in every VM. It may read a property:
-// a VM that is given that property then boots cold.
-constexpr std::string_view kInitialized[] = {
-#include "tools/snapshot/initialized_classes.inc"
-};
-
-// Saves each VM the look-ups, and the pages that recording their results would make private.
+// Resolves the constants whose classes are loaded. That spares each VM the look-ups, and also the
+// private copies of the pages that it would write the results to.
 void ResolveLoadedConstants(JavaThread& thread, Class& type) {
   const classfile::ConstantPool pool = type.pool();
   const auto count = static_cast<uint16_t>(pool.size());
@@ -39,37 +34,37 @@ void ResolveLoadedConstants(JavaThread& thread, Class& type) {
 // Formatting the first number starts the locale providers, which would take most of a short
 // program's time. They cache by the locale asked for, and ignore the default one.
 bool LoadNumberSymbols(JavaThread& thread) {
-  const Class* locales = RequireBootClass(thread, "java/util/Locale");
-  for (const std::string_view name : {"ROOT", "ENGLISH", "US"}) {
+  if (RequireInitialized(thread, jdk::kLocale) == nullptr) return false;
+  for (const auto constant : {jdk::kLocaleRoot, jdk::kLocaleEnglish, jdk::kLocaleUs}) {
     if (thread.has_exception()) return false;
-    const Local locale(thread, GetStatic<Object*>(thread, *locales, name));
-    CallStatic(thread, "java/text/DecimalFormatSymbols", "getInstance",
-               "(Ljava/util/Locale;)Ljava/text/DecimalFormatSymbols;", locale);
+    const Local locale(thread, GetStatic(thread, constant));
+    Call(thread, jdk::kDecimalFormatSymbolsGetInstance, locale);
   }
   return !thread.has_exception();
 }
 
 bool InitializingRunsNoCode(const Class& type) {
-  auto is_silent = [](const Class& each) {
+  auto has_nothing_to_run = [](const Class& each) {
     return each.is_initialized() || each.FindMethod("<clinit>", "()V") == nullptr;
   };
-  return is_silent(type) && (type.super == nullptr || InitializingRunsNoCode(*type.super)) &&
+  return has_nothing_to_run(type) &&
+         (type.super == nullptr || InitializingRunsNoCode(*type.super)) &&
          std::ranges::all_of(type.itable, [&](const ItableEntry& entry) {
-           return is_silent(type.Sibling(entry.interface_id));
+           return has_nothing_to_run(type.Sibling(entry.interface_id));
          });
 }
 
 }  // namespace
 
 bool WarmUp(JavaThread& thread, const std::vector<std::string>& classes) {
-  // Another update of the library may lack a class.
   for (const std::string& name : classes) {
     Class* type = LoadBootClassOrNull(thread, name);
+    // A class that the rehearsal generated is not in the library.
     if (type != nullptr ? !LinkClass(thread, *type) : thread.has_exception()) return false;
   }
-  for (const std::string_view name : kInitialized) {
-    Class* type = LoadBootClassOrNull(thread, name);
-    if (type != nullptr ? !InitializeClass(thread, *type) : thread.has_exception()) return false;
+  for (const std::string_view name : kInitializedInSnapshot) {
+    Class* type = RequireBootClass(thread, name);
+    if (type == nullptr || !InitializeClass(thread, *type)) return false;
   }
   if (!LoadNumberSymbols(thread)) return false;
   std::vector<Class*> loaded;
@@ -81,6 +76,19 @@ bool WarmUp(JavaThread& thread, const std::vector<std::string>& classes) {
     ResolveLoadedConstants(thread, *type);
   }
   return true;
+}
+
+void DiscardGarbage(JavaThread& thread) {
+  thread.vm().Part<LibraryDaemons>().KeepDormant();
+  // Each VM has a class path of its own, which UrlClassPathOf makes on first use.
+  SetField(thread, GetStatic(thread, jdk::kClassLoadersApplication),
+           jdk::kBuiltinClassLoaderClassPath, nullptr);
+  while (!thread.has_exception()) {
+    thread.heap->Collect(thread, "Snapshot");
+    if (!thread.heap->HasPendingReferences()) break;
+    Call(thread, jdk::kReferenceProcessPending);
+  }
+  UnloadClasses(thread);
 }
 
 }  // namespace gangway
