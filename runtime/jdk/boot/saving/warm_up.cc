@@ -3,10 +3,16 @@
 #include <algorithm>
 #include <string_view>
 
+#include "gc/heap.h"
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/boot/saving/class_lists.h"
+#include "runtime/jdk/boot/saving/saving.h"
 #include "runtime/jdk/invoke/call_sites.h"
+#include "runtime/jdk/threads/library_daemons.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/link/resolve/resolution.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
