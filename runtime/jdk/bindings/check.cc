@@ -59,7 +59,7 @@ const char* FaultOf(const Row& row, const LibraryClassFile& file) {
 // Null if the entry is right.
 const char* FaultOf(const NativeEntry& entry, const LibraryClassFile& file) {
   const std::optional<bool> is_static =
-      file.exists() ? file.IsStatic(entry.name, entry.descriptor) : std::nullopt;
+      file.is_readable() ? file.IsStatic(entry.name, entry.descriptor) : std::nullopt;
   if (!is_static) return entry.is_in_some_updates ? nullptr : "is missing";
   if (*is_static) return entry.fits_static_method ? nullptr : "is static";
   return entry.fits_instance_method ? nullptr : "is not static";
