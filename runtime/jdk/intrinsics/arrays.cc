@@ -1,5 +1,5 @@
-// java.util.Arrays. Floating-point values are only moved here, so they go as integers of their
-// size.
+// Intrinsics of java.util.Arrays: filling, hashing, comparing, copying and sorting. Floating-point
+// values are only moved here, so they are treated as integers of their size.
 #include <algorithm>
 #include <cstring>
 
@@ -17,7 +17,7 @@ void FillElements(T* elements, int32_t count, T value) {
     std::memset(elements, static_cast<uint8_t>(value), count * sizeof(T));
     return;
   }
-  // Whole blocks are for the compiler to vectorise.
+  // The loop over whole blocks is there for the compiler to vectorise.
   constexpr int kBlock = 16;
   for (; count >= kBlock; count -= kBlock, elements += kBlock) std::fill_n(elements, kBlock, value);
   std::fill_n(elements, count, value);
@@ -65,7 +65,7 @@ std::optional<int32_t> HashOfArray(JavaThread& thread, Ref array) {
   return array ? HashInSteps<T>(thread, 1, array, array->length()) : 0;
 }
 
-// Gives `count` if there is no difference.
+// The first index at which the two differ, or `count` if there is none.
 template <typename T>
 int32_t FirstDifference(const T* a, const T* b, int32_t count) {
   constexpr int32_t kBlock = 32 / sizeof(T);
@@ -90,7 +90,8 @@ std::optional<int32_t> Mismatch(JavaThread& thread, Ref a, Ref b, int32_t count)
   return MismatchFrom<Ref, T>(thread, a, 0, b, 0, count);
 }
 
-// For buffers and floating point. As with Unsafe, the library has checked the places.
+// The library uses this one for buffers and for floating point. It names each place by a base and
+// an offset, as for Unsafe, and has checked them.
 std::optional<int32_t> MismatchInMemory(JavaThread& thread, Object* a, int64_t a_offset, Object* b,
                                         int64_t b_offset, int32_t count, int32_t log_size) {
   if (count < 0 || count > kShortWork) return std::nullopt;
@@ -130,8 +131,9 @@ std::optional<Object*> CopyOf(JavaThread& thread, Object* array, int32_t length)
   return CopyOfRange<T>(thread, array, 0, length);
 }
 
-// The library's quicksort comes here again for each part, so this also shortens long sorts. It
-// sorts a copy, since std::sort may run off an array that changes under it.
+// Sorts a short range. The library's quicksort calls this method again for each part, so long sorts
+// gain too. It works on a copy, since std::sort may run off an array that another thread changes
+// under it.
 template <typename T>
 Done SortPart(JavaThread& thread, Object* parallel_sorter, Object* array, int32_t depth,
               int32_t from, int32_t to) {

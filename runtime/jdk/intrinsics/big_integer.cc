@@ -1,4 +1,6 @@
-// Whole operations of BigInteger, on numbers that are small enough for a leaf.
+// Intrinsics for whole operations of BigInteger, on numbers that are small enough for a leaf. They
+// make no object but the result. Larger numbers go through the library's algorithms, whose inner
+// loops are in big_integer_loops.cc.
 #include <bit>
 
 #include "runtime/jdk/intrinsics/magnitude.h"
@@ -14,23 +16,28 @@ using magnitude::Words;
 // Results are made on the stack, since their length is known only afterwards.
 constexpr size_t kMaxWords = 2048;
 
+// A BigInteger's fields, each read once.
 struct Big {
   Big(JavaThread& thread, Object* number) : sign(GetField(thread, number, jdk::kBigIntegerSignum)) {
-    // A subclass's finalizer could show a number whose constructor threw.
+    // The array is null if the constructor threw, and a subclass's finalizer can still use such a
+    // number.
     if (Object* array = GetField(thread, number, jdk::kBigIntegerMagnitude)) {
       words = ConstWords(array->elements<Word>(), array->length());
     }
   }
 
-  // The library has short cuts for zero.
+  // Whether the number suits these leaves. Zero is left to the library, which has short cuts for
+  // it.
   bool is_ordinary() const { return !words.empty() && words.size() < kMaxWords && words[0] != 0; }
 
   int32_t sign;
   ConstWords words;
 };
 
+// Makes a BigInteger with a copy of `words`, or declines if the TLAB has no room.
 std::optional<Object*> NewBig(JavaThread& thread, Object* operand, int32_t sign, ConstWords words) {
-  // The operand may be of a subclass. BigInteger comes after Object and Number.
+  // The operand may be of a subclass, so BigInteger is found among its superclasses, where it comes
+  // after Object and Number.
   const Class& actual = thread.ClassOf(operand);
   const Class& type = actual.Sibling(actual.display[2]);
   GW_ASSERT(Is(type, jdk::kBigInteger));

@@ -1,4 +1,6 @@
-// The inner loops of BigInteger and MutableBigInteger, for whatever big_integer.cc leaves to Java.
+// Intrinsics for the inner loops of BigInteger and MutableBigInteger, which serve whatever
+// big_integer.cc leaves to the library. Each takes the parameters of the private method that it
+// replaces; the table at the end says which that is.
 #include "runtime/jdk/intrinsics/intrinsic.h"
 #include "runtime/jdk/intrinsics/magnitude.h"
 
@@ -10,7 +12,8 @@ using magnitude::SubtractProduct;
 using magnitude::Word;
 using magnitude::Words;
 
-// Empty unless they are there, and few enough for a leaf.
+// The `count` words of `array` from `offset` on. Empty unless they are within its bounds, and few
+// enough for a leaf.
 Words ShortRange(Object* array, int64_t offset, int64_t count) {
   return Holds(array, offset, count) && count <= kShortWork ? Words(At<Word>(array, offset), count)
                                                             : Words();
@@ -19,9 +22,11 @@ Words AllOf(Object* array) {
   return array == nullptr ? Words() : ShortRange(array, 0, array->length());
 }
 
-// The natives come first. They allocate, so the leaves' trouble with a full TLAB ends here.
+// The functions that take Handles are natives. They can allocate whatever the state of the TLAB, so
+// an operation that a leaf declined for lack of room still runs its loop in C++.
 
-// Applies the first `count` words of x to those of `target` from `offset` on.
+// Runs `Kernel`, which is AddProduct or SubtractProduct, in steps: on the first `count` words of x,
+// and those of `target` from `offset` on. Gives the carry or borrow.
 template <auto Kernel>
 Word ApplyRow(JavaThread& thread, Handle target, int32_t offset, Handle x, int32_t count,
               Word factor) {
@@ -34,6 +39,7 @@ Word ApplyRow(JavaThread& thread, Handle target, int32_t offset, Handle x, int32
   return carry;
 }
 
+// Gives `words` itself if `top` is zero, and otherwise a copy that begins with `top`.
 Object* WithWordInFront(JavaThread& thread, Handle words, Word top) {
   if (thread.has_exception()) return nullptr;
   if (top == 0) return *words;
@@ -94,7 +100,7 @@ Object* SquareArray(JavaThread& thread, Handle x, int32_t count, Handle scratch)
   return MultiplyArrays(thread, x, count, x, count, scratch);
 }
 
-// Here `offset` counts from the end of `out`.
+// Adds in * factor to `out`, and gives the carry. Here `offset` counts from the end of `out`.
 std::optional<int32_t> MultiplyAdd(JavaThread& thread, Object* out, Object* in, int32_t offset,
                                    int32_t count, int32_t factor) {
   Words x = ShortRange(in, 0, count);
@@ -104,7 +110,8 @@ std::optional<int32_t> MultiplyAdd(JavaThread& thread, Object* out, Object* in, 
   return AddProduct(target.data(), x, factor);
 }
 
-// Montgomery's reduction: adds the multiple of the modulus that clears the lower half.
+// Montgomery's reduction: adds the multiple of the modulus that clears the lower half of `number`,
+// and leaves the result in the upper half.
 std::optional<Object*> Reduce(JavaThread& thread, Object* number, Object* modulus_array,
                               int32_t count, int32_t inverse) {
   Words n = AllOf(number);
@@ -132,8 +139,9 @@ Done ScaleAndAdd(JavaThread& thread, Object* array, int32_t factor, int32_t adde
 
 bool IsPartOfWord(int32_t shift) { return shift > 0 && shift < 32; }
 
-// Each of `count` words of the result comes from two neighbours. In place, a shift left keeps its
-// index and a shift right adds one, so each runs towards the words that it has not yet read.
+// Makes each of `count` words of the result from two neighbours in `from`. The library may pass one
+// array as both, with an `index` of 0 for a shift left and 1 for a shift right, so each direction
+// runs towards the words that it has not yet read.
 template <bool Left>
 Done ShiftWords(JavaThread& thread, Object* to, Object* from, int32_t index, int32_t shift,
                 int32_t count) {
@@ -178,7 +186,8 @@ Done CopyShifted(JavaThread& thread, Object* from, int32_t from_offset, int32_t 
   return Done::kYes;
 }
 
-// The words of the target begin one after `offset`.
+// Subtracts array * factor from the words of `from` that begin one after `offset`. Gives the
+// borrow.
 std::optional<int32_t> MultiplySubtract(JavaThread& thread, Object* self, Object* from,
                                         Object* array, int32_t factor, int32_t count,
                                         int32_t offset) {
@@ -222,7 +231,7 @@ std::optional<int32_t> DivideOneWord(JavaThread& thread, Object* self, int32_t d
   return rest;
 }
 
-// Takes the smaller from the larger, in place, and gives how they compared.
+// Subtracts the smaller of the two numbers from the larger, in place, and gives how they compared.
 std::optional<int32_t> Difference(JavaThread& thread, Object* self, Object* other) {
   if (other == nullptr) return std::nullopt;
   Words larger = WordsOfMutable(thread, self);

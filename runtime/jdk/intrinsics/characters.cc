@@ -1,4 +1,5 @@
-// Character's questions, for ASCII. The library answers each through a virtual call and a table.
+// Intrinsics for the tests and conversions of java.lang.Character, which decline beyond ASCII. The
+// library answers each through a virtual call and a table.
 #include "runtime/jdk/intrinsics/intrinsic.h"
 
 namespace gangway {
@@ -16,7 +17,7 @@ bool IsIdentifierPart(int c) { return IsIdentifierStart(c) || IsDigit(c) || IsIg
 int32_t ToUpper(int c) { return IsLower(c) ? c ^ 0x20 : c; }
 int32_t ToLower(int c) { return IsUpper(c) ? c ^ 0x20 : c; }
 
-// A char lies in its slot as an int does, so each serves both overloads.
+// A char lies in its slot as an int does, so one function serves the overloads for both.
 template <auto Function>
 auto OfAscii(JavaThread& thread, int32_t c) {
   return static_cast<uint32_t>(c) < 0x80 ? std::optional(Function(c)) : std::nullopt;

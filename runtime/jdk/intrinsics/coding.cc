@@ -1,5 +1,6 @@
-// Moving text between bytes, Latin-1 and UTF-16. The library keeps UTF-16 in arrays of char and
-// of byte alike; `Width` says how many elements of the array make one character.
+// Intrinsics that copy text between ASCII, Latin-1 and UTF-16, for strings and charsets. The
+// library keeps UTF-16 in arrays of char and of byte alike, so `FromWidth` and `ToWidth` say how
+// many elements of an array make one character.
 #include <algorithm>
 
 #include "runtime/jdk/intrinsics/text_access.h"

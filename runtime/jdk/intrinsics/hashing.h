@@ -1,4 +1,5 @@
-// The hash of strings and arrays: times 31, plus the next element.
+// The hash that String.hashCode and Arrays.hashCode share: for each element, the hash so far times
+// 31, plus the element.
 #ifndef GANGWAY_RUNTIME_JDK_INTRINSICS_HASHING_H_
 #define GANGWAY_RUNTIME_JDK_INTRINSICS_HASHING_H_
 

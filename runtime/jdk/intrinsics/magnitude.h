@@ -1,10 +1,14 @@
 // Arithmetic on the magnitudes of BigInteger: arrays of 32-bit words, the most significant first.
+// The functions work on the library's arrays in place. GMP's would need each number copied, since
+// it keeps 64-bit words in the opposite order.
 #ifndef GANGWAY_RUNTIME_JDK_INTRINSICS_MAGNITUDE_H_
 #define GANGWAY_RUNTIME_JDK_INTRINSICS_MAGNITUDE_H_
 
 #include <algorithm>
 #include <cstdint>
 #include <span>
+
+#include "base/check.h"
 
 namespace gangway::magnitude {
 
@@ -22,6 +26,8 @@ inline Word AddProduct(Word* target, ConstWords x, Word factor, Word carry = 0) 
   return carry;
 }
 
+// Subtracts x * factor + borrow from the words from `target` on, as many as x has. Gives the
+// borrow.
 inline Word SubtractProduct(Word* target, ConstWords x, Word factor, Word borrow = 0) {
   for (size_t i = x.size(); i-- > 0;) {
     uint64_t product = uint64_t{x[i]} * factor + borrow;
@@ -32,7 +38,8 @@ inline Word SubtractProduct(Word* target, ConstWords x, Word factor, Word borrow
   return borrow;
 }
 
-// These two give what is left over at the top.
+// These two add a carry or subtract a borrow at the low end of x, and give what is left over at the
+// top.
 inline Word PropagateCarry(Words x, Word carry) {
   for (size_t i = x.size(); carry != 0 && i-- > 0;) carry = (x[i] += carry) < carry;
   return carry;
@@ -42,7 +49,7 @@ inline Word PropagateBorrow(Words x, Word borrow) {
   return borrow;
 }
 
-// Neither has leading zeros, or they are equally long.
+// Gives -1, 0 or 1. Either the two are equally long, or neither has leading zeros.
 inline int Compare(ConstWords a, ConstWords b) {
   if (a.size() != b.size()) return a.size() < b.size() ? -1 : 1;
   auto [x, y] = std::mismatch(a.begin(), a.end(), b.begin());
@@ -54,22 +61,24 @@ inline ConstWords WithoutLeadingZeros(ConstWords x) {
   return x;
 }
 
-// The word that a shift left by 0 to 32 bits makes of two neighbours.
+// The upper word of the pair (high, low) after a shift left by 0 to 32 bits.
 inline Word Funnel(Word high, Word low, int shift) {
   return static_cast<Word>((uint64_t{high} << 32 | low) << shift >> 32);
 }
 
 // Both shift by less than a word, and drop what falls out. `target` may be x, which is not empty.
 inline void ShiftLeft(Word* target, ConstWords x, int shift) {
+  GW_ASSERT(!x.empty() && shift >= 0 && shift < 32);
   for (size_t i = 0; i + 1 < x.size(); ++i) target[i] = Funnel(x[i], x[i + 1], shift);
   target[x.size() - 1] = x.back() << shift;
 }
 inline void ShiftRight(Word* target, ConstWords x, int shift) {
+  GW_ASSERT(!x.empty() && shift >= 0 && shift < 32);
   for (size_t i = x.size() - 1; i > 0; --i) target[i] = Funnel(x[i - 1], x[i], 32 - shift);
   target[0] = x.front() >> shift;
 }
 
-// Gives the remainder. `quotient` may be x.
+// Writes x / divisor to `quotient`, which may be x, and gives the remainder.
 inline Word DivideByWord(Word* quotient, ConstWords x, Word divisor) {
   uint64_t rest = 0;
   for (size_t i = 0; i < x.size(); ++i) {
@@ -80,19 +89,20 @@ inline Word DivideByWord(Word* quotient, ConstWords x, Word divisor) {
   return static_cast<Word>(rest);
 }
 
-// `product` is as long as the two together, and is neither of them.
+// `product` is as long as x and y together, and overlaps neither.
 inline void Multiply(Words product, ConstWords x, ConstWords y) {
+  GW_ASSERT(product.size() == x.size() + y.size());
   if (x.size() < y.size()) std::swap(x, y);
   std::ranges::fill(product.last(x.size()), 0);
   for (size_t i = y.size(); i-- > 0;) product[i] = AddProduct(&product[i + 1], x, y[i]);
 }
 
-// Knuth's algorithm D. The divisor has its top bit set, and exceeds the equally many words that
-// `x` begins with. Those words that the divisor does not cover become the quotient, and the
-// others the remainder.
+// Long division, by Knuth's algorithm D. The divisor has its top bit set, and is greater than the
+// number that as many leading words of `x` form. Afterwards the last divisor.size() words of `x`
+// are the remainder, and those before them the quotient.
 inline void DivideInPlace(Words x, ConstWords divisor) {
   for (size_t i = 0; i + divisor.size() < x.size(); ++i) {
-    // At most two too large.
+    // This estimate of the next digit is at most two too large.
     auto digit = static_cast<Word>(
         std::min<uint64_t>((uint64_t{x[i]} << 32 | x[i + 1]) / divisor[0], ~Word{0}));
     int64_t top = int64_t{x[i]} - SubtractProduct(&x[i + 1], divisor, digit);

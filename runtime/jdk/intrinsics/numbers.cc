@@ -1,4 +1,4 @@
-// Integer, Long, Float and Double: digits and bits.
+// Intrinsics of Integer, Long, Float and Double that print, parse, compare and count bits.
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -47,7 +47,8 @@ int32_t DecimalSize(JavaThread& thread, T number) {
   return Digits(number).text().length;
 }
 
-// Gives where the digits begin.
+// Writes the digits so that they end just before the index `end`, and gives the index at which they
+// begin.
 template <typename T>
 std::optional<int32_t> PutDigitsBefore(JavaThread& thread, T number, int32_t end, Object* bytes) {
   Digits digits(number);
@@ -57,8 +58,8 @@ std::optional<int32_t> PutDigitsBefore(JavaThread& thread, T number, int32_t end
   return end - text.length;
 }
 
-// Takes only the forms on which C++ and Java agree: a minus sign, digits, and for floating point
-// what may follow digits.
+// Takes only the forms on which C++ and Java agree, and declines the rest: an optional minus sign,
+// then digits, and for floating point a fraction and an exponent.
 template <typename T, typename... Radix>
 std::optional<T> Parse(JavaThread& thread, Object* string, Radix... radix) {
   constexpr int32_t kMaxLength = 128;
@@ -111,13 +112,13 @@ std::optional<int64_t> RemainderUnsigned(JavaThread& thread, int64_t a, int64_t 
   return b == 0 ? std::nullopt : std::optional<int64_t>(static_cast<uint64_t>(a) % b);
 }
 
-// Every NaN has the same bits.
+// The bits of x, except that every NaN gives the same ones.
 template <typename Bits, typename T>
 Bits CanonicalBits(JavaThread& thread, T x) {
   return std::bit_cast<Bits>(std::isnan(x) ? std::numeric_limits<T>::quiet_NaN() : x);
 }
 
-// The total order: -0 before 0, and NaN last.
+// The order of Float.compare and Double.compare, in which -0 comes before 0, and NaN last.
 template <typename Bits, typename T>
 int32_t CompareFloats(JavaThread& thread, T a, T b) {
   if (a < b || a > b) return a < b ? -1 : 1;

@@ -1,3 +1,4 @@
+// Intrinsics for the common methods of StringBuilder and StringBuffer.
 #include <charconv>
 
 #include "runtime/jdk/intrinsics/text_access.h"
@@ -5,46 +6,47 @@
 namespace gangway {
 namespace {
 
-// One reading of a builder's fields, which a racing thread may have left at odds.
+// A builder's fields, each read once. A racing thread may have left them at odds with each other,
+// so `count` must be checked against `storage`, which is the whole array.
 struct Builder {
   Builder(JavaThread& thread, Object* builder)
       : count(GetField(thread, builder, jdk::kAbstractBuilderCount)) {
     Object* value = GetField(thread, builder, jdk::kAbstractBuilderValue);
     auto coder = static_cast<uint8_t>(GetField(thread, builder, jdk::kAbstractBuilderCoder));
-    if (value != nullptr) room = {value->elements<uint8_t>(), value->length() >> coder, coder};
+    if (value != nullptr) storage = {value->elements<uint8_t>(), value->length() >> coder, coder};
   }
 
-  bool is_sound() const { return count >= 0 && count <= room.length; }
-  bool Has(int32_t index) const { return index >= 0 && index < count && index < room.length; }
-  StringChars text() const { return Slice(room, 0, count); }
+  bool is_consistent() const { return count >= 0 && count <= storage.length; }
+  bool Has(int32_t index) const { return index >= 0 && index < count && index < storage.length; }
+  StringChars text() const { return Slice(storage, 0, count); }
 
-  StringChars room{nullptr, -1, kLatin1};
+  StringChars storage{nullptr, -1, kLatin1};
   int32_t count;
 };
 
-// To the capacity that the library would choose.
+// Makes room for `extra` more characters, with the capacity that the library would choose.
 [[gnu::noinline]] bool Grow(JavaThread& thread, Object* self, Builder& builder, int32_t extra) {
-  if (builder.room.length > kShortWork) return false;
-  int32_t capacity = std::max(builder.count + extra, 2 * builder.room.length + 2);
-  Object* value = TryNewArray(thread, BasicType::kByte, capacity << builder.room.coder);
+  if (builder.storage.length > kShortWork) return false;
+  int32_t capacity = std::max(builder.count + extra, 2 * builder.storage.length + 2);
+  Object* value = TryNewArray(thread, BasicType::kByte, capacity << builder.storage.coder);
   if (value == nullptr) return false;
-  StringChars grown{value->elements<uint8_t>(), capacity, builder.room.coder};
+  StringChars grown{value->elements<uint8_t>(), capacity, builder.storage.coder};
   CopyText(grown, builder.text());
   SetField(thread, self, jdk::kAbstractBuilderValue, value);
-  builder.room = grown;
+  builder.storage = grown;
   return true;
 }
 
-// The library widens a builder, since that is rare.
+// Declines if a builder in Latin-1 would have to change to UTF-16, which is rare.
 [[gnu::always_inline]] inline std::optional<Object*> Append(JavaThread& thread, Object* self,
                                                             const StringChars& text) {
   Builder builder(thread, self);
-  if (!builder.is_sound() || text.length > kShortWork) return std::nullopt;
-  if (builder.room.is_latin1() && CoderFor(text) != kLatin1) return std::nullopt;
-  if (text.length > builder.room.length - builder.count &&
+  if (!builder.is_consistent() || text.length > kShortWork) return std::nullopt;
+  if (builder.storage.is_latin1() && CoderFor(text) != kLatin1) return std::nullopt;
+  if (text.length > builder.storage.length - builder.count &&
       !Grow(thread, self, builder, text.length))
     return std::nullopt;
-  CopyText(Slice(builder.room, builder.count, builder.room.length), text);
+  CopyText(Slice(builder.storage, builder.count, builder.storage.length), text);
   SetField(thread, self, jdk::kAbstractBuilderCount, builder.count + text.length);
   return self;
 }
@@ -81,18 +83,18 @@ std::optional<Object*> AppendRange(JavaThread& thread, Object* self, Object* seq
 
 std::optional<Object*> BuilderToString(JavaThread& thread, Object* self) {
   Builder builder(thread, self);
-  return builder.is_sound() ? TryCopyString(thread, builder.text()) : std::nullopt;
+  return builder.is_consistent() ? TryCopyString(thread, builder.text()) : std::nullopt;
 }
 
 std::optional<char16_t> BuilderCharAt(JavaThread& thread, Object* self, int32_t index) {
   Builder builder(thread, self);
-  return builder.Has(index) ? std::optional(builder.room[index]) : std::nullopt;
+  return builder.Has(index) ? std::optional(builder.storage[index]) : std::nullopt;
 }
 
 Done SetCharAt(JavaThread& thread, Object* self, int32_t index, char16_t c) {
   Builder builder(thread, self);
-  if (!builder.Has(index) || (builder.room.is_latin1() && c > 0xff)) return Done::kNo;
-  WithChars(builder.room, [&](auto* chars) { chars[index] = c; });
+  if (!builder.Has(index) || (builder.storage.is_latin1() && c > 0xff)) return Done::kNo;
+  WithChars(builder.storage, [&](auto* chars) { chars[index] = c; });
   return Done::kYes;
 }
 
@@ -103,24 +105,26 @@ Done Shorten(JavaThread& thread, Object* self, int32_t length) {
   return Done::kYes;
 }
 
-// In UTF-16, surrogate pairs would have to keep their order.
+// Declines for UTF-16, where the halves of a surrogate pair would have to keep their order.
 std::optional<Object*> Reverse(JavaThread& thread, Object* self) {
   Builder builder(thread, self);
-  if (!builder.is_sound() || !builder.room.is_latin1() || builder.count > kShortWork)
+  if (!builder.is_consistent() || !builder.storage.is_latin1() || builder.count > kShortWork)
     return std::nullopt;
-  std::reverse(builder.room.bytes, builder.room.bytes + builder.count);
+  std::reverse(builder.storage.bytes, builder.storage.bytes + builder.count);
   return self;
 }
 
 Done BuilderGetChars(JavaThread& thread, Object* self, int32_t begin, int32_t end, Object* array,
                      int32_t offset) {
   Builder builder(thread, self);
-  return builder.is_sound() ? TryGetChars(builder.text(), begin, end, array, offset) : Done::kNo;
+  return builder.is_consistent() ? TryGetChars(builder.text(), begin, end, array, offset)
+                                 : Done::kNo;
 }
 
 }  // namespace
 
-// StringBuffer takes its lock and then calls the common superclass.
+// Binds a method both in StringBuilder and in the common superclass, which StringBuffer calls once
+// it has taken its lock.
 #define GW_IN_BOTH(function, name, parameters)                                       \
   Leaf<function>(jdk::kStringBuilder, name, parameters "Ljava/lang/StringBuilder;"), \
       Leaf<function>(jdk::kAbstractBuilder, name, parameters "Ljava/lang/AbstractStringBuilder;")

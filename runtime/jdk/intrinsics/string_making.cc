@@ -1,4 +1,5 @@
-// Strings from other strings and from arrays of char.
+// Intrinsics that make strings from other strings and from arrays of char, and copy their
+// characters out.
 #include <algorithm>
 
 #include "runtime/jdk/intrinsics/text_access.h"
@@ -6,7 +7,12 @@
 namespace gangway {
 namespace {
 
-std::optional<Object*> Substring(JavaThread& thread, Object* self, int32_t begin, int32_t end) {
+// It is compiled in one piece because GCC passes a std::optional back from each call through
+// memory, with a stall, which would make this slower than the library's own code.
+[[gnu::always_inline, gnu::flatten]] inline std::optional<Object*> Substring(JavaThread& thread,
+                                                                             Object* self,
+                                                                             int32_t begin,
+                                                                             int32_t end) {
   StringChars text = CharsOf(thread, self);
   if (begin < 0 || begin > end || end > text.length) return std::nullopt;
   return end - begin == text.length ? self : TryCopyString(thread, Slice(text, begin, end));
@@ -38,7 +44,8 @@ std::optional<Object*> Concat(JavaThread& thread, Object* self, Object* other) {
                       });
 }
 
-// Gives the string itself if `map` changes none of its Latin-1 characters.
+// Applies `map` to each character of a Latin-1 string. Gives the string itself if that changes
+// none.
 template <typename Map>
 std::optional<Object*> MapLatin1(JavaThread& thread, Object* string, const StringChars& text,
                                  Map map) {
@@ -56,7 +63,7 @@ std::optional<Object*> ReplaceChar(JavaThread& thread, Object* self, char16_t fr
   return MapLatin1(thread, self, text, [&](uint8_t c) -> uint8_t { return c == from ? to : c; });
 }
 
-// These three languages have their own rules for the letter i.
+// False for Turkish, Azerbaijani and Lithuanian, which have their own rules for the letter i.
 bool HasPlainCase(JavaThread& thread, Object* locale) {
   if (locale == nullptr) return false;
   Object* base = GetField(thread, locale, jdk::kLocaleBase);
@@ -66,7 +73,7 @@ bool HasPlainCase(JavaThread& thread, Object* locale) {
   return language != "tr" && language != "az" && language != "lt";
 }
 
-// Flips the case of the ASCII letters from First on.
+// Flips the case of the 26 letters from `First` on, in a string that is all ASCII.
 template <char First>
 std::optional<Object*> ChangeCase(JavaThread& thread, Object* self, Object* locale) {
   StringChars text = CharsOf(thread, self);

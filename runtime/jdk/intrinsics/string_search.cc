@@ -1,4 +1,6 @@
-// Comparing, hashing and searching strings.
+// Intrinsics that compare, hash and search strings. The first part binds String's own methods, as
+// leaves that decline when the text is long. The second binds the inner loops that the library's
+// code then calls.
 #include <algorithm>
 #include <cstring>
 
@@ -47,7 +49,7 @@ std::optional<int32_t> HashCode(JavaThread& thread, Object* self) {
   return hash != 0 ? hash : ComputeHash(thread, self);
 }
 
-// How many leading characters agree, of `count`.
+// How many of the first `count` characters agree, up to the first that differs.
 int32_t CommonPrefix(const StringChars& a, const StringChars& b, int32_t count) {
   return WithChars(a, [&](auto* x) {
     return WithChars(
@@ -65,7 +67,7 @@ std::optional<int32_t> CompareTo(JavaThread& thread, Object* self, Object* other
   return same < shared ? a[same] - b[same] : a.length - b.length;
 }
 
-// Beyond ASCII, case takes the library's tables.
+// Declines beyond ASCII, where case needs the library's tables.
 std::optional<int32_t> CompareIgnoringCase(JavaThread& thread, Object* self, Object* other) {
   if (other == nullptr) return std::nullopt;
   StringChars a = CharsOf(thread, self);
@@ -114,7 +116,7 @@ std::optional<bool> EndsWith(JavaThread& thread, Object* self, Object* suffix) {
   return StartsWithAt(thread, self, suffix, LengthOf(thread, self) - LengthOf(thread, suffix));
 }
 
-// Gives `end` if there is none.
+// The index of `wanted` in [begin, end), or `end` if it is not there.
 int32_t FindChar(const uint8_t* chars, int32_t begin, int32_t end, int32_t wanted) {
   const void* found = static_cast<uint32_t>(wanted) > 0xff
                           ? nullptr
@@ -125,7 +127,8 @@ int32_t FindChar(const char16_t* chars, int32_t begin, int32_t end, int32_t want
   return static_cast<int32_t>(std::find(chars + begin, chars + end, wanted) - chars);
 }
 
-// The searches look only so far, however long the string, and decline if that did not settle it.
+// Each search looks at no more than kShortWork characters, however long the string, and declines if
+// that did not settle it.
 std::optional<int32_t> IndexOfCharFrom(JavaThread& thread, Object* self, int32_t wanted,
                                        int32_t from) {
   if (wanted > 0xffff) return std::nullopt;
@@ -157,7 +160,8 @@ std::optional<int32_t> LastIndexOfChar(JavaThread& thread, Object* self, int32_t
   return LastIndexOfCharFrom(thread, self, wanted, INT32_MAX);
 }
 
-// Tries each start from `from` on, in the given direction.
+// Looks for `wanted` at each index from `from` on, forwards for a `direction` of 1 and backwards
+// for -1.
 std::optional<int32_t> Scan(const StringChars& text, const StringChars& wanted, int32_t from,
                             int direction) {
   if (wanted.length == 0) return from;
@@ -174,7 +178,8 @@ std::optional<int32_t> Scan(const StringChars& text, const StringChars& wanted, 
   return -1;
 }
 
-// The first start in [begin, end) of Latin-1 text that has room for a match at each; else `end`.
+// The first index in [begin, end) at which Latin-1 `text` has `wanted`, or else `end`. The text is
+// long enough for a match at each of those indices.
 int32_t FindBytes(const uint8_t* text, int32_t begin, int32_t end, const uint8_t* wanted,
                   int32_t length) {
   const void* found =
@@ -184,7 +189,7 @@ int32_t FindBytes(const uint8_t* text, int32_t begin, int32_t end, const uint8_t
 
 std::optional<int32_t> IndexOfStringFrom(JavaThread& thread, Object* self, Object* other,
                                          int32_t from) {
-  // Below this, setting up memmem costs more than it saves.
+  // With fewer places than this to try, setting up memmem costs more than it saves.
   constexpr int32_t kLongText = 64;
   if (other == nullptr) return std::nullopt;
   StringChars text = CharsOf(thread, self);

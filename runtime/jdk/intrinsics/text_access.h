@@ -1,4 +1,5 @@
-// Strings, for leaves.
+// Reads and makes strings without a safepoint, for leaves. A String keeps its characters in a byte
+// array, as Latin-1 or as UTF-16, and its "coder" says which. A StringChars points into that array.
 #ifndef GANGWAY_RUNTIME_JDK_INTRINSICS_TEXT_ACCESS_H_
 #define GANGWAY_RUNTIME_JDK_INTRINSICS_TEXT_ACCESS_H_
 
@@ -30,7 +31,8 @@ inline StringChars CharsOf(std::string_view ascii) {
           static_cast<int32_t>(ascii.size()), kLatin1};
 }
 
-// All the bits that occur. Whole blocks are for the compiler to vectorise.
+// The bitwise or of all the characters, which shows whether any is beyond ASCII or Latin-1. The
+// loop over whole blocks is there for the compiler to vectorise.
 template <typename Char>
 Char UnionOf(const Char* chars, int32_t count) {
   constexpr int kBlock = 32;
@@ -42,7 +44,7 @@ Char UnionOf(const Char* chars, int32_t count) {
   return bits;
 }
 
-// Widens or narrows as the types ask. The two do not overlap.
+// Copies characters, and widens or narrows them as the types ask. The two ranges do not overlap.
 template <typename To, typename From>
 void CopyChars(To* __restrict to, const From* __restrict from, int32_t count) {
   if constexpr (sizeof(To) == sizeof(From)) {
@@ -56,14 +58,15 @@ void CopyChars(To* __restrict to, const From* __restrict from, int32_t count) {
   }
 }
 
-// To the start of `to`, which is long enough.
+// Copies all of `from` to the start of `to`, which is long enough.
 inline void CopyText(const StringChars& to, const StringChars& from) {
   WithChars(to, [&](auto* target) {
     WithChars(from, [&](auto* source) { CopyChars(target, source, from.length); });
   });
 }
 
-// A string is in UTF-16 only if it must be.
+// The coder that a String with this text must have. The library relies on UTF-16 being used only
+// where Latin-1 will not do.
 inline uint8_t CoderFor(const StringChars& text) {
   return text.is_latin1() || UnionOf(text.utf16(), text.length) <= 0xff ? kLatin1 : kUtf16;
 }
@@ -81,7 +84,8 @@ bool TryInitializeString(JavaThread& thread, Object* string, int64_t length, uin
   return true;
 }
 
-// Declines also for no characters, since the library has one empty string to share.
+// Makes a String, whose characters `fill` writes. It declines as TryInitializeString does, and also
+// for a length of 0, since the library has one empty string to share.
 template <typename Fill>
 std::optional<Object*> TryNewString(JavaThread& thread, int64_t length, uint8_t coder, Fill fill) {
   Object* string = length == 0 ? nullptr : TryNewObject(thread, *thread.universe().string_class);
@@ -96,7 +100,7 @@ inline std::optional<Object*> TryCopyString(JavaThread& thread, const StringChar
                       [&](const StringChars& copy) { CopyText(copy, text); });
 }
 
-// For String.getChars and its like.
+// Copies [begin, end) of `text` into a char array at `offset`, as String.getChars does.
 inline Done TryGetChars(const StringChars& text, int32_t begin, int32_t end, Object* array,
                         int32_t offset) {
   if (begin < 0 || begin > end || end > text.length || end - begin > kShortWork ||
@@ -108,6 +112,7 @@ inline Done TryGetChars(const StringChars& text, int32_t begin, int32_t end, Obj
   return Done::kYes;
 }
 
+// Part of a char array as text. Empty if it is out of bounds or too long for a leaf.
 inline std::optional<StringChars> CharsInArray(Object* array, int32_t offset, int32_t count) {
   if (!Holds(array, offset, count) || count > kShortWork) return std::nullopt;
   return StringChars{array->elements<uint8_t>() + 2 * static_cast<size_t>(offset), count, kUtf16};

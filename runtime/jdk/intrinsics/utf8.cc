@@ -1,4 +1,6 @@
-// UTF-8, for whole strings and for the coders of streams.
+// Intrinsics that encode and decode UTF-8, for whole strings and for the coders of streams. They
+// convert between the Java arrays in place, and what to do about malformed input stays the
+// library's decision.
 #include <algorithm>
 #include <bit>
 #include <span>
@@ -10,7 +12,8 @@ namespace {
 
 bool IsSurrogate(uint32_t c) { return c >= 0xd800 && c < 0xe000; }
 
-// Both directions advance the spans, and stop before what is malformed, cut off or does not fit.
+// Decode and Encode convert as much as they can, and advance both spans past it. They stop before a
+// character that is malformed, is cut off or does not fit.
 void Decode(std::span<uint8_t>& in, std::span<char16_t>& out) {
   constexpr uint32_t kSmallest[] = {0, 0, 0x80, 0x800, 0x10000};
   while (!in.empty() && !out.empty()) {
@@ -57,8 +60,8 @@ void Encode(std::span<Char>& in, std::span<uint8_t>& out) {
   }
 }
 
-// Gives the index after the last character written. What to make of malformed bytes is the
-// library's business, and it writes over what was decoded before them.
+// Gives the index after the last character written. At malformed bytes it declines, and the library
+// starts again and writes over what was decoded before them.
 std::optional<int32_t> DecodeString(JavaThread& thread, Object* bytes, int32_t begin, int32_t end,
                                     Object* value, int32_t index) {
   int64_t count = int64_t{end} - begin;
@@ -70,7 +73,8 @@ std::optional<int32_t> DecodeString(JavaThread& thread, Object* bytes, int32_t b
   return in.empty() ? std::optional<int32_t>(index + count - out.size()) : std::nullopt;
 }
 
-// The library copies ASCII in one piece, and comes to EncodeWideString for UTF-16.
+// Takes only Latin-1 text that is not all ASCII. The library copies ASCII in one piece, and calls
+// EncodeWideString for UTF-16.
 std::optional<Object*> EncodeLatin1String(JavaThread& thread, int8_t coder, Object* value) {
   std::span<uint8_t> in(At<uint8_t>(value, 0), value->length());
   if (coder != kLatin1 || in.size() > kShortWork / 2 || UnionOf(in.data(), value->length()) < 0x80)
@@ -83,7 +87,8 @@ std::optional<Object*> EncodeLatin1String(JavaThread& thread, int8_t coder, Obje
   return bytes;
 }
 
-// Goes over the text twice: to measure it, and to fill the array.
+// Goes over the text twice: first to measure the result, and then to fill its array. A lone
+// surrogate becomes a question mark if `replace` is set, and otherwise throws.
 Object* EncodeWideString(JavaThread& thread, Handle value, bool replace) {
   const int32_t length = value->length() / 2;
   Local bytes(thread);
@@ -113,7 +118,8 @@ Object* EncodeWideString(JavaThread& thread, Handle value, bool replace) {
   }
 }
 
-// What remains of a heap buffer, as far as a leaf may go.
+// The elements of a ByteBuffer or CharBuffer between its position and its limit, or as many of them
+// as a leaf may work on. Advance moves the position past those that have been dropped from `rest`.
 template <typename T>
 class BufferWindow {
  public:
@@ -148,8 +154,8 @@ class BufferWindow {
   size_t size_;
 };
 
-// Converts all that is plain and then declines, so the library sees only the rest and says why
-// the work stopped. It has checked that both buffers have arrays.
+// Converts all that it can and then always declines, so the library's code sees only the rest, and
+// reports why the work stopped. The library has checked that both buffers have arrays.
 template <typename From, typename To, void (*Convert)(std::span<From>&, std::span<To>&)>
 Done ConvertBuffer(JavaThread& thread, Object* self, Object* from, Object* to) {
   BufferWindow<From> in(thread, from);

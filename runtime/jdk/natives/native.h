@@ -136,6 +136,11 @@ constexpr bool ArePrefixOf(std::string_view descriptor, bool has_receiver) {
   return next == kCanCarry.size();
 }
 
+template <typename Result, typename... Args>
+constexpr bool TakesRawReference(Result (* /*function*/)(JavaThread&, Args...)) {
+  return (std::is_pointer_v<Args> || ...);
+}
+
 // Completes an entry from its function's signature. The tables are constants, so a check that fails
 // here is an error at compile time.
 template <typename Result, typename... Args>
@@ -149,8 +154,6 @@ constexpr NativeEntry Checked(Result (* /*function*/)(JavaThread&, Args...), Nat
   GW_CHECK((entry.fits_static_method || entry.fits_instance_method) &&
            "the function's parameters fit the descriptor");
   GW_CHECK((result == 'V' || CanCarry<Result>(result)) && "the result fits the descriptor");
-  GW_CHECK((entry.leaf != nullptr || (!std::is_pointer_v<Args> && ...)) &&
-           "a native can reach a safepoint, so it takes Handles");
   return entry;
 }
 
@@ -161,6 +164,7 @@ constexpr NativeEntry Checked(Result (* /*function*/)(JavaThread&, Args...), Nat
 template <auto Function>
 constexpr NativeEntry Native(std::string_view type, std::string_view name,
                              std::string_view descriptor, jdk::Presence presence = jdk::kAlways) {
+  static_assert(!glue::TakesRawReference(Function), "a native can reach a safepoint: take Handles");
   return glue::Checked(
       Function, {type, name, descriptor.data(), glue::CallNative<Function>, nullptr}, presence);
 }

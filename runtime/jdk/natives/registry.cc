@@ -14,7 +14,8 @@ namespace gangway {
 
 namespace {
 
-// An entry's number is its table's, counted from 1, above its own.
+// An entry's number has the index of its table in the upper bits, and its index within that table
+// in the lower ones. Tables are counted from 1, so that 0 can mean no entry.
 constexpr int kEntryBits = 9;
 
 constexpr NativeTable (*kTables[])() = {
@@ -40,12 +41,13 @@ void ForEachEntryOf(std::string_view type, Visitor visit) {
   }
 }
 
-// They prepare JNI, which nothing here uses.
+// On HotSpot these two methods look up what a class's JNI code needs. Here there is no such code.
 bool OnlySetsUpJni(const Method& method) {
   return method.holder->loader->is_library() && method.descriptor() == "()V" &&
          (method.name() == "registerNatives" || method.name() == "initIDs");
 }
 
+// The end of the message of an UnsatisfiedLinkError.
 std::string_view WhyUnbound(const Class& type) {
   // Only reflection reaches the natives of VarHandle, and it fails on HotSpot too.
   if (!type.loader->is_library() || Is(type, jdk::kVarHandle)) return "";

@@ -22,7 +22,8 @@ Object* NewLibraryObject(JavaThread& thread, std::string_view type);
 bool FillField(JavaThread& thread, Handle object, jdk::FieldBinding<Object*> field, Object* value);
 bool FillField(JavaThread& thread, Handle object, std::string_view name, Object* value);
 
-// An array whose element i is `make(i)`; null once that has thrown.
+// An array of `element` whose element i is `make(i)`, which may reach a safepoint. Null after an
+// exception, which a null `element` also stands for.
 template <typename Maker>
 Object* NewArrayFrom(JavaThread& thread, Class* element, size_t length, Maker make) {
   if (element == nullptr) return nullptr;

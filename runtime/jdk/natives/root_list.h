@@ -1,3 +1,5 @@
+// A growing list of strong roots. A Local holds one object for one scope; this holds any number,
+// for code that finds them where it cannot allocate an array, such as with the world stopped.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_ROOT_LIST_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_ROOT_LIST_H_
 
@@ -8,7 +10,6 @@
 
 namespace gangway {
 
-// Holds any number of objects across safepoints, for code that finds them where it cannot allocate.
 class RootList {
  public:
   RootList() = default;
@@ -18,7 +19,7 @@ class RootList {
     for (gc::RootId root : roots_) heap_->roots().Remove(root);
   }
 
-  // False, with nothing thrown, when out of memory.
+  // Reaches no safepoint. False, with nothing thrown, when out of memory.
   bool Add(JavaThread& thread, Object* object) {
     const NoSafepointScope no_safepoint(thread);
     heap_ = thread.heap;
@@ -28,10 +29,11 @@ class RootList {
   }
 
   size_t size() const { return roots_.size(); }
-  // Null beyond the end.
+  // Null for an index beyond the end.
   Object* Get(JavaThread& thread, size_t index) const {
     return index < size() ? GetRoot(thread, roots_[index]) : nullptr;
   }
+  // Allocates an array of `element` with the objects in it. Null after an exception.
   Object* ToArray(JavaThread& thread, Class* element) const {
     return NewArrayFrom(thread, element, size(), [&](size_t i) { return Get(thread, i); });
   }

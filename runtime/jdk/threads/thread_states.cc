@@ -16,8 +16,9 @@ namespace {
 
 using classfile::Bytecode;
 
-// A thread does not note which frame took a lock, so this counts the
-// monitorenter instructions that are open at `bci`. It is exact for javac's code.
+// How many monitors a frame at `bci` has entered and not left. A thread does not note which frame
+// took a monitor, so this counts the monitorenter and monitorexit instructions on a path to `bci`.
+// That is exact for the code that javac writes.
 int OpenMonitors(const Method& method, uint32_t bci) {
   const int own = method.is_synchronized() ? 1 : 0;
   if (!method.has_bytecode()) return own;
@@ -84,6 +85,7 @@ ThreadState Capture(JavaThread& self, JavaThread& thread, Object* object) {
   return state;
 }
 
+// Sets each state's `owner`.
 void FindHolders(JavaThread& self, std::vector<ThreadState>& states) {
   std::map<Object*, size_t> by_monitor;
   std::map<Object*, size_t> by_thread;

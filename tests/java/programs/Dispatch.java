@@ -29,7 +29,7 @@ public class Dispatch {
         private int hidden() { return 10; }
         Object covariant() { return "Base"; }
     }
-    /** Not loaded until calls of Base.value are hot. */
+    /** This class is not loaded until the calls of Base.value are hot. */
     static class Overrider extends Base {
         int value() { return 2; }
         int hidden() { return 20; }

@@ -127,7 +127,7 @@ public class DynamicLinking {
         }
     }
 
-    /** Runs it twice, to show what is remembered. */
+    /** Builds a class and runs it twice, to show which outcomes of linking are remembered. */
     static void check(String label, Consumer<Builder> write) throws Exception {
         Builder builder = new Builder();
         write.accept(builder);

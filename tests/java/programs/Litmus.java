@@ -51,7 +51,7 @@ public class Litmus {
         public int getAsInt() { return Table.numbers[49]; }
     }
 
-    /** Has a Table of its own, which is not yet initialised. */
+    /** A loader with its own copy of the class Table, which is therefore not yet initialised. */
     static final class FreshLoader extends ClassLoader {
         static final byte[][] CLASSES = {bytesOf("Table"), bytesOf("TableReader")};
 
@@ -69,7 +69,7 @@ public class Litmus {
         }
     }
 
-    /** Threads leave it within nanoseconds of each other, which no sleeping barrier achieves. */
+    /** A barrier that threads leave within nanoseconds of each other, as no sleeping one achieves. */
     static final class SpinBarrier {
         final AtomicLong arrivals = new AtomicLong();
         final int parties, patience;

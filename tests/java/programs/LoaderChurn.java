@@ -13,7 +13,7 @@ public class LoaderChurn {
         @Override public int getAsInt() { return NAMES[1].length(); }
     }
 
-    /** Takes much metadata and next to no heap. */
+    /** A class that takes much metadata and next to no heap. */
     public static class Large implements IntSupplier {
         static final String A = "0123456789abcdefghijklmnopqrstuvwxyz0123456789abcdefghijklmn";
         static final String B = A + A + A + A + A + A + A + A + A + A;

@@ -136,7 +136,7 @@ public class Reflection {
             for (Object value : VALUES) {
                 Object[] arguments = Arrays.copyOf(VALUES, 9);
                 arguments[place] = value;
-                // Without messages, which on HotSpot change after 15 calls.
+                // The messages are left out, since on HotSpot they change after 15 calls.
                 Probe.show(place + " given " + value, () -> all.invoke(null, arguments));
             }
         }

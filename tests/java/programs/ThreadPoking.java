@@ -26,9 +26,9 @@ import java.util.concurrent.locks.ReentrantLock;
 public class ThreadPoking {
     record Call(Class<?> type, Object bean, Method method) {}
 
-    /** Longer than the VM's own threads stay after their last work. */
+    /** Longer than the library's daemons keep their OS threads after their last work. */
     static final long IDLE_MILLIS = 3600;
-    /** These would print, or never return. HotSpot would also obey the last three. */
+    /** These methods would print, or never return. HotSpot would also obey stop, suspend and resume. */
     static final Set<String> LEFT_OUT = System.getProperty("java.vm.name").contains("Gangway")
             ? Set.of("list", "setVerbose", "run")
             : Set.of("list", "setVerbose", "run", "stop", "suspend", "resume");

@@ -1,3 +1,4 @@
+// The natives of java.io.Console, which ask about the guest's standard streams.
 #include <termios.h>
 #include <unistd.h>
 
@@ -7,7 +8,7 @@
 namespace gangway {
 namespace {
 
-// A bit for each standard stream that is a terminal.
+// Sets bit n if the standard stream with the number n is a terminal.
 int32_t TerminalStatus(JavaThread& thread) {
   int32_t status = 0;
   for (int number = FileTable::kInput; number <= FileTable::kError; ++number) {
@@ -16,9 +17,10 @@ int32_t TerminalStatus(JavaThread& thread) {
   return status;
 }
 
+// Both input and output must be terminals.
 bool HasConsole(JavaThread& thread) { return (TerminalStatus(thread) & 3) == 3; }
 
-// Gives the earlier setting.
+// Turns the terminal's echo on or off, and gives the earlier setting.
 bool SetEcho(JavaThread& thread, bool on) {
   return OrIOException(thread, WithDescriptor(thread, FileTable::kInput, [&](int fd) {
                          termios mode;

@@ -1,4 +1,5 @@
-// java.io.File. Its questions answer "no" for a path that is not granted; its changes throw.
+// The natives behind java.io.File. For a path that the guest has not been granted, a question such
+// as exists() is answered with no, while listing or changing it throws SecurityException.
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -24,6 +25,7 @@ std::string PathOf(JavaThread& thread, Handle file) {
   return file ? ToUtf8(thread, GetField(thread, *file, jdk::kFilePath)) : "";
 }
 
+// The file's status, or empty if it does not exist or is not granted.
 std::optional<struct stat> Probe(JavaThread& thread, Handle file) {
   struct stat status;
   int64_t result =

@@ -1,3 +1,5 @@
+// Gives the library's Java code the image of modules that the VM has already mapped, so that
+// reading a resource from it needs no second mapping.
 #include "runtime/classfile/jimage.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/object/strings.h"

@@ -1,3 +1,5 @@
+// The natives of ObjectStreamClass. Whether a class has a static initialiser goes into its default
+// serialVersionUID, and reflection cannot tell.
 #include "runtime/jdk/natives/native.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/object/fields.h"

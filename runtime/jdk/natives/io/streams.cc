@@ -1,4 +1,5 @@
-// FileInputStream, FileOutputStream, RandomAccessFile and their descriptors.
+// The natives of FileInputStream, FileOutputStream, RandomAccessFile and FileDescriptor. The
+// sandbox makes the system calls, during which the thread counts as stopped.
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -21,7 +22,8 @@
 namespace gangway {
 namespace {
 
-// Arrays may move during a system call, so bytes pass through one of these.
+// The collector may move an array during a system call, so bytes are copied through this buffer. A
+// small one lies on the stack.
 class TransferBuffer {
  public:
   static constexpr int32_t kSmall = 8 << 10;
@@ -40,6 +42,7 @@ class TransferBuffer {
   char small_[kSmall];
 };
 
+// As OrIOException, but with the library's own message for a stream that has been closed.
 int64_t OrStreamError(JavaThread& thread, Handle descriptor, int64_t result) {
   if (result < 0 && !thread.has_exception() && NumberOf(thread, *descriptor) < 0) {
     Throw(thread, jdk::kIOException, "Stream Closed");
@@ -126,7 +129,8 @@ void WriteByte(JavaThread& thread, Handle descriptor, int32_t value) {
   }
 }
 
-// Appends more than a TransferBuffer holds, in one system call. Gives how much was written.
+// Appends more than a TransferBuffer holds in one system call, so that no other writer can come
+// between its parts. Gives how much was written.
 int64_t AppendWhole(JavaThread& thread, OpenFile& file, Handle array, int32_t offset,
                     int32_t length) {
   OffHeapAllocator& memory = thread.vm().off_heap();
@@ -172,7 +176,8 @@ int64_t Position(JavaThread& thread, Handle descriptor) {
   return Seek(thread, descriptor, 0, SEEK_CUR);
 }
 
-// FileInputStream asks only to size a buffer, so a pipe is at 0 rather than an error.
+// FileInputStream asks for its position only to size a buffer, so a pipe is at 0 rather than in
+// error.
 int64_t InputPosition(JavaThread& thread, Handle descriptor) {
   int64_t position = SeekFile(thread, NumberOf(thread, *descriptor), 0, SEEK_CUR);
   return position == -ESPIPE ? 0 : OrStreamError(thread, descriptor, position);

@@ -1,5 +1,6 @@
-// System.arraycopy.
-
+// System.arraycopy. A leaf takes the common case: a short copy, within bounds, whose elements need
+// no type check. The native takes the rest, copies in steps with a safepoint between them, and
+// throws with HotSpot's messages.
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
@@ -80,7 +81,8 @@ void ThrowElementMismatch(JavaThread& thread, const Class& from, const Class& to
                   to.JavaName(), "[]"));
 }
 
-// Gives the count that fitted. Each element is read once, since another thread may replace it.
+// Copies elements until one is not of the target's type, and gives how many it copied. Each is read
+// only once, since another thread may replace it after the check.
 int32_t CopyWhileFitting(JavaThread& thread, Object* from, size_t from_index, Object* to,
                          size_t to_index, int32_t count) {
   const NoSafepointScope no_safepoint(thread);

@@ -1,3 +1,4 @@
+// Converts between Java's measures of time and the VM's.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_LANG_CLOCK_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_LANG_CLOCK_H_
 
@@ -9,6 +10,7 @@
 
 namespace gangway {
 
+// A time too long to count in nanoseconds is cut to the longest that can be.
 inline Deadline DeadlineAfterMillis(int64_t millis) {
   constexpr int64_t kLongest = INT64_MAX / 1'000'000;
   return DeadlineAfter(std::chrono::milliseconds(std::min(millis, kLongest)));

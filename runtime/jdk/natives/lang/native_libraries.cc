@@ -1,5 +1,6 @@
-// No native library is ever opened. The natives of the class library's own are part of the VM.
-
+// Replaces the loading of native libraries, of which none is ever opened. When the class library
+// asks for one of its own whose natives are part of the VM, the request succeeds and does nothing.
+// Any other gets an UnsatisfiedLinkError that says why.
 #include <algorithm>
 #include <array>
 #include <string>

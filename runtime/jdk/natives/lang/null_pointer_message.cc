@@ -1,4 +1,11 @@
-// Helpful NullPointerException messages (JEP 358), worded as on HotSpot 17.
+// Writes the helpful messages of NullPointerException (JEP 358), worded as on HotSpot 17:
+//
+//   Cannot read field "next" because "this.head" is null
+//
+// Nothing is recorded when the exception is thrown. If the message is asked for, the top frame of
+// the backtrace gives the instruction that failed, and so the first half. For the second half,
+// operand_origins.h finds the instruction that pushed the null, then those that pushed that one's
+// operands, and so on, from which the source expression is rebuilt.
 #include <optional>
 #include <string>
 
@@ -22,7 +29,8 @@ bool IsCall(Bytecode op) {
   return op >= Bytecode::kInvokevirtual && op <= Bytecode::kInvokeinterface;
 }
 
-// A parameter's type only has to start with one of the two names.
+// HotSpot leaves out the package of Object and String. For a parameter's type it tests only how the
+// name begins (`by_prefix`), so that StringBuilder loses its package too.
 std::string WithoutCommonPackage(std::string name, bool by_prefix) {
   constexpr std::string_view kPackage = "java.lang.";
   for (const std::string_view common : {"java.lang.Object", "java.lang.String"}) {
@@ -87,7 +95,8 @@ class NullExplainer {
     return element == BasicType::kReference ? "object" : KeywordOf(element);
   }
 
-  // Source text for an operand; empty if unknown.
+  // The source text for the operand that has `depth` slots above it, or empty if that is unknown.
+  // `nesting` is how many more levels of fields and arrays may be spelt out.
   std::string Expression(const OperandOrigins& origins, size_t depth, int nesting) const {
     if (nesting == 0 || origins.At(depth) == OperandOrigins::kAmbiguous) return {};
     const Instruction source = At(origins.At(depth));
@@ -109,7 +118,7 @@ class NullExplainer {
         return LocalName(source, !origins.MayBeWritten(source.index));
       case Bytecode::kIaload:
       case Bytecode::kAaload:
-        // An index does not count as nesting, but the number of them is bounded.
+        // An index does not count as nesting, so the number of indices has a bound of its own.
         if (++subscripts_ > kMaxSubscripts) return {};
         return Cat(either(operand(1, nesting - 1), "<array>"), '[',
                    either(operand(0, nesting), "..."), ']');
@@ -124,6 +133,8 @@ class NullExplainer {
     }
   }
 
+  // Without debug information, a variable is known to hold `this` or a parameter only while it is
+  // `untouched` by any store.
   std::string LocalName(const Instruction& load, bool untouched) const {
     const std::string_view name =
         LocalVariableName(pool_, method_.bytecode(), load.index, load.bci);

@@ -1,5 +1,4 @@
-// Object, and the few natives of String and the boxes.
-
+// The natives of Object, and the few that String, Float, Double and AtomicLong have.
 #include <bit>
 #include <cstdint>
 #include <string_view>

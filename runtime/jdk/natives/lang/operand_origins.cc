@@ -12,13 +12,15 @@ using classfile::Bytecode;
 using classfile::ConstantPool;
 using classfile::Instruction;
 
-// Instructions run, plus slots copied.
+// The most work that one analysis may do, counted as instructions visited plus slots copied.
 constexpr int64_t kBudget = 1'000'000;
 
 int SlotsOfDescriptor(std::string_view descriptor) {
   return SlotCount(classfile::TypeOf(descriptor[0]));
 }
 
+// `letters` is a list of types from the table of bytecodes, where a star stands for what depends on
+// the instruction's constant.
 int SlotsOfLetters(std::string_view letters, int for_star) {
   int slots = 0;
   for (const char letter : letters) {
@@ -36,6 +38,8 @@ int SlotsPushed(const ConstantPool& pool, const Instruction& instruction) {
                                                 : descriptor);
 }
 
+// Changes `state` as the instruction would. A cast, a dup or a swap passes on the origins of its
+// operands.
 void Apply(const ConstantPool& pool, const Instruction& instruction, OperandOrigins& state) {
   const Bytecode op = instruction.op;
   if (op == Bytecode::kCheckcast) return;
@@ -73,8 +77,8 @@ int SlotsPopped(const ConstantPool& pool, const Instruction& instruction) {
                                                       : SlotsOfDescriptor(descriptor));
 }
 
-// Sweeps the code in order, and stops on first reaching `bci`. As on HotSpot, a
-// store later in a loop therefore does not count.
+// Sweeps the code in order, again for as long as new branch targets turn up, and stops on first
+// reaching `bci`. As on HotSpot, a store that comes later in a loop therefore does not count.
 std::optional<OperandOrigins> FindOperandOrigins(const Method& method, uint32_t bci) {
   const ConstantPool pool = method.holder->pool();
   const classfile::CodeAttribute code = method.bytecode();

@@ -1,4 +1,5 @@
-// A guest knows its own process, and can neither start nor see any other.
+// The natives of Process, ProcessHandle and the environment. A guest knows its own process, and can
+// neither start nor see any other.
 #include <unistd.h>
 
 #include <cstdint>

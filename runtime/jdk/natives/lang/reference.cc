@@ -1,4 +1,5 @@
-
+// The natives of java.lang.ref. The referent is a weak field, which needs barriers of its own, so
+// even Reference.get, which has a Java body, is replaced.
 #include <string_view>
 
 #include "gc/heap.h"
@@ -22,6 +23,7 @@ Object* Get(JavaThread& thread, Object* self) {
                       [&]<typename P>(P, auto* field) { return P::LoadWeak(thread, field); });
 }
 
+// Unlike Get, this does not keep the referent alive.
 bool RefersTo(JavaThread& thread, Object* self, Object* object) {
   return WithReferent(thread, self,
                       [&]<typename P>(P, auto* field) { return P::Peek(thread, field) == object; });
@@ -41,7 +43,8 @@ void AwaitPendingReferences(JavaThread& thread) {
   thread.vm().Part<LibraryDaemons>().AwaitPendingReferences(thread);
 }
 
-// Constructors may call it for an object that has none; see runtime/link/resolve/finalization.h.
+// A constructor may call Finalizer.register for an object without a finalizer;
+// runtime/link/resolve/finalization.h says why.
 void RegisterFinalizer(JavaThread& thread, Handle object) {
   if (thread.ClassOf(*object).Has(Class::kHasFinalizer))
     Construct(thread, jdk::kNewFinalizerOf, object);

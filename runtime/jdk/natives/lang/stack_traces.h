@@ -1,3 +1,5 @@
+// Turns frames into StackTraceElements, for exceptions, for Thread.getStackTrace and for
+// ThreadMXBean. The recording of an exception's frames is in runtime/object/backtrace.h.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_LANG_STACK_TRACES_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_LANG_STACK_TRACES_H_
 
@@ -9,12 +11,13 @@
 
 namespace gangway {
 
-// The visible frames of some thread at one moment. Their classes stay loaded while it lasts.
+// The frames of some thread at one moment, without hidden ones. The snapshot keeps their classes
+// from being unloaded for as long as it lasts.
 class StackSnapshot {
  public:
-  // `target` is the caller, or is stopped. Reaches no safepoint.
+  // `target` is the calling thread or a stopped one. Reaches no safepoint.
   void Take(JavaThread& thread, const JavaThread& target, size_t max_depth);
-  // A StackTraceElement[].
+  // Makes a StackTraceElement[] of the frames. Null after an exception.
   Object* NewElements(JavaThread& thread) const;
 
  private:
@@ -22,6 +25,8 @@ class StackSnapshot {
   RootList mirrors_;
 };
 
+// Sets every field of `element`. The caller keeps the frame's class loaded. False after an
+// exception.
 [[nodiscard]] bool FillStackTraceElement(JavaThread& thread, Handle element, StackFrame frame);
 
 }  // namespace gangway

@@ -1,5 +1,9 @@
-// java.lang.StackWalker. The frames are listed when a walk begins, and handed out in batches.
-
+// The natives of java.lang.StackWalker.
+//
+// The library calls CallStackWalk, which lists all the frames at once and calls back into Java with
+// the first batch of them. While that call lasts, the library asks FetchFrames for further batches.
+// The listed frames all lie below it on the stack, so they cannot end and their classes cannot be
+// unloaded.
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -19,23 +23,24 @@
 namespace gangway {
 namespace {
 
-// StackStreamFactory's modes.
+// The bits of a walk's mode. CheckModes compares them with the library's.
 constexpr int64_t kClassesOnly = 0x2;
 constexpr int64_t kFindingCaller = 0x4;
 constexpr int64_t kShowHidden = 0x20;
 
-// MemberName's flags.
+// The bits of MemberName.flags, beside the method's access flags.
 constexpr int32_t kIsMethod = 0x10000;
 constexpr int32_t kIsConstructor = 0x20000;
 constexpr int kReferenceKindShift = 24;
 
-// Lives on the C stack during the walk. Its address is the walker's anchor, which the library
-// uses only on this thread and before the walk ends.
+// A walk in progress, which lives on the C stack. The library is given its address as the "anchor",
+// and uses that only on this thread and before the walk ends.
 struct Walk {
   std::vector<StackFrame> frames;
   size_t next = 0;
 };
 
+// The walker's own frames at the top of the stack are left out.
 bool BelongsToWalker(const Class& type) {
   const size_t dollar = type.name().find('$');
   if (dollar == std::string_view::npos) return Is(type, jdk::kStackWalker);
@@ -58,7 +63,7 @@ void FillFrameInfo(JavaThread& thread, Object* info, StackFrame frame) {
   SetField(thread, info, jdk::kStackFrameInfoBci, frame.bci);
 }
 
-// Returns the index after the last frame stored.
+// Stores up to `count` frames in `buffer` from `start` on, and gives the index after the last one.
 int32_t FetchFrames(JavaThread& thread, Handle /*walker*/, int64_t mode, int64_t anchor,
                     int32_t count, int32_t start, Handle buffer) {
   Walk& walk = *std::bit_cast<Walk*>(anchor);

@@ -27,6 +27,7 @@ namespace {
 
 Object* CurrentThread(JavaThread& thread) { return ThreadObject(thread); }
 
+// A task gives control back to its host, and any other thread to the system.
 void Yield(JavaThread& thread) {
   if (thread.host.task != nullptr) return thread.host.task->Yield();
   BlockingRegion blocking(thread);
@@ -46,7 +47,8 @@ bool HoldsLock(JavaThread& thread, Handle object) {
   return HoldsMonitor(thread, *object);
 }
 
-// The library has set the flag. An interrupt also counts as an unpark.
+// The library has already set the thread's interrupt flag, so all that remains is to wake it. An
+// interrupt also counts as an unpark.
 void Interrupt(JavaThread& thread, Handle self) { Unpark(thread, *self); }
 
 void RefuseControl(JavaThread& thread) {
@@ -93,7 +95,7 @@ NativeTable ThreadNatives() {
       Native<RefuseControl>(jdk::kThread, "suspend0", "()V"),
       Native<RefuseControl>(jdk::kThread, "resume0", "()V"),
       NoOp(jdk::kThread, "clearInterruptEvent", "()V"),
-      // The OS thread may be the host's.
+      // The OS thread may belong to the host, so its priority and name are left alone.
       NoOp(jdk::kThread, "setPriority0", "(I)V"),
       NoOp(jdk::kThread, "setNativeName", "(Ljava/lang/String;)V"),
   };

@@ -1,4 +1,5 @@
-// GarbageCollectorMXBean: totals, the last collection and notifications.
+// The natives of GarbageCollectorMXBean: totals, the last collection, and notifications. The
+// figures are those that the ServiceThread keeps, and notifications are sent on that thread.
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -25,11 +26,14 @@ struct Collectors : VmPart {
   static constexpr PartId kId = PartId::kCollectorBeans;
   explicit Collectors(Vm& /*vm*/) {}
 
-  // How many collections the listener has heard of, or that came before it.
+  // For each bean, the number of the last collection that was notified. It starts at the count of
+  // those that came before the listener.
   std::array<std::atomic<int64_t>, 3> collections{};
   std::atomic<bool> listening{false};
 };
 
+// The names of the beans, which are those of HotSpot. Each event of the collector carries one of
+// them.
 std::span<const std::string_view> CollectorNames(gc::Collector collector) {
   static constexpr std::string_view kG1[] = {"G1 Young Generation", "G1 Old Generation",
                                              "G1 Concurrent GC"};
@@ -93,7 +97,7 @@ void OnCollection(JavaThread& thread, const Notification& notification) {
     NotifyCollection(thread, bean, event, number);
 }
 
-// From the first time that the guest asks for a notification.
+// Nothing listens until the guest first asks for notifications.
 void ListenToCollections(JavaThread& thread) {
   auto& state = thread.vm().Part<Collectors>();
   if (state.listening.exchange(true)) return;
@@ -104,6 +108,7 @@ void ListenToCollections(JavaThread& thread) {
                         thread, ServiceThread::Source::kGc, OnCollection) != 0;
 }
 
+// The extended bean, which can notify, is in the module jdk.management, which the image may lack.
 Object* NewCollectors(JavaThread& thread) {
   bool extended = LoadBootClassOrNull(thread, jdk::kGarbageCollectorExtImpl) != nullptr;
   if (thread.has_exception()) return nullptr;
@@ -117,6 +122,7 @@ Object* NewCollectors(JavaThread& thread) {
                       });
 }
 
+// Every collector manages all the pools but the last, which is the metaspace.
 Object* PoolsOfCollector(JavaThread& thread) {
   Local pools(thread, PoolBeans(thread));
   if (!pools) return nullptr;

@@ -1,4 +1,5 @@
-// MemoryMXBean and MemoryPoolMXBean: usage, peaks and thresholds.
+// The natives of MemoryMXBean and MemoryPoolMXBean: usage, peaks and thresholds. A pool is known by
+// its index in PoolsNow.
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -28,8 +29,9 @@ struct Pools : VmPart {
 
   Mutex mutex{LockRank::kPoolBeans};
   std::array<gc::PoolUsage, gc::kMaxPools + 1> peaks ABSL_GUARDED_BY(mutex);
-  // By pool, and by whether the threshold is for after a collection. Each is set under its pool's
-  // monitor.
+  // The listener behind each threshold, by pool and by whether the threshold is for after a
+  // collection. `mutex` does not guard these: the library holds the monitor of the pool's bean
+  // whenever it sets a threshold.
   std::array<std::array<ListenerId, 2>, gc::kMaxPools> sensors{};
   std::atomic<bool> tracks_peaks{false};
 };
@@ -40,7 +42,8 @@ void RaisePeaks(JavaThread& thread, const Notification& notification) {
     thread.vm().Part<Pools>().RaisePeak(i, before.pools.at(i));
 }
 
-// From the first time that the guest asks for one.
+// Usage peaks just before a collection, so a listener samples it then. Nothing listens until the
+// guest first asks for a peak.
 void TrackPeaks(JavaThread& thread) {
   auto& state = thread.vm().Part<Pools>();
   if (state.tracks_peaks.exchange(true)) return;
@@ -62,7 +65,8 @@ Object* NewPools(JavaThread& thread) {
   return NewArrayFrom(thread, RequireClass(thread, jdk::kMemoryPoolMxBean), pools.size(),
                       [&](size_t i) {
                         bool in_heap = i + 1 < pools.size();
-                        // As on HotSpot, which programs rely on to tell the old generation from the
+                        // Only the last pool of the heap supports a usage threshold. That is so on
+                        // HotSpot, and programs rely on it to tell the old generation from the
                         // young.
                         int64_t usage_threshold = i + 2 == pools.size() ? 0 : -1;
                         Local name(thread, NewString(thread, pools[i].name));
@@ -122,6 +126,7 @@ Object* UsageAfterCollection(JavaThread& thread, Handle pool) {
   return NewUsage(thread, latest.after.pools.at(index));
 }
 
+// Tells the library's Sensor that its threshold has been crossed, in either direction.
 void DriveSensor(JavaThread& thread, size_t pool, jdk::FieldBinding<Object*> field,
                  const MemoryEvent& event) {
   Object* pools = PoolBeans(thread);

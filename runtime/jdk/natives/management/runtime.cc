@@ -1,4 +1,4 @@
-// The beans of the runtime, of class loading and of the operating system.
+// The natives of the management beans of the runtime, of class loading and of the operating system.
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
@@ -25,6 +25,8 @@ namespace {
 
 Object* Version(JavaThread& thread) { return NewString(thread, "3.0"); }
 
+// Called as VMManagementImpl is initialised. The optional features that are not set here are
+// reported as unsupported.
 void DeclareSupport(JavaThread& thread) {
   for (const auto feature :
        {jdk::kVmManagementImplHasOwnCpuTime, jdk::kVmManagementImplHasOtherCpuTime,

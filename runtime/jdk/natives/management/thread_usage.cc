@@ -1,4 +1,5 @@
-// The processor time and the allocation of each thread, and of all together.
+// The natives that report the processor time and the allocated bytes of each thread, and of all
+// threads together. Another thread's figures are read with the world stopped.
 #include <cstdint>
 #include <ctime>
 #include <string_view>
@@ -18,10 +19,11 @@ namespace {
 
 constexpr int64_t kUnknown = -1;
 
+// Reads one figure of a thread.
 using Gauge = int64_t (*)(const JavaThread& subject);
 
-// A host's thread also works for the host and for other VMs, so only its calls count. Timing those
-// takes system calls, and so begins when the guest first asks.
+// A host's thread also works for the host and for other VMs, so only its calls into this VM count.
+// Timing those takes system calls, and so begins only when the guest first asks.
 void StartMetering(JavaThread& thread) {
   if (!thread.cpu.meters_host_calls) {
     ThreadList& threads = thread.vm().threads();
@@ -39,7 +41,7 @@ int64_t Allocated(const JavaThread& subject) {
   return static_cast<int64_t>(subject.allocated_bytes());
 }
 
-// By Thread.getId.
+// The figure of every live thread, by its Thread.getId.
 absl::flat_hash_map<int64_t, int64_t> ReadAll(JavaThread& thread, Gauge gauge) {
   absl::flat_hash_map<int64_t, int64_t> readings;
   thread.vm().threads().WhileStopped(thread, [&] {
@@ -50,7 +52,7 @@ absl::flat_hash_map<int64_t, int64_t> ReadAll(JavaThread& thread, Gauge gauge) {
   return readings;
 }
 
-// Zero stands for the current thread.
+// An `id` of zero stands for the current thread.
 template <Gauge kGauge>
 int64_t ReadOne(JavaThread& thread, int64_t id) {
   if (kGauge != Allocated) StartMetering(thread);
@@ -83,7 +85,7 @@ int64_t TotalAllocated(JavaThread& thread) {
   return Total(thread, Allocated, thread.vm().census().bytes_allocated_by_ended_threads());
 }
 
-// The process's clock would show a guest what its neighbours do.
+// A guest that may not see the whole process's time gets the sum over its own threads.
 int64_t ProcessTime(JavaThread& thread) {
   if (const std::optional<int64_t> nanos = VisibleProcessCpuNanos(thread)) return *nanos;
   StartMetering(thread);
@@ -107,7 +109,8 @@ NativeTable ThreadUsageNatives() {
       Native<TotalAllocated>(kThreads, "getTotalThreadAllocatedMemory", "()J", jdk::kInSomeUpdates),
       Native<ProcessTime>("com/sun/management/internal/OperatingSystemImpl", "getProcessCpuTime0",
                           "()J"),
-      // The bean keeps these switches itself.
+      // Measuring is never turned off here. The bean itself remembers whether the guest has
+      // disabled it.
       Native<Always<true>>(jdk::kVmManagementImpl, "isThreadCpuTimeEnabled", "()Z"),
       Native<Always<true>>(jdk::kVmManagementImpl, "isThreadAllocatedMemoryEnabled", "()Z"),
       NoOp(kThreads, "setThreadCpuTimeEnabled0", "(Z)V"),

@@ -1,4 +1,6 @@
-// ThreadMXBean: dumps, deadlocks and counts.
+// The natives of ThreadMXBean that dump threads, find deadlocks and count threads. Nothing can be
+// allocated while the world is stopped, so a dump first copies what it needs into roots, and makes
+// its ThreadInfos afterwards.
 #include <algorithm>
 #include <cstdint>
 #include <deque>
@@ -24,6 +26,7 @@
 namespace gangway {
 namespace {
 
+// What one ThreadInfo will be made from.
 struct ThreadRecord {
   enum Index : uint8_t { kThread, kLock, kOwner };
 
@@ -58,7 +61,8 @@ struct ThreadRecord {
                      blocked_count, kNotTimed, waited_count, kNotTimed, trace, held, depths, owned);
   }
 
-  RootList objects;  // Incomplete for a thread that is not alive, or when out of memory.
+  // By Index. It is incomplete for a thread that is not alive, or when out of memory.
+  RootList objects;
   RootList monitors;
   std::vector<int32_t> monitor_depths;
   RootList synchronizers;
@@ -68,7 +72,8 @@ struct ThreadRecord {
   int64_t waited_count = 0;
 };
 
-// Only the heap knows which synchronizers a thread owns.
+// A thread keeps no list of the java.util.concurrent locks that it owns, so they are found by
+// walking the heap. The collection before the walk removes those that are unreachable.
 bool FindSynchronizers(JavaThread& thread, const Class& ownable,
                        std::deque<ThreadRecord>& records) {
   thread.vm().heap().Collect(thread, "Thread Dump");
@@ -121,7 +126,7 @@ void FillInfos(JavaThread& thread, Handle ids, int32_t max_depth, Handle result)
     SetElement(thread, *result, i, GetElement(thread, infos, i));
 }
 
-// The threads on a cycle of waits; null for none.
+// Gives the threads that are on a cycle of waits, or null if there are none.
 template <bool kWithSynchronizers>
 Object* FindDeadlocks(JavaThread& thread) {
   RootList deadlocked;

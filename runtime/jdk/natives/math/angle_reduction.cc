@@ -1,5 +1,7 @@
-// Subtracts the nearest multiple of pi/2: piece by piece for small angles (Cody and Waite), and
-// for large ones by multiplying with just the digits of 2/pi that matter (Payne and Hanek).
+// Reduces an angle by the nearest multiple of pi/2. Most of its digits may cancel, so pi/2 is
+// needed to far more than a double's precision. For a small angle, pi/2 is subtracted piece by
+// piece (Cody and Waite). A large one is multiplied by just those digits of 2/pi that matter (Payne
+// and Hanek).
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -12,7 +14,7 @@ namespace {
 
 constexpr double kHalfPi = std::numbers::pi / 2;
 
-// Successive runs of 33 bits of pi/2, each with all that follows it.
+// pi/2 in pieces of 33 bits, whose small multiples are exact. `rest` is all that follows the piece.
 struct HalfPiPiece {
   double bits;
   double rest;
@@ -28,6 +30,7 @@ ReducedAngle Subtract(int quadrant, double x, double small) {
   return {quadrant, head, (x - head) - small};
 }
 
+// For an angle whose nearest multiple is pi/2 itself.
 ReducedAngle ReduceOnce(double x) {
   double left = x - kPieces[0].bits;
   if (Top(x) != Top(kHalfPi)) return Subtract(1, left, kPieces[0].rest);

@@ -1,4 +1,4 @@
-// What the strict functions are built from.
+// The pieces from which the functions of strict_math.h are built.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_MATH_APPROXIMATION_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_MATH_APPROXIMATION_H_
 
@@ -11,16 +11,17 @@ namespace gangway::strict {
 inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-// The upper 32 bits of |x|. The method divides its ranges by these alone.
+// The upper 32 bits of |x|. fdlibm chooses among its ranges by these alone, so comparing the whole
+// of x would move the boundaries.
 inline int32_t Top(double x) {
   return static_cast<int32_t>(std::bit_cast<uint64_t>(x) >> 32 & 0x7fffffff);
 }
-// The leading 21 bits, whose square is exact.
+// x cut to its leading 21 bits, so that its square is exact.
 inline double Head(double x) {
   return std::bit_cast<double>(std::bit_cast<uint64_t>(x) >> 32 << 32);
 }
 
-// By Horner's rule, with the constant term first.
+// Evaluates a polynomial by Horner's rule. The constant term comes first.
 template <typename... Rest>
 double Polynomial(double x, double first, Rest... rest) {
   if constexpr (sizeof...(rest) == 0) {
@@ -30,14 +31,15 @@ double Polynomial(double x, double first, Rest... rest) {
   }
 }
 
-// quadrant * pi/2 + head + tail, with |head| at most pi/4.
+// An angle as quadrant * pi/2 + head + tail. |head| is at most pi/4, and the tail is what rounding
+// the head has lost.
 struct ReducedAngle {
   int quadrant;
   double head;
   double tail;
 };
 
-// For a finite x that is not negative.
+// x is finite and not negative.
 ReducedAngle ReduceAngle(double x);
 
 }  // namespace gangway::strict

@@ -1,4 +1,5 @@
-// Exponentials, logarithms and the hyperbolic functions.
+// The exponentials, logarithms and hyperbolic functions of strict_math.h. Each splits off a power
+// of two, and approximates what is left by a polynomial.
 #include <cmath>
 #include <numbers>
 
@@ -8,12 +9,12 @@
 namespace gangway::strict {
 namespace {
 
-// The head is short, so that its multiples are exact.
+// ln 2 in two parts. The head has few bits, so that its multiples are exact.
 constexpr double kLn2Head = 6.93147180369123816490e-01;
 constexpr double kLn2Tail = 1.90821492927058770002e-10;
 constexpr double kLargestExponent = 7.09782712893383973096e+02;
 
-// x = power * ln 2 + head - tail, with the rest at most ln 2 / 2.
+// Splits x into power * ln 2 + (head - tail), where |head - tail| is at most ln 2 / 2.
 struct ReducedExponent {
   explicit ReducedExponent(double x) {
     constexpr double kLn2 = std::numbers::ln2;
@@ -146,7 +147,7 @@ double Log1p(double x) {
   int power = 0;
   double f = x;
   double tail = 0;
-  // Unless 1 + x already lies between sqrt(1/2) and sqrt(2).
+  // 1 + x needs scaling unless it already lies between sqrt(1/2) and sqrt(2).
   if (Top(x) >= (x > 0 ? 0x3fda827a : 0x3fd2bec4)) {
     double sum = x < 0x1p53 ? 1 + x : x;
     Binade binade(sum);

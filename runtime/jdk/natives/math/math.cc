@@ -1,5 +1,6 @@
-// Math and StrictMath. Math may be an ulp off, which the C library's functions are within; those
-// that are not bound here go on to StrictMath, as they do on HotSpot.
+// The leaves of Math and StrictMath. StrictMath must give fdlibm's results, so it uses
+// strict_math.h. Math may be one ulp off, so it uses the C library's functions where they keep
+// within that. Methods of Math that are not bound here go on to StrictMath, as they do on HotSpot.
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -30,7 +31,8 @@ double OfAngle(JavaThread& thread, double x) {
   return std::fabs(x) < 0x1p20 ? Quick(x) : Strict(x);
 }
 
-// C differs over signalling NaNs, and has 1 for powers of 1 whatever the exponent.
+// The C library's pow differs from Java's over signalling NaNs, and gives 1 for a base of 1 or -1
+// where the exponent is not finite.
 double Power(double x, double y) {
   if (y == 0) return 1;
   if (y == 2) return x * x;
@@ -58,7 +60,7 @@ T Absolute(JavaThread& thread, T x) {
   return std::fabs(x);
 }
 
-// Halves go up.
+// A half is rounded towards positive infinity.
 template <typename Integer, typename T>
 Integer Round(JavaThread& thread, T x) {
   using Limits = std::numeric_limits<Integer>;
@@ -73,6 +75,7 @@ int64_t MultiplyHigh(JavaThread& thread, int64_t a, int64_t b) {
   return static_cast<int64_t>(static_cast<__int128_t>(a) * b >> 64);
 }
 
+// This and the functions below decline where the Java code would throw or C++ could overflow.
 template <typename T>
 std::optional<T> FloorDivide(JavaThread& thread, T a, T b) {
   if (b == 0 || b == -1) return std::nullopt;
@@ -122,7 +125,7 @@ NativeTable MathNatives() {
       Leaf<Unary<strict::Sinh>>(kStrict, "sinh", "(D)D"),
       Leaf<Unary<strict::Cosh>>(kStrict, "cosh", "(D)D"),
       Leaf<Unary<strict::Tanh>>(kStrict, "tanh", "(D)D"),
-      // These have one right answer.
+      // These have one right answer, so the C library's will do.
       Leaf<Unary<SquareRoot>>(kStrict, "sqrt", "(D)D"),
       Leaf<Binary<remainder>>(kStrict, "IEEEremainder", "(DD)D"),
       Leaf<Unary<floor>>(kStrict, "floor", "(D)D"),

@@ -1,3 +1,5 @@
+// The trigonometric functions of strict_math.h and their inverses. Each brings its argument into a
+// small range, where a polynomial approximates it.
 #include <cmath>
 #include <numbers>
 
@@ -7,7 +9,7 @@
 namespace gangway::strict {
 namespace {
 
-// Each is the nearest double; the tail is what that leaves over.
+// Each constant is the nearest double to its value, and its tail is the error of that.
 constexpr double kPi = std::numbers::pi;
 constexpr double kPiTail = 1.2246467991473531772e-16;
 constexpr double kHalfPi = kPi / 2;
@@ -37,7 +39,7 @@ double CosNearZero(const ReducedAngle& angle) {
       square * Polynomial(square, 4.16666666666666019037e-02, -1.38888888888741095749e-03,
                           2.48015872894767294178e-05, -2.75573143513906633035e-07,
                           2.08757232129817482790e-09, -1.13596475577881948265e-11);
-  // Taken exactly from both 1 and x^2/2, so that their difference rounds less.
+  // This amount is taken exactly from both 1 and x^2/2, so that their difference rounds less.
   double shared = Top(x) < Top(0.3) ? 0 : Top(x) > Top(0.78125) ? 0.28125 : Head(std::fabs(x) / 4);
   return (1 - shared) - ((0.5 * square - shared) - (square * higher - x * angle.tail));
 }
@@ -135,7 +137,7 @@ double AtanFrom(double head, double tail, double x) { return head - ((AtanDefici
 double AtanOfPositive(double x) {
   if (x < 0x1p-29) return x;
   if (x < 0.4375) return x - AtanDeficit(x);
-  // Measured from the arctangents of 1/2, 1, 3/2 and infinity.
+  // A larger x is measured from the nearest of the arctangents of 1/2, 1, 3/2 and infinity.
   if (x < 0.6875)
     return AtanFrom(4.63647609000806093515e-01, 2.26987774529616870924e-17, (2 * x - 1) / (2 + x));
   if (x < 1.1875) return AtanFrom(kQuarterPi, kPiTail / 4, (x - 1) / (x + 1));

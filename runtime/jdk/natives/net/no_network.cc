@@ -1,5 +1,5 @@
-// A guest lives on a machine with no network: it has addresses, and a name for the loopback
-// one, but opening any socket fails with an exception that says why.
+// Makes java.net and the socket channels behave as on a machine with no network. Addresses work,
+// and the loopback one has a name, but opening any socket fails with an exception that says why.
 #include "runtime/jdk/natives/native.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/object/allocation.h"

@@ -1,4 +1,5 @@
-// sun.nio.fs: a file's status, owner, mode, times and extended attributes.
+// The natives of sun.nio.fs that read and change a file's status: its owner, mode, times and
+// extended attributes.
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -20,6 +21,7 @@ constexpr unsigned kWantedStatus = STATX_BASIC_STATS | STATX_BTIME;
 
 void StoreStatus(JavaThread& thread, Object* attributes, const struct statx& status) {
   const NoSafepointScope no_safepoint(thread);
+  // Early updates of the library lack the nanoseconds of the time of birth.
   auto set = [&]<typename T>(jdk::FieldBinding<T> field, auto value) {
     if (HasField(thread, field)) SetField(thread, attributes, field, static_cast<T>(value));
   };
@@ -43,6 +45,8 @@ void StoreStatus(JavaThread& thread, Object* attributes, const struct statx& sta
   set(jdk::kUnixFileAttributesBirthNanos, birth.tv_nsec);
 }
 
+// A jar of the class path answers from the descriptor that the VM has kept, even if the file has
+// since been replaced.
 int64_t ReadStatus(JavaThread& thread, const GuestPath& path, struct statx& status) {
   if (const std::shared_ptr<SharedJar> jar = KeptJarFor(thread, path.text)) {
     return SystemCall(thread,
@@ -73,6 +77,7 @@ void StatusOfDescriptor(JavaThread& thread, int32_t number, Handle attributes) {
   if (OrUnixException(thread, result) == 0) StoreStatus(thread, *attributes, status);
 }
 
+// 0 if the file does not exist or is not granted.
 int32_t ModeOrZero(JavaThread& thread, int64_t path) {
   struct statx status;
   return ReadStatus(thread, {.text = FromAddress(path), .probe = true}, status) == 0

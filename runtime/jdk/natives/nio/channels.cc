@@ -1,4 +1,5 @@
-// sun.nio.ch: the channels of files and pipes.
+// The natives of sun.nio.ch for the channels of files and pipes. The library hands over only memory
+// outside the heap, so the system calls use its buffers as they are.
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -17,7 +18,7 @@
 namespace gangway {
 namespace {
 
-// The library's IOStatus.
+// The library's IOStatus: what a transfer gives in place of a count.
 enum Status : int32_t { kEndOfFile = -1, kUnavailable = -2, kInterrupted = -3 };
 
 int64_t ToStatus(JavaThread& thread, int64_t result) {
@@ -37,7 +38,8 @@ std::shared_ptr<OpenFile> FileOfChannel(JavaThread& thread, Handle descriptor) {
 
 enum class Direction : bool { kRead, kWrite };
 
-// What is left of the buffers after `count` bytes. It does not begin with an empty one.
+// What is left of the buffers once `count` bytes are done. The result does not begin with an empty
+// buffer.
 std::span<iovec> Advance(std::span<iovec> buffers, size_t count) {
   for (; !buffers.empty() && count >= buffers.front().iov_len; buffers = buffers.subspan(1))
     count -= buffers.front().iov_len;
@@ -109,7 +111,8 @@ int64_t TransferTo(JavaThread& thread, Handle self, Handle from, int64_t positio
   return total;
 }
 
-// The library would map the source, which takes a permission that copying should not need.
+// Replaces the library's transfer between two files with its general one. The former maps the
+// source, which takes a permission that copying should not need.
 int64_t TransferFromFile(JavaThread& thread, Handle self, Handle from, int64_t position,
                          int64_t count) {
   return Call(thread, jdk::kFileChannelImplCopyFrom, self, from, position, count).As<int64_t>();
@@ -147,7 +150,8 @@ int SetLock(int fd, int16_t type, int64_t position, int64_t size) {
 int32_t Lock(JavaThread& thread, Handle descriptor, bool blocking, int64_t position, int64_t size,
              bool shared) {
   enum { kNoLock = -1, kLocked = 0, kLockInterrupted = 2 };
-  // Only a signal could end a wait in the kernel.
+  // Only a signal could end a wait for the lock in the kernel, so a blocking request is retried
+  // instead.
   constexpr std::chrono::milliseconds kRetry{10};
   std::shared_ptr<OpenFile> file = FileOfChannel(thread, descriptor);
   while (file != nullptr) {
@@ -166,7 +170,7 @@ void Unlock(JavaThread& thread, Handle descriptor, int64_t position, int64_t siz
   CallOnChannel(thread, descriptor, [&](int fd) { return SetLock(fd, F_UNLCK, position, size); });
 }
 
-// Gives the size of a block.
+// Turns on O_DIRECT, and gives the size of a block, to which transfers must then be aligned.
 int32_t SetDirect(JavaThread& thread, Handle descriptor) {
   return CallOnChannel(thread, descriptor, [](int fd) -> int64_t {
     struct statvfs store;
@@ -190,7 +194,7 @@ void InitializeKey(JavaThread& thread, Handle self, Handle descriptor) {
   SetField(thread, *self, jdk::kFileKeyInode, static_cast<int64_t>(status.st_ino));
 }
 
-// The end to read is the upper half.
+// Gives the number of the end to read in the upper half, and of the end to write in the lower.
 int64_t MakePipe(JavaThread& thread, bool blocking) {
   int numbers[2];
   if (OrIOException(thread, AddPipe(thread, numbers)) < 0) return 0;
@@ -215,7 +219,8 @@ int32_t MaxOpen(JavaThread& thread) {
 
 int64_t PageSize(JavaThread& thread) { return getpagesize(); }
 
-// The library takes 0 and -1 for no thread.
+// The library remembers which thread is blocked on a channel, in order to interrupt it. It takes 0
+// and -1 for no thread, hence the offset.
 int64_t CurrentThread(JavaThread& thread) { return int64_t{thread.id()} + 1; }
 void InterruptThread(JavaThread& thread, int64_t id) { FilesOf(thread).Interrupt(id - 1); }
 

@@ -1,4 +1,4 @@
-// sun.nio.fs: opening, making, listing, copying and removing the entries of folders.
+// The natives of sun.nio.fs that open, make, list, copy and remove the entries of folders.
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -37,7 +37,7 @@ int32_t Duplicate(JavaThread& thread, int32_t number) {
                          }));
 }
 
-// A second name for a file would allow writing to it, so the first must allow that too.
+// A new hard link would allow writing to the file, so the existing path must allow that too.
 void Link(JavaThread& thread, int64_t existing, int64_t path) {
   OrUnixException(thread, WithPaths(thread, NewEntry(existing), NewEntry(path),
                                     [](const HostPath& from, const HostPath& to) {
@@ -95,7 +95,7 @@ Object* RealPath(JavaThread& thread, int64_t path) {
   return OrUnixException(thread, result) < 0 ? nullptr : NewBytes(thread, real);
 }
 
-// The handle of a listing is its descriptor's number.
+// The handle that the library gets for a listing is the number of the folder's descriptor.
 int64_t StartListing(JavaThread& thread, int32_t number) {
   std::shared_ptr<OpenFile> file = FilesOf(thread).Find(number);
   if (file != nullptr) file->listing = fdopendir(file->fd);
@@ -146,7 +146,8 @@ Object* ErrorText(JavaThread& thread, int32_t error) {
   return NewBytes(thread, DescribeError(-error));
 }
 
-// openat, futimes, futimens, lutimes, extended attributes and the time of birth.
+// Tells the library which optional calls exist. The bits stand for openat, futimes, futimens,
+// lutimes, extended attributes and the time of birth.
 int32_t Capabilities(JavaThread& thread) { return 0b111110 | 1 << 16; }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// sun.nio.fs: the table of mounts, and the space on each.
+// The natives of sun.nio.fs that read the table of mounts, and the space on each file system.
 #include <fcntl.h>
 #include <mntent.h>
 #include <sys/statvfs.h>
@@ -27,7 +27,8 @@ void StoreStatus(JavaThread& thread, int64_t path, Handle attributes) {
            static_cast<int64_t>(store.f_bavail));
 }
 
-// The handle of a table is its descriptor's number. Only the method that opened it uses it.
+// The handle that the library gets is the number of the table's descriptor. Only the Java method
+// that opened the table uses it, so it needs no lock and stays valid.
 int64_t OpenMounts(JavaThread& thread, int64_t path) {
   int64_t number = OrUnixException(thread, OpenPath(thread, FromAddress(path), O_RDONLY));
   if (number < 0) return 0;

@@ -1,4 +1,5 @@
-// FileChannel.map and MappedByteBuffer.
+// The natives behind FileChannel.map and MappedByteBuffer. The VM's FileTable owns the mappings, so
+// those that the guest never unmaps go with the VM.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -22,7 +23,7 @@ int64_t Map(JavaThread& thread, Handle self, int32_t mode, int64_t position, int
       MapGuestFile(thread, number, PROT_READ | (mode == kReadOnly ? 0 : PROT_WRITE),
                    mode == kPrivate ? MAP_PRIVATE : MAP_SHARED, position, length);
   if (address >= 0) files_are_mapped = true;
-  // The library then collects unused mappings, and tries again.
+  // On an OutOfMemoryError the library has the collector free unused mappings, and tries again.
   if (address == -ENOMEM) ThrowOutOfMemory(thread, "Map failed");
   return OrIOException(thread, address);
 }

@@ -8,7 +8,7 @@
 namespace gangway {
 namespace {
 
-// Where the access under way on this OS thread goes after a fault.
+// Where to jump after a fault on this OS thread. Null while no access is under way.
 constinit thread_local sigjmp_buf* recovery = nullptr;
 
 }  // namespace

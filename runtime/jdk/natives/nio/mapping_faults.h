@@ -1,6 +1,9 @@
-// Touching a page of a mapped file that has been truncated raises SIGBUS. The library installs no
-// handler, but the launcher does, and it calls AbandonMemoryAccess. So every native that reads or
-// writes a direct buffer does so through one of these functions.
+// Turns a fault in a mapped file into an InternalError.
+//
+// Touching a page of a mapped file that has been truncated raises SIGBUS. libgangway installs no
+// signal handler, but the launcher does, and its handler calls AbandonMemoryAccess, which jumps out
+// of the access. Any direct buffer may be such a file, so every native that reads or writes one
+// does so through the functions here.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_NIO_MAPPING_FAULTS_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_NIO_MAPPING_FAULTS_H_
 
@@ -12,12 +15,13 @@
 
 namespace gangway {
 
-// Runs `access`, and gives false if it was abandoned. It is then left at any instruction, so it
-// must hold no lock or resource, and reach no safepoint.
+// Runs `access`, and gives false if it was abandoned. It may be left at any instruction and without
+// running destructors, so it must reach no safepoint, and hold no lock, resource or
+// NoSafepointScope.
 [[nodiscard]] bool TryMemoryAccess(absl::FunctionRef<void()> access);
-// The same, but it throws.
+// As TryMemoryAccess, but it also throws InternalError if the access was abandoned.
 bool AccessMemory(JavaThread& thread, absl::FunctionRef<void()> access);
-// The InternalError that HotSpot throws.
+// Throws the InternalError that HotSpot throws.
 void ThrowMemoryFault(JavaThread& thread);
 
 // Set once any VM has mapped a file. Until then, single accesses skip the cost of TryMemoryAccess.
@@ -43,8 +47,10 @@ LeafResult CallUnsafeLeaf(JavaThread& thread, Slot* arguments) {
 
 }  // namespace glue
 
-// A leaf of Unsafe whose first parameter is null for an address outside the heap. It declines after
-// a fault. The method's bytecode then comes to a native method, which must be ThrowMemoryFault.
+// The entry for a leaf of Unsafe whose first parameter is the base object, which is null for an
+// address outside the heap. After a fault the leaf declines. The call then comes to a native method
+// of Unsafe, either at once or through the method's bytecode, and that native must be bound to
+// ThrowMemoryFault.
 template <auto Function>
 constexpr NativeEntry UnsafeLeaf(std::string_view type, std::string_view name,
                                  std::string_view descriptor) {

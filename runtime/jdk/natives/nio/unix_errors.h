@@ -1,5 +1,5 @@
-// The conventions of sun.nio.fs: paths are C strings outside the heap, and errors are
-// UnixExceptions.
+// What the natives of sun.nio.fs share. In that package a path is the address of a C string outside
+// the heap, and a failure is a UnixException that holds the errno.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_NIO_UNIX_ERRORS_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_NIO_UNIX_ERRORS_H_
 
@@ -15,7 +15,8 @@ namespace gangway {
 
 inline constexpr std::string_view kUnixDispatcher = "sun/nio/fs/UnixNativeDispatcher";
 
-// Passes a result on. A failure becomes a UnixException, unless something is pending already.
+// Gives back the result of a system call. If that is a negated errno and no exception is pending
+// yet, it also throws UnixException.
 inline int64_t OrUnixException(JavaThread& thread, int64_t result) {
   thread.MaybeSafepoint();
   if (result < 0 && !thread.has_exception()) {

@@ -1,4 +1,5 @@
-// WatchService, on inotify.
+// The natives behind WatchService. The library runs a thread of its own, the poller, which reads
+// events from inotify.
 #include <fcntl.h>
 #include <sys/inotify.h>
 #include <unistd.h>
@@ -35,8 +36,9 @@ int32_t OpenWatcher(JavaThread& thread) {
   return OrUnixException(thread, number < 0 ? -errno : number);
 }
 
-// The library's own thread does the rest. A denial there would end it, and leave the caller
-// waiting, so the permission is checked here first.
+// Replaces LinuxWatchService.register, which hands the request to the poller. A SecurityException
+// there would end the poller and leave the caller waiting for ever, so the sandbox is asked first,
+// on this thread.
 Object* RegisterFolder(JavaThread& thread, Handle self, Handle folder, Handle kinds,
                        Handle modifiers) {
   std::string path = ToUtf8(thread, Call(thread, jdk::kObjectToString, folder).reference);
@@ -64,11 +66,13 @@ void SetBlocking(JavaThread& thread, int32_t number, bool blocking) {
   if (std::shared_ptr<OpenFile> file = FilesOf(thread).Find(number)) file->nonblocking = !blocking;
 }
 
-// The library writes to the second end only, to wake the thread that reads the first.
+// The library asks for a pair of sockets, but only writes to the second to wake the thread that
+// reads the first, so a pipe will do.
 void MakeWakeUpPair(JavaThread& thread, Handle numbers) {
   OrUnixException(thread, AddPipe(thread, std::span<int, 2>(numbers->elements<int>(), 2)));
 }
 
+// Waits until one of the two descriptors can be read, and gives how many can.
 int32_t AwaitEither(JavaThread& thread, int32_t first, int32_t second) {
   FileTable& files = FilesOf(thread);
   std::shared_ptr<OpenFile> watcher = files.Find(first);

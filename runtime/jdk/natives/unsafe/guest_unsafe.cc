@@ -46,12 +46,14 @@ std::vector<uint8_t> WriteClass() {
   return writer.Finish();
 }
 
-// Whether the class is the guest's, and what it inherits from the library is harmless when blank.
+// Whether an instance of `type` may exist without any constructor having run. The class must be the
+// guest's own, and what it inherits from the library must be harmless with all its fields zero.
 bool MayStayUnconstructed(const Universe& universe, const Class& type) {
   const Class* base = &type;
   while (!base->loader->is_library()) base = base->super;
   if (base == universe.object_class) return true;
-  // The VM itself reads the fields of these three, and of some that no guest is meant to extend.
+  // The VM itself reads the fields of loaders, threads and references. It also reads those of some
+  // classes that no guest is meant to extend, which are told by having no accessible constructor.
   if (base == &type || base->IsSubtypeOf(*universe.class_loader_class) ||
       base->IsSubtypeOf(*universe.thread_class) || base->IsSubtypeOf(*universe.reference_class)) {
     return false;

@@ -1,4 +1,6 @@
-// What the class library allocates outside the heap, chiefly for direct buffers.
+// The natives of Unsafe that allocate, fill and copy memory outside the heap, chiefly for direct
+// buffers. The blocks come from the VM's own allocator, so they count against its memory limit and
+// go with it.
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -19,7 +21,7 @@ constexpr int64_t kChunk = 1 << 18;
 
 int64_t Allocate(JavaThread& thread, Handle /*self*/, int64_t bytes) {
   void* block = AllocateOffHeap(thread, bytes);
-  // The library is about to make an OutOfMemoryError of its own.
+  // The library is about to make an OutOfMemoryError of its own, and needs room for it.
   if (block == nullptr) OpenHandlerReserve(thread.vm().memory());
   return std::bit_cast<int64_t>(block);
 }
@@ -46,6 +48,7 @@ void Fill(JavaThread& thread, Handle /*self*/, Handle base, int64_t offset, int6
   }
 }
 
+// Copies, and reverses the bytes of each element of `element_size`.
 void CopySwapping(JavaThread& thread, Handle /*self*/, Handle from, int64_t from_offset, Handle to,
                   int64_t to_offset, int64_t bytes, int64_t element_size) {
   bool backwards = *from == *to && from_offset < to_offset;

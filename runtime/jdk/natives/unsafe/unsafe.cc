@@ -1,4 +1,6 @@
-// The rest of Unsafe: layout, classes and parking. Also the closing of shared scopes.
+// The natives of Unsafe that deal with the layout of objects, with classes and with parking, and
+// the native that closes a shared memory scope. Loads and stores are in unsafe_access.cc, and
+// allocation in native_memory.cc.
 #include "runtime/jdk/natives/unsafe/unsafe.h"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// What the natives of jdk.internal.misc.Unsafe share. Only the class library can reach that class,
+// so they trust their offsets and addresses.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_UNSAFE_UNSAFE_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_UNSAFE_UNSAFE_H_
 
@@ -17,6 +19,8 @@ T* UnsafeAddress(Object* base, int64_t offset) {
   return std::bit_cast<T*>(reinterpret_cast<intptr_t>(base) + offset);
 }
 
+// Unsafe.allocateInstance: initialises the class, and makes an instance without running a
+// constructor.
 Object* AllocateInstance(JavaThread& thread, Handle self, Handle mirror);
 
 }  // namespace gangway

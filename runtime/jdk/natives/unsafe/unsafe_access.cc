@@ -1,6 +1,6 @@
 // Unsafe's loads, stores, atomic updates and fences, all as leaves. The weaker orderings and the
-// updates have Java bodies too, which would cost several calls.
-
+// updates have Java bodies too, but each of those would cost several calls. A reference goes
+// through the collector's barriers.
 #include <atomic>
 #include <cstdint>
 #include <cstring>
@@ -34,6 +34,7 @@ auto WithField(JavaThread& thread, Object* base, int64_t offset, Access access) 
 template <typename T, std::memory_order kOrder>
 T Get(JavaThread& thread, Object* /*self*/, Object* base, int64_t offset) {
   if constexpr (kIsReference<T>) {
+    // A Reference's referent needs the weak barrier, even when it is read by its offset.
     bool weak = offset == gc::kReferentOffset &&
                 thread.ClassOf(base).shape.kind == gc::ShapeKind::kReference;
     Object* value = WithField(thread, base, offset, [&]<typename P>(P, auto* field) {
@@ -131,6 +132,8 @@ void Fence(JavaThread& /*thread*/) {
   std::atomic_thread_fence(kOrder);
 }
 
+// Every access begins with a base and an offset. GW_ON_FAULT binds the native that a leaf's call
+// comes to after a fault in a mapped file; see UnsafeLeaf.
 #define GW_AT "(Ljava/lang/Object;J"
 #define GW_ON_FAULT(Name, Descriptor) Native<ThrowMemoryFault>(kUnsafe, Name, GW_AT Descriptor)
 #define GW_ACCESS(Name, T, D)                                                      \

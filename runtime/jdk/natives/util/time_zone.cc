@@ -32,8 +32,8 @@ std::string ReadSmallFile(const std::string& path) {
   return contents;
 }
 
-// Searches `database`, from its subfolder `prefix` down. Links are other names for the same
-// zones, so they are passed over.
+// The name of a zone file that has these `contents`, in the subfolder `prefix` of `database` or
+// below. Links are other names for the same zones, so they are passed over.
 std::string FindZoneFile(const std::string& database, const std::string& prefix,
                          const std::string& contents) {
   DIR* folder = opendir(Cat(database, '/', prefix).c_str());
@@ -57,6 +57,7 @@ std::string FindZoneFile(const std::string& database, const std::string& prefix,
   return found;
 }
 
+// A name such as "GMT+02:00", for the offset that holds now.
 Object* SystemOffsetId(JavaThread& thread) {
   time_t now = time(nullptr);
   tm local{};
@@ -101,7 +102,7 @@ std::string ConfiguredZone(const std::string& etc, const std::string& database) 
 
   const std::string contents = ReadSmallFile(localtime);
   if (contents.empty()) return {};
-  // These have many names, of which the shortest is the one that people expect.
+  // These two zones have many names, of which the shortest is the one that people expect.
   for (const char* usual : {"UTC", "GMT"}) {
     if (ReadSmallFile(Cat(database, '/', usual)) == contents) return usual;
   }

@@ -1,3 +1,5 @@
+// Finds the name of the system's time zone, for the natives of java.util.TimeZone.
+// docs/java-support.md gives the order in which its sources are tried.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_UTIL_TIME_ZONE_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_UTIL_TIME_ZONE_H_
 

@@ -1,3 +1,5 @@
+// The natives of java.util.zip take their bytes from an array or from a direct buffer. This lets
+// them treat both alike.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_ZIP_BYTE_RANGE_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_ZIP_BYTE_RANGE_H_
 

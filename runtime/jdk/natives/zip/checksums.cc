@@ -1,3 +1,5 @@
+// CRC32, Adler32 and CRC32C. The first two come from libdeflate. A long range is done in steps,
+// with a safepoint between them.
 #include <libdeflate.h>
 
 #include <algorithm>

@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "base/check.h"
+
 namespace gangway {
 namespace {
 
@@ -18,7 +20,8 @@ constexpr uint32_t Multiply(uint32_t left, uint32_t right) {
   return product;
 }
 
-// The instruction takes three cycles, so three lanes run side by side.
+// The result of the instruction takes three cycles to arrive, so three neighbouring runs of bytes,
+// the lanes, are summed side by side and then combined.
 constexpr size_t kLaneBytes = 4096;
 // What a CRC is multiplied by as a lane of zeros passes through it.
 constexpr uint32_t kLaneOfZeros = [] {
@@ -33,8 +36,9 @@ constexpr uint32_t kLaneOfZeros = [] {
   return _mm_crc32_u64(crc, word);
 }
 
-// For a multiple of eight bytes.
+// `size` is a multiple of eight.
 [[gnu::target("sse4.2")]] uint32_t AddWords(uint32_t crc, const uint8_t* bytes, size_t size) {
+  GW_ASSERT(size % sizeof(uint64_t) == 0);
   for (; size >= 3 * kLaneBytes; size -= 3 * kLaneBytes, bytes += 3 * kLaneBytes) {
     uint64_t first = crc, second = 0, third = 0;
     for (size_t i = 0; i < kLaneBytes; i += sizeof(uint64_t)) {

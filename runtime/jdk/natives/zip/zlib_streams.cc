@@ -1,4 +1,9 @@
-// Inflater and Deflater. zlib works on the heap in place, in steps with a safepoint between them.
+// The natives of Inflater and Deflater, on zlib.
+//
+// zlib reads and writes the Java arrays in place, with no copy, so no safepoint may come while it
+// runs. Each call from the library is therefore cut into short steps, and the arrays' addresses are
+// taken anew after the safepoint between two steps. The output must still be what one call of zlib
+// would have given.
 #include <zlib.h>
 
 #include <algorithm>
@@ -46,8 +51,8 @@ struct Stream : z_stream {
 
   int (*end)(z_streamp);
   OffHeapAllocator& memory;
-  // Set only while the stream is made. Later zlib holds addresses in the heap when it allocates,
-  // so no room can be made then.
+  // The thread that is making the stream, and null afterwards. Allocating through it may collect to
+  // make room. That is not possible later, when zlib holds addresses in the heap as it allocates.
   JavaThread* creator;
   // An inflater asks for its window in the middle of its work, so that is allocated in advance.
   void* window = nullptr;
@@ -55,14 +60,15 @@ struct Stream : z_stream {
   bool faulted = false;
 };
 
-// The library holds a lock of the stream's own during every call.
+// A Stream needs no lock, because the library holds a monitor of that stream's own during every
+// call.
 Stream& StreamAt(int64_t address) { return *reinterpret_cast<Stream*>(address); }
 
 bool ThrowNoRoom(JavaThread& thread) {
   return ThrowOutOfMemory(thread, "Memory limit reached by a zlib stream");
 }
 
-// Beside zlib's own statuses: a buffer was a mapped file that has been truncated.
+// A status beside zlib's own, which says that a buffer was a mapped file that has been truncated.
 constexpr int kFaulted = Z_ERRNO;
 
 // A fault leaves zlib's state half changed, so the stream then fails until it is reset.
@@ -72,6 +78,8 @@ int RunZlib(Stream& stream, absl::FunctionRef<int()> work) {
   return stream.faulted ? kFaulted : status;
 }
 
+// Throws unless `status` is a success or only asks for more room. `type` is the exception for
+// zlib's own errors.
 bool CheckStatus(JavaThread& thread, const Stream& stream, int status, std::string_view type) {
   if (status >= Z_OK || status == Z_BUF_ERROR) return true;
   if (status == Z_MEM_ERROR) return ThrowNoRoom(thread);
@@ -148,7 +156,7 @@ void DictionaryFromBuffer(JavaThread& thread, int64_t address, int64_t buffer, i
 
 // One call from the library, and how far it has come.
 struct Progress {
-  // Runs `work` on at most so many bytes of each side.
+  // Runs `work`, a call of zlib, on at most `max_input` bytes with room for at most `max_output`.
   template <typename Work>
   int Step(JavaThread& thread, Stream& stream, int32_t max_input, int32_t max_output, Work work) {
     const NoSafepointScope no_safepoint(thread);
@@ -168,8 +176,8 @@ struct Progress {
     return status;
   }
 
-  // As the library unpacks it. The last bit asks for a dictionary, or for another try at
-  // setting the parameters.
+  // The result of the native, in the form that the library unpacks. `again` asks an inflater for a
+  // dictionary, or a deflater for another try at setting the parameters.
   int64_t Pack(bool finished, bool again) const {
     return read | int64_t{written} << 31 | int64_t{finished} << 62 | int64_t{again} << 63;
   }
@@ -182,7 +190,8 @@ struct Progress {
 
 struct Inflate {
   static int64_t Run(JavaThread& thread, Handle self, Stream& stream, Progress progress) {
-    // Input can be all tables of codes, which take far longer than the bytes that they stand for.
+    // The input has a small step of its own, since it can consist of tables of codes, which take
+    // long to read and give no output.
     constexpr int32_t kInputStep = 4 << 10;
     constexpr int32_t kOutputStep = 64 << 10;
     int status;
@@ -227,7 +236,8 @@ struct Deflate {
     return progress.Step(thread, stream, step, INT32_MAX, last_call);
   }
 
-  // Bit 0 of `parameters` asks for a change, to the strategy in the next two and the level above.
+  // Bit 0 of `parameters` asks for a change of settings. The new strategy is in bits 1 and 2, and
+  // the new level in those above.
   static int64_t Run(JavaThread& thread, Handle self, Stream& stream, Progress progress,
                      int32_t flush, int32_t parameters) {
     const bool changing = (parameters & 1) != 0;

@@ -19,7 +19,7 @@ public class BigIntegers {
         return new BigInteger(tally.random.nextInt(3) == 0 ? -1 : 1, bytes.array());
     }
 
-    /** A stray leading zero would show in the length, but not in the hash. */
+    /** Tallies the bit length too, since a stray leading zero would not show in the hash. */
     static void add(String operation, Probe.Question question) {
         tally.add(operation, () -> {
             BigInteger result = (BigInteger) question.ask();

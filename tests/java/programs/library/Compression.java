@@ -71,7 +71,7 @@ public class Compression {
         s.show("ended", inflater::getAdler);
     }
 
-    /** Input beyond the end, both short and longer than zlib is given at once. */
+    /** Gives a finished stream more input, both less and more than zlib is given in one step. */
     static void moreInputAfterFinishing(Scratch s) {
         for (int length : new int[] {10, 600_000}) {
             for (int level : new int[] {0, 6, 9}) {

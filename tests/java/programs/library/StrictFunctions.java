@@ -7,7 +7,7 @@ import java.util.function.DoubleUnaryOperator;
 public class StrictFunctions {
     static final Tally tally = new Tally();
     static final double LN2 = 0.6931471805599453;
-    /** Where the method changes from one formula to another. */
+    /** The arguments at which fdlibm changes from one formula to another. */
     static final double[] BORDERS = {
         0, 0x1p-57, 0x1p-54, 0x1p-28, 1 - Math.sqrt(0.5), 0.3, LN2 / 2, Math.sqrt(2) - 1, 0.4375, 0.5,
         0.6744, 0.78125, Math.PI / 4, 0.975, 1, LN2 * 1.5, 1.38, Math.sqrt(2), 1.42, Math.PI / 2, 2,
@@ -37,7 +37,7 @@ public class StrictFunctions {
             double x = argument(), y = argument();
             double exact = strict.applyAsDouble(x, y), near = loose.applyAsDouble(x, y);
             sum = sum * 31 + Double.doubleToLongBits(exact);
-            // Each may be an ulp from the truth.
+            // Math and StrictMath may each be an ulp from the true value.
             if (Double.compare(exact, near) != 0 && !(Math.abs(exact - near) <= 2 * Math.ulp(exact))) {
                 System.out.println("Math." + name + " is off at " + x + ", " + y);
             }

@@ -101,7 +101,7 @@ public class StringIntrinsics {
         }
     }
 
-    /** Each is several steps of a long loop, with what decides the answer near its end. */
+    /** Texts that take an intrinsic's loop several steps, with what decides the answer near the end. */
     static void longTexts() {
         for (String end : List.of("xyz", "xéz", "x€z")) {
             String body = text("ab", 1000).repeat(140), a = body + end, b = body + end + "!";

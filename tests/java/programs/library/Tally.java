@@ -24,7 +24,7 @@ final class Tally {
         sum[0] = Long.rotateLeft(sum[0] * 0x9e3779b97f4a7c15L, 29) + value;
     }
 
-    /** A string counts with its encoding, which only equality with a fresh copy shows. */
+    /** A string in the wrong coding prints alike, and shows only by not equalling a fresh copy. */
     void add(String operation, Probe.Question question) {
         String outcome = outcomeOf(() -> {
             Object answer = question.ask();
@@ -36,7 +36,7 @@ final class Tally {
         add(operation, outcome.hashCode());
     }
 
-    /** Usually within [0, length], and sometimes just or far outside. */
+    /** A random index, usually within [0, length], and sometimes just or far outside. */
     int index(int length) {
         return switch (random.nextInt(24)) {
             case 0 -> -1;
@@ -48,7 +48,7 @@ final class Tally {
         };
     }
 
-    /** Of every size and both signs. */
+    /** A random number, of any magnitude and either sign. */
     long number() {
         return switch (random.nextInt(12)) {
             case 0 -> Long.MIN_VALUE >> 32 * random.nextInt(2);
