@@ -1,8 +1,5 @@
 #include "runtime/jdk/natives/results.h"
 
-#include "runtime/jdk/by_name.h"
-#include "runtime/link/load/class_loading.h"
-#include "runtime/link/resolve/initialization.h"
 #include "runtime/object/strings.h"
 
 namespace gangway {
@@ -15,17 +12,6 @@ Object* NewLibraryObject(JavaThread& thread, jdk::ClassBinding type) {
 bool FillField(JavaThread& thread, Handle object, jdk::FieldBinding<Object*> field, Object* value) {
   if (thread.has_exception()) return false;
   SetField(thread, *object, field, value);
-  return true;
-}
-
-Object* NewLibraryObject(JavaThread& thread, std::string_view type) {
-  Class* found = RequireBootClass(thread, type);
-  return found != nullptr && InitializeClass(thread, *found) ? NewObject(thread, *found) : nullptr;
-}
-
-bool FillField(JavaThread& thread, Handle object, std::string_view name, Object* value) {
-  if (thread.has_exception()) return false;
-  SetField<Object*>(thread, *object, name, value);
   return true;
 }
 

@@ -4,7 +4,6 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/link/load/class_loading.h"
@@ -16,11 +15,9 @@ namespace gangway {
 
 // Initialises the class and makes an instance, but runs no constructor. Null after an exception.
 Object* NewLibraryObject(JavaThread& thread, jdk::ClassBinding type);
-Object* NewLibraryObject(JavaThread& thread, std::string_view type);
 
 // Stores a `value` that the caller has just made. False, with nothing stored, if making it threw.
 bool FillField(JavaThread& thread, Handle object, jdk::FieldBinding<Object*> field, Object* value);
-bool FillField(JavaThread& thread, Handle object, std::string_view name, Object* value);
 
 // An array of `element` whose element i is `make(i)`, which may reach a safepoint. Null after an
 // exception, which a null `element` also stands for.
