@@ -1,4 +1,5 @@
-// Heap words and side tables are plain memory that threads share.
+// Atomic accesses to memory that is not declared std::atomic. Threads share the fields of heap
+// objects and the collectors' side tables, and both are plain memory.
 #ifndef GANGWAY_BASE_ATOMICS_H_
 #define GANGWAY_BASE_ATOMICS_H_
 

@@ -29,12 +29,12 @@ namespace gangway {
   V(Handles) V(Metaspace) V(OffHeap) \
   /* The heap. A barrier may take these, so they follow all under which a field is read. */ \
   V(Mutators) V(G1Cycle) V(G1Allocation) V(ForwardingTable) V(ConcurrentHeap) \
-  V(CollectionTurn) V(GcLocker) V(Breakpoints) V(CopySpace) \
+  V(PausePermit) V(GcLocker) V(Breakpoints) V(CopySpace) \
   /* The collectors' threads and their shared lists. */ \
   V(SuspendibleSet) V(BackgroundThread) V(WorkGang) V(WorkerBarrier) V(DiscoveredReferences) \
   V(RememberedSet) V(TaskQueue) V(PointerQueue) V(Roots) V(RegionTable) \
   /* Any operator new may take it. */ \
-  V(Reserve)
+  V(EmergencyReserve)
 // clang-format on
 
 enum class LockRank : uint8_t {

@@ -1,4 +1,4 @@
-// The one file that is built with C++ exceptions.
+// This is the one file that is built with C++ exceptions, so that it can catch Abseil's.
 #include "base/status.h"
 
 #include <cstring>
@@ -13,7 +13,7 @@ absl::Status FailedStatus(absl::StatusCode code, std::string_view message) {
   try {
     if (!IsSystemShort()) return {code, {message.data(), message.size()}};
   } catch (const std::bad_alloc&) {
-    malloc_has_failed = true;
+    NoteAllocationFailure();
   }
   return {code, ""};
 }

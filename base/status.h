@@ -1,5 +1,6 @@
-// Failed statuses are made here alone. Abseil allocates one with the host's operator new, which
-// throws when memory is short; these then keep the code, and do without the message.
+// The only way to make a failed absl::Status. Abseil allocates a status's message with the host's
+// operator new, which throws when memory is short. These functions then keep the code, and do
+// without the message.
 #ifndef GANGWAY_BASE_STATUS_H_
 #define GANGWAY_BASE_STATUS_H_
 

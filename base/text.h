@@ -1,3 +1,4 @@
+// Joining, formatting and hashing strings.
 #ifndef GANGWAY_BASE_TEXT_H_
 #define GANGWAY_BASE_TEXT_H_
 
@@ -23,10 +24,10 @@ std::string Cat(const Parts&... parts) {
   return text;
 }
 
-// As printf. Abseil's would allocate with the host's operator new.
+// Formats as printf does. absl::StrFormat would allocate with the host's operator new.
 [[gnu::format(printf, 1, 2)]] std::string Format(const char* format, ...);
 
-// The same in every process, since tables in metadata depend on it.
+// The hash is the same in every process, since hash tables are saved in the boot snapshot.
 uint32_t HashText(std::string_view text, uint32_t seed = 0);
 
 }  // namespace gangway

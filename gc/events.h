@@ -1,3 +1,5 @@
+// What a heap reports to its host: how much memory it uses, and each pause, concurrent cycle and
+// allocation stall.
 #ifndef GANGWAY_GC_EVENTS_H_
 #define GANGWAY_GC_EVENTS_H_
 

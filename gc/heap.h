@@ -1,3 +1,6 @@
+// The interface of a garbage-collected heap, as the runtime sees it. gc/select/create_heap.h makes
+// one, and gc/host.h is the interface in the other direction. Reading and writing references goes
+// through the barriers of gc/select/access.h, and not through this class.
 #ifndef GANGWAY_GC_HEAP_H_
 #define GANGWAY_GC_HEAP_H_
 
@@ -13,22 +16,23 @@
 
 namespace gangway::gc {
 
-// A garbage-collected heap; see gc/select/create_heap.h. A method that takes `self` is
-// called by that mutator while it runs. Unless it says otherwise it may reach a
-// safepoint. The destructor returns every byte and thread.
+// A method that takes `self` is called by that mutator while it is running. Unless it says
+// otherwise, it may reach a safepoint. The destructor gives back every byte and thread.
 class Heap {
  public:
   Heap(const Heap&) = delete;
   Heap& operator=(const Heap&) = delete;
   virtual ~Heap() = default;
 
-  // Never during a pause. Neither reaches a safepoint.
+  // A mutator is attached for as long as it may use the heap. Neither call may come during a pause,
+  // and neither reaches a safepoint.
   virtual void Attach(Mutator& mutator) = 0;
   virtual void Detach(Mutator& mutator) = 0;
 
-  // A zeroed, formatted object of `bytes` aligned bytes. Null when memory has run out, or when
-  // it would take long and Host::IsCancelled. `length` is an array's length, or a kExtended's
-  // reference count.
+  // Allocates when Mutator::TryAllocate has failed. `bytes` is aligned, and `length` is an array's
+  // length, or the number of references in the tail of a ShapeKind::kExtended. Returns a zeroed
+  // object with its header set. Returns null when memory has run out, or when it would take long
+  // and Host::IsCancelled is true.
   virtual Object* AllocateSlow(Mutator& self, ShapeId shape, size_t bytes, int32_t length) = 0;
 
   // Under HeapConfig::stress_interval, counts a safepoint as if it were an allocation, and so may
@@ -38,7 +42,8 @@ class Heap {
   // Collects the whole heap before it returns, which may take one long pause. `cause` is a literal.
   // Once Host::IsCancelled it begins no pause and stops waiting.
   virtual void Collect(Mutator& self, const char* cause) = 0;
-  // The same, in pauses that fit the goal. It is for callers who may not hold up the others.
+  // Collects the whole heap too, but in pauses that fit the pause goal. It is for a caller that may
+  // not hold up the other threads.
   virtual void CollectInShortPauses(Mutator& self, const char* cause) = 0;
   // As Collect, but also clears soft references and compacts all that it can.
   virtual void CollectAsLastResort(Mutator& self, const char* cause) = 0;
@@ -53,18 +58,20 @@ class Heap {
   virtual HeapUsage Usage() = 0;
   // At most HeapConfig::max_bytes.
   virtual void SetMaxBytes(size_t bytes) = 0;
-  // While this many bytes may be live, markings run to find out; each ends in
-  // an Event with live_bytes_known. Zero turns that off.
+  // Sets a level to watch, or none if it is zero. While this many bytes may be live, the heap runs
+  // markings to find out. Each ends in an Event with live_bytes_known.
   virtual void SetLiveBytesLevel(size_t bytes) = 0;
 
-  // Between these nothing moves, and the mutator must not allocate. They nest.
-  // Both may reach a safepoint, so take the address after entering.
-  // Entering fails if Host::IsCancelled ends its wait, and so do allocating and collecting.
+  // Brackets a critical section, in which the mutator holds the address of an array. The array does
+  // not move meanwhile, and the mutator must not allocate. Sections nest. Both calls may reach a
+  // safepoint, so take the address after entering. Entering returns false if it had to wait for a
+  // collection, and Host::IsCancelled ended that wait.
   virtual bool EnterCritical(Mutator& self) = 0;
   virtual void ExitCritical(Mutator& self) = 0;
 
-  // Cleared references, linked through `discovered` and ended by null. Neither
-  // reaches a safepoint, and the first is for any thread.
+  // The pending references are those that a collection has cleared, and that the library has yet to
+  // enqueue. They are linked through `discovered`, and the list ends in null. Neither call reaches
+  // a safepoint, and the first is for any thread.
   virtual bool HasPendingReferences() = 0;
   virtual Object* TakePendingReferences(Mutator& self) = 0;
 
@@ -72,8 +79,8 @@ class Heap {
   // came just before. The callback may read fields, but not allocate.
   virtual void ForEachObject(Mutator& self, const std::function<void(Object*)>& callback) = 0;
 
-  // Collects, and returns RootStorage with all that it reaches, for
-  // HeapConfig::image. Root ids and identity hashes are kept, locks are not.
+  // Collects, and returns the bytes of RootStorage and of every object that it reaches, for
+  // HeapConfig::image. Root ids and identity hashes are kept, and locks are not.
   virtual std::vector<char> SaveImage(Mutator& self) = 0;
 
   // Ends the collector's threads. Call it before destroying the mutators, from

@@ -1,3 +1,5 @@
+// The choices that are made when a heap is created. docs/collectors.md describes the options behind
+// them.
 #ifndef GANGWAY_GC_HEAP_CONFIG_H_
 #define GANGWAY_GC_HEAP_CONFIG_H_
 

@@ -1,5 +1,7 @@
-// What a heap needs from the runtime above it. Calls come per phase or per
-// stack, never per object.
+// What a heap needs from the runtime above it: stopping threads, finding the roots on their stacks,
+// and somewhere to send events. Here "host" means that runtime, or a test's stand-in for it. The
+// calls are virtual, which costs nothing since they come once for each phase or stack, and never
+// for each object.
 #ifndef GANGWAY_GC_HOST_H_
 #define GANGWAY_GC_HOST_H_
 

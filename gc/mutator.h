@@ -1,3 +1,9 @@
+// A mutator is a thread that allocates and changes objects, as opposed to the collector's threads.
+// This class holds all that allocation and the barriers need to know about one. The runtime's
+// JavaThread derives from it, so each field is one load away from the thread register.
+//
+// The flags and colours are copies of the heap's state. The heap writes them as the mutator
+// attaches and otherwise only in a pause, so the mutator reads them without synchronization.
 #ifndef GANGWAY_GC_MUTATOR_H_
 #define GANGWAY_GC_MUTATOR_H_
 
@@ -11,10 +17,9 @@ namespace gangway::gc {
 class Heap;
 struct PointerBuffer;
 
-// What allocation and the barriers need of a thread. The runtime's thread
-// derives from it, so each field is one load away from the thread register.
 class Mutator {
  public:
+  // See gc/core/concurrent/stacks.h.
   enum StackState : uint8_t { kStackCurrent, kStackBehind, kStackClaimed };
 
   // Zeroed, aligned memory from the TLAB, or null: then call Heap::AllocateSlow.
@@ -26,7 +31,8 @@ class Mutator {
     return start;
   }
 
-  // Since it was attached. For its own thread, or one that has stopped it.
+  // The bytes that it has allocated since it was attached. Only its own thread may ask, or one that
+  // has stopped it.
   uint64_t allocated_bytes() const { return claimed_bytes - (tlab_end - tlab_top); }
 
   // Call after every stop or blocking call, before touching a root: a
@@ -37,13 +43,14 @@ class Mutator {
       CatchUp();
   }
 
+  // The free part of the thread-local allocation buffer (TLAB).
   char* tlab_top = nullptr;
   char* tlab_end = nullptr;
   char* heap_base = nullptr;
   // G1: the card of an address is at card_bias + (address >> kCardShift).
   uintptr_t card_bias = 0;
-  // One byte a region, which the collector defines. A field's bits, shifted
-  // right by field_region_shift, index it.
+  // One byte for each region, whose meaning the collector defines. To index it, shift the bits of a
+  // reference field right by field_region_shift.
   const uint8_t* region_states = nullptr;
   uint8_t field_region_shift = 0;
   // A marking runs, and the barriers must queue what it could miss.
@@ -54,7 +61,7 @@ class Mutator {
   bool forwarding = false;
   uint8_t stack_state = kStackCurrent;
   Collector collector = Collector::kG1;
-  // ZGC: the colours that a load must heal, and the heap's base less the good colour.
+  // ZGC: the colours that a load must heal, and the heap's base minus the good colour.
   uint64_t bad_colours = 0;
   uintptr_t colour_bias = 0;
   Heap* heap = nullptr;
@@ -63,10 +70,12 @@ class Mutator {
   PointerBuffer* satb_buffer = nullptr;
   PointerBuffer* young_card_buffer = nullptr;
   PointerBuffer* dirty_card_buffer = nullptr;
+  // All that it has taken from the heap, including the free part of its TLAB.
   uint64_t claimed_bytes = 0;
   uint32_t tlab_bytes = 0;
   uint32_t tlab_waste_limit = 0;
   uint32_t critical_depth = 0;
+  // Its place in the heap's list of mutators.
   uint32_t attach_index = 0;
 
  private:

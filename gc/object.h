@@ -5,8 +5,9 @@
 //   |    shape id    |    hash     | age | self |tag|
 //   +----------------+-------------+-----+------+---+
 //
-// The runtime changes the hash and the lock tags, by CAS. The collector owns
-// the rest, and under kForwarded the whole word.
+// The runtime changes the hash and the lock state in the tag, by CAS. The collector owns the rest:
+// the age, and the `self` bit, which says that the object could not be copied. While the tag is
+// kForwarded the object has moved, and the collector owns the whole word.
 #ifndef GANGWAY_GC_OBJECT_H_
 #define GANGWAY_GC_OBJECT_H_
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "base/check.h"
 #include "base/mutex.h"
 
 namespace gangway::gc {
@@ -19,6 +20,7 @@ RootStorage::~RootStorage() {
 }
 
 bool RootStorage::Reserve() {
+  ScopedLock lock(lock_);
   if (!memory_.ReserveForGrowth(ChargeFor(kMaxSlots))) return false;
   slot_pages_ = memory_.RangeAt(0, kMaxSlots * slot_size_);
   state_pages_ = memory_.RangeAt(kMaxSlots * slot_size_, kMaxSlots * sizeof(uint32_t));
@@ -71,6 +73,7 @@ RootId RootStorage::Add(RootKind kind) {
 }
 
 void RootStorage::Remove(RootId id) {
+  GW_ASSERT(id != 0 && id < limit() && !IsFree(id));
   if (slot_size_ == sizeof(uint32_t)) {
     StoreRelaxed(static_cast<uint32_t*>(slot(id)), 0);
   } else {
@@ -122,6 +125,7 @@ bool RootStorage::FinishUnloading() {
 }
 
 bool RootStorage::Restore(RootId limit, RootId first_free, const void* slots, const void* states) {
+  ScopedLock lock(lock_);
   if (!EnsureCapacity(limit)) return false;
   std::memcpy(slot(0), slots, size_t{limit} * slot_size_);
   std::memcpy(states_, states, size_t{limit} * sizeof(uint32_t));

@@ -1,5 +1,6 @@
-// All that a collector knows of a class: plain data without addresses, so
-// tracing calls nothing back and shapes can be mapped from a file.
+// A Shape is all that a collector knows of a class: the size of its instances, and where their
+// references lie. It is plain data without addresses, so tracing calls nothing in the runtime, and
+// shapes can be mapped from a file.
 #ifndef GANGWAY_GC_SHAPE_H_
 #define GANGWAY_GC_SHAPE_H_
 

@@ -38,7 +38,7 @@ ROWS = [
     ["gc/select/"],
     ["gc/g1/", "gc/shenandoah/", "gc/z/"],
     ["gc/core/concurrent/"],
-    ["gc/core/compact/", "gc/core/verify/"],
+    ["gc/core/compact/", "gc/core/cycle/", "gc/core/verify/"],
     ["gc/core/mark/"],
     ["gc/core/heap/"],
     ["gc/core/space/"],
@@ -46,7 +46,7 @@ ROWS = [
     ["base/memory/"],
     ["base/"],
     ["base/os/"],
-    ["base/check.+base/lock_order."],
+    ["base/check.+base/lock_order.", "base/sizes."],
     ["runtime/include/"],
 ]
 PLACES = {folder: (row, group) for row, groups in enumerate(ROWS)

@@ -1,7 +1,13 @@
-// The operator new and delete of libgangway's own code. The linker binds that code to them by
-// --wrap, so the host's operators and new handler are neither replaced nor called. Memory must
-// therefore never change owner between Gangway and libstdc++'s or Abseil's compiled code, which
-// tests/faults/imports_test.py checks. base/os/system_memory.h gives the whole design.
+// The operator new and delete of libgangway's own code, which do not fail when malloc does.
+//
+// The VM is built without exceptions, and must never end its host's process, so a small `new` has
+// to succeed. If malloc refuses, the block comes from an emergency reserve of 16 MiB, and the
+// process is noted as short of memory. That makes every guest stop growing (see
+// base/os/system_memory.h), so the reserve only has to last for the work that is under way.
+//
+// The linker binds the library's code to these operators with --wrap, so the host's own operators
+// and new handler are neither replaced nor called. Memory must therefore never change owner between
+// Gangway and the compiled code of libstdc++ or Abseil. tests/faults/imports_test.py checks that.
 #include <pthread.h>
 
 #include <algorithm>
@@ -14,16 +20,18 @@
 #include <utility>
 
 #include "base/check.h"
-#include "base/memory/reservation.h"
 #include "base/mutex.h"
+#include "base/os/pages.h"
+#include "base/os/preallocation.h"
 #include "base/os/system_memory.h"
 
 namespace gangway {
 namespace {
 
-// First fit, over a list of the free ranges in order of address. All that is here starts as
-// zeros, so it costs address space from the moment of loading, but no page until it is needed.
-class Reserve {
+// A first-fit allocator, whose free ranges are listed in order of address. All its data starts as
+// zeros, so it takes address space from the moment that the library is loaded, but no page of
+// memory until it is needed.
+class EmergencyReserve {
  public:
   bool Contains(const void* address) const {
     return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(units_.data()) <
@@ -34,7 +42,7 @@ class Reserve {
     if (bytes > sizeof units_) return nullptr;
     const size_t count = DivideUp(bytes + alignment, sizeof(Unit));
     ScopedLock lock(mutex_);
-    if (!std::exchange(is_open_, true)) *(free_ = units_.data()) = {nullptr, units_.size()};
+    if (!std::exchange(is_initialized_, true)) *(free_ = units_.data()) = {nullptr, units_.size()};
     for (Unit** link = &free_; *link != nullptr; link = &(*link)->link) {
       Unit* range = *link;
       if (range->count < count) continue;
@@ -63,7 +71,9 @@ class Reserve {
   Mutex& mutex() { return mutex_; }
 
  private:
-  // Starts a free range, and links to the next; or precedes a block, and links to its range.
+  // Both the unit of size and the header. At the start of a free range, `link` is the next free
+  // range. Just before a block in use, `link` is the start of the range that the block was cut
+  // from, which is lower if the block needed aligning.
   struct alignas(std::max_align_t) Unit {
     Unit* link;
     size_t count;
@@ -74,14 +84,16 @@ class Reserve {
       range = {range.link->link, range.count + range.link->count};
   }
 
-  Mutex mutex_{LockRank::kReserve};
-  bool is_open_ = false;
-  Unit* free_ = nullptr;
+  Mutex mutex_{LockRank::kEmergencyReserve};
+  bool is_initialized_ ABSL_GUARDED_BY(mutex_) = false;
+  Unit* free_ ABSL_GUARDED_BY(mutex_) = nullptr;
   std::array<Unit, 16 * kMiB / sizeof(Unit)> units_{};
 };
 
-constinit Reserve reserve;
+constinit EmergencyReserve reserve;
 
+// The lock is held across a fork, so that the child never inherits a half-changed list. Clang
+// cannot follow a lock from one callback to another.
 [[gnu::constructor]] void KeepReserveWholeAcrossFork() {
   auto unlock = []() ABSL_NO_THREAD_SAFETY_ANALYSIS { reserve.mutex().Unlock(); };
   pthread_atfork([]() ABSL_NO_THREAD_SAFETY_ANALYSIS { reserve.mutex().Lock(); }, unlock, unlock);
@@ -93,10 +105,11 @@ void* FromSystem(size_t bytes, size_t alignment) {
              : std::aligned_alloc(alignment, AlignUp(bytes, alignment));
 }
 
-// With the reserve gone too, other threads that are failing may yet free something.
+// If the reserve is used up too, this waits, since other threads that are failing may yet free
+// something.
 [[gnu::cold, gnu::noinline]] void* AfterRefusal(size_t bytes, size_t alignment) {
   constexpr int kPatienceMillis = 10'000;
-  malloc_has_failed = true;
+  NoteAllocationFailure();
   for (int waited = 0;; ++waited) {
     void* block = reserve.Allocate(bytes, std::max(alignment, alignof(std::max_align_t)));
     if (block == nullptr) block = FromSystem(bytes, alignment);
@@ -109,14 +122,15 @@ void* FromSystem(size_t bytes, size_t alignment) {
 void* Allocate(size_t bytes, size_t alignment = alignof(std::max_align_t)) {
   void* block = nullptr;
   if (bytes >= kLargeAllocationBytes / 2 && alignment <= alignof(std::max_align_t))
-    block = Prepayment::Take(bytes);
+    block = TakePreallocatedBlock(bytes);
   if (block == nullptr) block = FromSystem(bytes, alignment);
   return block != nullptr ? block : AfterRefusal(bytes, alignment);
 }
 
 void Free(void* block) { reserve.Contains(block) ? reserve.Free(block) : std::free(block); }
 
-// Malloc may keep a freed block resident for good, where no VM's account sees it.
+// Gives a large block's pages back first. Malloc may keep a freed block resident for good, where no
+// VM's account sees it.
 void FreeSized(void* block, size_t bytes) {
   constexpr size_t kLeastToDiscard = 64 * kKiB;
   if (bytes >= kLeastToDiscard && block != nullptr) DiscardPages(block, bytes);

@@ -1,3 +1,5 @@
+// Containers for a collector's working memory, which is charged to the VM's MemoryAccount. A
+// collection cannot do without that memory, so the charge is never refused.
 #ifndef GANGWAY_BASE_MEMORY_CHARGED_VECTOR_H_
 #define GANGWAY_BASE_MEMORY_CHARGED_VECTOR_H_
 
@@ -9,7 +11,6 @@
 
 namespace gangway {
 
-// Counts a collector's scratch against the VM's memory.
 template <typename T>
 class ChargingAllocator {
  public:

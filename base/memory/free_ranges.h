@@ -1,3 +1,6 @@
+// A best-fit allocator of ranges of numbers, such as the pages of a mapping. It joins neighbouring
+// free parts. It stores nothing in the parts themselves, so their memory can be given back to the
+// system.
 #ifndef GANGWAY_BASE_MEMORY_FREE_RANGES_H_
 #define GANGWAY_BASE_MEMORY_FREE_RANGES_H_
 
@@ -9,8 +12,7 @@
 
 namespace gangway {
 
-// The unused parts of a range of numbers, such as pages. Neighbouring parts are joined. Nothing is
-// stored in the parts themselves, so their memory can be given back. It is not thread-safe.
+// It is not thread-safe.
 class FreeRanges {
  public:
   void Add(size_t start, size_t length) {

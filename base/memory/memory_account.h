@@ -1,3 +1,10 @@
+// The count of all the memory that one VM has committed, and its limit. The heap, stacks, metadata
+// and buffers all charge this one account before they commit, which is what makes a single limit
+// cover the whole VM.
+//
+// The heap stops growing a little short of the limit. It leaves room for a collection's working
+// memory, and for the handler reserve: memory that is withheld from a guest until it meets its
+// limit, so that the code which handles the OutOfMemoryError can still run.
 #ifndef GANGWAY_BASE_MEMORY_MEMORY_ACCOUNT_H_
 #define GANGWAY_BASE_MEMORY_MEMORY_ACCOUNT_H_
 
@@ -10,9 +17,10 @@
 
 namespace gangway {
 
-// All that one VM has committed, against its limit. Charge before committing.
+// Any thread may use it.
 class MemoryAccount {
  public:
+  // False if that would pass the limit, or if the whole process is short of memory.
   [[nodiscard]] bool TryCharge(size_t bytes) {
     if (IsSystemShort()) return false;
     size_t before = committed();
@@ -22,14 +30,16 @@ class MemoryAccount {
     NotePeak(before + bytes);
     return true;
   }
-  // For scratch that a collection cannot do without. The heap leaves room for it.
+  // Charges even beyond the limit. It is for working memory that a collection cannot do without,
+  // for which HeapMargin leaves room.
   void Charge(size_t bytes) {
     NotePeak(committed_.fetch_add(bytes, std::memory_order_relaxed) + bytes);
   }
   void Release(size_t bytes) { committed_.fetch_sub(bytes, std::memory_order_relaxed); }
-  // For memory outside the heap that has gone back to the system. Whoever is short of room watches
-  // the count of these, to tell whether another try may succeed. An open reserve is refilled first,
-  // or a guest that is growing again would take the memory as fast as it is freed.
+  // Releases memory outside the heap that has gone back to the system. A thread that is short of
+  // room watches reclaim_count() to tell whether another try may succeed. The bytes first refill
+  // the handler reserve, or a guest that is growing again would take them as fast as they are
+  // freed.
   void ReleaseReclaimed(size_t bytes) {
     Release(bytes);
     const size_t full = FullHandlerReserve();
@@ -52,15 +62,15 @@ class MemoryAccount {
   }
   void set_limit(size_t bytes) { limit_.store(bytes, std::memory_order_relaxed); }
 
-  // The headroom that a heap of this size leaves when it grows: a fixed sum and a share of itself,
-  // so that a collection's queues and sets fit, and the handlers' reserve.
+  // The headroom that a heap of this size must leave when it grows. It is a fixed sum and a share
+  // of the heap, for a collection's queues and sets, plus the handler reserve.
   size_t HeapMargin(size_t heap_bytes) const {
     return kFixedScratchBytes + heap_bytes / kHeapPerScratch + handler_reserve();
   }
   static constexpr size_t kFixedScratchBytes = size_t{256} << 10;
   static constexpr size_t kHeapPerScratch = 32;
 
-  // What is withheld from a guest until it has met its limit. TryCharge does not heed it.
+  // The present size of the handler reserve. TryCharge does not heed it.
   size_t handler_reserve() const { return handler_reserve_.load(std::memory_order_relaxed); }
   void set_handler_reserve(size_t bytes) {
     handler_reserve_.store(bytes, std::memory_order_relaxed);

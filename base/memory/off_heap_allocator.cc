@@ -37,7 +37,7 @@ size_t BlockBytesFor(size_t bytes) {
 // Describes a slab, or the first unit of a large block.
 struct OffHeapAllocator::Unit {
   size_t slot_count() const { return kUnitBytes / block_bytes; }
-  // The counts of the pages on which a slot lies.
+  // The entries of blocks_on_page for the pages on which a slot lies.
   std::span<uint8_t> PagesOf(size_t slot) {
     const size_t offset = slot * block_bytes;
     return {blocks_on_page.data() + offset / kPageBytes,
@@ -97,7 +97,8 @@ void OffHeapAllocator::Release(size_t bytes) {
   account_.ReleaseReclaimed(bytes);
 }
 
-// Each is at least a quarter of all the others together, so a guest cannot make many of them.
+// A new extent is at least a quarter as large as all the others together, so a guest cannot use up
+// the process's mappings.
 OffHeapAllocator::Extent* OffHeapAllocator::AddExtent(size_t least_units) {
   size_t all_units = 0;
   for (const auto& extent : extents_) all_units += extent->unit_count;

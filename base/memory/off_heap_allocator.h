@@ -31,7 +31,7 @@ class OffHeapAllocator {
   // Aligned to 16 bytes, and not cleared. Null if the account or the system refuses.
   void* Allocate(size_t bytes);
   void Free(void* block);
-  // At least what was asked for.
+  // The size of a block, which is at least what was asked for.
   size_t SizeOf(void* block);
   bool Contains(const void* address);
 
@@ -57,33 +57,33 @@ class OffHeapAllocator {
     size_t bytes;
   };
 
-  bool Charge(size_t bytes);
-  void Release(size_t bytes);
+  bool Charge(size_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Release(size_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  Extent* AddExtent(size_t least_units);
-  Extent* FindExtent(const void* address);
-  Extent& ExtentOf(const void* address);
-  Unit& UnitOf(const void* block);
-  Unit* TakeUnits(size_t block_bytes);
-  void ReturnUnits(const Unit& first);
+  Extent* AddExtent(size_t least_units) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Extent* FindExtent(const void* address) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Extent& ExtentOf(const void* address) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Unit& UnitOf(const void* block) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Unit* TakeUnits(size_t block_bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void ReturnUnits(const Unit& first) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  void* AllocateLarge(size_t bytes);
-  void* AllocateInSlab(size_t bytes);
-  size_t ChooseSlot(const Unit& slab, bool scatter);
-  void FreeInSlab(Unit& slab, char* block);
-  void DropIfEmpty(Unit& slab);
-  void FreeUncached(void* block);
-  void ShrinkCache(size_t most_blocks, size_t most_bytes);
+  void* AllocateLarge(size_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void* AllocateInSlab(size_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  size_t ChooseSlot(const Unit& slab, bool scatter) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void FreeInSlab(Unit& slab, char* block) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void DropIfEmpty(Unit& slab) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void FreeUncached(void* block) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void ShrinkCache(size_t most_blocks, size_t most_bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   MemoryAccount& account_;
-  Mutex mutex_{LockRank::kOffHeap};  // Guards all that follows.
-  std::vector<std::unique_ptr<Extent>> extents_;
-  std::map<size_t, SizeClass> size_classes_;
-  std::vector<CachedBlock> cache_;  // Oldest first.
-  size_t cached_bytes_ = 0;
-  size_t charged_bytes_ = 0;
-  size_t blocks_in_use_ = 0;
-  uint64_t scatter_state_ = 0;
+  Mutex mutex_{LockRank::kOffHeap};
+  std::vector<std::unique_ptr<Extent>> extents_ ABSL_GUARDED_BY(mutex_);
+  std::map<size_t, SizeClass> size_classes_ ABSL_GUARDED_BY(mutex_);
+  std::vector<CachedBlock> cache_ ABSL_GUARDED_BY(mutex_);  // Oldest first.
+  size_t cached_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  size_t charged_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  size_t blocks_in_use_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint64_t scatter_state_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace gangway

@@ -1,4 +1,5 @@
-// Standard containers whose size a guest decides, in its VM's own pages.
+// Standard containers for data whose size a guest decides. Their nodes come from the VM's
+// OffHeapAllocator, so they count against its memory limit.
 #ifndef GANGWAY_BASE_MEMORY_OFF_HEAP_CONTAINERS_H_
 #define GANGWAY_BASE_MEMORY_OFF_HEAP_CONTAINERS_H_
 
@@ -14,8 +15,8 @@
 
 namespace gangway {
 
-// A container cannot be refused, so its owner checks for room before each insertion. If that room
-// has gone meanwhile, the one node comes from operator new.
+// A standard container has no way to be refused memory, so its owner checks for room before each
+// insertion. If that room has gone meanwhile, the one node comes from operator new.
 template <typename T>
 class OffHeapNodes {
  public:
@@ -42,7 +43,7 @@ class OffHeapNodes {
   OffHeapAllocator* blocks_;
 };
 
-// Trees, since a hash table would ask for all of its next size at once.
+// These are trees, because a growing hash table would ask for all of its next size at once.
 template <typename Key, typename Value>
 using OffHeapMap = std::map<Key, Value, std::less<>, OffHeapNodes<std::pair<const Key, Value>>>;
 template <typename Key>

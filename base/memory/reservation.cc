@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "base/check.h"
+
 namespace gangway {
 namespace {
 
@@ -36,6 +38,7 @@ Reservation::~Reservation() {
 }
 
 bool Reservation::Reserve(size_t bytes, size_t alignment) {
+  GW_ASSERT(mapping_ == nullptr && "a Reservation is reserved once");
   mapped_bytes_ = bytes + alignment - kPageBytes;
   mapping_ = ReservePages(mapped_bytes_);
   if (mapping_ == nullptr) return false;

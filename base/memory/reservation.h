@@ -1,3 +1,6 @@
+// Ownership of a range of addresses, and committing it step by step. A VM reserves far more
+// addresses than it will use, so that its heap and tables never have to move. See base/os/pages.h
+// for the states of a page.
 #ifndef GANGWAY_BASE_MEMORY_RESERVATION_H_
 #define GANGWAY_BASE_MEMORY_RESERVATION_H_
 
@@ -29,7 +32,7 @@ class GrowingRange {
   size_t committed_ = 0;
 };
 
-// Owns a range of pages; see base/os/pages.h. Call one of the first two functions, once.
+// Call either ReserveAndCommit or ReserveForGrowth, once. The destructor unmaps the range.
 class Reservation {
  public:
   Reservation() = default;
@@ -37,9 +40,9 @@ class Reservation {
   Reservation& operator=(const Reservation&) = delete;
   ~Reservation();
 
-  // For memory that will mostly be used: commits it all.
+  // For memory that will mostly be used. It commits all of it.
   [[nodiscard]] bool ReserveAndCommit(size_t bytes);
-  // For memory that will mostly not be: use it through RangeAt.
+  // For memory that will mostly stay unused. Commit it through the ranges that RangeAt returns.
   [[nodiscard]] bool ReserveForGrowth(size_t bytes, size_t alignment = kPageBytes);
 
   char* start() const { return start_; }
@@ -54,7 +57,7 @@ class Reservation {
   char* mapping_ = nullptr;
   size_t mapped_bytes_ = 0;
   char* start_ = nullptr;
-  // It is committed range by range, not all at once.
+  // Whether it is committed range by range, and not all at once.
   bool grows_ = false;
 };
 

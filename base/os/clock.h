@@ -1,4 +1,5 @@
-// Time is either a count of nanoseconds or a Deadline. Both read the same monotonic clock.
+// Clocks. A moment is either a count of nanoseconds or a Deadline, and both are on the same
+// monotonic clock.
 #ifndef GANGWAY_BASE_OS_CLOCK_H_
 #define GANGWAY_BASE_OS_CLOCK_H_
 

@@ -22,17 +22,17 @@ uint32_t ProcessorCount() {
   return static_cast<uint32_t>(std::max(CPU_COUNT(&cores), 1));
 }
 
-OffCore::OffCore(int core) : allowed_(AllowedCores()) {
+AvoidCoreScope::AvoidCoreScope(int core) : allowed_(AllowedCores()) {
   cpu_set_t others = allowed_;
   CPU_CLR(core, &others);
   if (sched_setaffinity(0, sizeof others, &others) == 0) cores_before = &allowed_;
 }
 
-OffCore::~OffCore() {
+AvoidCoreScope::~AvoidCoreScope() {
   if (IsInForce()) sched_setaffinity(0, sizeof allowed_, &allowed_);
   cores_before = nullptr;
 }
 
-bool OffCore::IsInForce() { return cores_before != nullptr; }
+bool AvoidCoreScope::IsInForce() { return cores_before != nullptr; }
 
 }  // namespace gangway

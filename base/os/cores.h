@@ -10,27 +10,31 @@
 
 namespace gangway {
 
-// The calling thread's cores, as if it were in no OffCore.
+// The cores that the calling thread may run on, leaving aside any AvoidCoreScope that it is in.
 cpu_set_t AllowedCores();
 uint32_t ProcessorCount();
+// The core on which the calling thread is running just now.
+inline int CurrentCore() { return sched_getcpu(); }
 
 // Keeps the calling thread off one core, unless it has no other. A kernel may put two busy threads
 // on one core while another is idle, and each then stands still for milliseconds at a time.
-class OffCore {
+class AvoidCoreScope {
  public:
-  explicit OffCore(int core);
-  OffCore(const OffCore&) = delete;
-  OffCore& operator=(const OffCore&) = delete;
-  ~OffCore();
+  explicit AvoidCoreScope(int core);
+  AvoidCoreScope(const AvoidCoreScope&) = delete;
+  AvoidCoreScope& operator=(const AvoidCoreScope&) = delete;
+  ~AvoidCoreScope();
 
-  // Whether the calling thread is in one, which a thread that it starts must not inherit.
+  // Whether the calling thread is in such a scope. A thread that it starts must not inherit the
+  // restriction.
   static bool IsInForce();
 
  private:
   cpu_set_t allowed_;
 };
 
-// For what is likely to come about sooner than a sleeper would wake. False if it did not.
+// Waits without sleeping, for a condition that is likely to hold sooner than a sleeping thread
+// would wake. False if the time ran out first.
 template <typename Condition>
 bool SpinUntil(int64_t at_most_nanos, Condition condition) {
   for (const int64_t end = NowNanos() + at_most_nanos; !condition();) {

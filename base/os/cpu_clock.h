@@ -1,3 +1,4 @@
+// Measures the processor time of one Java thread, which may run on several OS threads in its life.
 #ifndef GANGWAY_BASE_OS_CPU_CLOCK_H_
 #define GANGWAY_BASE_OS_CPU_CLOCK_H_
 
@@ -6,11 +7,12 @@
 
 namespace gangway {
 
-// The processor time that OS threads have spent on one Java thread. That thread starts and stops
-// it while running, so others may read it while the world is stopped.
+// Only the Java thread itself starts and stops its clock, and only while it is running. Other
+// threads may therefore read the clock while the world is stopped.
 class CpuClock {
  public:
-  // Counts the calling OS thread's time from now on. Each does nothing if called twice.
+  // Between Start and Stop, the calling OS thread's time is counted. Each does nothing if it is
+  // called twice in a row.
   void Start();
   void Stop();
 

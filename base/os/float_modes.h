@@ -1,5 +1,6 @@
-// Java rounds to nearest and keeps subnormal numbers. Each stack has its own floating-point modes,
-// but a host's callback runs on a Java thread's stack, and may change them there.
+// Sets the processor's floating-point modes to Java's, which round to nearest and keep subnormal
+// numbers. A switch of stacks saves and restores the modes, but a host's callback runs on a Java
+// thread's stack, and may change them there.
 #ifndef GANGWAY_BASE_OS_FLOAT_MODES_H_
 #define GANGWAY_BASE_OS_FLOAT_MODES_H_
 
@@ -21,8 +22,8 @@ inline bool HasJavaFloatModes() {
 #endif
 }
 
-// Writing the register is much quicker than reading it, as long as its value stays the same.
-// Nearly every program has raised "inexact".
+// Writing the register is much quicker than reading it, as long as its value stays the same. So
+// this sets the "inexact" flag, which nearly every program has raised already.
 inline void UseJavaFloatModes() {
 #ifdef __x86_64__
   __builtin_ia32_ldmxcsr(kStandardModes | kRaisedInexact);
@@ -31,7 +32,7 @@ inline void UseJavaFloatModes() {
 #endif
 }
 
-// For a callback that calls back in, and expects its own modes again afterwards.
+// For a host's callback that calls Java in its turn, and expects its own modes again afterwards.
 class JavaFloatModeScope {
  public:
   JavaFloatModeScope() {

@@ -71,7 +71,7 @@ bool CommitPages(void* start, size_t bytes) {
   if (mprotect(start, bytes, PROT_READ | PROT_WRITE) == 0) return true;
   last_refusal = ExplainRefusal(/*adds_addresses=*/false, /*adds_data=*/true);
   // Malloc meets the same limits, so the accounts now ask it before they grant more.
-  malloc_has_failed = true;
+  NoteAllocationFailure();
   return false;
 }
 

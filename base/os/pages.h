@@ -12,17 +12,14 @@
 
 #include <cstddef>
 
+#include "base/sizes.h"
+
 namespace gangway {
 
-inline constexpr size_t kKiB = size_t{1} << 10;
-inline constexpr size_t kMiB = size_t{1} << 20;
 inline constexpr size_t kPageBytes = 4 * kKiB;
 inline constexpr size_t kHugePageBytes = 2 * kMiB;
 
-constexpr size_t DivideUp(size_t value, size_t divisor) { return (value + divisor - 1) / divisor; }
-constexpr size_t AlignUp(size_t value, size_t unit) { return DivideUp(value, unit) * unit; }
-
-// Null if the system refuses.
+// Returns reserved pages, or null if the system refuses.
 [[nodiscard]] char* ReservePages(size_t bytes);
 // `start` is the start of a page. Committing a page again changes nothing.
 [[nodiscard]] bool CommitPages(void* start, size_t bytes);

@@ -1,43 +1,64 @@
 #include "base/os/system_memory.h"
 
+#include <malloc.h>
+
+#include <atomic>
 #include <cstdlib>
 #include <utility>
+
+#include "base/os/preallocation.h"
+#include "base/sizes.h"
 
 namespace gangway {
 namespace {
 
-constinit thread_local Prepayment* prepayment = nullptr;
+struct Preallocation {
+  void* block;
+  size_t bytes;
+};
+
+constinit thread_local Preallocation* preallocation = nullptr;
+constinit std::atomic<bool> malloc_has_failed{false};
 
 }  // namespace
 
-constinit std::atomic<bool> malloc_has_failed{false};
-
-bool SystemHas(size_t bytes) {
-  void* volatile block = std::malloc(bytes);  // Or the compiler would take success for granted.
-  const bool given = block != nullptr;
-  std::free(block);
-  return given;
-}
-
-bool IsSystemStillShort() {
-  constexpr size_t kEnoughToGoOn = size_t{1} << 20;
+bool IsSystemShort() {
+  constexpr size_t kEnoughToGoOn = kMiB;
+  if (!malloc_has_failed.load(std::memory_order_relaxed)) return false;
   if (!SystemHas(kEnoughToGoOn)) return true;
   malloc_has_failed.store(false, std::memory_order_relaxed);
   return false;
 }
 
-Prepayment::Prepayment(size_t bytes) : block_(std::malloc(bytes)), bytes_(bytes) {
-  prepayment = this;
+void NoteAllocationFailure() { malloc_has_failed = true; }
+
+bool SystemHas(size_t bytes) {
+  // Without `volatile`, the compiler would remove the call and take success for granted.
+  void* volatile block = std::malloc(bytes);
+  const bool given = block != nullptr;
+  std::free(block);
+  return given;
 }
 
-Prepayment::~Prepayment() {
-  prepayment = nullptr;
-  std::free(block_);
+void TrimMalloc() { malloc_trim(0); }
+
+bool TryAllocating(size_t bytes, absl::FunctionRef<void()> allocate) {
+  if (bytes < kLargeAllocationBytes) {
+    allocate();
+    return true;
+  }
+  Preallocation held{.block = std::malloc(bytes), .bytes = bytes};
+  if (held.block == nullptr) return false;
+  preallocation = &held;
+  allocate();
+  preallocation = nullptr;
+  std::free(held.block);  // It is still there in a program with the standard operator new.
+  return true;
 }
 
-void* Prepayment::Take(size_t bytes) {
-  if (prepayment == nullptr || bytes > prepayment->bytes_) return nullptr;
-  return std::exchange(prepayment->block_, nullptr);
+void* TakePreallocatedBlock(size_t bytes) {
+  if (preallocation == nullptr || bytes > preallocation->bytes) return nullptr;
+  return std::exchange(preallocation->block, nullptr);
 }
 
 }  // namespace gangway

@@ -1,59 +1,39 @@
-// What the VM does when malloc fails, as it can under RLIMIT_AS or strict overcommit.
+// How the VM learns that the process as a whole is short of memory, as it can be under RLIMIT_AS or
+// strict overcommit.
 //
-// A small allocation never fails: the libraries' operator new falls back on a reserve (see
-// base/memory/allocation_functions.cc). From then until malloc works again the system counts
-// as short, and every MemoryAccount as full, so growth ends in the errors of the memory limit.
-// A large one, whose size the guest or the host chose, asks first.
+// A small `new` in the VM's own code never fails, so it needs no check. Once one has been hard to
+// satisfy, the process counts as short until malloc works again. Every MemoryAccount then counts as
+// full, so a guest that keeps growing gets the ordinary errors of the memory limit. A large
+// allocation, whose size a guest or a host has chosen, can fail, and must go through TryReserve.
 #ifndef GANGWAY_BASE_OS_SYSTEM_MEMORY_H_
 #define GANGWAY_BASE_OS_SYSTEM_MEMORY_H_
 
-#include <atomic>
 #include <cstddef>
+
+#include "absl/functional/function_ref.h"
 
 namespace gangway {
 
-// Less than this is left to the reserve.
-inline constexpr size_t kLargeAllocationBytes = size_t{256} << 10;
-
-// Set by whoever sees malloc fail.
-extern constinit std::atomic<bool> malloc_has_failed;
-
+// Whether an allocation has failed, and malloc has not recovered since.
+bool IsSystemShort();
+// For code that has seen malloc fail, or a library function that uses it.
+void NoteAllocationFailure();
 // Whether malloc would give this much now.
 bool SystemHas(size_t bytes);
-bool IsSystemStillShort();
-inline bool IsSystemShort() {
-  return malloc_has_failed.load(std::memory_order_relaxed) && IsSystemStillShort();
-}
+// Has malloc return its free pages to the system. It would otherwise keep them resident, where no
+// VM's account sees them.
+void TrimMalloc();
 
-// Holds memory for the calling thread's next large operator new. No safepoint may come between.
-class Prepayment {
- public:
-  explicit Prepayment(size_t bytes);
-  Prepayment(const Prepayment&) = delete;
-  Prepayment& operator=(const Prepayment&) = delete;
-  ~Prepayment();
+// Calls `allocate`, which makes one `new` of at most `bytes` and reaches no safepoint. Returns
+// false instead if that is a large allocation for which the process has no memory.
+[[nodiscard]] bool TryAllocating(size_t bytes, absl::FunctionRef<void()> allocate);
 
-  explicit operator bool() const { return block_ != nullptr; }
-  // For operator new. Null unless that much is held.
-  static void* Take(size_t bytes);
-
- private:
-  void* block_;
-  const size_t bytes_;
-};
-
-// `reserve`, for a vector or an empty string, which can fail.
+// Calls `reserve` on a vector or an empty string. False if the process has no memory for it.
 template <typename Container>
 [[nodiscard]] bool TryReserve(Container& items, size_t count) {
-  const size_t bytes = (count + 1) * sizeof(typename Container::value_type);
-  if (count <= items.capacity() || bytes < kLargeAllocationBytes) {
-    items.reserve(count);
-    return true;
-  }
-  const Prepayment prepayment(bytes);
-  if (!prepayment) return false;
-  items.reserve(count);
-  return true;
+  return count <= items.capacity() ||
+         TryAllocating((count + 1) * sizeof(typename Container::value_type),
+                       [&] { items.reserve(count); });
 }
 
 }  // namespace gangway

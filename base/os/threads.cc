@@ -6,6 +6,7 @@
 #include <chrono>
 #include <csignal>
 #include <span>
+#include <thread>
 #include <utility>
 
 #include "base/os/cores.h"
@@ -22,7 +23,7 @@ int AddThreadLocals(dl_phdr_info* module, size_t /*size*/, void* total) {
 
 }  // namespace
 
-// A library that is loaded later keeps its data on the heap, so one look is enough.
+// A library that is loaded later keeps its thread-local data on the heap, so this is computed once.
 size_t ThreadLocalBytes() {
   static const size_t kTotal = [] {
     size_t total = 0;
@@ -34,7 +35,7 @@ size_t ThreadLocalBytes() {
 
 std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), void* argument,
                                       char* own_stack) {
-  // A fault is the thread's own.
+  // The signals of a fault stay unblocked, since only the faulting thread can take them.
   sigset_t blocked;
   sigfillset(&blocked);
   for (int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigdelset(&blocked, fault);
@@ -44,7 +45,7 @@ std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), 
   stack_bytes += ThreadLocalBytes();
   int error = own_stack == nullptr ? pthread_attr_setstacksize(&attributes, stack_bytes)
                                    : pthread_attr_setstack(&attributes, own_stack, stack_bytes);
-  if (error == 0 && OffCore::IsInForce()) {
+  if (error == 0 && AvoidCoreScope::IsInForce()) {
     const cpu_set_t cores = AllowedCores();
     error = pthread_attr_setaffinity_np(&attributes, sizeof cores, &cores);
   }
@@ -57,6 +58,16 @@ std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), 
   pthread_attr_destroy(&attributes);
   return error == 0 ? std::optional(thread) : std::nullopt;
 }
+
+void SetCurrentThreadName(const char* name) { pthread_setname_np(pthread_self(), name); }
+
+std::array<char, 16> CurrentThreadName() {
+  std::array<char, 16> name{};
+  pthread_getname_np(pthread_self(), name.data(), name.size());
+  return name;
+}
+
+void SleepNanos(int64_t nanos) { std::this_thread::sleep_for(std::chrono::nanoseconds(nanos)); }
 
 void BackOff(uint32_t round) {
   constexpr uint32_t kSpinRounds = 2000;

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -18,13 +19,20 @@ inline constexpr int64_t kIdleThreadNanos = 3 * kSecond;
 // The thread-local data of the host and its libraries, of which each thread gets a copy.
 size_t ThreadLocalBytes();
 
-// How every thread of the library's own starts. It takes none of the host's signals. Empty if the
-// system has no thread to give. `own_stack` has `stack_bytes` and room for the thread-local data,
-// and lasts until the thread has been joined.
+// Every thread of the library's own starts here. It blocks all signals but faults, so it takes none
+// of the host's. The result is empty if the system has no thread to give. `own_stack`, unless null,
+// must have `stack_bytes` plus ThreadLocalBytes(), and last until the thread has been joined.
 std::optional<pthread_t> StartPthread(size_t stack_bytes, void* (*main)(void*), void* argument,
                                       char* own_stack = nullptr);
 
-// Waits a little, and longer the more rounds have passed.
+// The calling thread's name, as debuggers and `top` show it. It has at most 15 characters.
+void SetCurrentThreadName(const char* name);
+std::array<char, 16> CurrentThreadName();
+
+void SleepNanos(int64_t nanos);
+
+// One round of a wait for another thread. Early rounds return at once, later ones yield the core,
+// and the rest sleep briefly.
 void BackOff(uint32_t round);
 
 }  // namespace gangway

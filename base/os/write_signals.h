@@ -1,3 +1,4 @@
+// Keeps a failed write from ending the host's process.
 #ifndef GANGWAY_BASE_OS_WRITE_SIGNALS_H_
 #define GANGWAY_BASE_OS_WRITE_SIGNALS_H_
 
@@ -24,7 +25,7 @@ class WriteSignalGuard {
 
  private:
   sigset_t mask_before_;
-  // Leaves out a signal that was already waiting for the host.
+  // The signals to discard. It leaves out one that was already pending, which is the host's.
   sigset_t to_discard_;
   bool succeeded_ = false;
 };

@@ -1,3 +1,4 @@
+// The eden region that is being filled. All mutators take their TLABs from it by CAS, with no lock.
 #ifndef GANGWAY_GC_G1_ALLOC_REGION_H_
 #define GANGWAY_GC_G1_ALLOC_REGION_H_
 
@@ -9,7 +10,6 @@
 
 namespace gangway::gc {
 
-// The eden region that all mutators take their TLABs from, with no lock.
 class G1AllocRegion {
  public:
   Block TryAllocate(size_t minimum, size_t desired) {
@@ -20,7 +20,8 @@ class G1AllocRegion {
 
   // These need the heap's lock, or a pause.
   void Install(Region* region) { current_.store(region, std::memory_order_release); }
-  // Takes the region's tail, so that no late thread can, and fills it.
+  // Takes the rest of the region and covers it with a filler, so that a thread which still sees
+  // this region can allocate nothing in it.
   void Retire() {
     const Block tail = TryAllocate(kObjectAlignment, SIZE_MAX);
     ObjectModel::Fill(tail.start, tail.start + tail.bytes);

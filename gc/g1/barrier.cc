@@ -18,15 +18,16 @@ uint8_t StateOf(const Mutator& self, Field bits) {
   return LoadRelaxed(self.region_states + (bits >> self.field_region_shift));
 }
 
-// The states of all regions that the fields point into. Mostly that is just one.
+// The union of the states of all regions that the fields point into. Mostly that is just one
+// region, which a pass with vector instructions finds out.
 [[gnu::no_sanitize_thread]] uint8_t StatesOf(const Mutator& self, const Field* fields,
                                              const Field* end) {
   const Field first = *fields;
   const Field* next = fields;
-  Lanes spread{};
+  FieldVector spread{};
 #pragma GCC unroll 4
-  for (; next + kLanes <= end; next += kLanes)
-    spread |= *reinterpret_cast<const Lanes*>(next) ^ first;
+  for (; next + kFieldsPerVector <= end; next += kFieldsPerVector)
+    spread |= *reinterpret_cast<const FieldVector*>(next) ^ first;
   if ((spread[0] | spread[1] | spread[2] | spread[3]) >> self.field_region_shift != 0)
     next = fields;
   uint8_t states = StateOf(self, first);

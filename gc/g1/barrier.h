@@ -1,10 +1,14 @@
-// G1's barriers (see gc/select/access.h). Loads have none. A store does two jobs:
+// G1's barriers. gc/select/access.h says what each function is for. An ordinary load has no
+// barrier, since objects move only in pauses. A store into a young object has none either, beyond
+// finding that out from its card. Any other store does two jobs.
 //
-// - While marking runs, it queues the old value (SATB). A young holder is
-//   exempt, as the pause that starts a marking leaves no young object.
-// - It dirties the field's card if the value lies in a region that a pause may
-//   collect. No fence parts the store from the card's load: refinement forces
-//   one on every thread between cleaning cards and scanning them.
+// While a marking runs, it queues the value that it overwrites (SATB). Young objects are exempt
+// because the pause that starts a marking leaves none, so none is part of the snapshot.
+//
+// It dirties the field's card if the new value lies in a region that a pause may collect, so that
+// the pause finds the field without scanning the old generation. There is no fence between the
+// store and the load of the card. Instead, refinement forces one on every thread, between cleaning
+// cards and scanning them.
 #ifndef GANGWAY_GC_G1_BARRIER_H_
 #define GANGWAY_GC_G1_BARRIER_H_
 
@@ -47,7 +51,8 @@ class G1Barrier {
     if (!TryStore(self, field, value)) [[unlikely]]
       StoreOld(self, field, value);
   }
-  // Roots are all scanned in each pause, the one that starts a marking too.
+  // It needs no barrier, because the pauses scan all root slots, and so does the start of a
+  // marking.
   static void StoreRoot(Mutator& self, Field* slot, Object* value) {
     StoreRelease(slot, Encode(self, value));
   }

@@ -1,11 +1,16 @@
-// Region states and cards share their two low bits. A store dirties a card with
-// the state of the region that it now points into:
+// The bits of G1's cards and region states. A card is one byte that stands for 256 bytes of the
+// heap, and says whether they may hold a reference that a pause has to know of.
 //
-//   region state   8 humongous   4 collected   2 tracked        1 young
-//   card                         4 is young    2 tracked refs   1 young refs
+// Cards and region states share their two low bits, so a store dirties a card simply by adding the
+// state of the region that it now points into:
 //
-// A card is in exactly one queue from the time it gets its first bit until it
-// is cleaned. Cards of young regions have every bit, so they are never queued.
+//   bit            8           4                2                    1
+//   region state   humongous   being collected  tracked              young
+//   card                       lies in a young  refers into a        refers to a
+//                              region           tracked region       young object
+//
+// A card is in exactly one queue from the time that it gets its first bit until it is cleaned. The
+// cards of young regions have every bit from the start, so they are never queued.
 #ifndef GANGWAY_GC_G1_CARD_H_
 #define GANGWAY_GC_G1_CARD_H_
 

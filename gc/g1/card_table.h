@@ -1,3 +1,5 @@
+// G1's cards, the two queues of dirty ones, and the way from a card to the fields that lie on it.
+// card.h says what a card's bits mean.
 #ifndef GANGWAY_GC_G1_CARD_TABLE_H_
 #define GANGWAY_GC_G1_CARD_TABLE_H_
 
@@ -18,7 +20,6 @@ namespace gangway::gc {
 
 static_assert(kCardShift == BlockOffsetTable::kShift);
 
-// The cards, the queues of dirty ones, and the way from a card to its fields.
 class CardTable {
  public:
   using Field = NarrowReference::Field;
@@ -76,7 +77,8 @@ class CardTable {
     for (size_t i = 0; i < kCardBytes; i += kLineBytes) __builtin_prefetch(start + i);
   }
 
-  // The references on a card of an old, humongous or boot region, below `top`.
+  // Visits the reference fields on a card, up to `top`. The card lies in an old, humongous or boot
+  // region.
   template <typename Visit>
   [[gnu::always_inline]] void ForEachField(CardIndex index, const Region& region, char* top,
                                            Visit&& visit) const {

@@ -1,63 +1,72 @@
 #include "gc/g1/concurrent_cycle.h"
 
+#include <utility>
+
+#include "base/check.h"
 #include "base/mutex.h"
-#include "gc/core/heap/blocking.h"
+#include "gc/core/heap/blocking_scope.h"
 #include "gc/core/heap/pause.h"
-#include "gc/core/heap/recorder.h"
 #include "gc/core/verify/verifier.h"
 #include "gc/g1/g1_collected_heap.h"
 
 namespace gangway::gc {
+namespace {
 
-ConcurrentCycle::ConcurrentCycle(G1CollectedHeap& heap)
+constexpr CycleStyle kStyle{.pause_collector = "G1 Concurrent GC",
+                            .cycle_collector = "G1 Concurrent GC",
+                            .action = "Concurrent Mark Cycle",
+                            .covered_pools = G1CollectedHeap::kOldPool,
+                            .pause_form = Pause::LogForm::kWithSizes,
+                            .phase_tags = "gc,marking"};
+
+}  // namespace
+
+G1Cycle::G1Cycle(G1CollectedHeap& heap)
     : heap_(heap),
       marker_(heap, heap.fields()),
       rebuild_(heap),
-      thread_("G1 Marker", heap.account(), [this] {
-        while (Advance()) {
-        }
-        return stopped_ ? kNever : heap_.upkeep().Run();
-      }) {}
+      thread_("G1 Marker", heap.account(), [this] { return Step(); }) {}
 
-bool ConcurrentCycle::IsKnownDead(Object* object) const {
+bool G1Cycle::IsKnownDead(Object* object) const {
   const Phase phase = phase_;
-  return (phase == Phase::kRebuild || phase == Phase::kCleanup) && !heap_.marks().IsLive(object);
+  return (phase == Phase::kRebuild || phase == Phase::kRebuilt) && !heap_.marks().IsLive(object);
 }
 
-bool ConcurrentCycle::AllowsReclaiming(const Region& head) const {
+bool G1Cycle::AllowsReclaiming(const Region& head) const {
   if (idle() || phase_ == Phase::kClear) return true;
   const Shape& shape = heap_.model().ShapeOf(ObjectAt(head.bottom));
   return shape.kind == ShapeKind::kPrimitiveArray ||
          (phase_ != Phase::kRebuild && head.tams == head.bottom);
 }
 
-void ConcurrentCycle::SetPhase(Phase phase) {
+void G1Cycle::SetPhase(Phase phase) {
   ScopedLock lock(mutex_);
+  // Any phase can be aborted. Otherwise each leads to the next.
+  GW_ASSERT(phase == Phase::kIdle ? !idle()
+                                  : static_cast<int>(phase) == static_cast<int>(phase_.load()) + 1);
   phase_ = phase;
   if (phase == Phase::kIdle) ++cycles_ended_;
-  phase_start_ = NowNanos();
   phase_changed_.NotifyAll();
 }
 
-void ConcurrentCycle::Start() {
+void G1Cycle::Start() {
   if (!thread_.Wake()) return;
-  event_ = {.kind = EventKind::kConcurrentCycle,
-            .id = heap_.NextCollectionId(),
-            .collector = "G1 Concurrent GC",
-            .action = "Concurrent Mark Cycle",
-            .start_nanos = heap_.log().Uptime(),
-            .before = heap_.Usage(),
-            .covered_pools = G1CollectedHeap::kOldPool};
-  announced_ = false;
+  GW_ASSERT(idle());
+  latest_ = std::make_shared<Cycle>(heap_, /*permit=*/nullptr, kStyle, signals_, /*cause=*/"");
   marker_.Start(heap_.policy().ShouldClearSoft());
   heap_.SetMarking(true);
   SetPhase(Phase::kMark);
+  {
+    ScopedLock lock(mutex_);
+    pending_ = latest_;
+  }
   thread_.Wake();
 }
 
-void ConcurrentCycle::Abort() {
+void G1Cycle::Abort() {
   if (idle()) return;
-  heap_.log().Info("GC(%lu) Concurrent Mark Abort", event_.id);
+  heap_.log().Info("GC(%lu) Concurrent Mark Abort", latest_->event().id);
+  latest_->Abort();
   heap_.SetMarking(false);
   heap_.FlushSatbBuffers();
   heap_.satb().Clear();
@@ -68,109 +77,95 @@ void ConcurrentCycle::Abort() {
   SetPhase(Phase::kIdle);
 }
 
-// The marking will not count it, but it outlived the pause that took the snapshot.
-void ConcurrentCycle::OnReclaiming(const Region& head, size_t bytes) {
-  const bool marking = phase_ == Phase::kMark || phase_ == Phase::kRemark;
-  if (marking && head.tams != head.bottom) event_.live_bytes += bytes;
+// The object was live when the snapshot was taken, so it counts among the live bytes, though the
+// marking will now skip it.
+void G1Cycle::OnReclaiming(const Region& head, size_t bytes) {
+  if (phase_ == Phase::kMark && head.tams != head.bottom) latest_->AddLiveBytes(bytes);
 }
 
-bool ConcurrentCycle::AwaitEnd(Mutator& self) {
-  Blocking blocking(heap_.host(), &self);
+bool G1Cycle::AwaitEnd(Mutator& self) {
+  BlockingScope blocking(heap_.host(), &self);
   ScopedLock lock(mutex_);
   const uint64_t ended = cycles_ended_;
-  return WaitUnlessCancelled(heap_.host(), self, phase_changed_, mutex_,
-                             [&] { return idle() || cycles_ended_ != ended || stopped_; }) &&
-         !stopped_;
+  auto is_over = [&] {
+    mutex_.AssertHeld();
+    return idle() || cycles_ended_ != ended || signals_.stopped;
+  };
+  return WaitUnlessCancelled(heap_.host(), self, phase_changed_, mutex_, is_over) &&
+         !signals_.stopped;
 }
 
-void ConcurrentCycle::Stop() {
+void G1Cycle::Stop() {
   {
     ScopedLock lock(mutex_);
-    stopped_ = true;
+    signals_.stopped = true;
     phase_changed_.NotifyAll();
   }
   thread_.Stop();
 }
 
-bool ConcurrentCycle::Advance() {
-  if (stopped_) return false;
-  switch (phase_) {
-    case Phase::kIdle:
-      return false;
-    case Phase::kMark:
-      return Concurrently("Mark", Phase::kMark, Phase::kRemark, [this](StopCondition stop) {
-        if (!std::exchange(announced_, true)) {
-          heap_.log().Info("GC(%lu) Concurrent Mark Cycle", event_.id);
-        }
-        return marker_.Run(heap_.concurrent_gang(), stop) && marker_.Preclean(stop);
-      });
-    case Phase::kRemark:
-      return InPause("Remark", Phase::kRemark, &ConcurrentCycle::Remark);
-    case Phase::kRebuild:
-      return Concurrently("Rebuild", Phase::kRebuild, Phase::kCleanup,
-                          [this](StopCondition stop) { return rebuild_.Run(stop); });
-    case Phase::kCleanup:
-      return InPause("Cleanup", Phase::kCleanup, &ConcurrentCycle::Cleanup);
-    case Phase::kClear:
-      return Concurrently("Clear", Phase::kClear, Phase::kIdle,
-                          [this](StopCondition stop) { return ClearMarks(stop); });
+int64_t G1Cycle::Step() {
+  for (;;) {
+    ScopedLock lock(mutex_);
+    const std::shared_ptr<Cycle> cycle = std::exchange(pending_, nullptr);
+    lock.Unlock();
+    if (cycle == nullptr) return signals_.stopped ? kNever : heap_.periodic_gc().Run();
+    Run(*cycle);
   }
-  return false;
 }
 
-template <typename Work>
-bool ConcurrentCycle::Concurrently(const char* name, Phase phase, Phase next, Work work) {
-  heap_.breakpoints().At(name);
-  SuspendibleSet::Membership member(heap_.suspendible());
-  if (!member) return false;
-  if (phase_ != phase) return true;
-  if (ConcurrentPhase recorded(heap_, name);
-      !work(StopCondition{.flag = &heap_.suspendible().yield_requested()})) {
-    return true;
+void G1Cycle::Run(Cycle& cycle) {
+  bool announced = false;
+  for (bool marked = false; !marked && !cycle.aborted();) {
+    cycle.Concurrently("Mark", [&](StopCondition stop) {
+      if (!std::exchange(announced, true))
+        heap_.log().Info("GC(%lu) Concurrent Mark Cycle", cycle.event().id);
+      return marker_.Run(heap_.concurrent_gang(), stop) && marker_.Preclean(stop);
+    });
+    InVerifiedPause(cycle, "Remark", [&](Pause& pause) { marked = Remark(cycle, pause); });
   }
-  heap_.log().Detail("gc,marking", "GC(%lu) Concurrent %s %.3fms", event_.id, name,
-                     Millis(NowNanos() - phase_start_));
-  SetPhase(next);
-  if (next == Phase::kIdle) Report();
-  return true;
+  cycle.Concurrently(
+      "Rebuild", [&](StopCondition stop) { return rebuild_.Run(stop); },
+      [&] { SetPhase(Phase::kRebuilt); });
+  InVerifiedPause(cycle, "Cleanup", [&](Pause& pause) { Cleanup(cycle, pause); });
+  cycle.Concurrently(
+      "Clear", [&](StopCondition stop) { return ClearMarks(stop); }, [&] { End(cycle); });
 }
 
-bool ConcurrentCycle::InPause(const char* name, Phase phase,
-                              void (ConcurrentCycle::*work)(Pause&)) {
-  heap_.breakpoints().At(name);
-  Turn turn(heap_, nullptr);
-  if (phase_ != phase || stopped_) return true;
-  Pause pause(turn, name, "", event_.id);
-  pause.event().collector = event_.collector;
-  heap_.VerifyIf(heap_.config().verify_before);
-  (this->*work)(pause);
-  heap_.VerifyIf(heap_.config().verify_after);
-  return true;
+void G1Cycle::InVerifiedPause(Cycle& cycle, const char* name,
+                              const std::function<void(Pause&)>& work) {
+  cycle.InPause(name, [&](Pause& pause) {
+    heap_.VerifyIf(heap_.config().verify_before);
+    work(pause);
+    heap_.VerifyIf(heap_.config().verify_after);
+  });
 }
 
-void ConcurrentCycle::Remark(Pause& pause) {
+bool G1Cycle::Remark(Cycle& cycle, Pause& pause) {
+  GW_ASSERT(phase_ == Phase::kMark && heap_.marking());
   heap_.FlushSatbBuffers();
-  // A mutator's last buffer can lead to any amount of work; then it goes on concurrently.
+  // A mutator's last buffer can lead to any amount of work. If it does not fit a quarter of the
+  // pause goal, the marking goes on concurrently.
   if (!marker_.Run(heap_.gang(),
                    {.deadline = NowNanos() + heap_.policy().pause_goal_nanos() / 4})) {
-    SetPhase(Phase::kMark);
-    return;
+    return false;
   }
   pause.EndPhase("Finalize Marking");
   heap_.SetMarking(false);
   heap_.refinement().set_enabled(false);
   const MarkResult result = marker_.Finish(heap_.gang());
   if (result.weak_roots_cleared) pause.set_weak_roots_cleared();
-  event_.live_bytes += result.live_bytes;
+  cycle.AddLiveBytes(result.live_bytes);
   pause.EndPhase("Reference Processing");
   if (heap_.config().verify_after) VerifyMarking(heap_);
   SelectCandidates();
   rebuild_.Plan(!candidates_.empty());
   SetPhase(Phase::kRebuild);
   pause.EndPhase("Select Candidates");
+  return true;
 }
 
-void ConcurrentCycle::SelectCandidates() {
+void G1Cycle::SelectCandidates() {
   for (Region& region : heap_.regions().all()) {
     // A region that is still being filled has little garbage, and must go on being filled.
     if (region.kind != RegionKind::kOld || region.tams != region.top) continue;
@@ -185,7 +180,7 @@ void ConcurrentCycle::SelectCandidates() {
   }
 }
 
-void ConcurrentCycle::Cleanup(Pause& pause) {
+void G1Cycle::Cleanup(const Cycle& cycle, Pause& pause) {
   for (Region& region : heap_.regions().all()) {
     if ((region.kind == RegionKind::kOld || region.kind == RegionKind::kHumongousStart) &&
         IsAllGarbage(region) && &region != heap_.retained_old_region()) {
@@ -194,16 +189,16 @@ void ConcurrentCycle::Cleanup(Pause& pause) {
     }
   }
   heap_.DropCardsOfFreeRegions();
-  heap_.policy().SetCandidates(candidates_, /*tolerate_waste=*/!heap_.upkeep().shrinking());
+  heap_.policy().SetCandidates(candidates_, /*tolerate_waste=*/!heap_.periodic_gc().shrinking());
   candidates_.clear();
   if (heap_.roots().FinishUnloading()) pause.set_weak_roots_cleared();
   heap_.refinement().set_enabled(true);
-  heap_.OnMarked(event_.live_bytes, heap_.log().Uptime() - event_.start_nanos);
+  heap_.OnMarked(cycle.live_bytes(), heap_.log().Uptime() - cycle.event().start_nanos);
   pause.event().covered_pools = G1CollectedHeap::kOldPool;
   SetPhase(Phase::kClear);
 }
 
-bool ConcurrentCycle::ClearMarks(StopCondition stop) {
+bool G1Cycle::ClearMarks(StopCondition stop) {
   for (Region& region : heap_.regions().all()) {
     if (!region.has_marks) continue;
     heap_.marks().Clear(region);
@@ -212,15 +207,13 @@ bool ConcurrentCycle::ClearMarks(StopCondition stop) {
   return true;
 }
 
-void ConcurrentCycle::Report() {
-  event_.duration_nanos = heap_.log().Uptime() - event_.start_nanos;
-  event_.after = heap_.Usage();
-  event_.live_bytes_known = true;
-  last_end_ = NowNanos();
-  last_duration_ = event_.duration_nanos;
-  heap_.log().Info("GC(%lu) Concurrent Mark Cycle %.3fms", event_.id,
-                   Millis(event_.duration_nanos));
-  heap_.host().OnEvent(event_);
+void G1Cycle::End(Cycle& cycle) {
+  SetPhase(Phase::kIdle);
+  cycle.End();
+  const Event& event = cycle.event();
+  heap_.periodic_gc().OnCycleEnd(event.duration_nanos);
+  heap_.log().Info("GC(%lu) Concurrent Mark Cycle %.3fms", event.id, Millis(event.duration_nanos));
+  cycle.Report();
 }
 
 }  // namespace gangway::gc

@@ -1,18 +1,25 @@
-// A cycle, by the phase that it is in:
+// G1's concurrent cycle. It marks the old generation beside the mutators, frees the regions in
+// which nothing lives, and chooses the candidates: the sparse old regions that mixed pauses will
+// empty. Run gives the sequence of the phases, and gc/core/cycle/cycle.h drives them.
 //
-//   kIdle -(young pause)-> kMark -> kRemark (pause) -> kRebuild -> kCleanup (pause) -> kClear
+// Young pauses go on meanwhile, and must know how far the cycle has come:
 //
-// The phase changes only in a pause or inside the suspendible set. So a full
-// collection ends a cycle by resetting it, and the thread just finds other work.
+//   kIdle -(young pause)-> kMark -(Remark)-> kRebuild -> kRebuilt -(Cleanup)-> kClear -> kIdle
+//
+// That state changes only in a pause or inside the SuspendibleSet, so a pause always finds it
+// settled. A full collection can therefore abort the cycle in any phase, without waiting for the
+// cycle's thread.
 #ifndef GANGWAY_GC_G1_CONCURRENT_CYCLE_H_
 #define GANGWAY_GC_G1_CONCURRENT_CYCLE_H_
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "base/mutex.h"
+#include "gc/core/cycle/cycle.h"
 #include "gc/core/mark/marker.h"
 #include "gc/g1/barrier.h"
 #include "gc/g1/rebuild.h"
@@ -21,7 +28,6 @@
 namespace gangway::gc {
 
 class G1CollectedHeap;
-class Pause;
 
 // How a marking reads and writes references. Only pauses write.
 struct G1Fields {
@@ -39,14 +45,14 @@ struct G1Fields {
   Mutator* self;
 };
 
-// Of an old or humongous region, after a marking.
+// Whether the last marking has found nothing live in an old or humongous region.
 inline bool IsAllGarbage(const Region& region) {
   return region.marked_bytes == 0 && region.tams == region.top;
 }
 
-class ConcurrentCycle {
+class G1Cycle {
  public:
-  explicit ConcurrentCycle(G1CollectedHeap& heap);
+  explicit G1Cycle(G1CollectedHeap& heap);
 
   Marker<G1Fields>& marker() { return marker_; }
   bool idle() const { return phase_ == Phase::kIdle; }
@@ -55,52 +61,51 @@ class ConcurrentCycle {
   // False if the cycle may still read the humongous object's fields.
   bool AllowsReclaiming(const Region& head) const;
 
-  // These are for pauses. Start needs the young generation empty.
+  // These three are for pauses. Start needs the young generation to be empty.
   void Start();
   void Abort();
   // A young pause is about to free this humongous object.
   void OnReclaiming(const Region& head, size_t bytes);
 
-  // False if Host::IsCancelled, or Stop, ended the wait.
+  // Waits for the end of the running cycle, if there is one. False if Host::IsCancelled or Stop
+  // ended the wait.
   [[nodiscard]] bool AwaitEnd(Mutator& self);
   // Has the thread look for work.
   void Wake() { thread_.Wake(); }
   void Stop();
 
-  int64_t last_end() const { return last_end_; }
-  int64_t last_duration() const { return last_duration_; }
-
  private:
-  enum class Phase : uint8_t { kIdle, kMark, kRemark, kRebuild, kCleanup, kClear };
+  // The values are in the order of a cycle.
+  enum class Phase : uint8_t { kIdle, kMark, kRebuild, kRebuilt, kClear };
 
-  // Each is false once there is nothing to do.
-  bool Advance();
-  template <typename Work>
-  bool Concurrently(const char* name, Phase phase, Phase next, Work work);
-  bool InPause(const char* name, Phase phase, void (ConcurrentCycle::*work)(Pause&));
-
-  void Remark(Pause& pause);
+  // The thread's step: runs the cycle that has been started, if any, and then PeriodicGc.
+  int64_t Step();
+  void Run(Cycle& cycle);
+  void InVerifiedPause(Cycle& cycle, const char* name, const std::function<void(Pause&)>& work);
+  // False if the marking has to go on concurrently.
+  bool Remark(Cycle& cycle, Pause& pause);
   void SelectCandidates();
-  void Cleanup(Pause& pause);
+  void Cleanup(const Cycle& cycle, Pause& pause);
   bool ClearMarks(StopCondition stop);
-  void Report();
+  void End(Cycle& cycle);
   void SetPhase(Phase phase);
 
   G1CollectedHeap& heap_;
   Marker<G1Fields> marker_;
   RebuildAndScrub rebuild_;
   std::vector<Region*> candidates_;
-  Event event_;
-  bool announced_ = false;
-  int64_t phase_start_ = 0;
-  std::atomic<int64_t> last_end_{0};
-  std::atomic<int64_t> last_duration_{0};
+  // The latest cycle, for pauses. The thread shares it, because it may still be returning from an
+  // aborted cycle when a pause starts the next.
+  std::shared_ptr<Cycle> latest_;
+  CycleSignals signals_;
 
+  // It is written under the lock, for the sake of AwaitEnd, and read without.
   std::atomic<Phase> phase_{Phase::kIdle};
-  std::atomic<bool> stopped_{false};
   Mutex mutex_{LockRank::kG1Cycle};
   CondVar phase_changed_;
-  uint64_t cycles_ended_ = 0;
+  uint64_t cycles_ended_ ABSL_GUARDED_BY(mutex_) = 0;
+  // A cycle that has been started, and that the thread has not picked up yet.
+  std::shared_ptr<Cycle> pending_ ABSL_GUARDED_BY(mutex_);
   BackgroundThread thread_;
 };
 

@@ -11,7 +11,7 @@ namespace {
 using Field = Evacuator::Field;
 
 constexpr size_t kArrayChunk = 256;
-// More than a stride of cards can add.
+// The limit is more than the scan of one stride of cards can add.
 constexpr size_t kQueueLimit = 24 * 1024;
 // Fields are aligned, so this tells a chunk's task from theirs.
 constexpr Evacuator::Task kChunkTag = 1;
@@ -21,6 +21,8 @@ constexpr uint8_t kAnyState = 0xFF;
 bool IsForwarded(uint64_t word) { return (word & header::kTagMask) == header::kForwarded; }
 Field ForwardeeOf(uint64_t word) { return static_cast<Field>(word >> header::kShapeShift); }
 
+// Copies a short body as two pieces of fixed size, which may overlap. That is quicker than a call
+// of memcpy.
 template <size_t kBytes>
 void CopyEnds(char* to, const char* from, size_t size) {
   std::memcpy(to + kHeaderSize, from + kHeaderSize, kBytes);
@@ -73,7 +75,7 @@ Evacuator::Evacuator(G1CollectedHeap& heap, uint32_t id, TaskQueue<Task>& queue,
   }
 }
 
-// The field refers to a survivor, or into a tracked region.
+// Notes, for later pauses, a field that refers to a survivor or into a tracked region.
 [[gnu::noinline]] void Evacuator::Remember(Field* field, Field bits) {
   const size_t source = Encode(field) >> field_shift_;
   const size_t target = bits >> field_shift_;

@@ -1,14 +1,18 @@
-// One worker's part in copying a collection set.
+// One worker's part in a young or mixed pause: copying the live objects of the collection set. This
+// is G1's hottest loop.
 //
-// A task is a field that refers into the collection set, or a chunk of a copied
-// array; each field is visited once. The header of a copied object holds the
-// copy's narrow reference where the shape id was. It is read once for each
-// attempt, and whoever replaces that very word has won the right to copy. The
-// winner releases it, since the others go on to read the state of the copy's region,
-// which may be newly taken. They never read the copy itself.
+// A task is either a field that refers into the collection set, or a chunk of a copied array. Each
+// field is visited once. The header of an object that has been copied holds the copy's narrow
+// reference, where the shape id was.
 //
-// A task is twice the size of its field, so the queue is bounded: while it is full, the
-// objects that survive are set aside, and they are scanned once it has run empty.
+// Workers may race for an object. Each reads the header once for its attempt, and whoever replaces
+// that very word has won the right to copy. The winner's CAS is a release, because the losers go on
+// to read the state of the copy's region, which may have been taken only just now. They never read
+// the copy itself.
+//
+// A task is twice the size of its field, so an unbounded queue could outgrow the heap. While the
+// queue is full, objects are still copied, but are set aside, and their fields are scanned once it
+// has run empty.
 #ifndef GANGWAY_GC_G1_EVACUATOR_H_
 #define GANGWAY_GC_G1_EVACUATOR_H_
 
@@ -41,7 +45,7 @@ class alignas(kCacheLineBytes) Evacuator {
   struct Results {
     explicit Results(MemoryAccount& account) : young_cards(account), weak_roots(account) {}
 
-    // Of objects by age; the last entry is for old ones.
+    // The size of the surviving objects, by their age. The last entry is for old objects.
     std::array<size_t, kAges + 1> survived_bytes{};
     // Cards of old objects that now refer to survivors.
     ChargedVector<CardIndex> young_cards;
@@ -58,12 +62,13 @@ class alignas(kCacheLineBytes) Evacuator {
 
   Results& results() { return results_; }
 
-  // These queue what they find.
+  // The four scans queue a task for each reference into the collection set, or copy its object at
+  // once.
   void ScanStack(Mutator& mutator);
   void ScanRoots(RootId first, RootId end);
-  // Cleans the card too.
+  // This also cleans the card.
   void ScanCard(CardIndex index);
-  // Of a region that has become old where it lies.
+  // Scans a region that has been promoted in place, and records its block offsets.
   void ScanPromotedRegion(const Region& region);
 
   // Runs some tasks. False once none is left.
@@ -73,7 +78,7 @@ class alignas(kCacheLineBytes) Evacuator {
   // Makes a region in which copies failed an ordinary old one. Its state must be clear.
   void RepairFailedRegion(Region& region);
 
-  // What ReferenceProcessor needs, but for Drain.
+  // The functions that ReferenceProcessor needs of a Tracer, except for Drain.
   Object* Load(const Field* field) const {
     return NarrowReference::Decode(base_, LoadRelaxed(field));
   }
@@ -123,7 +128,8 @@ class alignas(kCacheLineBytes) Evacuator {
   CardTable& cards_;
   ToSpace& to_space_;
   ReferenceProcessor<Field>& references_;
-  // Cards are scanned only up to where this region's top was.
+  // The old region that this pause goes on filling. Its cards are scanned only up to where its top
+  // was, since workers are copying objects into the rest.
   const Region* const retained_region_;
   char* const retained_top_;
   FromCardCache from_cards_;

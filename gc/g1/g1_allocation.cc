@@ -1,45 +1,50 @@
-// The way from an empty TLAB to memory, or to OutOfMemoryError. In order: the
-// shared region by CAS; a new region under the heap lock; a young pause; the
-// end of a running marking; mixed pauses; a full collection; and one that also
-// clears soft references. A cancelled thread gives up between any two of these.
+// How G1 gets from an empty TLAB to memory, or to OutOfMemoryError. A thread goes through these
+// steps until one gives it memory. If it is cancelled, it gives up between any two.
+//
+//   1. It takes a piece of the eden region that all mutators share, by CAS.
+//   2. It takes a new eden region, under the heap lock, if the policy allows one more.
+//   3. It runs a young pause, and then mixed pauses for as long as they gain something.
+//   4. It waits for a running marking to end, and starts again.
+//   5. It runs a full collection, and then one that also clears soft references.
 #include <algorithm>
 #include <optional>
 
 #include "base/mutex.h"
+#include "gc/core/heap/allocation_stall.h"
 #include "gc/g1/g1_collected_heap.h"
 
 namespace gangway::gc {
 
 Block G1CollectedHeap::AllocateNewTlab(Mutator& self, size_t minimum, size_t desired) {
   if (const Block block = alloc_region_.TryAllocate(minimum, desired)) return block;
-  Request request{.minimum = minimum, .desired = desired};
+  AllocationRequest request{.minimum = minimum, .desired = desired};
   Satisfy(self, request);
   if (!request.block) return {};
-  upkeep_.OnAllocated(regions().region_bytes());
+  periodic_gc_.OnAllocated(regions().region_bytes());
   // A program that ends before its first pause needs no to-space. Nor does one that has allocated
   // too little for an idle collection, which would give the to-space back.
   const size_t eden_regions = eden_regions_;
   if ((collections_ != 0 && idle_watch().is_set()) ||
       (eden_regions + 1) * regions().region_bytes() >= policy_.eden_target_bytes()) {
-    prefaulter_.Want(policy_.WorstToSpace(eden_regions));
+    prefaulter_.EnsureReady(policy_.WorstToSpace(eden_regions));
   }
   host().OnUsage(Usage());
   return request.block;
 }
 
 Region* G1CollectedHeap::ClaimHumongous(Mutator& self, size_t bytes) {
-  Request request{.minimum = bytes, .desired = bytes, .humongous = true};
+  AllocationRequest request{.minimum = bytes, .desired = bytes, .humongous = true};
   Satisfy(self, request);
   return request.block ? &regions().Of(request.block.start) : nullptr;
 }
 
-void G1CollectedHeap::OnHumongousAllocated(std::span<Region> run) {
-  remembered_sets_.Track(run.front());
-  const auto bytes = static_cast<size_t>(run.back().top - run.front().bottom);
+void G1CollectedHeap::OnHumongousAllocated(std::span<Region> series) {
+  remembered_sets_.Track(series.front());
+  const auto bytes = static_cast<size_t>(series.back().top - series.front().bottom);
   old_used_bytes_ += bytes;
-  old_region_bytes_ += run.size() * regions().region_bytes();
+  old_region_bytes_ += series.size() * regions().region_bytes();
   grown_bytes_ += bytes;
-  upkeep_.OnAllocated(bytes);
+  periodic_gc_.OnAllocated(bytes);
   // No pause may be near, if the program allocates little else.
   if (!live_bytes_watch().above_level() && live_bytes_watch().ShouldMark(grown_bytes_)) {
     RequestCycle(kLiveBytesCause);
@@ -48,13 +53,14 @@ void G1CollectedHeap::OnHumongousAllocated(std::span<Region> run) {
   host().OnUsage(Usage());
 }
 
-bool G1CollectedHeap::TrySatisfy(Request& request, bool force) {
+bool G1CollectedHeap::TrySatisfy(AllocationRequest& request, bool force) {
   ScopedLock lock(mutex_);
-  request.block = request.humongous ? AllocateRun(request, force) : AllocateInEden(request, force);
+  request.block =
+      request.humongous ? AllocateSeries(request, force) : AllocateInEden(request, force);
   return static_cast<bool>(request.block);
 }
 
-Block G1CollectedHeap::AllocateInEden(const Request& request, bool force) {
+Block G1CollectedHeap::AllocateInEden(const AllocationRequest& request, bool force) {
   // Another thread may have installed a region meanwhile.
   if (const Block block = alloc_region_.TryAllocate(request.minimum, request.desired)) return block;
   if (!force && !policy_.CanGrowEden(eden_.size(), cards_.queued())) return {};
@@ -69,18 +75,18 @@ Block G1CollectedHeap::AllocateInEden(const Request& request, bool force) {
 }
 
 // Humongous objects count against the young target, since young pauses reclaim most.
-Block G1CollectedHeap::AllocateRun(const Request& request, bool force) {
+Block G1CollectedHeap::AllocateSeries(const AllocationRequest& request, bool force) {
   const size_t count = DivideUp(request.minimum, regions().region_bytes());
   const size_t bytes = count * regions().region_bytes();
   if (!force && !policy_.CanAllocateHumongous(humongous_since_pause_, count, eden_.size()))
     return {};
-  const Region* head = regions().TakeRun(request.minimum);
+  const Region* head = regions().TakeSeries(request.minimum);
   if (head == nullptr) return {};
   humongous_since_pause_ += bytes;
   return {.start = head->bottom, .bytes = request.minimum};
 }
 
-void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
+void G1CollectedHeap::Satisfy(Mutator& self, AllocationRequest& request) {
   // The first marking waited for may have begun before most of the garbage was made.
   constexpr int kMaxStalls = 2;
   std::optional<GcLocker::Claim> claim;
@@ -93,16 +99,16 @@ void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
     const uint64_t collections = collections_;
     if (TrySatisfy(request, false) || (round != 0 && host().IsCancelled(self))) return;
     {
-      Turn turn(*this, &self, Turn::Mode::kOrFollow);
-      if (!turn.held() || collections != collections_) continue;
+      PausePermit permit(*this, &self, PausePermit::Mode::kIfFreeElseAwaitRelease);
+      if (!permit.held() || collections != collections_) continue;
       if (!locker().Close()) {
         if (TrySatisfy(request, true) || self.critical_depth != 0) return;
         claim.emplace(locker());
         continue;
       }
-      const bool satisfied = SatisfyByEvacuating(turn, request, may_stall);
+      const bool satisfied = SatisfyByEvacuating(permit, request, may_stall);
       const bool stall = !satisfied && may_stall && !cycle_->idle();
-      if (!satisfied && !stall) SatisfyByCompacting(turn, request);
+      if (!satisfied && !stall) SatisfyByCompacting(permit, request);
       locker().Open();
       if (!stall) return;
     }
@@ -114,40 +120,35 @@ void G1CollectedHeap::Satisfy(Mutator& self, Request& request) {
 }
 
 // Each attempt is made inside the pause, so that no other thread gets there first.
-bool G1CollectedHeap::SatisfyByEvacuating(const Turn& turn, Request& request, bool may_stall) {
+bool G1CollectedHeap::SatisfyByEvacuating(const PausePermit& permit, AllocationRequest& request,
+                                          bool may_stall) {
   const char* cause = request.humongous ? "G1 Humongous Allocation" : "G1 Evacuation Pause";
   for (bool first = true;; first = false) {
-    Pause pause(turn, "", cause);
+    Pause pause(permit, "", cause);
     const size_t candidates = policy_.candidate_count();
     YoungPause(pause);
-    upkeep_.OnMutatorPause();
+    periodic_gc_.OnMutatorPause();
     // The first pause may have had no room for old regions besides the young.
     const bool mix_again = policy_.has_candidates() && regions().AvailableCount() != 0 &&
                            (first || policy_.candidate_count() < candidates);
     // The last regions are kept for copying into, while that can still gain some.
     const bool more_to_gain = mix_again || (may_stall && !cycle_->idle());
     if (!(more_to_gain && policy_.IsNearlyFull()) && TrySatisfy(request, true)) return true;
-    if (!mix_again || host().IsCancelled(*turn.self())) return false;
+    if (!mix_again || host().IsCancelled(*permit.self())) return false;
   }
 }
 
-void G1CollectedHeap::SatisfyByCompacting(const Turn& turn, Request& request) {
-  // A heap that stays this full would do little but compact.
-  constexpr uint32_t kMaxFruitlessCompactions = 4;
+void G1CollectedHeap::SatisfyByCompacting(const PausePermit& permit, AllocationRequest& request) {
   for (const bool last_resort : {false, true}) {
     if (!last_resort && owes_last_resort_) continue;
-    const bool cancelled = host().IsCancelled(*turn.self());
+    const bool cancelled = host().IsCancelled(*permit.self());
     owes_last_resort_ = cancelled && last_resort;
     if (cancelled) return;
-    Pause pause(turn, "", "G1 Compaction Pause");
+    Pause pause(permit, "", "G1 Compaction Pause");
     FullPause(pause, last_resort);
     const bool fruitless = policy_.IsAllButFull();
     if (fruitless && !last_resort) continue;
-    fruitless_compactions_ = fruitless ? fruitless_compactions_ + 1 : 0;
-    if (fruitless_compactions_ == kMaxFruitlessCompactions) {
-      fruitless_compactions_ = 0;
-      return;
-    }
+    if (overhead_limit_.IsExceededAfter(fruitless)) return;
     if (TrySatisfy(request, true)) return;
   }
 }

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstring>
 
+#include "base/check.h"
+
 namespace gangway::gc {
 
 G1CollectedHeap::G1CollectedHeap(const HeapConfig& config, Host& host, MemoryAccount& account)
@@ -12,7 +14,7 @@ G1CollectedHeap::G1CollectedHeap(const HeapConfig& config, Host& host, MemoryAcc
       cards_(regions(), model(), account),
       remembered_sets_(regions(), account),
       policy_(this->config(), regions(), remembered_sets_, gang().total_workers()),
-      upkeep_(*this),
+      periodic_gc_(*this),
       refinement_(*this) {}
 
 G1CollectedHeap::~G1CollectedHeap() {
@@ -126,46 +128,47 @@ bool G1CollectedHeap::TryCollect(Mutator& self, CollectionKind kind, const char*
   if (self.critical_depth != 0) return false;
   GcLocker::Claim claim(locker());
   if (!claim.Await(self)) return false;
-  Turn turn(*this, &self, Turn::Mode::kUnlessCancelled);
-  if (!turn.held() || host().IsCancelled(self)) return false;
+  PausePermit permit(*this, &self, PausePermit::Mode::kUnlessCancelled);
+  if (!permit.held() || host().IsCancelled(self)) return false;
   if (kind == CollectionKind::kStartCycle && cycle_->idle()) RequestCycle(cause);
   {
-    Pause pause(turn, "", cause);
+    Pause pause(permit, "", cause);
     if (kind >= CollectionKind::kFull) {
       FullPause(pause, kind == CollectionKind::kLastResort);
     } else {
       YoungPause(pause);
     }
-    upkeep_.OnMutatorPause();
+    periodic_gc_.OnMutatorPause();
   }
   locker().Open();
   return true;
 }
 
 void G1CollectedHeap::RunDeferredCollection(Mutator& self) {
-  Turn turn(*this, &self);
+  PausePermit permit(*this, &self);
   // If it is open again, a stalled thread has collected meanwhile.
   if (!locker().owes_collection() || !locker().Close()) return;
   {
-    Pause pause(turn, "", "GCLocker Initiated GC");
+    Pause pause(permit, "", "GCLocker Initiated GC");
     YoungPause(pause);
-    upkeep_.OnMutatorPause();
+    periodic_gc_.OnMutatorPause();
   }
   locker().Open();
 }
 
 void G1CollectedHeap::CollectInBackground(const char* cause) {
-  Turn turn(*this, nullptr);
+  PausePermit permit(*this, nullptr);
   if (!cycle_->idle() || (cycle_request() == nullptr && !policy_.has_candidates())) return;
   if (!locker().Close()) return;
   {
-    Pause pause(turn, "", cause);
+    Pause pause(permit, "", cause);
     YoungPause(pause);
   }
   locker().Open();
 }
 
 Region* G1CollectedHeap::TakeYoungRegion(RegionKind kind) {
+  GW_ASSERT(kind == RegionKind::kEden || kind == RegionKind::kSurvivor);
   Region* region = regions().Take(kind);
   if (region == nullptr) return nullptr;
   cards_.SetAll(*region, kYoungCard);
@@ -174,6 +177,8 @@ Region* G1CollectedHeap::TakeYoungRegion(RegionKind kind) {
 }
 
 void G1CollectedHeap::MakeOld(Region& region) {
+  AssertInPause();
+  GW_ASSERT(region.is_regular());
   region.kind = RegionKind::kOld;
   regions().states()[region.index] = 0;
   cards_.SetAll(region, kCleanCard);

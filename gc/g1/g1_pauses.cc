@@ -1,5 +1,8 @@
+// G1's young, mixed and full pauses, from the moment that the world has stopped: what each does
+// before and after the copying or compacting itself, and what it tells the policy and the log.
 #include <algorithm>
 
+#include "base/check.h"
 #include "gc/core/verify/verifier.h"
 #include "gc/g1/g1_collected_heap.h"
 #include "gc/g1/g1_verifier.h"
@@ -7,7 +10,8 @@
 
 namespace gangway::gc {
 
-void G1CollectedHeap::TakeInMutatorState() {
+void G1CollectedHeap::RetireMutatorBuffers() {
+  AssertAllocationStopped();
   RetireTlabs();
   alloc_region_.Install(nullptr);
   humongous_since_pause_ = 0;
@@ -26,14 +30,16 @@ bool G1CollectedHeap::WantsMarking() {
 }
 
 void G1CollectedHeap::YoungPause(Pause& pause) {
+  AssertAllocationStopped();
+  GW_ASSERT(locker().closed() && !locker().has_holders());
   VerifyIf(config().verify_before);
   const int64_t start = NowNanos();
-  TakeInMutatorState();
+  RetireMutatorBuffers();
   const bool starts_marking = WantsMarking();
   const PausePlan plan = policy_.PlanPause(eden_.size(), cards_.queued(), starts_marking);
   PauseStats stats = YoungCollection(*this, pause, plan, eden_).Run();
   eden_.clear();
-  Recount();
+  RecountUsage();
   const size_t grown = grown_bytes_ + stats.promoted_bytes;
   grown_bytes_ = grown - std::min(grown, stats.reclaimed_humongous_bytes);
   stats.total_nanos = NowNanos() - start;
@@ -68,10 +74,12 @@ void G1CollectedHeap::YoungPause(Pause& pause) {
 }
 
 void G1CollectedHeap::FullPause(Pause& pause, bool last_resort) {
+  AssertAllocationStopped();
+  GW_ASSERT(locker().closed() && !locker().has_holders());
   VerifyIf(config().verify_before);
   cycle_->Abort();
   refinement_.set_enabled(false);
-  TakeInMutatorState();
+  RetireMutatorBuffers();
   remembered_sets_.UntrackAll();
   for (Region& region : regions().all()) {
     if (region.is_young()) MakeOld(region);
@@ -90,13 +98,9 @@ void G1CollectedHeap::FullPause(Pause& pause, bool last_resort) {
   if (config().verify_after) VerifyMarking(*this);
   pause.EndPhase("Mark Live Objects");
 
-  // Each worker leaves a region part empty, which a small or full heap cannot afford.
-  constexpr size_t kRegionsPerWorker = 16;
-  const auto workers = static_cast<uint32_t>(std::clamp<size_t>(
-      last_resort ? 1 : regions().used_count() / kRegionsPerWorker, 1, gang().total_workers()));
   const BlockOffsetTable offsets = cards_.offsets();
   Event& event = pause.event();
-  event.copied_bytes = Compactor(*this, compaction_table_, &offsets).Run(workers);
+  event.copied_bytes = Compactor(*this, compaction_table_, &offsets).Run(last_resort);
   pause.EndPhase("Compact Heap");
 
   for (Region& region : regions().all()) {
@@ -108,7 +112,7 @@ void G1CollectedHeap::FullPause(Pause& pause, bool last_resort) {
   const bool unloaded = roots().FinishUnloading();
   if (marked.weak_roots_cleared || unloaded) pause.set_weak_roots_cleared();
   refinement_.set_enabled(true);
-  Recount();
+  RecountUsage();
   cycle_request_ = nullptr;
   grown_bytes_ = 0;
   policy_.OnFullCollection(marked.live_bytes, OldBytes());
@@ -129,12 +133,13 @@ void G1CollectedHeap::FullPause(Pause& pause, bool last_resort) {
 }
 
 void G1CollectedHeap::OnMarked(size_t live_bytes, int64_t duration) {
-  Recount();
+  RecountUsage();
   policy_.OnMarked(live_bytes, OldBytes());
   live_bytes_watch().OnMarked(live_bytes, duration);
 }
 
-// So no queued card is ever stale, and refinement can trust its region.
+// Removes the cards of freed regions from the queues. Refinement can then trust that the region of
+// every queued card still holds the objects that dirtied it.
 void G1CollectedHeap::DropCardsOfFreeRegions() {
   FlushCardBuffers();
   for (PointerQueueSet* queue : {&cards_.young_queue(), &cards_.dirty_queue()}) {
@@ -152,7 +157,8 @@ void G1CollectedHeap::DropCardsOfFreeRegions() {
   }
 }
 
-void G1CollectedHeap::Recount() {
+void G1CollectedHeap::RecountUsage() {
+  AssertAllocationStopped();
   size_t survivor_bytes = 0;
   size_t survivor_regions = 0;
   size_t old_bytes = 0;

@@ -57,9 +57,10 @@ void VerifyG1Heap(G1CollectedHeap& heap) {
     CheckHeap(!to.is_young() || card != kCleanCard,
               "a reference to a young object has a clean card", field);
     const RememberedSet* set = heap.remembered_sets().Of(to.index);
-    if (set == nullptr || set->overflowed || (card & kTrackedBit) != 0) return;
+    if (set == nullptr || set->overflowed() || (card & kTrackedBit) != 0) return;
     if (!to.is_humongous() && heap.cycle().rebuilding()) return;
-    auto [sorted, fresh] = sorted_sets.try_emplace(to.index, set->cards.begin(), set->cards.end());
+    auto [sorted, fresh] =
+        sorted_sets.try_emplace(to.index, set->cards().begin(), set->cards().end());
     if (fresh) std::ranges::sort(sorted->second);
     CheckHeap(std::ranges::binary_search(sorted->second, cards.IndexOf(field)),
               "a remembered set lacks a card", field);

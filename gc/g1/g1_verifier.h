@@ -1,3 +1,4 @@
+// G1's part of -XX:+VerifyBeforeGC and -XX:+VerifyAfterGC.
 #ifndef GANGWAY_GC_G1_G1_VERIFIER_H_
 #define GANGWAY_GC_G1_G1_VERIFIER_H_
 
@@ -5,7 +6,8 @@ namespace gangway::gc {
 
 class G1CollectedHeap;
 
-// VerifyHeap, and also G1's cards, queues, remembered sets and block offsets.
+// Runs VerifyHeap, and also checks the cards, their queues, the remembered sets and the block
+// offsets.
 void VerifyG1Heap(G1CollectedHeap& heap);
 
 }  // namespace gangway::gc

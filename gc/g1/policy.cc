@@ -10,14 +10,15 @@ namespace {
 
 // Predictions aim at this share of the goal, since they err.
 constexpr double kGoalShare = 0.6;
-// However dear the rest of a pause is, copying keeps this share, or pauses would never end.
+// However long the rest of a pause takes, copying gets this share of the goal, or pauses would make
+// no progress.
 constexpr double kLeastCopyShare = 0.25;
 // Waking another worker pays for this much work.
 constexpr double kNanosPerWorker = 250 * kMicrosecond;
 
 // Copying the smallest objects costs this much, and any eden may be full of them.
 constexpr double kWorstByteNanos = 1.1;
-// Dearer samples come from the scheduler, not from the work.
+// Samples above these come from the scheduler, and not from the work.
 constexpr double kMaxByteNanos = 3;
 constexpr double kMaxCardNanos = 600;
 
@@ -50,7 +51,7 @@ G1Policy::G1Policy(const HeapConfig& config, RegionTable& regions, RememberedSet
       card_nanos_(150),
       byte_nanos_(kWorstByteNanos),
       last_pause_end_(NowNanos()),
-      eden_wish_bytes_(kFirstEdenBytes),
+      eden_cap_bytes_(kFirstEdenBytes),
       tenuring_threshold_(std::min(config.max_tenuring_threshold, kAges - 1)) {}
 
 size_t G1Policy::CapacityBytes() const {
@@ -72,7 +73,7 @@ void G1Policy::SizeEden() {
         std::max(kGoalShare * goal_nanos_ - fixed_nanos_.mean(), kLeastCopyShare * goal_nanos_);
     if (has_candidates()) budget /= 2;
     bytes = Minus(Whole(budget / SerialByteNanos()), survivor_bytes_);
-    bytes = std::min({bytes, eden_wish_bytes_, CapacityBytes() / kLeastEdensPerHeap});
+    bytes = std::min({bytes, eden_cap_bytes_, CapacityBytes() / kLeastEdensPerHeap});
   }
   eden_target_ = std::max<size_t>(bytes / regions_.region_bytes(), 1);
 }
@@ -111,14 +112,14 @@ bool G1Policy::FullPauseFitsGoal(size_t used_bytes) const {
 
 double G1Policy::CostOf(const Candidate& candidate) const {
   return Real(candidate.live_bytes) * byte_nanos_.high() +
-         Real(remembered_sets_.Of(candidate.region->index)->cards.size()) * card_nanos_.high();
+         Real(remembered_sets_.Of(candidate.region->index)->cards().size()) * card_nanos_.high();
 }
 
 PausePlan G1Policy::PlanPause(size_t eden_regions, size_t queued_cards, bool starts_marking) {
   // Dead objects in a promoted region keep others alive, so the sample can mislead for a while.
   constexpr uint32_t kMaxInPlaceStreak = 7;
   constexpr size_t kMinInPlaceRegions = 3;
-  // More than most structures that are built only to be dropped.
+  // This is more than most structures take that are built only to be dropped.
   constexpr size_t kMinDenseBytes = 12 * kMiB;
   PausePlan plan;
   plan.promote_in_place = dense_bytes_ >= kMinDenseBytes && eden_regions >= kMinInPlaceRegions &&
@@ -152,7 +153,7 @@ void G1Policy::ChooseOldRegions(PausePlan& plan, double budget_nanos, double you
   budget_nanos = std::max(budget_nanos, kLeastCopyShare * goal_nanos_);
   for (; has_candidates(); candidates_.pop_back()) {
     const Candidate& candidate = candidates_.back();
-    if (remembered_sets_.Of(candidate.region->index)->overflowed) {
+    if (remembered_sets_.Of(candidate.region->index)->overflowed()) {
       remembered_sets_.Untrack(*candidate.region);
       continue;
     }
@@ -184,7 +185,7 @@ void G1Policy::LearnCosts(const PauseStats& stats) {
 
 void G1Policy::AdjustTenuring(const PauseStats& stats) {
   constexpr double kLongLivedShare = 0.75;
-  constexpr uint32_t kLongestDirectRun = 64;
+  constexpr uint32_t kLongestDirectStreak = 64;
   constexpr size_t kEdenPerSurvivor = 4;
   constexpr size_t kEdenPerCheapSurvivor = 32;
   const uint32_t max_threshold = std::min(config_.max_tenuring_threshold, kAges - 1);
@@ -199,10 +200,11 @@ void G1Policy::AdjustTenuring(const PauseStats& stats) {
   if (direct_promotions_ != 0) --direct_promotions_;
   if (stats.survivor_bytes <= eden_target_bytes() / kEdenPerCheapSurvivor) return;
   if (Real(survived_again) < kLongLivedShare * Real(stats.survivor_bytes)) {
-    last_direct_run_ = 0;
+    last_direct_streak_ = 0;
     dense_bytes_ = 0;
   } else if (stats.survived_by_age[1] > eden_target_bytes() / kEdenPerCheapSurvivor) {
-    direct_promotions_ = last_direct_run_ = std::clamp(2 * last_direct_run_, 1U, kLongestDirectRun);
+    direct_promotions_ = last_direct_streak_ =
+        std::clamp(2 * last_direct_streak_, 1U, kLongestDirectStreak);
   }
 }
 
@@ -228,10 +230,9 @@ void G1Policy::OnPause(const PauseStats& stats, size_t old_bytes) {
   pause_share_.Add(Real(stats.total_nanos) / Real(std::max<int64_t>(now - last_pause_end_, 1)));
   last_pause_end_ = now;
   if (pause_share_.mean() > kBusyShare) {
-    eden_wish_bytes_ =
-        std::max(eden_wish_bytes_, std::min(2 * eden_target_bytes(), 2 * Headroom()));
+    eden_cap_bytes_ = std::max(eden_cap_bytes_, std::min(2 * eden_target_bytes(), 2 * Headroom()));
   } else if (pause_share_.mean() < kQuietShare) {
-    eden_wish_bytes_ = std::max(eden_wish_bytes_ / 2, kFirstEdenBytes);
+    eden_cap_bytes_ = std::max(eden_cap_bytes_ / 2, kFirstEdenBytes);
   }
   SizeEden();
 }

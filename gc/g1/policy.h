@@ -1,3 +1,9 @@
+// G1's decisions: how large eden may grow, how a pause goes about its work, when a marking starts,
+// and which old regions are worth copying. It predicts the length of a pause from the measured cost
+// of earlier ones.
+//
+// Where its aims conflict, they come in this order: no full collection, the pause goal, little
+// memory, little time. docs/g1.md gives the rules with their figures.
 #ifndef GANGWAY_GC_G1_POLICY_H_
 #define GANGWAY_GC_G1_POLICY_H_
 
@@ -18,18 +24,18 @@ inline constexpr uint32_t kAges = 16;
 // What a young or mixed pause did, and how long it took.
 struct PauseStats {
   int64_t total_nanos = 0;
-  // The part of that which grows with cards and survivors.
+  // The part of total_nanos that grows with the cards and the survivors.
   int64_t variable_nanos = 0;
-  // Summed over the workers.
+  // The time spent scanning cards and copying, summed over the workers.
   int64_t card_nanos = 0;
   int64_t copy_nanos = 0;
   // How much sooner one undisturbed worker would have been done; usually negative.
   int64_t sharing_loss_nanos = 0;
   size_t cards = 0;
-  // Before the pause. Eden leaves out what was promoted in place.
+  // The sizes before the pause. Eden's leaves out what was promoted in place.
   size_t eden_bytes = 0;
   size_t survivor_bytes = 0;
-  // Of young objects, by their age before the pause.
+  // The bytes of young objects that survived, by their age before the pause.
   std::array<size_t, kAges> survived_by_age{};
   size_t copied_bytes = 0;
   size_t in_place_bytes = 0;
@@ -63,9 +69,7 @@ class Estimate {
   double deviation_ = 0;
 };
 
-// Sizes eden, the collection set and the heap from measured costs. It changes
-// only in pauses. In order, it aims for: no full collection, the pause goal,
-// little memory, little time.
+// Its state changes only in pauses, so mutators read it without a lock.
 class G1Policy {
  public:
   G1Policy(const HeapConfig& config, RegionTable& regions, RememberedSets& remembered_sets,
@@ -74,11 +78,13 @@ class G1Policy {
   void SizeEden();
   // Whether eden may take one more region, given what the pause would have to do.
   bool CanGrowEden(size_t eden_regions, size_t queued_cards) const;
-  // Whether `regions` more may go to humongous objects, after `bytes` since the last pause.
+  // Whether a humongous object may take this many regions, when others have taken `bytes` since the
+  // last pause.
   bool CanAllocateHumongous(size_t bytes, size_t regions, size_t eden_regions) const;
   size_t eden_target_bytes() const { return eden_target_ * regions_.region_bytes(); }
   // The regions that the next pause copies into if all of eden survives.
   size_t WorstToSpace(size_t eden_regions) const;
+  // How many dirty cards may be left for the next pause to scan.
   size_t RefinementThreshold() const;
   int64_t pause_goal_nanos() const { return static_cast<int64_t>(goal_nanos_); }
   bool FullPauseFitsGoal(size_t used_bytes) const;
@@ -95,9 +101,11 @@ class G1Policy {
   // Soft references go once live data has all but filled the heap.
   bool ShouldClearSoft() const;
 
-  // Of a marked old region. The unused part of one that is being filled is no waste.
+  // Whether a marked old region is sparse enough to be a candidate. If it is still being filled,
+  // its unused part does not count as garbage.
   bool IsWorthEvacuating(const Region& region, bool being_filled) const;
-  // Orders the tracked regions by gain for their cost, and may drop the worst.
+  // Makes these regions the candidates, ordered by the gain for the cost of copying them. With
+  // `tolerate_waste` it drops the worst, for as long as their garbage adds up to little.
   void SetCandidates(const std::vector<Region*>& regions, bool tolerate_waste);
   size_t candidate_count() const { return candidates_.size(); }
   bool has_candidates() const { return !candidates_.empty(); }
@@ -119,7 +127,9 @@ class G1Policy {
   size_t CapacityBytes() const;
   // Kept free for mixed pauses to copy into.
   size_t ReserveRegions() const;
+  // How far the old generation may grow beyond the live data before a marking starts.
   size_t Headroom() const;
+  // The size of the old generation at which a marking starts.
   size_t MarkingTrigger() const;
   double SerialByteNanos() const;
   double CostOf(const Candidate& candidate) const;
@@ -143,20 +153,21 @@ class G1Policy {
   Estimate pause_share_{0};
   int64_t last_pause_end_;
 
-  // Where processors are scarce, a worker that loses its own holds up the pause.
-  // Then this many pauses go without the gang.
+  // Where processors are scarce, a worker that is descheduled holds up the whole pause. After such
+  // a pause, this many more use only one worker.
   uint32_t solo_pauses_ = 0;
 
   size_t eden_target_ = 0;
-  // Eden grows towards what the pause goal allows only while pauses are frequent.
-  size_t eden_wish_bytes_;
+  // A cap on eden, below what the pause goal allows. It rises only while pauses take much of the
+  // time.
+  size_t eden_cap_bytes_;
   size_t survivor_bytes_ = 0;
   uint32_t tenuring_threshold_;
-  // Pauses left in which survivors go straight to old regions. Each time that
-  // proves right, the next such run is twice as long.
+  // The number of pauses left in which survivors go straight to old regions. Each time that proves
+  // right, the next such streak is twice as long.
   uint32_t direct_promotions_ = 0;
-  uint32_t last_direct_run_ = 0;
-  // Allocated since a pause last found much of eden or of the survivors dead.
+  uint32_t last_direct_streak_ = 0;
+  // The bytes allocated since a pause last found much of eden or of the survivors dead.
   size_t dense_bytes_ = 0;
   uint32_t in_place_streak_ = 0;
 
@@ -164,10 +175,11 @@ class G1Policy {
   size_t old_bytes_ = 0;
   // What old regions held when the last cycle had reclaimed all it would.
   size_t settled_old_bytes_ = 0;
-  // From the start of a marking to its first mixed pause.
+  // The size of the old generation when the last marking started, and how much it has lately grown
+  // during one.
   size_t old_bytes_at_marking_ = 0;
   size_t growth_while_marking_ = 0;
-  // The best is last.
+  // The best candidate is last.
   std::vector<Candidate> candidates_;
 };
 

@@ -1,3 +1,9 @@
+// The concurrent pass over the old objects between Remark and Cleanup. It has two jobs.
+//
+// It scrubs: it replaces dead objects with fillers, after which nothing reads their dangling fields
+// or their shapes, so unloaded classes can be freed. And it builds the remembered sets of the new
+// candidates. It only has to find the references that existed at Remark, since the barrier reports
+// those stored later.
 #ifndef GANGWAY_GC_G1_REBUILD_H_
 #define GANGWAY_GC_G1_REBUILD_H_
 
@@ -5,24 +11,20 @@
 #include <cstdint>
 #include <vector>
 
-#include "gc/core/mark/stop_condition.h"
 #include "gc/core/space/region.h"
 #include "gc/g1/remembered_set.h"
 #include "gc/object.h"
+#include "gc/workgang/stop_condition.h"
 
 namespace gangway::gc {
 
 class G1CollectedHeap;
 
-// The pass over old objects between remark and cleanup. It replaces dead ones
-// with fillers, after which nothing reads their shapes or dangling fields. And
-// it fills the remembered sets of the new candidates; references stored after
-// remark are the barrier's.
 class RebuildAndScrub {
  public:
   explicit RebuildAndScrub(G1CollectedHeap& heap) : heap_(heap) {}
 
-  // In the remark pause.
+  // Lists the ranges to visit. Call it in the Remark pause.
   void Plan(bool has_candidates);
   // False if it stopped first; the next call goes on from there.
   bool Run(StopCondition stop);

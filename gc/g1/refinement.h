@@ -1,3 +1,6 @@
+// Refinement scans dirty cards between pauses and enters them in the remembered sets, so that a
+// pause has few left to scan. A thread of its own does it once many are queued. If that thread
+// falls behind, each mutator refines the cards that it has dirtied.
 #ifndef GANGWAY_GC_G1_REFINEMENT_H_
 #define GANGWAY_GC_G1_REFINEMENT_H_
 
@@ -15,8 +18,6 @@ namespace gangway::gc {
 
 class G1CollectedHeap;
 
-// Turns dirty cards into remembered-set entries between pauses. A thread of its
-// own does it once many are queued; if that falls behind, mutators help.
 class ConcurrentRefinement {
  public:
   explicit ConcurrentRefinement(G1CollectedHeap& heap);
@@ -47,10 +48,10 @@ class ConcurrentRefinement {
   // Once the system has refused the process-wide fence, pauses handle all the cards.
   std::atomic<bool> can_fence_{true};
   size_t threshold_ = 0;
-  // The caches of the helping mutators exist.
+  // Set once `caches_` has been made, which the thread does as it first runs.
   std::atomic<bool> has_started_{false};
   FreeIdSet helper_ids_{kHelperIds};
-  // By helper id.
+  // A mutator that refines borrows an id, and with it one of these.
   std::vector<FromCardCache> caches_;
   std::atomic<uint64_t> cards_by_thread_{0};
   std::atomic<uint64_t> cards_by_mutators_{0};

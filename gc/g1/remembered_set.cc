@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "base/check.h"
 #include "base/mutex.h"
 #include "gc/object.h"
 
@@ -16,6 +17,8 @@ SideTable& RememberedSets::table(int region_shift) {
 void RememberedSets::Track(const Region& region) {
   // Every young pause scans the cards of every humongous object.
   constexpr size_t kHumongousLimit = 64;
+  GW_ASSERT(Of(region.index) == nullptr);
+  GW_ASSERT(region.kind == RegionKind::kOld || region.kind == RegionKind::kHumongousStart);
   const bool humongous = region.is_humongous();
   sets()[region.index] = new RememberedSet(
       account_, humongous ? kHumongousLimit : regions_.region_bytes() / kObjectAlignment);
@@ -35,17 +38,17 @@ void RememberedSets::UntrackAll() {
   }
 }
 
-void RememberedSets::Add(size_t region_index, CardIndex card) {
-  RememberedSet& set = *Of(region_index);
-  ScopedLock lock(set.lock);
-  if (set.overflowed || (!set.cards.empty() && set.cards.back() == card)) return;
-  const bool must_grow = set.cards.size() == set.cards.capacity();
-  if (set.cards.size() >= set.limit || (must_grow && account_.committed() > account_.limit())) {
-    set.overflowed = true;
-    Discard(set.cards);
+void RememberedSet::Add(CardIndex card) {
+  ScopedLock lock(lock_);
+  if (overflowed_ || (!cards_.empty() && cards_.back() == card)) return;
+  const MemoryAccount& account = cards_.get_allocator().account();
+  const bool must_grow = cards_.size() == cards_.capacity();
+  if (cards_.size() >= limit_ || (must_grow && account.committed() > account.limit())) {
+    overflowed_ = true;
+    Discard(cards_);
     return;
   }
-  set.cards.push_back(card);
+  cards_.push_back(card);
 }
 
 }  // namespace gangway::gc

@@ -73,7 +73,8 @@ void ToSpace::Undo(Destination destination, Plab& plab, char* start, size_t byte
   }
 }
 
-size_t ToSpace::SurvivorBytes() const {
+size_t ToSpace::SurvivorBytes() {
+  ScopedLock lock(mutex_);
   size_t bytes = 0;
   for (const Region* region : survivors_) bytes += region->used();
   return bytes;

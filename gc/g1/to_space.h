@@ -1,3 +1,5 @@
+// The regions that one of G1's pauses copies into. Each worker takes pieces of them, called
+// promotion-local allocation buffers (PLABs), so that it needs the lock only now and then.
 #ifndef GANGWAY_GC_G1_TO_SPACE_H_
 #define GANGWAY_GC_G1_TO_SPACE_H_
 
@@ -24,7 +26,7 @@ struct Plab {
   bool exhausted = false;
 };
 
-// The regions that one pause copies into. Workers share it.
+// The workers share it.
 class ToSpace {
  public:
   ToSpace(G1CollectedHeap& heap, size_t max_survivor_regions);
@@ -35,8 +37,11 @@ class ToSpace {
   void Undo(Destination destination, Plab& plab, char* start, size_t bytes);
   void Retire(Destination destination, Plab& plab);
   // The old region that the next pause goes on filling, or null.
-  Region* old_region() const { return current_[static_cast<size_t>(Destination::kOld)]; }
-  size_t SurvivorBytes() const;
+  Region* old_region() {
+    ScopedLock lock(mutex_);
+    return current_[static_cast<size_t>(Destination::kOld)];
+  }
+  size_t SurvivorBytes();
 
  private:
   Block Take(Destination destination, size_t minimum, size_t desired);
@@ -46,8 +51,8 @@ class ToSpace {
   const size_t plab_bytes_;
   Mutex mutex_{LockRank::kCopySpace};
   const size_t max_survivor_regions_;
-  std::vector<const Region*> survivors_;
-  std::array<Region*, 2> current_;
+  std::vector<const Region*> survivors_ ABSL_GUARDED_BY(mutex_);
+  std::array<Region*, 2> current_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace gangway::gc

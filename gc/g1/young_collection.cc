@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/check.h"
 #include "base/os/clock.h"
 #include "gc/g1/g1_collected_heap.h"
 
@@ -73,12 +74,12 @@ void YoungCollection::GatherCards() {
     if (region.kind == RegionKind::kSurvivor) survivors_.push_back(&region);
     if (region.kind != RegionKind::kHumongousStart || sets.Of(region.index) == nullptr) continue;
     RememberedSet& set = *sets.Of(region.index);
-    if (set.overflowed) {
+    if (set.overflowed()) {
       sets.Untrack(region);
     } else if (heap_.cycle().AllowsReclaiming(region)) {
       // The scan adds back the cards that still refer to it.
       Merge(set);
-      set.cards.clear();
+      set.Clear();
       set.reached = false;
       humongous_.push_back(&region);
     }
@@ -88,7 +89,7 @@ void YoungCollection::GatherCards() {
 
 void YoungCollection::Merge(RememberedSet& set) {
   CardTable& table = heap_.cards();
-  for (CardIndex index : set.cards) {
+  for (CardIndex index : set.cards()) {
     if (*table.at(index) != kCleanCard) continue;
     const Region& region = table.RegionOf(index);
     if (!region.has_objects() || table.StartOf(index) >= region.top) continue;
@@ -119,7 +120,10 @@ void YoungCollection::BuildCollectionSet() {
     heap_.remembered_sets().Untrack(*region);
     collected_.push_back(region);
   }
-  for (Region* region : collected_) states[region->index] |= kCollectedBit;
+  for (Region* region : collected_) {
+    GW_ASSERT(states[region->index] == (region->is_young() ? kYoungBit : 0));
+    states[region->index] |= kCollectedBit;
+  }
 }
 
 void YoungCollection::Evacuate() {

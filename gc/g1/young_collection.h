@@ -1,3 +1,7 @@
+// One young or mixed pause of G1. Its collection set is all of eden, all survivor regions and, in a
+// mixed pause, some old ones. Whatever in those can be reached from the roots or from the dirty
+// cards is copied out, by one Evacuator for each worker, and the regions are freed. Run gives the
+// steps.
 #ifndef GANGWAY_GC_G1_YOUNG_COLLECTION_H_
 #define GANGWAY_GC_G1_YOUNG_COLLECTION_H_
 
@@ -17,7 +21,7 @@
 
 namespace gangway::gc {
 
-// One young or mixed pause. Mutators' TLABs and card buffers must have been taken in.
+// The mutators' TLABs must have been retired, and their card buffers flushed.
 class YoungCollection final : public QueuedGangTask<Evacuator::Task> {
  public:
   // `eden` is in the order of allocation.
@@ -33,6 +37,7 @@ class YoungCollection final : public QueuedGangTask<Evacuator::Task> {
   struct Tracer;
 
   void GatherCards();
+  // Adds the cards of a remembered set to those that will be scanned, each once.
   void Merge(RememberedSet& set);
   void BuildCollectionSet();
   void Evacuate();
@@ -42,6 +47,7 @@ class YoungCollection final : public QueuedGangTask<Evacuator::Task> {
   void ProcessWeakReferences();
   void FreeCollectionSet();
   void ReclaimHumongous();
+  // Queues, for the next pause, the cards of old objects that now refer to survivors.
   void RedirtyCards();
   void SumUp();
 

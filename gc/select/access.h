@@ -1,19 +1,25 @@
-// Every read and write of a reference in the heap or in RootStorage goes
-// through the policy of the VM's collector. A policy is a type with:
+// Chooses the barriers. Every read and write of a reference, in the heap or in RootStorage, goes
+// through the barriers of the VM's collector. They are the static members of a type, the policy, so
+// that code which is a template over it has them inline. Below, `m` is the calling mutator, and
+// `holder` is the object that contains the field.
 //
-//   Field                            the encoded reference; zero is null
-//   Load(m, field)                   also for a root slot that outlives its readers (a mirror's)
-//   TryLoad(m, field, out)           Load if that takes no call; else false
-//   LoadWeak(m, field)               a referent or any root slot; keeps it alive
-//   Peek(m, field)                   the same, but only to compare it
-//   Store(m, holder, field, value)
-//   TryStore(m, field, value)        Store if that takes no call; else nothing, and false
-//   ClearReferent(m, field)
-//   CompareAndExchange(m, holder, field, expected, value)    returns what it found
-//   Exchange(m, holder, field, value)
-//   Copy(m, to_holder, to, from, count)                      may overlap
-//   Clone(m, to, from)               into a fresh object of the same shape and length
-//   StoreRoot(m, slot, value)
+//   Field
+//       The type of an encoded reference. Zero is null.
+//   Load(m, field)
+//       Reads a field, or a root slot that outlives its readers, such as a mirror's.
+//   LoadWeak(m, field)
+//       Reads a referent or any root slot, and keeps the object alive in a running marking.
+//   Peek(m, field)
+//       Reads a referent or a root slot without keeping the object alive, only to compare it.
+//   Store(m, holder, field, value), StoreRoot(m, slot, value), ClearReferent(m, field)
+//   TryLoad(m, field, out), TryStore(m, field, value)
+//       The fast paths. Where Load or Store would make a call, these do nothing and return false.
+//   CompareAndExchange(m, holder, field, expected, value), Exchange(m, holder, field, value)
+//       Both return what the field held.
+//   Copy(m, to_holder, to, from, count)
+//       Copies array elements. The two ranges may overlap.
+//   Clone(m, to, from)
+//       Fills a fresh object of the same shape and length.
 //
 // No barrier reaches a safepoint or waits for one.
 #ifndef GANGWAY_GC_SELECT_ACCESS_H_

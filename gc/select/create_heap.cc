@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "base/os/process_fence.h"
 #include "base/status.h"
 #include "gc/core/space/narrow_reference.h"
 #include "gc/g1/g1_collected_heap.h"
@@ -40,7 +39,6 @@ absl::Status Validate(const HeapConfig& config) {
 
 std::unique_ptr<CollectedHeap> NewHeap(const HeapConfig& config, Host& host,
                                        MemoryAccount& account) {
-  EnableProcessFence();
   if (config.collector == Collector::kG1)
     return std::make_unique<G1CollectedHeap>(config, host, account);
   if (config.collector == Collector::kZ)

@@ -1,3 +1,4 @@
+// Checks a HeapConfig, and makes a heap with the collector that it names.
 #ifndef GANGWAY_GC_SELECT_CREATE_HEAP_H_
 #define GANGWAY_GC_SELECT_CREATE_HEAP_H_
 

@@ -31,8 +31,8 @@ void ShenandoahBarrier::KeepAlive(Mutator& self, Object* object) {
   HeapOf(self).KeepAlive(object, self.satb_buffer);
 }
 
-bool ShenandoahBarrier::IsDoomed(Mutator& self, Field* field) {
-  return HeapOf(self).IsDoomed(field, Decode(self, LoadAcquire(field)));
+bool ShenandoahBarrier::WillBeCleared(Mutator& self, Field* field) {
+  return HeapOf(self).WillBeCleared(field, Decode(self, LoadAcquire(field)));
 }
 
 void ShenandoahBarrier::Overwrite(Mutator& self, Field* field, Object* value) {

@@ -1,9 +1,11 @@
-// Shenandoah's barriers (see gc/select/access.h).
+// Shenandoah's barriers. gc/select/access.h says what each function is for.
 //
-// - While a marking runs, a store queues the old value (SATB).
-// - While there is a collection set, a load that finds a reference into it takes
-//   the object's new copy, making it if need be, and heals the field. So a mutator
-//   never holds an old copy, and its reads and writes need no barrier of their own.
+// While a marking runs, a store queues the value that it overwrites (SATB).
+//
+// While there is a collection set, a load that finds a reference into it takes the object's new
+// copy, and makes that copy if there is none yet. It also heals the field, that is, writes the new
+// address back. So a mutator never holds an old copy, and reading or writing a primitive field
+// needs no barrier.
 #ifndef GANGWAY_GC_SHENANDOAH_BARRIER_H_
 #define GANGWAY_GC_SHENANDOAH_BARRIER_H_
 
@@ -32,7 +34,7 @@ class ShenandoahBarrier {
     return TryLoad(self, field, object) ? object : LoadAndHeal(self, field);
   }
   static Object* Peek(Mutator& self, Field* field) {
-    return self.clearing && IsDoomed(self, field) ? nullptr : Load(self, field);
+    return self.clearing && WillBeCleared(self, field) ? nullptr : Load(self, field);
   }
   static Object* LoadWeak(Mutator& self, Field* field) {
     Object* object = Peek(self, field);
@@ -51,7 +53,7 @@ class ShenandoahBarrier {
     if (!TryStore(self, field, value)) [[unlikely]]
       Overwrite(self, field, value);
   }
-  // Whoever has read the old value has kept it alive.
+  // It needs no SATB barrier, since whoever has read the slot's old value has kept that alive.
   static void StoreRoot(Mutator& self, Field* slot, Object* value) {
     StoreRelease(slot, NarrowReference::Encode(self.heap_base, value));
   }
@@ -71,7 +73,7 @@ class ShenandoahBarrier {
   static Object* LoadAndHeal(Mutator& self, Field* field);
   static void Overwrite(Mutator& self, Field* field, Object* value);
   static void KeepAlive(Mutator& self, Object* object);
-  static bool IsDoomed(Mutator& self, Field* field);
+  static bool WillBeCleared(Mutator& self, Field* field);
 };
 
 }  // namespace gangway::gc

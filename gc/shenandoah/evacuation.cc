@@ -3,6 +3,7 @@
 #include <bit>
 #include <variant>
 
+#include "base/check.h"
 #include "gc/core/concurrent/collection_set.h"
 
 namespace gangway::gc {
@@ -34,6 +35,7 @@ struct FieldUpdater {
     const Field bits = LoadRelaxed(field);
     if (states[bits >> shift] == 0) return;
     Object* copy = ForwardeeOf(NarrowReference::DecodeNonNull(base, bits));
+    GW_ASSERT(copy != nullptr);
     CompareAndSwap(field, bits, NarrowReference::EncodeNonNull(base, copy));
   }
 
@@ -45,6 +47,7 @@ struct FieldUpdater {
 }  // namespace
 
 Object* Evacuation::Evacuate(Object* object, CopySpace::Buffer* buffer) {
+  GW_ASSERT(StateOf(heap_.regions().Of(object)) != 0);
   uint64_t word = object->header().load(std::memory_order_acquire);
   if (Object* copy = ForwardeeOf(object, word)) return copy;
   // The shape comes from the word that was read, as the header may be an address by now.
@@ -61,9 +64,9 @@ Object* Evacuation::Evacuate(Object* object, CopySpace::Buffer* buffer) {
 }
 
 // Nothing is freed until all is copied, so the copies must fit beside what mutators allocate.
-void Evacuation::Select(Cycle& cycle) {
+void Evacuation::Select(Cycle& cycle, Effort effort) {
   RegionTable& regions = heap_.regions();
-  collection_set_ = SweepAndSelect(heap_, cycle);
+  collection_set_ = SweepAndSelect(heap_, cycle.live_bytes(), effort);
   const size_t free = regions.AvailableCount();
   const size_t budget = std::max(free / 2, std::min(free, heap_.policy().ReservedCount()));
   size_t count = 0;
@@ -77,17 +80,21 @@ void Evacuation::Select(Cycle& cycle) {
   heap_.policy().ReserveForCopies(bytes);
   heap_.OnMemoryFreed();
   cycle.set_copied_bytes(bytes);
-  extents_.clear();
-  extents_.reserve(2 * regions.limit());
+  update_ranges_.clear();
+  update_ranges_.reserve(2 * regions.limit());
 }
 
 bool Evacuation::Start() {
   for (Region* region : PinnedRegions(heap_)) std::erase(collection_set_, region);
   if (collection_set_.empty()) return false;
-  for (const Region* region : collection_set_) StateOf(*region) = 1;
+  for (const Region* region : collection_set_) {
+    GW_ASSERT(region->is_regular() && StateOf(*region) == 0);
+    StateOf(*region) = 1;
+  }
   heap_.RetireTlabs();
   for (Region& region : heap_.regions().all()) {
-    if (region.has_objects() && StateOf(region) == 0) extents_.push_back({&region, region.top});
+    if (region.has_objects() && StateOf(region) == 0)
+      update_ranges_.push_back({&region, region.top});
   }
   claims_.Reset(collection_set_.size());
   heap_.stacks().BeginEpoch([this](Object** slot, PointerBuffer*&) {
@@ -98,7 +105,7 @@ bool Evacuation::Start() {
 
 bool Evacuation::EvacuateAll(Cycle& cycle, StopCondition stop) {
   heap_.stacks().FinishEpoch();
-  return cycle.Share<CopySpace::Buffer>(
+  return cycle.ForEachInParallel<CopySpace::Buffer>(
       claims_, stop, [this](size_t index, CopySpace::Buffer& buffer) {
         heap_.marks().ForEachMarked(*collection_set_[index],
                                     [&](Object* object) { Evacuate(object, &buffer); });
@@ -108,22 +115,25 @@ bool Evacuation::EvacuateAll(Cycle& cycle, StopCondition stop) {
 
 // The pause has waited for the mutators that were making a copy.
 void Evacuation::StartUpdating() {
-  for (Region* region : heap_.copy_space().taken()) extents_.push_back({region, region->top});
+  heap_.AssertInPause();
+  heap_.copy_space().ForEachTaken(
+      [this](Region& region) { update_ranges_.push_back({&region, region.top}); });
   for (Region* region : collection_set_) {
-    if (region->holds_failed_copies) extents_.push_back({region, region->top});
+    if (region->holds_failed_copies) update_ranges_.push_back({region, region->top});
   }
   heap_.policy().ReserveForCopies(0);
-  claims_.Reset(extents_.size() + 1);
+  claims_.Reset(update_ranges_.size() + 1);
 }
 
 bool Evacuation::UpdateReferences(Cycle& cycle, StopCondition stop) {
-  return cycle.Share<std::monostate>(claims_, stop, [this](size_t index, std::monostate) {
-    if (index == extents_.size()) {
-      UpdateRoots();
-    } else {
-      Update(extents_[index]);
-    }
-  });
+  return cycle.ForEachInParallel<std::monostate>(claims_, stop,
+                                                 [this](size_t index, std::monostate) {
+                                                   if (index == update_ranges_.size()) {
+                                                     UpdateRoots();
+                                                   } else {
+                                                     Update(update_ranges_[index]);
+                                                   }
+                                                 });
 }
 
 void Evacuation::UpdateRoots() const {
@@ -133,13 +143,13 @@ void Evacuation::UpdateRoots() const {
   }
 }
 
-[[gnu::flatten]] void Evacuation::Update(const Extent& extent) const {
+[[gnu::flatten]] void Evacuation::Update(const UpdateRange& range) const {
   const FieldUpdater update(heap_.regions());
   const ObjectModel model = heap_.model();
-  const Region& region = *extent.region;
+  const Region& region = *range.region;
   if (region.is_humongous()) {
     Object* object = ObjectAt(heap_.regions().at(region.head).bottom);
-    ObjectModel::ForEachFieldIn<Field>(object, model.ShapeOf(object), region.bottom, extent.top,
+    ObjectModel::ForEachFieldIn<Field>(object, model.ShapeOf(object), region.bottom, range.top,
                                        update);
     return;
   }
@@ -152,7 +162,7 @@ void Evacuation::UpdateRoots() const {
     if (!IsForwarded(object->header().load(std::memory_order_relaxed)))
       update_object(object, model.ShapeOf(object));
   });
-  model.ForEachObject(region.tams, extent.top, [&](Object* object, const Shape& shape) {
+  model.ForEachObject(region.tams, range.top, [&](Object* object, const Shape& shape) {
     __builtin_prefetch(AddressOf(object) + 2 * kPrefetchBytes);
     update_object(object, shape);
   });

@@ -9,11 +9,14 @@
 namespace gangway::gc {
 namespace {
 
-constexpr CollectorTraits kTraits{.pauses = "Shenandoah Pauses",
-                                  .cycles = "Shenandoah Cycles",
+constexpr CollectorTraits kTraits{.style = {.pause_collector = "Shenandoah Pauses",
+                                            .cycle_collector = "Shenandoah Cycles",
+                                            .action = "Concurrent Cycle",
+                                            .covered_pools = 1,
+                                            .pause_form = Pause::LogForm::kPlain,
+                                            .phase_tags = nullptr},
                                   .pool = "Shenandoah",
                                   .stall_cause = "Allocation Failure",
-                                  .logs_phases_only_in_detail = false,
                                   .degenerates = true};
 
 constexpr MarkingPhases kMarkingPhases{.reset = "reset",
@@ -46,27 +49,28 @@ SetupError ShenandoahHeap::Initialize() {
   return InitializeHeap(NarrowReference::kReach, &compaction_table_);
 }
 
-void ShenandoahHeap::Run(Cycle& cycle) {
+void ShenandoahHeap::Run(Cycle& cycle, Effort effort) {
   log().Info("Trigger: %s", cycle.event().cause);
   // Whoever asks for a full collection holds a GcLocker::Claim.
-  const bool full = cycle.effort() >= Effort::kThorough;
+  const bool full = effort >= Effort::kThorough;
   if (full) {
     cycle.FinishInPause("Full", "");
-  } else if (cycle.effort() == Effort::kUrgent) {
+  } else if (effort == Effort::kUrgent) {
     cycle.FinishInPause("Degenerated GC", "Outside of Cycle");
   }
-  ConcurrentMarking marking(*this, cycle, ShenandoahFields{regions().base()});
+  ConcurrentMarking marking(*this, cycle, effort, ShenandoahFields{regions().base()});
   marking.Run(kMarkingPhases, [] {});
   if (full) {
-    cycle.Briefly("compaction", [&] { Compact(cycle); });
+    cycle.Uninterrupted("compaction", [&] { Compact(cycle, effort); });
   } else {
-    EvacuateAndUpdate(cycle);
+    EvacuateAndUpdate(cycle, effort);
   }
   cycle.End();
+  cycle.Report();
 }
 
-void ShenandoahHeap::EvacuateAndUpdate(Cycle& cycle) {
-  cycle.Briefly("cleanup", [&] { evacuation_.Select(cycle); });
+void ShenandoahHeap::EvacuateAndUpdate(Cycle& cycle, Effort effort) {
+  cycle.Uninterrupted("cleanup", [&] { evacuation_.Select(cycle, effort); });
   cycle.InPause("Final Roots", [&] {
     SetClearing(false);
     SetForwarding(evacuation_.Start());
@@ -80,17 +84,13 @@ void ShenandoahHeap::EvacuateAndUpdate(Cycle& cycle) {
   cycle.Concurrently("update references",
                      [&](StopCondition stop) { return evacuation_.UpdateReferences(cycle, stop); });
   cycle.InPause("Final Update Refs", [&] { SetForwarding(false); });
-  cycle.Briefly("cleanup", [&] { evacuation_.Reclaim(); });
+  cycle.Uninterrupted("cleanup", [&] { evacuation_.Reclaim(); });
 }
 
-void ShenandoahHeap::Compact(Cycle& cycle) {
-  // Each worker leaves a region part empty, which a small or full heap cannot afford.
-  constexpr size_t kRegionsPerWorker = 16;
-  const size_t wanted =
-      cycle.effort() == Effort::kClearSoft ? 1 : regions().used_count() / kRegionsPerWorker;
-  const auto workers = static_cast<uint32_t>(std::clamp<size_t>(wanted, 1, gang().total_workers()));
+void ShenandoahHeap::Compact(Cycle& cycle, Effort effort) {
   SetClearing(false);
-  cycle.set_copied_bytes(Compactor(*this, compaction_table_, nullptr).Run(workers));
+  cycle.set_copied_bytes(Compactor(*this, compaction_table_, nullptr)
+                             .Run(/*last_resort=*/effort == Effort::kClearSoft));
   for (Region& region : regions().all()) {
     region.tams = region.bottom;
     if (region.is_regular()) copy_space().Adopt(region);
@@ -98,6 +98,7 @@ void ShenandoahHeap::Compact(Cycle& cycle) {
 }
 
 void ShenandoahHeap::SetForwarding(bool forwarding) {
+  GW_ASSERT(!marking() && !(forwarding && forwarding_));
   forwarding_ = forwarding;
   for (Mutator* mutator : mutators()) mutator->forwarding = forwarding;
 }

@@ -1,3 +1,5 @@
+// Shenandoah: a collector that marks, moves objects and updates references beside the mutators,
+// with 32-bit references. This class gives the sequence of its phases. See docs/shenandoah.md.
 #ifndef GANGWAY_GC_SHENANDOAH_SHENANDOAH_HEAP_H_
 #define GANGWAY_GC_SHENANDOAH_SHENANDOAH_HEAP_H_
 
@@ -7,7 +9,6 @@
 
 namespace gangway::gc {
 
-// Marks, evacuates and updates references beside the mutators, with 32-bit references.
 class ShenandoahHeap final : public ConcurrentHeap {
  public:
   ShenandoahHeap(const HeapConfig& config, Host& host, MemoryAccount& account);
@@ -21,11 +22,11 @@ class ShenandoahHeap final : public ConcurrentHeap {
 
  private:
   void OnAttach(Mutator& mutator) override;
-  void Run(Cycle& cycle) override;
+  void Run(Cycle& cycle, Effort effort) override;
   void CheckField(void* field, Object* target) override;
 
-  void EvacuateAndUpdate(Cycle& cycle);
-  void Compact(Cycle& cycle);
+  void EvacuateAndUpdate(Cycle& cycle, Effort effort);
+  void Compact(Cycle& cycle, Effort effort);
   void SetForwarding(bool forwarding);
 
   Evacuation evacuation_{*this};

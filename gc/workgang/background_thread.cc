@@ -10,7 +10,7 @@ bool BackgroundThread::Wake() {
   ScopedLock lock(mutex_);
   if (stopped_) return false;
   woken_ = true;
-  waker_core_ = sched_getcpu();
+  waker_core_ = CurrentCore();
   changed_.NotifyOne();
   if (!running_) running_ = thread_.Start(name_, [this] { Serve(); });
   return running_;
@@ -35,7 +35,7 @@ void BackgroundThread::Serve() {
       const int waker_core = waker_core_;
       lock.Unlock();
       {
-        const OffCore beside_the_waker(waker_core);
+        const AvoidCoreScope beside_the_waker(waker_core);
         due = step_();
       }
       leave_at = due == kNever ? NowNanos() + kIdleThreadNanos : kNever;

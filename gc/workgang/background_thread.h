@@ -1,3 +1,6 @@
+// A collector's thread that exists only while it has work. It runs one function, its step, whenever
+// it is woken, and at the time that the last step asked for. It starts when first woken and leaves
+// when long idle, so an idle VM needs no thread.
 #ifndef GANGWAY_GC_WORKGANG_BACKGROUND_THREAD_H_
 #define GANGWAY_GC_WORKGANG_BACKGROUND_THREAD_H_
 
@@ -11,8 +14,6 @@
 
 namespace gangway::gc {
 
-// Runs a step whenever it is woken, and at the time that the last step asked
-// for. The thread starts on demand and leaves when long idle.
 class BackgroundThread {
  public:
   // Returns the NowNanos() at which to run again, or kNever.
@@ -22,9 +23,9 @@ class BackgroundThread {
       : name_(name), step_(std::move(step)), thread_(account) {}
   ~BackgroundThread() { Stop(); }
 
-  // False if the step will not run: after Stop, or for want of a thread.
+  // False if the step will not run, because Stop was called or the system has no thread to give.
   bool Wake();
-  // Waits for a running step.
+  // Ends the thread for good, after waiting for a running step.
   void Stop();
 
  private:
@@ -34,10 +35,11 @@ class BackgroundThread {
   const Step step_;
   Mutex mutex_{LockRank::kBackgroundThread};
   CondVar changed_;
-  int waker_core_ = -1;
-  bool running_ = false;
-  bool woken_ = false;
-  bool stopped_ = false;
+  int waker_core_ ABSL_GUARDED_BY(mutex_) = -1;
+  bool running_ ABSL_GUARDED_BY(mutex_) = false;
+  bool woken_ ABSL_GUARDED_BY(mutex_) = false;
+  bool stopped_ ABSL_GUARDED_BY(mutex_) = false;
+  // It is started under the lock. Stop joins it without, once nobody can start it again.
   OsThread thread_;
 };
 

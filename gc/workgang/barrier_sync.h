@@ -1,3 +1,6 @@
+// A meeting point for the workers of a gang. Nobody leaves until all have entered, and then it can
+// be entered again. Unlike std::barrier it can be aborted, which frees the waiters when one worker
+// gives up.
 #ifndef GANGWAY_GC_WORKGANG_BARRIER_SYNC_H_
 #define GANGWAY_GC_WORKGANG_BARRIER_SYNC_H_
 
@@ -7,11 +10,11 @@
 
 namespace gangway::gc {
 
-// Nobody leaves until all have entered; then it can be entered again.
 class WorkGangBarrierSync {
  public:
   // Also forgets an abort. Nobody may be waiting.
   void SetWorkers(uint32_t workers) {
+    ScopedLock lock(mutex_);
     workers_ = workers;
     entered_ = 0;
     aborted_ = false;
@@ -40,10 +43,10 @@ class WorkGangBarrierSync {
  private:
   Mutex mutex_{LockRank::kWorkerBarrier};
   CondVar changed_;
-  uint32_t workers_ = 0;
-  uint32_t entered_ = 0;
-  uint64_t round_ = 0;
-  bool aborted_ = false;
+  uint32_t workers_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint32_t entered_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint64_t round_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool aborted_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace gangway::gc

@@ -1,3 +1,5 @@
+// Lends small numbers to threads, each to one thread at a time. G1 uses them to share a few caches
+// among any number of mutators.
 #ifndef GANGWAY_GC_WORKGANG_FREE_ID_SET_H_
 #define GANGWAY_GC_WORKGANG_FREE_ID_SET_H_
 
@@ -5,6 +7,8 @@
 #include <bit>
 #include <cstdint>
 #include <optional>
+
+#include "base/check.h"
 
 namespace gangway::gc {
 
@@ -20,7 +24,11 @@ class FreeIdSet {
     }
     return std::nullopt;
   }
-  void Release(uint32_t id) { free_.fetch_or(uint64_t{1} << id); }
+  void Release(uint32_t id) {
+    const uint64_t bit = uint64_t{1} << id;
+    const uint64_t before = free_.fetch_or(bit);
+    GW_ASSERT((before & bit) == 0);
+  }
 
  private:
   std::atomic<uint64_t> free_;

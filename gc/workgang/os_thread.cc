@@ -31,7 +31,7 @@ void OsThread::Join() {
 
 void* OsThread::Main(void* thread) {
   auto* self = static_cast<OsThread*>(thread);
-  pthread_setname_np(pthread_self(), self->name_);
+  SetCurrentThreadName(self->name_);
   self->body_();
   return nullptr;
 }

@@ -1,3 +1,5 @@
+// The OS thread under a collector's worker or background thread. It has a small stack, is charged
+// to the VM's account, and can be started again once it has ended.
 #ifndef GANGWAY_GC_WORKGANG_OS_THREAD_H_
 #define GANGWAY_GC_WORKGANG_OS_THREAD_H_
 
@@ -12,7 +14,6 @@
 
 namespace gangway::gc {
 
-// A collector's thread, which is small, and can be started again once it ends.
 class OsThread {
  public:
   explicit OsThread(MemoryAccount& account) : account_(account) {}

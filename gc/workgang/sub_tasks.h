@@ -1,3 +1,4 @@
+// Two ways for the workers of a gang to divide a task, so that each part is done exactly once.
 #ifndef GANGWAY_GC_WORKGANG_SUB_TASKS_H_
 #define GANGWAY_GC_WORKGANG_SUB_TASKS_H_
 

@@ -1,15 +1,20 @@
+// Keeps the collector's concurrent work out of pauses, as safepoints do for mutators.
+//
+// A thread holds a Membership while it does such work, and polls yield_requested(). To yield, it
+// saves its place and ends the membership. A pause calls RequestYield, then AwaitYield, and at its
+// end Resume. So a member never sees a pause begin, and may use what is otherwise changed only in
+// pauses.
 #ifndef GANGWAY_GC_WORKGANG_SUSPENDIBLE_SET_H_
 #define GANGWAY_GC_WORKGANG_SUSPENDIBLE_SET_H_
 
 #include <atomic>
 #include <cstdint>
 
+#include "base/check.h"
 #include "base/mutex.h"
 
 namespace gangway::gc {
 
-// Keeps concurrent work out of pauses. Such work holds a Membership, polls
-// yield_requested(), and yields by saving its place and ending the membership.
 class SuspendibleSet {
  public:
   class Membership {
@@ -50,6 +55,7 @@ class SuspendibleSet {
   }
   void Resume() {
     ScopedLock lock(mutex_);
+    GW_ASSERT(requests_ != 0);
     yield_requested_ = --requests_ != 0 || closed_;
     changed_.NotifyAll();
   }
@@ -65,9 +71,9 @@ class SuspendibleSet {
  private:
   Mutex mutex_{LockRank::kSuspendibleSet};
   CondVar changed_;
-  uint32_t members_ = 0;
-  uint32_t requests_ = 0;
-  bool closed_ = false;
+  uint32_t members_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint32_t requests_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool closed_ ABSL_GUARDED_BY(mutex_) = false;
   std::atomic<bool> yield_requested_{false};
 };
 

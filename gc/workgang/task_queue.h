@@ -1,5 +1,8 @@
-// Work stealing with private stacks. Push and pop take no atomic instruction;
-// in return, an owner must now and then offer its oldest tasks to idle workers.
+// Work stealing, for tracing a graph of unknown shape with several workers.
+//
+// Each worker has a private stack of tasks, so a push or a pop takes no atomic instruction. In
+// return, nobody can steal from that stack. Its owner must check now and then whether a worker is
+// idle, and if so move its oldest tasks to a second, locked list, where they are on offer.
 #ifndef GANGWAY_GC_WORKGANG_TASK_QUEUE_H_
 #define GANGWAY_GC_WORKGANG_TASK_QUEUE_H_
 
@@ -10,6 +13,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/check.h"
 #include "base/memory/charged_vector.h"
 #include "base/mutex.h"
 #include "gc/workgang/os_thread.h"
@@ -24,7 +28,7 @@ class alignas(kCacheLineBytes) TaskQueue {
  public:
   explicit TaskQueue(MemoryAccount& account) : storage_(account), offered_(account) {}
 
-  // For the owner.
+  // Only the owner may push, pop and offer.
   void Push(Task task) {
     if (top_ == end_) [[unlikely]]
       Grow();
@@ -39,6 +43,7 @@ class alignas(kCacheLineBytes) TaskQueue {
 
   // Lets others steal the `count` oldest tasks.
   void Offer(size_t count) {
+    GW_ASSERT(count <= size());
     ScopedLock lock(lock_);
     offered_.insert(offered_.end(), bottom_, bottom_ + count);
     bottom_ += count;
@@ -61,6 +66,7 @@ class alignas(kCacheLineBytes) TaskQueue {
 
   // Drops every task, and the memory.
   void Clear() {
+    ScopedLock lock(lock_);
     Discard(storage_);
     Discard(offered_);
     bottom_ = top_ = end_ = nullptr;
@@ -87,7 +93,7 @@ class alignas(kCacheLineBytes) TaskQueue {
 
   alignas(kCacheLineBytes) SpinLock lock_{LockRank::kTaskQueue};
   std::atomic<bool> has_offer_{false};
-  ChargedVector<Task> offered_;
+  ChargedVector<Task> offered_ ABSL_GUARDED_BY(lock_);
 };
 
 // Decides when all workers are out of work. It counts only those that have
@@ -98,7 +104,8 @@ class alignas(kCacheLineBytes) TaskTerminator {
   void Leave() { --busy_; }
   bool has_idle_workers() const { return idle_.load(std::memory_order_relaxed) != 0; }
 
-  // Leaves. True, having entered again, if work shows up while another is busy.
+  // For a worker that has run out of tasks. It waits until `has_work` is true, and then returns
+  // true, or until no worker is busy any more.
   template <typename HasWork>
   bool AwaitWork(HasWork has_work) {
     Leave();
@@ -136,8 +143,8 @@ class QueuedGangTask : public AbstractGangTask {
       own.Offer(std::min(own.size() / 2, 2 * TaskQueue<Task>::kMaxBatch));
   }
 
-  // Runs `drain` until no worker has a task left. It empties the worker's own
-  // queue, or returns false to give up, which leaves the tasks to a later run.
+  // Runs `drain` until no worker has a task left. That function empties the worker's own queue, or
+  // returns false to give up, which leaves its tasks on offer for the gang's next attempt.
   template <typename Drain>
   void DrainAndSteal(uint32_t worker_id, Drain drain) {
     terminator_.Enter();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/check.h"
 #include "base/mutex.h"
 #include "base/os/clock.h"
 
@@ -10,7 +11,8 @@ namespace gangway::gc {
 
 void FlexibleWorkGang::RunTask(AbstractGangTask& task, uint32_t workers) {
   ScopedLock lock(mutex_);
-  const uint32_t active = Muster(std::min(workers, total_workers_));
+  GW_ASSERT(finished_workers_ == data_.active_workers && "one task runs at a time");
+  const uint32_t active = StartWorkers(std::min(workers, total_workers_));
   task.Prepare(active);
   data_.task = &task;
   data_.active_workers = active;
@@ -20,13 +22,13 @@ void FlexibleWorkGang::RunTask(AbstractGangTask& task, uint32_t workers) {
   for (uint32_t i = 1; i < active; ++i) posted_.NotifyOne();
   while (data_.started_workers < active) RunNextId();
   lock.Unlock();
-  // Workers end together, so this is shorter than a sleep and a wake-up.
+  // The workers end at nearly the same time, so spinning is quicker than a sleep and a wake-up.
   for (uint32_t round = 0; finished_workers_.load(std::memory_order_acquire) < active; ++round) {
     BackOff(round);
   }
 }
 
-uint32_t FlexibleWorkGang::Muster(uint32_t workers) {
+uint32_t FlexibleWorkGang::StartWorkers(uint32_t workers) {
   uint32_t active = 1;
   for (; active < workers && !data_.stop; ++active) {
     if (workers_.size() < active) workers_.push_back(std::make_unique<GangWorker>(account_));
@@ -81,12 +83,12 @@ void FlexibleWorkGang::Serve(GangWorker& worker) {
 }
 
 void FlexibleWorkGang::Stop() {
-  {
-    ScopedLock lock(mutex_);
-    data_.stop = true;
-  }
+  ScopedLock lock(mutex_);
+  data_.stop = true;
+  const auto workers = std::exchange(workers_, {});
+  lock.Unlock();
   posted_.NotifyAll();
-  for (auto& worker : workers_) worker->thread.Join();
+  for (const auto& worker : workers) worker->thread.Join();
 }
 
 }  // namespace gangway::gc

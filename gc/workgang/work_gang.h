@@ -1,3 +1,5 @@
+// A gang is a pool of threads that run one task together. Each heap has two: one for its pauses,
+// and a smaller one for work beside the mutators. The class names are HotSpot's.
 #ifndef GANGWAY_GC_WORKGANG_WORK_GANG_H_
 #define GANGWAY_GC_WORKGANG_WORK_GANG_H_
 
@@ -15,7 +17,8 @@ namespace gangway::gc {
 
 class AbstractGangTask {
  public:
-  // Comes before any Work, with the number of workers that the gang could muster.
+  // Comes before any Work, with the number of workers that will take part. That is fewer than was
+  // asked for if the system has no more threads to give.
   virtual void Prepare(uint32_t /*active_workers*/) {}
   // Runs once for each id below that number.
   virtual void Work(uint32_t worker_id) = 0;
@@ -50,7 +53,7 @@ class FlexibleWorkGang {
   // Returns when all of at most `workers` are done. One task runs at a time.
   void RunTask(AbstractGangTask& task, uint32_t workers);
 
-  // The same, for a function of the worker id.
+  // Runs `function(worker_id)` as a task.
   template <typename Function>
   void Run(uint32_t workers, Function function) {
     struct Task final : AbstractGangTask {
@@ -61,7 +64,7 @@ class FlexibleWorkGang {
     RunTask(task, workers);
   }
 
-  // From now on, keeps a span for each Work. Call it before the first task.
+  // Makes the gang time each call of Work, for the GC report. Call it before the first task.
   void KeepSpans() { keeps_spans_ = true; }
   // For a worker that has spent the time since `start` on the part so named.
   void AddSpan(const char* name, uint32_t worker_id, int64_t start);
@@ -86,8 +89,10 @@ class FlexibleWorkGang {
     bool running = false;
   };
 
-  uint32_t Muster(uint32_t workers);
+  // Starts threads as needed, and returns how many workers there are, the caller included.
+  uint32_t StartWorkers(uint32_t workers) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Serve(GangWorker& worker);
+  // Runs the task for the next worker id. The lock is released meanwhile.
   void RunNextId() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const char* const name_;
@@ -96,11 +101,11 @@ class FlexibleWorkGang {
   MemoryAccount& account_;
   Mutex mutex_{LockRank::kWorkGang};
   CondVar posted_;
-  WorkData data_;
+  WorkData data_ ABSL_GUARDED_BY(mutex_);
   bool keeps_spans_ = false;
-  std::vector<WorkSpan> spans_;
+  std::vector<WorkSpan> spans_ ABSL_GUARDED_BY(mutex_);
   std::atomic<uint32_t> finished_workers_{0};
-  std::vector<std::unique_ptr<GangWorker>> workers_;
+  std::vector<std::unique_ptr<GangWorker>> workers_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace gangway::gc

@@ -34,7 +34,7 @@ void ZBarrier::Overwrite(Mutator& self, Field* field, Object* value) {
 
 Object* ZBarrier::LoadWeakSlowly(Mutator& self, Field* field) {
   ZCollectedHeap& heap = HeapOf(self);
-  if (self.clearing && heap.IsDoomed(field, heap.relocation().Resolve(LoadAcquire(field))))
+  if (self.clearing && heap.WillBeCleared(field, heap.relocation().Resolve(LoadAcquire(field))))
     return nullptr;
   return LoadAndHeal(self, field);
 }

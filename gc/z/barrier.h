@@ -1,9 +1,12 @@
-// ZGC's barriers (see gc/select/access.h). A load that finds a bad
-// colour finds the object's present address, moving it if need be, has a running
-// marking mark it, and heals the field. So mutators hold and store only good pointers.
+// ZGC's barriers. gc/select/access.h says what each function is for, and coloured.h what the
+// colours mean.
 //
-// While a marking runs, a store first loads what it overwrites. Safety does not need that, but
-// the marking then finds all that was live when it began, and so counts the live bytes exactly.
+// When a load finds a bad colour, it looks up the object's present address, and moves the object
+// first if that is due. It queues the object for a running marking. Then it heals the field, that
+// is, writes back the pointer with the good colour. So mutators hold and store only good pointers.
+//
+// While a marking runs, a store first loads what it overwrites. Safety does not need that. But the
+// marking then finds all that was live when it began, and so counts the live bytes exactly.
 #ifndef GANGWAY_GC_Z_BARRIER_H_
 #define GANGWAY_GC_Z_BARRIER_H_
 
@@ -51,7 +54,8 @@ class ZBarrier {
   }
   static void ClearReferent(Mutator& /*self*/, Field* field) { StoreRelaxed(field, 0); }
 
-  // A healed field stays good until the next pause.
+  // These two heal the field first. It then stays good until the next pause, so its bits can be
+  // compared.
   static Object* CompareAndExchange(Mutator& self, Object* /*holder*/, Field* field,
                                     Object* expected, Object* value) {
     Load(self, field);

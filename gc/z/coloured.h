@@ -1,3 +1,6 @@
+// ZGC's coloured pointers. The colour says when a pointer was last known to be right, so one test
+// tells a load whether it has any work to do.
+//
 // A field under ZGC is null, or an offset from the heap's base with a colour:
 //
 //    63  62  61  60 59                                   0
@@ -28,7 +31,8 @@ inline constexpr Coloured kRemapped = Coloured{1} << 62;
 inline constexpr Coloured kFinalizable = Coloured{1} << 63;
 inline constexpr Coloured kAll = kMarked0 | kMarked1 | kRemapped | kFinalizable;
 
-// The base less a colour. One addition then both masks that colour and adds the base.
+// The heap's base minus a colour. Adding this bias to a pointer of that colour removes the colour
+// and adds the base, in one instruction.
 inline uintptr_t BiasOf(const char* base, Coloured colour) {
   return std::bit_cast<uintptr_t>(base) - colour;
 }

@@ -1,3 +1,9 @@
+// Records where the live objects of one region have moved. ZGC frees a region while fields still
+// hold its old addresses, so this cannot be kept in the old objects.
+//
+// The table outlives the region's marks too, so it keeps a copy of them. It has one entry for each
+// live object, in order of address, and finds an object's entry by counting the marks before it.
+// That needs no hashing and no empty slot.
 #ifndef GANGWAY_GC_Z_FORWARDING_TABLE_H_
 #define GANGWAY_GC_Z_FORWARDING_TABLE_H_
 
@@ -11,14 +17,12 @@
 
 namespace gangway::gc {
 
-// Where the live objects of one region have gone. It outlives the region's
-// memory and its marks, so it keeps a copy of those: an object's entry is found
-// by counting the marks before it, with no hashing and no empty slot.
 class ForwardingTable {
  public:
   // The most that Create takes for a region.
   static size_t MaxBytes(const Region& region);
-  // Takes zeroed memory from `arena` on. Null if the VM's limit leaves no room for it.
+  // Lays the table out in the zeroed memory at `arena`, and advances that. Null if the VM's limit
+  // leaves no room for it.
   static std::unique_ptr<ForwardingTable> Create(Region& region, const MarkBitmap& marks,
                                                  const RegionTable& regions, MemoryAccount& account,
                                                  char*& arena);
@@ -54,8 +58,8 @@ class ForwardingTable {
 
   // Shared while copying out of the region, and exclusive to free or compact it.
   SharedMutex mutex{LockRank::kForwardingTable};
-  // Every entry is set. It changes under the exclusive lock.
-  bool done = false;
+  // Whether every entry is set, and the region has been freed or compacted.
+  bool done ABSL_GUARDED_BY(mutex) = false;
 
  private:
   static constexpr size_t kGroupBits = 32;

@@ -2,14 +2,15 @@
 
 #include <cstring>
 
+#include "base/check.h"
 #include "base/mutex.h"
 #include "gc/core/concurrent/collection_set.h"
 
 namespace gangway::gc {
 
 // Each region that is emptied makes room for the next, so there is no budget.
-void Relocation::Select(Cycle& cycle) {
-  relocation_set_ = SweepAndSelect(heap_, cycle);
+void Relocation::Select(Cycle& cycle, Effort effort) {
+  relocation_set_ = SweepAndSelect(heap_, cycle.live_bytes(), effort);
   heap_.OnMemoryFreed();
   other_tables_.resize(regions_.limit());
   size_t arena_bytes = 0;
@@ -31,6 +32,8 @@ void Relocation::Select(Cycle& cycle) {
 }
 
 void Relocation::Start(Coloured marked_colour) {
+  GW_ASSERT(marked_colour == colour::kMarked0 || marked_colour == colour::kMarked1);
+  GW_ASSERT(marked_colour != stale_colour_);
   for (Region* region : PinnedRegions(heap_)) {
     if (std::erase(relocation_set_, region) != 0) other_tables_[region->index].reset();
   }
@@ -46,7 +49,7 @@ bool Relocation::RelocateAll(Cycle& cycle, StopCondition stop) {
   other_tables_.clear();
   other_arena_.reset();
   heap_.stacks().FinishEpoch();
-  return cycle.Share<CopySpace::Buffer>(
+  return cycle.ForEachInParallel<CopySpace::Buffer>(
       claims_, stop, [this](size_t index, CopySpace::Buffer& buffer) {
         RelocateRegion(*tables_[relocation_set_[index]->index], buffer);
       });
@@ -89,9 +92,11 @@ void Relocation::RelocateRegion(ForwardingTable& table, CopySpace::Buffer& buffe
   heap_.OnMemoryFreed();
 }
 
-// Nobody has the address of an object whose entry is null, and one that is
-// published lies below all that is written later.
+// For when there is no room to copy into: slides the objects that have not moved to the bottom of
+// their own region. That is safe beside the mutators. None has the address of an object whose entry
+// is null, and an object whose entry has been set lies below all that is written later.
 void Relocation::CompactInPlace(ForwardingTable& table) {
+  GW_ASSERT(!table.done);
   Region& region = table.region();
   char* top = region.bottom;
   table.ForEach([&](Object* object, Object** entry) {

@@ -1,9 +1,13 @@
-// The second half of a ZGC cycle. A region is freed as soon as its objects have
-// moved, while fields still hold their old addresses. Those have the colour of the
-// marking that came before, which tells them from pointers to the region's new contents.
+// The second half of a ZGC cycle: it moves the live objects out of the chosen regions, the
+// relocation set.
 //
-// The tables stay until the next cycle's Relocate Start. By then its marking has
-// healed every field that can be read, and a pause has seen every barrier end.
+// A region is freed as soon as its objects have moved, while fields still hold their old addresses.
+// Those stale pointers have the colour of the marking that came before, which tells them from
+// pointers to the region's new contents. A load or the next marking looks them up in the forwarding
+// tables.
+//
+// The tables therefore stay until the next cycle's Relocate Start. By then that cycle's marking has
+// healed every field that can be read, and the pause has waited for every barrier to end.
 #ifndef GANGWAY_GC_Z_RELOCATION_H_
 #define GANGWAY_GC_Z_RELOCATION_H_
 
@@ -35,7 +39,7 @@ class Relocation {
   Coloured stale_colour() const { return stale_colour_; }
 
   // The steps of a cycle, in order. Start is for a pause.
-  void Select(Cycle& cycle);
+  void Select(Cycle& cycle, Effort effort);
   void Start(Coloured marked_colour);
   bool RelocateAll(Cycle& cycle, StopCondition stop);
 
@@ -51,15 +55,17 @@ class Relocation {
   // Under the table's shared lock. False if there is no room.
   bool TryCopy(Object* object, Object** entry, CopySpace::Buffer* buffer);
   void RelocateRegion(ForwardingTable& table, CopySpace::Buffer& buffer);
-  void CompactInPlace(ForwardingTable& table);
+  void CompactInPlace(ForwardingTable& table) ABSL_EXCLUSIVE_LOCKS_REQUIRED(table.mutex);
 
   ConcurrentHeap& heap_;
   RegionTable& regions_;
   Coloured stale_colour_ = 0;
-  // By region. The second holds the next tables before Start, and the last ones after it.
+  // The forwarding tables, by region. `other_tables_` holds the next ones from Select until Start,
+  // and after that the last ones, so that the pause neither makes nor frees any.
   std::vector<std::unique_ptr<ForwardingTable>> tables_;
   std::vector<std::unique_ptr<ForwardingTable>> other_tables_;
-  // Their entries. The C heap would keep that memory, past the VM's limit.
+  // The memory for the entries of each set of tables. Malloc would keep it after it was freed,
+  // beyond the VM's limit.
   std::unique_ptr<Reservation> arena_;
   std::unique_ptr<Reservation> other_arena_;
   std::vector<Region*> relocation_set_;

@@ -7,11 +7,14 @@
 namespace gangway::gc {
 namespace {
 
-constexpr CollectorTraits kTraits{.pauses = "ZGC Pauses",
-                                  .cycles = "ZGC Cycles",
+constexpr CollectorTraits kTraits{.style = {.pause_collector = "ZGC Pauses",
+                                            .cycle_collector = "ZGC Cycles",
+                                            .action = "Concurrent Cycle",
+                                            .covered_pools = 1,
+                                            .pause_form = Pause::LogForm::kDetail,
+                                            .phase_tags = "gc,phases"},
                                   .pool = "ZHeap",
                                   .stall_cause = "Allocation Stall",
-                                  .logs_phases_only_in_detail = true,
                                   .degenerates = false};
 
 constexpr MarkingPhases kMarkingPhases{.reset = "Reset Marks",
@@ -60,17 +63,17 @@ SetupError ZCollectedHeap::Initialize() {
   return InitializeHeap(SIZE_MAX, nullptr);
 }
 
-void ZCollectedHeap::Run(Cycle& cycle) {
+void ZCollectedHeap::Run(Cycle& cycle, Effort effort) {
   const Coloured marked =
       relocation_.stale_colour() == colour::kMarked0 ? colour::kMarked1 : colour::kMarked0;
-  ConcurrentMarking marking(*this, cycle,
+  ConcurrentMarking marking(*this, cycle, effort,
                             ZFields{.relocation = &relocation_,
                                     .bad = colour::kAll & ~marked,
                                     .bias = colour::BiasOf(regions().base(), marked),
                                     .base = regions().base(),
                                     .boot_end = regions().boot_end()});
   marking.Run(kMarkingPhases, [&] { SetGoodColour(marked); });
-  cycle.Briefly("Select Relocation Set", [&] { relocation_.Select(cycle); });
+  cycle.Uninterrupted("Select Relocation Set", [&] { relocation_.Select(cycle, effort); });
   cycle.InPause("Relocate Start", [&] {
     SetClearing(false);
     SetGoodColour(colour::kRemapped);
@@ -79,7 +82,11 @@ void ZCollectedHeap::Run(Cycle& cycle) {
   cycle.Concurrently("Relocate",
                      [&](StopCondition stop) { return relocation_.RelocateAll(cycle, stop); });
   cycle.End();
+  cycle.Report();
+  LogCycle(cycle);
+}
 
+void ZCollectedHeap::LogCycle(const Cycle& cycle) const {
   const Event& event = cycle.event();
   if (cycle.aborted()) {
     log().Info("GC(%lu) Garbage Collection (%s) Aborted", event.id, event.cause);
@@ -91,19 +98,22 @@ void ZCollectedHeap::Run(Cycle& cycle) {
              100 * event.after.used / max);
 }
 
-void ZCollectedHeap::TellColour(Mutator& mutator) {
+void ZCollectedHeap::CopyColourTo(Mutator& mutator) {
   mutator.bad_colours = colour::kAll & ~good_colour_;
   mutator.colour_bias = colour::BiasOf(regions().base(), good_colour_);
 }
 
 void ZCollectedHeap::SetGoodColour(Coloured good) {
+  // The good colour goes Remapped, Marked0, Remapped, Marked1, and round again.
+  GW_ASSERT((good == colour::kRemapped) != (good_colour_ == colour::kRemapped));
+  GW_ASSERT(good != relocation_.stale_colour() && !marking());
   good_colour_ = good;
-  for (Mutator* mutator : mutators()) TellColour(*mutator);
+  for (Mutator* mutator : mutators()) CopyColourTo(*mutator);
 }
 
 void ZCollectedHeap::OnAttach(Mutator& mutator) {
   ConcurrentHeap::OnAttach(mutator);
-  TellColour(mutator);
+  CopyColourTo(mutator);
 }
 
 Object* ZCollectedHeap::TakePendingReferences(Mutator& self) {

@@ -1,3 +1,6 @@
+// ZGC: a collector that marks and moves objects beside the mutators, with coloured 64-bit
+// references. This class gives the sequence of its phases, and flips the good colour. See
+// docs/zgc.md.
 #ifndef GANGWAY_GC_Z_Z_COLLECTED_HEAP_H_
 #define GANGWAY_GC_Z_Z_COLLECTED_HEAP_H_
 
@@ -7,7 +10,6 @@
 
 namespace gangway::gc {
 
-// Marks and relocates beside the mutators, with coloured 64-bit references.
 class ZCollectedHeap final : public ConcurrentHeap {
  public:
   // Twice this is reserved, out of 128 TiB of addresses.
@@ -27,11 +29,12 @@ class ZCollectedHeap final : public ConcurrentHeap {
 
  private:
   void OnAttach(Mutator& mutator) override;
-  void Run(Cycle& cycle) override;
+  void Run(Cycle& cycle, Effort effort) override;
   void CheckField(void* field, Object* target) override;
 
+  void LogCycle(const Cycle& cycle) const;
   void SetGoodColour(Coloured good);
-  void TellColour(Mutator& mutator);
+  void CopyColourTo(Mutator& mutator);
 
   Relocation relocation_{*this};
   Coloured good_colour_ = colour::kRemapped;

@@ -1,3 +1,4 @@
+// Tests AddressSet's order, and its bound on memory.
 #include "gc/core/mark/address_set.h"
 
 #include <gtest/gtest.h>

@@ -1,5 +1,5 @@
-// Shenandoah's and ZGC's barriers in turn. Each scene passes with its barrier, and without it the
-// verifier must find the damage.
+// Shows that each barrier of Shenandoah and ZGC is needed. Each scene must pass with its barrier,
+// and when the barrier is left out, the verifier must find the damage.
 #include <gtest/gtest.h>
 
 #include <utility>

@@ -1,4 +1,4 @@
-// What Shenandoah and ZGC share, mostly with a cycle held at a named phase.
+// Tests what Shenandoah and ZGC share, mostly with a cycle held at a named phase.
 #include <gtest/gtest.h>
 
 #include <atomic>

@@ -1,4 +1,5 @@
-// A host with no classes and no interpreter, for testing any collector alone.
+// A Host with no classes and no interpreter, and a mutator for it. With these a test can build a
+// graph of objects and drive any collector, without the rest of the VM.
 #ifndef GANGWAY_TESTS_GC_FAKE_VM_H_
 #define GANGWAY_TESTS_GC_FAKE_VM_H_
 

@@ -1,4 +1,4 @@
-// The policy, fed with made-up measurements.
+// Tests G1's policy alone, by feeding it made-up measurements.
 #include <gtest/gtest.h>
 
 #include "gc/g1/g1_collected_heap.h"

@@ -1,3 +1,5 @@
+// Tests what is particular to G1. Many hold its cycle at a named phase. A JDK bug id names a fault
+// of that kind that HotSpot once had.
 #include <gtest/gtest.h>
 
 #include <atomic>
@@ -15,8 +17,8 @@ using enum CollectionKind;
 G1CollectedHeap& G1(FakeVm& vm) { return static_cast<G1CollectedHeap&>(vm.heap()); }
 RegionKind KindOf(FakeVm& vm, Object* object) { return vm.heap().regions().Of(object).kind; }
 
-// The same in old regions, of which the next cycle will make candidates: only
-// every fourth node is left.
+// A table like NewTable's, but in old regions, and with only every fourth node left. The next cycle
+// will make candidates of those regions.
 Object*& NewSparseTable(FakeThread& thread, int32_t length) {
   Object*& table = NewTable(thread, length);
   thread.Collect(kFull);
@@ -337,6 +339,25 @@ TEST(G1Test, AFullCollectionAbortsACycleInAnyPhaseOrOverflow) {
   }
   thread.RunCycle();
   EXPECT_EQ(FakeThread::IdOf(thread.Get(table, 19996)), 19996);
+}
+
+// The marking thread has not yet noticed the end of the first cycle when the second starts.
+TEST(G1Test, ACycleCanStartWhileTheThreadIsStillInAnAbortedOne) {
+  for (const char* phase : {"Mark", "Remark", "Rebuild", "Cleanup", "Clear"}) {
+    SCOPED_TRACE(phase);
+    FakeVm vm(CheckedConfig(16 * kMiB));
+    FakeThread thread(vm);
+    Object*& list = thread.Root();
+    ASSERT_TRUE(thread.GrowList(list, 1000));
+    thread.StartCycleAndHoldAt(phase);
+    thread.Collect(kFull);
+    ASSERT_TRUE(G1(vm).cycle().idle());
+    thread.Collect(kStartCycle);
+    thread.FinishCycle();
+    EXPECT_EQ(vm.Count("Concurrent Mark Cycle"), 1);
+    EXPECT_EQ(vm.events().back().live_bytes, 1000 * vm.shape(vm.node()).size);
+    EXPECT_EQ(thread.SumList(list), 1000 * 1001 / 2);
+  }
 }
 
 TEST(G1Test, AClassIsUnloadedOnlyAfterItsDeadInstancesAreScrubbed) {

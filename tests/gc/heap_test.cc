@@ -1,4 +1,4 @@
-// What holds of every collector.
+// Tests the promises of gc/heap.h, under every collector.
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-// A full heap, the memory limit, and the live-bytes signal.
+// Tests a full heap, the memory limit and the live-bytes signal, under every collector.
 #include <gtest/gtest.h>
 
 #include <algorithm>

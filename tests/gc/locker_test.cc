@@ -1,3 +1,5 @@
+// Tests G1's collections while threads hold the addresses of arrays. A JDK bug id names a fault of
+// that kind that HotSpot once had.
 #include <gtest/gtest.h>
 
 #include <atomic>

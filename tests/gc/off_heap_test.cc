@@ -1,4 +1,4 @@
-// What gives memory back outside the heap: the allocator, its free ranges, and the roots.
+// Tests what gives memory back outside the heap: OffHeapAllocator, FreeRanges and RootStorage.
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 

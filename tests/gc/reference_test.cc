@@ -1,3 +1,4 @@
+// Tests the rules of java.lang.ref and of class unloading, under every collector.
 #include <gtest/gtest.h>
 
 #include <string>

@@ -1,3 +1,4 @@
+// A seeded random workload that checks a collector against a model of the heap.
 #ifndef GANGWAY_TESTS_GC_SHADOW_MODEL_H_
 #define GANGWAY_TESTS_GC_SHADOW_MODEL_H_
 

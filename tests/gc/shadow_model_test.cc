@@ -1,3 +1,4 @@
+// Runs the shadow model under every collector, with settings that force their rare paths.
 #include "tests/gc/shadow_model.h"
 
 #include <gtest/gtest.h>

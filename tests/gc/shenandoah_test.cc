@@ -1,3 +1,4 @@
+// Tests what is particular to Shenandoah: its log, its forwarding and its full collection.
 #include <gtest/gtest.h>
 
 #include <bit>

@@ -1,3 +1,4 @@
+// Tests the parts of gc/workgang, without a heap.
 #include "gc/workgang/work_gang.h"
 
 #include <gtest/gtest.h>
@@ -38,7 +39,7 @@ TEST_F(WorkGangTest, AThreadDoesNotInheritAnAvoidedCore) {
   const uint32_t processors = ProcessorCount();
   {
     const int core = sched_getcpu();
-    const OffCore off(core);
+    const AvoidCoreScope off(core);
     EXPECT_EQ(sched_getcpu() == core, processors == 1);
     uint32_t seen = 0;
     OsThread thread(account_);

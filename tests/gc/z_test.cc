@@ -1,3 +1,4 @@
+// Tests what is particular to ZGC: its log, its colours and its relocation.
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,5 +1,6 @@
 #include "gc/core/compact/compactor.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -32,7 +33,13 @@ Compactor::Compactor(CollectedHeap& heap, const SideTable& table, const BlockOff
       destinations_(reinterpret_cast<Field*>(table.bytes)),
       offsets_(offsets) {}
 
-size_t Compactor::Run(uint32_t workers) {
+size_t Compactor::Run(bool last_resort) {
+  heap_.AssertInPause();
+  // Each worker leaves one region partly empty, which a small or full heap cannot afford.
+  constexpr size_t kRegionsPerWorker = 16;
+  const auto workers = static_cast<uint32_t>(
+      std::clamp<size_t>(last_resort ? 1 : regions_.used_count() / kRegionsPerWorker, 1,
+                         heap_.gang().total_workers()));
   std::vector<Region*> regular;
   std::vector<Region*> humongous;
   for (Region& region : regions_.all()) {
@@ -67,7 +74,7 @@ size_t Compactor::Run(uint32_t workers) {
 
   size_t moved_bytes = 0;
   for (const Chain& chain : chains) {
-    Settle(chain);
+    ApplyNewTops(chain);
     moved_bytes += chain.moved_bytes;
   }
   marks_.ClearAll();
@@ -160,7 +167,7 @@ void Compactor::Move(Chain& chain, Region& region) {
   chain.moved_bytes += moved_bytes;
 }
 
-void Compactor::Settle(const Chain& chain) {
+void Compactor::ApplyNewTops(const Chain& chain) {
   for (size_t i = 0; i < chain.regions.size(); ++i) {
     Region& region = *chain.regions[i];
     if (chain.new_tops[i] == region.bottom) {

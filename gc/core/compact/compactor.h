@@ -1,12 +1,14 @@
-// Parallel sliding compaction of a marked heap with narrow references.
+// The full collection of G1 and Shenandoah: it slides the marked objects of the whole heap
+// together, in one pause and in parallel. It needs no free region.
 //
-// Headers hold no forwarding address. Planning sets the mark bit of every live
-// word, and notes for each bitmap word where its first live word will go; an
-// object's new address is that plus a count of bits. So one further pass can
-// both update references and move objects, in any order.
+// Headers hold no forwarding address. A first pass plans: it sets the mark bit of every word of a
+// live object, and notes for each word of the bitmap where the objects under it will go. An
+// object's new address is that place plus the number of set bits before it. Since this needs
+// nothing from the object itself, one further pass can both update references and move objects, in
+// any order.
 //
-// Each worker claims regions in rising order and slides them into one another,
-// so no object is overwritten by another worker. Humongous and boot objects stay.
+// Each worker claims regions in rising order, and slides objects only within that chain of its own,
+// so no worker overwrites another's objects. Humongous and boot objects stay where they are.
 #ifndef GANGWAY_GC_CORE_COMPACT_COMPACTOR_H_
 #define GANGWAY_GC_CORE_COMPACT_COMPACTOR_H_
 
@@ -23,15 +25,16 @@ namespace gangway::gc {
 
 class Compactor {
  public:
-  // Of the side table that the heap must reserve for it.
+  // The shift of the SideTable that the heap must reserve for the compactor.
   static constexpr int kTableShift = 7;
 
   // `offsets`, unless null, is kept true of the regions that are filled.
   Compactor(CollectedHeap& heap, const SideTable& table, const BlockOffsetTable* offsets);
 
-  // Afterwards each regular region is kOld or free, and the bitmap is clear.
-  // Each worker may leave one region part empty. Returns the bytes moved.
-  size_t Run(uint32_t workers);
+  // Returns the bytes moved. Afterwards each regular region is kOld or free, and the bitmap is
+  // clear. A last resort uses only one worker, so that no more than one region is left partly
+  // empty.
+  size_t Run(bool last_resort);
 
  private:
   using Field = NarrowReference::Field;
@@ -52,7 +55,7 @@ class Compactor {
   void UpdateRoots();
   void UpdateBootObjects();
   void Move(Chain& chain, Region& region);
-  void Settle(const Chain& chain);
+  void ApplyNewTops(const Chain& chain);
 
   CollectedHeap& heap_;
   RegionTable& regions_;

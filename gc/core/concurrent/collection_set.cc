@@ -7,15 +7,15 @@ namespace {
 
 // The share of garbage that pays for copying the rest of a region. The more room
 // the live data leaves, the longer a region is left to die by itself.
-double MinGarbageShare(const RegionTable& regions, const Cycle& cycle) {
+double MinGarbageShare(const RegionTable& regions, size_t live_bytes, Effort effort) {
   constexpr double kThorough = 1.0 / 64;
   constexpr double kLeast = 1.0 / 16;
   constexpr double kMost = 0.4;
-  if (cycle.effort() == Effort::kMoveAll) return 0;
-  if (cycle.effort() >= Effort::kThorough) return kThorough;
+  if (effort == Effort::kMoveAll) return 0;
+  if (effort >= Effort::kThorough) return kThorough;
   const size_t capacity =
       (regions.used_count() + regions.AvailableCount() + 1) * regions.region_bytes();
-  const double room = 1 - static_cast<double>(cycle.live_bytes()) / static_cast<double>(capacity);
+  const double room = 1 - static_cast<double>(live_bytes) / static_cast<double>(capacity);
   return std::clamp(room / 2, kLeast, kMost);
 }
 
@@ -25,7 +25,7 @@ size_t ShareOf(size_t bytes, double share) {
 
 }  // namespace
 
-std::vector<Region*> SweepAndSelect(CollectedHeap& heap, const Cycle& cycle) {
+std::vector<Region*> SweepAndSelect(CollectedHeap& heap, size_t live_bytes, Effort effort) {
   RegionTable& regions = heap.regions();
   std::vector<Region*> dead;
   std::vector<Region*> chosen;
@@ -46,7 +46,7 @@ std::vector<Region*> SweepAndSelect(CollectedHeap& heap, const Cycle& cycle) {
   std::ranges::sort(chosen, {}, [](const Region* region) {
     return std::pair(region->marked_bytes, region->index);
   });
-  const double share = MinGarbageShare(regions, cycle);
+  const double share = MinGarbageShare(regions, live_bytes, effort);
   const size_t max_live = ShareOf(regions.region_bytes(), 1 - share);
   size_t count = 0;
   size_t live = 0;
@@ -55,9 +55,10 @@ std::vector<Region*> SweepAndSelect(CollectedHeap& heap, const Cycle& cycle) {
     live += region->marked_bytes;
     ++count;
   }
-  // Whatever moves, references to it must be looked for in the whole heap.
+  // Moving anything at all means updating references in the whole heap, which a small gain is not
+  // worth.
   const size_t gain = count * regions.region_bytes() - live;
-  if (cycle.effort() == Effort::kUsual && gain < ShareOf(cycle.live_bytes(), share / 4)) count = 0;
+  if (effort == Effort::kUsual && gain < ShareOf(live_bytes, share / 4)) count = 0;
   chosen.resize(count);
   return chosen;
 }

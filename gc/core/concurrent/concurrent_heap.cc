@@ -5,8 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/check.h"
 #include "base/mutex.h"
-#include "gc/core/heap/blocking.h"
+#include "gc/core/heap/blocking_scope.h"
 
 namespace gangway::gc {
 
@@ -31,9 +32,9 @@ void ConcurrentHeap::Stop() {
   StopThreads([this] {
     thread_.Stop();
     prefaulter_.Stop();
-    RunPlacedOrder();
-    // A mutator may still hold the Turn.
-    const Turn turn(*this, nullptr);
+    RunSubmittedCycle();
+    // A mutator may still hold the PausePermit.
+    const PausePermit permit(*this, nullptr);
   });
 }
 
@@ -55,19 +56,22 @@ HeapUsage ConcurrentHeap::Usage() {
 
 void ConcurrentHeap::SetLiveBytesLevel(size_t bytes) {
   live_bytes_watch().set_level(bytes);
-  if (bytes != 0 && Usage().used >= bytes) RequestCycle("Live Bytes Level");
+  if (bytes != 0 && Usage().used >= bytes) RequestCycle(kLiveBytesCause);
 }
 
-bool ConcurrentHeap::IsDoomed(void* field, Object* target) {
-  bool doomed = target != nullptr && !marks().IsLive(target);
-  if (doomed && finalizable_marks_.IsMarked(target)) {
+bool ConcurrentHeap::WillBeCleared(void* field, Object* target) {
+  bool will_be_cleared = target != nullptr && !marks().IsLive(target);
+  if (will_be_cleared && finalizable_marks_.IsMarked(target)) {
+    // Only a finalizer reaches the object. Soft and weak references to it are cleared, while final
+    // and phantom ones and root slots keep it.
     const bool is_root = regions().IndexOf(field) >= regions().reserved_count();
-    doomed = !is_root &&
-             model().ShapeOf(ObjectAt(static_cast<char*>(field) - kReferentOffset)).strength <
-                 ReferenceStrength::kFinal;
+    will_be_cleared =
+        !is_root &&
+        model().ShapeOf(ObjectAt(static_cast<char*>(field) - kReferentOffset)).strength <
+            ReferenceStrength::kFinal;
   }
   std::atomic_thread_fence(std::memory_order_acquire);
-  return doomed;
+  return will_be_cleared;
 }
 
 void ConcurrentHeap::CloseRegions() {
@@ -77,42 +81,47 @@ void ConcurrentHeap::CloseRegions() {
 }
 
 void ConcurrentHeap::SetClearing(bool clearing) {
+  GW_ASSERT(clearing != clearing_ && !marking());
   clearing_ = clearing;
   for (Mutator* mutator : mutators()) mutator->clearing = clearing;
 }
 
-void ConcurrentHeap::AwaitTurn(std::optional<Turn>& turn, Mutator& self, Turn::Mode mode) {
-  ++turn_waiters_;
-  turn.emplace(*this, &self, mode);
-  --turn_waiters_;
+void ConcurrentHeap::AwaitPermit(std::optional<PausePermit>& permit, Mutator& self,
+                                 PausePermit::Mode mode) {
+  ++permit_waiters_;
+  permit.emplace(*this, &self, mode);
+  --permit_waiters_;
 }
 
-bool ConcurrentHeap::TakeTurnFor(Mutator& self, Order& order) {
-  AwaitTurn(order.turn, self, Turn::Mode::kUnlessCancelled);
-  order.turn->ForgetMutator();
-  return order.turn->held();
+bool ConcurrentHeap::TakePermitFor(Mutator& self, CycleRequest& cycle_request) {
+  AwaitPermit(cycle_request.permit, self, PausePermit::Mode::kUnlessCancelled);
+  cycle_request.permit->ForgetMutator();
+  return cycle_request.permit->held();
 }
 
-bool ConcurrentHeap::PlaceAndAwait(Mutator& self, const std::shared_ptr<Order>& order) {
+bool ConcurrentHeap::SubmitAndAwait(Mutator& self,
+                                    const std::shared_ptr<CycleRequest>& cycle_request) {
   if (host().IsCancelled(self)) return false;
-  Blocking blocking(host(), &self);
+  BlockingScope blocking(host(), &self);
   ScopedLock lock(mutex_);
-  order->done = false;
-  placed_order_ = order;
+  cycle_request->done = false;
+  GW_ASSERT(submitted_ == nullptr && cycle_request->permit->held());
+  submitted_ = cycle_request;
   lock.Unlock();
-  if (!thread_.Wake()) RunPlacedOrder();
+  if (!thread_.Wake()) RunSubmittedCycle();
   lock.Lock();
-  return WaitUnlessCancelled(host(), self, progressed_, mutex_, [&] { return order->done; });
+  return WaitUnlessCancelled(host(), self, progressed_, mutex_,
+                             [&] { return cycle_request->done; });
 }
 
-bool ConcurrentHeap::RunPlacedOrder() {
+bool ConcurrentHeap::RunSubmittedCycle() {
   ScopedLock lock(mutex_);
-  const std::shared_ptr<Order> order = std::exchange(placed_order_, nullptr);
+  const std::shared_ptr<CycleRequest> cycle_request = std::exchange(submitted_, nullptr);
   lock.Unlock();
-  if (order == nullptr) return false;
-  RunCycle(*order->turn, order->cause, order->effort);
+  if (cycle_request == nullptr) return false;
+  RunCycle(*cycle_request->permit, cycle_request->cause, cycle_request->effort);
   lock.Lock();
-  order->done = true;
+  cycle_request->done = true;
   progressed_.NotifyAll();
   return true;
 }
@@ -133,7 +142,7 @@ void ConcurrentHeap::CollectForStress(Mutator& self, CollectionKind kind) {
   if (kind == CollectionKind::kMinor || self.critical_depth != 0) {
     RequestCycle("Stress");
   } else if (kind == CollectionKind::kStartCycle) {
-    const Turn wait_for_the_running_cycle(*this, &self);
+    const PausePermit wait_for_the_running_cycle(*this, &self);
     RequestCycle("Stress");
   } else {
     CollectAndWait(self, "Stress", Effort::kThorough);
@@ -141,14 +150,14 @@ void ConcurrentHeap::CollectForStress(Mutator& self, CollectionKind kind) {
 }
 
 void ConcurrentHeap::CollectAndWait(Mutator& self, const char* cause, Effort effort) {
-  const auto order = std::make_shared<Order>();
-  order->cause = cause;
-  order->effort = effort;
+  const auto cycle_request = std::make_shared<CycleRequest>();
+  cycle_request->cause = cause;
+  cycle_request->effort = effort;
   if (effort >= Effort::kThorough && traits_.degenerates) {
-    if (!order->claim.emplace(locker()).Await(self)) return;
+    if (!cycle_request->claim.emplace(locker()).Await(self)) return;
     signals_.interrupted = true;
   }
-  if (TakeTurnFor(self, *order)) PlaceAndAwait(self, order);
+  if (TakePermitFor(self, *cycle_request)) SubmitAndAwait(self, cycle_request);
 }
 
 void ConcurrentHeap::RequestCycle(const char* cause) {
@@ -158,32 +167,35 @@ void ConcurrentHeap::RequestCycle(const char* cause) {
 
 int64_t ConcurrentHeap::Step() {
   if (signals_.stopped) return kNever;
-  if (RunPlacedOrder()) return NowNanos();
-  if (turn_waiters_ != 0) return NowNanos() + kMillisecond;
-  // Its holder may be about to place an order, so this thread must not wait for it.
-  const Turn turn(*this, nullptr, Turn::Mode::kIfFree);
-  if (!turn.held()) return NowNanos() + kMillisecond;
+  if (RunSubmittedCycle()) return NowNanos();
+  if (permit_waiters_ != 0) return NowNanos() + kMillisecond;
+  // The permit's holder may be about to submit a request to this thread, so this thread must not
+  // wait for it.
+  const PausePermit permit(*this, nullptr, PausePermit::Mode::kIfFree);
+  if (!permit.held()) return NowNanos() + kMillisecond;
   int64_t next = kNever;
   const char* cause = requested_cause_.exchange(nullptr);
   if (cause == nullptr) cause = policy_.DueCause();
   if (cause == nullptr) cause = policy_.IdleCause(NowNanos(), next);
   if (cause == nullptr) return next;
   first_effort_ = Effort::kUrgent;
-  RunCycle(turn, cause, config().stress_interval != 0 ? Effort::kMoveAll : Effort::kUsual);
+  RunCycle(permit, cause, config().stress_interval != 0 ? Effort::kMoveAll : Effort::kUsual);
   return NowNanos();
 }
 
-void ConcurrentHeap::RunCycle(const Turn& turn, const char* cause, Effort effort) {
+void ConcurrentHeap::RunCycle(const PausePermit& permit, const char* cause, Effort effort) {
   signals_.interrupted = false;
   if (signals_.stopped) return;
-  const bool asked_for = turn_waiters_ == 0 && !rescuing_ && policy_.DueCause() == nullptr;
+  const bool asked_for =
+      permit_waiters_ == 0 && !collecting_for_allocation_ && policy_.DueCause() == nullptr;
+  GW_ASSERT(permit.held() && !cycle_running_);
   policy_.OnCycleStart();
   cycle_running_ = true;
-  Cycle cycle(turn, traits_, signals_, cause, effort);
-  VerifyIf(config().verify_before, turn, cycle);
-  Run(cycle);
+  Cycle cycle(*this, &permit, traits_.style, signals_, cause);
+  VerifyIf(config().verify_before, permit, cycle);
+  Run(cycle, effort);
   policy_.OnCycleEnd(cycle.event(), !asked_for);
-  VerifyIf(config().verify_after, turn, cycle);
+  VerifyIf(config().verify_after, permit, cycle);
   cycle_running_ = false;
   ++cycles_ended_;
   OnMemoryFreed();
@@ -206,18 +218,18 @@ void ConcurrentHeap::MakeWalkable() {
 
 void ConcurrentHeap::Inspect(Mutator& self, const char* cause,
                              const std::function<void()>& action) {
-  std::optional<Turn> turn;
-  AwaitTurn(turn, self, Turn::Mode::kWait);
-  Pause pause(*turn, "Inspection", cause);
-  pause.event().collector = traits_.pauses;
+  std::optional<PausePermit> permit;
+  AwaitPermit(permit, self, PausePermit::Mode::kWait);
+  Pause pause(*permit, "Inspection", cause);
+  pause.event().collector = traits_.style.pause_collector;
   MakeWalkable();
   action();
 }
 
-void ConcurrentHeap::VerifyIf(bool wanted, const Turn& turn, const Cycle& cycle) {
+void ConcurrentHeap::VerifyIf(bool wanted, const PausePermit& permit, const Cycle& cycle) {
   if (!wanted || signals_.stopped) return;
-  Pause pause(turn, "Verify", "", cycle.event().id);
-  pause.event().collector = traits_.pauses;
+  Pause pause(permit, "Verify", "", cycle.event().id);
+  pause.event().collector = traits_.style.pause_collector;
   pause.set_log_form(Pause::LogForm::kDetail);
   MakeWalkable();
   VerifyHeap(*this, [this](void* field, Object* target) { CheckField(field, target); });

@@ -1,3 +1,6 @@
+// The regions into which a cycle of Shenandoah or ZGC copies objects. A mutator whose barrier must
+// copy takes room for that one object, by CAS. A worker copies many, so it takes a buffer. Threads
+// that race for an object each make a copy, and those that lose give theirs back.
 #ifndef GANGWAY_GC_CORE_CONCURRENT_COPY_SPACE_H_
 #define GANGWAY_GC_CORE_CONCURRENT_COPY_SPACE_H_
 
@@ -9,9 +12,6 @@
 
 namespace gangway::gc {
 
-// Where a cycle's copies go. A mutator takes room for one object at a time, by
-// CAS; a worker takes a buffer. Threads that race for an object each make a copy,
-// and those that lose give theirs back.
 class CopySpace {
  public:
   class Buffer {
@@ -43,7 +43,8 @@ class CopySpace {
     }
     Object* copy = ObjectAt(start);
     copy->header().store(header, std::memory_order_relaxed);
-    // A loser may read an object that is in use again.
+    // The loads are atomic, because a thread that has lost the race may be reading an object that
+    // is in use again.
     for (size_t offset = kHeaderSize; offset < bytes; offset += sizeof(uint64_t)) {
       *copy->At<uint64_t>(offset) = LoadRelaxed(object->At<uint64_t>(offset));
     }
@@ -53,10 +54,16 @@ class CopySpace {
     ObjectModel::Fill(AddressOf(copy), AddressOf(copy) + bytes);
   }
 
-  // Goes on in the rest of this region.
+  // Offers the free part of a region for the next copies. It is used if it has more room than the
+  // current one.
   void Adopt(Region& region);
-  // Once no thread copies: the regions that were taken, and the one that has room left.
-  const std::vector<Region*>& taken() const { return taken_; }
+  // Visits the regions that have been taken for copies since Reset.
+  template <typename Visit>
+  void ForEachTaken(Visit visit) {
+    ScopedLock lock(mutex_);
+    for (Region* region : taken_) visit(*region);
+  }
+  // The region that is being filled, or null.
   Region* current() const { return current_.load(std::memory_order_acquire); }
   void Reset();
 
@@ -69,7 +76,7 @@ class CopySpace {
   std::atomic<uint32_t> attempts_{0};
   std::atomic<Region*> current_{nullptr};
   Mutex mutex_{LockRank::kCopySpace};
-  std::vector<Region*> taken_;
+  std::vector<Region*> taken_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace gangway::gc

@@ -8,9 +8,6 @@ namespace {
 
 // A small heap is collected each time that it has grown by this much.
 constexpr size_t kMinGrowthBytes = 24 * kMiB;
-constexpr int64_t kFirstRecheck = 250 * kMillisecond;
-constexpr int64_t kLastRecheck = 30 * kSecond;
-constexpr const char* kLiveBytesCause = "Live Bytes Level";
 constexpr const char* kIdleCause = "Proactive";
 
 size_t Less(size_t value, size_t part) { return value - std::min(value, part); }
@@ -78,7 +75,7 @@ int64_t CyclePolicy::PacingDelay(size_t bytes) {
   const auto cost =
       static_cast<int64_t>(static_cast<double>(remaining) * static_cast<double>(bytes) /
                            static_cast<double>(free + bytes));
-  // A lost update only forgives a little.
+  // Threads race on this value, but a lost update only spares one of them a short wait.
   const int64_t paid_until =
       std::clamp(paid_until_.load(), now - kMaxDelay, now + kMaxDelay) + cost;
   paid_until_ = paid_until;
@@ -94,7 +91,7 @@ void CyclePolicy::OnCycleStart() {
   paced_nanos_ = 0;
   if (allocated_.exchange(0) >= kMinGrowthBytes / 4) {
     collected_when_idle_ = false;
-    recheck_interval_ = 0;
+    idle_schedule_.OnProgramBusy();
   }
 }
 
@@ -117,8 +114,7 @@ void CyclePolicy::OnCycleEnd(const Event& cycle, bool keep_peak) {
   } else if (std::string_view(cycle.cause) != kLiveBytesCause) {
     heap_.idle_watch().OnBusy();
   }
-  last_end_ = NowNanos();
-  last_duration_ = cycle.duration_nanos;
+  idle_schedule_.OnCycleEnd(cycle.duration_nanos);
   heap_.live_bytes_watch().OnMarked(cycle.live_bytes, cycle.duration_nanos);
   heap_.log().Detail("gc,ergo", "GC(%lu) Live %zuK, copied %zuK, allocated %zuK, paced %.3fms",
                      cycle.id, cycle.live_bytes / kKiB, cycle.copied_bytes / kKiB, allocated / kKiB,
@@ -126,20 +122,13 @@ void CyclePolicy::OnCycleEnd(const Event& cycle, bool keep_peak) {
 }
 
 const char* CyclePolicy::IdleCause(int64_t now, int64_t& next) {
-  // Idle cycles take at most one part in this many of the time.
-  constexpr int64_t kRestFactor = 20;
-  auto is_due = [&](int64_t wait) {
-    const int64_t time = last_end_ + std::max(wait, kRestFactor * last_duration_);
-    if (time > now) next = std::min(next, time);
-    return time <= now;
-  };
-  if (heap_.live_bytes_watch().above_level() &&
-      is_due(std::max(recheck_interval_, kFirstRecheck))) {
-    recheck_interval_ = std::clamp(2 * recheck_interval_, kFirstRecheck, kLastRecheck);
+  if (heap_.live_bytes_watch().above_level() && idle_schedule_.TakeRecheck(now, next))
     return kLiveBytesCause;
-  }
   IdleWatch& watch = heap_.idle_watch();
-  if (!watch.is_set() || !is_due(watch.due() - last_end_)) return nullptr;
+  if (!watch.is_set() ||
+      !IdleSchedule::IsDue(std::max(watch.due(), idle_schedule_.earliest_start()), now, next)) {
+    return nullptr;
+  }
   watch.OnIdleCollectionStart();
   return kIdleCause;
 }

@@ -1,3 +1,6 @@
+// The decisions of Shenandoah and ZGC: when a cycle starts, how fast mutators may allocate while it
+// runs, and how much memory stays committed. The heap's size follows the live data, and its limit
+// matters only when that is near. docs/collectors.md gives the rules with their figures.
 #ifndef GANGWAY_GC_CORE_CONCURRENT_CYCLE_POLICY_H_
 #define GANGWAY_GC_CORE_CONCURRENT_CYCLE_POLICY_H_
 
@@ -5,13 +8,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "gc/core/cycle/idle_schedule.h"
 #include "gc/core/heap/collected_heap.h"
 
 namespace gangway::gc {
 
-// When a cycle starts, how fast mutators may allocate while it runs, and how
-// much memory stays committed. The heap's size follows live data; its limit
-// matters only when that is near.
 class CyclePolicy {
  public:
   explicit CyclePolicy(CollectedHeap& heap) : heap_(heap), regions_(heap.regions()) {}
@@ -24,16 +25,21 @@ class CyclePolicy {
   size_t ReservedCount() const;
   // How long to wait before allocating this much during a cycle.
   int64_t PacingDelay(size_t bytes);
+  // Whether so little is free that a collection has achieved next to nothing.
   bool IsAllButFull() const;
   bool ShouldClearSoft() const;
 
-  // These are for the holder of the Turn.
+  // These are for the holder of the PausePermit.
   void OnCycleStart();
-  // Mutators leave room for this much, less what has been copied.
+  // Makes mutators leave this much free for the cycle's copies. OnCopied lowers it as they are
+  // made.
   void ReserveForCopies(size_t bytes) { copy_reserve_ = bytes; }
   void OnCopied(size_t bytes) { copy_reserve_ -= bytes; }
+  // `keep_peak` says that allocation drove the cycle, so the memory that it needed should stay
+  // committed.
   void OnCycleEnd(const Event& cycle, bool keep_peak);
-  // The cause of a cycle that an idle heap needs now; else it lowers `next` to when it will.
+  // The cause of a cycle that an idle heap needs now, or null. In that case it lowers `next` to
+  // when one will be due.
   const char* IdleCause(int64_t now, int64_t& next);
   static bool IsIdleCycle(const Event& cycle);
   size_t WantedCommittedBytes() const;
@@ -46,8 +52,9 @@ class CyclePolicy {
 
   CollectedHeap& heap_;
   const RegionTable& regions_;
-  // In whole regions, since the last cycle started.
+  // The bytes of the regions that mutators have taken since the last cycle started.
   std::atomic<size_t> allocated_{0};
+  // These three describe the last cycle, as it ended.
   std::atomic<size_t> live_{0};
   std::atomic<size_t> used_after_{0};
   std::atomic<size_t> allocated_in_cycle_{0};
@@ -56,13 +63,12 @@ class CyclePolicy {
   std::atomic<size_t> copy_reserve_{0};
   std::atomic<int64_t> start_{0};
   std::atomic<int64_t> expected_nanos_{0};
-  // When the allocations so far will have been paid for.
+  // Pacing charges each allocation a time. This is when all those charged so far will have been
+  // waited out.
   std::atomic<int64_t> paid_until_{0};
   std::atomic<int64_t> paced_nanos_{0};
   size_t peak_ = 0;
-  int64_t last_end_ = 0;
-  int64_t last_duration_ = 0;
-  int64_t recheck_interval_ = 0;
+  IdleSchedule idle_schedule_;
   bool collected_when_idle_ = false;
 };
 

@@ -1,3 +1,10 @@
+// Marks what is reachable only from objects that wait for their finalizers, in a bitmap of its own.
+//
+// G1 traces those objects in its remark pause, after clearing weak references. Shenandoah and ZGC
+// cannot afford that pause, so they run this trace before the marking ends. The two bitmaps then
+// tell the fate of every weak field: a weak reference is cleared unless its object has a strong
+// mark, and a phantom reference unless it has either. An object that a mutator revives meanwhile
+// gets a strong mark too.
 #ifndef GANGWAY_GC_CORE_CONCURRENT_FINALIZER_TRACE_H_
 #define GANGWAY_GC_CORE_CONCURRENT_FINALIZER_TRACE_H_
 
@@ -10,9 +17,6 @@
 
 namespace gangway::gc {
 
-// Marks, in a bitmap of its own, what final references keep for their finalisers.
-// It ends before the marking does, so that the fate of every weak field is known
-// from then on. An object that a mutator revives meanwhile gets a strong mark too.
 template <typename Fields>
 class FinalizerTrace {
  public:
@@ -63,7 +67,7 @@ class FinalizerTrace {
     return bytes;
   }
 
-  // Once no mutator can be reading them.
+  // Call this once no mutator can be reading the marks.
   void ClearMarks() {
     const size_t heap_bytes = has_marks_.size() * heap_.regions().region_bytes();
     DiscardPages(marks_.words(), AlignUp(heap_bytes >> marks_.table().shift, kPageBytes));
@@ -87,7 +91,7 @@ class FinalizerTrace {
   const bool clear_soft_;
   AddressSet<Object>& discovered_;
   AddressSet<Object> unscanned_;
-  // By region.
+  // Whether each region has any mark in this trace's bitmap.
   std::vector<bool> has_marks_;
 };
 

@@ -1,18 +1,20 @@
-// The first half of a cycle. No pause here does work that grows with the live
-// data, the stacks' depth, the root slots or the references.
+// The first half of a cycle of Shenandoah or ZGC: marking, and clearing weak fields. No pause here
+// does work that grows with the live data, the depth of the stacks, the root slots or the
+// references.
 //
-// Stacks and root slots are read after the first pause. That is safe because a
-// thread processes its stack before it goes on, and reading a root slot keeps its
-// object alive.
+// Stacks and root slots are read after the first pause, not in it. That is safe because a thread
+// processes its own stack before it goes on (see stacks.h), and because a mutator that reads a root
+// slot keeps its object alive.
 //
-// The second pause decides what is dead. From there until the collector's next
-// pause Mutator::clearing is set, and a load of a weak field gives null for a
-// dead object whether or not the field has been cleared yet.
+// The second pause decides what is dead, but the weak fields are cleared after it. From there until
+// the collector's next pause, Mutator::clearing is set. A load of a weak field then gives null for
+// a dead object, whether or not the field has been cleared yet.
 #ifndef GANGWAY_GC_CORE_CONCURRENT_MARKING_H_
 #define GANGWAY_GC_CORE_CONCURRENT_MARKING_H_
 
 #include <functional>
 
+#include "base/check.h"
 #include "gc/core/concurrent/concurrent_heap.h"
 #include "gc/core/concurrent/finalizer_trace.h"
 #include "gc/core/mark/marker.h"
@@ -29,31 +31,32 @@ struct MarkingPhases {
   const char* references;
 };
 
-// Fields is as for Marker, less the stores, and also has:
-//   Object* Resolve(Field bits)
+// `Fields` has the loads that Marker needs, and also:
+//   Object* Resolve(Field bits)          decodes a reference to the object's present address
 //   Field Encode(Object*)
-//   Object* LoadFinalizable(Field*)      as Load, for a FinalizerTrace
+//   Object* LoadFinalizable(Field*)      is Load for a FinalizerTrace
 template <typename Fields>
 class ConcurrentMarking {
  public:
   using Field = typename Fields::Field;
 
-  ConcurrentMarking(ConcurrentHeap& heap, Cycle& cycle, Fields fields)
+  ConcurrentMarking(ConcurrentHeap& heap, Cycle& cycle, Effort effort, Fields fields)
       : heap_(heap),
         cycle_(cycle),
         fields_(fields),
-        clear_soft_(cycle.effort() == Effort::kClearSoft || heap.policy().ShouldClearSoft()),
+        clear_soft_(effort == Effort::kClearSoft || heap.policy().ShouldClearSoft()),
         marker_(heap, fields),
         discovered_(heap.account()),
         finalizers_(heap, fields, clear_soft_, discovered_) {}
-  // The collector's next pause has passed by now.
+  // The object must outlive the collector's next pause, until which mutators may read the
+  // finalizers' marks.
   ~ConcurrentMarking() {
     if (!cycle_.aborted()) finalizers_.ClearMarks();
   }
 
   // `on_start` runs in the first pause.
   void Run(const MarkingPhases& phases, const std::function<void()>& on_start) {
-    cycle_.Briefly(phases.reset, [&] {
+    cycle_.Uninterrupted(phases.reset, [&] {
       heap_.marks().ClearAll();
       marker_.Reserve();
     });
@@ -61,12 +64,12 @@ class ConcurrentMarking {
       on_start();
       Start();
     });
-    cycle_.Briefly(phases.roots, [&] { MarkRoots(); });
+    cycle_.Uninterrupted(phases.roots, [&] { MarkRoots(); });
     for (bool ended = false; !ended && !cycle_.aborted();) {
       cycle_.Concurrently(phases.mark, [&](StopCondition stop) { return Trace(stop); });
       cycle_.InPause(phases.end, [&] { ended = TryEnd(); });
     }
-    cycle_.Briefly(phases.references, [&] { ProcessWeakFields(); });
+    cycle_.Uninterrupted(phases.references, [&] { ProcessWeakFields(); });
     if (heap_.config().verify_after)
       cycle_.InPause("Verify Marking", [&] { VerifyMarking(heap_); });
   }
@@ -75,6 +78,7 @@ class ConcurrentMarking {
   Field* RootSlot(RootId id) { return static_cast<Field*>(heap_.roots().slot(id)); }
 
   void Start() {
+    GW_ASSERT(!heap_.marking());
     heap_.CloseRegions();
     marker_.TakeSnapshot(clear_soft_);
     heap_.SetMarking(true);
@@ -105,7 +109,8 @@ class ConcurrentMarking {
 
   bool Trace(StopCondition stop) { return TraceStrongly(stop) && finalizers_.Run(stop); }
 
-  // The mutators' last buffers can lead to any amount of work; then the marking goes on.
+  // Tries to end the marking, in a pause. The mutators' last buffers can lead to any amount of
+  // work. If it does not fit the budget, this returns false, and the marking goes on concurrently.
   bool TryEnd() {
     constexpr int64_t kBudget = 200 * kMicrosecond;
     heap_.FlushSatbBuffers();
@@ -119,9 +124,10 @@ class ConcurrentMarking {
   }
 
   // True if this call cleared it. A field that stays is brought up to date.
-  bool ClearIfDoomed(Field* field) {
+  bool ClearIfDead(Field* field) {
     const Field bits = LoadAcquire(field);
-    if (heap_.IsDoomed(field, fields_.Resolve(bits))) return CompareAndSwap(field, bits, 0) == bits;
+    if (heap_.WillBeCleared(field, fields_.Resolve(bits)))
+      return CompareAndSwap(field, bits, 0) == bits;
     fields_.Load(field);
     return false;
   }
@@ -130,18 +136,18 @@ class ConcurrentMarking {
   bool Process(Object* reference) {
     Field* field = ReferentOf<Field>(reference);
     if (heap_.model().ShapeOf(reference).strength != ReferenceStrength::kFinal)
-      return ClearIfDoomed(field);
+      return ClearIfDead(field);
     Object* referent = fields_.Load(field);
     return referent != nullptr && !heap_.marks().IsLive(referent) &&
            CompareAndSwap(NextOf<Field>(reference), 0, fields_.Encode(reference)) == 0;
   }
 
-  // True if the host has something to learn.
+  // True if any slot was cleared.
   bool ClearDeadRoots() {
     RootStorage& roots = heap_.roots();
     bool cleared = false;
     for (RootId id = 1, limit = roots.limit(); id < limit; ++id) {
-      if (roots.Is(id, RootKind::kStrong) || !ClearIfDoomed(RootSlot(id))) continue;
+      if (roots.Is(id, RootKind::kStrong) || !ClearIfDead(RootSlot(id))) continue;
       roots.BeginUnloading(id);
       cleared = true;
     }
@@ -162,7 +168,7 @@ class ConcurrentMarking {
     const bool roots_cleared = ClearDeadRoots();
     // A mutator that sees a merged mark or a freed region must see the cleared fields too.
     std::atomic_thread_fence(std::memory_order_release);
-    cycle_.set_live_bytes(marker_.CountLiveBytes() + finalizers_.Merge());
+    cycle_.AddLiveBytes(marker_.CountLiveBytes() + finalizers_.Merge());
     marker_.Abandon();
     if (first != nullptr) Enqueue(first, last);
     if (roots_cleared) heap_.host().OnWeakRootsCleared();

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "base/check.h"
 #include "gc/core/concurrent/concurrent_heap.h"
 
 namespace gangway::gc {
@@ -13,8 +14,10 @@ void Mutator::CatchUp() { static_cast<ConcurrentHeap*>(heap)->stacks().CatchUp(*
 
 void StackEpochs::BeginEpoch(Action action) {
   action_ = std::move(action);
-  for (Mutator* mutator : heap_.mutators())
+  for (Mutator* mutator : heap_.mutators()) {
+    GW_ASSERT(LoadAcquire(&mutator->stack_state) == Mutator::kStackCurrent);
     StoreRelease(&mutator->stack_state, Mutator::kStackBehind);
+  }
 }
 
 bool StackEpochs::TryClaim(Mutator& mutator) {
@@ -23,6 +26,7 @@ bool StackEpochs::TryClaim(Mutator& mutator) {
 }
 
 void StackEpochs::Process(Mutator& mutator, PointerBuffer*& buffer) {
+  GW_ASSERT(LoadRelaxed(&mutator.stack_state) == Mutator::kStackClaimed);
   heap_.ForEachStackRoot(mutator, [&](Object** slot) { action_(slot, buffer); });
   StoreRelease(&mutator.stack_state, Mutator::kStackCurrent);
 }
@@ -38,8 +42,9 @@ void StackEpochs::CatchUp(Mutator& mutator) {
   }
 }
 
-// It goes down the list, as a detach moves the last mutator into the gap. One
-// that is claimed cannot run, and so cannot detach.
+// The lock on the list is released while each stack is processed. Going from the end downwards
+// misses nobody, since a detach moves the last mutator into the gap. A mutator that is claimed
+// cannot run, and so cannot detach.
 void StackEpochs::FinishEpoch() {
   size_t index = SIZE_MAX;
   auto claim_next = [&](std::span<Mutator* const> mutators) -> Mutator* {

@@ -1,6 +1,9 @@
-// Stacks are processed outside the pauses. A pause begins an epoch, which leaves
-// every stack behind. Each is then claimed once: by its own thread before it
-// goes on, or by the collector if the thread stays parked.
+// Lets Shenandoah and ZGC process threads' stacks outside the pauses, so that a pause does not grow
+// with their depth.
+//
+// A pause begins an epoch by naming an action for every root, and flagging every stack as behind.
+// Each stack is then claimed once and processed: by its own thread before that touches any root, or
+// by the collector if the thread stays parked.
 //
 //   kStackCurrent --BeginEpoch--> kStackBehind --CAS--> kStackClaimed --> kStackCurrent
 #ifndef GANGWAY_GC_CORE_CONCURRENT_STACKS_H_
@@ -19,7 +22,7 @@ class StackEpochs {
 
   explicit StackEpochs(CollectedHeap& heap) : heap_(heap) {}
 
-  // In a pause, after the last epoch was finished.
+  // The world must be stopped, and the last epoch finished.
   void BeginEpoch(Action action);
   // Returns once this stack is current, whoever made it so.
   void CatchUp(Mutator& mutator);

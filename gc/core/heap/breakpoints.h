@@ -1,3 +1,5 @@
+// Lets a test hold a concurrent cycle just before a named phase, which makes a race with that phase
+// repeatable.
 #ifndef GANGWAY_GC_CORE_HEAP_BREAKPOINTS_H_
 #define GANGWAY_GC_CORE_HEAP_BREAKPOINTS_H_
 
@@ -7,8 +9,6 @@
 
 namespace gangway::gc {
 
-// Holds a concurrent cycle before a named phase, which makes a race with that
-// phase repeatable.
 class Breakpoints {
  public:
   // Lets the cycle run until it is about to begin `phase`; empty lets it run on.
@@ -23,7 +23,8 @@ class Breakpoints {
     while (!reached_) changed_.Wait(mutex_);
   }
 
-  // For the cycle's thread, outside the suspendible set.
+  // The cycle's thread calls this before each phase. It must be outside the SuspendibleSet, so that
+  // pauses can go on while it is held.
   void At(std::string_view phase) {
     ScopedLock lock(mutex_);
     while (wanted_ == phase) {
@@ -36,8 +37,8 @@ class Breakpoints {
  private:
   Mutex mutex_{LockRank::kBreakpoints};
   CondVar changed_;
-  std::string_view wanted_;
-  bool reached_ = false;
+  std::string_view wanted_ ABSL_GUARDED_BY(mutex_);
+  bool reached_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace gangway::gc

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/check.h"
 #include "base/mutex.h"
 #include "base/os/cores.h"
-#include "gc/core/heap/blocking.h"
+#include "gc/core/heap/blocking_scope.h"
 #include "gc/core/heap/heap_image.h"
 #include "gc/core/heap/pause.h"
 #include "gc/core/space/tlab.h"
@@ -74,6 +75,7 @@ void CollectedHeap::StopThreads(const std::function<void()>& join) {
 
 void CollectedHeap::Attach(Mutator& mutator) {
   ScopedLock lock(mutators_mutex_);
+  GW_ASSERT(!in_pause_);
   mutator.heap = this;
   mutator.heap_base = regions_.base();
   mutator.collector = config_.collector;
@@ -91,6 +93,7 @@ void CollectedHeap::Detach(Mutator& mutator) {
   RetireTlab(mutator);
   satb_.Flush(mutator.satb_buffer);
   ScopedLock lock(mutators_mutex_);
+  GW_ASSERT(!in_pause_ && mutators_[mutator.attach_index] == &mutator);
   OnDetach(mutator);
   mutators_.back()->attach_index = mutator.attach_index;
   mutators_[mutator.attach_index] = mutators_.back();
@@ -98,6 +101,7 @@ void CollectedHeap::Detach(Mutator& mutator) {
 }
 
 Object* CollectedHeap::AllocateSlow(Mutator& self, ShapeId shape, size_t bytes, int32_t length) {
+  GW_ASSERT(bytes % kObjectAlignment == 0);
   if (config_.stress_interval != 0) CountForStress(self);
   const bool humongous = bytes > regions_.region_bytes() / 2;
   char* memory = nullptr;
@@ -134,25 +138,27 @@ char* CollectedHeap::AllocateRegular(Mutator& self, size_t bytes) {
   return block.start;
 }
 
-bool CollectedHeap::UncommitForRun(Mutator& self, size_t bytes) {
-  // For less, TakeRun is quick enough by itself.
-  constexpr size_t kLongRunBytes = 16 * kMiB;
-  if (bytes < kLongRunBytes || !regions_.RunDisplacesFreeMemory(bytes)) return true;
+bool CollectedHeap::UncommitForSeries(Mutator& self, size_t bytes) {
+  // For a shorter series, TakeSeries gives memory back quickly enough by itself.
+  constexpr size_t kLongSeriesBytes = 16 * kMiB;
+  if (bytes < kLongSeriesBytes || !regions_.SeriesDisplacesFreeMemory(bytes)) return true;
   while (regions_.UncommitOne(0)) {
-    const Blocking safepoint(host_, &self);
+    // A pause may run between two steps.
+    const BlockingScope safepoint(host_, &self);
     if (host_.IsCancelled(self)) return false;
   }
   return true;
 }
 
-bool CollectedHeap::ClearRun(Mutator& self, std::span<const Region> run) {
+bool CollectedHeap::ClearSeries(Mutator& self, std::span<const Region> series) {
   constexpr size_t kStepBytes = 512 * kKiB;
-  if (std::ranges::all_of(run, &Region::zeroed)) return true;
-  Blocking blocking(host_, &self);
-  for (const Region& region : run) {
+  if (std::ranges::all_of(series, &Region::zeroed)) return true;
+  BlockingScope blocking(host_, &self);
+  for (const Region& region : series) {
     for (size_t done = 0; !region.zeroed && done < region.used(); done += kStepBytes) {
-      // A short array costs less to finish than its caller would lose.
-      if (region.bottom + done >= run.front().bottom + kStepBytes && host_.IsCancelled(self))
+      // The first step is never cancelled. A short array costs less to finish than its caller would
+      // lose.
+      if (region.bottom + done >= series.front().bottom + kStepBytes && host_.IsCancelled(self))
         return false;
       std::memset(region.bottom + done, 0, std::min(kStepBytes, region.used() - done));
     }
@@ -161,17 +167,17 @@ bool CollectedHeap::ClearRun(Mutator& self, std::span<const Region> run) {
 }
 
 char* CollectedHeap::AllocateHumongous(Mutator& self, size_t bytes) {
-  if (bytes > regions_.max_bytes() || !UncommitForRun(self, bytes)) return nullptr;
+  if (bytes > regions_.max_bytes() || !UncommitForSeries(self, bytes)) return nullptr;
   Region* head = ClaimHumongous(self, bytes);
   if (head == nullptr) return nullptr;
-  const std::span<Region> run(head, DivideUp(bytes, regions_.region_bytes()));
-  if (!ClearRun(self, run)) {
-    for (Region& region : run) regions_.Free(region);
+  const std::span<Region> series(head, DivideUp(bytes, regions_.region_bytes()));
+  if (!ClearSeries(self, series)) {
+    for (Region& region : series) regions_.Free(region);
     return nullptr;
   }
   self.claimed_bytes += bytes;
-  regions_.Publish(run);
-  OnHumongousAllocated(run);
+  regions_.Publish(series);
+  OnHumongousAllocated(series);
   return head->bottom;
 }
 
@@ -203,8 +209,8 @@ bool CollectedHeap::HasPendingReferences() {
 }
 
 void CollectedHeap::Inspect(Mutator& self, const char* cause, const std::function<void()>& action) {
-  Turn turn(*this, &self);
-  Pause pause(turn, "Inspection", cause);
+  PausePermit permit(*this, &self);
+  Pause pause(permit, "Inspection", cause);
   action();
 }
 
@@ -229,20 +235,21 @@ std::vector<char> CollectedHeap::SaveImage(Mutator& self) {
 }
 
 void CollectedHeap::RetireTlabs() {
-  for (Mutator* mutator : mutators_) RetireTlabAtPause(*mutator);
+  for (Mutator* mutator : mutators()) RetireTlabAtPause(*mutator);
 }
 
 void CollectedHeap::SetMarking(bool marking) {
+  AssertInPause();
   marking_ = marking;
   for (Mutator* mutator : mutators_) mutator->marking = marking;
 }
 
 void CollectedHeap::FlushSatbBuffers() {
-  for (Mutator* mutator : mutators_) satb_.Flush(mutator->satb_buffer);
+  for (Mutator* mutator : mutators()) satb_.Flush(mutator->satb_buffer);
 }
 
 void CollectedHeap::FreeRegions(Region& first) {
-  for (Region& region : regions_.RunOf(first)) regions_.Free(region);
+  for (Region& region : regions_.SeriesOf(first)) regions_.Free(region);
 }
 
 }  // namespace gangway::gc

@@ -1,3 +1,7 @@
+// The base of all three collectors. It owns what they share: the regions, the mark bitmap, the list
+// of mutators, the two gangs, the GC locker and the log. It also implements the parts of gc/heap.h
+// that do not depend on the collector, above all the way from a failed TLAB allocation to a zeroed
+// object. A collector supplies the memory for that, and decides when to collect.
 #ifndef GANGWAY_GC_CORE_HEAP_COLLECTED_HEAP_H_
 #define GANGWAY_GC_CORE_HEAP_COLLECTED_HEAP_H_
 
@@ -8,13 +12,14 @@
 #include <span>
 #include <vector>
 
+#include "base/check.h"
 #include "base/mutex.h"
 #include "gc/core/heap/breakpoints.h"
 #include "gc/core/heap/gc_locker.h"
 #include "gc/core/heap/gc_log.h"
+#include "gc/core/heap/idle_watch.h"
 #include "gc/core/heap/live_bytes_watch.h"
 #include "gc/core/heap/pointer_queue.h"
-#include "gc/core/space/idle_watch.h"
 #include "gc/core/space/mark_bitmap.h"
 #include "gc/core/space/narrow_reference.h"
 #include "gc/core/space/object_model.h"
@@ -39,7 +44,6 @@ enum class CollectionKind : uint8_t {
 // Why a heap could not be made.
 enum class SetupError : uint8_t { kNone, kNoPages, kBadImage, kOverLimit };
 
-// What all collectors share: regions, TLABs, mutators, gangs, the locker and the log.
 class CollectedHeap : public Heap {
  public:
   virtual SetupError Initialize() = 0;
@@ -84,8 +88,8 @@ class CollectedHeap : public Heap {
   LiveBytesWatch& live_bytes_watch() { return live_bytes_watch_; }
   uint64_t NextCollectionId() { return next_collection_id_++; }
 
-  // The object that a field or root slot refers to, with no side effect. For
-  // the verifier and the image, which may be slow.
+  // The object that a field or root slot refers to, without keeping it alive or changing the field.
+  // It is for the verifier and for saving an image, which can afford a virtual call.
   virtual Object* PeekField(void* field) = 0;
   // Whether a finished marking has found the object dead, so that its fields
   // may dangle until it is scrubbed.
@@ -94,16 +98,27 @@ class CollectedHeap : public Heap {
   // What an image holds for a reference to this offset from the base, which is not zero.
   virtual uint64_t EncodeForImage(size_t offset) const { return offset >> NarrowReference::kShift; }
 
-  // No mutator is attached or detached meanwhile.
+  // Calls `function` with the list of mutators, outside a pause. None attaches or detaches
+  // meanwhile.
   template <typename Function>
   auto WithMutators(Function function) {
     ScopedLock lock(mutators_mutex_);
-    return function(mutators());
+    return function(std::span<Mutator* const>(mutators_));
   }
+
+  // No mutator attaches or detaches during a pause, so a pause stands in for their lock.
+  void AssertInPause() const ABSL_ASSERT_EXCLUSIVE_LOCK(mutators_mutex_) { GW_ASSERT(in_pause_); }
 
   // These need the world stopped.
   void WalkObjects(const std::function<void(Object*)>& callback);
-  std::span<Mutator* const> mutators() const { return mutators_; }
+  std::span<Mutator* const> mutators() const {
+    AssertInPause();
+    return mutators_;
+  }
+  bool marking() const {
+    AssertInPause();
+    return marking_;
+  }
   // Leaves every region walkable.
   void RetireTlabs();
   // Turns the SATB barrier on or off.
@@ -123,7 +138,8 @@ class CollectedHeap : public Heap {
     host_.VisitRoots(mutator, visitor);
   }
 
-  // Frees a region of any kind but kBoot, or the whole run that it starts.
+  // Frees a region of any kind but kBoot. If a humongous object starts in it, that object's other
+  // regions are freed too.
   void FreeRegions(Region& first);
 
  protected:
@@ -137,17 +153,20 @@ class CollectedHeap : public Heap {
   // Ends concurrent work and the gangs' threads; `join` waits for the collector's own.
   void StopThreads(const std::function<void()>& join);
 
-  // Memory for a TLAB or one object, after collecting if need be; empty if that
-  // did not help. No safepoint may follow the moment that it is taken.
+  // Returns memory for a TLAB or for one object, after collecting if need be. It is empty if that
+  // did not help. No safepoint may follow the moment at which the memory is taken, since it holds
+  // no object yet.
   virtual Block AllocateNewTlab(Mutator& self, size_t minimum, size_t desired) = 0;
-  // The same, for RegionTable::TakeRun.
+  // Like AllocateNewTlab, but returns the result of RegionTable::TakeSeries for a humongous object.
   virtual Region* ClaimHumongous(Mutator& self, size_t bytes) = 0;
   // The regions now hold an object, which no other thread has seen yet.
-  virtual void OnHumongousAllocated(std::span<Region> run) = 0;
-  // Called with the list of mutators locked.
+  virtual void OnHumongousAllocated(std::span<Region> series) = 0;
+  // These two set up and flush the collector's own part of a mutator. The list of mutators is
+  // locked.
   virtual void OnAttach(Mutator& mutator) = 0;
   virtual void OnDetach(Mutator& mutator) = 0;
-  // The last holder has left a locker that refused a collection.
+  // A collection was put off because the GC locker was held, and `self` is the last holder to
+  // leave.
   virtual void RunDeferredCollection(Mutator& self) = 0;
   // HeapConfig::stress_interval asks for a collection.
   virtual void CollectForStress(Mutator& self, CollectionKind kind) {
@@ -158,13 +177,13 @@ class CollectedHeap : public Heap {
 
  private:
   friend class Pause;
-  friend class Turn;
+  friend class PausePermit;
 
   char* AllocateRegular(Mutator& self, size_t bytes);
   char* AllocateHumongous(Mutator& self, size_t bytes);
   // These two take long for a large object. They hold up no pause, and fail if Host::IsCancelled.
-  bool UncommitForRun(Mutator& self, size_t bytes);
-  bool ClearRun(Mutator& self, std::span<const Region> run);
+  bool UncommitForSeries(Mutator& self, size_t bytes);
+  bool ClearSeries(Mutator& self, std::span<const Region> series);
 
   const HeapConfig config_;
   Host& host_;
@@ -186,15 +205,17 @@ class CollectedHeap : public Heap {
   std::atomic<uint64_t> stress_allocations_{0};
 
   Mutex mutators_mutex_{LockRank::kMutators};
-  std::vector<Mutator*> mutators_;
-  bool marking_ = false;
+  std::vector<Mutator*> mutators_ ABSL_GUARDED_BY(mutators_mutex_);
+  bool marking_ ABSL_GUARDED_BY(mutators_mutex_) = false;
 
-  Mutex turn_mutex_{LockRank::kCollectionTurn};
-  CondVar turn_ended_;
-  bool turn_taken_ = false;
-  uint64_t turns_ended_ = 0;
-  // Belongs to the holder of the Turn.
+  // The state of the PausePermit.
+  Mutex permit_mutex_{LockRank::kPausePermit};
+  CondVar permit_released_;
+  bool permit_taken_ ABSL_GUARDED_BY(permit_mutex_) = false;
+  uint64_t permit_releases_ ABSL_GUARDED_BY(permit_mutex_) = 0;
+  // These two are written only by the holder of the permit.
   int64_t next_pause_allowed_ = 0;
+  bool in_pause_ = false;
 };
 
 }  // namespace gangway::gc

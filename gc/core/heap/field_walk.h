@@ -1,3 +1,5 @@
+// Visits an object's fields without knowing the collector at compile time. The verifier and the
+// image writer use it.
 #ifndef GANGWAY_GC_CORE_HEAP_FIELD_WALK_H_
 #define GANGWAY_GC_CORE_HEAP_FIELD_WALK_H_
 

@@ -1,13 +1,14 @@
 #include "gc/core/heap/gc_locker.h"
 
+#include "base/check.h"
 #include "base/mutex.h"
-#include "gc/core/heap/blocking.h"
+#include "gc/core/heap/blocking_scope.h"
 
 namespace gangway::gc {
 
 template <typename Condition>
 bool GcLocker::Await(Mutator& self, Condition done) {
-  Blocking blocking(host_, &self);
+  BlockingScope blocking(host_, &self);
   ScopedLock lock(mutex_);
   return WaitUnlessCancelled(host_, self, changed_, mutex_, done);
 }
@@ -26,6 +27,7 @@ bool GcLocker::Enter(Mutator& self) {
 }
 
 bool GcLocker::Exit(Mutator& self) {
+  GW_ASSERT(self.critical_depth != 0);
   if (--self.critical_depth != 0) return false;
   const uint64_t state = --state_;
   if (state == 0 || HoldersOf(state) != 0) return false;

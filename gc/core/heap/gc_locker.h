@@ -1,3 +1,12 @@
+// The GC locker keeps objects from moving while a thread holds the address of an array, between
+// Heap::EnterCritical and Heap::ExitCritical. Such a thread is a holder.
+//
+// A pause that moves every kind of object needs there to be no holder, and has two ways to get
+// there. Close does not wait: if there are holders, the collection is put off, and the last of them
+// to leave must run it. A Claim waits for them to leave. Both keep new holders out, or a stream of
+// them could put the collection off for ever.
+//
+// Entering and leaving an open locker take one atomic instruction each.
 #ifndef GANGWAY_GC_CORE_HEAP_GC_LOCKER_H_
 #define GANGWAY_GC_CORE_HEAP_GC_LOCKER_H_
 
@@ -10,12 +19,10 @@
 
 namespace gangway::gc {
 
-// Keeps objects still while threads hold their addresses. A collection that
-// moves closes the locker first; while it is closed no new holder enters.
 class GcLocker {
  public:
-  // Keeps new holders out, for a collection that waits for the present ones. Wait before taking
-  // a Turn, which would hold up every other collection.
+  // Keeps new holders out while it lives, for a collection that waits for the present ones. Await
+  // it before taking the PausePermit, or every other collection would be held up meanwhile.
   class Claim {
    public:
     explicit Claim(GcLocker& locker) : locker_(locker) { locker.state_ += kClaim; }
@@ -55,8 +62,10 @@ class GcLocker {
   void Notify();
 
   Host& host_;
-  // The number of holders, kClosed, and a kClaim for each claim.
+  // The sum of the number of holders, of kClosed if Close is in force, and of kClaim for each
+  // Claim.
   std::atomic<uint64_t> state_{0};
+  // It guards no field. It only keeps a waiter from missing the notice of a change in `state_`.
   Mutex mutex_{LockRank::kGcLocker};
   CondVar changed_;
 };

@@ -31,10 +31,10 @@ void GcLog::Detail(const char* tags, const char* format, ...) const {
   Write(tags, text.data());
 }
 
-void GcLog::Phase(bool detail, uint64_t id, const char* kind, const char* name,
+void GcLog::Phase(const char* detail_tags, uint64_t id, const char* kind, const char* name,
                   int64_t nanos) const {
-  if (detail) {
-    Detail("gc,phases", "GC(%lu) %s %s %.3fms", id, kind, name, Millis(nanos));
+  if (detail_tags != nullptr) {
+    Detail(detail_tags, "GC(%lu) %s %s %.3fms", id, kind, name, Millis(nanos));
   } else {
     Info("GC(%lu) %s %s %.3fms", id, kind, name, Millis(nanos));
   }

@@ -1,3 +1,5 @@
+// Writes the lines of -Xlog:gc and -Xlog:gc*. They have the form of HotSpot's unified logging, so
+// that existing viewers can read them.
 #ifndef GANGWAY_GC_CORE_HEAP_GC_LOG_H_
 #define GANGWAY_GC_CORE_HEAP_GC_LOG_H_
 
@@ -12,7 +14,6 @@ namespace gangway::gc {
 
 inline double Millis(int64_t nanos) { return static_cast<double>(nanos) / kMillisecond; }
 
-// Lines in the form of HotSpot's unified logging.
 class GcLog {
  public:
   GcLog(Host& host, LogLevel level) : host_(host), level_(level) {}
@@ -26,8 +27,10 @@ class GcLog {
   [[gnu::format(printf, 2, 3)]] void Info(const char* format, ...) const;
   // For -Xlog:gc*, under tags such as "gc,phases".
   [[gnu::format(printf, 3, 4)]] void Detail(const char* tags, const char* format, ...) const;
-  // "GC(id) KIND NAME 1.234ms", for either level.
-  void Phase(bool detail, uint64_t id, const char* kind, const char* name, int64_t nanos) const;
+  // Writes "GC(id) KIND NAME 1.234ms": as a detail under these tags, or for -Xlog:gc if they are
+  // null.
+  void Phase(const char* detail_tags, uint64_t id, const char* kind, const char* name,
+             int64_t nanos) const;
 
  private:
   void Write(const char* tags, const char* text) const;

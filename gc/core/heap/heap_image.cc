@@ -33,6 +33,8 @@ constexpr size_t kFirstObjectOffset = kArrayDataOffset + sizeof(ImageHeader);
 
 constexpr int kGroups = 3;
 
+// Mirrors hold static fields, so they are the most likely to be written. Primitive arrays are the
+// least.
 int Group(const Shape& shape) {
   if (shape.kind == ShapeKind::kExtended) return 0;
   return shape.kind == ShapeKind::kPrimitiveArray ? 2 : 1;

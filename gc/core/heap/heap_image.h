@@ -1,3 +1,6 @@
+// Saves the heap's objects for the boot snapshot, and maps them into a new heap. The image needs no
+// relocation, so VMs share its pages until they write to them.
+//
 // A heap image is laid out as it will lie at the heap's base:
 //
 //   | header | mirrors | objects with references | the rest | block offsets | root slots | states |

@@ -1,3 +1,6 @@
+// A host can ask to be told when the live bytes cross a level, in either direction. Only a marking
+// can tell live bytes from garbage, so this class says when to start one for that purpose. Garbage
+// alone starts few markings, and they take a bounded share of the time.
 #ifndef GANGWAY_GC_CORE_HEAP_LIVE_BYTES_WATCH_H_
 #define GANGWAY_GC_CORE_HEAP_LIVE_BYTES_WATCH_H_
 
@@ -10,9 +13,10 @@
 
 namespace gangway::gc {
 
-// Says when to mark, so that the host learns of live bytes crossing its level in
-// either direction. Garbage alone starts few markings, and they take a bounded
-// share of the time.
+// The cause that events and the log give for a marking that this watch has asked for.
+inline constexpr const char* kLiveBytesCause = "Live Bytes Level";
+
+// Any thread may use it.
 class LiveBytesWatch {
  public:
   void set_level(size_t bytes) { level_ = bytes; }
@@ -33,7 +37,8 @@ class LiveBytesWatch {
     return live_ + grown >= level && grown >= level / kLevelSteps;
   }
 
-  // While this holds, even an idle heap must be marked now and then.
+  // Whether the last marking found the level reached. While this holds, even an idle heap must be
+  // marked now and then, to learn of a fall.
   bool above_level() const {
     const size_t level = level_;
     return level != 0 && live_ >= level;

@@ -1,21 +1,19 @@
 #include "gc/core/heap/pause.h"
 
-#include <pthread.h>
-
 #include <algorithm>
-#include <chrono>
 #include <span>
-#include <thread>
 #include <utility>
 
-#include "base/mutex.h"
+#include "base/check.h"
 #include "base/os/clock.h"
-#include "gc/core/heap/blocking.h"
+#include "base/os/threads.h"
+#include "gc/core/heap/blocking_scope.h"
 #include "gc/core/heap/recorder.h"
 
 namespace gangway::gc {
 namespace {
 
+// The gap after a pause is an eighth of its length, within the two bounds below.
 constexpr int64_t kPausePerGap = 8;
 // Long enough for a thread to get a core on a busy machine.
 constexpr int64_t kLongestGap = 8 * kMillisecond;
@@ -24,41 +22,12 @@ constexpr int64_t kShortestGap = 100 * kMicrosecond;
 
 }  // namespace
 
-Turn::Turn(CollectedHeap& heap, Mutator* self, Mode mode) : heap_(heap), self_(self) {
-  uint64_t turns_ended = 0;
-  {
-    ScopedLock lock(heap.turn_mutex_);
-    held_ = !std::exchange(heap.turn_taken_, true);
-    turns_ended = heap.turns_ended_;
-  }
-  if (held_ || mode == Mode::kIfFree) return;
-  Blocking blocking(heap.host(), self);
-  ScopedLock lock(heap.turn_mutex_);
-  auto is_over = [&] {
-    return mode == Mode::kOrFollow ? heap.turns_ended_ != turns_ended : !heap.turn_taken_;
-  };
-  if (mode == Mode::kWait) {
-    while (!is_over()) heap.turn_ended_.Wait(heap.turn_mutex_);
-  } else if (!WaitUnlessCancelled(heap.host(), *self, heap.turn_ended_, heap.turn_mutex_,
-                                  is_over)) {
-    return;
-  }
-  if (mode != Mode::kOrFollow) held_ = heap.turn_taken_ = true;
-}
-
-Turn::~Turn() {
-  if (!held_) return;
-  ScopedLock lock(heap_.turn_mutex_);
-  heap_.turn_taken_ = false;
-  ++heap_.turns_ended_;
-  heap_.turn_ended_.NotifyAll();
-}
-
-Pause::Pause(const Turn& turn, const char* action, const char* cause, uint64_t id)
-    : heap_(turn.heap()), self_(turn.self()) {
+Pause::Pause(const PausePermit& permit, const char* action, const char* cause, uint64_t id)
+    : heap_(permit.heap()), self_(permit.self()) {
+  GW_ASSERT(permit.held() && !heap_.in_pause_);
   if (const int64_t gap = heap_.next_pause_allowed_ - NowNanos(); gap >= kShortestGap) {
-    Blocking blocking(heap_.host(), self_);
-    std::this_thread::sleep_for(std::chrono::nanoseconds(gap));
+    BlockingScope blocking(heap_.host(), self_);
+    SleepNanos(gap);
   }
   const int64_t requested = NowNanos();
   heap_.suspendible().RequestYield();
@@ -66,6 +35,7 @@ Pause::Pause(const Turn& turn, const char* action, const char* cause, uint64_t i
   phase_start_ = start_ = NowNanos();
   event_.start_nanos = heap_.log().UptimeAt(start_);
   heap_.suspendible().AwaitYield();
+  heap_.in_pause_ = true;
   event_.id = id == kNewId ? heap_.NextCollectionId() : id;
   event_.action = action;
   event_.cause = cause;
@@ -93,6 +63,7 @@ Pause::~Pause() {
   RecordPhase(heap_, "Other", phase_start_, false);
   Host& host = heap_.host();
   event_.duration_nanos = NowNanos() - start_;
+  heap_.in_pause_ = false;
   host.ResumeTheWorld(self_);
   heap_.next_pause_allowed_ =
       NowNanos() + std::min(event_.duration_nanos / kPausePerGap, kLongestGap);
@@ -112,32 +83,14 @@ void Pause::Log() const {
   log.Detail("gc,safepoint", "GC(%lu) Time to safepoint: %.3fms", event_.id,
              Millis(event_.time_to_safepoint_nanos));
   if (log_form_ != LogForm::kWithSizes) {
-    log.Phase(log_form_ == LogForm::kDetail, event_.id, "Pause", event_.action,
-              event_.duration_nanos);
+    log.Phase(log_form_ == LogForm::kDetail ? "gc,phases" : nullptr, event_.id, "Pause",
+              event_.action, event_.duration_nanos);
     return;
   }
   const bool has_cause = *event_.cause != '\0';
   log.Info("GC(%lu) Pause %s%s%s%s %zuM->%zuM(%zuM) %.3fms", event_.id, event_.action,
            has_cause ? " (" : "", event_.cause, has_cause ? ")" : "", event_.before.used / kMiB,
            event_.after.used / kMiB, event_.after.committed / kMiB, Millis(event_.duration_nanos));
-}
-
-AllocationStall::AllocationStall(CollectedHeap& heap, const char* collector)
-    : heap_(heap),
-      event_{.kind = EventKind::kAllocationStall,
-             .collector = collector,
-             .action = "Allocation Stall",
-             .start_nanos = heap.log().Uptime(),
-             .before = heap.Usage()} {}
-
-AllocationStall::~AllocationStall() {
-  constexpr size_t kThreadNameBytes = 16;
-  event_.duration_nanos = heap_.log().Uptime() - event_.start_nanos;
-  event_.after = heap_.Usage();
-  std::array<char, kThreadNameBytes> name{};
-  pthread_getname_np(pthread_self(), name.data(), name.size());
-  heap_.log().Info("Allocation Stall (%s) %.3fms", name.data(), Millis(event_.duration_nanos));
-  heap_.host().OnEvent(event_);
 }
 
 }  // namespace gangway::gc

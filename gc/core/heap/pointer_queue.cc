@@ -1,10 +1,9 @@
 #include "gc/core/heap/pointer_queue.h"
 
-#include <malloc.h>
-
 #include <utility>
 
 #include "base/mutex.h"
+#include "base/os/system_memory.h"
 
 namespace gangway::gc {
 
@@ -22,7 +21,7 @@ void PointerQueueSet::Release(PointerBuffer*& buffer) {
   constexpr size_t kMostSurplusBuffers = (size_t{1} << 20) / sizeof(PointerBuffer);
   if (account_.limit() == SIZE_MAX || ++surplus_buffers_ < kMostSurplusBuffers) return;
   surplus_buffers_ = 0;
-  malloc_trim(0);
+  TrimMalloc();
 }
 
 void PointerQueueSet::Flush(PointerBuffer*& local) {

@@ -1,3 +1,6 @@
+// The queues in which barriers leave work for the collector: objects that a marking must not miss,
+// and G1's dirty cards. Each thread fills a buffer of its own, which is made on first use, and
+// hands it over when it is full. So a barrier takes the lock only once in 254 entries.
 #ifndef GANGWAY_GC_CORE_HEAP_POINTER_QUEUE_H_
 #define GANGWAY_GC_CORE_HEAP_POINTER_QUEUE_H_
 
@@ -21,8 +24,8 @@ struct PointerBuffer {
   std::array<void*, kCapacity> slots;
 };
 
-// What a barrier has logged: each thread fills a buffer of its own, made on
-// first use, and hands it over when it is full.
+// The buffers that have been handed over. `local` is always the calling thread's own buffer, or
+// null.
 class PointerQueueSet {
  public:
   explicit PointerQueueSet(MemoryAccount& account) : account_(account) {}
@@ -62,7 +65,7 @@ class PointerQueueSet {
 
   MemoryAccount& account_;
   SpinLock lock_{LockRank::kPointerQueue};
-  PointerBuffer* completed_ = nullptr;
+  PointerBuffer* completed_ ABSL_GUARDED_BY(lock_) = nullptr;
   std::atomic<size_t> size_{0};
   // How many more buffers have been released than made, since it was last zero.
   std::atomic<size_t> surplus_buffers_{0};

@@ -17,7 +17,7 @@ bool Touch(std::span<char> memory) {
 
 }  // namespace
 
-void Prefaulter::Want(size_t count) {
+void Prefaulter::EnsureReady(size_t count) {
   RegionTable& regions = heap_.regions();
   while (Touch(regions.CommitAhead(count))) {
   }

@@ -1,3 +1,6 @@
+// Commits and touches free regions before a collection needs them. The page fault of a first touch
+// can cost as much as copying the objects that will lie there, so it must not fall in a pause. A
+// large heap has a thread that works ahead, and mutators do whatever is left themselves.
 #ifndef GANGWAY_GC_CORE_HEAP_PREFAULTER_H_
 #define GANGWAY_GC_CORE_HEAP_PREFAULTER_H_
 
@@ -10,16 +13,13 @@
 
 namespace gangway::gc {
 
-// Touches memory before it is needed. A first touch can cost as much as copying
-// the objects that will lie there, and must not fall in a pause. A large heap
-// has a thread that works ahead; mutators do whatever is left themselves.
 class Prefaulter {
  public:
   explicit Prefaulter(CollectedHeap& heap)
       : heap_(heap), thread_("GC Prefault", heap.account(), [this] { return Step(); }) {}
 
   // Asks for `count` free regions to be ready. For a running mutator; it reaches no safepoint.
-  void Want(size_t count);
+  void EnsureReady(size_t count);
   void Stop() { thread_.Stop(); }
 
  private:

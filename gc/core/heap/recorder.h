@@ -9,8 +9,8 @@ namespace gangway::gc {
 
 class CollectedHeap;
 
-// A phase that began at `start`, by NowNanos, ends now. It takes the work that
-// the pauses' or the concurrent gang has done since the last one.
+// Records a phase that began at `start`, by NowNanos, and ends now. It also records the spans of
+// the workers in that time, from the concurrent gang or from that of the pauses.
 void RecordPhase(CollectedHeap& heap, const char* name, int64_t start, bool concurrent);
 void RecordRegions(CollectedHeap& heap, bool concurrent);
 

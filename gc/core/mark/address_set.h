@@ -1,3 +1,6 @@
+// A set of addresses, for work that a collection puts aside when the guest decides how much of it
+// there is. A list of pointers could outgrow the heap. This takes one bit for each place where a T
+// can lie, and keeps those bits only for the stretches of memory that hold a member.
 #ifndef GANGWAY_GC_CORE_MARK_ADDRESS_SET_H_
 #define GANGWAY_GC_CORE_MARK_ADDRESS_SET_H_
 
@@ -13,8 +16,7 @@
 
 namespace gangway::gc {
 
-// Work that a collection has put aside, when a guest decides how much there is. A list could
-// outgrow the heap. This takes a bit for each place where a T can lie, and only near its members.
+// It is not thread-safe.
 template <typename T>
 class AddressSet {
  public:
@@ -48,7 +50,8 @@ class AddressSet {
  private:
   static constexpr size_t kBits = 64;
 
-  // None is empty.
+  // The bits for 4,096 places. `used_words` has a bit for each word that is not zero. An empty
+  // chunk is removed.
   struct Chunk {
     uint64_t used_words = 0;
     std::array<uint64_t, kBits> words{};

@@ -1,12 +1,18 @@
-// Snapshot-at-the-beginning marking of the whole heap, in a pause or beside the
-// mutators. An object is marked before it is pushed, and scanned when popped.
+// Finds the live objects of the whole heap, in a pause or beside the mutators. All three collectors
+// use it.
 //
-// Stacks are bounded. A full one drops the object and flags its region. When all
-// else is done the workers meet at two barriers, between which one of them
-// restarts the marking, and then they scan the marked objects of those regions.
+// It marks the snapshot at the beginning (SATB): every object that was reachable when the marking
+// began. A mutator could hide such an object by overwriting the last field that leads to it, so the
+// barriers queue overwritten values, and the marker takes those queues in. An object is marked
+// before it is pushed on a worker's stack, and its fields are scanned when it is popped.
 //
-// A run that must yield simply ends, with its tasks left on offer. So nobody
-// waits at a barrier during a pause, and the next run may have another gang.
+// The stacks are bounded, since a guest decides the shape of the graph. When one is full, the
+// object stays marked but is not pushed, and its region is flagged. Once all other work is done,
+// the workers meet at two barriers, between which one of them resets the claims. They then scan
+// every marked object of the flagged regions again.
+//
+// When the marking must yield to a pause, Run simply returns, with its tasks left on offer. So
+// nobody waits at a barrier during a pause, and the next Run may use another gang.
 #ifndef GANGWAY_GC_CORE_MARK_MARKER_H_
 #define GANGWAY_GC_CORE_MARK_MARKER_H_
 
@@ -17,11 +23,12 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/check.h"
 #include "base/memory/charged_vector.h"
 #include "gc/core/heap/collected_heap.h"
 #include "gc/core/mark/reference_processor.h"
-#include "gc/core/mark/stop_condition.h"
 #include "gc/workgang/barrier_sync.h"
+#include "gc/workgang/stop_condition.h"
 #include "gc/workgang/sub_tasks.h"
 #include "gc/workgang/task_queue.h"
 
@@ -38,10 +45,10 @@ struct MarkResult {
   bool weak_roots_cleared = false;
 };
 
-// Fields is how the collector reads and writes references, with no SATB barrier:
+// `Fields` is how the collector reads and writes references, with no SATB barrier. It has:
 //   using Field
-//   Object* Load(Field*)             of an object that is marked next, if it is not yet
-//   Object* Peek(Field*)             of one that may stay unmarked
+//   Object* Load(Field*)             reads a field whose object is about to be marked
+//   Object* Peek(Field*)             reads a field whose object may stay unmarked
 //   void Store(Field*, Object*)
 //   void StoreRoot(Field*, Object*)
 template <typename Fields>
@@ -60,6 +67,7 @@ class Marker final : public QueuedGangTask<MarkTask> {
 
   // With the world stopped and the bitmap clear: takes the snapshot.
   void TakeSnapshot(bool clear_soft) {
+    heap_.AssertInPause();
     constexpr size_t kHeapBytesPerTask = 4 * kKiB;
     constexpr size_t kMinStackLimit = 4096;
     const uint32_t configured = heap_.config().mark_stack_limit;
@@ -81,7 +89,8 @@ class Marker final : public QueuedGangTask<MarkTask> {
     marked_bytes_.front().reserve(2 * regions_.limit());
   }
 
-  // The same, and marks the roots.
+  // Takes the snapshot, and also marks the objects that the stacks and the strong root slots refer
+  // to.
   void Start(bool clear_soft) {
     TakeSnapshot(clear_soft);
     Worker worker = WorkerFor(0);
@@ -107,6 +116,7 @@ class Marker final : public QueuedGangTask<MarkTask> {
     return false;
   }
 
+  // See ReferenceProcessor::Preclean.
   bool Preclean(StopCondition stop) {
     Tracer tracer{*this, heap_.gang()};
     return references_.Preclean(tracer, stop);
@@ -115,6 +125,8 @@ class Marker final : public QueuedGangTask<MarkTask> {
   // With the world stopped and the trace complete: processes references, clears
   // dead weak roots and sets each region's marked_bytes.
   MarkResult Finish(FlexibleWorkGang& gang) {
+    heap_.AssertInPause();
+    GW_ASSERT(!overflowed_ && !HasOffers() && "the trace is complete");
     Tracer tracer{*this, gang};
     references_.Process(tracer);
     const MarkResult result{.live_bytes = CountLiveBytes(), .weak_roots_cleared = ClearDeadRoots()};
@@ -186,6 +198,7 @@ class Marker final : public QueuedGangTask<MarkTask> {
     size_t* marked_bytes;
   };
 
+  // What ReferenceProcessor needs.
   struct Tracer {
     Object* Load(Field* field) { return marker.fields_.Load(field); }
     void Store(Field* field, Object* value) { marker.fields_.Store(field, value); }
@@ -267,8 +280,8 @@ class Marker final : public QueuedGangTask<MarkTask> {
     Scan(worker, task.object, shape);
   }
 
-  // Tasks wait in a short ring between the stack and their scan, while their
-  // objects are fetched. False if nothing is left.
+  // Runs a batch of tasks, and returns whether any is left. Between the stack and its scan, each
+  // task waits in a short ring while its object is prefetched.
   [[gnu::flatten]] bool ProcessBatch(Worker worker) {
     constexpr size_t kRing = 16;
     constexpr size_t kBatch = 512;
@@ -343,7 +356,7 @@ class Marker final : public QueuedGangTask<MarkTask> {
   const ObjectModel model_;
   Fields fields_;
   ReferenceProcessor<Field> references_;
-  // By worker, then by region.
+  // The size of what each worker has marked in each region, indexed by worker and then by region.
   std::vector<ChargedVector<size_t>> marked_bytes_;
   size_t snapshot_regions_ = 0;
   size_t stack_limit_ = 0;

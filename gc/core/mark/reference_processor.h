@@ -1,3 +1,9 @@
+// Applies the rules of java.lang.ref. A trace does not follow the referent of a weak Reference, but
+// reports the Reference here, which is called discovering it. When the trace is complete, each one
+// whose referent was not reached is cleared and put on the pending list. A final reference instead
+// keeps its referent, and all that this reaches, for the finalizer.
+//
+// Discovered references are noted outside the heap, and noting one twice does no harm.
 #ifndef GANGWAY_GC_CORE_MARK_REFERENCE_PROCESSOR_H_
 #define GANGWAY_GC_CORE_MARK_REFERENCE_PROCESSOR_H_
 
@@ -15,14 +21,11 @@
 
 namespace gangway::gc {
 
-// Applies java.lang.ref's rules to the references that a trace has put aside.
-// They are noted off the heap, and noting one twice does no harm.
-//
-// A Tracer has:
+// A `Tracer` stands for the trace, and has:
 //   Object* Load(Field*)
-//   void Store(Field*, Object*)       with whatever the collector must remember
+//   void Store(Field*, Object*)       stores, and does what the collector's barrier would
 //   void StoreRoot(Field*, Object*)
-//   Object* Survivor(Object*)         where it is now, or null if the trace missed it
+//   Object* Survivor(Object*)         the object's present address, or null if it was not reached
 //   void KeepAlive(Field*)            adds the field to the trace
 //   void Drain()                      finishes the trace, which may discover more
 template <typename Field>
@@ -63,16 +66,17 @@ class ReferenceProcessor {
   template <typename Tracer, typename ShouldStop>
   bool Preclean(Tracer& tracer, ShouldStop should_stop) {
     for (Batch& batch : batches_) Flush(batch);
-    while (!discovered_.empty()) {
+    while (!Discovered().empty()) {
       if (should_stop()) return false;
-      Object* reference = discovered_.Take();
+      Object* reference = Discovered().Take();
       Object* referent = tracer.Load(ReferentOf<Field>(reference));
       if (referent != nullptr && tracer.Survivor(referent) == nullptr) precleaned_.Add(reference);
     }
     return true;
   }
 
-  // Clears and enqueues by falling strength. The strong trace must be complete.
+  // Decides the fate of every discovered reference: first soft, weak and final ones, and phantom
+  // ones after the finalizers' objects have been traced. The strong trace must be complete.
   template <typename Tracer>
   void Process(Tracer& tracer) {
     AddressSet<Object> phantoms(account_);
@@ -97,17 +101,17 @@ class ReferenceProcessor {
     while (Object* reference = phantoms.Take()) ClearIfDead(tracer, reference);
   }
 
-  // While no worker is tracing.
+  // Removes and visits every discovered reference. No worker may be tracing.
   template <typename Visit>
   void TakeDiscovered(Visit visit) {
     for (Batch& batch : batches_) Flush(batch);
     while (Object* reference = precleaned_.Take()) visit(reference);
-    while (Object* reference = discovered_.Take()) visit(reference);
+    while (Object* reference = Discovered().Take()) visit(reference);
   }
 
   void Abandon() {
     batches_.clear();
-    discovered_.Clear();
+    Discovered().Clear();
     precleaned_.Clear();
   }
 
@@ -117,6 +121,10 @@ class ReferenceProcessor {
     size_t count = 0;
     std::array<Object*, 63> references;
   };
+
+  // The lock only keeps tracing workers apart. This accessor is for the thread that drives them,
+  // while none is running, so Clang's check is off.
+  AddressSet<Object>& Discovered() ABSL_NO_THREAD_SAFETY_ANALYSIS { return discovered_; }
 
   void Flush(Batch& batch) {
     ScopedLock lock(lock_);
@@ -153,7 +161,7 @@ class ReferenceProcessor {
   MemoryAccount& account_;
   std::vector<Batch> batches_;
   SpinLock lock_{LockRank::kDiscoveredReferences};
-  AddressSet<Object> discovered_;
+  AddressSet<Object> discovered_ ABSL_GUARDED_BY(lock_);
   AddressSet<Object> precleaned_;
 };
 

@@ -1,3 +1,9 @@
+// Finds the object that covers the first word of any 256-byte block of the heap. G1 needs that to
+// scan a dirty card, since a card can begin in the middle of an object.
+//
+// The table has one byte for each block. An entry below kFar says how many words before the block
+// the object starts. The entry kFar + n says to look again 2^n blocks earlier, so even a long array
+// takes only a few steps.
 #ifndef GANGWAY_GC_CORE_SPACE_BLOCK_OFFSET_TABLE_H_
 #define GANGWAY_GC_CORE_SPACE_BLOCK_OFFSET_TABLE_H_
 
@@ -10,9 +16,6 @@
 
 namespace gangway::gc {
 
-// Finds the object that covers the first word of a 256-byte block. An entry
-// below kFar is how many words back the object starts; kFar + n says to ask
-// again 2^n blocks back.
 class BlockOffsetTable {
  public:
   static constexpr int kShift = 8;

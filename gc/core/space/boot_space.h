@@ -1,3 +1,5 @@
+// The boot regions hold the objects that are mapped from the boot snapshot, in pages that VMs share
+// until they write to them. This file says what happens to such an object when it dies.
 #ifndef GANGWAY_GC_CORE_SPACE_BOOT_SPACE_H_
 #define GANGWAY_GC_CORE_SPACE_BOOT_SPACE_H_
 

@@ -1,3 +1,9 @@
+// The marks of a marking: one bit for each word of the heap, which is set at the first word of a
+// marked object. The bitmap must be clear when a marking begins.
+//
+// A marking judges only the snapshot, that is, the objects that existed when it began. In each
+// region those lie below the top at mark start (TAMS). Whatever lies above was allocated later, and
+// counts as live without a mark.
 #ifndef GANGWAY_GC_CORE_SPACE_MARK_BITMAP_H_
 #define GANGWAY_GC_CORE_SPACE_MARK_BITMAP_H_
 
@@ -12,8 +18,6 @@
 
 namespace gangway::gc {
 
-// One bit for each word of the heap, set at the start of a marked object. It is
-// clear between markings.
 class MarkBitmap {
  public:
   static constexpr size_t kBitsPerWord = 64;
@@ -45,7 +49,7 @@ class MarkBitmap {
     return true;
   }
 
-  // For a word of the bitmap that no other thread writes.
+  // No other thread may be writing the same word of the bitmap.
   void Unmark(const void* object) {
     const size_t bit = BitOf(object);
     words()[bit / kBitsPerWord] &= ~(uint64_t{1} << (bit % kBitsPerWord));

@@ -1,3 +1,5 @@
+// The 32-bit references of G1 and Shenandoah. Each is an object's distance from the heap's base, in
+// 8-byte words, so they reach 32 GiB. No object lies at the base, so zero can mean null.
 #ifndef GANGWAY_GC_CORE_SPACE_NARROW_REFERENCE_H_
 #define GANGWAY_GC_CORE_SPACE_NARROW_REFERENCE_H_
 
@@ -8,8 +10,6 @@
 
 namespace gangway::gc {
 
-// A reference in 32 bits: its distance from the heap's base in words. No object
-// lies at the base, so zero is null.
 struct NarrowReference {
   using Field = uint32_t;
   static constexpr int kShift = 3;

@@ -1,3 +1,5 @@
+// How a collector finds an object's size and its reference fields, given only its Shape. These
+// functions are the inner loops of every trace. They apply no barrier.
 #ifndef GANGWAY_GC_CORE_SPACE_OBJECT_MODEL_H_
 #define GANGWAY_GC_CORE_SPACE_OBJECT_MODEL_H_
 
@@ -14,6 +16,7 @@ namespace gangway::gc {
 inline char* AddressOf(Object* object) { return reinterpret_cast<char*>(object); }
 inline Object* ObjectAt(char* address) { return reinterpret_cast<Object*>(address); }
 
+// The three fields with which a java.lang.ref.Reference begins.
 template <typename Field>
 Field* ReferentOf(Object* reference) {
   return reference->At<Field>(kReferentOffset);
@@ -27,7 +30,6 @@ Field* NextOf(Object* reference) {
   return ReferentOf<Field>(reference) + 2;
 }
 
-// Reads objects through their shapes.
 class ObjectModel {
  public:
   // Fillers cover dead space, so that a region can be walked object by object.
@@ -73,9 +75,9 @@ class ObjectModel {
     }
   }
 
-  // The fields of an object that is no array, except a reference's referent. The
-  // last comes first, so a stack pops them in the order that they were most
-  // likely allocated in, and a trace reads memory forwards.
+  // Visits the reference fields of an object that is not an array, except for the referent of a
+  // Reference. The last field comes first. A stack then pops them in the order in which their
+  // objects were most likely allocated, so a trace reads memory forwards.
   template <typename Field, typename Visit>
   [[gnu::always_inline]] static void ForEachStrongField(Object* object, const Shape& shape,
                                                         Visit&& visit) {
@@ -88,7 +90,7 @@ class ObjectModel {
       ForEachUnmappedField<Field>(object, shape, visit);
   }
 
-  // Every reference of any object that lies in [low, high).
+  // Visits those reference fields of any object that lie in [low, high), a referent included.
   template <typename Field, typename Visit>
   [[gnu::always_inline]] static void ForEachFieldIn(Object* object, const Shape& shape, char* low,
                                                     char* high, Visit&& visit) {

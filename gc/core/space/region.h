@@ -1,3 +1,13 @@
+// A region is the unit in which every collector commits, fills and frees the heap. All regions of a
+// heap have one size. Objects are laid in one after another, from `bottom` up to `top`. An object
+// of more than half a region is humongous, and gets a series of adjacent regions to itself.
+//
+// A region's kind changes only like this:
+//
+//   kFree -> kEden, kSurvivor or kOld -> kFree
+//   kEden or kSurvivor -> kOld                   (in a pause of G1's)
+//   kFree -> kClaimed -> kHumongousStart or kHumongousTail -> kFree
+//   kClaimed -> kFree                            (if the allocation is cancelled)
 #ifndef GANGWAY_GC_CORE_SPACE_REGION_H_
 #define GANGWAY_GC_CORE_SPACE_REGION_H_
 
@@ -31,7 +41,7 @@ struct Block {
   explicit operator bool() const { return start != nullptr; }
 };
 
-// All zero is a region that has never been committed.
+// A Region whose bytes are all zero is free, and has never been committed.
 struct Region {
   size_t used() const { return static_cast<size_t>(LoadRelaxed(&top) - bottom); }
   bool is_young() const { return kind == RegionKind::kEden || kind == RegionKind::kSurvivor; }
@@ -58,7 +68,7 @@ struct Region {
   char* end;
   // Top at mark start: what lies above counts as live, and is not traced.
   char* tams;
-  // Of the marked objects that start here, once a marking has finished.
+  // The size of the marked objects that start here. It is valid once a marking has finished.
   size_t marked_bytes;
   uint32_t index;
   // For a humongous region, the index of the one where its object starts.

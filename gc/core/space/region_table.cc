@@ -37,6 +37,7 @@ RegionTable::~RegionTable() {
 }
 
 bool RegionTable::Initialize(const RegionLayout& layout, std::span<SideTable* const> tables) {
+  ScopedLock lock(mutex_);
   shift_ = layout.region_shift;
   const size_t alignment = std::max(kHugePageBytes, region_bytes());
   const size_t heap_bytes = AlignUp(layout.reserved_bytes, alignment);
@@ -104,7 +105,7 @@ size_t RegionTable::ChargeAndScratchPerRegion() const {
 }
 
 size_t RegionTable::ReachableBytes() const {
-  // The handlers' reserve comes and goes, and the heap may grow into it.
+  // The handler reserve is left out, since the heap may grow into it once it has been opened.
   constexpr size_t kMargin = MemoryAccount::kFixedScratchBytes;
   const size_t room = std::max(account_.limit(), kMargin) - kMargin;
   const size_t count = std::min<size_t>(max_count_, room / ChargeAndScratchPerRegion());
@@ -121,8 +122,8 @@ size_t RegionTable::AvailableCount() const {
          used;
 }
 
-// A huge page is used only if all of it is committed. Pages stay so when their region is given
-// back, since a hole would cost the process two mappings.
+// The kernel uses a huge page only if all of it is committed. Pages stay committed when their
+// region is given back, and are only discarded, since a hole would cost the process two mappings.
 bool RegionTable::CommitPagesBelow(size_t end_index) {
   const size_t bytes = AlignUp(end_index << shift_, kHugePageBytes);
   return heap_pages_.CommitUpTo(bytes) && std::ranges::all_of(tables_, [&](TablePages& table) {
@@ -162,8 +163,9 @@ bool RegionTable::Commit(std::span<Region> regions) {
   return true;
 }
 
-// A huge page may reach past what is charged, which only a large heap can afford, and none that
-// has met the memory limit: the kernel would fill in the regions that it has had to do without.
+// A huge page may make more memory resident than has been charged. Only a large heap can afford
+// that. A heap that has met the memory limit cannot, because the kernel would fill in the very
+// regions that it has had to do without.
 void RegionTable::SetHugePages(HugePages wanted) {
   if (wanted == huge_pages_ || huge_pages_ == HugePages::kOffForGood) return;
   const bool on = wanted == HugePages::kOn;
@@ -185,6 +187,8 @@ std::span<Region> RegionTable::CommitMore() {
 }
 
 void RegionTable::Claim(Region& region, RegionKind kind) {
+  GW_ASSERT(IsFree(region) && region.committed && region.top == region.bottom);
+  GW_ASSERT(kind != RegionKind::kFree && kind != RegionKind::kBoot);
   CheckHeap(mangler_.CheckSparse(region), "a free region was written to", region.bottom);
   mangler_.Unpoison(region);
   ready_.erase(region.index);
@@ -200,7 +204,7 @@ Region* RegionTable::Take(RegionKind kind) {
   return &region;
 }
 
-std::span<Region> RegionTable::FindRun(size_t bytes) const {
+std::span<Region> RegionTable::FindSeries(size_t bytes) const {
   const size_t count = DivideUp(bytes, region_bytes());
   if (count > AvailableCount()) return {};
   size_t start = boot_count_;
@@ -211,38 +215,41 @@ std::span<Region> RegionTable::FindRun(size_t bytes) const {
   return {regions_ + start, count};
 }
 
-bool RegionTable::RunDisplacesFreeMemory(size_t bytes) {
+bool RegionTable::SeriesDisplacesFreeMemory(size_t bytes) {
   ScopedLock lock(mutex_);
-  const size_t fresh = CountUncommitted(FindRun(bytes));
+  const size_t fresh = CountUncommitted(FindSeries(bytes));
   const size_t total = committed_count_ + fresh;
   return fresh != 0 && (total > max_count_ ||
                         fresh * ChargePerRegion() + ScratchFor(total) > account_.headroom());
 }
 
-Region* RegionTable::TakeRun(size_t bytes) {
+Region* RegionTable::TakeSeries(size_t bytes) {
   ScopedLock lock(mutex_);
-  const std::span<Region> run = FindRun(bytes);
-  if (run.empty()) return nullptr;
-  // Free memory elsewhere gives way, so that the limits hold.
-  if (committed_count_ + CountUncommitted(run) > max_count_ || !Commit(run)) {
+  const std::span<Region> series = FindSeries(bytes);
+  if (series.empty()) return nullptr;
+  // If committing the series would pass a limit, the free regions are given back first.
+  if (committed_count_ + CountUncommitted(series) > max_count_ || !Commit(series)) {
     while (!ready_.empty()) Uncommit({regions_ + *ready_.begin(), 1});
-    if (!Commit(run)) return nullptr;
+    if (!Commit(series)) return nullptr;
   }
-  for (Region& region : run) {
+  for (Region& region : series) {
     Claim(region, RegionKind::kClaimed);
-    region.head = run.front().index;
-    StoreRelaxed(&region.top, std::min(region.end, run.front().bottom + bytes));
+    region.head = series.front().index;
+    StoreRelaxed(&region.top, std::min(region.end, series.front().bottom + bytes));
   }
-  return run.data();
+  return series.data();
 }
 
-void RegionTable::Publish(std::span<Region> run) {
+void RegionTable::Publish(std::span<Region> series) {
   ScopedLock lock(mutex_);
-  for (Region& region : run) region.kind = RegionKind::kHumongousTail;
-  run.front().kind = RegionKind::kHumongousStart;
+  for (Region& region : series) {
+    GW_ASSERT(region.kind == RegionKind::kClaimed);
+    region.kind = RegionKind::kHumongousTail;
+  }
+  series.front().kind = RegionKind::kHumongousStart;
 }
 
-std::span<Region> RegionTable::RunOf(const Region& head) const {
+std::span<Region> RegionTable::SeriesOf(const Region& head) const {
   size_t end = head.index + 1;
   while (end < limit() && regions_[end].kind == RegionKind::kHumongousTail) ++end;
   return {regions_ + head.index, end - head.index};
@@ -250,6 +257,7 @@ std::span<Region> RegionTable::RunOf(const Region& head) const {
 
 void RegionTable::Free(Region& region) {
   ScopedLock lock(mutex_);
+  GW_ASSERT(!IsFree(region) && region.kind != RegionKind::kBoot);
   char* high_water_mark = region.top;
   StoreRelaxed(&region.top, region.bottom);
   region.tams = region.bottom;
@@ -273,6 +281,7 @@ std::span<char> RegionTable::CommitAhead(size_t count) {
 void RegionTable::Uncommit(std::span<Region> regions) {
   for (Region& region : regions) {
     if (!region.committed) continue;
+    GW_ASSERT(IsFree(region));
     mangler_.Unpoison(region);
     ready_.erase(region.index);
     region.committed = false;

@@ -1,11 +1,13 @@
-// The heap's address range, cut into regions, and the tables that shadow it:
+// The heap's address range, cut into regions, and the side tables that describe it. This class
+// hands out and takes back regions, and commits and uncommits their memory, within the limits of
+// the heap and of the VM's account.
 //
-//   | boot | small pages | huge pages ...   | regions | states | side tables ...
+//   | boot | small pages | huge pages ...   | Region structs | states | side tables ...
 //   ^ base
 //
-// It is all one reservation. Region 0 is always a boot region, so no object
-// lies at the base. The first regions are committed one by one, which keeps an
-// idle heap small; the rest a huge page at a time, which makes faults rare.
+// It is all one reservation. Region 0 is always a boot region, so no object lies at the base.
+// Memory is committed and given back in units. For the first regions a unit is one region, which
+// keeps an idle heap small. For the rest it is a huge page, which makes page faults rare.
 #ifndef GANGWAY_GC_CORE_SPACE_REGION_TABLE_H_
 #define GANGWAY_GC_CORE_SPACE_REGION_TABLE_H_
 
@@ -32,15 +34,15 @@ struct SideTable {
 
 struct RegionLayout {
   int region_shift = 0;
-  // Addresses for the boot image and all else. More than `max_bytes` makes it
-  // easier to find a run of regions for a humongous object.
+  // The addresses for the boot image and all other regions. Reserving more than `max_bytes` makes
+  // it easier to find adjacent regions for a humongous object.
   size_t reserved_bytes = 0;
   size_t max_bytes = 0;
   size_t boot_bytes = 0;
 };
 
-// Small regions keep pauses even and an idle heap small. Their number is
-// bounded because each pause looks at them all.
+// The base-2 logarithm of the region size for a heap. Small regions keep pauses even and an idle
+// heap small. Their number is bounded, because each pause looks at them all.
 int RegionShiftFor(size_t heap_bytes);
 
 // Taking, freeing and committing are safe from any thread.
@@ -59,7 +61,7 @@ class RegionTable {
   int region_shift() const { return shift_; }
   size_t region_bytes() const { return size_t{1} << shift_; }
   const SpaceMangler& mangler() const { return mangler_; }
-  // One byte a region, for the collector's barriers. Free clears it.
+  // One byte for each region, for the collector's barriers. Free clears a region's byte.
   uint8_t* states() const { return states_; }
 
   size_t reserved_count() const { return reserved_count_; }
@@ -85,7 +87,7 @@ class RegionTable {
     }
   }
 
-  // No region is taken or freed meanwhile.
+  // Calls `visit(region)` for every region. None is taken or freed meanwhile.
   template <typename Visit>
   void ForEachLocked(Visit&& visit) {
     ScopedLock lock(mutex_);
@@ -94,14 +96,14 @@ class RegionTable {
 
   // The lowest free region, or null at the heap's or the VM's limit.
   Region* Take(RegionKind kind);
-  // The first of a run of kClaimed regions that holds `bytes`, or null.
-  Region* TakeRun(size_t bytes);
-  // Whether TakeRun would first give back all free memory, to stay within the limits.
-  bool RunDisplacesFreeMemory(size_t bytes);
-  // Turns such a run into humongous regions.
-  void Publish(std::span<Region> run);
-  // A region, with the tails of the humongous object that starts in it.
-  std::span<Region> RunOf(const Region& head) const;
+  // Takes adjacent regions that hold `bytes`, as kClaimed. Returns the first, or null.
+  Region* TakeSeries(size_t bytes);
+  // Whether TakeSeries would first give back all free memory, to stay within the limits.
+  bool SeriesDisplacesFreeMemory(size_t bytes);
+  // Turns the regions that TakeSeries returned into humongous ones, once they have been cleared.
+  void Publish(std::span<Region> series);
+  // The given region and, if a humongous object starts in it, that object's other regions.
+  std::span<Region> SeriesOf(const Region& head) const;
   void Free(Region& region);
 
   // Commits and returns one more unit of memory, unless `count` regions are ready to be taken.
@@ -109,20 +111,21 @@ class RegionTable {
   // Gives back one unit of free memory, unless that would leave less than
   // `keep_bytes` committed. False if it gave nothing.
   bool UncommitOne(size_t keep_bytes);
-  // For an idle heap that UncommitOne has shrunk. If it is small, gives back the free regions that
-  // share a huge page with used ones.
+  // For an idle heap, after UncommitOne has done what it can. If the heap is small, this also gives
+  // back the free regions that share a huge page with used ones.
   void UncommitRemainder(size_t keep_bytes);
   // Gives back free regions until the account has this much headroom.
   void UncommitFor(size_t headroom);
 
-  // These leave out the boot regions.
+  // The sizes and counts from here on leave out the boot regions.
   void set_max_bytes(size_t bytes) { max_count_ = bytes >> shift_; }
   size_t max_bytes() const { return max_count_ << shift_; }
   size_t used_count() const { return used_count_; }
   size_t committed_bytes() const { return committed_count_ << shift_; }
   // How many more regions the limits of the heap and of the VM allow.
   size_t AvailableCount() const;
-  // What those limits would allow if nothing else were charged, but no less than is in use.
+  // The size that the two limits would allow the heap if nothing else were charged, but no less
+  // than is in use.
   size_t ReachableBytes() const;
 
  private:
@@ -135,16 +138,17 @@ class RegionTable {
   // The regions that are committed together with this one.
   std::span<Region> UnitOf(size_t index) const;
   size_t ChargePerRegion() const;
+  // The headroom that a heap of this many regions leaves in the account.
   size_t ScratchFor(size_t regions) const;
   size_t ChargeAndScratchPerRegion() const;
-  // The lowest run of free regions, or an empty one.
-  std::span<Region> FindRun(size_t bytes) const;
-  bool CommitPagesBelow(size_t end_index);
-  bool Commit(std::span<Region> regions);
-  std::span<Region> CommitMore();
-  void Uncommit(std::span<Region> regions);
-  void Claim(Region& region, RegionKind kind);
-  void SetHugePages(HugePages wanted);
+  // The lowest series of free regions that holds `bytes`, or an empty one.
+  std::span<Region> FindSeries(size_t bytes) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool CommitPagesBelow(size_t end_index) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool Commit(std::span<Region> regions) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::span<Region> CommitMore() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Uncommit(std::span<Region> regions) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Claim(Region& region, RegionKind kind) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void SetHugePages(HugePages wanted) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   MemoryAccount& account_;
   const SpaceMangler mangler_;
@@ -156,15 +160,16 @@ class RegionTable {
   size_t reserved_count_ = 0;
   size_t boot_count_ = 0;
   size_t first_huge_ = 0;
-  GrowingRange heap_pages_;
+  GrowingRange heap_pages_ ABSL_GUARDED_BY(mutex_);
+  // The list is fixed by Initialize. The pages of its entries are committed under the lock.
   std::vector<TablePages> tables_;
 
   Mutex mutex_{LockRank::kRegionTable};
-  HugePages huge_pages_ = HugePages::kOff;
-  // Committed and free.
-  std::set<uint32_t> ready_;
+  HugePages huge_pages_ ABSL_GUARDED_BY(mutex_) = HugePages::kOff;
+  // The indices of the regions that are committed and free.
+  std::set<uint32_t> ready_ ABSL_GUARDED_BY(mutex_);
   // Every region below this is committed.
-  size_t first_uncommitted_ = 0;
+  size_t first_uncommitted_ ABSL_GUARDED_BY(mutex_) = 0;
   std::atomic<size_t> limit_{0};
   std::atomic<size_t> max_count_{0};
   std::atomic<size_t> used_count_{0};

@@ -1,3 +1,7 @@
+// -XX:+ZapUnusedHeapArea. The unused part of each region is filled with a pattern that is no valid
+// object, so a stale pointer fails at once, and a stray write can be detected. This is separate
+// from zeroing, which happens as memory is allocated. Under AddressSanitizer a free region is also
+// poisoned.
 #ifndef GANGWAY_GC_CORE_SPACE_SPACE_MANGLER_H_
 #define GANGWAY_GC_CORE_SPACE_SPACE_MANGLER_H_
 
@@ -7,18 +11,17 @@
 
 namespace gangway::gc {
 
-// Keeps a bad pattern in the unused part of each region, when enabled. That is
-// apart from clearing, which happens as memory is allocated. Under
-// AddressSanitizer a free region is also poisoned.
+// Unless it is enabled, it does nothing, and its checks pass.
 class SpaceMangler {
  public:
   static constexpr uint64_t kPattern = 0xBAADBABEBAADBABE;
 
   explicit SpaceMangler(bool enabled) : enabled_(enabled) {}
 
-  // After `top` was lowered. Above the high-water mark the pattern is intact.
+  // Call this after lowering `top`. `high_water_mark` is the old top, above which the pattern is
+  // still intact.
   void MangleUnused(Region& region, char* high_water_mark) const;
-  // Before a free region is written to or unmapped.
+  // Call this before a free region is written to or unmapped.
   void Unpoison(const Region& region) const;
 
   // Each is true if the unused part holds the pattern. The sparse check probes a few words.

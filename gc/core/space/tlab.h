@@ -1,5 +1,9 @@
-// A TLAB's size follows its thread's rate: each refill doubles it and each pause
-// halves it. The largest still fits the processor's cache once it is cleared.
+// Sizing and retiring thread-local allocation buffers. A TLAB is a piece of a region in which one
+// thread allocates by bumping a pointer, with no atomic instruction.
+//
+// Its size follows the thread's rate of allocation: each refill doubles it, and each pause halves
+// it. The largest still fits the processor's cache, so it is still there when objects are made in
+// it just after it was zeroed.
 #ifndef GANGWAY_GC_CORE_SPACE_TLAB_H_
 #define GANGWAY_GC_CORE_SPACE_TLAB_H_
 
@@ -36,6 +40,7 @@ inline size_t NextTlabBytes(Mutator& self, size_t object_bytes, size_t region_by
   return std::max<size_t>(self.tlab_bytes, object_bytes);
 }
 
+// Covers the TLAB's free part with a filler, so that its region can be walked.
 inline void RetireTlab(Mutator& mutator) {
   ObjectModel::Fill(mutator.tlab_top, mutator.tlab_end);
   mutator.claimed_bytes = mutator.allocated_bytes();

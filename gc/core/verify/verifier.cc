@@ -71,7 +71,7 @@ void FindObjects(CollectedHeap& heap, const Region& region, const char* end, Obj
     if (!ObjectModel::IsFiller(object) && !heap.IsKnownDead(object)) objects.Add(object);
     address += size;
   }
-  if (region.kind == RegionKind::kHumongousStart) end = heap.regions().RunOf(region).back().top;
+  if (region.kind == RegionKind::kHumongousStart) end = heap.regions().SeriesOf(region).back().top;
   CheckHeap(address == end, "the last object does not end at the top", address);
 }
 

@@ -1,4 +1,5 @@
-// Checks that need the world stopped. Each failure is fatal.
+// The checks of -XX:+VerifyBeforeGC and -XX:+VerifyAfterGC that all collectors share. They need the
+// world stopped, and each failure is fatal.
 #ifndef GANGWAY_GC_CORE_VERIFY_VERIFIER_H_
 #define GANGWAY_GC_CORE_VERIFY_VERIFIER_H_
 
@@ -11,11 +12,12 @@ namespace gangway::gc {
 // A collector's own check of a reference that is not null.
 using FieldCheck = std::function<void(void* field, Object* target)>;
 
-// Regions can be walked, every root and field refers to the start of an object,
-// the counts add up, and unused memory is still mangled.
+// Checks that regions can be walked, that every root and field refers to the start of an object,
+// that the counts of regions add up, and that unused memory is still mangled.
 void VerifyHeap(CollectedHeap& heap, const FieldCheck& check_field);
 
-// After references were processed: traces again, and finds nothing unmarked.
+// Traces the heap again, and checks that all that is reachable is marked. Call it after references
+// have been processed.
 void VerifyMarking(CollectedHeap& heap);
 
 }  // namespace gangway::gc

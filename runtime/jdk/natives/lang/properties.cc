@@ -78,7 +78,7 @@ void AddUser(Properties& properties) {
   // and they are asked only if it lacks the user.
   FILE* file = std::fopen("/etc/passwd", "re");
   if (file == nullptr && errno == ENOMEM) {
-    malloc_has_failed = true;
+    NoteAllocationFailure();
     file = std::fopen("/etc/passwd", "re");
   }
   if (file != nullptr) {

@@ -1,5 +1,7 @@
-#ifndef GANGWAY_GC_CORE_MARK_STOP_CONDITION_H_
-#define GANGWAY_GC_CORE_MARK_STOP_CONDITION_H_
+// Tells a long piece of work when to save its place and return: when a flag is set, or at a
+// deadline. The work polls it. By default it is never true.
+#ifndef GANGWAY_GC_WORKGANG_STOP_CONDITION_H_
+#define GANGWAY_GC_WORKGANG_STOP_CONDITION_H_
 
 #include <atomic>
 #include <cstdint>
@@ -8,7 +10,6 @@
 
 namespace gangway::gc {
 
-// When a piece of work should save its place and return. By default, never.
 struct StopCondition {
   bool operator()() const {
     return (flag != nullptr && flag->load(std::memory_order_relaxed)) ||
@@ -21,4 +22,4 @@ struct StopCondition {
 
 }  // namespace gangway::gc
 
-#endif  // GANGWAY_GC_CORE_MARK_STOP_CONDITION_H_
+#endif  // GANGWAY_GC_WORKGANG_STOP_CONDITION_H_

@@ -1,5 +1,10 @@
-#ifndef GANGWAY_GC_CORE_SPACE_IDLE_WATCH_H_
-#define GANGWAY_GC_CORE_SPACE_IDLE_WATCH_H_
+// Says when to collect a heap whose program has gone quiet, so that it keeps no garbage.
+//
+// The watch is like an alarm clock. It is set when the program has allocated enough to be worth a
+// collection, and postponed whenever the program causes one itself. An idle collection clears it,
+// and only the program sets it again. So a heap that stays idle needs no thread and no timer.
+#ifndef GANGWAY_GC_CORE_HEAP_IDLE_WATCH_H_
+#define GANGWAY_GC_CORE_HEAP_IDLE_WATCH_H_
 
 #include <algorithm>
 #include <atomic>
@@ -11,11 +16,7 @@
 
 namespace gangway::gc {
 
-// Says when to collect a heap whose program has gone quiet, so that it keeps no garbage.
-//
-// The watch is set when the program allocates enough to be worth a collection, and put back
-// whenever the program causes one itself. An idle collection clears it, and only the program sets
-// it again. So a heap that stays idle needs no thread and no timer. Any thread may call these.
+// Any thread may use it.
 class IdleWatch {
  public:
   explicit IdleWatch(const RegionTable& regions) : regions_(regions) {}
@@ -54,11 +55,11 @@ class IdleWatch {
   std::atomic<int64_t> quiet_nanos_{2 * kSecond};
   std::atomic<bool> set_{false};
   std::atomic<int64_t> quiet_since_{0};
-  // Since the last idle collection began, and in use when it ended.
+  // The bytes allocated since the last idle collection began, and those in use when it ended.
   std::atomic<size_t> allocated_{0};
   std::atomic<size_t> kept_{0};
 };
 
 }  // namespace gangway::gc
 
-#endif  // GANGWAY_GC_CORE_SPACE_IDLE_WATCH_H_
+#endif  // GANGWAY_GC_CORE_HEAP_IDLE_WATCH_H_

@@ -1,4 +1,4 @@
-#include "gc/g1/upkeep.h"
+#include "gc/g1/periodic_gc.h"
 
 #include <algorithm>
 
@@ -9,16 +9,12 @@ namespace gangway::gc {
 namespace {
 
 constexpr int64_t kBetweenPauses = 10 * kMillisecond;
-constexpr int64_t kFirstRecheck = 250 * kMillisecond;
-constexpr int64_t kLastRecheck = 30 * kSecond;
-// Idle markings take at most one part in this many of the time.
-constexpr int64_t kRestFactor = 20;
 
 }  // namespace
 
-void Upkeep::OnMutatorPause() {
+void PeriodicGc::OnMutatorPause() {
   heap_.idle_watch().OnBusy();
-  recheck_interval_ = kFirstRecheck;
+  schedule_.OnProgramBusy();
   shrinking_ = false;
   if (!scheduled_ && (heap_.idle_watch().is_set() || heap_.live_bytes_watch().above_level())) {
     scheduled_ = true;
@@ -26,38 +22,31 @@ void Upkeep::OnMutatorPause() {
   }
 }
 
-void Upkeep::OnAllocated(size_t bytes) {
+void PeriodicGc::OnAllocated(size_t bytes) {
   if (heap_.idle_watch().OnAllocated(bytes)) heap_.cycle().Wake();
 }
 
-const char* Upkeep::DuePause(int64_t now, int64_t& next) {
+const char* PeriodicGc::DuePause(int64_t now, int64_t& next) {
   // Without room to copy into, mixed pauses would never end.
   if (heap_.policy().has_candidates() && heap_.regions().AvailableCount() == 0) return nullptr;
   if (const char* cause = heap_.cycle_request()) return cause;
-  auto is_due = [&](int64_t time) {
-    if (time > now) next = std::min(next, time);
-    return time <= now;
-  };
-  const ConcurrentCycle& cycle = heap_.cycle();
-  const int64_t rested = cycle.last_end() + kRestFactor * cycle.last_duration();
-  if (heap_.live_bytes_watch().above_level() &&
-      is_due(std::max(rested, cycle.last_end() + recheck_interval_))) {
-    recheck_interval_ = std::clamp(2 * recheck_interval_, kFirstRecheck, kLastRecheck);
-    return heap_.RequestCycle(G1CollectedHeap::kLiveBytesCause);
-  }
+  if (heap_.live_bytes_watch().above_level() && schedule_.TakeRecheck(now, next))
+    return heap_.RequestCycle(kLiveBytesCause);
+  auto is_due = [&](int64_t time) { return IdleSchedule::IsDue(time, now, next); };
   IdleWatch& watch = heap_.idle_watch();
-  // A pause that is refused keeps new holders out, which tidying up is not worth.
+  // A pause that finds the GC locker held keeps new holders out until it has run. An idle
+  // collection is not worth that, so it is postponed.
   if (heap_.locker().has_holders() && watch.due() <= now) watch.OnBusy();
   if (watch.is_set() && !is_due(watch.due())) return nullptr;
   const char* periodic = "G1 Periodic Collection";
   if (heap_.policy().has_candidates()) return periodic;
-  if (!watch.is_set() || !is_due(rested)) return nullptr;
+  if (!watch.is_set() || !is_due(schedule_.earliest_start())) return nullptr;
   watch.OnIdleCollectionStart();
   shrinking_ = true;
   return heap_.RequestCycle(periodic);
 }
 
-int64_t Upkeep::Run() {
+int64_t PeriodicGc::Run() {
   const int64_t now = NowNanos();
   const char* cause = nullptr;
   {
