@@ -139,7 +139,7 @@ gangway_dep = declare_dependency(
   sources: [class_library, snapshots],
 )
 meson.override_dependency('gangway', gangway_dep)
-subdir('tools/runs')
+subdir('tools/superinstructions')
 
 if not meson.is_subproject()
   gtest_main_dep = dependency('gtest_main', include_type: 'system')

@@ -25,7 +25,8 @@ SOURCE_SUFFIXES = (".c", ".cc", ".h", ".inc")
 ROWS = [
     ["tests/"],
     ["tools/", "examples/"],
-    ["interp/exec/+interp/translate/"],
+    ["interp/exec/"],
+    ["interp/translate/"],
     ["interp/isa/"],
     ["runtime/api/"],
     ["runtime/diagnostics/"],

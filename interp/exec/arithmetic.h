@@ -1,3 +1,5 @@
+// The semantics of moves, constants, arithmetic and conversions. Each operation is a type with a
+// function Apply, which works on plain values and gives Java's result.
 #ifndef GANGWAY_INTERP_EXEC_ARITHMETIC_H_
 #define GANGWAY_INTERP_EXEC_ARITHMETIC_H_
 
@@ -9,16 +11,17 @@
 
 namespace gangway::interp {
 
+// The instruction's constant, as a T of the same size.
 template <typename T>
-GW_INLINE T ImmediateOf(const Instruction* pc) {
-  if constexpr (sizeof(T) == sizeof(pc->k)) {
-    return std::bit_cast<T>(pc->k);
+GW_INLINE T ConstantOf(auto at) {
+  if constexpr (sizeof(T) == sizeof(int32_t)) {
+    return std::bit_cast<T>(at.Get(kConstant32));
   } else {
-    return std::bit_cast<T>(pc->wide);
+    return std::bit_cast<T>(at.Get(kConstant64));
   }
 }
 
-// Integers wrap around.
+// Java's integers wrap around, which in C++ only unsigned ones do.
 template <typename T>
 auto Wrapping(T value) {
   if constexpr (std::is_integral_v<T>) {
@@ -28,6 +31,7 @@ auto Wrapping(T value) {
   }
 }
 
+// Java uses only the low five or six bits of the distance of a shift.
 template <typename T>
 int ShiftOf(T distance) {
   return static_cast<int>(distance) & (8 * static_cast<int>(sizeof(T)) - 1);
@@ -54,12 +58,12 @@ GW_OPERATION(Minimum, x < y ? x : y);
 GW_OPERATION(Maximum, x > y ? x : y);
 #undef GW_OPERATION
 
-// A remainder is always exact, so this serves floats too.
+// Java's % on doubles. A remainder is always exact, so this serves floats too.
 inline double FloatingRemainder(double x, double y) {
   double size = std::fabs(y);
   double quotient = std::fabs(x) / size;
   if (!(quotient < 0x1p52) || std::isinf(size)) [[unlikely]] {
-    // One instruction, where the narrower forms are a loop over the bits.
+    // For long double this is one x87 instruction, whereas for double it is a loop over the bits.
     return static_cast<double>(std::fmod(static_cast<long double>(x), static_cast<long double>(y)));
   }
   // Rounding makes the quotient at most one too large.
@@ -78,6 +82,7 @@ struct Remainder {
   }
 };
 
+// Gives -1, 0 or 1, and `kUnordered` if either input is NaN.
 template <int kUnordered>
 struct Compare {
   template <typename T>
@@ -100,7 +105,7 @@ struct SquareRoot {
   static double Apply(double x) { return std::sqrt(x); }
 };
 
-// From floating point to an integer, NaN gives 0 and the rest saturate.
+// From floating point to an integer, NaN gives 0, and a value out of range gives the nearest limit.
 template <typename To>
 struct Convert {
   template <typename From>
@@ -122,27 +127,27 @@ struct Nop {
 };
 
 struct Move {
-  GW_RUN { return at.Give(at.b().bits); }
+  GW_RUN { return at.Produce(at.b().bits); }
 };
 
 template <typename T>
 struct Constant {
-  GW_RUN { return at.Give(ImmediateOf<T>(at.pc)); }
+  GW_RUN { return at.Produce(ConstantOf<T>(at)); }
 };
 
 template <typename T, typename Operation>
 struct Unary {
-  GW_RUN { return at.Give(Operation::Apply(As<T>(at.b()))); }
+  GW_RUN { return at.Produce(Operation::Apply(As<T>(at.b()))); }
 };
 
 template <typename T, typename Operation>
 struct Binary {
-  GW_RUN { return at.Give(Operation::Apply(As<T>(at.b()), As<T>(at.c()))); }
+  GW_RUN { return at.Produce(Operation::Apply(As<T>(at.b()), As<T>(at.c()))); }
 };
 
 template <typename T, typename Operation>
 struct BinaryConstant {
-  GW_RUN { return at.Give(Operation::Apply(As<T>(at.b()), ImmediateOf<T>(at.pc))); }
+  GW_RUN { return at.Produce(Operation::Apply(As<T>(at.b()), ConstantOf<T>(at))); }
 };
 
 template <typename T, typename Operation>
@@ -151,13 +156,13 @@ struct CheckedDivision {
     T x = As<T>(at.b());
     T y = As<T>(at.c());
     if (y == 0) [[unlikely]]
-      return at.Leave(ThrowDivisionByZero);
+      return at.SlowPath(ThrowDivisionByZero);
     // The least integer divided by -1 would trap. Its negation divided by 1 gives Java's answers.
     if (y == -1) [[unlikely]] {
       x = Negate::Apply(x);
       y = 1;
     }
-    return at.Give(Operation::Apply(x, y));
+    return at.Produce(Operation::Apply(x, y));
   }
 };
 

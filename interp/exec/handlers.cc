@@ -1,22 +1,23 @@
-// Instantiates the handlers: every op and every superinstruction, for each collector.
+// Instantiates the handlers: one for every op and every superinstruction, for each collector.
+#include "interp/exec/handlers.h"
+
 #include <utility>
 
 #include "gc/select/access.h"
 #include "interp/exec/steps.h"
-#include "interp/translate/translator.h"
 
 namespace gangway::interp {
 namespace {
 
-// The steps of handler `kIndex`, from its `kFrom`th on.
+// Chains the steps of the handler at `kIndex` of the table, from step `kFrom` on.
 template <typename P, size_t kIndex, size_t kFrom = 0>
-constexpr auto StepsOf() {
-  constexpr Run kRun = RunOf(kIndex);
-  if constexpr (kFrom == LengthOf(kRun)) {
+constexpr auto ChainSteps() {
+  constexpr Superinstruction kSteps = HandlerTable::StepsAt(kIndex);
+  if constexpr (kFrom == LengthOf(kSteps)) {
     return DispatchNext{};
   } else {
-    return StepOf<P, kRun[kFrom].op, kRun[kFrom].forwarded,
-                  decltype(StepsOf<P, kIndex, kFrom + 1>())>{};
+    return StepOf<P, kSteps[kFrom].op, kSteps[kFrom].forwarded,
+                  decltype(ChainSteps<P, kIndex, kFrom + 1>())>{};
   }
 }
 
@@ -26,17 +27,17 @@ void Execute(GW_HANDLER_PARAMETERS) {
 }
 
 template <typename P, size_t... kIndex>
-constexpr std::array<Handler, kHandlerCount> MakeHandlers(
-    std::index_sequence<kIndex...> /*indices*/) {
-  return {Execute<decltype(StepsOf<P, kIndex>())>...};
+constexpr HandlerTable MakeHandlers(std::index_sequence<kIndex...> /*indices*/) {
+  return HandlerTable({Execute<decltype(ChainSteps<P, kIndex>())>...});
 }
 
 }  // namespace
 
-std::span<const Handler> HandlersFor(gc::Collector collector) {
-  return gc::WithPolicy(collector, []<typename P>(P) {
-    static constexpr auto kHandlers = MakeHandlers<P>(std::make_index_sequence<kHandlerCount>());
-    return std::span<const Handler>(kHandlers);
+const HandlerTable& HandlersFor(gc::Collector collector) {
+  return *gc::WithPolicy(collector, []<typename P>(P) {
+    static constexpr HandlerTable kHandlers =
+        MakeHandlers<P>(std::make_index_sequence<HandlerTable::kSize>());
+    return &kHandlers;
   });
 }
 

@@ -1,5 +1,12 @@
-// Fields, statics and array elements. Each access is written once, over a
-// storage type that knows the width and, for references, the barriers.
+// The semantics of reading and writing fields, static fields and array elements. An op is put
+// together from three parts, so that each is written once:
+//
+//   a place     OnField, OnStatic or OnElement   checks its inputs and finds the address
+//   an action   Load, Store and their variants   moves a value between that address and register a
+//   a cell      Primitive, Boolean or Reference  knows the width, and the barriers of a reference
+//
+// A collector's barrier never reaches a safepoint, so the slow paths here keep raw addresses and do
+// not save the frame.
 #ifndef GANGWAY_INTERP_EXEC_HEAP_ACCESS_H_
 #define GANGWAY_INTERP_EXEC_HEAP_ACCESS_H_
 
@@ -9,8 +16,9 @@
 
 namespace gangway::interp {
 
-// Loads acquire and stores release. That is free on x86-64, and leaves only the
-// fence after a store for `volatile` to add. Each Try fails where it would need a call.
+// Every load acquires and every store releases. That is free on x86-64, and `volatile` then only
+// has to add a fence after a store. TryLoad and TryStore are the fast paths, which for a reference
+// fail when its barrier has work to do.
 template <typename T>
 struct Primitive {
   using Field = T;
@@ -44,78 +52,93 @@ struct Reference : Policy {
   static Object* Narrow(Slot value) { return As<Object*>(value); }
 };
 
-// An access has `Run(at, holder, field)`, and moves a value between the field and register a.
-#define GW_ACCESS GW_INLINE static void Run(auto at, Object* holder, typename Storage::Field* field)
+template <typename Cell>
+GW_INLINE auto LoadWithBarrier(JavaThread& thread, typename Cell::Field* field) {
+  const NoSafepointScope no_safepoint(thread);
+  return Cell::Load(thread, field);
+}
 
-template <typename Storage>
+template <typename Cell>
+GW_INLINE void StoreWithBarrier(JavaThread& thread, Object* holder, typename Cell::Field* field,
+                                Slot value) {
+  const NoSafepointScope no_safepoint(thread);
+  Cell::Store(thread, holder, field, Cell::Narrow(value));
+}
+
+// The signature of an action. `holder` is the object that contains the field.
+#define GW_ACTION GW_INLINE static void Run(auto at, Object* holder, typename Cell::Field* field)
+
+template <typename Cell>
 struct Load {
-  using Field = typename Storage::Field;
+  using Field = typename Cell::Field;
 
-  GW_ACCESS {
-    typename Storage::Value value;
-    if (!Storage::TryLoad(at.thread, field, value)) [[unlikely]]
-      return at.Leave(Slowly<decltype(at)::kSize>, field);
-    return at.Give(value);
+  GW_ACTION {
+    typename Cell::Value value;
+    if (!Cell::TryLoad(at.thread, field, value)) [[unlikely]]
+      return at.SlowPath(Slowly<typename decltype(at)::Alone>, field);
+    return at.Produce(value);
   }
 
-  template <size_t kSize>
+  template <typename At>
   [[gnu::noinline]] static void Slowly(GW_HANDLER_PARAMETERS, Field* field) {
-    return Cursor<kSize>{pc, fp, thread}.Give(Storage::Load(thread, field));
+    return At{pc, fp, thread}.Produce(LoadWithBarrier<Cell>(thread, field));
   }
 };
 
-template <typename Storage>
+template <typename Cell>
 struct Store {
-  using Field = typename Storage::Field;
+  using Field = typename Cell::Field;
 
-  GW_ACCESS {
-    if (!Storage::TryStore(at.thread, field, Storage::Narrow(at.a()))) [[unlikely]]
-      return at.Leave(Slowly<decltype(at)::kSize>, holder, field);
+  GW_ACTION {
+    if (!Cell::TryStore(at.thread, field, Cell::Narrow(at.a()))) [[unlikely]]
+      return at.SlowPath(Slowly<typename decltype(at)::Alone>, holder, field);
     return at.Next();
   }
 
-  template <size_t kSize>
+  template <typename At>
   [[gnu::noinline]] static void Slowly(GW_HANDLER_PARAMETERS, Object* holder, Field* field) {
-    Storage::Store(thread, holder, field, Storage::Narrow(fp[pc->a]));
-    return Cursor<kSize>{pc, fp, thread}.Next();
+    StoreWithBarrier<Cell>(thread, holder, field, SlotAt(fp, pc->a));
+    return At{pc, fp, thread}.Next();
   }
 };
 
-template <typename Storage>
+template <typename Cell>
 struct StoreVolatile {
-  using Field = typename Storage::Field;
+  using Field = typename Cell::Field;
 
-  GW_ACCESS {
-    Storage::Store(at.thread, holder, field, Storage::Narrow(at.a()));
+  GW_ACTION {
+    StoreWithBarrier<Cell>(at.thread, holder, field, at.a());
     std::atomic_thread_fence(std::memory_order_seq_cst);
     return at.Next();
   }
 };
 
-template <typename Storage>
-struct StoreElement : Store<Storage> {};
+template <typename Cell>
+struct StoreElement : Store<Cell> {};
 
-// bastore, which serves arrays of booleans and of bytes.
+// The bytecode bastore serves arrays of booleans and of bytes, and only the array tells which.
 template <>
 struct StoreElement<Boolean> {
-  using Storage = Primitive<int8_t>;
+  using Cell = Primitive<int8_t>;
   using Field = int8_t;
 
-  GW_ACCESS {
+  GW_ACTION {
     bool is_boolean =
         &at.thread.ClassOf(holder) == &at.thread.universe().ArrayOfType(BasicType::kBoolean);
-    Storage::Store(at.thread, holder, field,
-                   is_boolean ? Boolean::Narrow(at.a()) : Storage::Narrow(at.a()));
+    Cell::Store(at.thread, holder, field,
+                is_boolean ? Boolean::Narrow(at.a()) : Cell::Narrow(at.a()));
     return at.Next();
   }
 };
 
+// The bytecode aastore, which checks the value against the array's component type. One comparison
+// settles the common cases, and CheckFully the others.
 template <typename Policy>
 struct StoreElement<Reference<Policy>> {
-  using Storage = Reference<Policy>;
-  using Field = typename Storage::Field;
+  using Cell = Reference<Policy>;
+  using Field = typename Cell::Field;
 
-  GW_ACCESS {
+  GW_ACTION {
     if (const auto* value = As<Object*>(at.a())) {
       const Class& expected = *at.thread.ClassOf(holder).component;
       const Class& actual = at.thread.ClassOf(value);
@@ -123,79 +146,75 @@ struct StoreElement<Reference<Policy>> {
                       ? actual.display[expected.depth] == expected.id
                       : &actual == &expected;
       if (!fits) [[unlikely]]
-        return at.Leave(CheckFully, holder, field);
+        return at.SlowPath(CheckFully, holder, field);
     }
-    return Store<Storage>::Run(at, holder, field);
+    return Store<Cell>::Run(at, holder, field);
   }
 
   [[gnu::noinline]] static void CheckFully(GW_HANDLER_PARAMETERS, Object* array, Field* element) {
-    if (!thread.ClassOf(fp[pc->a].reference).IsSubtypeOf(*thread.ClassOf(array).component))
+    if (!thread.ClassOf(SlotAt(fp, pc->a).reference).IsSubtypeOf(*thread.ClassOf(array).component))
       return ThrowArrayStore(pc, fp, thread);
-    return Store<Storage>::Run(Cursor<InfoOf(Op::kPutElementRef).size>{pc, fp, thread}, array,
-                               element);
+    return Store<Cell>::Run(Cursor<LayoutOf<Op::kPutElementRef>>{pc, fp, thread}, array, element);
   }
 };
 
-#undef GW_ACCESS
+#undef GW_ACTION
 
-// k is the field's offset.
-template <typename Access>
+template <typename Action>
 GW_INLINE void AccessField(auto at, Object* holder) {
-  return Access::Run(at, holder,
-                     holder->At<typename Access::Field>(static_cast<uint32_t>(at.pc->k)));
+  return Action::Run(at, holder, holder->At<typename Action::Field>(at.Get(kFieldOffset)));
 }
 
 // Register b holds the object.
-template <typename Access>
+template <typename Action>
 struct OnField {
   GW_RUN {
     auto* object = As<Object*>(at.b());
     if (object == nullptr) [[unlikely]]
-      return at.Leave(ThrowNullPointer);
-    return AccessField<Access>(at, object);
+      return at.SlowPath(ThrowNullPointer);
+    return AccessField<Action>(at, object);
   }
 };
 
 // Register b holds the array, and c the index.
-template <typename Access>
+template <typename Action>
 struct OnElement {
   GW_RUN {
     auto* array = As<Object*>(at.b());
     if (array == nullptr) [[unlikely]]
-      return at.Leave(ThrowNullPointer);
+      return at.SlowPath(ThrowNullPointer);
     auto index = As<uint32_t>(at.c());
     if (index >= static_cast<uint32_t>(array->length())) [[unlikely]]
-      return at.Leave(ThrowIndexOutOfBounds);
-    return Access::Run(at, array, array->template elements<typename Access::Field>() + index);
+      return at.SlowPath(ThrowIndexOutOfBounds);
+    return Action::Run(at, array, array->template elements<typename Action::Field>() + index);
   }
 };
 
-// `wide` is the address of a root slot.
 template <typename Policy>
-GW_INLINE typename Policy::Field* RootOf(const Instruction* pc) {
-  return std::bit_cast<typename Policy::Field*>(pc->wide);
+GW_INLINE typename Policy::Field* RootOf(auto at) {
+  return std::bit_cast<typename Policy::Field*>(at.Get(kRootSlot));
 }
 
 template <typename Policy>
 struct LoadRoot {
-  GW_RUN { return Load<Reference<Policy>>::Run(at, nullptr, RootOf<Policy>(at.pc)); }
+  GW_RUN { return Load<Reference<Policy>>::Run(at, nullptr, RootOf<Policy>(at)); }
 };
 
-// The root is the mirror that holds the field.
-template <typename Policy, typename Access>
+// A static field lies in its class's mirror, which the instruction's root slot holds.
+template <typename Policy, typename Action>
 struct OnStatic {
   GW_RUN {
     Object* mirror;
-    if (!Policy::TryLoad(at.thread, RootOf<Policy>(at.pc), mirror)) [[unlikely]]
-      return at.Leave(Slowly<decltype(at)::kSize>);
+    if (!Policy::TryLoad(at.thread, RootOf<Policy>(at), mirror)) [[unlikely]]
+      return at.SlowPath(Slowly<typename decltype(at)::Alone>);
     if (mirror == nullptr) __builtin_unreachable();
-    return AccessField<Access>(at, mirror);
+    return AccessField<Action>(at, mirror);
   }
 
-  template <size_t kSize>
+  template <typename At>
   [[gnu::noinline]] static void Slowly(GW_HANDLER_PARAMETERS) {
-    return AccessField<Access>(Cursor<kSize>{pc, fp, thread},
-                               Policy::Load(thread, RootOf<Policy>(pc)));
+    const At at{pc, fp, thread};
+    return AccessField<Action>(at, LoadWithBarrier<Policy>(thread, RootOf<Policy>(at)));
   }
 };
 
@@ -203,8 +222,8 @@ struct ArrayLength {
   GW_RUN {
     const auto* array = As<Object*>(at.b());
     if (array == nullptr) [[unlikely]]
-      return at.Leave(ThrowNullPointer);
-    return at.Give(array->length());
+      return at.SlowPath(ThrowNullPointer);
+    return at.Produce(array->length());
   }
 };
 

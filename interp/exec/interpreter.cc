@@ -1,16 +1,18 @@
-// The engine: calls from C++ into register code, and walks of its frames.
+// The interpreter as the runtime sees it: calls from C++ into register code, and walks of its
+// frames.
 //
-// A call from C++ puts an entry frame under its callee. That has no code, and
-// keeps the thread's earlier anchor:
+// A call from C++ puts an entry frame under its callee. An entry frame is told by its null code. It
+// keeps the frame and instruction that the thread had saved before, so a walk can go on past the
+// C++ code to the older Java frames:
 //
-//   | earlier pc | null | earlier frame | result | arguments | callee ...
+//   | earlier pc | null | earlier frame | result | arguments | callee's frame ...
 #include "interp/exec/interpreter.h"
 
 #include <algorithm>
 
 #include "interp/exec/calls.h"
+#include "interp/exec/handlers.h"
 #include "interp/translate/arguments.h"
-#include "interp/translate/translator.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/options/options.h"
 #include "runtime/vm/engine.h"
@@ -20,12 +22,13 @@ namespace gangway {
 namespace interp {
 namespace {
 
-constexpr Reg kEarlierFrameSlot = 2;
-constexpr Reg kResultSlot = 3;
-constexpr Reg kEntrySlots = 4;
+constexpr int kEarlierFrameSlot = 2;
+constexpr int kResultSlot = 3;
+constexpr int kEntrySlots = 4;
 
-// Calls `visit(code, site, fp, end)` until it returns false. The slots from `end`
-// on belong to the frame above; it is null when there is none.
+// Calls `visit(code, site, fp, end)` for each frame, newest first, until it returns false. The
+// slots from `end` on are the arguments of the frame's callee, and belong to that. `end` is null if
+// the frame is not calling Java code directly.
 template <typename Visitor>
 void ForEachFrame(const JavaThread& thread, Visitor visit) {
   const auto* pc = static_cast<const Instruction*>(thread.frames.pc);
@@ -35,7 +38,10 @@ void ForEachFrame(const JavaThread& thread, Visitor visit) {
     if (code != nullptr && !visit(*code, code->SiteAt(pc), fp, end)) return;
     pc = CallerOfFrame(fp);
     end = code != nullptr ? fp - code->argument_slots : nullptr;
-    fp = code != nullptr ? fp - pc->b : std::bit_cast<Slot*>(fp[kEarlierFrameSlot].bits);
+    Slot* older =
+        code != nullptr ? FrameBelow(fp, pc) : std::bit_cast<Slot*>(fp[kEarlierFrameSlot].bits);
+    GW_ASSERT(older < fp);
+    fp = older;
   }
 }
 
@@ -55,12 +61,14 @@ void ForEachMethod(const JavaThread& thread, Visitor visit) {
 
 class Interpreter final : public Engine {
  public:
-  explicit Interpreter(Vm& vm)
-      : exit_(HandlersFor(vm.options().heap.collector)[static_cast<size_t>(Op::kExit)]) {}
+  explicit Interpreter(Vm& vm) : exit_(HandlersFor(vm.options().heap.collector).Of(Op::kExit)) {}
 
-  // AddressSanitizer would move `caller` off the C stack, where it places this call in a trace.
+  // A native stack trace finds this call by the address of `caller`, which AddressSanitizer would
+  // move off the C stack.
   [[gnu::no_sanitize_address]] Slot Invoke(JavaThread& thread, Method& method,
                                            std::span<const Slot> arguments) override {
+    thread.AssertSafepointAllowed();
+    GW_ASSERT(arguments.size() == method.argument_slots);
     if (!thread.stack().HasRoomToRecurse()) [[unlikely]] {
       ThrowStackOverflow(thread);
       return {};
@@ -80,14 +88,13 @@ class Interpreter final : public Engine {
     Slot* fp = entry + kEntrySlots;
     for (Slot argument : arguments) *fp++ = argument;
 
-    // The callee returns to the instruction after its call.
+    // A callee returns to the instruction after its call, so this makes up a call and an Exit.
     std::array<Instruction, 2> caller;
-    static_assert(sizeof(Instruction) == kCallSize);
-    caller[0].a = kResultSlot;
-    caller[0].b = static_cast<Reg>(fp - entry);
+    caller[0].a = RegAt(kResultSlot);
+    caller[0].b = RegAt(static_cast<int>(fp - entry));
     caller[1].handler = exit_;
     WriteHeader(fp, caller.data(), code);
-    Anchor(code->At(0), fp, thread);
+    SaveFrame(code->At(0), fp, thread);
     if (!thread.IsBeyondLimit(fp) || thread.HandleLimit(fp, &method)) [[likely]]
       Dispatch(code->At(0), fp, thread);
     thread.frames.newest = earlier_frame;
@@ -110,7 +117,7 @@ class Interpreter final : public Engine {
       ++depth;
       for (auto scope = site.scope; scope != 0; scope = code.scopes[scope].caller) ++depth;
       const Instruction* caller = CallerOfFrame(fp);
-      if (CodeOfFrame(fp - caller->b) == nullptr) visit(caller, depth);
+      if (CodeOfFrame(FrameBelow(fp, caller)) == nullptr) visit(caller, depth);
       return true;
     });
   }
@@ -121,6 +128,7 @@ class Interpreter final : public Engine {
       for (uint64_t bits : code.ReferenceMap(site)) {
         for (; bits != 0; bits &= bits - 1) {
           Slot* slot = slots + std::countr_zero(bits);
+          GW_ASSERT(slot < fp || (slot >= fp + kHeaderSlots && slot < fp + code.frame_slots));
           if (end == nullptr || slot < end) visit(&slot->reference);
         }
         slots += 64;
@@ -130,7 +138,8 @@ class Interpreter final : public Engine {
   }
 
  private:
-  // Translating may collect, and the arguments are in no frame yet.
+  // Translating may collect garbage, and the arguments are in no frame yet, so this makes roots of
+  // those that are references.
   [[gnu::cold, gnu::noinline]] Slot TranslateAndInvoke(JavaThread& thread, Method& method,
                                                        std::span<const Slot> raw) {
     std::vector<Slot> arguments(raw.begin(), raw.end());
@@ -142,7 +151,7 @@ class Interpreter final : public Engine {
     JavaThread::LocalRoot* const outer = thread.locals;
     for (size_t i = 0; i < roots.size(); ++i)
       thread.locals = &(roots[i] = {arguments[references[i]].reference, thread.locals});
-    const bool translated = TranslateFirst(thread, method) != nullptr;
+    const bool translated = CodeOf(thread, method) != nullptr;
     thread.locals = outer;
     for (size_t i = 0; i < roots.size(); ++i) arguments[references[i]].reference = roots[i].object;
     return translated ? Invoke(thread, method, arguments) : Slot{};

@@ -1,3 +1,4 @@
+// Makes the interpreter, which the runtime knows only as an Engine.
 #ifndef GANGWAY_INTERP_EXEC_INTERPRETER_H_
 #define GANGWAY_INTERP_EXEC_INTERPRETER_H_
 

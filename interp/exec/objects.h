@@ -1,4 +1,4 @@
-// Allocation, type tests, monitors and exceptions.
+// The semantics of allocation, type tests, monitors, and throwing and catching.
 #ifndef GANGWAY_INTERP_EXEC_OBJECTS_H_
 #define GANGWAY_INTERP_EXEC_OBJECTS_H_
 
@@ -14,37 +14,42 @@ void NewMultiArraySlowly(GW_HANDLER_PARAMETERS);
 void EnterMonitorSlowly(GW_HANDLER_PARAMETERS);
 void ExitMonitorSlowly(GW_HANDLER_PARAMETERS);
 
-// Properties of an object that is not null. In each, k is the id of a class.
+// The properties that branches, casts and instanceof can test. The object is not null. The short
+// ones are not marked GW_INLINE, since GCC then lays out a guard that passes as a taken branch.
+
 struct IsOfClass {
-  static bool Holds(const Instruction* pc, const Object* object, JavaThread& thread) {
-    return object->shape_id() == static_cast<gc::ShapeId>(pc->k);
+  static bool Holds(auto at, const Object* object) {
+    return object->shape_id() == at.Get(kExpectedClass);
   }
 };
 
-// l is the class's depth in the display.
+// For a class that is shallow enough to be in Class::display.
 struct IsSubclass {
-  static bool Holds(const Instruction* pc, const Object* object, JavaThread& thread) {
-    return thread.ClassOf(object).display[pc->l] == static_cast<gc::ShapeId>(pc->k);
+  static bool Holds(auto at, const Object* object) {
+    return at.thread.ClassOf(object).display[at.Get(kClassDepth)] == at.Get(kClassId);
   }
 };
 
 struct Implements {
-  GW_INLINE static bool Holds(const Instruction* pc, const Object* object, JavaThread& thread) {
-    return thread.ClassOf(object).FindItable(pc->k) != nullptr;
+  GW_INLINE static bool Holds(auto at, const Object* object) {
+    return at.thread.ClassOf(object).FindItable(at.Get(kClassId)) != nullptr;
   }
 };
 
-// For an array class, or one too deep for the display.
+// For an array class, or a class that is too deep for the display.
 struct IsSubtype {
-  GW_INLINE static bool Holds(const Instruction* pc, const Object* object, JavaThread& thread) {
-    return thread.ClassOf(object).IsSubtypeOf(thread.Metadata<Class>(pc->k));
+  GW_INLINE static bool Holds(auto at, const Object* object) {
+    JavaThread& thread = at.thread;
+    return thread.ClassOf(object).IsSubtypeOf(thread.Metadata<Class>(at.Get(kClassId)));
   }
 };
 
-// Here k is a method, and l its index in the vtable.
+// Whether a virtual call on the object would run the expected method.
 struct Selects {
-  static bool Holds(const Instruction* pc, const Object* object, JavaThread& thread) {
-    return &*thread.ClassOf(object).vtable()[pc->l] == &thread.Metadata<Method>(pc->k);
+  static bool Holds(auto at, const Object* object) {
+    JavaThread& thread = at.thread;
+    return &*thread.ClassOf(object).vtable()[at.Get(kVtableIndex)] ==
+           &thread.Metadata<Method>(at.Get(kExpectedMethod));
   }
 };
 
@@ -52,8 +57,8 @@ template <typename Property>
 struct CheckCast {
   GW_RUN {
     const auto* object = As<Object*>(at.b());
-    if (object != nullptr && !Property::Holds(at.pc, object, at.thread)) [[unlikely]]
-      return at.Leave(ThrowClassCast);
+    if (object != nullptr && !Property::Holds(at, object)) [[unlikely]]
+      return at.SlowPath(ThrowClassCast);
     return at.Next();
   }
 };
@@ -62,42 +67,42 @@ template <typename Property>
 struct InstanceOf {
   GW_RUN {
     const auto* object = As<Object*>(at.b());
-    return at.Give(object != nullptr && Property::Holds(at.pc, object, at.thread));
+    return at.Produce(object != nullptr && Property::Holds(at, object));
   }
 };
 
 struct NullCheck {
   GW_RUN {
     if (at.b().bits == 0) [[unlikely]]
-      return at.Leave(ThrowNullPointer);
+      return at.SlowPath(ThrowNullPointer);
     return at.Next();
   }
 };
 
-// k is the class, and l the size.
 struct New {
   GW_RUN {
-    Object* object = TryNewObject(at.thread, at.pc->k, static_cast<uint32_t>(at.pc->l));
+    Object* object = TryNewObject(at.thread, at.Get(kClassId), at.Get(kObjectSize));
     if (object == nullptr) [[unlikely]]
-      return at.Leave(NewSlowly);
-    return at.Give(object);
+      return at.SlowPath(NewSlowly);
+    return at.Produce(object);
   }
 };
 
 struct NewArray {
   GW_RUN {
     JavaThread& thread = at.thread;
-    Object* array = TryNewArray(thread, thread.Metadata<Class>(at.pc->k), As<int32_t>(at.b()));
+    Object* array =
+        TryNewArray(thread, thread.Metadata<Class>(at.Get(kClassId)), As<int32_t>(at.b()));
     if (array == nullptr) [[unlikely]]
-      return at.Leave(NewArraySlowly);
-    return at.Give(array);
+      return at.SlowPath(NewArraySlowly);
+    return at.Produce(array);
   }
 };
 
-// An instruction that is all slow path.
+// The semantics of an op that has no fast path.
 template <Handler kCold>
 struct Cold {
-  GW_RUN { return at.Leave(kCold); }
+  GW_RUN { return at.SlowPath(kCold); }
 };
 
 template <bool (*kTry)(JavaThread&, Object*), Handler kSlowly>
@@ -105,9 +110,9 @@ struct Monitor {
   GW_RUN {
     auto* object = As<Object*>(at.b());
     if (object == nullptr) [[unlikely]]
-      return at.Leave(ThrowNullPointer);
+      return at.SlowPath(ThrowNullPointer);
     if (!kTry(at.thread, object)) [[unlikely]]
-      return at.Leave(kSlowly);
+      return at.SlowPath(kSlowly);
     return at.Next();
   }
 };
@@ -115,12 +120,12 @@ struct Monitor {
 struct ThrowObject {
   GW_RUN {
     at.thread.exception = As<Object*>(at.b());
-    return at.Leave(at.thread.exception == nullptr ? ThrowNullPointer : Unwind);
+    return at.SlowPath(at.thread.exception == nullptr ? ThrowNullPointer : Unwind);
   }
 };
 
 struct Catch {
-  GW_RUN { return at.Give(at.thread.TakeException()); }
+  GW_RUN { return at.Produce(at.thread.TakeException()); }
 };
 
 }  // namespace gangway::interp

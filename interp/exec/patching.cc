@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "base/mutex.h"
+#include "interp/exec/handlers.h"
+#include "interp/isa/inline_cache.h"
 #include "interp/translate/arguments.h"
-#include "interp/translate/binding.h"
-#include "interp/translate/translator.h"
+#include "interp/translate/linkage.h"
 #include "runtime/jdk/natives/registry.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/vm/vm.h"
@@ -15,83 +16,92 @@ namespace {
 
 using classfile::Bytecode;
 
-std::optional<Binding> BindNativeBody(JavaThread& thread, Method& method) {
+std::optional<Linkage> LinkNativeBody(JavaThread& thread, Method& method) {
   NativeBinding native = BindNative(thread, method);
   if (native.function == nullptr) return {};
-  Binding binding{.op = Op::kNative};
-  binding.immediates.wide = std::bit_cast<uint64_t>(native.function);
-  binding.immediates.pointer = native.data;
-  return binding;
+  Linkage linkage(Op::kNative);
+  linkage.Set(kNativeFunction, native.function);
+  linkage.Set(kNativeData, native.data);
+  return linkage;
 }
 
-std::optional<Binding> BindBytecode(const Instruction* pc, JavaThread& thread, Method& method,
-                                    const classfile::Instruction& bytecode) {
-  std::optional<Binding> binding = Bind(thread, method, bytecode, Effort::kFull);
-  if (!binding || (binding->awaits != nullptr && !InitializeClass(thread, *binding->awaits)))
+std::optional<Linkage> LinkAndInitialize(const Instruction* pc, JavaThread& thread, Method& method,
+                                         const classfile::Instruction& bytecode) {
+  std::optional<Linkage> linkage = LinkBytecode(thread, method, bytecode, Effort::kFull);
+  if (!linkage || (linkage->awaits != nullptr && !InitializeClass(thread, *linkage->awaits)))
     return {};
-  if (NeedsCode(binding->op)) {
-    const Code* code = CodeOf(thread, *binding->method);
+  if (NeedsCalleeCode(linkage->op)) {
+    const Code* code = CodeOf(thread, *linkage->method);
     if (code == nullptr) return {};
-    binding->immediates.wide = std::bit_cast<uint64_t>(code);
+    linkage->Set(kCalleeCode, code);
   }
-  if (binding->frame_shift != 0) {
+  if (linkage->frame_shift != 0) {
     const int slots = ArgumentSlots(method.holder->pool().Member(bytecode.index).descriptor,
                                     HasReceiver(bytecode.op));
-    binding->immediates.b = static_cast<Reg>(pc->c + slots + binding->frame_shift);
+    linkage->operands.b = pc->first_argument() + slots + linkage->frame_shift;
   }
-  return binding;
+  return linkage;
 }
 
-// The handler to run the instruction with, or Unwind.
+// Whether an instruction with this op would end before the next site begins.
+bool FitsInPlace(const Code& code, const Site& site, Op op) {
+  return &site == &code.sites.back() || site.offset + InfoOf(op).size <= (&site)[1].offset;
+}
+
+// Links the instruction, and gives the handler to run it with, which is Unwind after an exception.
 [[gnu::noinline]] Handler LinkInstruction(GW_HANDLER_PARAMETERS) {
-  std::span<const Handler> handlers = HandlersFor(thread.collector);
-  auto handler_of = [&](Op op) { return handlers[static_cast<size_t>(op)]; };
+  const HandlerTable& handlers = HandlersFor(thread.collector);
   const Code& code = *CodeOfFrame(fp);
   Site& site = code.SiteAt(pc);
   Method& method = *code.scopes[site.scope].method;
-  std::optional<Binding> binding;
+  std::optional<Linkage> linkage;
   if (method.has_bytecode()) {
     classfile::Instruction bytecode = classfile::Decode(method.bytecode().code(), site.bci);
-    // A type test of null resolves nothing, and reads no immediate.
+    // A type test of null must not resolve its class, so the instruction stays unlinked. These two
+    // handlers read no immediate for null.
     bool tests_type = bytecode.op == Bytecode::kCheckcast || bytecode.op == Bytecode::kInstanceof;
-    if (tests_type && fp[pc->b].reference == nullptr)
-      return handler_of(bytecode.op == Bytecode::kCheckcast ? Op::kCastToClass : Op::kIsSubclass);
-    binding = BindBytecode(pc, thread, method, bytecode);
+    if (tests_type && SlotAt(fp, pc->b).reference == nullptr)
+      return handlers.Of(bytecode.op == Bytecode::kCheckcast ? Op::kCastToClass : Op::kIsSubclass);
+    linkage = LinkAndInitialize(pc, thread, method, bytecode);
   } else {
-    binding = BindNativeBody(thread, method);
+    linkage = LinkNativeBody(thread, method);
   }
-  if (!binding) return Unwind;
-  // Only the first thread writes. Others may be running the instruction by the time a second comes.
+  if (!linkage) return Unwind;
+  // Only the first thread to get here writes, since others may be running the instruction by the
+  // time that a second comes.
   ScopedLock lock(thread.vm().metadata_mutex());
-  if (Op linked = site.op; linked != Op::kLink) return handler_of(linked);
-  if (binding->frame_shift != 0) Patch(pc->b, binding->immediates.b);
-  CopyImmediates(*binding, *pc);
-  Handler handler = handler_of(binding->op);
-  if (binding->awaits == nullptr || binding->awaits->is_initialized()) {
-    site.op.store(binding->op, std::memory_order_release);
-    // Not over a Forward that came meanwhile.
-    Handler link = handler_of(Op::kLink);
+  if (Op linked = site.op; linked != Op::kLink) return handlers.Of(linked);
+  if (linkage->frame_shift != 0) Patch(pc->b, linkage->operands.b);
+  GW_ASSERT(FitsInPlace(code, site, linkage->op));
+  CopyImmediates(*linkage, *pc);
+  Handler handler = handlers.Of(linkage->op);
+  // While this thread is still initialising the class, others must come through Link and wait.
+  if (linkage->awaits == nullptr || linkage->awaits->is_initialized()) {
+    site.op.store(linkage->op, std::memory_order_release);
+    // The instruction may have got the Migrate handler meanwhile, which must stay.
+    Handler link = handlers.Of(Op::kLink);
     std::atomic_ref(const_cast<Handler&>(pc->handler)).compare_exchange_strong(link, handler);
   }
   return handler;
 }
 
-// Lets the caller reach the newer code without this detour.
+// Points the call that made this frame at the newer code, so that it need not migrate next time.
 void UpdateCaller(const Slot* fp, const Code& old, const Code& newer) {
   const Instruction* call = CallerOfFrame(fp);
-  const Code* caller = CodeOfFrame(fp - call->b);
+  const Code* caller = CodeOfFrame(FrameBelow(fp, call));
   if (caller == nullptr) return;
   Op op = caller->SiteAt(call).op;
-  if (NeedsCode(op)) Patch(call->wide, std::bit_cast<uint64_t>(&newer));
-  if (op != Op::kCallVirtual && op != Op::kCallInterface) return;
+  if (NeedsCalleeCode(op)) Patch(call->Get(kCalleeCode), &newer);
+  if (!InfoOf(op).Has(kInlineCache)) return;
   gc::ShapeId receiver = fp[-old.argument_slots].reference->shape_id();
-  for (const uint64_t* entry : {&call->wide, MoreCacheEntry(call, receiver)}) {
-    if (entry != nullptr && ReadCache(*entry).receiver == receiver)
+  for (const InlineCache* entry : {&call->Get(kInlineCache), CacheTableEntry(call, receiver)}) {
+    if (entry != nullptr && ReadShared(*entry).receiver == receiver)
       WriteCache(call, *entry, receiver, &newer);
   }
 }
 
-// The newer code may carry a reference that the old one knew to be dead, and let go stale.
+// The newer code's reference map may list a slot that the old code's did not. The collector has not
+// been updating such a slot, so it is set to null.
 void ClearDeadReferences(Slot* fp, const Code& old, const Instruction* from, const Code& newer,
                          const Instruction* to) {
   std::span<const uint64_t> had = old.ReferenceMap(old.SiteAt(from));
@@ -104,17 +114,22 @@ void ClearDeadReferences(Slot* fp, const Code& old, const Instruction* from, con
   }
 }
 
-// Where the frame goes on in the newer code. It has room there, since inlining never
-// makes a frame so large that it needs a check of its own.
+// Moves the frame to the newer code, and gives the instruction at which it goes on. The stack has
+// room for it, since inlining never makes a frame so large that it needs a CheckStack.
 [[gnu::noinline]] const Instruction* SwitchCode(GW_HANDLER_PARAMETERS) {
+  const NoSafepointScope no_safepoint(thread);
   const Code& old = *CodeOfFrame(fp);
   const Code& newer = *old.next;
+  GW_ASSERT(newer.previous == &old && newer.argument_slots == old.argument_slots);
   const Instruction* target = newer.At(0);
   if (pc == old.At(0)) {
     UpdateCaller(fp, old, newer);
   } else {
-    uint32_t bci = std::ranges::find(old.loops, old.OffsetOf(pc), &LoopEntry::offset)->bci;
-    target = newer.At(std::ranges::find(newer.loops, bci, &LoopEntry::bci)->offset);
+    const auto from = std::ranges::find(old.loops, old.OffsetOf(pc), &LoopEntry::offset);
+    GW_ASSERT(from != old.loops.end());
+    const auto to = std::ranges::find(newer.loops, from->bci, &LoopEntry::bci);
+    GW_ASSERT(to != newer.loops.end());
+    target = newer.At(to->offset);
   }
   ClearDeadReferences(fp, old, pc, newer, target);
   fp[kCodeSlot].bits = std::bit_cast<uint64_t>(&newer);
@@ -124,13 +139,13 @@ void ClearDeadReferences(Slot* fp, const Code& old, const Instruction* from, con
 }  // namespace
 
 void LinkAndRun(GW_HANDLER_PARAMETERS) {
-  Anchor(pc, fp, thread);
+  SaveFrame(pc, fp, thread);
   return LinkInstruction(pc, fp, thread)(pc, fp, thread);
 }
 
-void RetranslateAndGoOn(GW_HANDLER_PARAMETERS) {
-  Patch(pc->k, INT32_MAX);
-  Retranslate(thread, *CodeOfFrame(fp));
+void RetranslateAndContinue(GW_HANDLER_PARAMETERS) {
+  Patch(pc->Get(kCountdown), INT32_MAX);
+  Retranslate(thread, *CodeOfFrame(fp), HandlersFor(thread.collector));
   return Dispatch(pc, fp, thread);
 }
 

@@ -1,4 +1,10 @@
-// The instructions by which code changes as it runs.
+// The instructions by which code changes as it runs. There are three kinds of change:
+//
+//   linking        An unlinked instruction has the Link handler. When it first runs, that resolves
+//                  its symbolic reference, fills in its immediates and installs the real handler.
+//   retranslation  A Count instruction that reaches zero has its method translated again.
+//   migration      The first instruction and the loop heads of the replaced code then get the
+//                  Migrate handler, which moves each frame that comes by into the newer code.
 #ifndef GANGWAY_INTERP_EXEC_PATCHING_H_
 #define GANGWAY_INTERP_EXEC_PATCHING_H_
 
@@ -6,19 +12,17 @@
 
 namespace gangway::interp {
 
-// Resolves the instruction's symbolic reference, and becomes the real op.
 void LinkAndRun(GW_HANDLER_PARAMETERS);
-void RetranslateAndGoOn(GW_HANDLER_PARAMETERS);
-// Stands at the start and at the loop heads of code that has been replaced.
+void RetranslateAndContinue(GW_HANDLER_PARAMETERS);
 void MoveToNewerCode(GW_HANDLER_PARAMETERS);
 
-// Counts k down. Threads may lose each other's counts, which does no harm.
+// Threads may lose each other's counts, which does no harm.
 struct Count {
   GW_RUN {
-    int32_t left = ReadShared(at.pc->k) - 1;
-    Patch(at.pc->k, left);
+    int32_t left = ReadShared(at.Get(kCountdown)) - 1;
+    Patch(at.Get(kCountdown), left);
     if (left < 0) [[unlikely]]
-      return at.Leave(RetranslateAndGoOn);
+      return at.SlowPath(RetranslateAndContinue);
     return at.Next();
   }
 };

@@ -1,4 +1,5 @@
-// Composes handlers from the ops' semantics.
+// Turns an op into a step of a handler, by joining the semantics that op_list.h names for it with a
+// Cursor for its operands.
 #ifndef GANGWAY_INTERP_EXEC_STEPS_H_
 #define GANGWAY_INTERP_EXEC_STEPS_H_
 
@@ -21,22 +22,18 @@ struct SemanticsOf;
 GW_OPS(GW_SEMANTICS)
 #undef GW_SEMANTICS
 
-// Named by its semantics and not by its policy, so that collectors share the
-// handlers that touch no reference.
+// This type depends on the barrier policy only through the semantics, so all collectors share the
+// handlers that touch no reference in the heap.
 template <typename Semantics, typename At>
-struct Step {
+struct BoundStep {
   GW_INLINE static void Run(GW_HANDLER_PARAMETERS, uint64_t last) {
     return Semantics::Run(At{pc, fp, thread, last});
   }
 };
 
 template <typename P, Op kOp, int kForwarded = 0, typename Rest = DispatchNext>
-using StepOf = Step<typename SemanticsOf<P, kOp>::Type, Cursor<InfoOf(kOp).size, kForwarded, Rest>>;
-
-// The run of handler `index`.
-constexpr Run RunOf(size_t index) {
-  return index < kOpCount ? Run{{{static_cast<Op>(index)}}} : kRuns[index - kOpCount];
-}
+using StepOf =
+    BoundStep<typename SemanticsOf<P, kOp>::Type, Cursor<LayoutOf<kOp>, kForwarded, Rest>>;
 
 }  // namespace gangway::interp
 

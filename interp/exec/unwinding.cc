@@ -1,4 +1,5 @@
-// Throwing what instructions throw, and finding the handler.
+// Throws the exceptions that instructions raise, and unwinds frames to the handler that catches
+// one.
 #include <algorithm>
 
 #include "interp/exec/arithmetic.h"
@@ -9,7 +10,8 @@
 namespace gangway::interp {
 namespace {
 
-// Resolving the type may run Java code, and if that fails its error is thrown instead.
+// Whether the clause catches the pending exception. Resolving the clause's type may run Java code.
+// If that fails, its error replaces the pending exception.
 [[gnu::noinline]] bool Catches(JavaThread& thread, const CatchClause& clause) {
   if (clause.type == 0) return true;
   Local exception(thread, thread.TakeException());
@@ -21,7 +23,7 @@ namespace {
 
 const Instruction* FindHandler(const Code& code, const Instruction* pc, JavaThread& thread) {
   for (uint32_t i = code.SiteAt(pc).first_catch; i != kNoCatch; i = code.catches[i].next) {
-    // Handlers can form a loop without any branch, so this polls.
+    // Exception handlers can form a loop that has no branch, so this must poll.
     const CatchClause& clause = code.catches[i];
     if (thread.has_requests() && !thread.PollAtHandler(*clause.holder, clause.type == 0)) continue;
     if (Catches(thread, clause)) return code.At(clause.target);
@@ -29,9 +31,10 @@ const Instruction* FindHandler(const Code& code, const Instruction* pc, JavaThre
   return nullptr;
 }
 
+// Building a message needs destructors, which would keep the caller from ending in a tail call.
 template <void (*kThrow)(GW_HANDLER_PARAMETERS)>
-[[gnu::noinline]] void ThrowApart(GW_HANDLER_PARAMETERS) {
-  Anchor(pc, fp, thread);
+[[gnu::noinline]] void ThrowOutOfLine(GW_HANDLER_PARAMETERS) {
+  SaveFrame(pc, fp, thread);
   kThrow(pc, fp, thread);
 }
 
@@ -39,17 +42,17 @@ void NullPointer(GW_HANDLER_PARAMETERS) { Throw(thread, kNullPointerException); 
 
 void IndexOutOfBounds(GW_HANDLER_PARAMETERS) {
   Throw(thread, kArrayIndexOutOfBoundsException,
-        Cat("Index ", As<int32_t>(fp[pc->c]), " out of bounds for length ",
-            fp[pc->b].reference->length()));
+        Cat("Index ", As<int32_t>(SlotAt(fp, pc->c)), " out of bounds for length ",
+            SlotAt(fp, pc->b).reference->length()));
 }
 
 void ArrayStore(GW_HANDLER_PARAMETERS) {
-  Throw(thread, kArrayStoreException, thread.ClassOf(fp[pc->a].reference).JavaName());
+  Throw(thread, kArrayStoreException, thread.ClassOf(SlotAt(fp, pc->a).reference).JavaName());
 }
 
 void ClassCast(GW_HANDLER_PARAMETERS) {
-  const Class& actual = thread.ClassOf(fp[pc->b].reference);
-  const Class& expected = thread.Metadata<Class>(pc->k);
+  const Class& actual = thread.ClassOf(SlotAt(fp, pc->b).reference);
+  const Class& expected = thread.Metadata<Class>(pc->Get(kClassId));
   Throw(thread, kClassCastException,
         Cat("class ", actual.JavaName(), " cannot be cast to class ", expected.JavaName(), " (",
             DescribePlaces(thread, actual, expected), ")"));
@@ -60,22 +63,25 @@ void DivisionByZero(GW_HANDLER_PARAMETERS) { Throw(thread, kArithmeticException,
 }  // namespace
 
 void Unwind(GW_HANDLER_PARAMETERS) {
+  GW_ASSERT(thread.has_exception());
   while (const Code* code = CodeOfFrame(fp)) {
-    Anchor(pc, fp, thread);
+    SaveFrame(pc, fp, thread);
     if (const Instruction* handler = FindHandler(*code, pc, thread))
       return Dispatch(handler, fp, thread);
     pc = CallerOfFrame(fp);
-    // The caller's map still lists the arguments, which the callee has reused.
+    // The caller's reference map still lists the arguments, but the callee may have put anything in
+    // their slots.
     std::fill(fp - code->argument_slots, fp + 1, Slot{});
-    fp -= pc->b;
+    fp = FrameBelow(fp, pc);
   }
-  // C++ must not take what a library handler has made of a stop for a failure to remember.
+  // A handler in the library may have turned the error of a timeout or a cancellation into another
+  // exception. C++ must not get that one, since it might remember it as a lasting failure.
   if (thread.has_requests()) thread.ResumeUnwinding();
 }
 
 #define GW_THROWER(name)                    \
   void Throw##name(GW_HANDLER_PARAMETERS) { \
-    ThrowApart<name>(pc, fp, thread);       \
+    ThrowOutOfLine<name>(pc, fp, thread);   \
     return Unwind(pc, fp, thread);          \
   }
 GW_THROWER(NullPointer)

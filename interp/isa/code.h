@@ -1,7 +1,9 @@
-// A translated method: this header, its instructions, and then its tables.
+// A translated method. It is one allocation in the metaspace, which holds this header, then the
+// instructions, and then the tables that describe them.
 //
-// Threads share code and patch it while it runs. A patch writes an instruction's
-// operands first and then release-stores its handler.
+// Threads share code, and patch it while it runs. A patch writes an instruction's operands first
+// and then stores its handler with release order, so a thread that sees the new handler sees its
+// operands too. Replaced code is kept until its class is unloaded, since frames may still be in it.
 #ifndef GANGWAY_INTERP_ISA_CODE_H_
 #define GANGWAY_INTERP_ISA_CODE_H_
 
@@ -14,32 +16,41 @@
 
 namespace gangway::interp {
 
+// Ends a chain of catch clauses.
 inline constexpr uint32_t kNoCatch = UINT32_MAX;
 
-// The method itself (scope 0), or a call that was inlined into it.
+// A method whose bytecode is part of this code. Scope 0 is the method that was translated, and each
+// other scope is a call that was inlined into it.
 struct InlineScope {
   Method* method;
-  uint16_t caller;
+  uint16_t caller;  // The scope that made the call.
   uint16_t caller_bci;
 };
 
-// An instruction at which a frame can be stopped.
+// Describes an instruction at which a stack walk may find a frame: one that may throw or reach a
+// safepoint, the first instruction, or the head of a loop.
 struct Site {
-  uint32_t offset;
-  uint32_t first_catch;
+  uint32_t offset;       // In bytes, from the first instruction.
+  uint32_t first_catch;  // An index into TranslatedCode::catches, or kNoCatch.
   uint16_t scope;
   uint16_t bci;
-  std::atomic<Op> op;  // kLink until it has first run.
+  // kLink while the instruction is unlinked. It is changed with Vm::metadata_mutex held.
+  std::atomic<Op> op;
 };
 
-struct CatchClause {
+// One of a chain of exception handlers, which are tried in order.
+template <typename Target>
+struct CatchClauseTo {
   Class* holder;
-  uint32_t target;  // An offset; within the translator, a label.
-  uint32_t next;
-  uint16_t type;  // A constant of `holder`; 0 catches everything.
+  Target target;
+  uint32_t next;  // The index of the clause to try next, or kNoCatch.
+  uint16_t type;  // An index into the constant pool of `holder`. Zero catches everything.
 };
+// In finished code, the target is the handler's offset from the first instruction.
+using CatchClause = CatchClauseTo<uint32_t>;
 
-// The head of a loop, where all code of one method lays out its frame alike.
+// The head of a loop. All translations of a method lay out the frame alike there, so a running
+// frame can move from one to the next.
 struct LoopEntry {
   uint32_t offset;
   uint32_t bci;
@@ -61,25 +72,28 @@ struct TranslatedCode {
   }
   Method& method() const { return *scopes[0].method; }
 
+  // The instruction must have a site.
   interp::Site& SiteAt(const Instruction* pc) const;
-  // Bit i says whether slot i - argument_slots holds a live reference before the
-  // site's instruction runs.
+  // Bit i says whether slot i - argument_slots holds a live reference before the site's instruction
+  // runs.
   std::span<const uint64_t> ReferenceMap(const interp::Site& site) const {
     return {reference_maps + (&site - sites.data()) * map_words, map_words};
   }
 
-  std::span<interp::Site> sites;  // In order of offset; the first instruction always has one.
+  std::span<interp::Site> sites;  // In order of offset.
   std::span<const interp::LoopEntry> loops;
   const interp::InlineScope* scopes;
   const interp::CatchClause* catches;
   const uint64_t* reference_maps;
-  // The code that this replaced, which holds the profile, and what replaced it.
+  // The code that this one replaced, which is kept for its profile.
   const TranslatedCode* previous;
+  // The code that has replaced this one, or null.
   std::atomic<const TranslatedCode*> next;
   uint16_t map_words;
   uint16_t argument_slots;
   uint16_t frame_slots;  // From the frame pointer up.
-  uint8_t generation;    // 0 is the quick first translation.
+  uint8_t revision;      // 0 for the quick first translation, and one more for each later one.
+  // The thread that sets this is the only one that may replace the code.
   std::atomic<bool> is_being_replaced;
 };
 
@@ -89,43 +103,9 @@ namespace gangway::interp {
 
 using Code = TranslatedCode;
 
-// Null in the frame under a call from C++.
+// Null in an entry frame, which lies under each call from C++ (interp/exec/interpreter.cc).
 inline const Code* CodeOfFrame(const Slot* fp) {
   return std::bit_cast<const Code*>(fp[kCodeSlot].bits);
-}
-inline const Instruction* CallerOfFrame(const Slot* fp) {
-  return std::bit_cast<const Instruction*>(fp[kCallerSlot].bits);
-}
-
-// Reads and writes of operands that another thread may patch.
-template <typename T>
-T ReadShared(const T& operand) {
-  return __atomic_load_n(&operand, __ATOMIC_ACQUIRE);
-}
-template <typename T>
-void Patch(const T& operand, std::type_identity_t<T> value) {
-  __atomic_store_n(const_cast<T*>(&operand), value, __ATOMIC_RELEASE);
-}
-
-inline InlineCache ReadCache(const uint64_t& entry) {
-  return std::bit_cast<InlineCache>(ReadShared(entry));
-}
-inline const Code* CachedCode(const Instruction* call, InlineCache cache) {
-  return reinterpret_cast<const Code*>(call->After(cache.code));
-}
-// Null while the site has no table.
-inline const uint64_t* MoreCacheEntry(const Instruction* call, uint32_t receiver) {
-  int32_t table = ReadShared(call->more_caches);
-  uint32_t index = receiver * 0x9e3779b1U >> (32 - InlineCache::kMoreCachesBits);
-  return table == 0 ? nullptr : reinterpret_cast<const uint64_t*>(call->After(table)) + index;
-}
-inline int32_t DistanceFrom(const Instruction* call, const void* target) {
-  return static_cast<int32_t>(static_cast<const char*>(target) -
-                              reinterpret_cast<const char*>(call));
-}
-inline void WriteCache(const Instruction* call, const uint64_t& entry, uint32_t receiver,
-                       const Code* code) {
-  Patch(entry, std::bit_cast<uint64_t>(InlineCache{receiver, DistanceFrom(call, code)}));
 }
 
 }  // namespace gangway::interp

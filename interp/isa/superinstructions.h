@@ -1,11 +1,18 @@
-// Runs of instructions that share one handler. That saves the dispatches between
-// them, and hands a result to its reader in a machine register. The instructions
-// stay in the code as they are, and each still writes the frame, so a jump, an
-// exception or a slow path in the middle of a run needs no care.
+// A superinstruction is a sequence of up to four instructions that one handler executes. That saves
+// the dispatches between them, and lets a step take the previous result from a machine register
+// instead of from the frame, which is called forwarding.
+//
+// Only the handler of the first instruction is changed. The others stay in the code as they are,
+// and every step still writes its result to the frame. So a jump into the middle of a
+// superinstruction, or an exception or a slow path there, needs no special care.
+//
+// tools/superinstructions chooses the list, and the encoder decides where to use each. Both go by
+// the cost model in this file.
 #ifndef GANGWAY_INTERP_ISA_SUPERINSTRUCTIONS_H_
 #define GANGWAY_INTERP_ISA_SUPERINSTRUCTIONS_H_
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -13,41 +20,71 @@
 
 namespace gangway::interp {
 
-// The operands of a step that name the register which the run wrote last.
-enum Forwarded : uint8_t { kFromLastA = 1, kFromLastB = 2, kFromLastC = 4 };
+// Bits of a set of an instruction's register operands.
+enum RegisterBit : uint8_t { kRegisterA = 1, kRegisterB = 2, kRegisterC = 4 };
 
-constexpr int ForwardedOperands(Op op, const Instruction& instruction, Reg written) {
+// The operands by which an instruction reads `written`, the register of the latest result.
+constexpr int ForwardableOperands(Op op, const Instruction& instruction, Reg written) {
   const auto& uses = InfoOf(op).registers;
-  auto reads = [](char use) { return use == 'r' || use == 'o' || use == 'm'; };
-  bool reads_receiver = op == Op::kCallChecked || op == Op::kCallLeafChecked ||
-                        op == Op::kCallVirtual || op == Op::kCallInterface;
-  return (reads(uses[0]) && instruction.a == written ? kFromLastA : 0) |
-         (reads(uses[1]) && instruction.b == written ? kFromLastB : 0) |
-         ((reads(uses[2]) || reads_receiver) && instruction.c == written ? kFromLastC : 0);
+  return (uses[0].is_read() && instruction.a == written ? kRegisterA : 0) |
+         (uses[1].is_read() && instruction.b == written ? kRegisterB : 0) |
+         (uses[2].is_read() && instruction.c == written ? kRegisterC : 0);
 }
 
-struct RunStep {
-  Op op = Op::kLabel;  // Past the end.
-  uint8_t forwarded = 0;
+struct Step {
+  Op op = Op::kNone;
+  uint8_t forwarded = 0;  // The operands that are taken from the latest result.
 };
 
-using Run = std::array<RunStep, 4>;
+// The unused steps at its end are Op::kNone.
+using Superinstruction = std::array<Step, 4>;
 
-constexpr size_t LengthOf(const Run& run) {
+constexpr size_t LengthOf(const Superinstruction& steps) {
   size_t length = 0;
-  while (length < run.size() && run[length].op != Op::kLabel) ++length;
+  while (length < steps.size() && steps[length].op != Op::kNone) ++length;
   return length;
 }
 
-// The handler of run i is at kOpCount + i.
-inline constexpr auto kRuns = [] {
+// The cost model. Its unit is the reading of one operand from the frame, and it counts only what
+// superinstructions can change. An instruction on its own costs one dispatch.
+inline constexpr int kDispatchCost = 3;
+
+constexpr int CostOf(const Superinstruction& steps) {
+  int cost = kDispatchCost;
+  for (const Step& step : steps) cost -= std::popcount(step.forwarded);
+  return cost;
+}
+
+inline constexpr auto kSuperinstructions = [] {
   using enum Op;
-  return std::to_array<Run>({
+  return std::to_array<Superinstruction>({
 #include "interp/isa/superinstructions.inc"
   });
 }();
 
-inline constexpr size_t kHandlerCount = kOpCount + kRuns.size();
+// The handlers for one collector: one for each op, and then one for each superinstruction.
+class HandlerTable {
+ public:
+  static constexpr size_t kSize = kOpCount + kSuperinstructions.size();
+
+  // What the handler at this index of the table executes.
+  static constexpr Superinstruction StepsAt(size_t index) {
+    return index < kOpCount ? Superinstruction{{{static_cast<Op>(index)}}}
+                            : kSuperinstructions[index - kOpCount];
+  }
+
+  constexpr explicit HandlerTable(const std::array<Handler, kSize>& handlers)
+      : handlers_(handlers) {}
+
+  Handler Of(Op op) const {
+    GW_ASSERT(static_cast<size_t>(op) < kOpCount);
+    return handlers_[static_cast<size_t>(op)];
+  }
+  Handler OfSuperinstruction(size_t index) const { return handlers_[kOpCount + index]; }
+
+ private:
+  std::array<Handler, kSize> handlers_;
+};
 
 }  // namespace gangway::interp
 

@@ -1,4 +1,4 @@
-// Written by tools/runs/choose.py. Each step is an op and its Forwarded operands.
+// Written by tools/superinstructions/choose.cc. Each step is an op and its forwarded operands.
 {{{kAddI}, {kAddI}}},
 {{{kAddI}, {kAddIK}, {kLoopIfLt, 1}}},
 {{{kAddI}, {kAddIK, 2}}},

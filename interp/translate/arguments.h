@@ -1,4 +1,4 @@
-// Where the arguments of a call lie, as the translator and the interpreter must agree.
+// Which slots the arguments of a call take. The translator and the handlers must agree on that.
 #ifndef GANGWAY_INTERP_TRANSLATE_ARGUMENTS_H_
 #define GANGWAY_INTERP_TRANSLATE_ARGUMENTS_H_
 

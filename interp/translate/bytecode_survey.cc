@@ -16,11 +16,10 @@ BytecodeSurvey::BytecodeSurvey(classfile::CodeAttribute code)
   for (uint32_t bci = 0; bci < code.code().size();) {
     classfile::Instruction bytecode = classfile::Decode(code.code(), bci);
     auto mark_target = [&](uint32_t target) {
-      marks_[target] |= target <= bci ? kTarget | kLoopHead : kTarget;
+      marks_[target] |= target <= bci ? kJoin | kLoopHead : kJoin;
       has_loops_ = has_loops_ || target <= bci;
     };
-    if (classfile::IsBranch(bytecode.op)) mark_target(bytecode.target);
-    for (uint32_t i = 0; i < bytecode.case_count; ++i) mark_target(bytecode.CaseTarget(i));
+    classfile::ForEachTarget(bytecode, mark_target);
     if ((bytecode.op >= Bytecode::kIstore && bytecode.op <= Bytecode::kAstore) ||
         bytecode.op == Bytecode::kIinc) {
       stored_[bytecode.index] = true;
@@ -29,9 +28,9 @@ BytecodeSurvey::BytecodeSurvey(classfile::CodeAttribute code)
     }
     has_subroutines_ = has_subroutines_ || bytecode.op == Bytecode::kJsr;
     bci += bytecode.length;
-    // Or the code from there on would be translated once for each way in.
+    // Code that falls into a handler joins it, or else the handler would be translated twice.
     bool goes_on = classfile::FallsThrough(bytecode.op) || bytecode.op == Bytecode::kJsr;
-    if (goes_on && Is(bci, kHandler)) marks_[bci] |= kTarget;
+    if (goes_on && Is(bci, kHandler)) marks_[bci] |= kJoin;
   }
 }
 

@@ -1,3 +1,5 @@
+// One pass over a method's bytecode before it is translated, which finds where blocks begin and
+// which locals are ever written.
 #ifndef GANGWAY_INTERP_TRANSLATE_BYTECODE_SURVEY_H_
 #define GANGWAY_INTERP_TRANSLATE_BYTECODE_SURVEY_H_
 
@@ -8,14 +10,13 @@
 
 namespace gangway::interp {
 
-// What one pass over a method's bytecode tells, before it is translated.
 class BytecodeSurvey {
  public:
   enum Mark : uint8_t {
-    kTarget = 1,
+    kJoin = 1,          // A branch leads here, or code falls into an exception handler here.
     kLoopHead = 2,      // The target of a backward branch.
     kCatchChanges = 4,  // An exception handler's range begins or ends here.
-    kHandler = 8,
+    kHandler = 8,       // An exception handler begins here.
   };
 
   explicit BytecodeSurvey(classfile::CodeAttribute code);

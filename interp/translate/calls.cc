@@ -1,7 +1,12 @@
+// The part of MethodBuilder that translates calls, and decides which to inline.
+//
+// A virtual or interface call is inlined behind a guard if the profile shows only one target. When
+// the guard fails, the ordinary call is made, so no later class can make the code wrong.
 #include <algorithm>
 
 #include "interp/translate/arguments.h"
 #include "interp/translate/method_builder.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/link/resolve/dispatch.h"
 #include "runtime/thread/stop/newest_frames.h"
 
@@ -10,32 +15,28 @@ namespace {
 
 using classfile::SlotCount;
 
-// In bytes of bytecode. A trivial method is smaller than the call of it.
+// The limits of inlining. The first three are in bytes of bytecode. A trivial method takes less to
+// run than a call of it does, so it is inlined even where the call has never run, and has twice the
+// budget and depth.
 constexpr size_t kTrivialMethod = 12;
 constexpr size_t kSmallMethod = 100;
 constexpr size_t kInlinedPerMethod = 1600;
 constexpr int kMaxInlineDepth = 7;
 constexpr int kMaxInlinedFrameSlots = 100;
 
-// Library methods that are one instruction. kMove stands for none at all.
-struct Intrinsic {
-  std::string_view type;
-  std::string_view name;
-  std::string_view descriptor;
+// A static method of the library that one instruction can replace. Op::kNop says that it needs
+// none at all, since its result has the bits of its argument.
+struct MethodAsOp {
+  jdk::AnyMethodBinding method;
   Op op;
 };
 
-constexpr Intrinsic kIntrinsics[] = {
-    {"java/lang/Math", "min", "(II)I", Op::kMinI},
-    {"java/lang/Math", "max", "(II)I", Op::kMaxI},
-    {"java/lang/Math", "min", "(JJ)J", Op::kMinL},
-    {"java/lang/Math", "max", "(JJ)J", Op::kMaxL},
-    {"java/lang/Math", "sqrt", "(D)D", Op::kSqrtD},
-    {"java/lang/Float", "floatToRawIntBits", "(F)I", Op::kMove},
-    {"java/lang/Float", "intBitsToFloat", "(I)F", Op::kMove},
-    {"java/lang/Double", "doubleToRawLongBits", "(D)J", Op::kMove},
-    {"java/lang/Double", "longBitsToDouble", "(J)D", Op::kMove},
-    {"java/lang/ref/Reference", "reachabilityFence", "(Ljava/lang/Object;)V", Op::kKeepAlive},
+constexpr MethodAsOp kMethodsAsOps[] = {
+    {jdk::kMathMinOfInts, Op::kMinI},  {jdk::kMathMaxOfInts, Op::kMaxI},
+    {jdk::kMathMinOfLongs, Op::kMinL}, {jdk::kMathMaxOfLongs, Op::kMaxL},
+    {jdk::kMathSqrt, Op::kSqrtD},      {jdk::kFloatToRawBits, Op::kNop},
+    {jdk::kFloatFromBits, Op::kNop},   {jdk::kDoubleToRawBits, Op::kNop},
+    {jdk::kDoubleFromBits, Op::kNop},  {jdk::kReferenceReachabilityFence, Op::kKeepAlive},
 };
 
 }  // namespace
@@ -47,53 +48,55 @@ void MethodBuilder::Call(const Decoded& bytecode) {
   shape.result = classfile::TypeOf(classfile::ReturnDescriptor(shape.descriptor)[0]);
   if (!translation_.optimizes()) return EmitCall(shape, {});
 
-  std::optional<Binding> binding = TryBind(bytecode);
-  graph_.work += translation_.root.code->sites.size() * translation_.generation;
+  std::optional<Linkage> linkage = TryLink(bytecode);
+  graph_.work += translation_.root.code->sites.size() * translation_.revision;
   CallProfile profile = ProfileOfCall(translation_.thread, translation_.root, method_, bci_);
-  if (binding && (binding->op == Op::kCallVirtual || binding->op == Op::kCallInterface)) {
+  if (linkage && linkage->info().Has(kInlineCache)) {
     Class* receiver = stack_.Top(shape.slots)[0].exact_class;
     Method* target =
-        receiver != nullptr ? FindSelectedMethod(*receiver, *binding->method) : nullptr;
+        receiver != nullptr ? FindSelectedMethod(*receiver, *linkage->method) : nullptr;
     if (target != nullptr && !target->is_abstract()) {
-      binding = BindDirectCall(translation_.thread, *target, true);
-    } else if (CallGuarded(shape, *binding, profile)) {
+      linkage = LinkDirectCall(translation_.thread, *target, true);
+    } else if (CallGuarded(shape, *linkage, profile)) {
       return;
     }
   }
-  if (binding && binding->op <= Op::kCallLeafChecked) {
-    if (CallDirectly(shape, *binding->method, profile.has_run)) return;
+  if (linkage && linkage->info().Is(kDirect)) {
+    if (CallDirectly(shape, *linkage->method, profile.has_run)) return;
     if (shape.has_receiver && stack_.Top(shape.slots)[0].is_non_null)
-      binding = BindDirectCall(translation_.thread, *binding->method, false);
+      linkage = LinkDirectCall(translation_.thread, *linkage->method, false);
   }
-  if (profile.has_run) return EmitCall(shape, binding);
-  // Should this path turn out to be busy, the next translation will know it.
+  if (profile.has_run) return EmitCall(shape, linkage);
+  // The call has never run. If it turns out to be busy, this counter brings another translation.
   if (!LeadsToThrow()) EmitCount();
   EmitCall(shape, {});
 }
 
-void MethodBuilder::EmitCall(const CallShape& shape, std::optional<Binding> binding) {
-  if (binding && NeedsCode(binding->op)) {
-    const Code* code = binding->method->code;
-    binding->immediates.wide = std::bit_cast<uint64_t>(code);
+// Emits a real call, which is left unlinked if there is no linkage or the callee has no code yet.
+void MethodBuilder::EmitCall(const CallShape& shape, std::optional<Linkage> linkage) {
+  if (linkage && NeedsCalleeCode(linkage->op)) {
+    const Code* code = linkage->method->code;
+    linkage->Set(kCalleeCode, code);
     if (code == nullptr) {
-      binding.reset();
-    } else if (binding->op == Op::kCall && code->sites[0].op == Op::kNative) {
-      binding->op = Op::kCallNative;
+      linkage.reset();
+    } else if (linkage->op == Op::kCall && code->sites[0].op == Op::kNative) {
+      linkage->op = Op::kCallNative;
     }
   }
-  stack_.Settle(shape.slots);
-  int frame = stack_.top() + (binding ? binding->frame_shift : 0);
+  stack_.SendHome(shape.slots);
+  Reg frame = stack_.top() + (linkage ? linkage->frame_shift : 0);
   stack_.Drop(shape.slots);
-  int first = stack_.PushResult(SlotCount(shape.result));
-  ListArguments(graph_, EmitBound(binding, Op::kCall, first, frame, first), shape.descriptor,
+  Reg first = stack_.PushResult(SlotCount(shape.result));
+  ListArguments(graph_, EmitLinked(linkage, Op::kCall, first, frame, first), shape.descriptor,
                 shape.has_receiver);
   if (shape.result == BasicType::kBoolean) stack_.Top(1)[0].is_boolean = true;
-  // A void call writes no register that a later store could take over.
+  // A void call has no result, so a following store must not redirect it.
   if (shape.result == BasicType::kVoid) emitter_.ForgetDefinitions();
 }
 
+// Replaces a call of a known method by an instruction, or inlines it. False if it does neither.
 bool MethodBuilder::CallDirectly(const CallShape& shape, Method& target, bool has_run) {
-  if (EmitIntrinsic(target)) return true;
+  if (EmitAsInstruction(target)) return true;
   if (!IsWorthInlining(target, has_run)) return false;
   if (!target.is_static()) CheckReceiver(shape);
   Join join{graph_.NewLabel()};
@@ -101,29 +104,33 @@ bool MethodBuilder::CallDirectly(const CallShape& shape, Method& target, bool ha
   return true;
 }
 
-// Tests for the one method that the site has called so far, and inlines that.
-bool MethodBuilder::CallGuarded(const CallShape& shape, const Binding& binding,
+// If the call has reached only one method so far, emits a test for that method, and inlines it or
+// calls its leaf. False if it has emitted nothing.
+bool MethodBuilder::CallGuarded(const CallShape& shape, const Linkage& linkage,
                                 const CallProfile& profile) {
   Method* target = profile.target;
   if (target == nullptr || profile.has_many_targets ||
       !profile.receiver->Outlives(*translation_.root.holder))
     return false;
-  if (profile.has_many_receivers && binding.op == Op::kCallInterface) return false;
+  if (profile.has_many_receivers && linkage.op == Op::kCallInterface) return false;
   bool is_leaf = target->leaf != 0;
-  Operand& receiver = stack_.Top(shape.slots)[0];
+  StackValue& receiver = stack_.Top(shape.slots)[0];
   if (receiver.is_constant() || (!is_leaf && !IsWorthInlining(*target, true))) return false;
 
   Label otherwise = graph_.NewLabel();
   Node& guard =
       Emit(profile.has_many_receivers ? Op::kIfNotSelects : Op::kIfNotClass, receiver.reg);
   guard.label = otherwise;
-  guard.operands.k = static_cast<int32_t>(
-      profile.has_many_receivers ? translation_.thread.OffsetOf(target) : profile.receiver->id);
-  guard.operands.l = binding.method->dispatch_index;
+  if (profile.has_many_receivers) {
+    guard.Set(kExpectedMethod, translation_.thread.OffsetOf(target));
+    guard.Set(kVtableIndex, linkage.method->dispatch_index);
+  } else {
+    guard.Set(kExpectedClass, profile.receiver->id);
+  }
 
   Join join{.label = graph_.NewLabel(), .is_used = true};
   OperandStack::Entries before = stack_.entries();
-  auto call_and_join = [&](const std::optional<Binding>& call) {
+  auto call_and_join = [&](const std::optional<Linkage>& call) {
     EmitCall(shape, call);
     join.definitions.insert(join.definitions.end(), emitter_.definitions().begin(),
                             emitter_.definitions().end());
@@ -134,14 +141,14 @@ bool MethodBuilder::CallGuarded(const CallShape& shape, const Binding& binding,
   emitter_.set_cold(true);
   emitter_.Place(otherwise);
   EmitCount();
-  call_and_join(binding);
+  call_and_join(linkage);
   emitter_.set_cold(false);
 
-  Operand& known = stack_.Top(shape.slots)[0];
+  StackValue& known = stack_.Top(shape.slots)[0];
   known.is_non_null = true;
   if (!profile.has_many_receivers) known.exact_class = profile.receiver;
   if (is_leaf) {
-    call_and_join(BindDirectCall(translation_.thread, *target, false));
+    call_and_join(LinkDirectCall(translation_.thread, *target, false));
   } else {
     Inline(shape, *target, join);
   }
@@ -149,20 +156,18 @@ bool MethodBuilder::CallGuarded(const CallShape& shape, const Binding& binding,
   return true;
 }
 
-bool MethodBuilder::EmitIntrinsic(const Method& target) {
+bool MethodBuilder::EmitAsInstruction(const Method& target) {
   if (!target.is_static() || target.holder->loader->kind != LoaderData::Kind::kBoot) return false;
-  const Intrinsic* intrinsic = std::ranges::find_if(kIntrinsics, [&](const Intrinsic& each) {
-    return each.name == target.name() && each.descriptor == target.descriptor() &&
-           each.type == target.holder->name();
-  });
-  if (intrinsic == std::end(kIntrinsics)) return false;
+  const MethodAsOp* found = std::ranges::find_if(
+      kMethodsAsOps, [&](const MethodAsOp& each) { return Is(target, each.method); });
+  if (found == std::end(kMethodsAsOps)) return false;
   int slots = SlotCount(target.type);
-  if (intrinsic->op == Op::kKeepAlive) {
+  if (found->op == Op::kKeepAlive) {
     Emit(Op::kKeepAlive, stack_.PopRegister());
   } else if (target.argument_slots > slots) {
-    Binary(intrinsic->op, slots, slots);
-  } else if (intrinsic->op != Op::kMove) {
-    Unary(intrinsic->op, slots, slots);
+    Binary(found->op, slots, slots);
+  } else if (found->op != Op::kNop) {
+    Unary(found->op, slots, slots);
   }
   return true;
 }
@@ -171,7 +176,7 @@ bool MethodBuilder::IsWorthInlining(const Method& target, bool has_run) const {
   if (!target.has_bytecode() || target.leaf != 0 ||
       target.holder->state.load() == Class::State::kLoaded)
     return false;
-  // A frame keeps only its outermost method's class loaded.
+  // A frame keeps only the class of its outermost method from being unloaded.
   if (!target.holder->Outlives(*translation_.root.holder)) return false;
   int depth = 0;
   int recursions = 0;
@@ -181,7 +186,7 @@ bool MethodBuilder::IsWorthInlining(const Method& target, bool has_run) const {
   }
   classfile::CodeAttribute code = target.bytecode();
   if (depth > 2 * kMaxInlineDepth || recursions > 1 ||
-      stack_.top() + code.max_locals() + code.max_stack() > kMaxInlinedFrameSlots) {
+      SlotNumber(stack_.top()) + code.max_locals() + code.max_stack() > kMaxInlinedFrameSlots) {
     return false;
   }
   size_t size = code.code().size();
@@ -193,8 +198,9 @@ bool MethodBuilder::IsWorthInlining(const Method& target, bool has_run) const {
   return !survey.has_subroutines() && !(survey.has_loops() && IsUnderLibraryHandler());
 }
 
-// A loop's poll reaches no handler of its own frame, and a stop must run the library's. So a loop
-// that such a handler covers keeps a frame to itself.
+// A thread that is stopped at a loop's poll runs no exception handler of that frame, and yet a
+// timeout or a cancellation must run the library's handlers. So a method with a loop is not inlined
+// where one of those covers the call.
 bool MethodBuilder::IsUnderLibraryHandler() const {
   for (const MethodBuilder* builder = this; builder != nullptr; builder = builder->caller_) {
     if (IsLibraryCode(builder->method_) && IsHandled(builder->method_, builder->bci_)) return true;
@@ -203,34 +209,39 @@ bool MethodBuilder::IsUnderLibraryHandler() const {
 }
 
 void MethodBuilder::CheckReceiver(const CallShape& shape) {
-  Operand& receiver = stack_.Top(shape.slots)[0];
+  StackValue& receiver = stack_.Top(shape.slots)[0];
   if (receiver.is_non_null) return;
   if (receiver.is_constant()) receiver = emitter_.Copy(stack_.top() - shape.slots, receiver);
-  Emit(Op::kNullCheck, 0, receiver.reg);
+  Emit(Op::kNullCheck, kNoReg, receiver.reg);
   receiver.is_non_null = true;
 }
 
-// Returns the result, if the callee has just one return and that comes last.
-std::optional<Operand> MethodBuilder::Inline(const CallShape& shape, Method& target, Join& join) {
+// Gives the result if the callee has only one return, and that comes last. Otherwise the callee's
+// returns jump to `join`.
+std::optional<StackValue> MethodBuilder::Inline(const CallShape& shape, Method& target,
+                                                Join& join) {
   translation_.inlined_bytes += target.bytecode().code().size();
   MethodBuilder callee(*this, target, stack_.top() - shape.slots, join);
   callee.BuildBlocks();
   return callee.sole_result_;
 }
 
-void MethodBuilder::FinishJoin(const CallShape& shape, Join& join, std::optional<Operand> result) {
+// Goes on after an inlined call, with its result in place of its arguments.
+void MethodBuilder::FinishJoin(const CallShape& shape, Join& join,
+                               std::optional<StackValue> result) {
   stack_.Drop(shape.slots);
   is_reachable_ = result || join.is_used;
   if (join.is_used) {
     emitter_.Place(join.label);
     emitter_.set_definitions(std::move(join.definitions));
-    result = Operand::In(stack_.top());
+    result = StackValue::In(stack_.top());
     result->is_boolean = join.is_boolean;
   }
   if (result) stack_.Push(*result, SlotCount(shape.result));
 }
 
-// Whether the code runs straight from here into an athrow, and so is building an exception.
+// Whether the code runs straight from here into an athrow, and so is probably building an
+// exception.
 bool MethodBuilder::LeadsToThrow() const {
   for (uint32_t bci = bci_;;) {
     Decoded bytecode = classfile::Decode(code_.code(), bci);

@@ -11,37 +11,49 @@ namespace {
 
 constexpr size_t kLeftColumn = 52;
 
-// Arguments are a0, a1...; the slots above the frame's header are r0, r1...
-std::string NameOf(const Graph& graph, int reg) {
-  return reg < 0 ? Cat("a", reg + graph.argument_slots) : Cat("r", reg - kHeaderSlots);
+// The arguments are a0, a1 and so on, and the slots above the frame's header r0, r1 and so on.
+std::string NameOf(const Graph& graph, Reg reg) {
+  const int slot = SlotNumber(reg);
+  return slot < 0 ? Cat("a", slot + graph.argument_slots) : Cat("r", slot - kHeaderSlots);
+}
+
+std::string NameOf(Label label) { return Cat("L", static_cast<uint32_t>(label)); }
+
+// The one immediate that says most about the node, or nothing. Addresses are never shown.
+std::string FormatImmediate(const JavaThread& thread, const Node& node) {
+  const OpInfo& info = node.info();
+  if (node.is_unlinked) return "unlinked";
+  if (info.Has(kCallee)) {
+    const auto& callee = thread.Metadata<Method>(node.Get(kCallee));
+    return Cat(callee.holder->JavaName(), ".", callee.name());
+  }
+  if (info.Has(kClassId)) return thread.Metadata<Class>(node.Get(kClassId)).TypeName();
+  std::string number;
+  auto format_numbers = [&](auto... keys) {
+    ((info.Has(keys) ? void(number = Cat("#", static_cast<int64_t>(node.Get(keys)))) : void()),
+     ...);
+  };
+  format_numbers(kConstant32, kConstant64, kFirstKey, kFieldOffset, kExpectedClass, kExpectedMethod,
+                 kCountdown, kHoldEffect);
+  return number;
 }
 
 std::string Format(const JavaThread& thread, const Graph& graph, const Node& node) {
-  if (node.op == Op::kLabel) return Cat("L", node.label, ":");
+  if (node.op == Op::kLabel) return NameOf(node.label) + ":";
   const OpInfo& info = node.info();
   std::vector<std::string> parts;
   for (size_t i = 0; i < kRegisterOperands; ++i) {
-    if (info.registers[i] != '-' && info.registers[i] != 'n')
+    const RegisterUse::Role role = info.registers[i].role;
+    if (role == RegisterUse::kResult || role == RegisterUse::kInput)
       parts.push_back(NameOf(graph, node.reg(i)));
   }
   for (Argument argument : graph.ArgumentsOf(node))
     parts.push_back(Cat("(", NameOf(graph, argument.reg), ")"));
-  if (node.is_unlinked) {
-    parts.emplace_back("unlinked");
-  } else if ((node.op >= Op::kCall && node.op <= Op::kCallInterface) ||
-             node.op == Op::kCallNative) {
-    const Method* callee = &thread.Metadata<Method>(node.operands.method);
-    parts.push_back(Cat(callee->holder->JavaName(), ".", callee->name()));
-  } else if (info.Has('k') && info.Has('l') && !IsSwitch(node.op) && node.op != Op::kIfNotSelects) {
-    parts.push_back(thread.Metadata<Class>(node.operands.k).TypeName());
-  } else if (info.Has('k')) {
-    parts.push_back(Cat("#", node.operands.k));
-  } else if (info.Has('W') && info.Is(kPure) && node.op != Op::kLoadRoot) {
-    parts.push_back(Cat("#", static_cast<int64_t>(node.operands.wide)));
-  }
+  if (std::string immediate = FormatImmediate(thread, node); !immediate.empty())
+    parts.push_back(std::move(immediate));
   for (const SwitchCase& each : graph.CasesOf(node))
-    parts.push_back(Cat(each.key, ": L", each.label));
-  if (info.has_jump) parts.push_back(Cat("L", node.label));
+    parts.push_back(Cat(each.key, ": ", NameOf(each.label)));
+  if (node.has_target()) parts.push_back(NameOf(node.label));
   std::string text = Cat("  ", info.name);
   for (size_t i = 0; i < parts.size(); ++i) text += Cat(i == 0 ? " " : ", ", parts[i]);
   if (node.origin.scope != 0)
@@ -51,7 +63,7 @@ std::string Format(const JavaThread& thread, const Graph& graph, const Node& nod
 
 }  // namespace
 
-std::string Disassemble(const JavaThread& thread, const Graph& graph, int generation) {
+std::string Disassemble(const JavaThread& thread, const Graph& graph, int revision) {
   const Method& method = *graph.scopes[0].method;
   std::vector<std::string> left;
   std::span<const uint8_t> code =
@@ -61,7 +73,7 @@ std::string Disassemble(const JavaThread& thread, const Graph& graph, int genera
         Cat("  ", bci, ": ", classfile::FormatInstruction(method.holder->pool(), code, bci)));
   }
   std::string text =
-      Cat(method.Describe(), generation == 0 ? "" : Cat(", optimised (", generation, ")"), "\n");
+      Cat(method.Describe(), revision == 0 ? "" : Cat(", optimised (", revision, ")"), "\n");
   for (size_t row = 0; row < std::max(left.size(), graph.nodes.size()); ++row) {
     std::string line = row < left.size() ? left[row] : "";
     line.resize(std::max(line.size() + 1, kLeftColumn), ' ');

@@ -1,3 +1,4 @@
+// Writes a method's bytecode beside its register code, for the option --disassemble.
 #ifndef GANGWAY_INTERP_TRANSLATE_DISASSEMBLER_H_
 #define GANGWAY_INTERP_TRANSLATE_DISASSEMBLER_H_
 
@@ -8,8 +9,7 @@
 
 namespace gangway::interp {
 
-// A method's bytecode beside its register code, as --disassemble shows it.
-std::string Disassemble(const JavaThread& thread, const Graph& graph, int generation);
+std::string Disassemble(const JavaThread& thread, const Graph& graph, int revision);
 
 }  // namespace gangway::interp
 

@@ -1,3 +1,9 @@
+// Appends nodes to a graph.
+//
+// The emitter remembers the definitions of the newest value, which are the nodes that have just
+// computed it. There is usually one, but an inlined call has one for each of its returns. If the
+// next bytecode stores that value in a local, those nodes are redirected to write the local, and no
+// move is needed.
 #ifndef GANGWAY_INTERP_TRANSLATE_EMITTER_H_
 #define GANGWAY_INTERP_TRANSLATE_EMITTER_H_
 
@@ -9,29 +15,33 @@
 
 namespace gangway::interp {
 
-// A value on the bytecode's operand stack. Loads and constants emit nothing: they
-// wait here until an instruction takes them as operands.
-struct Operand {
+// A value on the bytecode's operand stack, with what is known about it. A load or a constant emits
+// no instruction: it only pushes one of these, which a later instruction takes as an operand.
+struct StackValue {
+  // kUpperHalf is the second slot of a long or a double, which holds nothing.
   enum Kind : uint8_t { kUpperHalf, kRegister, kConstant };
 
-  static Operand In(int reg) { return {.kind = kRegister, .reg = static_cast<Reg>(reg)}; }
+  static StackValue In(Reg reg) { return {.kind = kRegister, .reg = reg}; }
   template <typename T>
-  static Operand Of(T value) {
+  static StackValue Of(T value) {
     uint64_t bits = Slot::Of(value).bits;
     return {.kind = kConstant, .is_boolean = bits <= 1, .bits = bits};
   }
   bool is_constant() const { return kind == kConstant; }
-  bool IsIn(int place) const { return kind == kRegister && reg == place; }
+  // The value of a constant int or long, which takes this many slots.
+  int64_t AsInteger(int slots) const {
+    return slots == 1 ? static_cast<int32_t>(bits) : static_cast<int64_t>(bits);
+  }
+  bool IsIn(Reg place) const { return kind == kRegister && reg == place; }
 
   Kind kind = kUpperHalf;
   bool is_boolean = false;  // Sure to be 0 or 1.
   bool is_non_null = false;
-  Reg reg = 0;
-  uint64_t bits = 0;
-  Class* exact_class = nullptr;
+  Reg reg = kNoReg;
+  uint64_t bits = 0;             // Of a constant.
+  Class* exact_class = nullptr;  // The class of the object, if that is known.
 };
 
-// Appends nodes to a graph, and knows which of them produced the newest value.
 class Emitter {
  public:
   using Definitions = absl::InlinedVector<uint32_t, 4>;
@@ -41,21 +51,22 @@ class Emitter {
   Graph& graph() { return graph_; }
 
   // The reference lasts until the next node is added.
-  Node& Emit(Op op, Origin origin, int a = 0, int b = 0, int c = 0);
+  Node& Emit(Op op, Origin origin, Reg a = kNoReg, Reg b = kNoReg, Reg c = kNoReg);
   void Place(Label label);
-  // Copies a value to a register, and returns it as it then is.
-  Operand Copy(int to, Operand value);
-  // Makes whatever has just written `from` write `to` instead. False if that is unknown.
-  bool Redirect(int from, int to);
+  // Copies a value to a register, and gives the same value as held by that register.
+  StackValue Copy(Reg to, StackValue value);
+  // Makes the definitions write `to` instead of `from`. False if they are unknown or write another
+  // register.
+  bool Redirect(Reg from, Reg to);
   // The last node, if it has just written `reg`.
-  const Node* LastWriterOf(int reg) const;
+  const Node* LastWriterOf(Reg reg) const;
   void RemoveLast();
 
   const Definitions& definitions() const { return definitions_; }
-  // After a label that every path reaches straight from one of these nodes.
+  // For use after a label that every path reaches straight from one of these nodes.
   void set_definitions(Definitions definitions) { definitions_ = std::move(definitions); }
   void ForgetDefinitions() { definitions_.clear(); }
-  // Cold nodes are moved behind all others.
+  // Sets Node::is_cold for the nodes that follow.
   void set_cold(bool cold) { cold_ = cold; }
 
  private:

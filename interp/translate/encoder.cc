@@ -4,33 +4,33 @@
 #include <cstring>
 #include <numeric>
 
-#include "interp/isa/superinstructions.h"
-
 namespace gangway::interp {
 namespace {
 
-// The runs that begin with op i are kRunOrder[kFirstRun[i]] up to kFirstRun[i + 1].
-constexpr auto kFirstRun = [] {
+// An index of the superinstructions by their first op. Those that begin with op i have their
+// numbers in kCandidates, from kFirstCandidate[i] up to kFirstCandidate[i + 1].
+constexpr auto kFirstCandidate = [] {
   std::array<uint16_t, kOpCount + 1> first{};
-  for (const Run& run : kRuns) ++first[static_cast<size_t>(run[0].op) + 1];
+  for (const Superinstruction& steps : kSuperinstructions)
+    ++first[static_cast<size_t>(steps[0].op) + 1];
   std::partial_sum(first.begin(), first.end(), first.begin());
   return first;
 }();
-constexpr auto kRunOrder = [] {
-  std::array<uint16_t, kRuns.size()> order{};
-  auto next = kFirstRun;
-  for (size_t i = 0; i < kRuns.size(); ++i)
-    order[next[static_cast<size_t>(kRuns[i][0].op)]++] = static_cast<uint16_t>(i);
+constexpr auto kCandidates = [] {
+  std::array<uint16_t, kSuperinstructions.size()> order{};
+  auto next = kFirstCandidate;
+  for (size_t i = 0; i < kSuperinstructions.size(); ++i)
+    order[next[static_cast<size_t>(kSuperinstructions[i][0].op)]++] = static_cast<uint16_t>(i);
   return order;
 }();
 
 size_t SizeOf(const Graph& graph, const Node& node) {
-  size_t case_bytes = node.op == Op::kLookupSwitch ? 2 * sizeof(int32_t) : sizeof(int32_t);
+  size_t case_bytes = node.op == Op::kLookupSwitch ? sizeof(LookupCase) : sizeof(Distance);
   return node.info().size + gc::AlignObjectSize(graph.CasesOf(node).size() * case_bytes);
 }
 
-std::vector<bool> LoopHeadLabels(const Graph& graph) {
-  std::vector<bool> is_loop_head(graph.label_count);
+LabelMap<bool> LoopHeadLabels(const Graph& graph) {
+  LabelMap<bool> is_loop_head(graph);
   for (const LoopHead& loop : graph.loops) is_loop_head[loop.label] = true;
   return is_loop_head;
 }
@@ -38,44 +38,40 @@ std::vector<bool> LoopHeadLabels(const Graph& graph) {
 // A node that becomes an instruction.
 struct Placed {
   const Node* node;
-  size_t index;
+  size_t index;  // In Graph::nodes.
   uint32_t offset;
-  bool is_entry;
-  size_t handler;
+  bool is_entry;  // It is the first instruction, or the head of a loop.
+  Handler handler;
 };
 
-// A dispatch costs about as much as this many operands read from the frame.
-constexpr int kDispatchCost = 3;
-
-// How many operands the run forwards at the start of `code`; negative if it does not fit.
-int Match(const Run& run, std::span<const Placed> code) {
-  if (LengthOf(run) > code.size()) return -1;
-  int forwarded = 0;
-  Reg written = kCallerSlot;
-  for (size_t i = 0; i < LengthOf(run); ++i) {
+// Whether the superinstruction can execute the first instructions of `code`. An entry can only be
+// its first step, since it may get the Migrate handler, which must then be noticed.
+bool Fits(const Superinstruction& steps, std::span<const Placed> code) {
+  if (LengthOf(steps) > code.size()) return false;
+  Reg written = kNoReg;
+  for (size_t i = 0; i < LengthOf(steps); ++i) {
     const Node& node = *code[i].node;
-    if (node.op != run[i].op || node.is_unlinked || (i > 0 && code[i].is_entry)) return -1;
-    if ((run[i].forwarded & ~ForwardedOperands(node.op, node.operands, written)) != 0) return -1;
-    forwarded += std::popcount(run[i].forwarded);
+    if (node.op != steps[i].op || node.is_unlinked || (i > 0 && code[i].is_entry)) return false;
+    if ((steps[i].forwarded & ~ForwardableOperands(node.op, node.operands, written)) != 0)
+      return false;
     if (node.info().writes()) written = node.operands.a;
   }
-  return forwarded;
+  return true;
 }
 
-// Gives each instruction the handler with the cheapest way to the end.
-void JoinRuns(std::span<Placed> code) {
+// Gives each instruction the handler with which the code from there to its end costs least.
+void UseSuperinstructions(std::span<Placed> code, const HandlerTable& handlers) {
   std::vector<int> costs(code.size() + 1);
   for (size_t i = code.size(); i-- > 0;) {
     costs[i] = costs[i + 1] + kDispatchCost;
     auto op = static_cast<size_t>(code[i].node->op);
-    for (size_t candidate = kFirstRun[op]; candidate < kFirstRun[op + 1]; ++candidate) {
-      const Run& run = kRuns[kRunOrder[candidate]];
-      int forwarded = Match(run, code.subspan(i));
-      if (forwarded < 0) continue;
-      int cost = costs[i + LengthOf(run)] + kDispatchCost - forwarded;
+    for (size_t next = kFirstCandidate[op]; next < kFirstCandidate[op + 1]; ++next) {
+      const Superinstruction& steps = kSuperinstructions[kCandidates[next]];
+      if (!Fits(steps, code.subspan(i))) continue;
+      int cost = costs[i + LengthOf(steps)] + CostOf(steps);
       if (cost > costs[i]) continue;
       costs[i] = cost;
-      code[i].handler = kOpCount + kRunOrder[candidate];
+      code[i].handler = handlers.OfSuperinstruction(kCandidates[next]);
     }
   }
 }
@@ -96,26 +92,30 @@ class Carver {
   char* next_;
 };
 
-void WriteInstruction(const Graph& graph, const Placed& placed, Handler handler,
-                      std::span<const uint32_t> labels, char* to) {
+void WriteInstruction(const Graph& graph, const Placed& placed, const LabelMap<uint32_t>& labels,
+                      char* to) {
   const Node& node = *placed.node;
-  auto distance = [&](Label label) { return static_cast<int32_t>(labels[label] - placed.offset); };
+  auto distance = [&](Label label) { return static_cast<Distance>(labels[label] - placed.offset); };
   Instruction instruction = node.operands;
-  instruction.handler = handler;
-  if (node.info().has_jump) instruction.jump = distance(node.label);
+  instruction.handler = placed.handler;
+  if (node.has_target()) instruction.Set(kTarget, distance(node.label));
   std::memcpy(to, &instruction, node.info().size);
-  auto* table = reinterpret_cast<int32_t*>(to + node.info().size);
+  Carver table(to + node.info().size);
   for (const SwitchCase& each : graph.CasesOf(node)) {
-    if (node.op == Op::kLookupSwitch) *table++ = each.key;
-    *table++ = distance(each.label);
+    if (node.op == Op::kLookupSwitch) {
+      *table.Take<LookupCase>(1) = {each.key, distance(each.label)};
+    } else {
+      *table.Take<Distance>(1) = distance(each.label);
+    }
   }
 }
 
 }  // namespace
 
 void PrepareForEncoding(Graph& graph) {
-  const std::vector<bool> is_loop_head = LoopHeadLabels(graph);
-  std::vector<bool> is_behind(graph.label_count);
+  const LabelMap<bool> is_loop_head = LoopHeadLabels(graph);
+  LabelMap<bool> is_behind(graph);
+  // The labels that would lead to the same instruction as an entry before them.
   std::vector<size_t> crowded;
   bool follows_entry = true;
   for (size_t i = 0; i < graph.nodes.size(); ++i) {
@@ -124,13 +124,13 @@ void PrepareForEncoding(Graph& graph) {
       is_behind[node.label] = true;
       if (follows_entry) crowded.push_back(i);
     } else if ((IsBranch(node.op) || node.op == Op::kJump) && is_behind[node.label]) {
-      node.op = Polled(node.op);
+      node.op = WithPoll(node.op);
       // A poll raises nothing that a handler may catch.
       node.origin.first_catch = kNoCatch;
     }
     follows_entry = node.op == Op::kLabel && is_loop_head[node.label];
   }
-  // Puts a nop before each of those, moving every node once.
+  // Puts a Nop before each crowded label, moving every node only once.
   size_t end = graph.nodes.size();
   graph.nodes.resize(end + crowded.size());
   for (Node* nodes = graph.nodes.data(); !crowded.empty(); crowded.pop_back()) {
@@ -141,10 +141,10 @@ void PrepareForEncoding(Graph& graph) {
   }
 }
 
-Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handler> handlers,
-             bool joins_runs, Metaspace& space, Arena& arena) {
-  const std::vector<bool> is_loop_head = LoopHeadLabels(graph);
-  std::vector<uint32_t> labels(graph.label_count);
+Code* Encode(const Graph& graph, const Liveness& liveness, const HandlerTable& handlers,
+             bool uses_superinstructions, Metaspace& space, Arena& arena) {
+  const LabelMap<bool> is_loop_head = LoopHeadLabels(graph);
+  LabelMap<uint32_t> labels(graph);
   std::vector<Placed> placed;
   placed.reserve(graph.nodes.size());
   uint32_t bytes = 0;
@@ -158,12 +158,12 @@ Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handl
       continue;
     }
     placed.push_back(
-        {&node, i, bytes, is_entry, static_cast<size_t>(node.is_unlinked ? Op::kLink : node.op)});
-    site_count += node.stops() || is_entry ? 1 : 0;
+        {&node, i, bytes, is_entry, handlers.Of(node.is_unlinked ? Op::kLink : node.op)});
+    site_count += node.needs_site() || is_entry ? 1 : 0;
     bytes += static_cast<uint32_t>(SizeOf(graph, node));
     is_entry = false;
   }
-  if (joins_runs) JoinRuns(placed);
+  if (uses_superinstructions) UseSuperinstructions(placed, handlers);
 
   size_t words = liveness.words();
   void* memory = space.Allocate(arena, sizeof(Code) + bytes +
@@ -190,26 +190,26 @@ Code* Encode(const Graph& graph, const Liveness& liveness, std::span<const Handl
   code.frame_slots = static_cast<uint16_t>(graph.frame_slots);
 
   std::ranges::copy(graph.scopes, scopes);
-  for (CatchClause clause : graph.catches) {
-    clause.target = labels[clause.target];
-    *catches++ = clause;
-  }
+  for (const auto& clause : graph.catches)
+    *catches++ = {clause.holder, labels[clause.target], clause.next, clause.type};
   for (const LoopHead& loop : graph.loops) *loops++ = {labels[loop.label], loop.bci};
-  bool is_pinned = false;
+  bool has_loaded_mirror = false;
   for (const Placed& each : placed) {
     const Node& node = *each.node;
-    WriteInstruction(graph, each, handlers[each.handler], labels, instructions + each.offset);
-    if (node.stops() || each.is_entry) {
-      uint32_t first_catch = node.stops() ? node.origin.first_catch : kNoCatch;
+    WriteInstruction(graph, each, labels, instructions + each.offset);
+    if (node.needs_site() || each.is_entry) {
+      uint32_t first_catch = node.needs_site() ? node.origin.first_catch : kNoCatch;
       new (site++) Site{each.offset, first_catch, node.origin.scope, node.origin.bci,
                         node.is_unlinked ? Op::kLink : node.op};
       std::ranges::copy(liveness.ReferencesAt(each.index), maps);
-      int pin = graph.pin + graph.argument_slots;
-      if (is_pinned) maps[pin / 64] |= uint64_t{1} << pin % 64;
+      const size_t bit = graph.BitOf(graph.mirror_register);
+      if (has_loaded_mirror) maps[bit / 64] |= uint64_t{1} << bit % 64;
       maps += words;
     }
-    is_pinned = is_pinned || (node.op == Op::kLoadRoot && node.operands.a == graph.pin);
+    has_loaded_mirror =
+        has_loaded_mirror || (node.op == Op::kLoadRoot && node.operands.a == graph.mirror_register);
   }
+  GW_ASSERT(site == code.sites.data() + site_count && code.sites[0].offset == 0);
   return &code;
 }
 

@@ -5,7 +5,7 @@
 namespace gangway::interp {
 namespace {
 
-// In words of state. The largest real methods take a thousandth of these.
+// Limits, in words of state. The largest real methods take a thousandth of these.
 constexpr size_t kMaxMemory = size_t{4} << 20;
 constexpr size_t kMaxWork = size_t{200} << 20;
 
@@ -23,7 +23,8 @@ size_t Liveness::BytesFor(const Graph& graph) {
   return std::min(WordsOfState(graph), kMaxMemory) * sizeof(uint64_t);
 }
 
-Liveness::Liveness(const Graph& graph) : graph_(graph), words_(WordsOfFrame(graph)) {}
+Liveness::Liveness(const Graph& graph)
+    : graph_(graph), words_(WordsOfFrame(graph)), was_read_(graph) {}
 
 bool Liveness::Solve() {
   if (WordsOfState(graph_) > kMaxMemory) return false;
@@ -35,15 +36,16 @@ bool Liveness::Solve() {
   return work_ <= kMaxWork;
 }
 
-// One backward pass. True if a label's state grew after a back edge had read it.
+// One backward pass. True if another is needed, because a label's state grew after a back edge had
+// read it.
 bool Liveness::Sweep() {
-  was_read_.assign(graph_.label_count, false);
+  was_read_.Fill(false);
   std::vector<uint64_t> state(2 * words_);
   bool changed = false;
   for (size_t i = graph_.nodes.size(); i-- > 0 && work_ <= kMaxWork;) {
     const Node& node = graph_.nodes[i];
     if (node.op == Op::kLabel) {
-      uint64_t* known = &at_labels_[node.label * state.size()];
+      uint64_t* known = StateAt(node.label);
       changed =
           changed || (was_read_[node.label] && !std::equal(state.begin(), state.end(), known));
       std::ranges::copy(state, known);
@@ -59,14 +61,15 @@ bool Liveness::Sweep() {
 
 void Liveness::Merge(State state, Label label) {
   was_read_[label] = true;
-  for (size_t word = 0; word < state.size(); ++word)
-    state[word] |= at_labels_[label * state.size() + word];
+  const uint64_t* known = StateAt(label);
+  for (size_t word = 0; word < state.size(); ++word) state[word] |= known[word];
   work_ += words_;
 }
 
+// Turns the state after a node into the state before it.
 void Liveness::Transfer(const Node& node, size_t index, State state) {
   auto place = [&](Reg reg, bool as_reference) {
-    auto bit = static_cast<size_t>(reg + graph_.argument_slots);
+    const size_t bit = graph_.BitOf(reg);
     return std::pair(&state[bit / 64 + (as_reference ? words_ : 0)], uint64_t{1} << bit % 64);
   };
   auto take = [&](Reg reg, bool as_reference) {
@@ -83,22 +86,24 @@ void Liveness::Transfer(const Node& node, size_t index, State state) {
   };
 
   const OpInfo& info = node.info();
-  if (info.Is(kEnds)) std::ranges::fill(state, 0);
-  // What is known of the receiver lets one translation drop a use that a later one keeps.
-  if (graph_.fixed_receiver != kCallerSlot) read(graph_.fixed_receiver, true);
+  if (info.Is(kNoFallThrough)) std::ranges::fill(state, 0);
+  // The receiver is always live. What is known about it lets one translation drop a use that a
+  // later one keeps, and a frame that moves to the later one must still have it.
+  if (graph_.fixed_receiver != kNoReg) read(graph_.fixed_receiver, true);
   bool writes_reference = false;
   if (info.writes()) {
-    bool is_read = take(node.operands.a, false) || node.operands.a == graph_.pin;
+    bool is_read = take(node.operands.a, false) || node.operands.a == graph_.mirror_register;
     writes_reference = take(node.operands.a, true);
     useless_[index] = !is_read && info.Is(kPure) && !node.is_unlinked;
     if (useless_[index]) return;
   }
-  // No node both writes and jumps, and one that throws has written nothing.
+  // No node both writes and jumps, and one that throws has written nothing. So what its targets
+  // need is live before it, even in the register of its result.
   graph_.ForEachTarget(node, [&](Label label) { Merge(state, label); });
   for (size_t i = 0; i < kRegisterOperands; ++i) {
-    char use = info.registers[i];
-    if (use == 'r' || use == 'o' || use == 'm')
-      read(node.reg(i), use == 'o' || (use == 'm' && writes_reference));
+    const auto [role, type] = info.registers[i];
+    if (role == RegisterUse::kInput)
+      read(node.reg(i), type == ValueType::kRef || (type == ValueType::kAny && writes_reference));
   }
   for (Argument argument : graph_.ArgumentsOf(node)) read(argument.reg, argument.is_reference);
 }

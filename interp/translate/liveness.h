@@ -1,6 +1,9 @@
-// Which registers hold a value that will be read again, and which of those will be
-// read as a reference. The code is verified, so such a register holds a reference
-// on every path: the second set is the reference map, and no type is inferred.
+// Finds, for each node, which registers hold a value that will be read again, and which of those
+// will be read as a reference.
+//
+// The second set is the node's reference map. The bytecode is verified, so a register that will be
+// read as a reference holds one on every path, and no type has to be inferred. Both sets are bit
+// vectors, which backward passes over the graph enlarge until nothing changes.
 #ifndef GANGWAY_INTERP_TRANSLATE_LIVENESS_H_
 #define GANGWAY_INTERP_TRANSLATE_LIVENESS_H_
 
@@ -16,14 +19,14 @@ class Liveness {
  public:
   explicit Liveness(const Graph& graph);
 
-  // What Solve would take, at most.
+  // The most memory that Solve would take.
   static size_t BytesFor(const Graph& graph);
 
   // False when the method would take unreasonable time or memory.
   [[nodiscard]] bool Solve();
 
   size_t words() const { return words_; }
-  // As the node starts, in the form of Code::ReferenceMap.
+  // The references that are live before the node runs, in the form of Code::ReferenceMap.
   std::span<const uint64_t> ReferencesAt(size_t node) const {
     return {&references_[node * words_], words_};
   }
@@ -31,19 +34,21 @@ class Liveness {
   bool IsUseless(size_t node) const { return useless_[node]; }
 
  private:
-  // Both sets, one after the other.
+  // The live registers and then the live references, each of `words_` words.
   using State = std::span<uint64_t>;
 
   bool Sweep();
   void Transfer(const Node& node, size_t index, State state);
   void Merge(State state, Label label);
 
+  uint64_t* StateAt(Label label) { return &at_labels_[static_cast<size_t>(label) * 2 * words_]; }
+
   const Graph& graph_;
   const size_t words_;
   std::vector<uint64_t> at_labels_;
   std::vector<uint64_t> references_;
   std::vector<bool> useless_;
-  std::vector<bool> was_read_;  // Per label, during this sweep.
+  LabelMap<bool> was_read_;  // Whether this sweep has read the label's state.
   size_t work_ = 0;
 };
 

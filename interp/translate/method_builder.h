@@ -1,10 +1,18 @@
-// Translates the bytecode of one method, the outermost or an inlined one, in a
-// single walk over its reachable blocks. It relies on the code being verified,
-// loads no class, runs no Java code and reaches no safepoint.
+// Translates the bytecode of one method into nodes of a graph, in a single walk over its reachable
+// blocks. The outermost method has one builder, and each call that is inlined has another.
 //
-// The class is defined in four files: method_builder.cc (blocks, handlers, entry
-// and exit), values.cc (arithmetic, arrays and branches), members.cc (fields,
-// types and constants) and calls.cc (calls and inlining).
+// The builder runs the bytecode symbolically, on an OperandStack of registers and constants. At a
+// branch every value is sent to its home register, so all paths into a block agree on where the
+// values are, and each block is translated only once. Subroutines (jsr and ret) are the exception:
+// their code is translated once for each set of return addresses that reaches it.
+//
+// It relies on the bytecode being verified. It loads no class, runs no Java code and reaches no
+// safepoint. A method that would take too much time or memory is refused, with the reason in
+// Translation::refusal.
+//
+// The class is defined in five files: method_builder.cc (blocks, exception handlers, entry and
+// exit), values.cc (locals, arithmetic and arrays), branches.cc, members.cc (constants, fields and
+// types) and calls.cc (calls and inlining).
 #ifndef GANGWAY_INTERP_TRANSLATE_METHOD_BUILDER_H_
 #define GANGWAY_INTERP_TRANSLATE_METHOD_BUILDER_H_
 
@@ -16,8 +24,9 @@
 #include <string_view>
 #include <vector>
 
-#include "interp/translate/binding.h"
 #include "interp/translate/bytecode_survey.h"
+#include "interp/translate/condition.h"
+#include "interp/translate/linkage.h"
 #include "interp/translate/operand_stack.h"
 #include "interp/translate/profile.h"
 #include "runtime/vm/scratch.h"
@@ -26,29 +35,30 @@ namespace gangway::interp {
 
 // How often a Count instruction runs before its method is translated again.
 inline constexpr int32_t kCountToOptimize = 400;
-inline constexpr uint8_t kLastGeneration = 5;
+inline constexpr uint8_t kLastRevision = 5;
 
-// The refusal of a method that might be translated another time.
+// The one refusal that does not last, since there may be memory another time.
 inline constexpr std::string_view kNoMemory = "the memory limit leaves no room to translate it";
 
 // What the builders of one translation share.
 struct Translation {
-  // Generation 0 links nothing, so that it is quick and shows what has run.
-  bool optimizes() const { return generation > 0; }
+  // The first translation links nothing. That makes it quick, and the instructions that have been
+  // linked later show which paths have run.
+  bool optimizes() const { return revision > 0; }
 
   JavaThread& thread;
   Method& root;
-  uint8_t generation;
+  uint8_t revision;
   Emitter emitter;
   Scratch& scratch;
   size_t inlined_bytes = 0;
-  size_t kept_operands = 0;    // On the stacks of blocks.
-  size_t next_size_check = 0;  // A value of Graph::work.
+  size_t kept_stack_values = 0;  // How many values all Block::stack hold.
+  size_t next_size_check = 0;    // The value of Graph::work at which to call CheckSize.
   // Why the method cannot be translated; empty while it can.
   std::string_view refusal = {};
 };
 
-// For a method without bytecode: a native, with or without a leaf.
+// Translates a method that has no bytecode to run: a native, with or without a leaf.
 void BuildNative(Translation& translation);
 
 class MethodBuilder {
@@ -61,7 +71,7 @@ class MethodBuilder {
   using Bytecode = classfile::Bytecode;
   using Decoded = classfile::Instruction;
 
-  // Where ret leads, by local variable. Code is translated once for each of these that reaches it.
+  // The bytecode index to which a ret leads, for each local that holds a return address.
   using ReturnAddresses = std::map<uint16_t, uint32_t>;
   struct BlockKey {
     auto operator<=>(const BlockKey&) const = default;
@@ -73,7 +83,7 @@ class MethodBuilder {
   struct Block {
     Label label;
     bool is_placed = false;
-    OperandStack::Entries stack;
+    OperandStack::Entries stack;  // As the block begins.
   };
   // A call whose arguments are on the stack.
   struct CallShape {
@@ -86,29 +96,32 @@ class MethodBuilder {
   struct Join {
     Label label;
     bool is_used = false;
-    bool is_boolean = true;
+    bool is_boolean = true;  // Every path gives 0 or 1.
     Emitter::Definitions definitions;
   };
 
   // A method inlined into `caller`, whose arguments begin at register `base`.
-  MethodBuilder(MethodBuilder& caller, Method& method, int base, Join& join);
-  MethodBuilder(Translation& translation, Method& method, MethodBuilder* caller, int base,
+  MethodBuilder(MethodBuilder& caller, Method& method, Reg base, Join& join);
+  MethodBuilder(Translation& translation, Method& method, MethodBuilder* caller, Reg base,
                 Join* join);
 
   // method_builder.cc
-  int LocalRegister(uint32_t index) const;
-  Operand Local(uint32_t index) const;
+  int HeaderSlots() const;
+  int HiddenSlots() const;
+  Reg LocalRegister(uint32_t index) const;
+  StackValue Local(uint32_t index) const;
+  // The origin of a node at the current bytecode, with and without this method's own handlers.
   Origin Here();
-  Origin Outside() const { return {outer_catch_, scope_, static_cast<uint16_t>(bci_)}; }
+  Origin OutsideOwnHandlers() const { return {outer_catch_, scope_, static_cast<uint16_t>(bci_)}; }
   uint32_t FindCatches();
-  Node& Emit(Op op, int a = 0, int b = 0, int c = 0);
+  Node& Emit(Op op, Reg a = kNoReg, Reg b = kNoReg, Reg c = kNoReg);
   void EmitCount();
   void BuildBlocks();
   void BuildFrom(uint32_t bci);
   void CheckSize();
   Block& BlockAt(BlockKey key);
   Label LabelOf(uint32_t bci);
-  bool CanRunOn(uint32_t target) const;
+  bool CanContinueAt(uint32_t target) const;
   void GoTo(uint32_t target);
   void CallSubroutine(const Decoded& jsr);
   void ReturnFromSubroutine(uint32_t local);
@@ -116,7 +129,7 @@ class MethodBuilder {
   void JumpWith(const ReturnAddresses& open, uint32_t target);
   void EmitCountHold(BasicType result_type);
   void Return(BasicType type);
-  void ReturnToCaller(Operand value, BasicType type);
+  void ReturnToCaller(StackValue value, BasicType type);
 
   // values.cc
   void Translate(const Decoded& bytecode);
@@ -125,34 +138,37 @@ class MethodBuilder {
   void Unary(Op op, int from_slots, int to_slots);
   void Binary(Op op, int slots, int right_slots);
   void AccessElement(Bytecode op);
+
+  // branches.cc
   void Compare(Bytecode op);
-  void BranchOnZero(int condition, uint32_t target);
-  void BranchOnIntegers(int condition, int slots, uint32_t target);
+  void BranchOnZero(Condition condition, uint32_t target);
+  void BranchOnIntegers(Condition condition, int slots, uint32_t target);
   void BranchOnReferences(const Decoded& bytecode);
-  void Branch(Op op, int a, int b, uint32_t target, int32_t k = 0, int32_t l = 0);
-  void Decide(bool taken, uint32_t target);
+  Node& Branch(Op op, Reg a, Reg b, uint32_t target);
+  void BranchKnown(bool taken, uint32_t target);
   void Switch(const Decoded& bytecode);
 
   // members.cc
-  std::optional<Binding> TryBind(const Decoded& bytecode);
-  Node& EmitBound(const std::optional<Binding>& binding, Op form, int a, int b = 0, int c = 0);
+  std::optional<Linkage> TryLink(const Decoded& bytecode);
+  Node& EmitLinked(const std::optional<Linkage>& linkage, Op form, Reg a, Reg b = kNoReg,
+                   Reg c = kNoReg);
   void LoadConstant(const Decoded& bytecode);
   void AccessField(const Decoded& bytecode);
-  bool FoldStatic(const Binding& binding);
+  bool FoldStatic(const Linkage& linkage);
   void Allocate(const Decoded& bytecode);
   void CheckType(const Decoded& bytecode);
 
   // calls.cc
   void Call(const Decoded& bytecode);
-  void EmitCall(const CallShape& shape, std::optional<Binding> binding);
+  void EmitCall(const CallShape& shape, std::optional<Linkage> linkage);
   bool CallDirectly(const CallShape& shape, Method& target, bool has_run);
-  bool CallGuarded(const CallShape& shape, const Binding& binding, const CallProfile& profile);
-  bool EmitIntrinsic(const Method& target);
+  bool CallGuarded(const CallShape& shape, const Linkage& linkage, const CallProfile& profile);
+  bool EmitAsInstruction(const Method& target);
   bool IsUnderLibraryHandler() const;
   bool IsWorthInlining(const Method& target, bool has_run) const;
   void CheckReceiver(const CallShape& shape);
-  std::optional<Operand> Inline(const CallShape& shape, Method& target, Join& join);
-  void FinishJoin(const CallShape& shape, Join& join, std::optional<Operand> result);
+  std::optional<StackValue> Inline(const CallShape& shape, Method& target, Join& join);
+  void FinishJoin(const CallShape& shape, Join& join, std::optional<StackValue> result);
   bool LeadsToThrow() const;
 
   Translation& translation_;
@@ -164,8 +180,8 @@ class MethodBuilder {
   const BytecodeSurvey survey_;
   MethodBuilder* const caller_;
   Join* const join_;
-  const int base_;  // The first argument's register.
-  const int lock_;  // Holds the object that a synchronized method has locked.
+  const Reg base_;  // The first argument's register.
+  const Reg lock_;  // Holds the object that a synchronized method has locked.
   const uint16_t scope_;
   OperandStack stack_;
   // What is known of the arguments that are never overwritten. An inlined
@@ -173,22 +189,26 @@ class MethodBuilder {
   OperandStack::Entries arguments_;
 
   std::map<BlockKey, Block> blocks_;
-  std::set<BlockKey> pending_;
+  std::set<BlockKey> pending_;  // The blocks that are not translated yet.
   std::map<ReturnAddresses, uint32_t> subroutine_numbers_;
   std::vector<const ReturnAddresses*> subroutines_;
-  size_t open_subroutines_ = 0;  // In all of those.
-  uint32_t subroutine_ = 0;      // An index into subroutines_, counted from 1.
+  size_t open_subroutines_ = 0;  // The entries of all of subroutines_ together.
+  // The current element of subroutines_, counted from 1. It is 0 outside any subroutine.
+  uint32_t subroutine_ = 0;
   uint32_t bci_ = 0;
   uint32_t next_bci_ = 0;
   bool is_reachable_ = true;
-  uint32_t outer_catch_ = kNoCatch;  // The caller's handlers.
-  uint32_t body_catch_ = kNoCatch;   // Those, after the one that unlocks.
-  std::optional<uint32_t> catches_;  // At bci_, once they are needed.
-  // Set by a return that is the only one, and comes last.
-  std::optional<Operand> sole_result_;
+  // The first catch clause of the caller, at the call that this method is inlined into.
+  uint32_t outer_catch_ = kNoCatch;
+  // The clause that unlocks a synchronized method, which then throws on to outer_catch_. For any
+  // other method it equals outer_catch_.
+  uint32_t body_catch_ = kNoCatch;
+  std::optional<uint32_t> catches_;  // The first catch clause at bci_, once it has been needed.
+  // The result of an inlined method that has only one return, which comes last.
+  std::optional<StackValue> sole_result_;
 };
 
-// Lists the arguments of a call or a native, which begin at `node.operands.c`.
+// Lists the arguments of a call or a native for liveness analysis.
 void ListArguments(Graph& graph, Node& node, std::string_view descriptor, bool has_receiver);
 
 }  // namespace gangway::interp

@@ -2,62 +2,67 @@
 
 namespace gangway::interp {
 
-void OperandStack::Push(Operand value, int slots) {
+void OperandStack::Push(StackValue value, int slots) {
   if (slots > 0) entries_.push_back(value);
   if (slots > 1) entries_.emplace_back();
 }
 
-int OperandStack::PushResult(int slots) {
-  int home = top();
-  Push(Operand::In(home), slots);
+Reg OperandStack::PushResult(int slots) {
+  Reg home = top();
+  Push(StackValue::In(home), slots);
   return home;
 }
 
-Operand OperandStack::Pop(int slots) {
-  Operand value = Top(slots)[0];
+StackValue OperandStack::Pop(int slots) {
+  GW_ASSERT(slots > 0 && static_cast<size_t>(slots) <= entries_.size());
+  StackValue value = Top(slots)[0];
   Drop(slots);
   return value;
 }
 
-int OperandStack::PopRegister(int slots) {
-  Operand value = Pop(slots);
-  return value.kind == Operand::kRegister ? value.reg : emitter_.Copy(top(), value).reg;
+Reg OperandStack::PopRegister(int slots) {
+  StackValue value = Pop(slots);
+  return value.kind == StackValue::kRegister ? value.reg : emitter_.Copy(top(), value).reg;
 }
 
-void OperandStack::Settle(int slots) {
+void OperandStack::SendHome(int slots) {
   emitter_.graph().work += slots;
-  int home = top() - slots;
-  for (Operand& entry : Top(slots)) entry = emitter_.Copy(home++, entry);
+  Reg home = top() - slots;
+  for (StackValue& entry : Top(slots)) {
+    entry = emitter_.Copy(home, entry);
+    ++home;
+  }
 }
 
-OperandStack::Entries OperandStack::Settled() const {
+OperandStack::Entries OperandStack::EntriesAtHome() const {
   Entries settled;
-  for (const Operand& entry : entries_) {
-    settled.push_back(entry.kind == Operand::kUpperHalf
+  for (const StackValue& entry : entries_) {
+    settled.push_back(entry.kind == StackValue::kUpperHalf
                           ? entry
-                          : Operand::In(base_ + static_cast<int>(settled.size())));
+                          : StackValue::In(base_ + static_cast<int>(settled.size())));
   }
   return settled;
 }
 
-void OperandStack::Release(int reg) {
+void OperandStack::Release(Reg reg) {
   emitter_.graph().work += entries_.size();
-  int home = base_;
-  for (Operand& entry : entries_) {
+  Reg home = base_;
+  for (StackValue& entry : entries_) {
     if (entry.IsIn(reg)) entry = emitter_.Copy(home, entry);
     ++home;
   }
 }
 
-void OperandStack::StoreTo(int reg, Operand value) {
+void OperandStack::StoreTo(Reg reg, StackValue value) {
   if (value.IsIn(reg)) return;
   Release(reg);
-  if (value.kind != Operand::kRegister || value.reg < base_ || !emitter_.Redirect(value.reg, reg)) {
+  if (value.kind != StackValue::kRegister || value.reg < base_ ||
+      !emitter_.Redirect(value.reg, reg)) {
     emitter_.Copy(reg, value);
     return;
   }
-  for (Operand& entry : entries_) {
-    if (entry.IsIn(value.reg)) entry.reg = static_cast<Reg>(reg);
+  for (StackValue& entry : entries_) {
+    if (entry.IsIn(value.reg)) entry.reg = reg;
   }
 }
 
@@ -69,10 +74,10 @@ void OperandStack::Duplicate(int count, int depth) {
     std::copy_n(&entries_[first], count, &entries_[end]);
     return;
   }
-  // Only a value whose home is among those that shift has to move.
+  // An entry needs an instruction only if it names the home of one of the positions that shift.
   auto place = [&](int to, int from) {
-    Operand value = entries_[from];
-    bool shifts = value.kind == Operand::kRegister && value.reg >= base_ + first;
+    StackValue value = entries_[from];
+    bool shifts = value.kind == StackValue::kRegister && value.reg >= base_ + first;
     entries_[to] = shifts ? emitter_.Copy(base_ + to, value) : value;
   };
   for (int i = end - 1; i >= first; --i) place(i + count, i);

@@ -1,6 +1,10 @@
-// The bytecode's operand stack, as the translator sees it. Each position has a
-// home register. An entry is a constant, or names its own home, a lower home or a
-// local; at the end of a block all entries go home.
+// The bytecode's operand stack, as the translator sees it.
+//
+// Each position of the stack has a home, which is the register where an instruction puts a result
+// for that position. An entry need not be at home: it may be a constant, or name a local or the
+// home of a lower position. That is how loads, constants and dup come to cost no instruction. An
+// entry is copied home only when it has to be: as an argument of a call, at the end of a block, or
+// before the register that it names is overwritten.
 #ifndef GANGWAY_INTERP_TRANSLATE_OPERAND_STACK_H_
 #define GANGWAY_INTERP_TRANSLATE_OPERAND_STACK_H_
 
@@ -13,40 +17,40 @@ namespace gangway::interp {
 
 class OperandStack {
  public:
-  using Entries = absl::InlinedVector<Operand, 8>;
+  using Entries = absl::InlinedVector<StackValue, 8>;
 
-  OperandStack(Emitter& emitter, int base) : emitter_(emitter), base_(base) {}
+  OperandStack(Emitter& emitter, Reg base) : emitter_(emitter), base_(base) {}
 
-  int base() const { return base_; }
+  Reg base() const { return base_; }
   // The home of the next value pushed.
-  int top() const { return base_ + static_cast<int>(entries_.size()); }
+  Reg top() const { return base_ + static_cast<int>(entries_.size()); }
   const Entries& entries() const { return entries_; }
   void Reset(Entries entries) { entries_ = std::move(entries); }
-  std::span<Operand> Top(int slots) { return std::span(entries_).last(slots); }
+  std::span<StackValue> Top(int slots) { return std::span(entries_).last(slots); }
 
-  void Push(Operand value, int slots = 1);
+  void Push(StackValue value, int slots = 1);
   // Pushes the value that an instruction will write to the returned register.
-  int PushResult(int slots = 1);
-  Operand Pop(int slots = 1);
-  // Pops into a register, which for a constant is its home.
-  int PopRegister(int slots = 1);
+  Reg PushResult(int slots = 1);
+  StackValue Pop(int slots = 1);
+  // Pops a value and gives its register. A constant is first copied to its home.
+  Reg PopRegister(int slots = 1);
   void Drop(int slots) { entries_.resize(entries_.size() - slots); }
 
-  // Sends the top `slots` entries home, or all.
-  void Settle(int slots);
-  void Settle() { Settle(static_cast<int>(entries_.size())); }
-  // The entries once they are home, less what is known of their values.
-  Entries Settled() const;
+  // Copies the top `slots` entries to their homes, or all entries.
+  void SendHome(int slots);
+  void SendHome() { SendHome(static_cast<int>(entries_.size())); }
+  // The entries as they are after SendHome, without what is known about their values.
+  Entries EntriesAtHome() const;
   // Before `reg` is overwritten, sends home the entries that name it.
-  void Release(int reg);
+  void Release(Reg reg);
   // Writes `value`, which was just popped, to a local.
-  void StoreTo(int reg, Operand value);
-  // The dup family: copies the top `count` entries to below the next `depth`.
+  void StoreTo(Reg reg, StackValue value);
+  // For dup and its kin: copies the top `count` entries to below the next `depth`.
   void Duplicate(int count, int depth);
 
  private:
   Emitter& emitter_;
-  const int base_;
+  const Reg base_;
   Entries entries_;
 };
 

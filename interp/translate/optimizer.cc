@@ -15,14 +15,14 @@ constexpr size_t kMaxLoopTest = 4;
 class Rewriter {
  public:
   explicit Rewriter(Graph& graph)
-      : graph_(graph), positions_(graph.label_count), added_(graph.nodes.size() + 1) {
+      : graph_(graph), positions_(graph), added_(graph.nodes.size() + 1) {
     for (size_t i = 0; i < graph.nodes.size(); ++i) {
       if (graph.nodes[i].op == Op::kLabel) positions_[graph.nodes[i].label] = i;
     }
   }
 
   size_t PositionOf(Label label) const { return positions_[label]; }
-  // The first real node at or after a position.
+  // The position of the first node at or after `position` that is no label.
   size_t Skip(size_t position) const {
     while (position < graph_.nodes.size() && graph_.nodes[position].op == Op::kLabel) ++position;
     return position;
@@ -31,7 +31,7 @@ class Rewriter {
   Label LabelBefore(size_t position) {
     if (!added_[position]) {
       added_[position] = graph_.NewLabel();
-      positions_.push_back(position);
+      positions_.Add(*added_[position], position);
     }
     return *added_[position];
   }
@@ -47,42 +47,46 @@ class Rewriter {
     }
     graph_.nodes.clear();
     for (size_t i = 0, next = 0; i < ends.size(); ++i) {
-      if (added_[i]) graph_.nodes.push_back({.op = Op::kLabel, .label = *added_[i]});
+      if (added_[i]) graph_.nodes.emplace_back(Op::kLabel, Origin{}, *added_[i]);
       while (next < ends[i]) graph_.nodes.push_back(replaced[next++]);
     }
   }
 
  private:
   Graph& graph_;
-  std::vector<size_t> positions_;
+  LabelMap<size_t> positions_;
   std::vector<std::optional<Label>> added_;
 };
 
-Node JumpTo(Label label, Origin origin) {
-  return {.op = Op::kJump, .origin = origin, .label = label};
-}
+Node JumpTo(Label label, Origin origin) { return Node(Op::kJump, origin, label); }
 
-// The jump may be a loop's back edge, which polls. That poll must count as the loop's own, and not
-// as one inside the inlined method that the node came from.
+// Makes a branch go where `jump` goes. The jump may be a loop's back edge, which polls. That poll
+// must count as the loop's own, and not as one inside an inlined method that the branch came from.
 void TakeOverJump(Node& node, const Node& jump) {
   node.label = jump.label;
   node.origin = jump.origin;
 }
 
-// Whether a branch is taken, if it tests just the register that `constant` sets.
+// Whether `branch` is taken, if that depends only on the register which `constant` has just set.
 std::optional<bool> Outcome(const Node& constant, const Node& branch) {
   if (constant.op != Op::kConst || !IsBranch(branch.op) || branch.operands.a != constant.operands.a)
     return {};
-  int32_t value = constant.operands.k;
-  for (auto [op, holds] :
-       {std::pair(Op::kIfEqK, value == branch.operands.k),
-        std::pair(Op::kIfLtK, value < branch.operands.k), std::pair(Op::kIfNull, value == 0)}) {
-    if (branch.op == op || branch.op == Negated(op)) return holds == (branch.op == op);
+  const int32_t value = constant.Get(kConstant32);
+  switch (branch.op) {
+      // clang-format off
+    case Op::kIfEqK:     return value == branch.Get(kConstant32);
+    case Op::kIfNeK:     return value != branch.Get(kConstant32);
+    case Op::kIfLtK:     return value < branch.Get(kConstant32);
+    case Op::kIfGeK:     return value >= branch.Get(kConstant32);
+    case Op::kIfNull:    return value == 0;
+    case Op::kIfNotNull: return value != 0;
+    default:             return {};
+      // clang-format on
   }
-  return {};
 }
 
-// Inlined methods leave jumps to jumps, and constants that are tested at once.
+// Inlining leaves jumps to jumps, and results that are at once tested or returned. This takes each
+// of those straight to where it leads.
 void ThreadJumps(Graph& graph) {
   Rewriter rewriter(graph);
   const std::vector<Node>& nodes = graph.nodes;
@@ -112,19 +116,21 @@ void ThreadJumps(Graph& graph) {
       out.push_back(JumpTo(*taken ? user.label : rewriter.LabelBefore(position + 1), user.origin));
     } else if ((user.op == Op::kReturn || user.op == Op::kReturnRef) &&
                user.operands.a == node.operands.a) {
-      out.back() = user;
-      out.back().operands.a = node.operands.b;
-      out.back().operands.k = node.operands.k;
-      if (node.op == Op::kConst) out.back().op = Op::kReturnK;
+      Node& shortcut = out.back() = user;
+      shortcut.operands.a = node.operands.b;
+      if (node.op == Op::kConst) {
+        shortcut.op = Op::kReturnK;
+        shortcut.Set(kConstant32, node.Get(kConstant32));
+      }
     }
   });
 }
 
-// Also drops the labels that nothing refers to.
+// Drops the nodes that cannot be reached, and the labels that nothing refers to.
 void RemoveUnreachable(Graph& graph) {
   Rewriter rewriter(graph);
   std::vector<bool> reached(graph.nodes.size());
-  std::vector<bool> referred(graph.label_count);
+  LabelMap<bool> referred(graph);
   std::vector<size_t> starts = {0};
   // A frame of older code comes in at a loop's head, even if every jump here now passes it by.
   for (const LoopHead& loop : graph.loops) {
@@ -140,7 +146,7 @@ void RemoveUnreachable(Graph& graph) {
         if (!referred[label]) starts.push_back(rewriter.PositionOf(label));
         referred[label] = true;
       });
-      if (graph.nodes[i].info().Is(kEnds)) break;
+      if (graph.nodes[i].info().Is(kNoFallThrough)) break;
     }
   }
   rewriter.Run([&](size_t i, std::vector<Node>& out) {
@@ -149,6 +155,7 @@ void RemoveUnreachable(Graph& graph) {
   });
 }
 
+// Drops the pure nodes whose results are never read.
 void RemoveUseless(Graph& graph) {
   Liveness liveness(graph);
   if (!liveness.Solve()) return;
@@ -192,7 +199,7 @@ void InvertLoops(Graph& graph) {
     size_t head = nodes[i].op == Op::kJump ? rewriter.Target(nodes[i].label) : i;
     size_t test = head;
     auto can_repeat = [](const Node& node) {
-      return node.op != Op::kLabel && !node.info().has_jump && !node.info().Is(kEnds) &&
+      return node.op != Op::kLabel && !node.has_target() && !node.info().Is(kNoFallThrough) &&
              !IsCall(node.op);
     };
     while (test < i && test - head < kMaxLoopTest && can_repeat(nodes[test])) ++test;
@@ -205,11 +212,15 @@ void InvertLoops(Graph& graph) {
   });
 }
 
-// The register that a node finds not to be null, if it completes.
+bool AccessesPlainField(const Node& node) {
+  return AccessOf(node.op) == Access::kGetField || AccessOf(node.op) == Access::kPutField;
+}
+
+// The register that is sure not to be null if the node goes on to the next.
 std::optional<Reg> Dereferenced(const Node& node) {
-  if (IsInFamily(node.op, Op::kGetFieldBoolean) || IsInFamily(node.op, Op::kPutFieldBoolean) ||
-      IsInFamily(node.op, Op::kGetElementBoolean) || IsInFamily(node.op, Op::kPutElementBoolean) ||
-      node.op == Op::kArrayLength || node.op == Op::kNullCheck || node.op == Op::kMonitorEnter) {
+  if (AccessesPlainField(node) || AccessOf(node.op) == Access::kGetElement ||
+      AccessOf(node.op) == Access::kPutElement || node.op == Op::kArrayLength ||
+      node.op == Op::kNullCheck || node.op == Op::kMonitorEnter) {
     return node.operands.b;
   }
   if (node.op == Op::kIfNull || node.op == Op::kIfNotClass || node.op == Op::kIfNotSelects ||
@@ -219,6 +230,7 @@ std::optional<Reg> Dereferenced(const Node& node) {
   return {};
 }
 
+// Drops the null checks of inlined calls where the same block shows that they must pass.
 void RemoveNullChecks(Graph& graph) {
   std::vector<Node>& nodes = graph.nodes;
   std::vector<Reg> non_null;
@@ -229,11 +241,10 @@ void RemoveNullChecks(Graph& graph) {
       Reg reg = node.operands.b;
       if (reg == graph.fixed_receiver || std::ranges::find(non_null, reg) != non_null.end())
         continue;
-      // A field access can fail in no other way, so it can fail in the caller's name.
+      // A field access can fail only on null, so it can do the check itself. It takes over the
+      // check's origin, so that the exception comes from the same place.
       Node& next = nodes[i + 1];
-      if ((IsInFamily(next.op, Op::kGetFieldBoolean) ||
-           IsInFamily(next.op, Op::kPutFieldBoolean)) &&
-          !next.is_unlinked && next.operands.b == reg) {
+      if (AccessesPlainField(next) && !next.is_unlinked && next.operands.b == reg) {
         next.origin = node.origin;
         continue;
       }
@@ -241,7 +252,8 @@ void RemoveNullChecks(Graph& graph) {
     constexpr size_t kMaxFacts = 32;
     if (node.op == Op::kLabel || non_null.size() > kMaxFacts) non_null.clear();
     if (std::optional<Reg> reg = Dereferenced(node)) non_null.push_back(*reg);
-    if (IsCall(node.op)) std::erase_if(non_null, [&](Reg reg) { return reg >= node.operands.c; });
+    if (IsCall(node.op))
+      std::erase_if(non_null, [&](Reg reg) { return reg >= node.operands.first_argument(); });
     if (node.info().writes()) std::erase(non_null, node.operands.a);
     if (node.op == Op::kNew || node.op == Op::kNewArray) non_null.push_back(node.operands.a);
     nodes[kept++] = node;

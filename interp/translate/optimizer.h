@@ -1,3 +1,6 @@
+// Improves the graph of a method that has proved busy, with the aim of dispatching fewer
+// instructions. It shortens chains of jumps, drops dead code and needless null checks, and repeats
+// the test of a loop at its end.
 #ifndef GANGWAY_INTERP_TRANSLATE_OPTIMIZER_H_
 #define GANGWAY_INTERP_TRANSLATE_OPTIMIZER_H_
 
@@ -5,8 +8,6 @@
 
 namespace gangway::interp {
 
-// Saves dispatches in a method that has proved busy: shortens chains of jumps,
-// drops dead code and needless null checks, and moves loop tests to the bottom.
 void Optimize(Graph& graph);
 
 }  // namespace gangway::interp

@@ -1,15 +1,17 @@
 #include "interp/translate/profile.h"
 
+#include "interp/isa/inline_cache.h"
+
 namespace gangway::interp {
 namespace {
 
 void AddCache(JavaThread& thread, const Instruction* call, CallProfile& profile) {
-  InlineCache cache = ReadCache(call->wide);
-  if (uint16_t misses = ReadShared(call->misses); InlineCache::IsSettled(misses)) {
+  InlineCache cache = ReadShared(call->Get(kInlineCache));
+  if (uint16_t misses = ReadShared(call->Get(kCacheMisses)); HasReachedMissLimit(misses)) {
     profile.has_many_receivers = true;
-    profile.has_many_targets |= (misses & InlineCache::kManyTargets) != 0;
+    profile.has_many_targets |= (misses & kMissedToOtherMethod) != 0;
   }
-  if (cache.receiver == 0) return;
+  if (cache.is_empty()) return;
   Class* receiver = &thread.Metadata<Class>(cache.receiver);
   Method* target = &CachedCode(call, cache)->method();
   if (profile.receiver != nullptr) {
@@ -27,8 +29,7 @@ void AddCode(JavaThread& thread, const Code* code, const Method& method, uint32_
       if (site.bci != bci || code->scopes[site.scope].method != &method) continue;
       Op op = site.op.load(std::memory_order_acquire);
       profile.has_run |= IsCall(op);
-      if (op == Op::kCallVirtual || op == Op::kCallInterface)
-        AddCache(thread, code->At(site.offset), profile);
+      if (InfoOf(op).Has(kInlineCache)) AddCache(thread, code->At(site.offset), profile);
     }
   }
 }

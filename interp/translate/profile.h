@@ -1,5 +1,6 @@
-// The profile is what earlier code has left in its instructions: whether a site
-// was ever linked, and what its inline cache saw.
+// What earlier code of a method has seen at a call. Nothing is recorded for the profile's own sake.
+// A call that has been linked must have run, and a virtual or interface call remembers its receiver
+// classes in its inline cache. A later translation reads those to decide what to inline.
 #ifndef GANGWAY_INTERP_TRANSLATE_PROFILE_H_
 #define GANGWAY_INTERP_TRANSLATE_PROFILE_H_
 
@@ -12,15 +13,16 @@ namespace gangway::interp {
 
 struct CallProfile {
   bool has_run = false;
-  // Of a virtual or interface call: the usual receiver, and what it selects.
+  // For a virtual or interface call: a receiver class from its cache, and the method that it
+  // selects.
   Class* receiver = nullptr;
   Method* target = nullptr;
   bool has_many_receivers = false;
   bool has_many_targets = false;
 };
 
-// Of the call at `bci` in `method`, from its own code and from `root`'s, into
-// which it may have been inlined.
+// The profile of the call at `bci` in `method`. It comes from all code of that method, and of
+// `root`, into which it may have been inlined.
 CallProfile ProfileOfCall(JavaThread& thread, const Method& root, const Method& method,
                           uint32_t bci);
 

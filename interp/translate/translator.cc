@@ -7,6 +7,7 @@
 #include "base/os/write_signals.h"
 #include "interp/translate/disassembler.h"
 #include "interp/translate/encoder.h"
+#include "interp/translate/graph_checker.h"
 #include "interp/translate/method_builder.h"
 #include "interp/translate/optimizer.h"
 #include "runtime/object/exceptions.h"
@@ -33,11 +34,14 @@ void MoveColdNodesLast(std::vector<Node>& nodes) {
   nodes.insert(nodes.end(), cold.begin(), cold.end());
 }
 
-// Null with an empty `refusal` when the metaspace is full.
-Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::string_view& refusal) {
+// Gives null and sets `refusal` if the method cannot be translated. Null with an empty `refusal`
+// means that the metaspace is full.
+Code* Translate(JavaThread& thread, Method& method, uint8_t revision, const HandlerTable& handlers,
+                std::string_view& refusal) {
+  const NoSafepointScope no_safepoint(thread);
   Scratch scratch(thread.vm().memory());
   Graph graph;
-  Translation translation{thread, method, generation, Emitter(graph), scratch};
+  Translation translation{thread, method, revision, Emitter(graph), scratch};
   if (method.has_bytecode()) {
     graph.nodes.reserve(std::min<size_t>(method.bytecode().code().size(), 1024) + 8);
     MethodBuilder(translation).Build();
@@ -54,16 +58,17 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::str
     refusal = "it has too many slots for its length";
     return nullptr;
   }
+  if constexpr (kCheckedBuild) CheckGraph(graph, liveness);
   Vm& vm = thread.vm();
   const size_t committed = vm.memory().committed();
-  Code* code = Encode(graph, liveness, HandlersFor(thread.collector), translation.optimizes(),
-                      vm.metaspace(), method.holder->owner->code_arena);
+  Code* code = Encode(graph, liveness, handlers, translation.optimizes(), vm.metaspace(),
+                      method.holder->owner->code_arena);
   if (code == nullptr || vm.memory().committed() > committed) ReclaimMemorySoon(thread);
   if (code == nullptr) return nullptr;
-  code->generation = generation;
+  code->revision = revision;
   if (IsShown(vm.options(), method)) {
     const WriteSignalGuard guard;
-    std::fputs(Disassemble(thread, graph, generation).c_str(), stdout);
+    std::fputs(Disassemble(thread, graph, revision).c_str(), stdout);
     std::fflush(stdout);
   }
   if (vm.observer().WantsVmEvents(vm))
@@ -74,17 +79,18 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t generation, std::str
 
 }  // namespace
 
-const Code* TranslateFirst(JavaThread& thread, Method& method) {
+const Code* TranslateFirst(JavaThread& thread, Method& method, const HandlerTable& handlers) {
+  thread.MaybeSafepoint();
   if (method.is_abstract())
     return Throw(thread, kAbstractMethodError, Cat("'", method.Describe(), "'"));
   std::string_view refusal;
-  Code* code = Translate(thread, method, 0, refusal);
+  Code* code = Translate(thread, method, 0, handlers, refusal);
   if (code == nullptr && (refusal.empty() || refusal == kNoMemory)) {
-    // Of the graph and the code together, for all but contrived methods.
+    // This is enough for the graph and the code together, for all but contrived methods.
     constexpr size_t kBytesPerBytecode = 256;
     const size_t length = method.has_bytecode() ? method.bytecode().code().size() : 0;
     ReclaimMemory(thread, std::min(kBytesPerBytecode * length, thread.vm().memory().limit()));
-    code = Translate(thread, method, 0, refusal);
+    code = Translate(thread, method, 0, handlers, refusal);
   }
   if (code == nullptr && refusal.empty()) return ThrowOutOfMemory(thread, "Metaspace");
   if (code == nullptr) {
@@ -97,21 +103,22 @@ const Code* TranslateFirst(JavaThread& thread, Method& method) {
   return method.code;
 }
 
-void Retranslate(JavaThread& thread, const Code& old) {
+void Retranslate(JavaThread& thread, const Code& old, const HandlerTable& handlers) {
   auto& replaced = const_cast<Code&>(old);
   if (replaced.is_being_replaced.exchange(true)) return;
   std::string_view refusal;
-  Code* code = Translate(thread, old.method(), old.generation + 1, refusal);
+  Code* code = Translate(thread, old.method(), old.revision + 1, handlers, refusal);
   if (code == nullptr) return;
+  GW_ASSERT(old.next == nullptr);
   code->previous = &old;
   replaced.next = code;
   old.method().code = code;
 
-  Handler forward = HandlersFor(thread.collector)[static_cast<size_t>(Op::kForward)];
-  Patch(old.At(0)->handler, forward);
+  Handler migrate = handlers.Of(Op::kMigrate);
+  Patch(old.At(0)->handler, migrate);
   for (const LoopEntry& loop : old.loops) {
     if (std::ranges::find(code->loops, loop.bci, &LoopEntry::bci) != code->loops.end())
-      Patch(old.At(loop.offset)->handler, forward);
+      Patch(old.At(loop.offset)->handler, migrate);
   }
 }
 

@@ -1,3 +1,4 @@
+// The access flags of classes, fields and methods (JVMS 4.1, 4.5 and 4.6).
 #ifndef GANGWAY_RUNTIME_CLASSFILE_ACCESS_FLAGS_H_
 #define GANGWAY_RUNTIME_CLASSFILE_ACCESS_FLAGS_H_
 
@@ -5,7 +6,7 @@
 
 namespace gangway::classfile {
 
-// A bit with several names means one thing for a class, a field or a method each.
+// Some bits have two names, since their meaning depends on what they are set for.
 inline constexpr uint16_t kAccPublic = 0x0001;
 inline constexpr uint16_t kAccPrivate = 0x0002;
 inline constexpr uint16_t kAccProtected = 0x0004;

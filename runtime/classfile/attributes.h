@@ -12,16 +12,18 @@
 
 namespace gangway::classfile {
 
-// False if the attribute came with a later version. It is then ignored, and may hold anything.
+// False if the attribute was introduced after this version of the format. It is then ignored, and
+// may hold anything.
 bool IsAttributeDefined(std::string_view name, uint16_t major_version);
 
-// The body of the first attribute so named, if the class file's version defines it. The parser has
-// checked it, unless it is a StackMapTable, annotations, or the names in MethodParameters.
+// The body of the first attribute with this name, in the list that begins at `attributes_count`, if
+// the class file's version defines it. The parser has checked the body, except for a StackMapTable,
+// annotations, and the names in MethodParameters.
 std::optional<std::span<const uint8_t>> FindAttribute(const ConstantPool& pool,
                                                       const uint8_t* attributes_count,
                                                       std::string_view name);
 
-// Covers [start, end). A catch_type of 0 catches everything.
+// An entry of an exception table. It covers [start, end), and a catch_type of 0 catches everything.
 struct ExceptionHandler {
   uint16_t start;
   uint16_t end;
@@ -29,6 +31,7 @@ struct ExceptionHandler {
   uint16_t catch_type;
 };
 
+// A view of a method's Code attribute (JVMS 4.7.3).
 class CodeAttribute {
  public:
   explicit CodeAttribute(const uint8_t* at_max_stack) : at_(at_max_stack) {}
@@ -41,7 +44,7 @@ class CodeAttribute {
     const uint8_t* entry = handlers() + i * kHandlerSize;
     return {ReadU16(entry), ReadU16(entry + 2), ReadU16(entry + 4), ReadU16(entry + 6)};
   }
-  // Points at an attributes_count.
+  // The start of the code's own list of attributes, for FindAttribute.
   const uint8_t* attributes() const { return handlers() + handler_count() * kHandlerSize; }
 
  private:
@@ -52,7 +55,7 @@ class CodeAttribute {
   const uint8_t* at_;
 };
 
-// -1 if the method has no line for `bci`.
+// The source line of the bytecode at `bci`, or -1 if the method has none for it.
 int LineNumberAt(const ConstantPool& pool, CodeAttribute code, uint32_t bci);
 
 // The name that a LocalVariableTable gives the variable at `bci`, or empty.
@@ -63,13 +66,14 @@ std::string_view LocalVariableName(const ConstantPool& pool, CodeAttribute code,
 bool HasAnnotation(const ConstantPool& pool, const uint8_t* attributes_count,
                    std::string_view class_name);
 
-// Indices into the constant pool.
+// An entry of the BootstrapMethods attribute. Its members are indices into the constant pool.
 struct BootstrapMethod {
   uint16_t handle;
   std::vector<uint16_t> arguments;
 };
 
-// Where each of a class's bootstrap methods lies in `bytes`, by the Owner() of its users.
+// The offset in `bytes` of each of a class's bootstrap methods. ConstantPool::Owner of a dynamic
+// constant or call site is an index into the result.
 std::vector<uint32_t> FindBootstrapMethods(const ConstantPool& pool, const uint8_t* bytes,
                                            uint32_t class_attributes);
 BootstrapMethod BootstrapMethodAt(const uint8_t* entry);

@@ -1,3 +1,5 @@
+// Reads big-endian numbers from bytes that may end too soon. A read past the end yields zero and is
+// remembered, so a caller may check once after many reads.
 #ifndef GANGWAY_RUNTIME_CLASSFILE_BYTE_READER_H_
 #define GANGWAY_RUNTIME_CLASSFILE_BYTE_READER_H_
 
@@ -9,8 +11,6 @@
 
 namespace gangway::classfile {
 
-// Reads big-endian numbers from bytes that may end too soon. A read past the end yields zero and
-// is remembered, so a caller may check once after many reads.
 class ByteReader {
  public:
   explicit ByteReader(std::span<const uint8_t> bytes)

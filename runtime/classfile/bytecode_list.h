@@ -1,210 +1,213 @@
-// Every bytecode, in the order of the opcodes. bytecodes.h explains the columns.
+// Every bytecode, with the opcode that the JVM specification gives it (JVMS 6.5). That numbering is
+// fixed and keeps related bytecodes together, so code may rely on it to name a range, such as
+// kIload to kAload. bytecodes.h explains the other columns.
 #ifndef GANGWAY_RUNTIME_CLASSFILE_BYTECODE_LIST_H_
 #define GANGWAY_RUNTIME_CLASSFILE_BYTECODE_LIST_H_
 
-// X(enumerator, name, format, pops, pushes, flow, normal form, implicit operand)
-#define GANGWAY_BYTECODES(X)                                                                    \
-  X(kNop, "nop", kNone, "", "", kNext, kNop, 0)                                                 \
-  X(kAconstNull, "aconst_null", kNone, "", "A", kNext, kAconstNull, 0)                          \
-  X(kIconstM1, "iconst_m1", kImplicitValue, "", "I", kNext, kSipush, -1)                        \
-  X(kIconst0, "iconst_0", kImplicitValue, "", "I", kNext, kSipush, 0)                           \
-  X(kIconst1, "iconst_1", kImplicitValue, "", "I", kNext, kSipush, 1)                           \
-  X(kIconst2, "iconst_2", kImplicitValue, "", "I", kNext, kSipush, 2)                           \
-  X(kIconst3, "iconst_3", kImplicitValue, "", "I", kNext, kSipush, 3)                           \
-  X(kIconst4, "iconst_4", kImplicitValue, "", "I", kNext, kSipush, 4)                           \
-  X(kIconst5, "iconst_5", kImplicitValue, "", "I", kNext, kSipush, 5)                           \
-  X(kLconst0, "lconst_0", kImplicitValue, "", "J", kNext, kLconst0, 0)                          \
-  X(kLconst1, "lconst_1", kImplicitValue, "", "J", kNext, kLconst1, 1)                          \
-  X(kFconst0, "fconst_0", kImplicitValue, "", "F", kNext, kFconst0, 0)                          \
-  X(kFconst1, "fconst_1", kImplicitValue, "", "F", kNext, kFconst1, 1)                          \
-  X(kFconst2, "fconst_2", kImplicitValue, "", "F", kNext, kFconst2, 2)                          \
-  X(kDconst0, "dconst_0", kImplicitValue, "", "D", kNext, kDconst0, 0)                          \
-  X(kDconst1, "dconst_1", kImplicitValue, "", "D", kNext, kDconst1, 1)                          \
-  X(kBipush, "bipush", kByte, "", "I", kNext, kSipush, 0)                                       \
-  X(kSipush, "sipush", kShort, "", "I", kNext, kSipush, 0)                                      \
-  X(kLdc, "ldc", kConstant8, "", "*", kNext, kLdc, 0)                                           \
-  X(kLdcW, "ldc_w", kConstant, "", "*", kNext, kLdc, 0)                                         \
-  X(kLdc2W, "ldc2_w", kConstant, "", "*", kNext, kLdc, 0)                                       \
-  X(kIload, "iload", kLocal, "", "I", kNext, kIload, 0)                                         \
-  X(kLload, "lload", kLocal, "", "J", kNext, kLload, 0)                                         \
-  X(kFload, "fload", kLocal, "", "F", kNext, kFload, 0)                                         \
-  X(kDload, "dload", kLocal, "", "D", kNext, kDload, 0)                                         \
-  X(kAload, "aload", kLocal, "", "A", kNext, kAload, 0)                                         \
-  X(kIload0, "iload_0", kImplicitLocal, "", "I", kNext, kIload, 0)                              \
-  X(kIload1, "iload_1", kImplicitLocal, "", "I", kNext, kIload, 1)                              \
-  X(kIload2, "iload_2", kImplicitLocal, "", "I", kNext, kIload, 2)                              \
-  X(kIload3, "iload_3", kImplicitLocal, "", "I", kNext, kIload, 3)                              \
-  X(kLload0, "lload_0", kImplicitLocal, "", "J", kNext, kLload, 0)                              \
-  X(kLload1, "lload_1", kImplicitLocal, "", "J", kNext, kLload, 1)                              \
-  X(kLload2, "lload_2", kImplicitLocal, "", "J", kNext, kLload, 2)                              \
-  X(kLload3, "lload_3", kImplicitLocal, "", "J", kNext, kLload, 3)                              \
-  X(kFload0, "fload_0", kImplicitLocal, "", "F", kNext, kFload, 0)                              \
-  X(kFload1, "fload_1", kImplicitLocal, "", "F", kNext, kFload, 1)                              \
-  X(kFload2, "fload_2", kImplicitLocal, "", "F", kNext, kFload, 2)                              \
-  X(kFload3, "fload_3", kImplicitLocal, "", "F", kNext, kFload, 3)                              \
-  X(kDload0, "dload_0", kImplicitLocal, "", "D", kNext, kDload, 0)                              \
-  X(kDload1, "dload_1", kImplicitLocal, "", "D", kNext, kDload, 1)                              \
-  X(kDload2, "dload_2", kImplicitLocal, "", "D", kNext, kDload, 2)                              \
-  X(kDload3, "dload_3", kImplicitLocal, "", "D", kNext, kDload, 3)                              \
-  X(kAload0, "aload_0", kImplicitLocal, "", "A", kNext, kAload, 0)                              \
-  X(kAload1, "aload_1", kImplicitLocal, "", "A", kNext, kAload, 1)                              \
-  X(kAload2, "aload_2", kImplicitLocal, "", "A", kNext, kAload, 2)                              \
-  X(kAload3, "aload_3", kImplicitLocal, "", "A", kNext, kAload, 3)                              \
-  X(kIaload, "iaload", kNone, "AI", "I", kNext, kIaload, 0)                                     \
-  X(kLaload, "laload", kNone, "AI", "J", kNext, kLaload, 0)                                     \
-  X(kFaload, "faload", kNone, "AI", "F", kNext, kFaload, 0)                                     \
-  X(kDaload, "daload", kNone, "AI", "D", kNext, kDaload, 0)                                     \
-  X(kAaload, "aaload", kNone, "AI", "A", kNext, kAaload, 0)                                     \
-  X(kBaload, "baload", kNone, "AI", "I", kNext, kBaload, 0)                                     \
-  X(kCaload, "caload", kNone, "AI", "I", kNext, kCaload, 0)                                     \
-  X(kSaload, "saload", kNone, "AI", "I", kNext, kSaload, 0)                                     \
-  X(kIstore, "istore", kLocal, "I", "", kNext, kIstore, 0)                                      \
-  X(kLstore, "lstore", kLocal, "J", "", kNext, kLstore, 0)                                      \
-  X(kFstore, "fstore", kLocal, "F", "", kNext, kFstore, 0)                                      \
-  X(kDstore, "dstore", kLocal, "D", "", kNext, kDstore, 0)                                      \
-  X(kAstore, "astore", kLocal, "A", "", kNext, kAstore, 0)                                      \
-  X(kIstore0, "istore_0", kImplicitLocal, "I", "", kNext, kIstore, 0)                           \
-  X(kIstore1, "istore_1", kImplicitLocal, "I", "", kNext, kIstore, 1)                           \
-  X(kIstore2, "istore_2", kImplicitLocal, "I", "", kNext, kIstore, 2)                           \
-  X(kIstore3, "istore_3", kImplicitLocal, "I", "", kNext, kIstore, 3)                           \
-  X(kLstore0, "lstore_0", kImplicitLocal, "J", "", kNext, kLstore, 0)                           \
-  X(kLstore1, "lstore_1", kImplicitLocal, "J", "", kNext, kLstore, 1)                           \
-  X(kLstore2, "lstore_2", kImplicitLocal, "J", "", kNext, kLstore, 2)                           \
-  X(kLstore3, "lstore_3", kImplicitLocal, "J", "", kNext, kLstore, 3)                           \
-  X(kFstore0, "fstore_0", kImplicitLocal, "F", "", kNext, kFstore, 0)                           \
-  X(kFstore1, "fstore_1", kImplicitLocal, "F", "", kNext, kFstore, 1)                           \
-  X(kFstore2, "fstore_2", kImplicitLocal, "F", "", kNext, kFstore, 2)                           \
-  X(kFstore3, "fstore_3", kImplicitLocal, "F", "", kNext, kFstore, 3)                           \
-  X(kDstore0, "dstore_0", kImplicitLocal, "D", "", kNext, kDstore, 0)                           \
-  X(kDstore1, "dstore_1", kImplicitLocal, "D", "", kNext, kDstore, 1)                           \
-  X(kDstore2, "dstore_2", kImplicitLocal, "D", "", kNext, kDstore, 2)                           \
-  X(kDstore3, "dstore_3", kImplicitLocal, "D", "", kNext, kDstore, 3)                           \
-  X(kAstore0, "astore_0", kImplicitLocal, "A", "", kNext, kAstore, 0)                           \
-  X(kAstore1, "astore_1", kImplicitLocal, "A", "", kNext, kAstore, 1)                           \
-  X(kAstore2, "astore_2", kImplicitLocal, "A", "", kNext, kAstore, 2)                           \
-  X(kAstore3, "astore_3", kImplicitLocal, "A", "", kNext, kAstore, 3)                           \
-  X(kIastore, "iastore", kNone, "AII", "", kNext, kIastore, 0)                                  \
-  X(kLastore, "lastore", kNone, "AIJ", "", kNext, kLastore, 0)                                  \
-  X(kFastore, "fastore", kNone, "AIF", "", kNext, kFastore, 0)                                  \
-  X(kDastore, "dastore", kNone, "AID", "", kNext, kDastore, 0)                                  \
-  X(kAastore, "aastore", kNone, "AIA", "", kNext, kAastore, 0)                                  \
-  X(kBastore, "bastore", kNone, "AII", "", kNext, kBastore, 0)                                  \
-  X(kCastore, "castore", kNone, "AII", "", kNext, kCastore, 0)                                  \
-  X(kSastore, "sastore", kNone, "AII", "", kNext, kSastore, 0)                                  \
-  X(kPop, "pop", kNone, "1", "", kNext, kPop, 0)                                                \
-  X(kPop2, "pop2", kNone, "12", "", kNext, kPop2, 0)                                            \
-  X(kDup, "dup", kNone, "1", "11", kNext, kDup, 0)                                              \
-  X(kDupX1, "dup_x1", kNone, "12", "212", kNext, kDupX1, 0)                                     \
-  X(kDupX2, "dup_x2", kNone, "123", "3123", kNext, kDupX2, 0)                                   \
-  X(kDup2, "dup2", kNone, "12", "1212", kNext, kDup2, 0)                                        \
-  X(kDup2X1, "dup2_x1", kNone, "123", "23123", kNext, kDup2X1, 0)                               \
-  X(kDup2X2, "dup2_x2", kNone, "1234", "341234", kNext, kDup2X2, 0)                             \
-  X(kSwap, "swap", kNone, "12", "21", kNext, kSwap, 0)                                          \
-  X(kIadd, "iadd", kNone, "II", "I", kNext, kIadd, 0)                                           \
-  X(kLadd, "ladd", kNone, "JJ", "J", kNext, kLadd, 0)                                           \
-  X(kFadd, "fadd", kNone, "FF", "F", kNext, kFadd, 0)                                           \
-  X(kDadd, "dadd", kNone, "DD", "D", kNext, kDadd, 0)                                           \
-  X(kIsub, "isub", kNone, "II", "I", kNext, kIsub, 0)                                           \
-  X(kLsub, "lsub", kNone, "JJ", "J", kNext, kLsub, 0)                                           \
-  X(kFsub, "fsub", kNone, "FF", "F", kNext, kFsub, 0)                                           \
-  X(kDsub, "dsub", kNone, "DD", "D", kNext, kDsub, 0)                                           \
-  X(kImul, "imul", kNone, "II", "I", kNext, kImul, 0)                                           \
-  X(kLmul, "lmul", kNone, "JJ", "J", kNext, kLmul, 0)                                           \
-  X(kFmul, "fmul", kNone, "FF", "F", kNext, kFmul, 0)                                           \
-  X(kDmul, "dmul", kNone, "DD", "D", kNext, kDmul, 0)                                           \
-  X(kIdiv, "idiv", kNone, "II", "I", kNext, kIdiv, 0)                                           \
-  X(kLdiv, "ldiv", kNone, "JJ", "J", kNext, kLdiv, 0)                                           \
-  X(kFdiv, "fdiv", kNone, "FF", "F", kNext, kFdiv, 0)                                           \
-  X(kDdiv, "ddiv", kNone, "DD", "D", kNext, kDdiv, 0)                                           \
-  X(kIrem, "irem", kNone, "II", "I", kNext, kIrem, 0)                                           \
-  X(kLrem, "lrem", kNone, "JJ", "J", kNext, kLrem, 0)                                           \
-  X(kFrem, "frem", kNone, "FF", "F", kNext, kFrem, 0)                                           \
-  X(kDrem, "drem", kNone, "DD", "D", kNext, kDrem, 0)                                           \
-  X(kIneg, "ineg", kNone, "I", "I", kNext, kIneg, 0)                                            \
-  X(kLneg, "lneg", kNone, "J", "J", kNext, kLneg, 0)                                            \
-  X(kFneg, "fneg", kNone, "F", "F", kNext, kFneg, 0)                                            \
-  X(kDneg, "dneg", kNone, "D", "D", kNext, kDneg, 0)                                            \
-  X(kIshl, "ishl", kNone, "II", "I", kNext, kIshl, 0)                                           \
-  X(kLshl, "lshl", kNone, "JI", "J", kNext, kLshl, 0)                                           \
-  X(kIshr, "ishr", kNone, "II", "I", kNext, kIshr, 0)                                           \
-  X(kLshr, "lshr", kNone, "JI", "J", kNext, kLshr, 0)                                           \
-  X(kIushr, "iushr", kNone, "II", "I", kNext, kIushr, 0)                                        \
-  X(kLushr, "lushr", kNone, "JI", "J", kNext, kLushr, 0)                                        \
-  X(kIand, "iand", kNone, "II", "I", kNext, kIand, 0)                                           \
-  X(kLand, "land", kNone, "JJ", "J", kNext, kLand, 0)                                           \
-  X(kIor, "ior", kNone, "II", "I", kNext, kIor, 0)                                              \
-  X(kLor, "lor", kNone, "JJ", "J", kNext, kLor, 0)                                              \
-  X(kIxor, "ixor", kNone, "II", "I", kNext, kIxor, 0)                                           \
-  X(kLxor, "lxor", kNone, "JJ", "J", kNext, kLxor, 0)                                           \
-  X(kIinc, "iinc", kIncrement, "", "", kNext, kIinc, 0)                                         \
-  X(kI2l, "i2l", kNone, "I", "J", kNext, kI2l, 0)                                               \
-  X(kI2f, "i2f", kNone, "I", "F", kNext, kI2f, 0)                                               \
-  X(kI2d, "i2d", kNone, "I", "D", kNext, kI2d, 0)                                               \
-  X(kL2i, "l2i", kNone, "J", "I", kNext, kL2i, 0)                                               \
-  X(kL2f, "l2f", kNone, "J", "F", kNext, kL2f, 0)                                               \
-  X(kL2d, "l2d", kNone, "J", "D", kNext, kL2d, 0)                                               \
-  X(kF2i, "f2i", kNone, "F", "I", kNext, kF2i, 0)                                               \
-  X(kF2l, "f2l", kNone, "F", "J", kNext, kF2l, 0)                                               \
-  X(kF2d, "f2d", kNone, "F", "D", kNext, kF2d, 0)                                               \
-  X(kD2i, "d2i", kNone, "D", "I", kNext, kD2i, 0)                                               \
-  X(kD2l, "d2l", kNone, "D", "J", kNext, kD2l, 0)                                               \
-  X(kD2f, "d2f", kNone, "D", "F", kNext, kD2f, 0)                                               \
-  X(kI2b, "i2b", kNone, "I", "I", kNext, kI2b, 0)                                               \
-  X(kI2c, "i2c", kNone, "I", "I", kNext, kI2c, 0)                                               \
-  X(kI2s, "i2s", kNone, "I", "I", kNext, kI2s, 0)                                               \
-  X(kLcmp, "lcmp", kNone, "JJ", "I", kNext, kLcmp, 0)                                           \
-  X(kFcmpl, "fcmpl", kNone, "FF", "I", kNext, kFcmpl, 0)                                        \
-  X(kFcmpg, "fcmpg", kNone, "FF", "I", kNext, kFcmpg, 0)                                        \
-  X(kDcmpl, "dcmpl", kNone, "DD", "I", kNext, kDcmpl, 0)                                        \
-  X(kDcmpg, "dcmpg", kNone, "DD", "I", kNext, kDcmpg, 0)                                        \
-  X(kIfeq, "ifeq", kBranch, "I", "", kBranch, kIfeq, 0)                                         \
-  X(kIfne, "ifne", kBranch, "I", "", kBranch, kIfne, 0)                                         \
-  X(kIflt, "iflt", kBranch, "I", "", kBranch, kIflt, 0)                                         \
-  X(kIfge, "ifge", kBranch, "I", "", kBranch, kIfge, 0)                                         \
-  X(kIfgt, "ifgt", kBranch, "I", "", kBranch, kIfgt, 0)                                         \
-  X(kIfle, "ifle", kBranch, "I", "", kBranch, kIfle, 0)                                         \
-  X(kIfIcmpeq, "if_icmpeq", kBranch, "II", "", kBranch, kIfIcmpeq, 0)                           \
-  X(kIfIcmpne, "if_icmpne", kBranch, "II", "", kBranch, kIfIcmpne, 0)                           \
-  X(kIfIcmplt, "if_icmplt", kBranch, "II", "", kBranch, kIfIcmplt, 0)                           \
-  X(kIfIcmpge, "if_icmpge", kBranch, "II", "", kBranch, kIfIcmpge, 0)                           \
-  X(kIfIcmpgt, "if_icmpgt", kBranch, "II", "", kBranch, kIfIcmpgt, 0)                           \
-  X(kIfIcmple, "if_icmple", kBranch, "II", "", kBranch, kIfIcmple, 0)                           \
-  X(kIfAcmpeq, "if_acmpeq", kBranch, "AA", "", kBranch, kIfAcmpeq, 0)                           \
-  X(kIfAcmpne, "if_acmpne", kBranch, "AA", "", kBranch, kIfAcmpne, 0)                           \
-  X(kGoto, "goto", kBranch, "", "", kGoto, kGoto, 0)                                            \
-  X(kJsr, "jsr", kBranch, "", "R", kJsr, kJsr, 0)                                               \
-  X(kRet, "ret", kLocal, "", "", kRet, kRet, 0)                                                 \
-  X(kTableswitch, "tableswitch", kTableSwitch, "I", "", kSwitch, kTableswitch, 0)               \
-  X(kLookupswitch, "lookupswitch", kLookupSwitch, "I", "", kSwitch, kLookupswitch, 0)           \
-  X(kIreturn, "ireturn", kNone, "I", "", kReturn, kIreturn, 0)                                  \
-  X(kLreturn, "lreturn", kNone, "J", "", kReturn, kLreturn, 0)                                  \
-  X(kFreturn, "freturn", kNone, "F", "", kReturn, kFreturn, 0)                                  \
-  X(kDreturn, "dreturn", kNone, "D", "", kReturn, kDreturn, 0)                                  \
-  X(kAreturn, "areturn", kNone, "A", "", kReturn, kAreturn, 0)                                  \
-  X(kReturn, "return", kNone, "", "", kReturn, kReturn, 0)                                      \
-  X(kGetstatic, "getstatic", kConstant, "", "*", kNext, kGetstatic, 0)                          \
-  X(kPutstatic, "putstatic", kConstant, "*", "", kNext, kPutstatic, 0)                          \
-  X(kGetfield, "getfield", kConstant, "A", "*", kNext, kGetfield, 0)                            \
-  X(kPutfield, "putfield", kConstant, "A*", "", kNext, kPutfield, 0)                            \
-  X(kInvokevirtual, "invokevirtual", kConstant, "A*", "*", kNext, kInvokevirtual, 0)            \
-  X(kInvokespecial, "invokespecial", kConstant, "A*", "*", kNext, kInvokespecial, 0)            \
-  X(kInvokestatic, "invokestatic", kConstant, "*", "*", kNext, kInvokestatic, 0)                \
-  X(kInvokeinterface, "invokeinterface", kInterfaceCall, "A*", "*", kNext, kInvokeinterface, 0) \
-  X(kInvokedynamic, "invokedynamic", kDynamicCall, "*", "*", kNext, kInvokedynamic, 0)          \
-  X(kNew, "new", kConstant, "", "A", kNext, kNew, 0)                                            \
-  X(kNewarray, "newarray", kArrayType, "I", "A", kNext, kNewarray, 0)                           \
-  X(kAnewarray, "anewarray", kConstant, "I", "A", kNext, kAnewarray, 0)                         \
-  X(kArraylength, "arraylength", kNone, "A", "I", kNext, kArraylength, 0)                       \
-  X(kAthrow, "athrow", kNone, "A", "", kThrow, kAthrow, 0)                                      \
-  X(kCheckcast, "checkcast", kConstant, "A", "A", kNext, kCheckcast, 0)                         \
-  X(kInstanceof, "instanceof", kConstant, "A", "I", kNext, kInstanceof, 0)                      \
-  X(kMonitorenter, "monitorenter", kNone, "A", "", kNext, kMonitorenter, 0)                     \
-  X(kMonitorexit, "monitorexit", kNone, "A", "", kNext, kMonitorexit, 0)                        \
-  X(kWide, "wide", kWide, "", "", kNext, kWide, 0)                                              \
-  X(kMultianewarray, "multianewarray", kMultiArray, "*", "A", kNext, kMultianewarray, 0)        \
-  X(kIfnull, "ifnull", kBranch, "A", "", kBranch, kIfnull, 0)                                   \
-  X(kIfnonnull, "ifnonnull", kBranch, "A", "", kBranch, kIfnonnull, 0)                          \
-  X(kGotoW, "goto_w", kWideBranch, "", "", kGoto, kGoto, 0)                                     \
-  X(kJsrW, "jsr_w", kWideBranch, "", "R", kJsr, kJsr, 0)
+// X(opcode, enumerator, name, format, pops, pushes, flow, normal form, implicit operand)
+#define GANGWAY_BYTECODES(X)                                                                      \
+  X(0, kNop, "nop", kNone, "", "", kNext, kNop, 0)                                                \
+  X(1, kAconstNull, "aconst_null", kNone, "", "A", kNext, kAconstNull, 0)                         \
+  X(2, kIconstM1, "iconst_m1", kImplicitValue, "", "I", kNext, kSipush, -1)                       \
+  X(3, kIconst0, "iconst_0", kImplicitValue, "", "I", kNext, kSipush, 0)                          \
+  X(4, kIconst1, "iconst_1", kImplicitValue, "", "I", kNext, kSipush, 1)                          \
+  X(5, kIconst2, "iconst_2", kImplicitValue, "", "I", kNext, kSipush, 2)                          \
+  X(6, kIconst3, "iconst_3", kImplicitValue, "", "I", kNext, kSipush, 3)                          \
+  X(7, kIconst4, "iconst_4", kImplicitValue, "", "I", kNext, kSipush, 4)                          \
+  X(8, kIconst5, "iconst_5", kImplicitValue, "", "I", kNext, kSipush, 5)                          \
+  X(9, kLconst0, "lconst_0", kImplicitValue, "", "J", kNext, kLconst0, 0)                         \
+  X(10, kLconst1, "lconst_1", kImplicitValue, "", "J", kNext, kLconst1, 1)                        \
+  X(11, kFconst0, "fconst_0", kImplicitValue, "", "F", kNext, kFconst0, 0)                        \
+  X(12, kFconst1, "fconst_1", kImplicitValue, "", "F", kNext, kFconst1, 1)                        \
+  X(13, kFconst2, "fconst_2", kImplicitValue, "", "F", kNext, kFconst2, 2)                        \
+  X(14, kDconst0, "dconst_0", kImplicitValue, "", "D", kNext, kDconst0, 0)                        \
+  X(15, kDconst1, "dconst_1", kImplicitValue, "", "D", kNext, kDconst1, 1)                        \
+  X(16, kBipush, "bipush", kByte, "", "I", kNext, kSipush, 0)                                     \
+  X(17, kSipush, "sipush", kShort, "", "I", kNext, kSipush, 0)                                    \
+  X(18, kLdc, "ldc", kConstant8, "", "*", kNext, kLdc, 0)                                         \
+  X(19, kLdcW, "ldc_w", kConstant, "", "*", kNext, kLdc, 0)                                       \
+  X(20, kLdc2W, "ldc2_w", kConstant, "", "*", kNext, kLdc, 0)                                     \
+  X(21, kIload, "iload", kLocal, "", "I", kNext, kIload, 0)                                       \
+  X(22, kLload, "lload", kLocal, "", "J", kNext, kLload, 0)                                       \
+  X(23, kFload, "fload", kLocal, "", "F", kNext, kFload, 0)                                       \
+  X(24, kDload, "dload", kLocal, "", "D", kNext, kDload, 0)                                       \
+  X(25, kAload, "aload", kLocal, "", "A", kNext, kAload, 0)                                       \
+  X(26, kIload0, "iload_0", kImplicitLocal, "", "I", kNext, kIload, 0)                            \
+  X(27, kIload1, "iload_1", kImplicitLocal, "", "I", kNext, kIload, 1)                            \
+  X(28, kIload2, "iload_2", kImplicitLocal, "", "I", kNext, kIload, 2)                            \
+  X(29, kIload3, "iload_3", kImplicitLocal, "", "I", kNext, kIload, 3)                            \
+  X(30, kLload0, "lload_0", kImplicitLocal, "", "J", kNext, kLload, 0)                            \
+  X(31, kLload1, "lload_1", kImplicitLocal, "", "J", kNext, kLload, 1)                            \
+  X(32, kLload2, "lload_2", kImplicitLocal, "", "J", kNext, kLload, 2)                            \
+  X(33, kLload3, "lload_3", kImplicitLocal, "", "J", kNext, kLload, 3)                            \
+  X(34, kFload0, "fload_0", kImplicitLocal, "", "F", kNext, kFload, 0)                            \
+  X(35, kFload1, "fload_1", kImplicitLocal, "", "F", kNext, kFload, 1)                            \
+  X(36, kFload2, "fload_2", kImplicitLocal, "", "F", kNext, kFload, 2)                            \
+  X(37, kFload3, "fload_3", kImplicitLocal, "", "F", kNext, kFload, 3)                            \
+  X(38, kDload0, "dload_0", kImplicitLocal, "", "D", kNext, kDload, 0)                            \
+  X(39, kDload1, "dload_1", kImplicitLocal, "", "D", kNext, kDload, 1)                            \
+  X(40, kDload2, "dload_2", kImplicitLocal, "", "D", kNext, kDload, 2)                            \
+  X(41, kDload3, "dload_3", kImplicitLocal, "", "D", kNext, kDload, 3)                            \
+  X(42, kAload0, "aload_0", kImplicitLocal, "", "A", kNext, kAload, 0)                            \
+  X(43, kAload1, "aload_1", kImplicitLocal, "", "A", kNext, kAload, 1)                            \
+  X(44, kAload2, "aload_2", kImplicitLocal, "", "A", kNext, kAload, 2)                            \
+  X(45, kAload3, "aload_3", kImplicitLocal, "", "A", kNext, kAload, 3)                            \
+  X(46, kIaload, "iaload", kNone, "AI", "I", kNext, kIaload, 0)                                   \
+  X(47, kLaload, "laload", kNone, "AI", "J", kNext, kLaload, 0)                                   \
+  X(48, kFaload, "faload", kNone, "AI", "F", kNext, kFaload, 0)                                   \
+  X(49, kDaload, "daload", kNone, "AI", "D", kNext, kDaload, 0)                                   \
+  X(50, kAaload, "aaload", kNone, "AI", "A", kNext, kAaload, 0)                                   \
+  X(51, kBaload, "baload", kNone, "AI", "I", kNext, kBaload, 0)                                   \
+  X(52, kCaload, "caload", kNone, "AI", "I", kNext, kCaload, 0)                                   \
+  X(53, kSaload, "saload", kNone, "AI", "I", kNext, kSaload, 0)                                   \
+  X(54, kIstore, "istore", kLocal, "I", "", kNext, kIstore, 0)                                    \
+  X(55, kLstore, "lstore", kLocal, "J", "", kNext, kLstore, 0)                                    \
+  X(56, kFstore, "fstore", kLocal, "F", "", kNext, kFstore, 0)                                    \
+  X(57, kDstore, "dstore", kLocal, "D", "", kNext, kDstore, 0)                                    \
+  X(58, kAstore, "astore", kLocal, "A", "", kNext, kAstore, 0)                                    \
+  X(59, kIstore0, "istore_0", kImplicitLocal, "I", "", kNext, kIstore, 0)                         \
+  X(60, kIstore1, "istore_1", kImplicitLocal, "I", "", kNext, kIstore, 1)                         \
+  X(61, kIstore2, "istore_2", kImplicitLocal, "I", "", kNext, kIstore, 2)                         \
+  X(62, kIstore3, "istore_3", kImplicitLocal, "I", "", kNext, kIstore, 3)                         \
+  X(63, kLstore0, "lstore_0", kImplicitLocal, "J", "", kNext, kLstore, 0)                         \
+  X(64, kLstore1, "lstore_1", kImplicitLocal, "J", "", kNext, kLstore, 1)                         \
+  X(65, kLstore2, "lstore_2", kImplicitLocal, "J", "", kNext, kLstore, 2)                         \
+  X(66, kLstore3, "lstore_3", kImplicitLocal, "J", "", kNext, kLstore, 3)                         \
+  X(67, kFstore0, "fstore_0", kImplicitLocal, "F", "", kNext, kFstore, 0)                         \
+  X(68, kFstore1, "fstore_1", kImplicitLocal, "F", "", kNext, kFstore, 1)                         \
+  X(69, kFstore2, "fstore_2", kImplicitLocal, "F", "", kNext, kFstore, 2)                         \
+  X(70, kFstore3, "fstore_3", kImplicitLocal, "F", "", kNext, kFstore, 3)                         \
+  X(71, kDstore0, "dstore_0", kImplicitLocal, "D", "", kNext, kDstore, 0)                         \
+  X(72, kDstore1, "dstore_1", kImplicitLocal, "D", "", kNext, kDstore, 1)                         \
+  X(73, kDstore2, "dstore_2", kImplicitLocal, "D", "", kNext, kDstore, 2)                         \
+  X(74, kDstore3, "dstore_3", kImplicitLocal, "D", "", kNext, kDstore, 3)                         \
+  X(75, kAstore0, "astore_0", kImplicitLocal, "A", "", kNext, kAstore, 0)                         \
+  X(76, kAstore1, "astore_1", kImplicitLocal, "A", "", kNext, kAstore, 1)                         \
+  X(77, kAstore2, "astore_2", kImplicitLocal, "A", "", kNext, kAstore, 2)                         \
+  X(78, kAstore3, "astore_3", kImplicitLocal, "A", "", kNext, kAstore, 3)                         \
+  X(79, kIastore, "iastore", kNone, "AII", "", kNext, kIastore, 0)                                \
+  X(80, kLastore, "lastore", kNone, "AIJ", "", kNext, kLastore, 0)                                \
+  X(81, kFastore, "fastore", kNone, "AIF", "", kNext, kFastore, 0)                                \
+  X(82, kDastore, "dastore", kNone, "AID", "", kNext, kDastore, 0)                                \
+  X(83, kAastore, "aastore", kNone, "AIA", "", kNext, kAastore, 0)                                \
+  X(84, kBastore, "bastore", kNone, "AII", "", kNext, kBastore, 0)                                \
+  X(85, kCastore, "castore", kNone, "AII", "", kNext, kCastore, 0)                                \
+  X(86, kSastore, "sastore", kNone, "AII", "", kNext, kSastore, 0)                                \
+  X(87, kPop, "pop", kNone, "1", "", kNext, kPop, 0)                                              \
+  X(88, kPop2, "pop2", kNone, "12", "", kNext, kPop2, 0)                                          \
+  X(89, kDup, "dup", kNone, "1", "11", kNext, kDup, 0)                                            \
+  X(90, kDupX1, "dup_x1", kNone, "12", "212", kNext, kDupX1, 0)                                   \
+  X(91, kDupX2, "dup_x2", kNone, "123", "3123", kNext, kDupX2, 0)                                 \
+  X(92, kDup2, "dup2", kNone, "12", "1212", kNext, kDup2, 0)                                      \
+  X(93, kDup2X1, "dup2_x1", kNone, "123", "23123", kNext, kDup2X1, 0)                             \
+  X(94, kDup2X2, "dup2_x2", kNone, "1234", "341234", kNext, kDup2X2, 0)                           \
+  X(95, kSwap, "swap", kNone, "12", "21", kNext, kSwap, 0)                                        \
+  X(96, kIadd, "iadd", kNone, "II", "I", kNext, kIadd, 0)                                         \
+  X(97, kLadd, "ladd", kNone, "JJ", "J", kNext, kLadd, 0)                                         \
+  X(98, kFadd, "fadd", kNone, "FF", "F", kNext, kFadd, 0)                                         \
+  X(99, kDadd, "dadd", kNone, "DD", "D", kNext, kDadd, 0)                                         \
+  X(100, kIsub, "isub", kNone, "II", "I", kNext, kIsub, 0)                                        \
+  X(101, kLsub, "lsub", kNone, "JJ", "J", kNext, kLsub, 0)                                        \
+  X(102, kFsub, "fsub", kNone, "FF", "F", kNext, kFsub, 0)                                        \
+  X(103, kDsub, "dsub", kNone, "DD", "D", kNext, kDsub, 0)                                        \
+  X(104, kImul, "imul", kNone, "II", "I", kNext, kImul, 0)                                        \
+  X(105, kLmul, "lmul", kNone, "JJ", "J", kNext, kLmul, 0)                                        \
+  X(106, kFmul, "fmul", kNone, "FF", "F", kNext, kFmul, 0)                                        \
+  X(107, kDmul, "dmul", kNone, "DD", "D", kNext, kDmul, 0)                                        \
+  X(108, kIdiv, "idiv", kNone, "II", "I", kNext, kIdiv, 0)                                        \
+  X(109, kLdiv, "ldiv", kNone, "JJ", "J", kNext, kLdiv, 0)                                        \
+  X(110, kFdiv, "fdiv", kNone, "FF", "F", kNext, kFdiv, 0)                                        \
+  X(111, kDdiv, "ddiv", kNone, "DD", "D", kNext, kDdiv, 0)                                        \
+  X(112, kIrem, "irem", kNone, "II", "I", kNext, kIrem, 0)                                        \
+  X(113, kLrem, "lrem", kNone, "JJ", "J", kNext, kLrem, 0)                                        \
+  X(114, kFrem, "frem", kNone, "FF", "F", kNext, kFrem, 0)                                        \
+  X(115, kDrem, "drem", kNone, "DD", "D", kNext, kDrem, 0)                                        \
+  X(116, kIneg, "ineg", kNone, "I", "I", kNext, kIneg, 0)                                         \
+  X(117, kLneg, "lneg", kNone, "J", "J", kNext, kLneg, 0)                                         \
+  X(118, kFneg, "fneg", kNone, "F", "F", kNext, kFneg, 0)                                         \
+  X(119, kDneg, "dneg", kNone, "D", "D", kNext, kDneg, 0)                                         \
+  X(120, kIshl, "ishl", kNone, "II", "I", kNext, kIshl, 0)                                        \
+  X(121, kLshl, "lshl", kNone, "JI", "J", kNext, kLshl, 0)                                        \
+  X(122, kIshr, "ishr", kNone, "II", "I", kNext, kIshr, 0)                                        \
+  X(123, kLshr, "lshr", kNone, "JI", "J", kNext, kLshr, 0)                                        \
+  X(124, kIushr, "iushr", kNone, "II", "I", kNext, kIushr, 0)                                     \
+  X(125, kLushr, "lushr", kNone, "JI", "J", kNext, kLushr, 0)                                     \
+  X(126, kIand, "iand", kNone, "II", "I", kNext, kIand, 0)                                        \
+  X(127, kLand, "land", kNone, "JJ", "J", kNext, kLand, 0)                                        \
+  X(128, kIor, "ior", kNone, "II", "I", kNext, kIor, 0)                                           \
+  X(129, kLor, "lor", kNone, "JJ", "J", kNext, kLor, 0)                                           \
+  X(130, kIxor, "ixor", kNone, "II", "I", kNext, kIxor, 0)                                        \
+  X(131, kLxor, "lxor", kNone, "JJ", "J", kNext, kLxor, 0)                                        \
+  X(132, kIinc, "iinc", kIncrement, "", "", kNext, kIinc, 0)                                      \
+  X(133, kI2l, "i2l", kNone, "I", "J", kNext, kI2l, 0)                                            \
+  X(134, kI2f, "i2f", kNone, "I", "F", kNext, kI2f, 0)                                            \
+  X(135, kI2d, "i2d", kNone, "I", "D", kNext, kI2d, 0)                                            \
+  X(136, kL2i, "l2i", kNone, "J", "I", kNext, kL2i, 0)                                            \
+  X(137, kL2f, "l2f", kNone, "J", "F", kNext, kL2f, 0)                                            \
+  X(138, kL2d, "l2d", kNone, "J", "D", kNext, kL2d, 0)                                            \
+  X(139, kF2i, "f2i", kNone, "F", "I", kNext, kF2i, 0)                                            \
+  X(140, kF2l, "f2l", kNone, "F", "J", kNext, kF2l, 0)                                            \
+  X(141, kF2d, "f2d", kNone, "F", "D", kNext, kF2d, 0)                                            \
+  X(142, kD2i, "d2i", kNone, "D", "I", kNext, kD2i, 0)                                            \
+  X(143, kD2l, "d2l", kNone, "D", "J", kNext, kD2l, 0)                                            \
+  X(144, kD2f, "d2f", kNone, "D", "F", kNext, kD2f, 0)                                            \
+  X(145, kI2b, "i2b", kNone, "I", "I", kNext, kI2b, 0)                                            \
+  X(146, kI2c, "i2c", kNone, "I", "I", kNext, kI2c, 0)                                            \
+  X(147, kI2s, "i2s", kNone, "I", "I", kNext, kI2s, 0)                                            \
+  X(148, kLcmp, "lcmp", kNone, "JJ", "I", kNext, kLcmp, 0)                                        \
+  X(149, kFcmpl, "fcmpl", kNone, "FF", "I", kNext, kFcmpl, 0)                                     \
+  X(150, kFcmpg, "fcmpg", kNone, "FF", "I", kNext, kFcmpg, 0)                                     \
+  X(151, kDcmpl, "dcmpl", kNone, "DD", "I", kNext, kDcmpl, 0)                                     \
+  X(152, kDcmpg, "dcmpg", kNone, "DD", "I", kNext, kDcmpg, 0)                                     \
+  X(153, kIfeq, "ifeq", kBranch, "I", "", kBranch, kIfeq, 0)                                      \
+  X(154, kIfne, "ifne", kBranch, "I", "", kBranch, kIfne, 0)                                      \
+  X(155, kIflt, "iflt", kBranch, "I", "", kBranch, kIflt, 0)                                      \
+  X(156, kIfge, "ifge", kBranch, "I", "", kBranch, kIfge, 0)                                      \
+  X(157, kIfgt, "ifgt", kBranch, "I", "", kBranch, kIfgt, 0)                                      \
+  X(158, kIfle, "ifle", kBranch, "I", "", kBranch, kIfle, 0)                                      \
+  X(159, kIfIcmpeq, "if_icmpeq", kBranch, "II", "", kBranch, kIfIcmpeq, 0)                        \
+  X(160, kIfIcmpne, "if_icmpne", kBranch, "II", "", kBranch, kIfIcmpne, 0)                        \
+  X(161, kIfIcmplt, "if_icmplt", kBranch, "II", "", kBranch, kIfIcmplt, 0)                        \
+  X(162, kIfIcmpge, "if_icmpge", kBranch, "II", "", kBranch, kIfIcmpge, 0)                        \
+  X(163, kIfIcmpgt, "if_icmpgt", kBranch, "II", "", kBranch, kIfIcmpgt, 0)                        \
+  X(164, kIfIcmple, "if_icmple", kBranch, "II", "", kBranch, kIfIcmple, 0)                        \
+  X(165, kIfAcmpeq, "if_acmpeq", kBranch, "AA", "", kBranch, kIfAcmpeq, 0)                        \
+  X(166, kIfAcmpne, "if_acmpne", kBranch, "AA", "", kBranch, kIfAcmpne, 0)                        \
+  X(167, kGoto, "goto", kBranch, "", "", kGoto, kGoto, 0)                                         \
+  X(168, kJsr, "jsr", kBranch, "", "R", kJsr, kJsr, 0)                                            \
+  X(169, kRet, "ret", kLocal, "", "", kRet, kRet, 0)                                              \
+  X(170, kTableswitch, "tableswitch", kTableSwitch, "I", "", kSwitch, kTableswitch, 0)            \
+  X(171, kLookupswitch, "lookupswitch", kLookupSwitch, "I", "", kSwitch, kLookupswitch, 0)        \
+  X(172, kIreturn, "ireturn", kNone, "I", "", kReturn, kIreturn, 0)                               \
+  X(173, kLreturn, "lreturn", kNone, "J", "", kReturn, kLreturn, 0)                               \
+  X(174, kFreturn, "freturn", kNone, "F", "", kReturn, kFreturn, 0)                               \
+  X(175, kDreturn, "dreturn", kNone, "D", "", kReturn, kDreturn, 0)                               \
+  X(176, kAreturn, "areturn", kNone, "A", "", kReturn, kAreturn, 0)                               \
+  X(177, kReturn, "return", kNone, "", "", kReturn, kReturn, 0)                                   \
+  X(178, kGetstatic, "getstatic", kConstant, "", "*", kNext, kGetstatic, 0)                       \
+  X(179, kPutstatic, "putstatic", kConstant, "*", "", kNext, kPutstatic, 0)                       \
+  X(180, kGetfield, "getfield", kConstant, "A", "*", kNext, kGetfield, 0)                         \
+  X(181, kPutfield, "putfield", kConstant, "A*", "", kNext, kPutfield, 0)                         \
+  X(182, kInvokevirtual, "invokevirtual", kConstant, "A*", "*", kNext, kInvokevirtual, 0)         \
+  X(183, kInvokespecial, "invokespecial", kConstant, "A*", "*", kNext, kInvokespecial, 0)         \
+  X(184, kInvokestatic, "invokestatic", kConstant, "*", "*", kNext, kInvokestatic, 0)             \
+  X(185, kInvokeinterface, "invokeinterface", kInterfaceCall, "A*", "*", kNext, kInvokeinterface, \
+    0)                                                                                            \
+  X(186, kInvokedynamic, "invokedynamic", kDynamicCall, "*", "*", kNext, kInvokedynamic, 0)       \
+  X(187, kNew, "new", kConstant, "", "A", kNext, kNew, 0)                                         \
+  X(188, kNewarray, "newarray", kArrayType, "I", "A", kNext, kNewarray, 0)                        \
+  X(189, kAnewarray, "anewarray", kConstant, "I", "A", kNext, kAnewarray, 0)                      \
+  X(190, kArraylength, "arraylength", kNone, "A", "I", kNext, kArraylength, 0)                    \
+  X(191, kAthrow, "athrow", kNone, "A", "", kThrow, kAthrow, 0)                                   \
+  X(192, kCheckcast, "checkcast", kConstant, "A", "A", kNext, kCheckcast, 0)                      \
+  X(193, kInstanceof, "instanceof", kConstant, "A", "I", kNext, kInstanceof, 0)                   \
+  X(194, kMonitorenter, "monitorenter", kNone, "A", "", kNext, kMonitorenter, 0)                  \
+  X(195, kMonitorexit, "monitorexit", kNone, "A", "", kNext, kMonitorexit, 0)                     \
+  X(196, kWide, "wide", kWide, "", "", kNext, kWide, 0)                                           \
+  X(197, kMultianewarray, "multianewarray", kMultiArray, "*", "A", kNext, kMultianewarray, 0)     \
+  X(198, kIfnull, "ifnull", kBranch, "A", "", kBranch, kIfnull, 0)                                \
+  X(199, kIfnonnull, "ifnonnull", kBranch, "A", "", kBranch, kIfnonnull, 0)                       \
+  X(200, kGotoW, "goto_w", kWideBranch, "", "", kGoto, kGoto, 0)                                  \
+  X(201, kJsrW, "jsr_w", kWideBranch, "", "R", kJsr, kJsr, 0)
 
 #endif  // GANGWAY_RUNTIME_CLASSFILE_BYTECODE_LIST_H_

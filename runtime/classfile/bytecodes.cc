@@ -1,3 +1,4 @@
+// Checks single instructions of untrusted code, and formats instructions for the disassembler.
 #include "runtime/classfile/bytecodes.h"
 
 #include <bit>
@@ -10,9 +11,10 @@ constexpr std::string_view kPastTheEnd = "Instruction runs past the end of the c
 
 int64_t ReadS32(const uint8_t* at) { return static_cast<int32_t>(ReadU32(at)); }
 
-// Each Check function returns the reason for refusing, or nothing.
+// Each Check function returns the reason for refusing the instruction, which is empty if it is
+// sound.
 
-// Whether Decode may be called, and the instruction ends within the code.
+// Checks that Decode may be called, and that the instruction ends within the code.
 std::string_view CheckExtent(std::span<const uint8_t> code, uint32_t bci) {
   if (bci >= code.size()) return kPastTheEnd;
   if (code[bci] >= kBytecodeCount) return "Bad instruction";
@@ -27,7 +29,7 @@ std::string_view CheckExtent(std::span<const uint8_t> code, uint32_t bci) {
     if (count < 0) return "Negative number of pairs in lookupswitch";
     return cases + count * (table ? 4 : 8) > code.size() ? kPastTheEnd : "";
   }
-  // The others are short, so a padded copy is safe to decode.
+  // All other instructions are short, so a padded copy is safe to decode.
   uint8_t copy[6] = {};
   for (size_t i = 0; i < sizeof(copy) && bci + i < code.size(); ++i) copy[i] = code[bci + i];
   if (bci + Decode(copy, 0).length > code.size()) return kPastTheEnd;

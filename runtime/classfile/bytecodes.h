@@ -16,14 +16,23 @@
 namespace gangway::classfile {
 
 enum class Bytecode : uint8_t {
-#define GANGWAY_ENUMERATOR(op, ...) op,
+#define GANGWAY_ENUMERATOR(opcode, op, ...) op = (opcode),
   GANGWAY_BYTECODES(GANGWAY_ENUMERATOR)
 #undef GANGWAY_ENUMERATOR
 };
 
-inline constexpr size_t kBytecodeCount = static_cast<size_t>(Bytecode::kJsrW) + 1;
+inline constexpr size_t kBytecodeCount = [] {
+  size_t count = 0;
+  bool is_dense = true;
+#define GANGWAY_COUNT(opcode, ...) is_dense &= (opcode) == count++;
+  GANGWAY_BYTECODES(GANGWAY_COUNT)
+#undef GANGWAY_COUNT
+  return is_dense ? count : 0;
+}();
+static_assert(kBytecodeCount != 0, "an opcode must be the index of its row");
 
-// The operands, and the members of Instruction that receive them.
+// How a bytecode's operands are encoded. The comments name the members of Instruction that Decode
+// puts them in.
 enum class Format : uint8_t {
   kNone,
   kImplicitLocal,  // index
@@ -45,6 +54,7 @@ enum class Format : uint8_t {
   kWide,
 };
 
+// Where control can go after a bytecode. kBranch is a conditional branch.
 enum class Flow : uint8_t { kNext, kBranch, kGoto, kJsr, kSwitch, kRet, kReturn, kThrow };
 
 // `pops` and `pushes` list stack values, the deepest first:
@@ -59,12 +69,12 @@ struct BytecodeInfo {
   std::string_view pushes;
   Format format;
   Flow flow;
-  Bytecode normal;
-  int8_t implicit;
+  Bytecode normal;  // The form that Decode gives for it; see Instruction::op.
+  int8_t implicit;  // The local or the value that the opcode itself stands for.
 };
 
 inline constexpr BytecodeInfo kBytecodeInfo[kBytecodeCount] = {
-#define GANGWAY_INFO(op, name, format, pops, pushes, flow, normal, implicit) \
+#define GANGWAY_INFO(opcode, op, name, format, pops, pushes, flow, normal, implicit) \
   {name, pops, pushes, Format::format, Flow::flow, Bytecode::normal, implicit},
     GANGWAY_BYTECODES(GANGWAY_INFO)
 #undef GANGWAY_INFO
@@ -74,41 +84,64 @@ constexpr const BytecodeInfo& InfoOf(Bytecode op) { return kBytecodeInfo[static_
 constexpr std::string_view NameOf(Bytecode op) { return InfoOf(op).name; }
 
 // False for jsr: it is the subroutine's ret that reaches the next instruction.
-constexpr bool FallsThrough(Bytecode op) { return InfoOf(op).flow <= Flow::kBranch; }
+constexpr bool FallsThrough(Bytecode op) {
+  return InfoOf(op).flow == Flow::kNext || InfoOf(op).flow == Flow::kBranch;
+}
 
 // Whether the instruction has a `target`: the conditional branches, goto, jsr and the switches.
 constexpr bool IsBranch(Bytecode op) {
-  return InfoOf(op).flow >= Flow::kBranch && InfoOf(op).flow <= Flow::kSwitch;
+  const Flow flow = InfoOf(op).flow;
+  return flow == Flow::kBranch || flow == Flow::kGoto || flow == Flow::kJsr ||
+         flow == Flow::kSwitch;
 }
 
-// Of an array load or store. kByte also stands for arrays of booleans.
+constexpr bool IsFieldAccess(Bytecode op) {
+  return op >= Bytecode::kGetstatic && op <= Bytecode::kPutfield;
+}
+constexpr bool IsInvoke(Bytecode op) {
+  return op >= Bytecode::kInvokevirtual && op <= Bytecode::kInvokedynamic;
+}
+
+// The type of element that an array load or store accesses. kByte also stands for booleans.
 constexpr BasicType ArrayElementOf(Bytecode op) {
-  const Bytecode first = op >= Bytecode::kIastore ? Bytecode::kIastore : Bytecode::kIaload;
-  return TypeOf("IJFDLBCS"[static_cast<int>(op) - static_cast<int>(first)]);
+  using enum Bytecode;
+  switch (op) {
+      // clang-format off
+    case kIaload: case kIastore: return BasicType::kInt;
+    case kLaload: case kLastore: return BasicType::kLong;
+    case kFaload: case kFastore: return BasicType::kFloat;
+    case kDaload: case kDastore: return BasicType::kDouble;
+    case kBaload: case kBastore: return BasicType::kByte;
+    case kCaload: case kCastore: return BasicType::kChar;
+    case kSaload: case kSastore: return BasicType::kShort;
+    default:                     return BasicType::kReference;
+      // clang-format on
+  }
 }
 
-// From the `value` of newarray.
+// The operand of newarray is one of these codes for a primitive type.
 inline constexpr int kFirstArrayType = 4;
 inline constexpr int kLastArrayType = 11;
 constexpr BasicType NewArrayElement(int value) {
   return TypeOf("ZCFDBSIJ"[value - kFirstArrayType]);
 }
 
+// A decoded bytecode.
 struct Instruction {
-  // Normalised: iload_0 and wide iload are kIload, every int constant is kSipush, ldc_w and ldc2_w
-  // are kLdc, goto_w is kGoto and jsr_w is kJsr.
+  // Bytecodes that differ only in encoding are given as one: iload_0 and wide iload are kIload,
+  // every int constant is kSipush, ldc_w and ldc2_w are kLdc, goto_w is kGoto and jsr_w is kJsr.
   Bytecode op = Bytecode::kNop;
-  // The first byte, so kWide for a wide form.
+  // The opcode as it stands in the code, which is kWide for a wide form.
   Bytecode raw = Bytecode::kNop;
-  // A local variable or a constant.
+  // The index of a local variable or of a constant.
   uint16_t index = 0;
   int32_t value = 0;
   uint32_t bci = 0;
   uint32_t length = 1;
-  // Absolute. For a switch, the default.
+  // The bytecode index that a branch leads to, or the default of a switch.
   uint32_t target = 0;
   uint32_t case_count = 0;
-  // The first case; for a tableswitch, `value` is its key.
+  // Points at a switch's first case. For a tableswitch, `value` is the key of that case.
   const uint8_t* cases = nullptr;
 
   int32_t CaseKey(size_t i) const {
@@ -129,7 +162,7 @@ void ForEachTarget(const Instruction& instruction, Visitor visit) {
 // A switch's operands start at a multiple of four.
 constexpr uint32_t SwitchOperands(uint32_t bci) { return (bci + 4) & ~uint32_t{3}; }
 
-// The instruction at `bci`, which must be well-formed.
+// Decodes the instruction at `bci`, which must be well-formed.
 inline Instruction Decode(std::span<const uint8_t> code, uint32_t bci) {
   const uint8_t* at = &code[bci];
   const BytecodeInfo& info = kBytecodeInfo[*at];

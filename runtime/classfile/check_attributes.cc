@@ -1,5 +1,7 @@
-// Each Read function takes an attribute's body. It need not mind the end of the bytes:
-// CheckAttributes reports a wrong length in place of whatever came of it.
+// The part of FormatChecker that checks attributes (JVMS 4.7).
+//
+// Each Read function takes the body of one attribute. It need not watch for the end of the bytes,
+// since CheckAttributes reports a wrong length in place of any error that reading zeros has caused.
 #include <iterator>
 #include <string>
 
@@ -141,7 +143,7 @@ bool FormatChecker::ReadCode(ByteReader& in) {
 bool FormatChecker::ReadLineNumbers(ByteReader& in) {
   for (int count = in.U16(); count > 0; --count) {
     if (in.U16() >= code_length_) return Fail("Invalid pc in LineNumberTable");
-    // Every frame of every stack trace searches them.
+    // There is a limit because they are searched for every frame of every stack trace.
     if (++line_count_ > UINT16_MAX) return Fail("More than 65,535 line numbers for one method");
     if (!in.Skip(2)) return false;
   }
@@ -168,7 +170,7 @@ bool FormatChecker::ReadVariables(ByteReader& in, bool generic) {
   return true;
 }
 
-// It is reflection that reports a bad name, as MalformedParametersException.
+// The names are not checked here. Reflection reports a bad one, as MalformedParametersException.
 bool FormatChecker::ReadMethodParameters(ByteReader& in) { return in.Skip(size_t{in.U8()} * 4); }
 
 bool FormatChecker::ReadInnerClasses(ByteReader& in) {

@@ -1,3 +1,5 @@
+// The part of FormatChecker that checks the constant pool (JVMS 4.4), and the names and descriptors
+// that it holds.
 #include <string>
 
 #include "runtime/classfile/descriptor.h"
@@ -49,6 +51,7 @@ bool FormatChecker::ExpectText(uint32_t index, Use use) {
   return true;
 }
 
+// A number that is equal for two Utf8 constants exactly if their texts are.
 uint32_t FormatChecker::IdentityOf(uint16_t text) {
   uint16_t& identity = texts_[text].identity;
   if (identity == 0) identity = identities_.try_emplace(pool_.Utf8(text), text).first->second;
@@ -65,7 +68,8 @@ bool FormatChecker::CheckConstants() {
   return true;
 }
 
-// After this pass, ConstantPool can follow every link but a method handle's.
+// The first pass checks that the constants to which this one refers are of the right kinds. After
+// it, ConstantPool can safely follow every such link but a method handle's.
 bool FormatChecker::CheckLinks(uint32_t index) {
   switch (pool_.tag(index)) {
     case Tag::kUtf8:
@@ -94,6 +98,7 @@ bool FormatChecker::CheckLinks(uint32_t index) {
   }
 }
 
+// The second pass checks the rules that need such links to be followed.
 bool FormatChecker::CheckMeaning(uint32_t index) {
   switch (pool_.tag(index)) {
     case Tag::kNameAndType:
@@ -123,7 +128,8 @@ bool FormatChecker::CheckMemberReference(uint32_t index, bool is_method) {
   return is_method ? CheckMethodSignature(name, descriptor) : CheckFieldSignature(name, descriptor);
 }
 
-// Loading and linking read a signature anew for each member and reference that has it.
+// Loading and linking read a name and a descriptor again for each member and reference that has
+// them. Without this limit, a small file could make that take very long.
 bool FormatChecker::CountSignature(uint16_t name, uint16_t descriptor) {
   constexpr size_t kMostSignatureBytes = size_t{64} << 20;
   signature_bytes_ += pool_.Utf8(name).size() + pool_.Utf8(descriptor).size();

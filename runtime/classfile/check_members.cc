@@ -1,3 +1,5 @@
+// The part of FormatChecker that checks the class's flags and supertypes, and its fields and
+// methods (JVMS 4.1, 4.5 and 4.6).
 #include <bit>
 #include <cstdio>
 #include <string>

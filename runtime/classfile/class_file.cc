@@ -1,5 +1,5 @@
-// Finds where everything lies, which is all that a trusted class needs. FormatChecker then judges
-// what it says.
+// The parser finds where each part of a class file lies, which is all that a trusted class needs.
+// For any other class, FormatChecker then checks what the parts say.
 #include "runtime/classfile/class_file.h"
 
 #include "base/status.h"
@@ -29,7 +29,8 @@ absl::Status CheckVersion(int major, int minor) {
   return UnimplementedError(Cat("Class file version ", major, ".", minor, " ", cause));
 }
 
-// The bytes after the tag, or -1 if that version has no such constant. A text follows kUtf8's.
+// How many bytes follow the tag, or -1 if that version has no such constant. For kUtf8 the text
+// itself is not counted.
 int ConstantSize(Tag tag, uint16_t major_version) {
   switch (tag) {
     case Tag::kUtf8:
@@ -78,7 +79,7 @@ class Parser {
         return status;
     }
     const bool parsed = ParseConstants() && ParseClass();
-    // Whatever else went wrong then came from reading zeros past the end.
+    // If the file ended too soon, any other error came from reading zeros past its end.
     if (in_.truncated()) return InvalidArgumentError("Truncated class file");
     if (!parsed) return InvalidArgumentError(error_);
     if (!in_.finished()) return InvalidArgumentError("Extra bytes at the end of class file");
@@ -144,7 +145,7 @@ class Parser {
       member.attributes = offset();
       if (pool().tag(member.name) != Tag::kUtf8)
         return Fail("Invalid constant pool index for a member's name:", member.name);
-      // An initialiser's other flags mean nothing, and neither did this one at first.
+      // A class initialiser's flags mean nothing, except that since Java 7 it must be static.
       if (owner == Owner::kMethod && pool().Utf8(member.name) == "<clinit>") {
         member.access = file_.major_version < kJava7 ? kAccStatic : member.access & kAccStatic;
       }

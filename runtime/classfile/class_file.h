@@ -1,5 +1,5 @@
-// The format check of a class file. The result only points into the bytes, by
-// offset, so a loader can copy them anywhere and read the rest on demand.
+// Parses a class file, and checks its format (JVMS 4.8). The result refers to the bytes only by
+// offset, so a loader can copy them anywhere and read the details on demand.
 #ifndef GANGWAY_RUNTIME_CLASSFILE_CLASS_FILE_H_
 #define GANGWAY_RUNTIME_CLASSFILE_CLASS_FILE_H_
 
@@ -12,7 +12,8 @@
 
 namespace gangway::classfile {
 
-// `attributes` is always the offset of an attributes_count.
+// A field or a method. Its name, descriptor and constant value are indices into the constant pool.
+// Here and in ClassFile, `attributes` is the offset of the count that begins a list of attributes.
 struct MemberInfo {
   uint16_t access = 0;
   uint16_t name = 0;
@@ -36,7 +37,7 @@ struct ClassFile {
 
 enum class Trust : uint8_t {
   kUntrusted,
-  kTrusted,  // From the class library: only bounds are checked.
+  kTrusted,  // For the class library. Only bounds are checked.
 };
 
 // kInvalidArgument stands for ClassFormatError and kUnimplemented for

@@ -21,11 +21,27 @@ void Put32(Bytes& out, size_t value) {
 
 void Put(Bytes& out, const Bytes& bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); }
 
-// Loads, stores and returns each come in the order int, long, float, double, reference.
-Bytecode Typed(Bytecode int_form, BasicType type) {
-  const int step =
-      type < BasicType::kInt ? 0 : static_cast<int>(type) - static_cast<int>(BasicType::kInt);
-  return static_cast<Bytecode>(static_cast<int>(int_form) + step);
+// The bytecodes that move a value of one type.
+struct TypedBytecodes {
+  Bytecode load;
+  Bytecode store;
+  Bytecode return_value;
+};
+
+TypedBytecodes BytecodesFor(BasicType type) {
+  using enum Bytecode;
+  switch (type) {
+    case BasicType::kLong:
+      return {kLload, kLstore, kLreturn};
+    case BasicType::kFloat:
+      return {kFload, kFstore, kFreturn};
+    case BasicType::kDouble:
+      return {kDload, kDstore, kDreturn};
+    case BasicType::kReference:
+      return {kAload, kAstore, kAreturn};
+    default:
+      return {kIload, kIstore, kIreturn};
+  }
 }
 
 }  // namespace
@@ -58,15 +74,15 @@ CodeBuilder& CodeBuilder::InvokeInterface(uint16_t method, std::string_view desc
 }
 
 CodeBuilder& CodeBuilder::Load(BasicType type, int local) {
-  return Op(Typed(Bytecode::kIload, type), static_cast<uint16_t>(local));
+  return Op(BytecodesFor(type).load, static_cast<uint16_t>(local));
 }
 
 CodeBuilder& CodeBuilder::Store(BasicType type, int local) {
-  return Op(Typed(Bytecode::kIstore, type), static_cast<uint16_t>(local));
+  return Op(BytecodesFor(type).store, static_cast<uint16_t>(local));
 }
 
 CodeBuilder& CodeBuilder::Return(BasicType type) {
-  return Op(type == BasicType::kVoid ? Bytecode::kReturn : Typed(Bytecode::kIreturn, type));
+  return Op(type == BasicType::kVoid ? Bytecode::kReturn : BytecodesFor(type).return_value);
 }
 
 CodeBuilder::Label CodeBuilder::Branch(Bytecode op) {

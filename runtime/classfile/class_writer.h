@@ -1,5 +1,5 @@
-// Writes small class files, with no stack maps. Text is modified UTF-8, and the caller keeps
-// within the limits of the format.
+// Writes small class files, for the classes that the VM generates and for tests. It writes no stack
+// maps. Text is modified UTF-8, and the caller must keep within the limits of the format.
 #ifndef GANGWAY_RUNTIME_CLASSFILE_CLASS_WRITER_H_
 #define GANGWAY_RUNTIME_CLASSFILE_CLASS_WRITER_H_
 
@@ -29,8 +29,8 @@ class CodeBuilder {
   uint16_t bci() const { return static_cast<uint16_t>(code_.size()); }
 
   CodeBuilder& Op(Bytecode op);
-  // With a constant's index, a local or a small value, encoded as `op` needs. kLdc becomes ldc_w
-  // and a local becomes wide where they must.
+  // The operand is a constant's index, a local or a small value, and is encoded as `op` needs.
+  // Where it does not fit in a byte, ldc becomes ldc_w and the access to a local becomes wide.
   CodeBuilder& Op(Bytecode op, uint16_t operand);
   CodeBuilder& InvokeInterface(uint16_t method, std::string_view descriptor);
   CodeBuilder& Load(BasicType type, int local);
@@ -98,7 +98,7 @@ class ClassWriter {
                  const std::vector<Attribute>& attributes);
   void PutAttribute(std::vector<uint8_t>& out, const Attribute& attribute);
 
-  // Counts from 1, as indices do.
+  // The count of constants starts at 1, as their indices do.
   Table constants_{.count = 1};
   std::map<std::string, uint16_t> index_of_constant_;
   Table interfaces_;

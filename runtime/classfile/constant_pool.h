@@ -1,3 +1,4 @@
+// A view of a class file's constant pool (JVMS 4.4), which reads each constant in place.
 #ifndef GANGWAY_RUNTIME_CLASSFILE_CONSTANT_POOL_H_
 #define GANGWAY_RUNTIME_CLASSFILE_CONSTANT_POOL_H_
 
@@ -50,8 +51,8 @@ struct NameAndType {
   std::string_view descriptor;
 };
 
-// Reads constants in place, from a class file that the parser has accepted.
-// Only tag() takes any index; the rest need one of the right kind.
+// The parser must have accepted the class file. Only tag() takes any index. The other functions
+// need the index of a constant of the right kind.
 class ConstantPool {
  public:
   // offsets[i] is where entry i's tag lies in `bytes`, or 0 for no entry.
@@ -64,7 +65,7 @@ class ConstantPool {
     return i < size() && offsets_[i] != 0 ? static_cast<Tag>(bytes_[offsets_[i]]) : Tag::kNone;
   }
 
-  // Modified UTF-8.
+  // The text is in modified UTF-8.
   std::string_view Utf8(uint32_t i) const {
     return {reinterpret_cast<const char*>(body(i) + 2), ReadU16(body(i))};
   }
@@ -73,9 +74,10 @@ class ConstantPool {
   uint32_t Bits32(uint32_t i) const { return ReadU32(body(i)); }
   uint64_t Bits64(uint32_t i) const { return uint64_t{Bits32(i)} << 32 | ReadU32(body(i) + 4); }
 
-  // The class of a member, or the bootstrap method of a dynamic entry.
+  // For a reference to a member, the index of its class. For a dynamic constant or call site, the
+  // number of its bootstrap method.
   uint16_t Owner(uint32_t i) const { return ReadU16(body(i)); }
-  // Of a member or a dynamic entry.
+  // The name and descriptor of a reference to a member, or of a dynamic constant or call site.
   NameAndType Member(uint32_t i) const { return NameAndTypeAt(ReadU16(body(i) + 2)); }
   NameAndType NameAndTypeAt(uint32_t i) const {
     return {Utf8(ReadU16(body(i))), Utf8(ReadU16(body(i) + 2))};

@@ -1,4 +1,5 @@
-// Names and descriptors. Only the IsValid functions take text that may be ill-formed.
+// Reads and checks the names and descriptors of class files (JVMS 4.2 and 4.3). Only the IsValid
+// functions take text that may be ill-formed.
 #ifndef GANGWAY_RUNTIME_CLASSFILE_DESCRIPTOR_H_
 #define GANGWAY_RUNTIME_CLASSFILE_DESCRIPTOR_H_
 
@@ -24,7 +25,7 @@ enum class BasicType : uint8_t {
 
 inline constexpr size_t kMaxArrayDimensions = 255;
 
-// From the first character of a descriptor.
+// The type of a descriptor that begins with this character.
 constexpr BasicType TypeOf(char first) {
   switch (first) {
     case 'V':
@@ -58,7 +59,7 @@ std::string_view KeywordOf(BasicType type);
 
 // "java/lang/Integer" for kInt, and so on. `type` is no reference.
 std::string_view BoxOf(BasicType type);
-// The inverse for the eight primitive types; kReference for any other class.
+// The primitive type that this class boxes, or kReference if it is not one of the eight boxes.
 BasicType TypeBoxedBy(std::string_view class_name);
 
 // Whether an identity or widening conversion (JLS 5.1.2) leads to the primitive type `to`.
@@ -68,7 +69,7 @@ constexpr bool Widens(BasicType from, BasicType to) {
   return from > kBoolean && from < to && (to >= kInt || (from == kByte && to == kShort));
 }
 
-// Local variables or stack slots that a value takes in bytecode.
+// How many local variables or stack slots a value of this type takes in bytecode.
 constexpr int SlotCount(BasicType type) {
   if (type == BasicType::kVoid) return 0;
   return type == BasicType::kLong || type == BasicType::kDouble ? 2 : 1;
@@ -111,7 +112,7 @@ class Parameters {
 };
 
 std::string_view ReturnDescriptor(std::string_view method_descriptor);
-// Neither counts the receiver.
+// These two do not count the receiver.
 int ParameterCount(std::string_view method_descriptor);
 constexpr int ParameterSlots(std::string_view method_descriptor) {
   int slots = 0;
@@ -123,7 +124,7 @@ constexpr int ParameterSlots(std::string_view method_descriptor) {
 
 // "[I" gives "int[]", and "Ljava/lang/String;" gives "java.lang.String".
 std::string JavaTypeName(std::string_view field_descriptor);
-// Slashes to dots, and back.
+// These two convert between "java/lang/String", the internal name, and "java.lang.String".
 std::string BinaryName(std::string_view internal_name);
 std::string InternalName(std::string_view binary_name);
 

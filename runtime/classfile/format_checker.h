@@ -1,7 +1,8 @@
-// The format checks of JVMS 4.8, for a class file whose layout the parser has found. They are
-// split by subject over check_constants.cc, check_members.cc and check_attributes.cc.
+// The format checks of JVMS 4.8, for a class file whose layout the parser has found. They are split
+// by subject over check_constants.cc, check_members.cc and check_attributes.cc.
 //
-// Thousands of entries may share one long text, so each text is judged once for each use.
+// Thousands of entries may share one long text. So that the time stays in proportion to the file's
+// size, a text is checked only once for each kind of use, such as being a field's name.
 #ifndef GANGWAY_RUNTIME_CLASSFILE_FORMAT_CHECKER_H_
 #define GANGWAY_RUNTIME_CLASSFILE_FORMAT_CHECKER_H_
 
@@ -43,8 +44,8 @@ class FormatChecker {
 
   // What is known of a Utf8 constant.
   struct Text {
-    uint8_t valid_uses = 0;
-    // Of a method descriptor.
+    uint8_t valid_uses = 0;  // A bit for each Use that it has passed.
+    // These two are set once the text has been checked as a method descriptor.
     uint8_t parameter_slots = 0;
     bool returns_void = false;
     // The first index that was seen to hold the same text.

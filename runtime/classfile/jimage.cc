@@ -15,7 +15,7 @@
 namespace gangway::classfile {
 namespace {
 
-// In the byte order of the machine, like the two tables after it.
+// It is in the machine's byte order, as are the two tables after it.
 struct Header {
   uint32_t magic;
   uint32_t version;
@@ -106,7 +106,8 @@ absl::Status JImage::ReadIndex() {
   return absl::OkStatus();
 }
 
-// Each value is a byte that holds its kind and its length, and then big-endian bytes.
+// A location is a list of values. Each is a byte that holds its kind and its length, and then that
+// many bytes, the highest first.
 JImage::Location JImage::LocationAt(uint32_t slot) const {
   Location location;
   const uint8_t* at = locations_ + location_offsets_[slot];
@@ -148,7 +149,7 @@ std::span<const uint8_t> JImage::Find(std::string_view module, std::string_view 
 
 std::string_view JImage::ModuleOfPackage(std::string_view internal_package) const {
   if (internal_package.find('.') != std::string_view::npos) return {};
-  // One for each module that has the folder, if only on the way to a subpackage.
+  // There is an entry for each module that has this folder, even if only for a subpackage.
   struct Entry {
     uint32_t is_empty;
     uint32_t module;

@@ -1,9 +1,10 @@
-// Reads the uncompressed `modules` file that jlink writes.
+// Reads the class library from the uncompressed `modules` file that jlink writes. Its layout is
 //
 //   header | redirects | location offsets | locations | strings | resources
 //
-// The redirects make a perfect hash of "/module/path", which selects a location: the parts of the
-// name, as strings, and where the resource lies.
+// The redirects are the table of a perfect hash function, which maps the name "/module/path" of a
+// resource to its location. A location gives the parts of that name, as offsets into the strings,
+// and where the resource's bytes lie.
 #ifndef GANGWAY_RUNTIME_CLASSFILE_JIMAGE_H_
 #define GANGWAY_RUNTIME_CLASSFILE_JIMAGE_H_
 
@@ -27,9 +28,10 @@ class JImage {
   JImage& operator=(const JImage&) = delete;
   ~JImage();
 
-  // For example, "java.base" and "java/lang/Object.class". Empty if there is no such resource.
+  // The bytes of a resource, such as "java/lang/Object.class" in "java.base". Empty if there is
+  // none.
   std::span<const uint8_t> Find(std::string_view module, std::string_view path) const;
-  // For example, "java/lang". Empty if no module has classes there.
+  // The module that has classes in a package such as "java/lang". Empty if there is none.
   std::string_view ModuleOfPackage(std::string_view internal_package) const;
 
   std::span<const uint8_t> bytes() const { return bytes_; }

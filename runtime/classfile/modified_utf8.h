@@ -9,10 +9,11 @@
 
 namespace gangway::classfile {
 
-// No byte is above 127, so each is one UTF-16 unit.
+// Whether no byte is above 127, so that each is one UTF-16 unit.
 bool IsAscii(std::string_view text);
 
-// Class files before version 48 may spell a character with more bytes than it needs.
+// `allow_overlong` is for class files before version 48, which may spell a character with more
+// bytes than it needs.
 bool IsValidModifiedUtf8(std::string_view text, bool allow_overlong = false);
 
 std::u16string ModifiedUtf8ToUtf16(std::string_view text);

@@ -1,3 +1,4 @@
+// The major versions of the class file format at which its rules changed.
 #ifndef GANGWAY_RUNTIME_CLASSFILE_VERSIONS_H_
 #define GANGWAY_RUNTIME_CLASSFILE_VERSIONS_H_
 
@@ -5,7 +6,6 @@
 
 namespace gangway::classfile {
 
-// The major versions at which the rules changed.
 inline constexpr uint16_t kJava1 = 45;
 inline constexpr uint16_t kJava4 = 48;
 inline constexpr uint16_t kJava5 = 49;

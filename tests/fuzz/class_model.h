@@ -1,4 +1,5 @@
-// A class file taken apart, so that a change can keep its counts, lengths and offsets right.
+// A class file taken apart into lists, so that a mutator can change it and still get its counts,
+// lengths and offsets right when it is written again.
 #ifndef GANGWAY_TESTS_FUZZ_CLASS_MODEL_H_
 #define GANGWAY_TESTS_FUZZ_CLASS_MODEL_H_
 
@@ -30,7 +31,7 @@ struct ClassModel {
   Bytes Write() const;
 
   classfile::Tag TagOf(size_t index) const;
-  // Of a Utf8 constant.
+  // The text of a Utf8 constant, or empty for any other index.
   std::string_view Text(size_t index) const;
   uint16_t AddText(std::string_view text);
 
@@ -45,9 +46,10 @@ struct ClassModel {
   std::vector<Attribute> attributes;
 };
 
-// A place in code has a label that stays with it: at first, its offset.
+// Names an instruction, and stays with it as the code changes. It begins as its offset.
 using Label = uint32_t;
 
+// One instruction.
 struct Step {
   classfile::Bytecode op() const { return static_cast<classfile::Bytecode>(bytes[0]); }
 
@@ -55,7 +57,7 @@ struct Step {
   std::vector<Label> targets;  // A switch's default comes first.
   std::vector<int32_t> keys;
   Label label = 0;
-  Bytes frame;  // Its entry in the stack map, in the extended form and less its offset.
+  Bytes frame;  // Its entry in the stack map, in the extended form and without its offset.
 };
 
 struct CodeModel {
@@ -79,7 +81,7 @@ struct CodeModel {
   Label next_label;
 };
 
-// In class_mutator.cc and code_mutator.cc. The first leaves a changed method at the front.
+// MutateClass moves the method that it changes to the front, since the target runs the first.
 void MutateClass(Bytes& input, Random& random);
 void MutateCode(ClassModel& owner, CodeModel& code, Random& random);
 // Any constant with this tag, or 0.

@@ -26,7 +26,7 @@ void ChangeCode(const ClassModel& model, MemberModel& method, Change change) {
   *body = code->Write();
 }
 
-// To another constant of the same kind, which most checks then let pass.
+// Changes `index` to another constant of the same kind, which most checks then let pass.
 void Redirect(const ClassModel& model, uint16_t& index, Random& random) {
   index = PickConstant(model, model.TagOf(index), random);
 }
@@ -150,8 +150,8 @@ void ChangeHeader(ClassModel& model, Random& random) {
   }
 }
 
-// Without stack maps, new branches, handlers and subroutines can pass the verifier. A dynamic
-// call becomes a static one of a method that is missing.
+// Relabels the class as an old one, so that new branches, handlers and subroutines can pass the
+// verifier without stack maps. A dynamic call becomes a static call of a method that is missing.
 void MakeOld(ClassModel& model, Random& random) {
   model.version = random.OneIn(4) ? classfile::kJava6 : classfile::kJava5;
   for (size_t i = 0; i < model.constants.size(); ++i) {

@@ -1,13 +1,14 @@
-// A class file goes through the parser and the verifier. If it passes, every method is translated
-// and its first one is run; then all are translated again, with inlining, and it is run once more.
-// The guest has no permission, and limits on its time, memory and threads.
+// The fuzz target for class files. An input goes through the parser and the verifier. If it passes,
+// every method is translated and the first one is run. Then all are translated again, with
+// inlining, and the first is run once more. The guest has no permission, and has limits on its
+// time, memory and threads.
 #include <algorithm>
 #include <array>
 #include <map>
 #include <optional>
 #include <string>
 
-#include "interp/translate/translator.h"
+#include "interp/exec/handlers.h"
 #include "runtime/api/calls/entry.h"
 #include "runtime/classfile/class_file.h"
 #include "runtime/classfile/modified_utf8.h"
@@ -25,7 +26,7 @@ constexpr uint64_t kTimeLimit = 20 * GW_MILLISECOND;
 constexpr int kMutantsPerVm = 2000;
 constexpr std::array kDriverClasses = {"Mutants", "Samples"};
 
-// By the name of the class.
+// The class files of the seeds, by the name of the class.
 const std::map<std::string, Bytes>& SeedFiles() {
   static const auto files = [] {
     std::map<std::string, Bytes> read;
@@ -70,7 +71,7 @@ class Sandbox {
 
   bool is_spent() const { return is_spent_ || mutants_ == kMutantsPerVm; }
 
-  // True if it passes the verifier.
+  // True if the class passes the verifier.
   bool Try(std::span<const uint8_t> input) {
     ++mutants_;
     gw_value bytes = gw_bytes(input.data(), input.size());
@@ -96,7 +97,7 @@ class Sandbox {
   }
 
  private:
-  // True if there is no error.
+  // Frees the error, and notes if the VM must be replaced. True if there was no error.
   bool Survive(gw_error* error) {
     const gw_error_kind kind = gw_error_get_kind(error);
     is_spent_ |= gw_error_is_fatal(error) || kind == GW_ERROR_OUT_OF_MEMORY;
@@ -121,9 +122,9 @@ class Sandbox {
       for (Method& method : type.methods) {
         if (method.is_abstract() || context.thread.has_exception()) continue;
         if (const interp::Code* code = method.code) {
-          interp::Retranslate(context.thread, *code);
+          interp::Retranslate(context.thread, *code, interp::HandlersFor(context.thread.collector));
         } else {
-          interp::TranslateFirst(context.thread, method);
+          interp::CodeOf(context.thread, method);
         }
       }
       return nullptr;

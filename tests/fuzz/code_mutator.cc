@@ -12,11 +12,17 @@ using classfile::Flow;
 using classfile::Format;
 using classfile::Tag;
 
-constexpr std::string_view kTypes = "IJFDA";  // In the order of the opcodes.
+// The types of value, as BytecodeInfo spells them, and for each the bytecodes that load it, store
+// it and make it from an int.
+constexpr std::string_view kTypes = "IJFDA";
+constexpr Bytecode kLoads[] = {Bytecode::kIload, Bytecode::kLload, Bytecode::kFload,
+                               Bytecode::kDload, Bytecode::kAload};
+constexpr Bytecode kStores[] = {Bytecode::kIstore, Bytecode::kLstore, Bytecode::kFstore,
+                                Bytecode::kDstore, Bytecode::kAstore};
+constexpr Bytecode kFromInt[] = {Bytecode::kNop, Bytecode::kI2l, Bytecode::kI2f, Bytecode::kI2d,
+                                 Bytecode::kNop};
 
-uint8_t ByteOf(Bytecode op, size_t plus = 0) {
-  return static_cast<uint8_t>(static_cast<size_t>(op) + plus);
-}
+uint8_t ByteOf(Bytecode op) { return static_cast<uint8_t>(op); }
 
 bool IsWide(char type) { return type == 'J' || type == 'D'; }
 
@@ -55,7 +61,7 @@ class CodeMutator {
     code_.max_locals += 2;
     return static_cast<uint8_t>(code_.max_locals - 2);
   }
-  // Where there is a stack map, mostly a place that it describes.
+  // A random place. If there is a stack map, it is mostly one that the map describes.
   Label AnyLabel() {
     const Step* step = &random_.Pick(code_.steps);
     for (int i = 0; i < 20 && code_.stack_map_name != 0 && step->frame.empty(); ++i)
@@ -74,12 +80,8 @@ class CodeMutator {
     return added_.emplace_back(Step{.bytes = std::move(bytes), .label = code_.next_label++});
   }
   Step& Add(Bytecode op) { return Add(Bytes{ByteOf(op)}); }
-  void AddLoad(char type, uint8_t local) {
-    Add({ByteOf(Bytecode::kIload, kTypes.find(type)), local});
-  }
-  void AddStore(char type, uint8_t local) {
-    Add({ByteOf(Bytecode::kIstore, kTypes.find(type)), local});
-  }
+  void AddLoad(char type, uint8_t local) { Add({ByteOf(kLoads[kTypes.find(type)]), local}); }
+  void AddStore(char type, uint8_t local) { Add({ByteOf(kStores[kTypes.find(type)]), local}); }
 
   void Push(char type) {
     if (random_.OneIn(6)) return AddLoad(type, AnyLocal());
@@ -90,13 +92,13 @@ class CodeMutator {
       return;
     }
     Add({ByteOf(Bytecode::kSipush), AnyByte(), AnyByte()});
-    if (type != 'I') Add(Bytes{ByteOf(Bytecode::kI2l, kTypes.find(type) - 1)});
+    if (type != 'I') Add(kFromInt[kTypes.find(type)]);
   }
   void Consume(char type) {
     if (random_.OneIn(2)) return AddStore(type, random_.OneIn(2) ? AnyLocal() : NewLocal());
     Add(IsWide(type) ? Bytecode::kPop2 : Bytecode::kPop);
   }
-  // Of the value on top, if the previous instruction tells.
+  // Guesses the type on top of the stack from the previous instruction.
   char GuessTop() {
     const Step& before = code_.steps[at_ - (at_ > 0 ? 1 : 0)];
     std::string_view pushes = InfoOf(before.op()).pushes;
@@ -136,7 +138,7 @@ class CodeMutator {
     }
   }
 
-  // On new operands, or on the value that is on top, which it then replaces.
+  // Adds an operation, either on new operands or on the value that is on top, which it replaces.
   void AddOperation() {
     const char top = GuessTop();
     const bool in_place = top != 'A' && random_.OneIn(2);
@@ -150,7 +152,7 @@ class CodeMutator {
     if (!in_place && !InfoOf(op).pushes.empty()) Consume(InfoOf(op).pushes[0]);
   }
 
-  // Each leaves the stack as it was, by a way that no compiler would take.
+  // Each sequence leaves the stack as it was, by a way that no compiler would take.
   void AddShuffle() {
     using B = Bytecode;
     static const std::vector<std::vector<B>> shuffles = {
@@ -179,7 +181,7 @@ class CodeMutator {
     if (!copies) AddLoad(top, local);
   }
 
-  // Enough garbage for a collection while this frame's references are live.
+  // Makes enough garbage for a collection while this frame's references are live.
   void AddAllocation() {
     Bytes type = {static_cast<uint8_t>(Tag::kClass)};
     Put16(type, owner_.AddText("[[I"));
@@ -205,7 +207,7 @@ class CodeMutator {
     }
   }
 
-  // Calls an old subroutine, or one that it appends.
+  // Calls a subroutine that exists already, or one that it appends.
   void AddSubroutine() {
     auto call = std::ranges::find(code_.steps, Bytecode::kJsr, &Step::op);
     Label entry = call != code_.steps.end() ? call->targets[0] : 0;

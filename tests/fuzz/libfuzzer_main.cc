@@ -1,4 +1,6 @@
-// fuzzer --TARGET [libFuzzer's options] CORPUS_FOLDER|INPUT
+// Runs a fuzz target under libFuzzer:
+//
+//   fuzzer --TARGET [libFuzzer's options] CORPUS_FOLDER|INPUT
 #include <algorithm>
 #include <array>
 #include <cstdio>

@@ -1,5 +1,6 @@
-// The texts and archives that a user hands us. An input's first byte says which it is. Nothing
-// that an input names is opened: it only ever becomes one scratch file of this process.
+// The fuzz target for the texts and archives that users supply: argument files, options,
+// declarations of members, manifests and jars. An input's first byte says which it is. No file that
+// an input names is opened. The input itself only ever becomes one scratch file of this process.
 
 #include <algorithm>
 #include <memory>
@@ -27,7 +28,7 @@ void WriteScratch(std::string_view text) {
   WriteFile(kScratchFile, {reinterpret_cast<const uint8_t*>(text.data()), text.size()});
 }
 
-// True if there was none. Every refusal must say something.
+// Frees the error, and is true if there was none. Every refusal must have a message.
 bool Settle(gw_error* error) {
   const bool accepted = error == nullptr;
   GW_CHECK(accepted || (*gw_error_text(error) != '\0' && !gw_error_is_fatal(error)));
@@ -35,7 +36,7 @@ bool Settle(gw_error* error) {
   return accepted;
 }
 
-// Replaced now and then, since a class loader remembers each name that it was asked for.
+// The VM is replaced now and then, since a class loader remembers each name that it was asked for.
 gw_vm* NextVm() {
   constexpr int kInputsPerVm = 500;
   static std::shared_ptr<gw_vm> vm;
@@ -62,7 +63,8 @@ bool TryArgumentFile(std::string_view text) {
   return line.ok();
 }
 
-// One option a line. A VM is then started with the sizes and counts that they set.
+// The text has one option on each line. A VM is then started with the sizes and counts that they
+// set.
 bool TryConfig(std::string_view text) {
   gw_config parsed;
   for (const std::string& option :
@@ -83,7 +85,7 @@ bool TryConfig(std::string_view text) {
   return true;
 }
 
-// A class's name, and on the next line one of its members.
+// The text is a class's name, and on the next line the declaration of one of its members.
 bool TryDeclaration(std::string_view text) {
   const size_t line_end = std::min(text.find('\n'), text.size());
   const std::string type(text.substr(0, line_end));
@@ -111,7 +113,7 @@ bool TryJar(std::string_view text) {
   WriteScratch(text);
   bool read = false;
   Must(Enter(vm, [&](HostContext& context) -> gw_error* {
-    // Not the VM's own table, which would keep the first input's file.
+    // The VM's own table would keep the first input's file.
     KeptJars jars(vm->core);
     if (jars.Keep(context.thread, kScratchFile) != 0) return nullptr;
     Jar jar(jars.Find(kScratchFile), vm->core.memory());

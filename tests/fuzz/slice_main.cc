@@ -1,6 +1,9 @@
-// Mutates a target's seeds with no feedback, the same way on every run.
+// Runs a fuzz target without libFuzzer. It mutates the seeds with no feedback from coverage, in the
+// same way on every run:
+//
 //   fuzz_slice --TARGET COUNT
-// Each input is first written to TARGET.last, where a crash leaves it.
+//
+// Each input is first written to TARGET.last, so that it is there after a crash.
 #include <array>
 #include <cstdio>
 #include <string>

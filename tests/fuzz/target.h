@@ -43,10 +43,10 @@ struct Target {
 extern const Target kClassFiles;
 extern const Target kOptions;
 
-// "--classes" or "--options".
+// The flag is "--classes" or "--options".
 const Target& TargetNamed(std::string_view flag);
 
-// Knows nothing of the format. Each main has its own.
+// Changes the bytes without regard to their format. Each main program defines it.
 void MutateBytes(Bytes& bytes, Random& random);
 
 Bytes ReadFile(const std::filesystem::path& path);

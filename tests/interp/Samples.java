@@ -37,6 +37,14 @@ public class Samples {
 
     static int twoReceivers(Shape shape) { return shape.area(); }
 
+    static class Ticker { void tick() {} }
+    static class OtherTicker extends Ticker {}
+
+    /** Both classes select one empty method, so the guard is all that is left of the call. */
+    static void tickForever(Ticker[] tickers) {
+        for (int i = 0; ; ) tickers[i++].tick();
+    }
+
     /** Through a handle, since a direct call would soon be inlined. */
     static void call(String name, Object... arguments) throws Throwable {
         for (var method : Samples.class.getDeclaredMethods()) {
@@ -55,6 +63,13 @@ public class Samples {
             call("halve", i);
             call("oneReceiver", square);
             call("twoReceivers", i % 2 == 0 ? square : new Line(i));
+        }
+        Ticker[] tickers = new Ticker[500];
+        for (int i = 0; i < tickers.length; i++) tickers[i] = i % 2 == 0 ? new Ticker() : new OtherTicker();
+        try {
+            call("tickForever", (Object) tickers);
+        } catch (ArrayIndexOutOfBoundsException expected) {
+            // That is the only way out of its loop.
         }
     }
 }

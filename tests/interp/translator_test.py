@@ -1,4 +1,7 @@
-"""Reads --disassemble and the handlers' machine code: translator_test.py LAUNCHER JDK"""
+"""Checks the translator's output, the engine's polls and the handlers' machine code.
+
+Usage: translator_test.py LAUNCHER JDK
+"""
 
 import re
 import subprocess
@@ -14,13 +17,17 @@ def output(*command):
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
+def setUpModule():
+    global CLASSES
+    CLASSES = unittest.enterModuleContext(tempfile.TemporaryDirectory())
+    output(f"{JDK}/bin/javac", "-d", CLASSES, *Path(__file__).parent.glob("*.java"))
+
+
 class Disassembly(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        with tempfile.TemporaryDirectory() as folder:
-            output(f"{JDK}/bin/javac", "-d", folder, Path(__file__).with_name("Samples.java"))
-            cls.listings = output(LAUNCHER, "--disassemble=Samples", "-cp", folder,
-                                  "Samples").split("\n\n")
+        cls.listings = output(LAUNCHER, "--disassemble=Samples", "-cp", CLASSES,
+                              "Samples").split("\n\n")
 
     def listing(self, method, index):
         title = f" Samples.{method}("
@@ -67,6 +74,24 @@ class Disassembly(unittest.TestCase):
     def test_two_receivers_are_called(self):
         self.assertEqual(self.code("twoReceivers"), [
             "Move r2, a0", "CallInterface r2, (r2), Samples$Shape.area", "Return r2"])
+
+    def test_guard_at_the_end_of_a_loop_becomes_its_back_edge(self):
+        self.assertRegex("\n".join(self.code("tickForever")), r"LoopIfSelects \w+, #\d+, L")
+
+
+class Polls(unittest.TestCase):
+    def collections(self, kind, count):
+        log = output(LAUNCHER, "-XX:GCStressInterval=1", "-XX:+ZapUnusedHeapArea", "-Xlog:gc",
+                     "-cp", CLASSES, "Polls", kind, str(count))
+        self.assertIn(f"sum {3 * count}\n", log)
+        return len(set(re.findall(r"GC\((\d+)\)", log)))
+
+    def test_the_stress_mode_collects_at_every_loop_and_call(self):
+        """The counts are past the point where the method is optimised, and its frame moves."""
+        for kind in ("loop", "calls"):
+            with self.subTest(kind):
+                self.assertGreaterEqual(self.collections(kind, 999) - self.collections(kind, 499),
+                                        500 if kind == "loop" else 250)
 
 
 class MachineCode(unittest.TestCase):

@@ -6,7 +6,7 @@ import java.util.Random;
 
 /** Knows just enough of a class file to change it. */
 final class ClassBytes {
-    /** By tag. */
+    /** The size of a constant after its tag, for each tag. */
     private static final int[] CONSTANT_BYTES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
     private static final int FIRST_NEW_TAG = 15;
 
@@ -43,7 +43,7 @@ final class ClassBytes {
         }
     }
 
-    /** Unless the class plainly needs its own. */
+    /** Changes the class file's version, unless the class plainly needs the one that it has. */
     void relabel(int version) {
         if (!needsNewVersion) bytes[7] = (byte) version;
     }

@@ -37,7 +37,7 @@ public class Impostor implements ObjectStreamConstants {
         }
     }
 
-    /** Its constructor is called by the generated class, and tries to define a neighbour of that. */
+    /** Its constructor is called by the generated class, and tries to define a class in its package. */
     public static class Intruder {
         public Intruder() throws IllegalAccessException {
             Class<?> accessor = StackWalker.getInstance(Set.of(RETAIN_CLASS_REFERENCE, SHOW_REFLECT_FRAMES))

@@ -34,6 +34,7 @@
 
 #include "runtime/jdk/bindings/table/boot.inc"
 #include "runtime/jdk/bindings/table/core.inc"
+#include "runtime/jdk/bindings/table/engine.inc"
 #include "runtime/jdk/bindings/table/hosts.inc"
 #include "runtime/jdk/bindings/table/intrinsics.inc"
 #include "runtime/jdk/bindings/table/invoke.inc"

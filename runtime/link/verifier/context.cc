@@ -11,12 +11,12 @@
 namespace gangway::verifier {
 namespace {
 
-// A step is about one comparison of types. Compiled code takes a few for each byte.
+// A step is about one comparison of types. What a compiler emits takes a few steps for each byte.
 constexpr int64_t kBaseSteps = int64_t{1} << 26;
 constexpr int64_t kStepsPerByte = 256;
 constexpr int64_t kStepsPerPoll = 1 << 16;
 constexpr size_t kMaxStoredTypes = size_t{1} << 22;
-// With what a growing vector and a growing table hold twice.
+// These allow for a vector or a table existing twice while it grows.
 constexpr size_t kBytesPerType = 2 * sizeof(Type);
 constexpr size_t kBytesPerName = 128;
 
@@ -35,7 +35,7 @@ Context::Context(JavaThread& thread, Class& subject)
     return;
   }
   self_ = AddName({subject.name(), &subject});
-  // No name means a hidden class, not even the one that its file gives it.
+  // No name refers to a hidden class, not even the name in its own class file.
   if (!subject.Has(Class::kHidden)) types_.emplace(subject.name(), self_);
 }
 
@@ -46,7 +46,7 @@ Type Context::AddName(Name name) {
     return kObjectType;
   }
   names_.push_back(name);
-  Store(stored_types_);
+  NoteStoredTypes(stored_types_);
   return {Type::kObject, static_cast<uint32_t>(id)};
 }
 
@@ -97,6 +97,7 @@ std::string Context::Describe(Type type) const {
 
 Class* Context::Load(Type type) {
   if (failed()) return nullptr;
+  GW_ASSERT(type.kind() == Type::kObject && !type.is_array());
   Name& name = names_[type.id() - Type::kFirstClassId];
   if (name.loaded == nullptr) name.loaded = RequireClass(thread_, *subject_.loader, name.text);
   if (name.loaded == nullptr) state_ = State::kThrown;
@@ -154,7 +155,8 @@ Type Context::CommonSuperclass(Type a, Type b) {
   return kObjectType;
 }
 
-// Types are names, so a superclass can be one only if its name means it here too.
+// Whether the subject's loader finds this very class by its name. A type is only a name, so it
+// cannot stand for a superclass of which that is not true.
 bool Context::IsVisible(const Class& type) {
   if (type.loader.get() == subject_.loader.get() || type.name().starts_with("java/")) return true;
   const Class* found = LoadClass(thread_, *subject_.loader, type.name());
@@ -170,7 +172,7 @@ void Context::Poll() {
   if (!failed() && !thread_.Poll()) state_ = State::kThrown;
 }
 
-bool Context::Store(size_t types) {
+bool Context::NoteStoredTypes(size_t types) {
   stored_types_ = types;
   if (types > kMaxStoredTypes) FailTooComplex();
   if (!failed() &&
@@ -219,6 +221,7 @@ bool Context::Recover() {
 }
 
 bool Context::ThrowFailure() {
+  GW_ASSERT(failed() && (state_ != State::kThrown || thread_.has_exception()));
   if (state_ == State::kThrown) return false;
   if (state_ == State::kNoMemory) {
     return ThrowOutOfMemory(thread_,

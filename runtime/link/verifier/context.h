@@ -1,8 +1,11 @@
-// What the methods of one class share while they are verified: the class names
-// behind their types, the budget, and the first failure.
+// What the methods of one class, the subject, share while they are verified: the names of the
+// classes that their types stand for, the budget of time and memory, and the first failure.
 //
-// Failure is sticky. After it every function here still returns something
-// harmless and loads nothing, so callers need only look once an instruction.
+// A type names a class without loading it. A class is loaded only when a question cannot be
+// answered from names alone, so any function here that compares types may run Java code.
+//
+// Once there has been a failure, every function here still returns something harmless, and loads
+// nothing. So callers need to look for a failure only once for each instruction.
 #ifndef GANGWAY_RUNTIME_LINK_VERIFIER_CONTEXT_H_
 #define GANGWAY_RUNTIME_LINK_VERIFIER_CONTEXT_H_
 
@@ -34,18 +37,18 @@ class Context {
 
   Type TypeOfClass(std::string_view name);
   Type TypeOfDescriptor(std::string_view descriptor);
-  // Of a class constant.
+  // The type that a class constant of the subject names.
   Type TypeOfConstant(uint16_t index);
   std::string Describe(Type type) const;
 
-  // As in the JVMS, any class passes for an interface. Loads `to`, and then
-  // `from`, only if the names do not settle it.
+  // Any class is assignable to any interface, as the JVMS says. It loads `to`, and then `from`,
+  // only if the names do not settle the question.
   bool IsAssignable(Type from, Type to) {
     return from == to || to == Type::kTop || IsProperSubtype(from, to);
   }
   // The most specific type that both are assignable to.
   Type Merge(Type a, Type b);
-  // For a type that is no array. Null after a failure.
+  // Loads the class of a type that is no array. Null after a failure.
   Class* Load(Type type);
   // Whether a superclass of the subject has this type's name.
   bool NamesSuperclass(Type type) const;
@@ -59,20 +62,23 @@ class Context {
     return !failed();
   }
 
-  // Notes how many types the frames kept for this method now hold. False if too many.
-  bool Store(size_t types);
+  // Notes how many types the frames that are kept for this method now hold. False if that is too
+  // many.
+  bool NoteStoredTypes(size_t types);
 
+  // These two set the place that a failure will name.
   void EnterMethod(const Method& method);
   void MoveTo(uint32_t bci) { bci_ = static_cast<int32_t>(bci); }
 
-  // These return false. They stand for VerifyError and ClassFormatError.
+  // These record a failure, unless there is one already, and return false. FailFormat leads to a
+  // ClassFormatError, and the other two to a VerifyError.
   bool Fail(std::string_view summary, std::string_view reason = {});
   bool FailFormat(std::string_view summary);
   bool FailTooComplex();
   bool failed() const { return state_ != State::kFine; }
-  // For a second attempt. False unless the failure was a VerifyError.
+  // Forgets the failure, for a second attempt. False unless it was a VerifyError.
   bool Recover();
-  // Leaves the failure pending, and returns false.
+  // Throws the recorded failure, and returns false.
   bool ThrowFailure();
 
  private:

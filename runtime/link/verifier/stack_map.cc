@@ -11,7 +11,8 @@ namespace {
 constexpr int kOneStackItem = 64;
 constexpr int kReserved = 128;
 constexpr int kOneStackItemExtended = 247;
-constexpr int kSameExtended = 251;  // Those below chop locals, and those above append.
+// The kinds just below this drop locals, and those above it add some.
+constexpr int kSameExtended = 251;
 constexpr int kFull = 255;
 
 constexpr int kObjectItem = 7;
@@ -36,7 +37,7 @@ StackMap::StackMap(Context& context, const Body& body, const Frame& first)
       context.Fail(Cat(kFormatError, "bad type array size"));
     }
     if (!body.Has(entry.bci, Body::kInstruction)) context.Fail("StackMapTable error: bad offset");
-    context.Store(types_.size());
+    context.NoteStoredTypes(types_.size());
     entry.this_uninitialized =
         std::ranges::count(Types(entry.locals), Type(Type::kUninitializedThis)) != 0;
     entries_.push_back(entry);
@@ -71,7 +72,7 @@ void StackMap::ReadFrame(Entry& entry) {
   }
 }
 
-void StackMap::Chop(Run& locals, int count) {
+void StackMap::Chop(Slice& locals, int count) {
   for (; count > 0; --count) {
     if (locals.size == 0) {
       context_.Fail(Cat(kFormatError, "bad chop"));
@@ -81,18 +82,18 @@ void StackMap::Chop(Run& locals, int count) {
   }
 }
 
-void StackMap::Extend(Run& run, uint32_t count, Type second_half) {
-  if (run.start + run.size != types_.size()) {
+void StackMap::Extend(Slice& slice, uint32_t count, Type second_half) {
+  if (slice.start + slice.size != types_.size()) {
     const size_t start = types_.size();
-    types_.resize(start + run.size);
-    std::ranges::copy(Types(run), types_.data() + start);
-    run.start = static_cast<uint32_t>(start);
+    types_.resize(start + slice.size);
+    std::ranges::copy(Types(slice), types_.data() + start);
+    slice.start = static_cast<uint32_t>(start);
   }
   for (; count > 0 && !reader_.truncated(); --count) {
     types_.push_back(ReadType());
     if (types_.back().is_wide()) types_.push_back(second_half);
   }
-  run.size = static_cast<uint32_t>(types_.size()) - run.start;
+  slice.size = static_cast<uint32_t>(types_.size()) - slice.start;
 }
 
 Type StackMap::ReadType() {

@@ -1,4 +1,5 @@
-// A method's StackMapTable (JVMS 4.7.4), expanded.
+// Reads a method's StackMapTable (JVMS 4.7.4). The attribute gives each frame as a change to the
+// one before, and this expands them all into whole frames.
 #ifndef GANGWAY_RUNTIME_LINK_VERIFIER_STACK_MAP_H_
 #define GANGWAY_RUNTIME_LINK_VERIFIER_STACK_MAP_H_
 
@@ -13,31 +14,33 @@ namespace gangway::verifier {
 
 class StackMap {
  public:
-  // A run of `types_`. Frames that only drop or add locals share theirs.
-  struct Run {
+  // A part of `types_`. A frame that only drops or adds locals shares them with the one before.
+  struct Slice {
     uint32_t start = 0;
     uint32_t size = 0;
   };
   struct Entry {
     uint32_t bci = 0;
-    Run locals;
-    Run stack;
+    Slice locals;
+    Slice stack;
     bool this_uninitialized = false;
   };
 
-  // Check the context for failure afterwards.
+  // `first` is the frame at the start of the method. A malformed table is a failure in `context`.
   StackMap(Context& context, const Body& body, const Frame& first);
 
-  // In order of bci, each at an instruction.
+  // The entries are in order of bci, and each is at the start of an instruction.
   std::span<const Entry> entries() const { return entries_; }
   const Entry* Find(uint32_t bci) const;
-  std::span<const Type> Types(Run run) const { return {types_.data() + run.start, run.size}; }
+  std::span<const Type> Types(Slice slice) const {
+    return {types_.data() + slice.start, slice.size};
+  }
 
  private:
   void ReadFrame(Entry& entry);
-  void Chop(Run& locals, int count);
-  // Adds `count` values to the end of `run`.
-  void Extend(Run& run, uint32_t count, Type second_half);
+  void Chop(Slice& locals, int count);
+  // Adds `count` values to the end of `slice`.
+  void Extend(Slice& slice, uint32_t count, Type second_half);
   Type ReadType();
 
   Context& context_;

@@ -81,8 +81,8 @@ bool CheckOperands(Context& context, const Body& body, const Instruction& instru
     case Format::kInterfaceCall:
     case Format::kDynamicCall:
     case Format::kMultiArray:
-      if (op >= Bytecode::kNew) return CheckClassOperand(context, instruction);
-      if (op >= Bytecode::kInvokevirtual) return CheckCall(context, instruction);
+      if (classfile::IsInvoke(op)) return CheckCall(context, instruction);
+      if (!classfile::IsFieldAccess(op)) return CheckClassOperand(context, instruction);
       return context.pool().tag(instruction.index) == Tag::kFieldRef ||
              FailConstant(context, instruction.index);
     default:

@@ -1,5 +1,6 @@
-// The rules for code that need no types (JVMS 4.9.1). They hold for every
-// instruction, reachable or not, and everything after relies on them.
+// Checks the rules for code that need no types (JVMS 4.9.1), such as that operands are in range and
+// that branches lead to instructions. They hold for every instruction, reachable or not, and the
+// later stages rely on them.
 #ifndef GANGWAY_RUNTIME_LINK_VERIFIER_STRUCTURE_H_
 #define GANGWAY_RUNTIME_LINK_VERIFIER_STRUCTURE_H_
 
@@ -23,7 +24,7 @@ struct Handler {
   Type caught;
 };
 
-// A method whose structure is sound.
+// A method that has passed these checks, with what they have found out about it.
 struct Body {
   enum Mark : uint8_t { kInstruction = 1, kJumpTarget = 2, kStartsTry = 4 };
 
@@ -32,14 +33,14 @@ struct Body {
   const Method& method;
   classfile::CodeAttribute attribute;
   std::span<const uint8_t> code;
-  std::vector<uint8_t> marks;
+  std::vector<uint8_t> marks;  // A set of Mark for each bci.
   std::vector<Handler> handlers;
   bool has_subroutines = false;
 };
 
 std::optional<Body> CheckStructure(Context& context, const Method& method);
 
-// What ldc pushes; kTop for a constant that it cannot load.
+// The type that ldc pushes for a constant, or kTop if it cannot load that constant.
 Type TypeOfLoadable(Context& context, uint16_t index);
 
 }  // namespace gangway::verifier

@@ -1,4 +1,5 @@
-// Verification types (JVMS 4.10.1.2), and the frames made of them.
+// Verification types (JVMS 4.10.1.2), and the frames that are made of them. A type is one word,
+// which holds a kind, a number of array dimensions and an id, so equal types have equal bits.
 #ifndef GANGWAY_RUNTIME_LINK_VERIFIER_TYPE_H_
 #define GANGWAY_RUNTIME_LINK_VERIFIER_TYPE_H_
 
@@ -12,18 +13,19 @@ namespace gangway::verifier {
 class Type {
  public:
   enum Kind : uint8_t {
-    kTop,
+    kTop,  // A slot that holds nothing usable.
     kInt,
     kFloat,
     kLong,
     kDouble,
-    // Above a long or double on the stack. Among the locals that place holds kTop.
+    // The slot above a long or a double on the stack. Among the locals, that slot holds kTop.
     kSecondHalf,
-    kReturnAddress,  // id() is the subroutine call that it returns from.
+    kReturnAddress,  // id() is the number of the subroutine call that it returns from.
     kUninitializedThis,
-    kUninitialized,  // id() is the place of its `new`.
+    kUninitialized,  // id() is the bci of the `new` that made the object.
     kNull,
-    // id() is the BasicType of a primitive array's elements, or else a class's number.
+    // A class or an array. For an array of primitives, id() is the BasicType of the elements.
+    // Otherwise it is the number that the Context has given to the class's name.
     kObject,
   };
   static constexpr uint32_t kFirstClassId = static_cast<uint32_t>(classfile::BasicType::kReference);
@@ -35,7 +37,8 @@ class Type {
   static constexpr Type ArrayOf(classfile::BasicType element, uint32_t dimensions = 1) {
     return {kObject, static_cast<uint32_t>(element), dimensions};
   }
-  // From a descriptor's letter.
+  // The type of a value whose descriptor is this letter. All that are narrower than an int are
+  // kInt.
   static constexpr Type Primitive(char letter) {
     if (letter == 'J') return kLong;
     if (letter == 'D') return kDouble;
@@ -64,7 +67,7 @@ struct Frame {
 
   std::vector<Type> locals;  // Those beyond the end are kTop.
   std::vector<Type> stack;
-  // In a constructor that has not yet called another.
+  // Set in a constructor until it has called another constructor on `this`.
   bool this_uninitialized = false;
 };
 

@@ -1,3 +1,6 @@
+// Verification by type checking (JVMS 4.10.1). The class file declares a frame for every branch
+// target, so one pass over the code is enough. It checks that each way into such a place brings
+// types which are assignable to the declared ones.
 #ifndef GANGWAY_RUNTIME_LINK_VERIFIER_TYPE_CHECKER_H_
 #define GANGWAY_RUNTIME_LINK_VERIFIER_TYPE_CHECKER_H_
 
@@ -5,7 +8,6 @@
 
 namespace gangway::verifier {
 
-// One pass over the code, against its stack map (JVMS 4.10.1).
 bool CheckTypes(Context& context, const Body& body);
 
 }  // namespace gangway::verifier

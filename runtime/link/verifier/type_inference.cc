@@ -1,6 +1,7 @@
-// A subroutine is analysed once for each chain of jsr instructions that leads to
-// it, as if it were inlined. A return address names its chain, so ret is exact:
-// it may leave any call that is still open, and no other.
+// The hard part of inference is subroutines. Here a "routine" is the method's main body or a
+// subroutine, and a "call" is one chain of jsr instructions that leads to a routine. A subroutine
+// is analysed once for each call, as if it were inlined. The type of a return address names its
+// call, so the check of ret is exact: it may leave any call that is still open, and no other.
 #include "runtime/link/verifier/type_inference.h"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ using classfile::Instruction;
 
 constexpr uint32_t kNone = UINT32_MAX;
 constexpr uint32_t kMainRoutine = kNone - 1;
-// What a kept frame costs beyond its types, counted in types.
+// The memory that a kept frame takes besides its types, in units of one type.
 constexpr size_t kFrameOverhead = 40;
 
 class TypeInference {
@@ -52,8 +53,8 @@ class TypeInference {
 
   std::span<const Type> stack() const { return machine_.frame().stack; }
 
-  // Gives each instruction to the outermost routine that gets there without a
-  // ret. A jump or an exception that lands in a caller's code thus ends the call.
+  // Assigns each instruction to the outermost routine that can reach it without a ret. A jump or an
+  // exception that lands in code of an outer routine is then taken to end the inner calls.
   void FindOwners() {
     owners_.assign(body_.code.size(), kNone);
     std::deque<uint32_t> routines = {kMainRoutine};
@@ -115,7 +116,7 @@ class TypeInference {
     }
     const auto [entry, added] = call_numbers_.try_emplace({jsr.bci, caller}, calls_.size());
     if (added) calls_.push_back({jsr.target, caller, jsr.bci + jsr.length});
-    // An address left from an earlier run of this call must not pass for the new one.
+    // An address that is left from an earlier time through this jsr must not pass for the new one.
     const Type address(Type::kReturnAddress, entry->second);
     std::ranges::replace(machine_.EditFrame().locals, address, Type());
     std::ranges::replace(machine_.EditFrame().stack, address, Type());
@@ -157,12 +158,12 @@ class TypeInference {
     if (added) {
       entry->second = {from.locals, {values.begin(), values.end()}, from.this_uninitialized};
       stored_ += size;
-      context_.Store(stored_);
+      context_.NoteStoredTypes(stored_);
     }
     if (added || Merge(entry->second, values)) pending_.insert(entry->first);
   }
 
-  // Whether `frame` changed.
+  // Merges the current locals and `values` into `frame`, and says whether that has changed it.
   bool Merge(Frame& frame, std::span<const Type> values) {
     const Frame& from = machine_.frame();
     bool changed = from.this_uninitialized && !frame.this_uninitialized;
@@ -186,10 +187,10 @@ class TypeInference {
   std::map<Place, Frame> frames_;
   std::set<Place> pending_;
   size_t stored_ = 0;
-  std::vector<uint32_t> depths_;  // By bci. They are the same in every call.
-  std::vector<uint32_t> owners_;  // By bci.
+  std::vector<uint32_t> depths_;  // The stack's depth at each bci, the same in every call.
+  std::vector<uint32_t> owners_;  // The routine that each bci belongs to.
   std::vector<Call> calls_ = {{kMainRoutine, kNone, 0}};
-  std::map<Place, uint32_t> call_numbers_;  // By the place of the jsr.
+  std::map<Place, uint32_t> call_numbers_;  // For each jsr, its index in calls_.
 };
 
 }  // namespace

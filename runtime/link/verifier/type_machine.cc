@@ -57,7 +57,7 @@ void TypeMachine::Execute(const Instruction& instruction) {
   const classfile::BytecodeInfo& info = InfoOf(op);
   const auto within = [op](Bytecode first, Bytecode last) { return op >= first && op <= last; };
   if (within(Bytecode::kIload, Bytecode::kAload)) {
-    return LoadLocal(instruction.index, info.pushes[0]);
+    return Push(CheckLocal(instruction.index, info.pushes[0]));
   }
   if (within(Bytecode::kIstore, Bytecode::kAstore)) {
     return StoreLocal(instruction.index, info.pops[0]);
@@ -65,8 +65,8 @@ void TypeMachine::Execute(const Instruction& instruction) {
   if (within(Bytecode::kIaload, Bytecode::kSastore)) return AccessArray(op);
   if (within(Bytecode::kPop, Bytecode::kSwap)) return Shuffle(info);
   if (within(Bytecode::kIreturn, Bytecode::kReturn)) return Return(op);
-  if (within(Bytecode::kGetstatic, Bytecode::kPutfield)) return AccessField(instruction);
-  if (within(Bytecode::kInvokevirtual, Bytecode::kInvokedynamic)) return Call(instruction);
+  if (IsFieldAccess(op)) return AccessField(instruction);
+  if (IsInvoke(op)) return Call(instruction);
   switch (op) {
     case Bytecode::kJsr:
     case Bytecode::kRet:
@@ -76,7 +76,8 @@ void TypeMachine::Execute(const Instruction& instruction) {
     case Bytecode::kLdc:
       return Push(TypeOfLoadable(context_, instruction.index));
     case Bytecode::kIinc:
-      return LoadLocal(instruction.index, '\0');
+      CheckLocal(instruction.index, 'I');
+      return;
     case Bytecode::kNew:
       // A lambda's class has no constructor to call: its factory sets the fields of a new object.
       if (is_generated() && instruction.index == context_.subject().this_index)
@@ -112,7 +113,8 @@ void TypeMachine::Execute(const Instruction& instruction) {
   }
 }
 
-// For instructions that push at most a number, and take any reference.
+// For the instructions that BytecodeInfo describes fully: they push at most a number, and where
+// they take a reference, any will do.
 void TypeMachine::ExecuteByTable(const classfile::BytecodeInfo& info) {
   for (size_t i = info.pops.size(); i-- > 0;) {
     if (info.pops[i] != 'A') {
@@ -124,6 +126,7 @@ void TypeMachine::ExecuteByTable(const classfile::BytecodeInfo& info) {
   for (const char letter : info.pushes) Push(Type::Primitive(letter));
 }
 
+// For pop, dup, swap and their variants.
 void TypeMachine::Shuffle(const classfile::BytecodeInfo& info) {
   std::vector<Type>& stack = frame_.stack;
   const size_t count = info.pops.size();
@@ -134,10 +137,10 @@ void TypeMachine::Shuffle(const classfile::BytecodeInfo& info) {
   std::array<Type, 4> taken;
   std::copy(stack.end() - static_cast<ptrdiff_t>(count), stack.end(), taken.begin());
   stack.resize(stack.size() - count);
-  // The slots move as one or two runs, and no run may begin inside a long.
-  const size_t upper_run = info.pushes.empty() ? 0 : info.pushes[0] - '1';
+  // The slots move as one or two groups, and no group may begin inside a long or a double.
+  const size_t upper_group = info.pushes.empty() ? 0 : info.pushes[0] - '1';
   for (size_t i = 0; i < count; ++i) {
-    if (taken[i] == Type::kTop || (taken[i] == Type::kSecondHalf && (i == 0 || i == upper_run))) {
+    if (taken[i] == Type::kTop || (taken[i] == Type::kSecondHalf && (i == 0 || i == upper_group))) {
       return FailOperand(taken[i], "category1 type");
     }
   }
@@ -146,8 +149,8 @@ void TypeMachine::Shuffle(const classfile::BytecodeInfo& info) {
   }
 }
 
-// Without a letter, only checks for an int.
-void TypeMachine::LoadLocal(uint16_t index, char letter) {
+// Gives the type of a local, which must fit `letter`, as BytecodeInfo::pushes has it.
+Type TypeMachine::CheckLocal(uint16_t index, char letter) {
   const Type found = frame_.local(index);
   if (letter == 'A' ? !found.is_reference() : found != Type::Primitive(letter)) {
     context_.Fail(
@@ -156,7 +159,7 @@ void TypeMachine::LoadLocal(uint16_t index, char letter) {
             "]) is not assignable to ",
             letter == 'A' ? "reference type" : context_.Describe(Type::Primitive(letter))));
   }
-  if (letter != '\0') Push(found);
+  return found;
 }
 
 void TypeMachine::StoreLocal(uint16_t index, char letter) {
@@ -183,7 +186,7 @@ void TypeMachine::SetLocal(size_t index, Type type) {
 void TypeMachine::AccessArray(Bytecode op) {
   const BasicType element = classfile::ArrayElementOf(op);
   const bool of_references = element == BasicType::kReference;
-  const bool store = op >= Bytecode::kIastore;
+  const bool store = InfoOf(op).pushes.empty();
   // aastore checks the class of its value when it runs.
   const Type value = of_references ? kObjectType : Type::Primitive(DescriptorOf(element));
   if (store) Pop(value);
@@ -217,7 +220,8 @@ void TypeMachine::Return(Bytecode op) {
   }
 }
 
-// An earlier object from this instruction must not be taken for the new one.
+// An uninitialised object that this instruction has made earlier, in a loop, has the same type as
+// the new one. It must not be taken for that.
 void TypeMachine::New(uint32_t bci) {
   const Type fresh(Type::kUninitialized, bci);
   context_.Spend(frame_.locals.size() + frame_.stack.size());
@@ -238,7 +242,7 @@ void TypeMachine::AccessField(const Instruction& instruction) {
   const bool store = op == Bytecode::kPutfield || op == Bytecode::kPutstatic;
   if (owner.is_array()) context_.Fail("Expecting reference to class in field instruction");
   if (store) Pop(value);
-  if (op >= Bytecode::kGetfield) {
+  if (op == Bytecode::kGetfield || op == Bytecode::kPutfield) {
     // A constructor may set its own class's fields before it calls another.
     if (store && !frame_.stack.empty() && frame_.stack.back() == Type::kUninitializedThis &&
         owner == context_.self() && context_.Spend(context_.subject().fields.size()) &&
@@ -280,6 +284,7 @@ void TypeMachine::Call(const Instruction& instruction) {
   if (result != "V") Push(context_.TypeOfDescriptor(result));
 }
 
+// An invokespecial may name only this class, a superclass or a direct superinterface.
 void TypeMachine::CheckSpecialOwner(const Instruction& instruction, Type owner) {
   const auto is_owner = [&](const Class* type) {
     return type != nullptr && context_.TypeOfClass(type->name()) == owner;
@@ -333,7 +338,7 @@ void TypeMachine::CheckProtected(const Instruction& instruction, Type owner, Typ
   if (named == nullptr) return;
   const auto [name, descriptor] = context_.pool().Member(instruction.index);
   const Member* member = nullptr;
-  if (instruction.op <= Bytecode::kPutfield) {
+  if (IsFieldAccess(instruction.op)) {
     member = LookUpField(*named, name, descriptor);
   } else {
     member = LookUpMethod(*named, name, descriptor);

@@ -21,9 +21,9 @@ class TypeMachine {
     return frame_;
   }
 
-  // Calls `reach(handler)` for each handler that can catch at this instruction,
-  // unless it has seen these very locals, and runs the instruction. jsr and ret
-  // have no effect here. False after a failure.
+  // Runs one instruction, and is false after a failure. Before that it calls `reach(handler)` for
+  // each exception handler that covers the instruction, unless they have all been given these
+  // locals already. jsr and ret have no effect here.
   template <typename Visitor>
   bool Step(const classfile::Instruction& instruction, Visitor reach) {
     const auto reach_handlers = [&] {
@@ -37,8 +37,9 @@ class TypeMachine {
       reach_handlers();
     }
     Execute(instruction);
-    // A constructor that throws leaves its object neither fresh nor usable, so a
-    // handler must accept both states, and can then touch it in neither.
+    // A constructor that throws leaves its object neither uninitialised nor usable. So a handler
+    // must accept the locals both from before and from after the call, and can then not use the
+    // object at all.
     if (locals_changed_ && instruction.op == classfile::Bytecode::kInvokespecial) reach_handlers();
     return context_.Spend(1);
   }
@@ -51,7 +52,7 @@ class TypeMachine {
   void Execute(const Instruction& instruction);
   void ExecuteByTable(const classfile::BytecodeInfo& info);
   void Shuffle(const classfile::BytecodeInfo& info);
-  void LoadLocal(uint16_t index, char letter);
+  Type CheckLocal(uint16_t index, char letter);
   void StoreLocal(uint16_t index, char letter);
   void SetLocal(size_t index, Type type);
   void AccessArray(classfile::Bytecode op);
@@ -63,12 +64,13 @@ class TypeMachine {
   void Construct(const Instruction& instruction, Type owner);
   void CheckProtected(const Instruction& instruction, Type owner, Type receiver);
 
-  // The library's reflection code may call any constructor or method that its object has.
+  // Whether the class is a reflection accessor or a generated class, which may call any constructor
+  // or method that its object has.
   bool is_accessor() const { return context_.subject().Has(Class::kPrivileged); }
-  // Made by GeneratedClass, and so a direct subclass of Object.
+  // Whether the class was made by GeneratedClass, and so is a direct subclass of Object.
   bool is_generated() const { return is_accessor() && context_.subject().Has(Class::kTrusted); }
 
-  // Takes one value, of one slot or two.
+  // Pops one value, whether it takes one slot or two.
   Type PopAny();
   Type Pop(Type expected, std::string_view summary = kBadOperand);
   void FailOperand(Type found, std::string_view expected, std::string_view summary = kBadOperand);

@@ -5,6 +5,7 @@
 #include "runtime/classfile/versions.h"
 #include "runtime/link/verifier/type_checker.h"
 #include "runtime/link/verifier/type_inference.h"
+#include "runtime/thread/java_thread.h"
 
 namespace gangway {
 namespace {
@@ -24,10 +25,11 @@ bool VerifyMethods(Context& context, bool (*verify)(Context&, const Body&)) {
 }  // namespace
 
 bool VerifyClass(JavaThread& thread, Class& type) {
+  thread.MaybeSafepoint();
   Context context(thread, type);
   if (type.major_version >= classfile::kJava6) {
     if (VerifyMethods(context, verifier::CheckTypes)) return true;
-    // Stack maps are optional in that one version.
+    // Stack maps are optional in Java 6's class files, so those get a second chance.
     if (type.major_version > classfile::kJava6 || !context.Recover()) {
       return context.ThrowFailure();
     }

@@ -1,5 +1,9 @@
-// Handlers that count the straight stretches of instructions which a program runs,
-// and write them at exit to a file in the folder that GANGWAY_TRACE names, for choose.py.
+// Handlers that record what a program runs, for choose.cc. They count each stretch, which is a
+// sequence of instructions that ran one after the other without a jump.
+//
+// At exit the counts are written to a file in the folder that GANGWAY_TRACE names. A line is a
+// count and then, for each instruction, `Op:forwardable`, where the number is its
+// ForwardableOperands.
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,13 +14,13 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "interp/exec/handlers.h"
 #include "interp/exec/steps.h"
-#include "interp/translate/translator.h"
 
 namespace gangway::interp {
 namespace {
 
-// Each step is its op, above its forwarded operands.
+// Each element is an op, shifted left to make room for its forwardable operands.
 using Stretch = std::vector<uint16_t>;
 constexpr int kForwardedBits = 3;
 constexpr size_t kLongestStretch = 40;
@@ -26,10 +30,10 @@ struct Tracer {
     if (pc != expected || stretch.size() == kLongestStretch) {
       ++counts[stretch];
       stretch.clear();
-      written = kCallerSlot;
+      written = kNoReg;
     }
     stretch.push_back(static_cast<uint16_t>(static_cast<int>(op) << kForwardedBits |
-                                            ForwardedOperands(op, *pc, written)));
+                                            ForwardableOperands(op, *pc, written)));
     if (InfoOf(op).writes()) written = pc->a;
     expected = pc->After(InfoOf(op).size);
   }
@@ -37,7 +41,7 @@ struct Tracer {
   absl::flat_hash_map<Stretch, uint64_t> counts;
   Stretch stretch;
   const Instruction* expected = nullptr;
-  Reg written = kCallerSlot;
+  Reg written = kNoReg;
 };
 
 // Never freed, since threads may still run at exit.
@@ -78,11 +82,11 @@ void Trace(GW_HANDLER_PARAMETERS) {
 
 }  // namespace
 
-// Only G1's. A superinstruction gets the handler of its first op.
-std::span<const Handler> HandlersFor(gc::Collector /*collector*/) {
+// These handlers work only with G1. A superinstruction gets the handler of its first op.
+const HandlerTable& HandlersFor(gc::Collector /*collector*/) {
   static constexpr auto kHandlers = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
-    return std::array<Handler, kHandlerCount>{Trace<RunOf(kIndex)[0].op>...};
-  }(std::make_index_sequence<kHandlerCount>());
+    return HandlerTable({Trace<HandlerTable::StepsAt(kIndex)[0].op>...});
+  }(std::make_index_sequence<HandlerTable::kSize>());
   return kHandlers;
 }
 

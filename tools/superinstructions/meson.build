@@ -1,4 +1,10 @@
-# The launcher, with handlers that record what runs. See choose.py.
+executable('choose_superinstructions', 'choose.cc',
+  include_directories: root_inc,
+  dependencies: static_deps,
+  build_by_default: false,
+)
+
+# The launcher, with handlers that record what runs in place of interp/exec/handlers.cc.
 executable('gangway_trace', 'tracing_handlers.cc', launcher_sources,
   objects: [
     status_lib.extract_all_objects(recursive: false),
