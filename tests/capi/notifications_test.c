@@ -1,3 +1,4 @@
+// Listeners for collections, low memory and VM events, and the near-limit hook.
 #include "harness.h"
 
 static struct {
@@ -42,6 +43,7 @@ static void* release_soon(void* unused) {
 static void remove_self(gw_vm* vm, void* calls, const gw_gc_event* event) {
   CHECK_EQ(call(vm, "Calls#next", NO_ARGS).as.i, 8);
   CHECK_HAS(text_of(vm, call(vm, "Calls#threadName", NO_ARGS)), "Service Thread");
+  CHECK(call(vm, "java.lang.Thread#isDaemon", ARGS(call(vm, "Calls#thread", NO_ARGS))).as.z);
   MISUSE(gw_vm_free(vm), "callbacks");
   OK(gw_listener_remove(vm, seen.listener));
   count_up(calls);

@@ -6,6 +6,13 @@ examples/launcher. Comments at the start of a line can say how to run it:
     // run: -Xmx32m Name arguments     one case for each such line; the default is "Name"
     // stress-interval: 50000          allocations between collections under --stress
     // jars: gson lucene-core-8*       from /usr/share/java, for its class path
+    // grants: temp-folder trusted     the permissions that it gets under --host
+    // not-in-a-host: REASON           why no grant can make it work there
+
+Programs run under the launcher, which grants everything. With --host they run through the C API
+instead, in main_host.c, and get no permission but those that they name. temp-folder is a writable
+folder of the case's own, as java.io.tmpdir, and read=PATH is one readable file or folder. The other
+names are listed in main_host.c.
 
 --set chooses other programs: those that drive Debian's libraries. The property jdk.home names
 HotSpot's home on both VMs.
@@ -23,6 +30,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -50,6 +58,8 @@ class Case:
     stress_interval: int = DEFAULT_STRESS_INTERVAL
     always_stressed: bool = False
     jars: tuple[Path, ...] = ()
+    grants: tuple[str, ...] = ()
+    why_not_in_a_host: str = ""
 
 
 def sources_in(folders: list[Path]) -> list[Path]:
@@ -57,10 +67,18 @@ def sources_in(folders: list[Path]) -> list[Path]:
                   if path.suffix in (".java", ".j"))
 
 
+def directives(text: str, name: str) -> list[str]:
+    """The values of a program's lines of the form "// name: value"."""
+    return re.findall(rf"^(?://|;) {name}: (.*)$", text, re.MULTILINE)
+
+
+def words_of_directive(text: str, name: str) -> tuple[str, ...]:
+    return tuple(" ".join(directives(text, name)).split())
+
+
 def jars_of(source: Path) -> tuple[Path, ...]:
-    line = re.search(r"^// jars: (.*)$", source.read_text(encoding="utf-8"), re.MULTILINE)
     return tuple(max(JAR_FOLDER.glob(f"{name}.jar"), default=JAR_FOLDER / f"{name}.jar")
-                 for name in (line[1].split() if line else []))
+                 for name in words_of_directive(source.read_text(encoding="utf-8"), "jars"))
 
 
 def program_cases(folders: list[Path]) -> Iterator[Case]:
@@ -68,13 +86,14 @@ def program_cases(folders: list[Path]) -> Iterator[Case]:
         text = source.read_text(encoding="utf-8")
         if not re.search(r"static (void )?main\(", text):
             continue
-        runs = re.findall(r"^(?://|;) run: (.*)$", text, re.MULTILINE) or [source.stem]
-        interval = re.search(r"^(?://|;) stress-interval: (\d+)$", text, re.MULTILINE)
+        runs = directives(text, "run") or [source.stem]
+        interval = directives(text, "stress-interval")
         for number, line in enumerate(runs, 1):
             yield Case(source.stem + (f".{number}" if len(runs) > 1 else ""),
                        tuple(shlex.split(line)),
-                       int(interval[1]) if interval else DEFAULT_STRESS_INTERVAL,
-                       jars=jars_of(source))
+                       int(interval[0]) if interval else DEFAULT_STRESS_INTERVAL,
+                       jars=jars_of(source), grants=words_of_directive(text, "grants"),
+                       why_not_in_a_host=" ".join(directives(text, "not-in-a-host")))
 
 
 def workload_cases() -> Iterator[Case]:
@@ -93,6 +112,7 @@ class Comparison:
         build: Path = arguments.build.resolve()
         self.jdk = Path(json.loads((build / "tools/image/jdk.json").read_text())["home"])
         self.launcher: Path = arguments.launcher or build / "gangway"
+        self.host = build / "tests/java/main_host"
         self.cache = build / "tests/java" / ("" if arguments.set == "programs" else arguments.set)
         self.classes = self.cache / "classes"
         self.expected = self.cache / "expected"
@@ -101,7 +121,7 @@ class Comparison:
         return ":".join(map(str, [self.classes, *jars]))
 
     def common_options(self, case: Case) -> list[str]:
-        return [f"-Djdk.home={self.jdk}", "-cp", self.class_path(case.jars)]
+        return [f"-Djdk.home={self.jdk}", f"--class-path={self.class_path(case.jars)}"]
 
     def compile(self) -> None:
         """Compiles everything, and forgets HotSpot's answers, if any source has changed."""
@@ -167,18 +187,37 @@ class Comparison:
         draft.replace(saved)
         return output, ""
 
+    def reason_to_skip(self, case: Case) -> str:
+        return case.why_not_in_a_host if self.arguments.host else ""
+
+    def gangway(self, case: Case, temp_folder: str) -> list[str]:
+        """The start of the command: the launcher, or the host with the case's grants."""
+        if not self.arguments.host:
+            return [str(self.launcher)]
+        command = [str(self.host)]
+        for grant in case.grants:
+            if grant == "temp-folder":
+                command += [f"--write={temp_folder}", f"-Djava.io.tmpdir={temp_folder}"]
+            else:
+                command.append(f"--{grant}" if grant.startswith("read=") else f"--allow={grant}")
+        return command
+
     def check(self, case: Case) -> list[str]:
         """The lines that explain a failure, or none."""
+        if self.reason_to_skip(case):
+            return []
         expected, fault = self.hotspot(case)
         if fault:
             return fault.splitlines()
-        command = [str(self.launcher), *shlex.split(self.arguments.options)]
+        options = shlex.split(self.arguments.options)
         if self.arguments.stress or case.always_stressed:
             interval = max(1, case.stress_interval // self.arguments.stress_factor)
-            command += [f"-XX:GCStressInterval={interval}", "-XX:+VerifyBeforeGC",
+            options += [f"-XX:GCStressInterval={interval}", "-XX:+VerifyBeforeGC",
                         "-XX:+VerifyAfterGC", "-XX:+ZapUnusedHeapArea"]
-        command += [*self.common_options(case), *case.words]
-        actual, errors = self.observe(command)
+        with tempfile.TemporaryDirectory() as temp_folder:
+            command = [*self.gangway(case, temp_folder), *options, *self.common_options(case),
+                       *case.words]
+            actual, errors = self.observe(command)
         if actual == expected:
             return []
         difference = difflib.unified_diff(expected.split("\n"), actual.split("\n"),
@@ -186,11 +225,19 @@ class Comparison:
         return [shlex.join(command), *list(difference)[:30], *errors.splitlines()[:40]]
 
 
+def count_grants(cases: list[Case]) -> str:
+    left_out = sum(bool(case.why_not_in_a_host) for case in cases)
+    granted = sum(bool(case.grants) and not case.why_not_in_a_host for case in cases)
+    return (f"Of {len(cases)} cases, {len(cases) - granted - left_out} ran with no grant, "
+            f"{granted} with those that they name, and {left_out} cannot run in a host.")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--launcher", type=Path, help="default: gangway in the build folder")
+    parser.add_argument("--host", action="store_true", help="run through the C API")
     parser.add_argument("--set", choices=SETS, default="programs")
     parser.add_argument("--options", default="", help="for Gangway, as in --options=-XX:+UseZGC")
     parser.add_argument("--stress", action="store_true", help="collect often, verify and mangle")
@@ -214,10 +261,14 @@ def main() -> int:
     failed = False
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for number, (case, report) in enumerate(zip(cases, pool.map(comparison.check, cases)), 1):
-            print(f"{'not ok' if report else 'ok'} {number} {case.name}", flush=True)
+            reason = comparison.reason_to_skip(case)
+            print(f"{'not ok' if report else 'ok'} {number} {case.name}"
+                  + (f" # SKIP {reason}" if reason else ""), flush=True)
             for line in report:
                 print(f"# {line}", file=sys.stderr, flush=True)
             failed |= bool(report)
+    if arguments.host:
+        print(f"# {count_grants(cases)}")
     return 1 if failed else 0
 
 

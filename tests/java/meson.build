@@ -3,8 +3,9 @@ if sanitizer != ''
   # That case watches the process's memory, in which a sanitizer keeps what was freed.
   compare += ['--timeout=1200', '--skip=LoaderChurn.2']
 endif
+main_host = executable('main_host', 'main_host.c', dependencies: [gangway_dep, threads_dep])
 java_test = {
-  'depends': [launcher, class_library],
+  'depends': [launcher, main_host, class_library],
   'protocol': 'tap',
   # The script uses every core, and times each case itself.
   'is_parallel': false,
@@ -21,6 +22,7 @@ foreach name, option : collectors
   # The stressed run covers the other collectors' barriers better, so it is the one that always runs.
   test('java-' + name, python, args: run, suite: name == 'g1' or sanitizer != '' ? [] : 'stress', kwargs: java_test)
   test('java-stress-' + name, python, args: [run, '--stress'], kwargs: java_test)
+  test('java-host-' + name, python, args: [run, '--host'], suite: name == 'g1' ? [] : 'stress', kwargs: java_test)
   test('java-long-stress-' + name, python,
     args: [run, '--stress', '--stress-factor=20', '--timeout=1200'],
     suite: 'stress',

@@ -68,9 +68,8 @@ bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon) 
   Local object(thread, NewObject(thread, *type));
   Local name_string(thread, object ? NewString(thread, name) : nullptr);
   if (!name_string) return false;
-  // The constructor copies these from the current thread, which is this one.
+  // The constructor copies the priority from the current thread, which is this one.
   SetField(thread, *object, jdk::kThreadPriority, kNormalPriority);
-  SetField(thread, *object, jdk::kThreadDaemon, daemon);
   thread.identity.daemon = daemon;
   SetRoot(thread, thread.identity.object_root, *object);
   SetThreadStatus(thread, *object, ThreadStatus::kRunnable);
@@ -80,6 +79,7 @@ bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon) 
     SetRoot(thread, thread.identity.object_root, nullptr);
     return false;
   }
+  SetField(thread, *object, jdk::kThreadDaemon, daemon);  // The constructor has cleared it.
   // Only now is it alive, so no other thread lists one that has no name or id yet.
   BindThreadObject(thread, thread, *object);
   // The library does the rest for the main thread, as it boots.

@@ -1,3 +1,4 @@
+// grants: read=/proc/self/status
 // run: -Xmx32m LoaderChurn Guest 100000
 // run: -Xmx1g LoaderChurn Large 6000
 // stress-interval: 1000000

@@ -1,3 +1,4 @@
+// grants: temp-folder
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.nio.ByteBuffer;

@@ -1,3 +1,4 @@
+// grants: temp-folder
 import java.io.*;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,3 +1,4 @@
+// grants: temp-folder file-mapping
 import static java.nio.file.StandardOpenOption.*;
 
 import java.nio.ByteBuffer;

@@ -1,3 +1,4 @@
+// grants: temp-folder environment
 import java.io.*;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,3 +1,4 @@
+// grants: all-files
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.*;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
