@@ -2,6 +2,7 @@
 #ifndef GANGWAY_BASE_TEXT_H_
 #define GANGWAY_BASE_TEXT_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -22,6 +23,13 @@ std::string Cat(const Parts&... parts) {
   };
   (append(parts), ...);
   return text;
+}
+
+// Removes the text up to the first `separator`, and the separator, and returns that text.
+inline std::string_view TakeUntil(std::string_view& text, char separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), part.size() + 1));
+  return part;
 }
 
 // Formats as printf does. absl::StrFormat would allocate with the host's operator new.

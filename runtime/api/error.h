@@ -1,3 +1,6 @@
+// What a gw_error is, how to make one, and the macros with which the API's functions pass errors
+// up. Inside runtime/api a function that can fail returns a gw_error* just as the public ones do:
+// null on success, and otherwise an error that the caller owns.
 #ifndef GANGWAY_RUNTIME_API_ERROR_H_
 #define GANGWAY_RUNTIME_API_ERROR_H_
 
@@ -38,6 +41,7 @@ gw_error* Misuse(const Parts&... parts) {
 [[gnu::cold]] gw_error* NullArgument(const char* name);
 [[gnu::cold]] gw_error* StaleHandle(const char* type);
 [[gnu::cold]] gw_error* NoMemoryInProcess();
+// For something that the VM's memory limit, or the system, has refused.
 [[gnu::cold]] gw_error* NoMemoryFor(const char* what);
 
 }  // namespace gangway
@@ -52,10 +56,11 @@ gw_error* Misuse(const Parts&... parts) {
       return failure;                            \
   } while (false)
 
+// Returns an error if an argument is null.
 #define GW_REQUIRE(pointer) \
   GW_TRY((pointer) == nullptr ? ::gangway::NullArgument(#pointer) : nullptr)
 
-// Begins a function that has an out parameter.
+// Checks an out parameter and zeroes it, as gangway.h promises for after a failure.
 #define GW_CLEAR(out) \
   do {                \
     GW_REQUIRE(out);  \

@@ -1,3 +1,4 @@
+// Ownership of the `data` pointer that a host passes with each callback.
 #ifndef GANGWAY_RUNTIME_API_USER_DATA_H_
 #define GANGWAY_RUNTIME_API_USER_DATA_H_
 
@@ -7,7 +8,7 @@
 
 namespace gangway {
 
-// A callback's data, destroyed with its last owner.
+// The host's destructor runs when the last copy goes.
 using UserData = std::shared_ptr<void>;
 
 inline UserData TakeUserData(void* data, gw_destructor destroy) {

@@ -1,4 +1,6 @@
-// Acts on a VM's DiagnosticOptions. The part exists only if one of them is set.
+// Carries out a VM's DiagnosticOptions. It records the collector's events for the GC report and the
+// trace, writes those files, and dumps the heap when it first runs out. A VM has this part only if
+// it was asked for one of these.
 #ifndef GANGWAY_RUNTIME_DIAGNOSTICS_DIAGNOSTICS_H_
 #define GANGWAY_RUNTIME_DIAGNOSTICS_DIAGNOSTICS_H_
 
@@ -6,7 +8,6 @@
 #include <chrono>
 #include <memory>
 #include <string>
-#include <string_view>
 
 #include "absl/status/status.h"
 #include "base/mutex.h"
@@ -22,24 +23,25 @@ class Diagnostics : public VmPart {
  public:
   static constexpr PartId kId = PartId::kDiagnostics;
 
-  // Before the heap is made. Refuses a path that cannot be written.
+  // Checks the paths in the options, and makes the part if it is needed. Call it before the heap is
+  // made, since it decides whether the heap records detail.
   static absl::Status Start(Vm& vm, Options& options);
 
   explicit Diagnostics(Vm& vm);
-  // Writes the reports, as a VM's end should.
+  // Writes the reports a last time.
   ~Diagnostics() override;
 
-  // These are for any thread, even in a pause.
+  // Any thread may call these four, even in a pause.
   void Record(const gc::Event& event);
   void Record(const gc::PhaseTime& phase);
   void Record(gc::RegionMap map);
   void RecordLowMemory(size_t used_bytes, std::string text);
   // Writes the report and the trace, as far as the run has come.
   absl::Status WriteReports();
-  // The same, where only standard error can be told of a failure.
-  void WriteReportsOrTell();
+  // As WriteReports, but it prints a failure on standard error.
+  void WriteReportsOrWarn();
 
-  // Before an OutOfMemoryError of the heap. It may reach a safepoint.
+  // Called before the OutOfMemoryError of a full heap. It may reach a safepoint.
   void OnHeapExhausted(JavaThread& thread, size_t bytes);
 
  private:
@@ -48,18 +50,12 @@ class Diagnostics : public VmPart {
   Vm& vm_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::atomic<bool> dumped_{false};
+  // Lets only one thread at a time write the files.
   Mutex files_mutex_{LockRank::kReportFiles};
   Mutex history_mutex_{LockRank::kGcHistory};
-  std::unique_ptr<GcHistory> history_;  // Null unless a report or a trace is wanted.
+  // Null unless a report or a trace is wanted.
+  std::unique_ptr<GcHistory> history_ ABSL_PT_GUARDED_BY(history_mutex_);
 };
-
-// Replaces the file, which only its owner may read if it is new.
-absl::Status DumpHeap(JavaThread& thread, const std::string& path);
-// To a new file where -XX:HeapDumpPath says, with a word of it on standard error.
-void DumpHeapAndTell(JavaThread& thread);
-
-// `what` names the file for the error's message.
-absl::Status WriteTextFile(const std::string& path, std::string_view what, std::string_view text);
 
 }  // namespace gangway
 

@@ -1,7 +1,7 @@
 #include "runtime/diagnostics/event_router.h"
 
 #include "gc/heap.h"
-#include "runtime/diagnostics/crash_report.h"
+#include "runtime/diagnostics/crash/crash_report.h"
 #include "runtime/diagnostics/diagnostics.h"
 #include "runtime/service/service_thread.h"
 #include "runtime/thread/java_thread.h"
@@ -52,7 +52,7 @@ class Router final : public VmObserver {
   }
 
   void OnProcessExit(Vm& vm) const override {
-    if (auto* diagnostics = vm.FindPart<Diagnostics>()) diagnostics->WriteReportsOrTell();
+    if (auto* diagnostics = vm.FindPart<Diagnostics>()) diagnostics->WriteReportsOrWarn();
   }
 
   bool OnNearLimit(JavaThread& thread, size_t bytes) const override {

@@ -1,25 +1,28 @@
 runtime_sources += files(
-  'class_histogram.cc',
-  'crash_report.cc',
+  'crash/crash_report.cc',
+  'crash/mixed_trace.cc',
   'diagnostics.cc',
+  'dumps/class_histogram.cc',
+  'dumps/heap_dump.cc',
+  'dumps/heap_dump_files.cc',
+  'dumps/hprof_writer.cc',
+  'dumps/thread_dump.cc',
   'event_router.cc',
-  'gc_history.cc',
-  'gc_report.cc',
-  'gc_trace.cc',
-  'heap_dump.cc',
-  'hprof_writer.cc',
-  'json_writer.cc',
-  'mixed_trace.cc',
-  'thread_dump.cc',
+  'output_files.cc',
+  'printable.cc',
+  'reports/gc_history.cc',
+  'reports/gc_report.cc',
+  'reports/gc_trace.cc',
+  'reports/json_writer.cc',
 )
 
 fs = import('fs')
 configure_file(
-  input: 'page/page_parts.h.in',
+  input: 'reports/page/page_parts.h.in',
   output: 'page_parts.h',
   configuration: {
-    'HEAD': fs.read('page/head.html'),
-    'STYLE': fs.read('page/report.css'),
-    'SCRIPT': fs.read('page/report.js'),
+    'HEAD': fs.read('reports/page/head.html'),
+    'STYLE': fs.read('reports/page/report.css'),
+    'SCRIPT': fs.read('reports/page/report.js'),
   },
 )

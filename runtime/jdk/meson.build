@@ -18,6 +18,8 @@ runtime_sources += files(
   'class_path/manifest.cc',
   'class_path/regular_file.cc',
   'class_path/search.cc',
+  'hosting/lent_memory.cc',
+  'hosting/program.cc',
   'intrinsics/arrays.cc',
   'intrinsics/big_integer.cc',
   'intrinsics/big_integer_loops.cc',

@@ -1,3 +1,4 @@
+// Expands the wildcards of a class path, as `java` does before it starts a VM.
 #ifndef GANGWAY_RUNTIME_OPTIONS_CLASS_PATH_WILDCARDS_H_
 #define GANGWAY_RUNTIME_OPTIONS_CLASS_PATH_WILDCARDS_H_
 

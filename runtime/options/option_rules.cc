@@ -1,5 +1,6 @@
 #include "runtime/options/option_rules.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "absl/strings/ascii.h"
@@ -232,7 +233,7 @@ constexpr OptionRule kRules[] = {
      [](S s) { return s.Flag(s.options.heap.verify_after); }},
     {"ZapUnusedHeapArea", kFlag, "+", "fill unused heap with a bad pattern",
      [](S s) { return s.Flag(s.options.heap.zap_unused); }},
-    {"-XX:GCStressInterval=", kAttached, "N", "collect every N allocations",
+    {"-XX:GCStressInterval=", kAttached, "N", "collect at every Nth allocation or other safepoint",
      [](S s) { return s.Count(s.options.heap.stress_interval, 0, UINT32_MAX); }},
     {"-Xverify:all", kBare, "", "verify the class library too, not only the program",
      [](S s) {

@@ -1,8 +1,8 @@
-// Every option: how it is spelt, and what it does to Options.
+// The table of options: how each is spelt, and what it does to Options. To add an option, add a row
+// to kRules in option_rules.cc.
 #ifndef GANGWAY_RUNTIME_OPTIONS_OPTION_RULES_H_
 #define GANGWAY_RUNTIME_OPTIONS_OPTION_RULES_H_
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -13,7 +13,8 @@
 
 namespace gangway {
 
-// The result of applying an option: empty, or the remedy.
+// The result of applying an option. It is empty on success, and otherwise tells the user what to
+// write instead.
 using Remedy = std::string;
 
 struct Setting;
@@ -28,10 +29,10 @@ enum class OptionForm : uint8_t {
 };
 
 struct OptionRule {
-  // Separated by spaces. --help shows the first.
+  // Its spellings, separated by spaces. --help shows the first.
   std::string_view names;
   OptionForm form;
-  // What --help shows after the name, or before a flag's.
+  // What --help shows after the name. For a flag it is the + or - before the name.
   std::string_view placeholder;
   // Empty to stay out of --help.
   std::string_view help;
@@ -45,13 +46,6 @@ std::span<const OptionRule> OptionRules();
 
 // Checks the options against each other. Call it after the last one.
 absl::Status CheckOptions(const Options& options);
-
-// Removes the text up to the first `separator`, and the separator, and returns that text.
-inline std::string_view TakeUntil(std::string_view& text, char separator) {
-  const std::string_view part = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), part.size() + 1));
-  return part;
-}
 
 }  // namespace gangway
 

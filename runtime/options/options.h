@@ -23,14 +23,14 @@ struct AssertionSwitch {
   std::string name;
 };
 
-// See runtime/diagnostics/diagnostics.h. An empty report or trace is not written.
+// See runtime/diagnostics/diagnostics.h. A report or a trace whose path is empty is not written.
 struct DiagnosticOptions {
   std::string report_path;
   std::string trace_path;
   // A file or a folder; empty for the working directory.
   std::string heap_dump_path;
   bool dump_on_out_of_memory = false;
-  // Adds one to the launcher's thread dump.
+  // Adds a class histogram to the thread dump that the launcher prints on SIGQUIT.
   bool print_class_histogram = false;
 };
 
@@ -39,9 +39,10 @@ struct Options {
 
   gc::HeapConfig heap = {.zap_unused = kCheckedBuild};
   size_t stack_bytes = size_t{1} << 20;
-  // No name comes twice. --add-opens and its like are here too, as jdk.module.* properties.
+  // The system properties, in which no name comes twice. --add-opens and --add-exports are here
+  // too, as the jdk.module.* properties from which the library reads them.
   std::vector<std::pair<std::string, std::string>> properties;
-  // Set by -cp and by -Djava.class.path alike, so that property is never in `properties`.
+  // Both -cp and -Djava.class.path set it, so that property is never in `properties`.
   std::string class_path;
   // In the order given.
   std::vector<AssertionSwitch> assertions;

@@ -58,18 +58,17 @@ void FileTable::Redirect(int number, OutputSink sink) {
 bool FileTable::SetWorkingDirectory(const std::string& path) {
   char real[PATH_MAX];
   if (realpath((path + "/.").c_str(), real) == nullptr) return false;
-  ScopedLock lock(mutex_);
   working_directory_ = real;
   return true;
 }
 
 const std::string& FileTable::working_directory() {
-  ScopedLock lock(mutex_);
-  if (working_directory_.empty()) {
+  std::call_once(working_directory_chosen_, [this] {
+    if (!working_directory_.empty()) return;
     char path[PATH_MAX];
     // The process's may have been deleted.
     working_directory_ = getcwd(path, sizeof(path)) == nullptr ? "/" : path;
-  }
+  });
   return working_directory_;
 }
 

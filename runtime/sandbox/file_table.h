@@ -1,5 +1,5 @@
-// The files of one VM. A guest's descriptor is an index into this table, so it
-// can name nothing of the host's, and all that it left open ends with the VM.
+// The open files of one VM. A guest's descriptor is an index into this table, so it can name
+// nothing of the host's, and all that the guest leaves open is closed with the VM.
 #ifndef GANGWAY_RUNTIME_SANDBOX_FILE_TABLE_H_
 #define GANGWAY_RUNTIME_SANDBOX_FILE_TABLE_H_
 
@@ -13,6 +13,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,24 +27,29 @@ namespace gangway {
 
 class SharedJar;
 
-// Called on the writing thread, outside the running state, with any bytes at all.
+// Takes the place of standard output or error. It is called on the writing thread, which then
+// counts as stopped. The bytes need not be whole lines or even whole characters.
 using OutputSink = std::function<void(std::string_view bytes)>;
 
-// Shared by the table and the calls that use it, so that the host's descriptor
-// is not closed, and its number not reused, under one of them.
+// It is shared by the table and by the calls that are using it. So when another thread closes the
+// file, the host's descriptor stays open until those calls end, and its number cannot be reused
+// under one of them.
 struct OpenFile {
   OpenFile() = default;
   OpenFile(const OpenFile&) = delete;
   OpenFile& operator=(const OpenFile&) = delete;
   ~OpenFile();
 
-  int fd = -1;             // None for a sink, and for input that was not granted.
-  bool borrowed = false;   // Not closed here: a standard stream of the process, or a jar.
+  // The host's descriptor. It is -1 for a sink, and for input that was not granted.
+  int fd = -1;
+  // `fd` is not closed here, since it is a standard stream of the process or a jar's.
+  bool borrowed = false;
   bool may_block = false;  // A pipe, socket or device.
   bool is_directory = false;
   std::string path;  // Absolute; empty for a pipe or a standard stream.
   OutputSink sink;
-  // A directory's entries, or a table of mounts. Either then owns `fd`.
+  // Set if the file is read as a directory's entries, or as a table of mounts. Either stream then
+  // owns `fd`.
   DIR* listing = nullptr;
   FILE* mounts = nullptr;
   // A jar of the class path, which owns `fd`. Other VMs read it too, so the position is kept here.
@@ -51,6 +57,7 @@ struct OpenFile {
   std::atomic<int64_t> jar_position{0};
   std::atomic<bool> nonblocking{false};  // As the guest sees it.
   std::atomic<bool> closed{false};
+  // A poll has once found it ready, so transfers need not poll first; see TransferWhenReady.
   std::atomic<bool> has_been_ready{false};
 };
 
@@ -71,18 +78,20 @@ class FileTable : public VmPart {
   void Redirect(int number, OutputSink sink);
   void set_max_open(size_t count) { max_open_.store(count); }
   size_t max_open() const { return max_open_.load(); }
-  // Before boot. Grants nothing. False if `path` is not a folder.
+  // Call it before boot. It grants nothing. False if `path` is not a folder.
   [[nodiscard]] bool SetWorkingDirectory(const std::string& path);
-  // Absolute, and the value of user.dir. Unless set, the process's when first asked for.
+  // It is absolute, and the value of user.dir. Unless it was set, it is the process's at the time
+  // of the first call. It never changes after boot.
   const std::string& working_directory();
 
-  // Takes over a descriptor of the host, and returns its number or -1.
+  // Takes over a descriptor of the host, and returns the guest's number for it, or -1.
   int Add(int fd, std::string path);
-  // The same for a jar that the VM keeps.
+  // Gives the guest a number for a jar that the VM keeps open. It does not count against max_open.
   int Add(std::shared_ptr<SharedJar> jar);
   // Null, with EBADF, for a number that is not open.
   std::shared_ptr<OpenFile> Find(int number);
-  // Both end the waits for a file. Shut keeps its number taken.
+  // Both of these end the waits for a file, and make later transfers fail. Only Close frees the
+  // number.
   void Shut(int number);
   void Close(int number);
 
@@ -109,12 +118,14 @@ class FileTable : public VmPart {
 
   Vm& vm_;
   std::atomic<size_t> max_open_{kDefaultMaxOpen};
-  Mutex mutex_{LockRank::kFileTable};
+  // It needs no lock, since it changes only before boot and inside `working_directory_chosen_`.
   std::string working_directory_;
+  std::once_flag working_directory_chosen_;
+  Mutex mutex_{LockRank::kFileTable};
   // The standard streams are opened on first use, and their numbers are never reused.
-  std::vector<std::shared_ptr<OpenFile>> files_{kError + 1};
-  std::vector<Waiter*> waiters_;
-  std::map<void*, size_t> mappings_;
+  std::vector<std::shared_ptr<OpenFile>> files_ ABSL_GUARDED_BY(mutex_){kError + 1};
+  std::vector<Waiter*> waiters_ ABSL_GUARDED_BY(mutex_);
+  std::map<void*, size_t> mappings_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace gangway

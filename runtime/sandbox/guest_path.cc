@@ -66,12 +66,13 @@ class CheckedPath {
   }
 
  private:
+  // Walks from the root to the folder that holds the last name, and fails at any link.
   int OpenFolder() {
     constexpr int kFlags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
     folder_ = open("/", kFlags);
     if (folder_ < 0) return -errno;
     std::string_view rest = std::string_view(absolute_).substr(1);
-    for (std::string_view name = TakeName(rest); !rest.empty(); name = TakeName(rest)) {
+    for (std::string_view name = TakeUntil(rest, '/'); !rest.empty(); name = TakeUntil(rest, '/')) {
       int next = openat(folder_, std::string(name).c_str(), kFlags);
       if (next < 0) return -errno;
       close(std::exchange(folder_, next));

@@ -1,8 +1,10 @@
-// Every path that a guest names passes through here.
+// Checks a path that a guest names against its permissions, and makes a system call on it. Every
+// such path passes through here.
 //
-// Unless all files are granted, the path is first resolved, one link at a time, and checked.
-// Its folder is then opened by a walk that follows no link, and the call is made relative to
-// that folder and follows none either. So swapping a link in after the check gains nothing.
+// Unless all files are granted, the path is first resolved, one link at a time, and the result is
+// checked. Its folder is then opened by a walk that follows no link, and the call is made relative
+// to that folder and follows none either. So a guest that swaps a link in after the check gains
+// nothing.
 #ifndef GANGWAY_RUNTIME_SANDBOX_GUEST_PATH_H_
 #define GANGWAY_RUNTIME_SANDBOX_GUEST_PATH_H_
 
@@ -16,15 +18,19 @@
 
 namespace gangway {
 
+// A path as the guest gave it, and what the guest wants to do there.
 struct GuestPath {
   std::string_view text;
   FileAccess access = FileAccess::kRead;
   bool follow = true;  // Whether a link in the last place stands for its target.
-  bool probe = false;  // A denial is then a plain EACCES, and no SecurityException.
-  int base = -1;       // The guest's descriptor of a folder, instead of the working directory.
+  // It is a question such as File.exists, so a denial is a plain EACCES and throws nothing.
+  bool probe = false;
+  // The guest's descriptor of the folder where a relative path starts, or -1 for the working
+  // directory.
+  int base = -1;
 };
 
-// The arguments for a call such as openat.
+// A path that has passed the check, as the arguments for a call such as openat.
 struct HostPath {
   int open_flags() const;
   int at_flags() const;
@@ -35,7 +41,8 @@ struct HostPath {
   const std::string& absolute;
 };
 
-// These report as SystemCall does; a denial is -EACCES.
+// Each of these checks its paths and then runs `call` as SystemCall does, so it gives a result or a
+// negated errno. A denial gives -EACCES, with a SecurityException pending unless it was a probe.
 int64_t WithPath(JavaThread& thread, const GuestPath& path,
                  absl::FunctionRef<int64_t(const HostPath&)> call);
 int64_t WithPaths(JavaThread& thread, const GuestPath& from, const GuestPath& to,
@@ -55,8 +62,8 @@ int64_t RenamePath(JavaThread& thread, GuestPath from, GuestPath to);
 // outside what the guest may read, stay as they are.
 int64_t Canonicalize(JavaThread& thread, std::string_view path, std::string& canonical);
 
-// A mode without set-user-ID and set-group-ID, unless all files are granted. Copying a file
-// passes its mode on, as does the attribute "unix:mode".
+// Drops set-user-ID and set-group-ID from a mode, unless all files are granted. A guest can ask for
+// those bits by copying a file that has them, or through the attribute "unix:mode".
 int GrantableMode(JavaThread& thread, int mode);
 
 // Throws the SecurityException, and gives -EACCES.

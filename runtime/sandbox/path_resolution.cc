@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <climits>
 #include <utility>
@@ -17,18 +16,12 @@ constexpr int kMaxLinks = 40;
 
 }  // namespace
 
-std::string_view TakeName(std::string_view& path) {
-  std::string_view name = path.substr(0, path.find('/'));
-  path.remove_prefix(std::min(name.size() + 1, path.size()));
-  return name;
-}
-
 int ResolvePath(std::string& path, Links links, std::vector<std::string>* followed) {
   std::string pending = std::move(path);
   path.clear();
   int link_count = 0;
   for (std::string_view rest = pending; !rest.empty();) {
-    std::string_view name = TakeName(rest);
+    std::string_view name = TakeUntil(rest, '/');
     if (name.empty() || name == ".") continue;
     if (name == "..") {
       if (!path.empty()) path.resize(path.rfind('/'));
@@ -57,7 +50,7 @@ int ResolveExistingPart(std::string& path, absl::FunctionRef<bool(std::string_vi
   int link_count = 0;
   while (!rest.empty()) {
     std::string_view after = rest;
-    std::string next = Cat(existing, "/", TakeName(after));
+    std::string next = Cat(existing, "/", TakeUntil(after, '/'));
     struct stat status;
     int missing = lstat(next.c_str(), &status) == 0 ? 0 : errno;
     const bool is_link = missing == 0 && S_ISLNK(status.st_mode);

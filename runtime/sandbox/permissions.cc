@@ -44,7 +44,8 @@ struct Request {
   int error;
 };
 
-// The first link on its way that a guest could have made, or null.
+// The first link on the way to `request` that lies in a writable path, and so could be a guest's.
+// Null if there is none.
 const std::string* GuestLinkOf(const Request& request, std::span<const Request> all) {
   const auto found = std::ranges::find_if(request.links, [&](const std::string& link) {
     return std::ranges::any_of(all, [&](const Request& other) {
@@ -69,6 +70,8 @@ absl::Status Permissions::GrantPaths(std::span<const PathGrant> paths,
   }
   if (Has(Permission::kAllFiles)) return absl::OkStatus();
 
+  // If guests can write somewhere, the entries of the class path must be checked for their links
+  // now, like the granted paths.
   std::vector<std::string> code = absl::StrSplit(vm_.options().class_path, ':', absl::SkipEmpty());
   const bool guests_write = std::ranges::any_of(paths, &PathGrant::writable);
   for (const std::string& entry : code) {

@@ -1,17 +1,26 @@
-// What a guest may reach outside its VM. Nothing is granted by default, but the
-// class path, the class library and the system's random source can be read.
+// What a guest may reach outside its VM. Nothing is granted by default, except reading the class
+// path, the class library and the system's source of random numbers.
+//
+// This folder is where such access is decided and carried out, and it knows nothing of the class
+// library's classes. The natives only convert their arguments and results, and use these files:
+//
+//   permissions.h: what the host has granted.
+//   guest_path.h: checks each path that a guest names, and makes the call on it.
+//   file_table.h: the guest's descriptors, which are never the process's own numbers.
+//   system_calls.h: reading, writing and waiting on those descriptors.
+//   restricted_calls.h: the other services that need a permission, such as the environment.
 #ifndef GANGWAY_RUNTIME_SANDBOX_PERMISSIONS_H_
 #define GANGWAY_RUNTIME_SANDBOX_PERMISSIONS_H_
 
 #include <atomic>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "base/mutex.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -45,11 +54,12 @@ class Permissions : public VmPart {
   void Grant(Permission permission) { granted_.fetch_or(Bit(permission)); }
   // All that `java` allows.
   void GrantEverything() { granted_.store(~uint32_t{0}); }
-  // Before boot, once. Each is a folder with all below it, or one file; a relative path starts at
-  // the process's working directory. `working_directory` is the VM's, as the host wrote it.
+  // Call it once, before boot. Each path is a folder with all below it, or one file, and a relative
+  // one starts at the process's working directory. `working_directory` is the VM's, as the host
+  // wrote it, from which relative entries of the class path start.
   //
-  // A link inside a writable path may be an earlier guest's work. So a path or an entry of the
-  // class path that goes through such a link must end in what is granted anyway.
+  // A link inside a writable path may be an earlier guest's work. So if a path or an entry of the
+  // class path goes through such a link, it must end in something that is granted anyway.
   absl::Status GrantPaths(std::span<const PathGrant> paths, const std::string& working_directory);
 
   bool Has(Permission permission) const { return (granted_.load() & Bit(permission)) != 0; }
@@ -63,10 +73,13 @@ class Permissions : public VmPart {
 
   Vm& vm_;
   std::atomic<uint32_t> granted_{0};
-  // Many VMs never open a file, so what cannot be refused is resolved at the first question.
+  // Many VMs never open a file. So the paths of code, whose grants cannot fail, are resolved only
+  // in the first call of Allows.
   std::vector<std::string> unresolved_code_;
   std::once_flag code_granted_;
-  std::vector<PathGrant> paths_;  // Absolute and without links. Fixed after that first question.
+  // These are absolute and free of links. They need no lock, since they change only before boot and
+  // inside `code_granted_`.
+  std::vector<PathGrant> paths_;
 };
 
 }  // namespace gangway

@@ -25,7 +25,7 @@ struct OpenJars {
   static OpenJars& Get();
 
   Mutex mutex{LockRank::kSharedJars};
-  std::map<decltype(VersionOf({})), std::weak_ptr<SharedJar>> by_version;
+  std::map<decltype(VersionOf({})), std::weak_ptr<SharedJar>> by_version ABSL_GUARDED_BY(mutex);
 };
 
 OpenJars& OpenJars::Get() {
@@ -42,7 +42,7 @@ OpenJars& OpenJars::Get() {
 }  // namespace
 
 std::shared_ptr<SharedJar> SharedJar::Adopt(int fd, const struct stat& status) {
-  // Made and destroyed outside the lock, since both wait for the file system.
+  // A jar is made and destroyed outside the lock, since both wait for the file system.
   const auto opened = std::make_shared<SharedJar>(fd, status);
   OpenJars& jars = OpenJars::Get();
   const ScopedLock lock(jars.mutex);

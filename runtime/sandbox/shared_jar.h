@@ -1,3 +1,5 @@
+// An open jar of a class path. All the VMs of a process that open the same file share one
+// descriptor, which is closed with the last of them. It is thread-safe.
 #ifndef GANGWAY_RUNTIME_SANDBOX_SHARED_JAR_H_
 #define GANGWAY_RUNTIME_SANDBOX_SHARED_JAR_H_
 
@@ -10,11 +12,10 @@
 
 namespace gangway {
 
-// An open jar. All the VMs of a process that open the same file share one descriptor, which is
-// closed with the last of them. Thread-safe.
 class SharedJar {
  public:
-  // Takes over a descriptor, whose file has this status.
+  // Takes over a descriptor, whose file has this status. If that file is open already, it closes
+  // the descriptor and gives the existing jar.
   static std::shared_ptr<SharedJar> Adopt(int fd, const struct stat& status);
 
   SharedJar(int fd, const struct stat& status);
@@ -22,9 +23,9 @@ class SharedJar {
   SharedJar& operator=(const SharedJar&) = delete;
   ~SharedJar();
 
-  // Its position is shared, and must not be used.
+  // The descriptor's file position is shared by all VMs, so it must not be used.
   int fd() const { return fd_; }
-  // As it was when it was opened.
+  // The size when it was opened.
   int64_t size() const { return status_.st_size; }
 
   // As pread. Once the file has been overwritten in place, this fails with ESTALE, so that no VM
@@ -32,7 +33,8 @@ class SharedJar {
   int64_t Read(std::span<char> buffer, int64_t position) const;
 
  private:
-  // The end of a jar is its directory, which has the times and checksums of entries.
+  // A jar ends with its directory, which has the times and checksums of its entries. So the end
+  // changes when the contents do.
   std::string ReadEnd() const;
   bool IsIntact() const;
 

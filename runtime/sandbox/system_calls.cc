@@ -10,8 +10,6 @@
 #include <utility>
 
 #include "base/os/write_signals.h"
-#include "runtime/object/allocation.h"
-#include "runtime/object/exceptions.h"
 #include "runtime/sandbox/guest_path.h"
 #include "runtime/sandbox/shared_jar.h"
 
@@ -34,8 +32,10 @@ size_t WriteLimit(const OpenFile& file, size_t wanted) {
   return wanted > kMaxTransfer && IsAppending(file) ? wanted : kMaxTransfer;
 }
 
-// The process's own streams cannot be made non-blocking, and a FIFO with no writer yet would
-// read as ended, so for those readiness is asked for first.
+// Reads or writes a pipe or a device without ever blocking in the kernel, where no time limit could
+// reach the thread. It polls before the transfer if that might otherwise go wrong: the process's
+// own streams cannot be made non-blocking, and a FIFO that has had no writer yet would read as
+// ended.
 int64_t TransferWhenReady(JavaThread& thread, OpenFile& file, int16_t event,
                           absl::FunctionRef<int64_t()> transfer) {
   while (true) {
@@ -177,6 +177,7 @@ int64_t SizeOfFile(JavaThread& thread, int number) {
 }
 
 int64_t AddPipe(JavaThread& thread, std::span<int, 2> numbers) {
+  const NoSafepointScope no_safepoint(thread);
   int fds[2];
   if (pipe2(fds, O_NONBLOCK | O_CLOEXEC) != 0) return -errno;
   FileTable& files = FilesOf(thread);
@@ -189,15 +190,6 @@ int64_t AddPipe(JavaThread& thread, std::span<int, 2> numbers) {
 std::string_view DescribeError(int64_t negated_errno) {
   const char* text = strerrordesc_np(static_cast<int>(-negated_errno));
   return text == nullptr ? "Unknown error" : text;
-}
-
-int64_t OrIOException(JavaThread& thread, int64_t result) {
-  if (result < 0 && !thread.has_exception()) Throw(thread, kIOException, DescribeError(result));
-  return result;
-}
-
-Object* NewBytes(JavaThread& thread, std::string_view bytes) {
-  return NewByteArray(thread, {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
 }
 
 }  // namespace gangway

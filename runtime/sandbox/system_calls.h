@@ -1,5 +1,6 @@
-// System calls on a guest's behalf. They run outside the running state, so they get no heap
-// address. Like the kernel's, a result is a count or a negated errno.
+// Makes system calls on a guest's open files. During a call the thread counts as stopped, so each
+// function is a safepoint unless it says otherwise, and no buffer may lie in the heap. As with the
+// kernel, a result is a count or a negated errno.
 #ifndef GANGWAY_RUNTIME_SANDBOX_SYSTEM_CALLS_H_
 #define GANGWAY_RUNTIME_SANDBOX_SYSTEM_CALLS_H_
 
@@ -11,8 +12,6 @@
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
-#include "runtime/object/fields.h"
-#include "runtime/object/handle.h"
 #include "runtime/sandbox/file_table.h"
 
 namespace gangway {
@@ -21,17 +20,19 @@ inline constexpr int64_t kCurrentPosition = -1;
 
 inline FileTable& FilesOf(JavaThread& thread) { return thread.vm().Part<FileTable>(); }
 
-// The library keeps addresses outside the heap in longs.
+// A guest holds an address outside the heap as a long.
 template <typename T = char>
 T* FromAddress(int64_t address) {
   return reinterpret_cast<T*>(address);
 }
 
-// `call` reports as the C library does, and is repeated after a signal.
+// Runs `call`, which reports failure as the C library does, and repeats it if a signal interrupts
+// it.
 int64_t SystemCall(JavaThread& thread, absl::FunctionRef<int64_t()> call);
-// The same, with the host's descriptor for a guest's.
+// As SystemCall, and passes the host's descriptor for the guest's `number`.
 int64_t WithDescriptor(JavaThread& thread, int number, absl::FunctionRef<int64_t(int fd)> call);
-// For changes to a file's metadata, which the system allows through a read-only descriptor.
+// As WithDescriptor, for a call that changes a file's metadata. The system allows that through a
+// read-only descriptor, so this checks that the file may be written.
 int64_t ChangeMetadata(JavaThread& thread, int number, absl::FunctionRef<int64_t(int fd)> call);
 
 // These may transfer less than asked. They wait for a pipe or a terminal as FileTable::Await does.
@@ -47,7 +48,8 @@ int64_t WriteFile(JavaThread& thread, OpenFile& file, std::span<const char> byte
 int64_t WriteFully(JavaThread& thread, OpenFile& file, std::span<const char> bytes);
 
 bool IsAppending(const OpenFile& file);
-// The system call behind those, which reports as the C library does. Reaches no safepoint.
+// The bare system call behind WriteBuffers, which reports as the C library does. It reaches no
+// safepoint.
 int64_t WriteOnce(int fd, std::span<const iovec> buffers, int64_t position);
 
 int64_t TruncateFile(JavaThread& thread, int number, int64_t size);
@@ -57,13 +59,8 @@ int64_t SizeOfFile(JavaThread& thread, int number);
 // Gives the numbers of the end to read and the end to write. Reaches no safepoint.
 int64_t AddPipe(JavaThread& thread, std::span<int, 2> numbers);
 
-// In English, whatever the host's locale.
+// The text is English, whatever the host's locale.
 std::string_view DescribeError(int64_t negated_errno);
-// Passes a result on. A failure becomes an IOException, unless something is pending already.
-int64_t OrIOException(JavaThread& thread, int64_t result);
-Object* NewBytes(JavaThread& thread, std::string_view bytes);
-
-inline constexpr std::string_view kIOException = "java/io/IOException";
 
 }  // namespace gangway
 

@@ -1,3 +1,6 @@
+// A bounded queue that numbers the events of one source. When it is full the oldest event is
+// dropped, never the newest, so a later event is always delivered and can tell how many were lost.
+// The ServiceThread's mutex guards it.
 #ifndef GANGWAY_RUNTIME_SERVICE_EVENT_QUEUE_H_
 #define GANGWAY_RUNTIME_SERVICE_EVENT_QUEUE_H_
 
@@ -11,8 +14,6 @@
 
 namespace gangway {
 
-// The numbered events of one source. When it is full the oldest gives way, so
-// that the last one delivered tells of every drop.
 class EventQueue {
  public:
   explicit EventQueue(size_t capacity) : capacity_(capacity) {}

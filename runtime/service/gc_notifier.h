@@ -1,3 +1,5 @@
+// Sums up the heap's events for the statistics, and queues them if anybody listens. The
+// ServiceThread's mutex guards it.
 #ifndef GANGWAY_RUNTIME_SERVICE_GC_NOTIFIER_H_
 #define GANGWAY_RUNTIME_SERVICE_GC_NOTIFIER_H_
 
@@ -17,7 +19,6 @@ struct CollectorTotals {
   gc::Event last;
 };
 
-// Sums up the heap's events, and queues them if anybody listens.
 class GCNotifier {
  public:
   void Record(const gc::Event& event, bool wanted);

@@ -1,3 +1,8 @@
+// Compares the heap's usage with each listener's threshold, and says which alarms and all-clears
+// are due. The ServiceThread's mutex guards it.
+//
+// Each threshold has a sensor, which counts what it still has to report and keeps no queue. So its
+// memory is bounded however slow the listener is, and yet no alarm is lost.
 #ifndef GANGWAY_RUNTIME_SERVICE_LOW_MEMORY_DETECTOR_H_
 #define GANGWAY_RUNTIME_SERVICE_LOW_MEMORY_DETECTOR_H_
 
@@ -12,8 +17,6 @@
 
 namespace gangway {
 
-// Compares the heap with each listener's threshold. A sensor counts what it
-// still has to report instead of queueing it, so it is bounded and drops nothing.
 class LowMemoryDetector {
  public:
   void Set(ListenerId listener, const Threshold& threshold);
@@ -23,9 +26,11 @@ class LowMemoryDetector {
   void OnEvent(const gc::Event& event);
 
   bool HasPending() const;
+  // Takes the next notification that is due, with the listener that it is for.
   std::optional<std::pair<ListenerId, Notification>> Pop();
 
-  // For Heap::SetLiveBytesLevel: the lowest level at which a sensor would change.
+  // The lowest number of live bytes at which a sensor would change, or 0 if none watches those. It
+  // is for Heap::SetLiveBytesLevel.
   size_t LiveBytesLevel() const;
 
  private:
@@ -35,6 +40,7 @@ class LowMemoryDetector {
     bool HasPending() const { return pending_alarms > 0 || raised != reported_raised; }
 
     Threshold threshold;
+    // Whether the heap is above the threshold now, and whether the listener was last told so.
     bool raised = false;
     bool reported_raised = false;
     uint64_t pending_alarms = 0;

@@ -37,13 +37,15 @@ struct MemoryEvent {
   gc::HeapUsage usage;
 };
 
+// Something that has happened to a method, a class or a thread. The thread that caused it may hold
+// locks, so telling the listeners is deferred to the ServiceThread.
 struct DeferredEvent {
   VmEvent kind;
   std::string name;
 };
 
 struct Notification {
-  // Counts from 1, apart for GC events, deferred events and each threshold.
+  // It counts from 1. GC events, deferred events and each threshold have sequences of their own.
   uint64_t sequence = 0;
   // How many of that sequence were dropped so far, because the queue was full.
   uint64_t dropped = 0;

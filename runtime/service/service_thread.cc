@@ -25,6 +25,8 @@ void ServiceThread::Stop() {
   changed_.NotifyAll();
 }
 
+// Making a thread runs Java, so the mutex is not held meanwhile. If two callers race, the loser
+// ends the thread that it made.
 bool ServiceThread::MakeJavaThread(JavaThread& caller) {
   if (ScopedLock lock(mutex_); java_thread_ != nullptr) return true;
   BlockingRegion blocking(caller);
@@ -51,6 +53,7 @@ EventQueue& ServiceThread::QueueOf(Source source) {
 }
 
 ListenerId ServiceThread::AddListener(JavaThread& caller, Source source, Callback callback) {
+  caller.MaybeSafepoint();
   if (!MakeJavaThread(caller)) {
     ThrowOutOfMemory(caller, "unable to create the service thread");
     return 0;
@@ -126,7 +129,8 @@ void ServiceThread::Post(DeferredEvent event) {
   WakeLocked();
 }
 
-// Otherwise dead classes are found only when the next one is defined.
+// Dead classes are normally unloaded only when the next class is defined. If somebody listens for
+// that, the service unloads them after the collection instead.
 bool ServiceThread::MayHaveUnloadEvents() const {
   return Wants(Source::kDeferred) && vm_.weak_roots_cleared.load();
 }
@@ -143,6 +147,7 @@ void ServiceThread::WakeLocked() {
 
 void ServiceThread::Serve() {
   ScopedLock lock(mutex_);
+  GW_ASSERT(serving_ && !os_thread_.has_value());
   os_thread_ = pthread_self();
   for (Deadline leave_at = DeadlineAfter(kIdleTime); !stopped_;) {
     if (std::exchange(has_work_, false)) {
@@ -156,7 +161,8 @@ void ServiceThread::Serve() {
   serving_ = false;
 }
 
-// One notification from each source, so that none can starve another.
+// Delivers at most one notification from each source, so that none can starve another. False if
+// there was none.
 bool ServiceThread::DeliverNext() {
   auto alarm = detector_.Pop();
   if (alarm) {
@@ -168,8 +174,9 @@ bool ServiceThread::DeliverNext() {
     Deliver(alarm->first, alarm->second);
   }
   if (MayHaveUnloadEvents()) {
+    JavaThread& thread = *java_thread_;
     mutex_.Unlock();
-    java_thread_->Enter([&] { UnloadClasses(*java_thread_); });
+    thread.Enter([&] { UnloadClasses(thread); });
     mutex_.Lock();
   }
   bool collected = Broadcast(Source::kGc);
@@ -195,6 +202,7 @@ void ServiceThread::Deliver(ListenerId listener, const Notification& notificatio
   if (found == listeners_.end() || stopped_) return;
   std::shared_ptr<Callback> callback = found->second.callback;
   JavaThread& thread = *java_thread_;
+  GW_ASSERT(calling_ == 0 && os_thread_ == pthread_self());
   calling_ = listener;
   mutex_.Unlock();
   thread.Enter([&] {

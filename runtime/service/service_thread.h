@@ -1,6 +1,10 @@
-// Delivers a VM's notifications from three sources: the LowMemoryDetector, the
-// GCNotifier and deferred events. Its Java thread is made with the first listener
-// and stays, so that a full heap loses nothing; its OS thread comes and goes.
+// Delivers a VM's notifications to its listeners: low-memory alarms, GC events and deferred events.
+// These arise in pauses and under locks, where no listener could run. So they are only posted
+// there, and a thread of the service's own calls the listeners, one at a time.
+//
+// Its Java thread is made with the first listener and then stays, so that delivering needs no
+// allocation when the heap is full. The OS thread that runs it starts when there is work, and ends
+// after an idle spell.
 #ifndef GANGWAY_RUNTIME_SERVICE_SERVICE_THREAD_H_
 #define GANGWAY_RUNTIME_SERVICE_SERVICE_THREAD_H_
 
@@ -28,7 +32,7 @@ class ServiceThread : public VmPart {
   // Runs on the service's Java thread, with no lock held. It may call Java; an
   // exception that it leaves is dropped.
   using Callback = std::function<void(JavaThread&, const Notification&)>;
-  // Gets the bytes asked for, and says whether to try again.
+  // Gets the size of an allocation that is about to fail, and says whether to try it again.
   using NearLimitHook = std::function<bool(JavaThread&, size_t)>;
 
   explicit ServiceThread(Vm& vm) : vm_(vm) {}
@@ -38,18 +42,18 @@ class ServiceThread : public VmPart {
   // hears nothing until it has a threshold.
   ListenerId AddListener(JavaThread& caller, Source source, Callback callback);
   void SetThreshold(ListenerId listener, const Threshold& threshold);
-  // Waits for the listener's running call, unless that is the caller, who is not
-  // running in the VM. False if there is no such listener.
+  // If the listener is being called, waits for that to end, unless the caller is that very call.
+  // The caller counts as stopped. False if there is no such listener.
   bool RemoveListener(ListenerId listener);
 
   // Null removes it. A call that is under way keeps the old one alive.
   void SetNearLimitHook(std::shared_ptr<NearLimitHook> hook);
   std::shared_ptr<NearLimitHook> near_limit_hook();
 
-  // Since the VM was created, whether or not anybody listened.
+  // They cover every event since the VM was created, whether or not anybody listened.
   std::vector<CollectorTotals> totals();
 
-  // For any thread, even in a pause.
+  // Any thread may call these, even in a pause.
   void Post(const gc::Event& event);
   void Post(const gc::HeapUsage& usage);
   void Post(DeferredEvent event);
@@ -58,16 +62,18 @@ class ServiceThread : public VmPart {
  private:
   struct Listener {
     Source source;
-    uint64_t first_sequence;  // What was queued before it came is not for it.
+    // Events that were queued before it was added are not for it.
+    uint64_t first_sequence;
     std::shared_ptr<Callback> callback;
   };
 
   bool MakeJavaThread(JavaThread& caller);
-  EventQueue& QueueOf(Source source);
-  void UpdateLiveBytesLevel();
+  EventQueue& QueueOf(Source source) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void UpdateLiveBytesLevel() ABSL_LOCKS_EXCLUDED(mutex_);
   bool MayHaveUnloadEvents() const;
-  void WakeLocked();
+  void WakeLocked() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Serve();
+  // These three release the mutex while they call out.
   bool DeliverNext() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   bool Broadcast(Source source) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Deliver(ListenerId listener, const Notification& notification)
@@ -75,21 +81,25 @@ class ServiceThread : public VmPart {
 
   Vm& vm_;
   Mutex mutex_{LockRank::kService};
-  Mutex level_mutex_{LockRank::kLiveBytesLevel};  // Orders the calls of Heap::SetLiveBytesLevel.
+  // Held from computing the level to giving it to the heap, so that an older level cannot overwrite
+  // a newer.
+  Mutex level_mutex_{LockRank::kLiveBytesLevel};
   CondVar changed_;
-  LowMemoryDetector detector_;
-  GCNotifier notifier_;
-  EventQueue deferred_{4096};
-  std::map<ListenerId, Listener> listeners_;
+  LowMemoryDetector detector_ ABSL_GUARDED_BY(mutex_);
+  GCNotifier notifier_ ABSL_GUARDED_BY(mutex_);
+  EventQueue deferred_ ABSL_GUARDED_BY(mutex_){4096};
+  std::map<ListenerId, Listener> listeners_ ABSL_GUARDED_BY(mutex_);
   std::array<std::atomic<int>, 3> listener_counts_{};
-  std::shared_ptr<NearLimitHook> near_limit_hook_;
-  ListenerId last_listener_ = 0;
-  ListenerId calling_ = 0;
-  JavaThread* java_thread_ = nullptr;
-  std::optional<pthread_t> os_thread_;
-  bool serving_ = false;
-  bool has_work_ = false;
-  bool stopped_ = false;
+  std::shared_ptr<NearLimitHook> near_limit_hook_ ABSL_GUARDED_BY(mutex_);
+  ListenerId last_listener_ ABSL_GUARDED_BY(mutex_) = 0;
+  // The listener that is being called, or 0.
+  ListenerId calling_ ABSL_GUARDED_BY(mutex_) = 0;
+  JavaThread* java_thread_ ABSL_GUARDED_BY(mutex_) = nullptr;
+  std::optional<pthread_t> os_thread_ ABSL_GUARDED_BY(mutex_);
+  // An OS thread is serving, or has been started to.
+  bool serving_ ABSL_GUARDED_BY(mutex_) = false;
+  bool has_work_ ABSL_GUARDED_BY(mutex_) = false;
+  bool stopped_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace gangway

@@ -1,3 +1,4 @@
+// The checks and helpers that harness.h declares.
 #include "harness.h"
 
 #include <dirent.h>

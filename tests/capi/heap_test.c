@@ -90,3 +90,16 @@ TEST(a_deadline_in_the_heaps_work_costs_only_the_call) {
   CHECK_EQ(call(vm, "Churner#staleElements", NO_ARGS).as.i, 0);
   CHECK(call(vm, "Churner#longClonesAreEqual", NO_ARGS).as.z);
 }
+
+// Reading an array's length allocates nothing, so only entering the VM can cause the collections.
+TEST(the_stress_mode_collects_between_calls) {
+  gw_vm* vm = new_vm_with("-XX:GCStressInterval=500");
+  gw_local array;
+  OK(gw_array_new(vm, "int", 7, &array));
+  const uint64_t before = stats_of(vm).pauses;
+  while (stats_of(vm).pauses < before + 3) {
+    size_t length;
+    OK(gw_array_length(vm, array, &length));
+    CHECK_EQ(length, 7);
+  }
+}

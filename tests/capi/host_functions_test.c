@@ -1,3 +1,4 @@
+// Native methods that the host implements: their values, their errors, and calls back into the VM.
 #include <ucontext.h>
 
 #include "harness.h"

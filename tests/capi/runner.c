@@ -1,3 +1,4 @@
+// Runs each of the C API's tests in a child process, and reports in TAP.
 // Usage: capi_test [-OPTION | --stress | PART_OF_A_NAME]...
 #include <ftw.h>
 #include <sys/wait.h>

@@ -1,3 +1,4 @@
+// Tasks: their slices, waits and cancellation, and the locks that they share with other threads.
 #include "harness.h"
 
 static gw_pending* pending;

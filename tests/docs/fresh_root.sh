@@ -45,7 +45,7 @@ run_commands() {
     ./dev build
     ./dev package
     git init -q  # The linter asks git for the list of files.
-    ./dev lint dev base/text.cc runtime/diagnostics/page tools/lint"
+    ./dev lint dev base/text.cc runtime/diagnostics/reports/page tools/lint"
 }
 
 if [[ ${2:-} == --in-namespace ]]; then

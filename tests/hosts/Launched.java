@@ -1,3 +1,4 @@
+/** A program for the launcher's tests to run. */
 public class Launched {
     public static void main(String[] arguments) throws Exception {
         switch (arguments[0]) {

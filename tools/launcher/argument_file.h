@@ -1,3 +1,4 @@
+// Reads the files of further arguments that a command line names with @.
 #ifndef GANGWAY_TOOLS_LAUNCHER_ARGUMENT_FILE_H_
 #define GANGWAY_TOOLS_LAUNCHER_ARGUMENT_FILE_H_
 
@@ -8,7 +9,7 @@
 
 namespace gangway {
 
-// The words of an @argfile, in java's syntax: white space parts them, # starts a
+// Gives the file's words. The syntax is that of `java`: white space separates words, # starts a
 // comment, and inside quotes a backslash escapes a character or joins two lines.
 absl::StatusOr<std::vector<std::string>> ReadArgumentFile(const std::string& path);
 

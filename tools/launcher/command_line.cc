@@ -9,6 +9,7 @@
 
 #include "absl/strings/match.h"
 #include "base/text.h"
+#include "runtime/jdk/hosting/program.h"
 #include "runtime/options/class_path_wildcards.h"
 #include "runtime/options/option_parser.h"
 #include "tools/launcher/argument_file.h"
@@ -26,6 +27,7 @@ class Words {
  public:
   explicit Words(std::vector<std::string> words) : words_(std::move(words)) {}
 
+  // If the next word is @FILE, puts the file's words in its place. @@ stands for a plain @.
   absl::Status ExpandFront() {
     while (!empty() && next_ >= expanded_ && words_[next_].starts_with('@')) {
       std::vector<std::string> contents = {words_[next_].substr(1)};
@@ -51,6 +53,7 @@ class Words {
 
   std::vector<std::string> words_;
   size_t next_ = 0;
+  // The words before this index need no expanding, since they came from a file.
   size_t expanded_ = 0;
 };
 
@@ -60,14 +63,16 @@ Action QueryOf(std::string_view word) {
   return word == "-version" ? Action::kVersionToStderr : Action::kNone;
 }
 
-// In another case than "java", the ending could also be the name of a class.
+// A word that ends in ".JAVA" or the like could also name a class, so it counts as a source only if
+// there is such a file.
 bool NamesSource(const std::string& word) {
   return word.ends_with(".java") ||
          (absl::EndsWithIgnoreCase(word, ".java") && access(word.c_str(), F_OK) == 0);
 }
 
 absl::Status TakeOption(std::string_view word, Words& words, Options& options) {
-  // Only an option that takes the next word refuses to stand alone, and then accepts it.
+  // The option is tried alone first. Only one that takes a separate value fails that way and then
+  // succeeds with the next word.
   std::vector<std::string_view> option = {word};
   absl::Status alone = ParseOption(option, options).status();
   if (alone.ok()) return alone;
@@ -107,7 +112,7 @@ absl::Status TakeOptionsAndTarget(Words& words, CommandLine& line) {
 absl::StatusOr<CommandLine> ParseCommandLine(std::vector<std::string> words) {
   CommandLine line;
   Options& options = line.options;
-  options.properties.emplace_back("sun.java.launcher", "SUN_STANDARD");
+  options.properties.emplace_back(kLauncherProperty, kStandardLauncher);
   if (const char* class_path = std::getenv("CLASSPATH")) options.class_path = class_path;
 
   Words rest(std::move(words));
@@ -120,8 +125,8 @@ absl::StatusOr<CommandLine> ParseCommandLine(std::vector<std::string> words) {
       line.action == Action::kJar ? line.target : ExpandClassPathWildcards(options.class_path);
   std::string command = line.target;
   for (const std::string& argument : line.arguments) command += " " + argument;
-  std::erase_if(options.properties, [](auto& entry) { return entry.first == "sun.java.command"; });
-  options.properties.emplace_back("sun.java.command", command);
+  std::erase_if(options.properties, [](auto& entry) { return entry.first == kCommandProperty; });
+  options.properties.emplace_back(kCommandProperty, command);
   return line;
 }
 

@@ -1,3 +1,5 @@
+// Parses the launcher's command line: what to run, and with which arguments. The options of the VM
+// itself, which hosts can give too, are parsed in runtime/options.
 #ifndef GANGWAY_TOOLS_LAUNCHER_COMMAND_LINE_H_
 #define GANGWAY_TOOLS_LAUNCHER_COMMAND_LINE_H_
 
@@ -20,7 +22,7 @@ struct CommandLine {
   std::string comparison_path;  // Of --compare-gc.
 };
 
-// Takes the words after the program's name, and CLASSPATH.
+// `words` are those after the launcher's own name. It also reads the variable CLASSPATH.
 absl::StatusOr<CommandLine> ParseCommandLine(std::vector<std::string> words);
 
 std::string Usage();

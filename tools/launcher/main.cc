@@ -1,4 +1,5 @@
-// The launcher: `java`, on Gangway.
+// The launcher, which runs a program as `java` does. It uses the VM's C++ interface and not the C
+// API, and grants the program everything.
 #include <unistd.h>
 
 #include <cstdint>
@@ -10,13 +11,11 @@
 #include "absl/base/config.h"
 #include "runtime/diagnostics/diagnostics.h"
 #include "runtime/include/gangway.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/jdk/class_path/application_loader.h"
+#include "runtime/jdk/hosting/program.h"
+#include "runtime/jdk/natives/results.h"
 #include "runtime/jdk/threads/lifecycle.h"
-#include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/initialization.h"
-#include "runtime/object/allocation.h"
-#include "runtime/object/strings.h"
 #include "runtime/sandbox/file_table.h"
 #include "runtime/sandbox/permissions.h"
 #include "runtime/thread/thread_census.h"
@@ -49,17 +48,6 @@ int Report(const absl::Status& status) {
   return kFailure;
 }
 
-Object* NewStringArray(JavaThread& thread, const std::vector<std::string>& texts) {
-  Local array(thread, NewArrayOf(thread, *thread.universe().string_class,
-                                 static_cast<int32_t>(texts.size())));
-  for (size_t i = 0; array && i < texts.size(); ++i) {
-    Object* text = NewString(thread, texts[i]);
-    if (text == nullptr) return nullptr;
-    SetElement(thread, *array, i, text);
-  }
-  return *array;
-}
-
 int RunMain(JavaThread& thread, const CommandLine& line) {
   absl::StatusOr<std::string> name = line.target;
   if (line.action == Action::kJar) name = MainClassOfJar(thread, line.target);
@@ -67,7 +55,7 @@ int RunMain(JavaThread& thread, const CommandLine& line) {
   absl::StatusOr<Method*> main = FindMainMethod(thread, *name, line.action == Action::kJar);
   if (!main.ok()) return thread.vm().exit_code() ? kFailure : Report(main.status());
 
-  // Not the method's holder: `main` may be inherited.
+  // The class to initialise is the one that was named. `main` may be inherited from another.
   Class* type = LoadApplicationClass(thread, *name);
   if (type != nullptr && InitializeClass(thread, *type)) {
     Local arguments(thread, NewStringArray(thread, line.arguments));
@@ -78,20 +66,12 @@ int RunMain(JavaThread& thread, const CommandLine& line) {
   return code;
 }
 
-// Whoever adds a hook, or has begun to exit, has initialised Shutdown.
-bool MayHaveShutdownHooks(JavaThread& thread) {
-  Class* shutdown = FindLoadedClass(thread, *thread.universe().boot_loader, "java/lang/Shutdown");
-  return shutdown != nullptr && shutdown->state != Class::State::kLoaded &&
-         shutdown->state != Class::State::kLinked;
-}
-
-void RunShutdownHooks(Vm& vm) {
+// The main thread has ended by now, so the hooks run on another, which `java` names the same.
+void RunHooksOnNewThread(Vm& vm) {
   JavaThread* thread = vm.threads().Add();
   if (thread == nullptr) return;
   thread->Enter([&] {
-    if (CreateThreadObject(*thread, "DestroyJavaVM", /*daemon=*/false)) {
-      CallStatic(*thread, "java/lang/Shutdown", "shutdown", "()V");
-    }
+    if (CreateThreadObject(*thread, "DestroyJavaVM", /*daemon=*/false)) RunShutdownHooks(*thread);
   });
 }
 
@@ -108,8 +88,8 @@ int BootAndRun(Vm& vm, const CommandLine& line) {
     code = RunMain(thread, line);
     run_hooks = thread.vm().census().AwaitUserThreads(thread) && MayHaveShutdownHooks(thread);
   });
-  if (run_hooks) RunShutdownHooks(vm);
-  if (auto* diagnostics = vm.FindPart<Diagnostics>()) diagnostics->WriteReportsOrTell();
+  if (run_hooks) RunHooksOnNewThread(vm);
+  if (auto* diagnostics = vm.FindPart<Diagnostics>()) diagnostics->WriteReportsOrWarn();
   return vm.exit_code().value_or(code);
 }
 

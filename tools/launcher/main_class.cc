@@ -7,15 +7,13 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "runtime/jdk/by_name.h"
+#include "base/text.h"
 #include "runtime/jdk/class_path/application_loader.h"
-#include "runtime/jdk/class_path/class_path.h"
+#include "runtime/jdk/hosting/program.h"
 #include "runtime/link/resolve/dispatch.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/object/exceptions.h"
-#include "runtime/object/strings.h"
 #include "runtime/options/options.h"
-#include "runtime/vm/calls.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -28,29 +26,6 @@ constexpr std::string_view kManifestHint =
 
 std::string TakeDescription(JavaThread& thread) {
   return DescribeThrowable(thread, thread.TakeException());
-}
-
-Object* ReadManifest(JavaThread& thread, const std::string& path) {
-  Local name(thread, NewString(thread, path));
-  if (!name) return nullptr;
-  Local jar(thread, Construct(thread, "java/util/jar/JarFile", "(Ljava/lang/String;Z)V", name,
-                              /*verify=*/false));
-  if (!jar) return nullptr;
-  Local manifest(thread,
-                 CallVirtual(thread, jar, "getManifest", "()Ljava/util/jar/Manifest;").reference);
-  if (!manifest) return nullptr;
-  CallVirtual(thread, jar, "close", "()V");
-  if (thread.has_exception()) return nullptr;
-  return CallVirtual(thread, manifest, "getMainAttributes", "()Ljava/util/jar/Attributes;")
-      .reference;
-}
-
-Object* Attribute(JavaThread& thread, Handle attributes, std::string_view name) {
-  if (!attributes || thread.has_exception()) return nullptr;
-  Local key(thread, NewString(thread, name));
-  if (!key) return nullptr;
-  return CallVirtual(thread, attributes, "getValue", "(Ljava/lang/String;)Ljava/lang/String;", key)
-      .reference;
 }
 
 std::string RemedyForMissing(JavaThread& thread, const std::string& name, bool from_manifest) {
@@ -86,22 +61,7 @@ absl::StatusOr<std::string> MainClassOfJar(JavaThread& thread, const std::string
   if (access(path.c_str(), R_OK) != 0) {
     return absl::NotFoundError(Cat("Unable to access jarfile ", path, ": ", std::strerror(errno)));
   }
-  // The jar is the class path. The library reads it only if the VM cannot.
-  const Manifest* manifest = FirstManifestOfClassPath(thread);
-  Local attributes(
-      thread, manifest != nullptr || thread.has_exception() ? nullptr : ReadManifest(thread, path));
-  auto attribute = [&](std::string_view name) {
-    if (manifest == nullptr) return Attribute(thread, attributes, name);
-    const std::string* value = manifest->Find(name);
-    return value == nullptr || thread.has_exception() ? nullptr : NewString(thread, *value);
-  };
-  std::string name = ToUtf8(thread, attribute("main-class"));
-  for (bool open : {false, true}) {
-    Local packages(thread, attribute(open ? "add-opens" : "add-exports"));
-    if (!packages) continue;
-    CallStatic(thread, "sun/launcher/LauncherHelper", "addExportsOrOpens", "(Ljava/lang/String;Z)V",
-               packages, open);
-  }
+  std::string name = ApplyMainManifest(thread, path);
   if (thread.has_exception()) {
     return absl::InvalidArgumentError(Cat("Invalid or corrupt jarfile ", path,
                                           "\nCaused by: ", TakeDescription(thread),

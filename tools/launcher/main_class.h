@@ -1,4 +1,5 @@
-// Finds what to run. Messages begin with java's words, and end with a remedy.
+// Finds the main class and its main method. An error's message begins with the words that `java`
+// uses, and ends with a remedy.
 #ifndef GANGWAY_TOOLS_LAUNCHER_MAIN_CLASS_H_
 #define GANGWAY_TOOLS_LAUNCHER_MAIN_CLASS_H_
 
@@ -9,7 +10,7 @@
 
 namespace gangway {
 
-// Also applies the manifest's Add-Opens and Add-Exports.
+// Gives the manifest's Main-Class, and applies its Add-Opens and Add-Exports.
 absl::StatusOr<std::string> MainClassOfJar(JavaThread& thread, const std::string& path);
 
 // Loads and links the class, but does not initialise it.

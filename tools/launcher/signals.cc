@@ -10,16 +10,16 @@
 #include <string>
 
 #include "base/os/write_signals.h"
-#include "runtime/diagnostics/crash_report.h"
+#include "runtime/diagnostics/crash/crash_report.h"
 #include "runtime/diagnostics/diagnostics.h"
-#include "runtime/diagnostics/dumps.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/diagnostics/dumps/dumps.h"
+#include "runtime/diagnostics/dumps/heap_dump_files.h"
+#include "runtime/jdk/hosting/program.h"
 #include "runtime/jdk/natives/nio/mapping_faults.h"
 #include "runtime/jdk/threads/lifecycle.h"
 #include "runtime/options/options.h"
 #include "runtime/thread/os_thread_pool.h"
 #include "runtime/thread/thread_list.h"
-#include "runtime/vm/calls.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -34,7 +34,7 @@ void ExitOnSignal(Vm& vm, int number) {
   if (JavaThread* thread = vm.threads().Add()) {
     thread->Enter([&] {
       if (CreateThreadObject(*thread, "Signal Dispatcher", /*daemon=*/true)) {
-        CallStatic(*thread, "java/lang/Shutdown", "exit", "(I)V", code);
+        RunShutdownHooksAndExit(*thread, code);
       }
     });
   }
@@ -45,12 +45,13 @@ void PrintThreadDump(JavaThread& thread) {
   std::string text = ThreadDump(thread);
   if (thread.vm().options().diagnostics.print_class_histogram) text += ClassHistogram(thread);
   BlockingRegion region(thread);
-  if (auto* diagnostics = thread.vm().FindPart<Diagnostics>()) diagnostics->WriteReportsOrTell();
+  if (auto* diagnostics = thread.vm().FindPart<Diagnostics>()) diagnostics->WriteReportsOrWarn();
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);
 }
 
-// The thread gets no java.lang.Thread, so this works in a full heap.
+// Runs `inspection` on a new Java thread. That gets no java.lang.Thread, so this works even in a
+// full heap.
 void Inspect(Vm& vm, void (*inspection)(JavaThread&)) {
   if (JavaThread* thread = vm.threads().Add()) {
     thread->Enter([&] { inspection(*thread); });
@@ -91,7 +92,7 @@ void WatchSignals(Vm& vm) {
     int number = 0;
     while (sigwait(&watched, &number) == 0 && watching) {
       if (number != SIGQUIT && number != SIGUSR1) return ExitOnSignal(vm, number);
-      Inspect(vm, number == SIGQUIT ? PrintThreadDump : DumpHeapAndTell);
+      Inspect(vm, number == SIGQUIT ? PrintThreadDump : DumpHeapAndAnnounce);
     }
   });
   if (watching) pthread_sigmask(SIG_BLOCK, &watched, nullptr);

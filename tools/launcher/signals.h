@@ -1,3 +1,5 @@
+// The launcher's handling of signals. It is here because the library must install no handler in a
+// host's process.
 #ifndef GANGWAY_TOOLS_LAUNCHER_SIGNALS_H_
 #define GANGWAY_TOOLS_LAUNCHER_SIGNALS_H_
 
@@ -9,11 +11,12 @@ class Vm;
 // SIGQUIT prints a thread dump and updates the GC report; SIGUSR1 dumps the heap.
 // Call it on the process's only thread, or one whose siblings take no signal.
 void WatchSignals(Vm& vm);
-// Lets that thread end, so that the VM can be freed.
+// Ends the thread that waits for signals, so that the VM can be freed.
 void StopWatchingSignals();
 
 // Makes an access to a truncated mapped file throw InternalError, and any other bad access or
-// instruction print a crash report. Writes fail without a signal.
+// instruction print a crash report. A write to a closed pipe or past the limit on file size then
+// fails without a signal.
 void HandleFaults();
 
 }  // namespace gangway

@@ -43,8 +43,8 @@ std::string NameForJavac(const std::string& path, const std::string& folder) {
   return symlink(source.c_str(), link.c_str()) == 0 ? link : path;
 }
 
-// Passes on javac's messages but for those of -verbose, which tell in what order
-// the classes stand in the source. Gives the first top-level one.
+// Passes on javac's messages, but for those of -verbose. These tell the order in which the classes
+// stand in the source, and it gives the name of the first top-level one.
 std::string FilterMessages(std::FILE* messages, const std::string& folder) {
   std::string first_class;
   char* buffer = nullptr;

@@ -1,3 +1,5 @@
+// Compiles a .java file that is given to the launcher. The class library has no compiler, so this
+// runs the JDK's javac.
 #ifndef GANGWAY_TOOLS_LAUNCHER_SOURCE_PROGRAM_H_
 #define GANGWAY_TOOLS_LAUNCHER_SOURCE_PROGRAM_H_
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "base/text.h"
-#include "runtime/diagnostics/diagnostics.h"
-#include "runtime/diagnostics/gc_report.h"
+#include "runtime/diagnostics/output_files.h"
+#include "runtime/diagnostics/reports/gc_report.h"
 
 namespace gangway {
 namespace {

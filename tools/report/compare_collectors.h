@@ -1,3 +1,4 @@
+// The launcher's --compare-gc, which runs one program under each collector.
 #ifndef GANGWAY_TOOLS_REPORT_COMPARE_COLLECTORS_H_
 #define GANGWAY_TOOLS_REPORT_COMPARE_COLLECTORS_H_
 

@@ -13,9 +13,10 @@ constexpr std::array<std::string_view, 12> kModifiers = {
     "abstract", "default", "final",    "native",       "private",   "protected",
     "public",   "static",  "strictfp", "synchronized", "transient", "volatile"};
 constexpr std::string_view kSpace = " \t\r\n";
-constexpr size_t kMaxSlips = 2;
+constexpr size_t kMaxEditDistance = 2;
 
-// Up to two words, less modifiers, and all the brackets among them.
+// A type, a name, or a type and a name: one or two words, not counting modifiers. `dimensions`
+// counts the array brackets wherever they stand, since Java allows both "int[] a" and "int a[]".
 struct Phrase {
   std::vector<std::string> words;
   int dimensions = 0;
@@ -101,9 +102,10 @@ std::optional<Declaration> Declaration::Parse(std::string_view text) {
   return declaration;
 }
 
-// By Levenshtein's distance, whatever the case.
+// It computes the Levenshtein distance, and ignores case.
 bool AreNamesAlike(std::string_view first, std::string_view second) {
-  if (std::max(first.size(), second.size()) - std::min(first.size(), second.size()) > kMaxSlips) {
+  if (std::max(first.size(), second.size()) - std::min(first.size(), second.size()) >
+      kMaxEditDistance) {
     return false;
   }
   std::vector<size_t> row(second.size() + 1);
@@ -116,7 +118,7 @@ bool AreNamesAlike(std::string_view first, std::string_view second) {
       row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
     }
   }
-  return row.back() <= kMaxSlips;
+  return row.back() <= kMaxEditDistance;
 }
 
 }  // namespace gangway

@@ -1,4 +1,5 @@
-// Java's own spelling of a type or a member, as a host writes it.
+// Parses the declarations by which a host names a field or a method, such as "int add(int, int)".
+// They are spelt as in Java source, but most of their parts may be left out.
 #ifndef GANGWAY_RUNTIME_API_CALLS_DECLARATION_H_
 #define GANGWAY_RUNTIME_API_CALLS_DECLARATION_H_
 
@@ -9,6 +10,7 @@
 
 namespace gangway {
 
+// A type as the host has written it.
 struct TypeSpelling {
   // Whether `descriptor` is this type. Its package may have been left out.
   bool Matches(std::string_view descriptor) const;
@@ -17,8 +19,10 @@ struct TypeSpelling {
   int dimensions = 0;
 };
 
+// A field's or a method's declaration. Only a method's has `parameters`.
 struct Declaration {
-  // "int count" or "static int add(int a, int b) throws E". Empty if it is neither.
+  // Takes text such as "int count" or "static int add(int a, int b) throws E". Empty if the text is
+  // no declaration.
   static std::optional<Declaration> Parse(std::string_view text);
 
   TypeSpelling type;
@@ -26,7 +30,7 @@ struct Declaration {
   std::optional<std::vector<TypeSpelling>> parameters;
 };
 
-// Whether one name could be a slip for the other.
+// Whether one name could be a mistyping of the other.
 bool AreNamesAlike(std::string_view first, std::string_view second);
 
 }  // namespace gangway

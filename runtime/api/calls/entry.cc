@@ -10,7 +10,7 @@
 namespace gangway::entry {
 namespace {
 
-// Keeps a task from suspending.
+// If the thread is a task, keeps it from being suspended.
 class Pin {
  public:
   explicit Pin(JavaThread& thread) : task_(thread.host.task) {
@@ -19,7 +19,9 @@ class Pin {
   Pin(const Pin&) = delete;
   Pin& operator=(const Pin&) = delete;
   ~Pin() {
-    if (task_ != nullptr) --task_->pins;
+    if (task_ == nullptr) return;
+    GW_ASSERT(task_->pins > 0);
+    --task_->pins;
   }
 
  private:
@@ -34,10 +36,10 @@ void Run(HostContext& context, absl::FunctionRef<void()> job) {
   const absl::Cleanup restore_permits = [&thread, outer = thread.holds.permits] {
     thread.holds.permits = outer;
   };
-  JavaThread& innermost = thread_state.innermost->thread;
+  JavaThread& innermost = caller_state.innermost->thread;
   if (&innermost == &thread) return job();
-  // This VM called the host, which called another VM, which called the host. The
-  // two threads' frames now lie on one stack, so neither can be put aside.
+  // This VM called the host, which called another VM, which called the host again. The frames of
+  // both Java threads now lie on one stack, so neither thread can be suspended.
   Pin borrower(thread);
   Pin lender(innermost);
   thread.stack().RunOn(innermost.stack(), job);
@@ -47,10 +49,12 @@ bool IsOuterTimeUp(const HostContext& context) {
   for (const auto* call = context.thread.host.boundary; call != nullptr; call = call->outer()) {
     if (call->is_time_up()) return true;
   }
-  return context.resume_limit != nullptr && context.resume_limit->has_rung();
+  return context.resume_alarm != nullptr && context.resume_alarm->has_rung();
 }
 
-// A nested call's own limit ends that call alone. An outer call's grace must not start afresh.
+// A call's own time limit ends that call alone, so its timeout is withdrawn afterwards. If an outer
+// call's time is up too, the request must stay, or the time that the thread is given to find a safe
+// place to stop would start afresh. The second test is for an alarm that rings in between.
 void ForgetTimeout(HostContext& context) {
   if (IsOuterTimeUp(context)) return;
   context.thread.ClearTermination(Termination::kTimeout);
@@ -60,14 +64,15 @@ void ForgetTimeout(HostContext& context) {
 }  // namespace
 
 gw_error* CheckTerminated(HostContext& context, bool inspects) {
-  // What ended the last call, or came too late for it, is not meant for this one.
+  // A timeout or an interrupt that ended the last call, or came too late for it, is not meant for
+  // this one.
   if (!context.entered) context.thread.ClearTermination();
   return inspects ? nullptr : ExplainUnusable(context.vm);
 }
 
-bool PrepareThread(HostContext& context) {
+bool EnsureThreadObject(HostContext& context) {
   JavaThread& thread = context.thread;
-  return context.is_prepared =
+  return context.has_thread_object =
              ThreadObject(thread) != nullptr ||
              CreateThreadObject(thread, Cat("Host-", thread.id()), /*daemon=*/false);
 }

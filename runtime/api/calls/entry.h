@@ -1,4 +1,15 @@
-// The two ways into a VM. A body takes the HostContext and returns a gw_error*.
+// How a function of the C API gets into a VM.
+//
+// Between calls, a host thread's Java thread counts as stopped, so collections go on without it. An
+// API function puts its work in a "body", which takes the HostContext and returns a gw_error*, and
+// runs that with one of two templates:
+//
+//   - Access is for a body that only reads and writes objects. It runs on the host's stack.
+//   - Enter is for a body that may allocate, throw or call Java. It moves to the Java thread's own
+//     stack, applies the time limit, and turns a pending exception or a termination into an error.
+//
+// Both are inlined into their callers, since the cost of a call from the host is counted in
+// nanoseconds. Whatever is uncommon is out of line.
 #ifndef GANGWAY_RUNTIME_API_CALLS_ENTRY_H_
 #define GANGWAY_RUNTIME_API_CALLS_ENTRY_H_
 
@@ -10,10 +21,12 @@
 
 namespace gangway {
 
-// Keeps the VM from being freed, and lets gw_interrupt find the thread.
+// Marks the thread as being inside a call from the host. gw_vm_free waits until no thread is, and
+// gw_interrupt terminates those that are.
 class HostCallScope {
  public:
-  // In a callback, the flag is as its caller has left it.
+  // A call from within a callback leaves the mark as it is, so that a thread of the guest's does
+  // not become the host's by calling back in.
   explicit HostCallScope(HostContext& context)
       : flag_(context.thread.host.in_call), before_(flag_.load(std::memory_order_relaxed)) {
     flag_.store(before_ || !context.entered, std::memory_order_relaxed);
@@ -27,6 +40,7 @@ class HostCallScope {
   const bool before_;
 };
 
+// Runs `body` in the running state, on the current stack.
 template <typename Body>
 gw_error* WhileRunning(HostContext& context, Body body) {
   JavaThread& thread = context.thread;
@@ -36,9 +50,9 @@ gw_error* WhileRunning(HostContext& context, Body body) {
   return error;
 }
 
-// For a body that neither allocates, throws nor calls Java. It stays on the host's stack.
+// Runs a body that neither allocates, throws nor calls Java, but that may let a pause through.
 template <typename Body>
-gw_error* Access(gw_vm* vm, Body body) {
+gw_error* AccessWithSafepoints(gw_vm* vm, Body body) {
   HostContext* context = nullptr;
   GW_TRY(HostContext::Find(vm, context));
   GW_TRY(context->CheckUnrestricted());
@@ -46,18 +60,33 @@ gw_error* Access(gw_vm* vm, Body body) {
   return WhileRunning(*context, body);
 }
 
+// Runs a body that reaches no safepoint, and so may hold raw references throughout.
+template <typename Body>
+gw_error* Access(gw_vm* vm, Body body) {
+  return AccessWithSafepoints(vm, [body](HostContext& context) -> gw_error* {
+    const NoSafepointScope no_safepoint(context.thread);
+    return body(context);
+  });
+}
+
 struct EntryOptions {
-  std::optional<uint64_t> time_limit;  // In place of the VM's.
-  bool inspects = false;               // Runs no Java, so a damaged VM will do.
+  // Nanoseconds, in place of the VM's time limit.
+  std::optional<uint64_t> time_limit;
+  // The body runs no Java, so it may enter a VM that has exited or is damaged.
+  bool inspects = false;
+  // The body acquires or releases an array, which a thread may do while it holds others.
   bool holds_arrays = false;
 };
 
 // The uncommon parts of Enter.
 namespace entry {
 
+// For a thread that has been asked to terminate. Drops a request that was meant for an earlier
+// call, and gives an error if the VM can run no more Java.
 gw_error* CheckTerminated(HostContext& context, bool inspects);
-bool PrepareThread(HostContext& context);
-// For a job that has a time limit, or is called from within the VM.
+// Gives the thread a java.lang.Thread if it has none. False after an exception.
+bool EnsureThreadObject(HostContext& context);
+// Runs a job that has a time limit, or that is called from a callback. Zero means no limit.
 gw_error* RunWithin(HostContext& context, uint64_t nanoseconds, absl::FunctionRef<void()> job);
 
 inline void RunOutermost(HostContext& context, absl::FunctionRef<void()> job) {
@@ -66,7 +95,7 @@ inline void RunOutermost(HostContext& context, absl::FunctionRef<void()> job) {
   context.CeaseInnermost();
 }
 
-// A task's limit is that of each resume.
+// The VM's limit does not apply to calls from inside a task, since each resume has it already.
 inline uint64_t TimeLimit(const HostContext& context, const EntryOptions& options) {
   if (options.inspects) return 0;
   if (options.time_limit) return *options.time_limit;
@@ -76,8 +105,8 @@ inline uint64_t TimeLimit(const HostContext& context, const EntryOptions& option
 
 }  // namespace entry
 
-// For a body that may do anything, on the VM's stack. One that leaves an exception
-// pending returns null.
+// Runs a body that may do anything, on the Java thread's stack. A body that leaves an exception
+// pending returns null, and the exception becomes the error.
 template <typename Body>
 gw_error* Enter(gw_vm* vm, Body body, const EntryOptions& options = {}) {
   HostContext* context = nullptr;
@@ -93,7 +122,8 @@ gw_error* Enter(gw_vm* vm, Body body, const EntryOptions& options = {}) {
     thread.EndBlocking();
     {
       StopBoundary boundary(thread, context.time_is_up);
-      if (context.is_prepared || inspects || entry::PrepareThread(context)) error = body(context);
+      if (context.has_thread_object || inspects || entry::EnsureThreadObject(context))
+        error = body(context);
       if (thread.has_exception() || thread.has_requests()) [[unlikely]]
         error = FinishCall(context, boundary, error);
     }

@@ -1,7 +1,6 @@
 #include "runtime/api/calls/failures.h"
 
 #include "runtime/jdk/bindings/access.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/object/backtrace.h"
@@ -19,39 +18,42 @@ namespace {
 constexpr int kMaxCauses = 16;
 constexpr size_t kMaxErrorBytes = size_t{2} << 20;
 
-// A getter may be overridden. If it fails, as it can in a full heap, the field answers.
-Object* Ask(JavaThread& thread, Handle throwable, std::string_view getter,
-            std::string_view descriptor, uint32_t field) {
+// Calls one of Throwable's getters, which a guest may have overridden. If the call fails, as it can
+// in a full heap, the field behind the getter answers instead. Throwable stores itself as its cause
+// to mean "none".
+Object* ReadProperty(JavaThread& thread, Handle throwable,
+                     jdk::MethodBinding<jdk::RowKind::kVirtualMethod, 1> getter,
+                     jdk::FieldBinding<Object*> field) {
   if (!thread.has_exception()) {
-    Object* answer = CallVirtual(thread, throwable, getter, descriptor).reference;
+    Object* answer = Call(thread, getter, throwable).reference;
     if (!thread.has_exception()) return answer;
     if (thread.termination() == Termination::kNone) thread.TakeException();
   }
-  Object* value = GetField<Object*>(thread, *throwable, field);
+  Object* value = GetField(thread, *throwable, field);
   return value == *throwable ? nullptr : value;
 }
 
 void Describe(JavaThread& thread, Handle throwable, gw_error& error) {
-  const KnownFields& fields = thread.fields();
   error.kind = GW_ERROR_EXCEPTION;
   if (IsInstance(thread, *throwable, jdk::kOutOfMemoryError)) error.kind = GW_ERROR_OUT_OF_MEMORY;
   if (IsInstance(thread, *throwable, jdk::kSecurityException)) error.kind = GW_ERROR_DENIED;
   error.text = error.exception_class = thread.ClassOf(*throwable).JavaName();
   if (Object* message =
-          Ask(thread, throwable, "getMessage", "()Ljava/lang/String;", fields.throwable_message)) {
+          ReadProperty(thread, throwable, jdk::kThrowableGetMessage, jdk::kThrowableMessage)) {
     error.message = ToUtf8(thread, message);
     error.text += ": " + error.message;
   }
   if (const char* refusal = error.kind == GW_ERROR_OUT_OF_MEMORY ? TakePageRefusal() : nullptr)
     error.text += std::string(" (") + refusal + ")";
-  Object* backtrace = GetField<Object*>(thread, *throwable, fields.throwable_backtrace);
+  const NoSafepointScope no_safepoint(thread);
+  Object* backtrace = GetField(thread, *throwable, jdk::kThrowableBacktrace);
   for (StackFrame frame : FramesOfBacktrace(thread, backtrace)) {
     error.trace +=
         Cat("\tat ", DescribeFrame(thread.Metadata<Method>(frame.method), frame.bci), "\n");
   }
 }
 
-// Null if the thread was terminated meanwhile.
+// Describes the pending exception and its causes. Null if the thread is terminated meanwhile.
 OwnedError TakeException(HostContext& context) {
   JavaThread& thread = context.thread;
   auto first = std::make_unique<gw_error>();
@@ -62,8 +64,7 @@ OwnedError TakeException(HostContext& context) {
   for (int causes = 0;; ++causes) {
     Describe(thread, current, *error);
     bytes += error->text.size() + error->message.size() + error->trace.size();
-    current.set(Ask(thread, current, "getCause", "()Ljava/lang/Throwable;",
-                    thread.fields().throwable_cause));
+    current.set(ReadProperty(thread, current, jdk::kThrowableGetCause, jdk::kThrowableCause));
     if (!current || causes == kMaxCauses || bytes > kMaxErrorBytes) break;
     error = (error->cause = std::make_unique<gw_error>()).get();
   }
@@ -72,6 +73,7 @@ OwnedError TakeException(HostContext& context) {
   return first;
 }
 
+// Ends a termination that has unwound the call. `before` is what the thread held as the call began.
 gw_error* TakeTermination(HostContext& context, const Holdings& before) {
   JavaThread& thread = context.thread;
   gw_vm& vm = context.vm;
@@ -79,7 +81,8 @@ gw_error* TakeTermination(HostContext& context, const Holdings& before) {
   thread.TakeException();
   const char* damage = reason < Termination::kExit ? thread.stop()->Finish(before) : nullptr;
   if (damage != nullptr) {
-    // Before the monitors are released, so that no thread goes on with what they guarded.
+    // The other threads are terminated before the monitors are released, so that none goes on with
+    // the state that they guarded.
     vm.damage.store(damage);
     vm.core.threads().TerminateAll(Termination::kShutdown);
   }
@@ -99,7 +102,8 @@ gw_error* TakeTermination(HostContext& context, const Holdings& before) {
   return error;
 }
 
-// Null, with nothing pending, if that is no exception class with such a constructor.
+// The constructor that takes a message, of the exception class `name`. Null with nothing pending if
+// there is no such class or constructor.
 Method* ConstructorOf(JavaThread& thread, LoaderData& loader, const std::string& name) {
   Class* type = LoadClass(thread, loader, classfile::InternalName(name));
   if (IsPending(thread, kClassNotFoundException)) thread.TakeException();
@@ -114,7 +118,7 @@ void ThrowByName(JavaThread& thread, LoaderData& loader, const gw_error& error) 
   Method* constructor = ConstructorOf(thread, loader, error.exception_class);
   if (thread.has_exception()) return;
   if (constructor == nullptr) {
-    Throw(thread, "java/lang/RuntimeException", error.text);
+    Throw(thread, jdk::kRuntimeException, error.text);
     return;
   }
   Local message(thread, error.message.empty() ? nullptr : NewString(thread, error.message));

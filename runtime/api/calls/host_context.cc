@@ -1,6 +1,7 @@
 #include "runtime/api/calls/host_context.h"
 
 #include "gc/heap.h"
+#include "runtime/api/calls/entry.h"
 #include "runtime/api/calls/failures.h"
 #include "runtime/jdk/threads/lifecycle.h"
 #include "runtime/thread/thread_list.h"
@@ -16,7 +17,7 @@ constexpr uint64_t kRetireTimeLimit = 100 * GW_MILLISECOND;
 HostContext::HostContext(JavaThread& owner)
     : vm(*owner.vm().FindPart<gw_vm>()), thread(owner), locals(owner) {}
 
-HostContext& HostContext::OfIdle(JavaThread& thread) {
+HostContext& HostContext::OfStopped(JavaThread& thread) {
   thread.EndBlocking();
   HostContext& context = Of(thread);
   thread.BeginBlocking();
@@ -24,37 +25,53 @@ HostContext& HostContext::OfIdle(JavaThread& thread) {
 }
 
 HostContext* HostContext::FindEntered(const gw_vm& vm) {
-  HostContext* context = thread_state.innermost;
+  HostContext* context = caller_state.innermost;
   while (context != nullptr && &context->vm != &vm) context = context->outer;
   return context;
 }
 
 gw_error* HostContext::FindSlow(gw_vm* vm, HostContext*& out) {
   GW_TRY(CheckVm(vm));
-  HostContext* innermost = thread_state.innermost;
+  HostContext* innermost = caller_state.innermost;
   if (innermost != nullptr && !innermost->thread.stack().IsCurrent()) {
     return Misuse("A callback has switched to another stack. To wait in one, use gw_suspend");
   }
   if (out = FindEntered(*vm); out != nullptr) {
-    // Without a callback, this is an output function.
-    return out->InnermostCallback() == nullptr
-               ? Misuse("An output function must not call into its VM")
-               : nullptr;
-  }
-  if (out = FindAttachedContext(*vm); out == nullptr) {
+    // The only host code that a VM runs without a CallbackScope is an output function.
+    if (out->InnermostCallback() == nullptr)
+      return Misuse("An output function must not call into its VM");
+  } else if (out = FindAttachedContext(*vm); out == nullptr) {
     JavaThread* thread = vm->core.threads().Add();
     if (thread == nullptr) return ExplainRefusedThread(*vm);
-    out = &OfIdle(*thread);
+    out = &OfStopped(*thread);
     AttachContext(*out);
   }
-  thread_state.last_vm_serial = vm->serial;
-  thread_state.last_context = out;
+  if (out->thread.IsRequested(JavaThread::kStressRequest)) [[unlikely]] {
+    out->StressOnEntry();
+  } else if (!out->entered) {
+    caller_state.last_vm_serial = vm->serial;
+    caller_state.last_context = out;
+  }
   return nullptr;
 }
 
+// Objects may move between any two calls from the host, so the stress mode counts each entry as a
+// safepoint. It never remembers a context for Find's fast path, which thus needs no test for it.
+void HostContext::StressOnEntry() {
+  if (restrictions != 0) return;
+  const HostCallScope call(*this);
+  auto stress = [this] {
+    thread.EndBlocking();
+    thread.MaybeSafepoint();
+    thread.BeginBlocking();
+  };
+  entered ? stress() : entry::RunOutermost(*this, stress);
+}
+
 CallbackScope* HostContext::InnermostCallback() {
-  void* room = std::exchange(room_for_callback, nullptr);
-  return room == nullptr ? callback_ : new (room) CallbackScope(*this, /*for_host_function=*/true);
+  void* storage = std::exchange(lazy_scope_storage, nullptr);
+  return storage == nullptr ? callback_
+                            : new (storage) CallbackScope(*this, /*for_host_function=*/true);
 }
 
 gw_error* HostContext::TooManyLocals() const {
@@ -75,6 +92,7 @@ gw_error* HostContext::ExplainRestriction() const {
 }
 
 void HostContext::ReleaseArrays() {
+  GW_ASSERT(thread.is_running() && restrictions >= held_arrays.size());
   restrictions -= held_arrays.size();
   for (; !held_arrays.empty(); held_arrays.pop_back()) thread.heap->ExitCritical(thread);
 }
@@ -88,7 +106,7 @@ void HostContext::Retire() {
     thread.Enter([&] {
       StopBoundary boundary(thread, nullptr);
       ReleaseArrays();
-      locals.Restore({1, 0});
+      locals.ReleaseAll();
       FinishThread(thread);
     });
   }

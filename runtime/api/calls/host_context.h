@@ -1,3 +1,13 @@
+// What the C API keeps for one Java thread: its local handles, its open callbacks and the arrays
+// that it holds. A Java thread has such a context if it stands for a host thread, if it is a task,
+// or if it has called a host function or a listener.
+//
+// The Java thread owns its context, and only the OS thread that is running it uses that, so nothing
+// here needs a lock.
+//
+// Calls can nest across VMs: one VM calls the host, which calls another. The contexts that an OS
+// thread is inside therefore form a chain, from CallerState::innermost along `outer`. A context is
+// "entered" while it is in such a chain, and it is in at most one place there.
 #ifndef GANGWAY_RUNTIME_API_CALLS_HOST_CONTEXT_H_
 #define GANGWAY_RUNTIME_API_CALLS_HOST_CONTEXT_H_
 
@@ -19,7 +29,7 @@ class CallbackScope;
 // a task, or one that has called the host.
 class HostContext final : public ThreadAttachment {
  public:
-  // Made on first use. The thread is running.
+  // The context of a running thread. It is made on first use.
   static HostContext& Of(JavaThread& thread) {
     if (thread.host.attachment == nullptr) [[unlikely]]
       thread.host.attachment = std::make_unique<HostContext>(thread);
@@ -29,12 +39,13 @@ class HostContext final : public ThreadAttachment {
   static HostContext* Find(const JavaThread& thread) {
     return static_cast<HostContext*>(thread.host.attachment.get());
   }
-  // For a thread that is not running.
-  static HostContext& OfIdle(JavaThread& thread);
+  // As Of, for a thread that counts as stopped. Making a context adds to the thread's roots, which
+  // only a running thread may do.
+  static HostContext& OfStopped(JavaThread& thread);
 
   // The calling thread's context for `vm`. The first call attaches the thread.
   static gw_error* Find(gw_vm* vm, HostContext*& out) {
-    const CallerState& state = thread_state;
+    const CallerState& state = caller_state;
     if (vm != nullptr && state.innermost == nullptr && state.last_vm_serial == vm->serial)
         [[likely]] {
       out = state.last_context;
@@ -50,18 +61,21 @@ class HostContext final : public ThreadAttachment {
 
   explicit HostContext(JavaThread& owner);
 
-  // Between these the calling thread is on this context's stack.
+  // Between these two calls, the calling OS thread is on the stack of this context's Java thread.
   void BecomeInnermost() {
-    outer = thread_state.innermost;
-    thread_state.innermost = this;
+    GW_ASSERT(!entered);
+    outer = caller_state.innermost;
+    caller_state.innermost = this;
     entered = true;
   }
   void CeaseInnermost() {
+    GW_ASSERT(entered && caller_state.innermost == this);
     entered = false;
-    thread_state.innermost = outer;
+    caller_state.innermost = outer;
   }
 
-  // Whether the host may now do more than read statistics and release arrays.
+  // An error if the host holds an array or is inside the near-limit hook, where it may use only a
+  // few functions.
   gw_error* CheckUnrestricted() const {
     if (restrictions == 0) [[likely]]
       return nullptr;
@@ -78,39 +92,49 @@ class HostContext final : public ThreadAttachment {
   }
   [[gnu::cold]] gw_error* TooManyLocals() const;
 
-  // Null outside any. This opens the scope that has been offered room, and takes the offer.
+  // Null outside any callback. If a host function is waiting for its scope to be opened (see
+  // lazy_scope_storage), this opens it.
   CallbackScope* InnermostCallback();
 
-  // The thread is running.
+  // Releases all that gw_array_acquire has given out. The thread is running.
   void ReleaseArrays();
-  // For a host thread that exits. Frees the Java thread, and so this.
+  // Ends the Java thread of a host thread that is exiting. Unless it is the VM's main thread, that
+  // frees this context too.
   void Retire();
 
   gw_vm& vm;
   JavaThread& thread;
   LocalTable locals;
   bool entered = false;
-  bool is_prepared = false;  // Known to have a java.lang.Thread.
+  bool has_thread_object = false;  // False until Enter has made sure of it.
   bool in_near_limit_hook = false;
-  uint32_t restrictions = 0;  // One for the near-limit hook, and one for each held array.
+  // The number of held arrays, plus one inside the near-limit hook, so that one test covers both.
+  uint32_t restrictions = 0;
   HostContext* outer = nullptr;
-  const std::atomic<bool>* time_is_up = nullptr;  // Of the innermost call that has a time limit.
-  const Alarm* resume_limit = nullptr;            // Of a task.
-  // Many host functions never use the VM, so the glue may just offer room for their scope.
-  void* room_for_callback = nullptr;
+  // Becomes true when the time of the innermost call that has a limit is up.
+  const std::atomic<bool>* time_is_up = nullptr;
+  // For a task, the time limit of the resume that is under way.
+  const Alarm* resume_alarm = nullptr;
+  // Many host functions never call into the VM, and need no CallbackScope. The quickest glue
+  // therefore only points this at storage in its frame, and InnermostCallback makes the scope there
+  // if it turns out to be needed.
+  void* lazy_scope_storage = nullptr;
+  // These references can be raw, since no object moves while an array is held.
   std::vector<Object*> held_arrays;
 
  private:
   friend class CallbackScope;
 
   static gw_error* FindSlow(gw_vm* vm, HostContext*& out);
+  [[gnu::cold]] void StressOnEntry();
   [[gnu::cold]] static gw_error* StaleLocal();
   [[gnu::cold]] gw_error* ExplainRestriction() const;
 
   CallbackScope* callback_ = nullptr;
 };
 
-// Surrounds a call of the host by a running thread, and the conversions around it. Reads no object.
+// Surrounds a call from the VM to the host, with the conversion of its arguments and result. The
+// locals that are made meanwhile end with it. It reads no object.
 class CallbackScope {
  public:
   CallbackScope(HostContext& owner, bool for_host_function)
@@ -124,6 +148,7 @@ class CallbackScope {
   CallbackScope(const CallbackScope&) = delete;
   CallbackScope& operator=(const CallbackScope&) = delete;
   ~CallbackScope() {
+    GW_ASSERT(context.callback_ == this);
     context.callback_ = outer_;
     if (enters_) context.CeaseInnermost();
     context.locals.Restore(outside_);

@@ -1,3 +1,9 @@
+// gw_bind, and the glue through which a guest's native method calls a host function.
+//
+// The glue converts the argument slots to gw_values, leaves the running state for the call, and
+// converts the result or throws the error. CallHost does that for any signature. A method with only
+// a few primitive parameters and no reference result gets an instance of CallHostWithPrimitives
+// instead, which has no loop and opens no scope unless the function uses the VM.
 #include "runtime/jdk/natives/host_functions.h"
 
 #include <alloca.h>
@@ -21,7 +27,8 @@ namespace {
 
 constexpr size_t kMaxPrimitives = 4;
 
-struct Binding {
+// A host function, as bound to one native method. It lasts as long as the VM.
+struct BoundFunction {
   struct Primitive {
     gw_type type;
     uint32_t slot;
@@ -32,6 +39,7 @@ struct Binding {
   gw_host_function function;
   UserData data;
   NativeFunction glue = nullptr;
+  // For CallHostWithPrimitives: the tag of each argument, and the slot that holds it.
   std::array<Primitive, kMaxPrimitives> primitives = {};
 };
 
@@ -40,13 +48,14 @@ struct HostFunctions : HostFunctionTable {
 
   NativeBinding Find(const Method& method) override {
     ScopedLock lock(mutex);
-    auto found = bindings.find(&method);
-    if (found == bindings.end()) return {};
+    auto found = by_method.find(&method);
+    if (found == by_method.end()) return {};
     return {found->second->glue, found->second.get()};
   }
 
   Mutex mutex{LockRank::kHostFunctions};
-  std::unordered_map<const Method*, std::unique_ptr<Binding>> bindings;
+  std::unordered_map<const Method*, std::unique_ptr<BoundFunction>> by_method
+      ABSL_GUARDED_BY(mutex);
 };
 
 gw_error* ConvertResult(HostContext& context, const HostSignature& signature,
@@ -61,7 +70,7 @@ gw_error* ConvertResult(HostContext& context, const HostSignature& signature,
                           : InPlace(error, "The result of " + signature.method.Describe());
 }
 
-// False once the thread is terminated.
+// Waits for gw_complete or gw_fail. False once the thread is terminated.
 bool Await(JavaThread& thread, const gw_pending& pending) {
   if (thread.host.task != nullptr) thread.host.task->awaits_host = true;
   bool alive = true;
@@ -70,6 +79,8 @@ bool Await(JavaThread& thread, const gw_pending& pending) {
   return alive;
 }
 
+// Everything after the host function has returned: waits if it called gw_suspend, and then gives
+// its result or throws its error.
 Slot Finish(CallbackScope& scope, const HostSignature& signature, gw_error* returned,
             const gw_value& result) {
   HostContext& context = scope.context;
@@ -92,28 +103,28 @@ Slot Finish(CallbackScope& scope, const HostSignature& signature, gw_error* retu
   return slot;
 }
 
-// One call of a host function. It lies on the stack, so that the glue saves few registers.
+// One call of a host function. What is needed afterwards is kept together in the frame, so that the
+// glue has few registers to save.
 struct HostCall {
-  explicit HostCall(const Binding& of, gw_type result_type) : binding(of) {
+  explicit HostCall(const BoundFunction& of, gw_type result_type) : bound(of) {
     result.type = result_type;
     result.as.j = 0;
   }
 
   [[gnu::always_inline]] void Run(JavaThread& thread, std::span<const gw_value> arguments) {
     BlockingRegion region(thread);
-    error = binding.function(binding.vm, binding.data.get(), arguments.data(), arguments.size(),
-                             &result);
+    error = bound.function(bound.vm, bound.data.get(), arguments.data(), arguments.size(), &result);
     UseJavaFloatModes();
   }
 
   gw_value result;
-  const Binding& binding;
+  const BoundFunction& bound;
   gw_error* error;
 };
 
 [[gnu::noinline]] Slot CallHost(JavaThread& thread, Slot* slots, const void* data) {
-  const auto& binding = *static_cast<const Binding*>(data);
-  const HostSignature& signature = binding.signature;
+  const auto& bound = *static_cast<const BoundFunction*>(data);
+  const HostSignature& signature = bound.signature;
   HostContext& context = HostContext::Of(thread);
   CallbackScope scope(context, /*for_host_function=*/true);
   auto* arguments = static_cast<gw_value*>(alloca(signature.count * sizeof(gw_value)));
@@ -122,41 +133,41 @@ struct HostCall {
     ToValue(context.locals, parameter.type, *slots, *next++);
     slots += classfile::SlotCount(parameter.type);
   }
-  HostCall call(binding, TagOf(signature.result.type));
+  HostCall call(bound, TagOf(signature.result.type));
   call.Run(thread, {arguments, next});
   return Finish(scope, signature, call.error, call.result);
 }
 
-[[gnu::cold, gnu::noinline]] Slot FinishInOfferedScope(JavaThread& thread, const HostCall& call) {
+[[gnu::cold, gnu::noinline]] Slot FinishInLazyScope(JavaThread& thread, const HostCall& call) {
   CallbackScope* scope = HostContext::Find(thread)->InnermostCallback();
-  Slot slot = Finish(*scope, call.binding.signature, call.error, call.result);
+  Slot slot = Finish(*scope, call.bound.signature, call.error, call.result);
   std::destroy_at(scope);
   return slot;
 }
 
-// For a few primitive arguments and a primitive result, which need no locals and no loop.
+// A thread that the guest started has not entered its context, so it takes the general way.
 template <gw_type kResult, size_t kCount>
 Slot CallHostWithPrimitives(JavaThread& thread, Slot* slots, const void* data) {
   HostContext* context = HostContext::Find(thread);
   if (context == nullptr || !context->entered) [[unlikely]]
     return CallHost(thread, slots, data);
-  const auto& binding = *static_cast<const Binding*>(data);
+  const auto& bound = *static_cast<const BoundFunction*>(data);
   std::array<gw_value, kCount> arguments;
   for (size_t i = 0; i < kCount; ++i) {
-    arguments[i].type = binding.primitives[i].type;
-    arguments[i].as.j = slots[binding.primitives[i].slot].template As<int64_t>();
+    arguments[i].type = bound.primitives[i].type;
+    arguments[i].as.j = slots[bound.primitives[i].slot].template As<int64_t>();
   }
-  alignas(CallbackScope) std::array<char, sizeof(CallbackScope)> room;
-  context->room_for_callback = room.data();
-  HostCall call(binding, kResult);
+  alignas(CallbackScope) std::array<char, sizeof(CallbackScope)> scope_storage;
+  context->lazy_scope_storage = scope_storage.data();
+  HostCall call(bound, kResult);
   call.Run(thread, arguments);
   context = HostContext::Find(thread);
   if (call.error != nullptr || call.result.type != kResult ||
-      context->room_for_callback == nullptr || thread.IsRequested(JavaThread::kTerminateRequest))
+      context->lazy_scope_storage == nullptr || thread.IsRequested(JavaThread::kTerminateRequest))
       [[unlikely]] {
-    return FinishInOfferedScope(thread, call);
+    return FinishInLazyScope(thread, call);
   }
-  context->room_for_callback = nullptr;
+  context->lazy_scope_storage = nullptr;
   return PrimitiveSlot(kResult, call.result);
 }
 
@@ -167,17 +178,18 @@ constexpr auto PrimitiveGlue(std::index_sequence<kIndex...> /*indices*/) {
       CallHostWithPrimitives<static_cast<gw_type>(kIndex / kCounts), kIndex % kCounts>...};
 }
 
-NativeFunction ChooseGlue(Binding& binding) {
-  // By result type and then by count. The primitive types come before GW_OBJECT.
+NativeFunction ChooseGlue(BoundFunction& bound) {
+  // The table is indexed by result type, and then by the count of arguments. GW_VOID and the
+  // primitive types are the tags below GW_OBJECT.
   static constexpr auto kGlue =
       PrimitiveGlue(std::make_index_sequence<GW_OBJECT*(kMaxPrimitives + 1)>());
-  gw_type result = TagOf(binding.signature.result.type);
+  gw_type result = TagOf(bound.signature.result.type);
   if (result == GW_OBJECT) return CallHost;
   size_t count = 0;
   uint32_t slot = 0;
-  for (const TypedPlace& parameter : binding.signature.parameters) {
+  for (const TypedPlace& parameter : bound.signature.parameters) {
     if (count == kMaxPrimitives || parameter.type == BasicType::kReference) return CallHost;
-    binding.primitives[count++] = {TagOf(parameter.type), slot};
+    bound.primitives[count++] = {TagOf(parameter.type), slot};
     slot += classfile::SlotCount(parameter.type);
   }
   return kGlue[result * (kMaxPrimitives + 1) + count];
@@ -199,10 +211,10 @@ GW_EXPORT gw_error* gw_bind(gw_vm* vm, const char* class_name, const char* decla
     if (!method->is_native()) return Misuse(method->Describe(), " is not declared native");
     auto& functions = vm->core.Part<HostFunctions>();
     ScopedLock lock(functions.mutex);
-    std::unique_ptr<Binding>& binding = functions.bindings[method];
-    if (binding != nullptr) return Misuse(method->Describe(), " is bound already");
-    binding.reset(new Binding{HostSignature(*method), vm, function, owned});
-    binding->glue = ChooseGlue(*binding);
+    std::unique_ptr<BoundFunction>& bound = functions.by_method[method];
+    if (bound != nullptr) return Misuse(method->Describe(), " is bound already");
+    bound.reset(new BoundFunction{HostSignature(*method), vm, function, owned});
+    bound->glue = ChooseGlue(*bound);
     return nullptr;
   });
 }

@@ -25,7 +25,8 @@ Class* PrimitiveClass(JavaThread& thread, std::string_view name) {
   return nullptr;
 }
 
-// Null with nothing pending if there is none. "Map.Entry" stands for "Map$Entry".
+// Null with nothing pending if there is no such class. A nested class may be written with a dot, so
+// after "Map.Entry" it tries "Map$Entry".
 Class* LoadByJavaName(JavaThread& thread, std::string name) {
   for (;;) {
     Class* type = LoadApplicationClass(thread, name);
@@ -102,6 +103,8 @@ std::string List(const std::vector<T*>& members) {
   return text;
 }
 
+// Takes the match in the nearest class that has any. If there is none, the error suggests members
+// with similar names, or else lists those of the class.
 template <typename T>
 gw_error* FindMember(HostContext& context, const char* class_name, const char* declaration,
                      RelSpan<T> Class::* members, T*& out) {
@@ -121,7 +124,8 @@ gw_error* FindMember(HostContext& context, const char* class_name, const char* d
 
   std::vector<T*> matches;
   std::vector<T*> alike;
-  ptrdiff_t same_name = 0;  // These come first.
+  // Members with the very name asked for come first in `alike`. This counts them.
+  ptrdiff_t same_name = 0;
   std::vector<T*> own;
   for (Class* holder : SearchOrder(*type)) {
     for (T& member : holder->*members) {

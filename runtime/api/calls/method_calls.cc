@@ -4,9 +4,9 @@
 
 #include "runtime/api/calls/entry.h"
 #include "runtime/api/values/values.h"
-#include "runtime/jdk/by_name.h"
 #include "runtime/link/resolve/dispatch.h"
 #include "runtime/link/resolve/initialization.h"
+#include "runtime/object/allocation.h"
 #include "runtime/vm/calls.h"
 #include "runtime/vm/engine.h"
 
@@ -23,6 +23,8 @@ namespace {
   return InPlace(error, Cat("arguments[", index, "] of ", signature.method.Describe()));
 }
 
+// Replaces the ids that PrepareArguments has left in the slots by raw references. No safepoint may
+// come between this and the call.
 void ReadLocals(HostContext& context, const HostSignature& signature, Slot* slots) {
   ForEachReference(signature, slots, [&](Slot& slot) {
     static_cast<void>(context.locals.Get({slot.bits}, slot.reference));
@@ -52,7 +54,8 @@ bool LayOutPrimitives(const HostSignature& signature, const gw_value* arguments,
   return true;
 }
 
-// For an initialised class's method, which needs no locals and no dispatch.
+// The fast path, for a static method of an initialised class whose arguments and result are
+// primitive. It needs no locals and no dispatch.
 gw_error* CallWithPrimitives(gw_vm* vm, const HostSignature& signature, const Slot* slots,
                              gw_value* result, const EntryOptions& options) {
   auto body = [&signature, slots, result](HostContext& context) -> gw_error* {

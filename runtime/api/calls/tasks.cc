@@ -1,4 +1,11 @@
-// A task's arguments and result cross between two Java threads, and so wait in roots.
+// The C API's tasks: calls that are Java threads of their own, and that the host resumes.
+//
+// Suspending a thread's stack is the job of runtime/thread/task. This file adds the handles, the
+// time limits and the passing of values. Arguments and results cross between two Java threads,
+// which cannot share locals, so they wait in strong roots.
+//
+// Whoever has claimed a task (Task::Claim) is alone in running it. Other threads may still poll or
+// cancel it, under the VM's mutex.
 #include <memory>
 #include <utility>
 #include <vector>
@@ -30,6 +37,7 @@ struct HostTask {
     if (slot.bits != 0) roots.push_back(static_cast<gc::RootId>(slot.bits));
     return slot.bits != 0;
   }
+  // Reads the root whose id Keep has put in the slot, and clears it.
   static Object* Take(JavaThread& thread, Slot slot) {
     Object* object = GetRoot(thread, static_cast<gc::RootId>(slot.bits));
     SetRoot(thread, static_cast<gc::RootId>(slot.bits), nullptr);
@@ -42,7 +50,9 @@ struct HostTask {
   std::vector<gc::RootId> roots;
   Slot result = {};
   OwnedError error;
-  std::unique_ptr<Task> task;  // Null once it has ended. Guarded by gw_vm::mutex.
+  // Null once the call has ended. Whoever holds the claim may use it freely, but takes gw_vm::mutex
+  // to clear it while others can find it. They read it only under that mutex.
+  std::unique_ptr<Task> task;
 };
 
 namespace {
@@ -71,9 +81,9 @@ void RunCall(HostTask& call, JavaThread& thread) {
   FinishThread(thread);
 }
 
-// `action` runs under the VM's mutex.
+// Finds a task by its handle, and runs `action` on it under the VM's mutex.
 template <typename Action>
-gw_error* WithTask(gw_vm* vm, gw_task handle, Action action) {
+gw_error* WithLockedTask(gw_vm* vm, gw_task handle, Action action) {
   GW_TRY(CheckVm(vm));
   ScopedLock lock(vm->mutex);
   std::shared_ptr<HostTask>* call = vm->tasks.Find(handle.id);
@@ -84,7 +94,8 @@ gw_error* Claim(Task& task) {
   return task.Claim() ? nullptr : Misuse("This task is running, on this thread or another");
 }
 
-// The Task::Driver.
+// Runs the task until it ends or is suspended. As its Task::Driver, this is also how a thread that
+// needs one of its locks runs it.
 [[gnu::always_inline]] inline bool RunInContext(Task& task) {
   HostContext& context = *HostContext::Find(task.thread());
   context.BecomeInnermost();
@@ -97,10 +108,11 @@ gw_error* Claim(Task& task) {
 [[gnu::always_inline]] inline bool RunClaimed(Task& task, Alarm& timeout, Alarm& slice) {
   JavaThread& thread = task.thread();
   HostContext& context = *HostContext::Find(thread);
+  GW_ASSERT(!thread.host.in_call && context.resume_alarm == nullptr);
   thread.host.in_call.store(true, std::memory_order_relaxed);
-  context.resume_limit = &timeout;
+  context.resume_alarm = &timeout;
   bool ended = RunInContext(task);
-  context.resume_limit = nullptr;
+  context.resume_alarm = nullptr;
   timeout.Cancel();
   slice.Cancel();
   thread.host.in_call.store(false, std::memory_order_relaxed);
@@ -109,7 +121,7 @@ gw_error* Claim(Task& task) {
 
 void FreeThread(gw_vm& vm, std::unique_ptr<Task> task) { vm.core.threads().Remove(task->thread()); }
 
-// For a claimed task that nobody else can find.
+// Cancels a claimed task that nobody else can find any more, and runs it to its end.
 void Unwind(HostTask& call) {
   JavaThread& thread = call.task->thread();
   Alarm never(thread, Alarm::Effect::kTimeout);
@@ -124,6 +136,7 @@ gw_task_state StateOf(const Task::Wait& wait) {
   return wait.for_host ? GW_TASK_WAITING : GW_TASK_BLOCKED;
 }
 
+// Frees the thread of a task that has ended, and gives its result or its error to the caller.
 gw_error* Deliver(HostContext& caller, HostTask& call, gw_value* result) {
   ScopedLock lock(call.vm.mutex);
   std::unique_ptr<Task> ended = std::move(call.task);
@@ -132,6 +145,7 @@ gw_error* Deliver(HostContext& caller, HostTask& call, gw_value* result) {
   lock.Unlock();
   FreeThread(call.vm, std::move(ended));
   return WhileRunning(caller, [&](HostContext& context) {
+    const NoSafepointScope no_safepoint(context.thread);
     context.locals.ReleaseUnscoped();
     if (error != nullptr) return error.release();
     Slot slot = call.result;
@@ -142,6 +156,7 @@ gw_error* Deliver(HostContext& caller, HostTask& call, gw_value* result) {
   });
 }
 
+// Checks and converts the arguments on the caller's thread, and puts the references in roots.
 gw_error* Prepare(HostContext& context, HostTask& call, const gw_value* arguments) {
   JavaThread& thread = context.thread;
   LocalTable::Mark before = context.locals.mark();
@@ -160,10 +175,14 @@ gw_error* Prepare(HostContext& context, HostTask& call, const gw_value* argument
 
 void FreeAllTasks(gw_vm& vm) {
   // A host function that is being unwound may free other tasks.
+  ScopedLock lock(vm.mutex);
   for (uint64_t id : vm.tasks.ids()) {
     std::shared_ptr<HostTask>* entry = vm.tasks.Remove(id);
     std::shared_ptr<HostTask> call = entry == nullptr ? nullptr : std::move(*entry);
+    lock.Unlock();
     if (call != nullptr && call->task != nullptr && call->task->Claim()) Unwind(*call);
+    call.reset();
+    lock.Lock();
   }
 }
 
@@ -180,7 +199,7 @@ GW_EXPORT gw_error* gw_task_new(gw_vm* vm, gw_method method, const gw_value* arg
     BlockingRegion blocking(context.thread);
     JavaThread* thread = vm->core.threads().Add();
     if (thread == nullptr) return ExplainRefusedThread(*vm);
-    HostContext::OfIdle(*thread);
+    HostContext::OfStopped(*thread);
     call->task = std::make_unique<Task>(
         *thread, [&call = *call, thread] { RunCall(call, *thread); }, RunInContext);
     if (ScopedLock lock(vm->mutex); auto* entry = vm->tasks.Add(out->id)) {
@@ -201,7 +220,7 @@ GW_EXPORT gw_error* gw_task_resume(gw_vm* vm, gw_task task, uint64_t slice, gw_t
   GW_TRY(caller->CheckUnrestricted());
   HostCallScope scope(*caller);
   std::shared_ptr<HostTask> call;
-  GW_TRY(WithTask(vm, task, [&](const std::shared_ptr<HostTask>& found) {
+  GW_TRY(WithLockedTask(vm, task, [&](const std::shared_ptr<HostTask>& found) {
     call = found;
     return call->task == nullptr ? Misuse("This task has ended") : Claim(*call->task);
   }));
@@ -220,7 +239,7 @@ GW_EXPORT gw_error* gw_task_resume(gw_vm* vm, gw_task task, uint64_t slice, gw_t
 GW_EXPORT gw_error* gw_task_poll(gw_vm* vm, gw_task task, gw_task_state* state, uint64_t* wait) {
   if (state != nullptr) *state = GW_TASK_DONE;
   if (wait != nullptr) *wait = 0;
-  return WithTask(vm, task, [&](const std::shared_ptr<HostTask>& call) -> gw_error* {
+  return WithLockedTask(vm, task, [&](const std::shared_ptr<HostTask>& call) -> gw_error* {
     if (call->task == nullptr) return nullptr;
     Task::Wait current = call->task->CurrentWait();
     if (state != nullptr) *state = StateOf(current);
@@ -232,19 +251,20 @@ GW_EXPORT gw_error* gw_task_poll(gw_vm* vm, gw_task task, gw_task_state* state, 
 GW_EXPORT gw_error* gw_task_on_wake(gw_vm* vm, gw_task task, gw_wake_function function, void* data,
                                     gw_destructor destroy) {
   std::function<void()> notify = [=, owned = TakeUserData(data, destroy)] {
-    // The thread that causes a wake may be running Java, or may be the host's with its own modes.
+    // The thread that causes the wake may be running Java, and then needs Java's floating-point
+    // modes back. If it is in the host's code, the modes are the host's business.
     const bool had_java_modes = HasJavaFloatModes();
     if (function != nullptr) function(owned.get(), task);
     if (had_java_modes) UseJavaFloatModes();
   };
-  return WithTask(vm, task, [&](const std::shared_ptr<HostTask>& call) -> gw_error* {
+  return WithLockedTask(vm, task, [&](const std::shared_ptr<HostTask>& call) -> gw_error* {
     if (call->task != nullptr) call->task->SwapWakeFunction(notify);
     return nullptr;
   });
 }
 
 GW_EXPORT gw_error* gw_task_cancel(gw_vm* vm, gw_task task) {
-  return WithTask(vm, task, [&](const std::shared_ptr<HostTask>& call) -> gw_error* {
+  return WithLockedTask(vm, task, [&](const std::shared_ptr<HostTask>& call) -> gw_error* {
     if (call->task != nullptr) call->task->thread().Terminate(Termination::kCancelled);
     return nullptr;
   });
@@ -257,7 +277,8 @@ GW_EXPORT gw_error* gw_task_free(gw_vm* vm, gw_task task) {
   GW_TRY(caller->CheckUnrestricted());
   HostCallScope scope(*caller);
   std::shared_ptr<HostTask> call;
-  GW_TRY(WithTask(vm, task, [&](std::shared_ptr<HostTask>& found) -> gw_error* {
+  GW_TRY(WithLockedTask(vm, task, [&](std::shared_ptr<HostTask>& found) -> gw_error* {
+    vm->mutex.AssertHeld();
     if (found->task != nullptr) GW_TRY(Claim(*found->task));
     call = std::move(*vm->tasks.Remove(task.id));
     return nullptr;

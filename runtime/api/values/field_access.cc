@@ -1,3 +1,4 @@
+// gw_field_get and gw_field_set.
 #include "runtime/api/calls/entry.h"
 #include "runtime/api/values/values.h"
 #include "runtime/link/resolve/initialization.h"
@@ -9,7 +10,8 @@ namespace {
 
 std::string NameOf(const Field& field) { return Cat(field.holder->JavaName(), ".", field.name()); }
 
-// The object that holds the field: `object`, or for a static one the mirror.
+// Sets `out` to the object that holds the field. For a static field that is the class's mirror, and
+// the class is initialised first. `out` is null after an exception.
 gw_error* FindHolder(HostContext& context, const Field& field, const gw_value& object, Local& out) {
   Class& type = *field.holder;
   TypedPlace place;

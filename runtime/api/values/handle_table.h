@@ -1,5 +1,8 @@
-// A handle is an index, and above it a serial number that the entry must match.
-// Each table counts from a place of its own, so it also refuses those of others.
+// Tables that stand between the host's handles and what they name, so that no handle is an address.
+//
+// The low 24 bits of a handle give its entry's index. The bits above are a serial number, which
+// changes whenever the entry is reused, so a stale handle no longer matches. Each table starts its
+// serial numbers far from those of other tables, so it refuses their handles too.
 #ifndef GANGWAY_RUNTIME_API_VALUES_HANDLE_TABLE_H_
 #define GANGWAY_RUNTIME_API_VALUES_HANDLE_TABLE_H_
 
@@ -11,17 +14,22 @@
 #include <utility>
 #include <vector>
 
+#include "base/check.h"
 #include "base/os/system_memory.h"
 
 namespace gangway {
 
+// Makes the handles of one table.
 class HandleIds {
  public:
   static constexpr uint32_t kCapacity = (1U << 24) - 1;
 
-  // Never 0.
-  uint64_t Next(uint32_t index) { return (serial_ += kCapacity + 1) | (index + 1); }
-  // Out of any table's range for 0.
+  // A new handle for the entry at `index`. It is never 0.
+  uint64_t Next(uint32_t index) {
+    GW_ASSERT(index < kCapacity);
+    return (serial_ += kCapacity + 1) | (index + 1);
+  }
+  // For the handle 0 this gives an index beyond any table.
   static uint32_t IndexOf(uint64_t id) { return (static_cast<uint32_t>(id) & kCapacity) - 1; }
 
  private:
@@ -30,7 +38,8 @@ class HandleIds {
   uint64_t serial_ = FirstSerial();
 };
 
-// Not thread-safe. An entry that is reused still has its old value.
+// A table whose entries can be removed. It is not thread-safe. An entry that is reused still has
+// its old value, which RootTable relies on.
 template <typename T>
 class HandleTable {
  public:
@@ -51,7 +60,8 @@ class HandleTable {
     return index < entries_.size() && entries_[index].id == id ? &entries_[index].value : nullptr;
   }
 
-  // Gives what Find would have.
+  // Ends the handle, and gives its value or null as Find does. The value is good until the next
+  // Add.
   T* Remove(uint64_t id) {
     T* value = Find(id);
     if (value == nullptr) return nullptr;
@@ -90,7 +100,8 @@ class HandleTable {
   HandleIds ids_;
 };
 
-// For entries that last as long as the table. Find takes no lock; callers of Add do.
+// A table whose entries last as long as it does. Find needs no lock, even while an entry is being
+// added, but two threads must not add at once.
 template <typename T>
 class PermanentTable {
  public:

@@ -1,3 +1,4 @@
+// The API's functions for scopes, roots and weak roots, and for comparing objects.
 #include <utility>
 
 #include "base/mutex.h"
@@ -8,7 +9,7 @@
 namespace gangway {
 namespace {
 
-// SetRoot, where it can be inlined.
+// Does what SetRoot does, but can be inlined into gw_root_new and gw_root_free.
 void Store(JavaThread& thread, gc::RootId root, Object* object) {
   gc::WithPolicy(thread.collector, [&]<typename P>(P) {
     P::StoreRoot(thread, static_cast<typename P::Field*>(thread.heap->roots().slot(root)), object);

@@ -16,9 +16,9 @@ void LocalTable::Grow() {
   Relink();
 }
 
-bool LocalTable::AssureMore() {
-  if (is_at_limit() || !TryReserve(entries_, 4 * size_t{assured_})) return false;
-  assured_ *= 2;
+bool LocalTable::ReserveMore() {
+  if (is_at_limit() || !TryReserve(entries_, 4 * size_t{unchecked_size_})) return false;
+  unchecked_size_ *= 2;
   Relink();
   Restore(mark());
   return true;

@@ -1,3 +1,10 @@
+// The host's local handles on one Java thread.
+//
+// They form a stack, so closing a scope only lowers its top. The collector needs to know nothing of
+// the table: each entry is a JavaThread::LocalRoot that points to the entry below, and `anchor_`,
+// which is the last link in the thread's chain of Locals, points to the top one.
+//
+// Only the thread itself uses the table, and only while it is running.
 #ifndef GANGWAY_RUNTIME_API_VALUES_LOCAL_TABLE_H_
 #define GANGWAY_RUNTIME_API_VALUES_LOCAL_TABLE_H_
 
@@ -10,8 +17,6 @@
 
 namespace gangway {
 
-// The host's locals on one Java thread: a stack, which hangs from the far end of
-// the thread's chain of Locals. Only that thread uses it, while running.
 class LocalTable {
  public:
   // A position to return to.
@@ -25,12 +30,13 @@ class LocalTable {
   LocalTable(const LocalTable&) = delete;
   LocalTable& operator=(const LocalTable&) = delete;
 
-  // At the limit, or out of memory. If not, there is room for the arguments of a call.
-  bool is_full() { return top_ > assured_ && !AssureMore(); }
+  // True at the limit, and when the process has no memory for the table to grow. Otherwise there is
+  // room for at least all the arguments of one call.
+  bool is_full() { return top_ > unchecked_size_ && !ReserveMore(); }
   bool is_at_limit() const { return top_ > kLimit; }
 
   gw_local Add(Object* object) { return {object == nullptr ? 0 : Push(object).id}; }
-  // Replaces the one before.
+  // Makes the local that gw_error_exception gives. That of the exception before becomes stale.
   gw_local AddException(Object* exception);
 
   // False for a stale local.
@@ -42,7 +48,7 @@ class LocalTable {
   }
 
   gw_scope OpenScope();
-  // False unless it is the innermost.
+  // False unless `scope` is the innermost open one.
   [[nodiscard]] bool CloseScope(gw_scope scope);
 
   Mark mark() const { return {top_, scope_}; }
@@ -53,13 +59,16 @@ class LocalTable {
     return outside;
   }
   void Restore(Mark mark) {
+    GW_ASSERT(mark.top >= 1 && mark.top <= entries_.size());
     top_ = mark.top;
     scope_ = mark.scope;
     anchor_.previous = &entries_[top_ - 1].root;
   }
+  // Ends the locals that were made outside any scope, unless a scope is open now.
   void ReleaseUnscoped() {
-    if (scope_ == kNoScope) Restore({1, kNoScope});
+    if (scope_ == kNoScope) ReleaseAll();
   }
+  void ReleaseAll() { Restore({1, kNoScope}); }
 
  private:
   // Entry 0 holds the last exception. A scope is an entry with no object.
@@ -81,14 +90,17 @@ class LocalTable {
     return entry;
   }
   void Grow();
-  bool AssureMore();
+  bool ReserveMore();
   void Relink();
 
   std::vector<Entry> entries_;
   uint32_t top_ = 0;
+  // The index of the innermost scope's entry, or one of the two constants.
   uint32_t scope_ = kNoScope;
-  // Twice this many entries take no large allocation.
-  uint32_t assured_ = 2048;
+  // Push cannot fail, so it must never need a large allocation, which the process could refuse. The
+  // table can grow to twice this size without one. Beyond this size, is_full reserves more in
+  // advance.
+  uint32_t unchecked_size_ = 2048;
   HandleIds ids_;
   JavaThread::LocalRoot anchor_ = {};
 };

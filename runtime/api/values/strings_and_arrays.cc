@@ -1,3 +1,4 @@
+// The API's functions for making, reading and writing strings and arrays.
 #include <algorithm>
 #include <cstring>
 
@@ -11,7 +12,8 @@
 namespace gangway {
 namespace {
 
-// A long copy lets a collection through this often.
+// A long copy reaches a safepoint after each piece of this size, so that it delays no pause for
+// long.
 constexpr size_t kCopyChunkBytes = size_t{256} << 10;
 
 gw_error* WrongObject(JavaThread& thread, Object* object, std::string_view wanted) {
@@ -20,6 +22,7 @@ gw_error* WrongObject(JavaThread& thread, Object* object, std::string_view wante
                 wanted);
 }
 
+// Copies the whole characters that fit and a NUL, and gives the length of all the text.
 void WriteText(std::string_view text, char* buffer, size_t capacity, size_t* length) {
   if (length != nullptr) *length = text.size();
   if (capacity == 0) return;
@@ -28,6 +31,7 @@ void WriteText(std::string_view text, char* buffer, size_t capacity, size_t* len
   buffer[text.copy(buffer, fits)] = '\0';
 }
 
+// As WriteText, for a string that is not ASCII. It converts to UTF-8 a piece at a time.
 void WriteConverted(const StringChars& chars, char* buffer, size_t capacity, size_t* length) {
   const auto count = static_cast<size_t>(chars.length);
   size_t bytes = 0;
@@ -75,7 +79,7 @@ size_t OffsetOfElement(const Class& array_class, size_t index) {
 template <typename Copy>
 gw_error* CopyElements(gw_vm* vm, gw_local local, gw_type type, size_t start, size_t count,
                        Copy copy) {
-  return Access(vm, [&](HostContext& context) -> gw_error* {
+  return AccessWithSafepoints(vm, [&](HostContext& context) -> gw_error* {
     JavaThread& thread = context.thread;
     Object* found = nullptr;
     GW_TRY(GetPrimitiveArray(context, local, type, found));
@@ -229,6 +233,7 @@ GW_EXPORT gw_error* gw_array_release(gw_vm* vm, gw_local array) {
     auto held = std::ranges::find(context.held_arrays, object);
     if (held == context.held_arrays.end()) return Misuse("This thread has not acquired this array");
     context.held_arrays.erase(held);
+    GW_ASSERT(context.restrictions > 0);
     --context.restrictions;
     context.thread.heap->ExitCritical(context.thread);
     return nullptr;

@@ -35,7 +35,8 @@ gw_error* ToObject(HostContext& context, const gw_value& value, Object*& out) {
   return nullptr;
 }
 
-// Ends between two characters, if the text is well-formed.
+// Takes about kTextPiece bytes off the text. If that is well-formed, the cut falls between two
+// characters.
 std::string_view TakePiece(std::string_view& text) {
   size_t length = std::min(text.size(), kTextPiece);
   while (length < std::min(text.size(), kTextPiece + 3) && (text[length] & 0xc0) == 0x80) ++length;
@@ -94,6 +95,8 @@ gw_error* NewStringFromHost(JavaThread& thread, const char* utf8, size_t length,
     if (out != nullptr) text.copy(reinterpret_cast<char*>(CharsOf(thread, out).latin1()), length);
     return nullptr;
   }
+  // The first pass checks and measures the text, and the second fills the string. Text of a single
+  // piece is decoded only once.
   size_t units = 0;
   bool latin1 = true;
   std::u16string utf16;
@@ -108,6 +111,7 @@ gw_error* NewStringFromHost(JavaThread& thread, const char* utf8, size_t length,
   }
   out = NewBlankString(thread, static_cast<int32_t>(units), latin1);
   if (out == nullptr) return nullptr;
+  const NoSafepointScope no_safepoint(thread);
   const StringChars chars = CharsOf(thread, out);
   for (size_t done = 0; done < units; done += utf16.size()) {
     if (length > kTextPiece) utf16 = classfile::Utf8ToUtf16(TakePiece(text));

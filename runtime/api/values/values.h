@@ -18,7 +18,7 @@ static_assert(GW_BOOLEAN == static_cast<int>(BasicType::kBoolean) &&
               GW_OBJECT == static_cast<int>(BasicType::kReference));
 
 inline gw_type TagOf(BasicType type) { return static_cast<gw_type>(type); }
-// "GW_INT".
+// The name of the enumerator, such as "GW_INT".
 const char* TagName(gw_type tag);
 
 inline void ToPrimitiveValue(BasicType type, Slot slot, gw_value& out) {
@@ -52,11 +52,12 @@ inline Slot PrimitiveSlot(gw_type type, const gw_value& value) {
   }
 }
 
+// The part of ToSlot for references, and for values of the wrong type.
 gw_error* ToReferenceSlot(HostContext& context, const gw_value& value, const TypedPlace& place,
                           Slot& out);
 
-// Checks a value against its place. It may reach a safepoint and throw, and a
-// reference comes back raw.
+// Checks a value against the type of its place, and converts it. For a reference it may reach a
+// safepoint and throw, and the slot it gives is raw.
 inline gw_error* ToSlot(HostContext& context, const gw_value& value, const TypedPlace& place,
                         Slot& out) {
   if (value.type != TagOf(place.type) || value.type == GW_OBJECT) {
@@ -69,11 +70,13 @@ inline gw_error* ToSlot(HostContext& context, const gw_value& value, const Typed
 // Says where the value of a failed ToSlot was going.
 [[gnu::cold]] gw_error* InPlace(gw_error* error, std::string_view place);
 
-// These refuse what is not UTF-8, and what no Java array can hold.
+// Refuses text that is not UTF-8. If the allocation throws, `out` is null and there is no error.
 gw_error* NewStringFromHost(JavaThread& thread, const char* utf8, size_t length, Object*& out);
+// Refuses a length that no Java array can have.
 gw_error* CheckArrayLength(size_t length);
 
-// For a strong or a weak root, or a loan. `type` names the handle in an error.
+// These three keep the host's strong roots, weak roots and loans, and reach no safepoint. `type` is
+// the name of the handle's type, for an error's text.
 gw_error* AddToRootTable(JavaThread& thread, RootTable& table, gc::RootKind kind, Object* object,
                          uint64_t& id);
 gw_error* ReadRootTable(JavaThread& thread, RootTable& table, const char* type, uint64_t id,

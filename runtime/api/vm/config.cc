@@ -22,18 +22,19 @@ constexpr std::pair<gw_permission, Permission> kPermissions[] = {
     {GW_ALLOW_TRUSTED, Permission::kTrusted},
 };
 
-void Note(gw_config& config, const std::string& mistake) {
+void NoteMistake(gw_config& config, const std::string& mistake) {
   if (config.mistake.empty()) config.mistake = mistake;
 }
 
-void Note(gw_config& config, const absl::Status& status) {
+void NoteMistake(gw_config& config, const absl::Status& status) {
   if (!status.ok() && status.message().empty()) config.lacks_memory = true;
-  Note(config, std::string(status.message()));
+  NoteMistake(config, std::string(status.message()));
 }
 
-bool Given(gw_config* config, const void* argument, const char* function) {
+// Whether a setter should go on. If its argument is null or memory is short, this notes why not.
+bool AcceptArgument(gw_config* config, const void* argument, const char* function) {
   if (config == nullptr) return false;
-  if (argument == nullptr) Note(*config, Cat(function, " was given NULL"));
+  if (argument == nullptr) NoteMistake(*config, Cat(function, " was given NULL"));
   config->lacks_memory = config->lacks_memory || IsSystemShort();
   return argument != nullptr && !config->lacks_memory;
 }
@@ -42,6 +43,7 @@ absl::Status Apply(gw_config& config, std::vector<std::string_view> words) {
   return ParseOption(words, config.options).status();
 }
 
+// It asks the parser, with a second word that every such option accepts.
 bool TakesNextWord(std::string_view option) {
   Options scratch;
   std::string_view words[] = {option, "module/package=target"};
@@ -111,26 +113,26 @@ GW_EXPORT gw_config* gw_config_new() { return new gw_config; }
 GW_EXPORT void gw_config_free(gw_config* config) { delete config; }
 
 GW_EXPORT void gw_config_add_option(gw_config* config, const char* option) {
-  if (!Given(config, option, __func__)) return;
+  if (!AcceptArgument(config, option, __func__)) return;
   std::string first = std::exchange(config->unfinished_option, {});
   if (first.empty() && TakesNextWord(option)) {
     config->unfinished_option = option;
     return;
   }
   absl::Status status = first.empty() ? Apply(*config, {option}) : Apply(*config, {first, option});
-  Note(*config, status);
+  NoteMistake(*config, status);
 }
 
 GW_EXPORT void gw_config_add_class_path(gw_config* config, const char* path) {
-  if (!Given(config, path, __func__)) return;
+  if (!AcceptArgument(config, path, __func__)) return;
   if (*path == '\0')
-    Note(*config, "A class path entry is empty: for the working directory, give \".\"");
+    NoteMistake(*config, "A class path entry is empty: for the working directory, give \".\"");
   std::string& class_path = config->options.class_path;
   class_path += Cat(class_path.empty() ? "" : ":", path);
 }
 
 GW_EXPORT void gw_config_add_class(gw_config* config, const void* bytes, size_t length) {
-  if (!Given(config, bytes, __func__)) return;
+  if (!AcceptArgument(config, bytes, __func__)) return;
   const auto* start = static_cast<const uint8_t*>(bytes);
   std::vector<uint8_t>& copy = config->classes.emplace_back();
   config->lacks_memory = !TryReserve(copy, length);
@@ -138,10 +140,10 @@ GW_EXPORT void gw_config_add_class(gw_config* config, const void* bytes, size_t 
 }
 
 GW_EXPORT void gw_config_set_property(gw_config* config, const char* name, const char* value) {
-  if (!Given(config, name, __func__) || !Given(config, value, __func__)) return;
+  if (!AcceptArgument(config, name, __func__) || !AcceptArgument(config, value, __func__)) return;
   if (std::strchr(name, '=') != nullptr)
-    Note(*config, Cat("The property name ", name, " has a '='"));
-  Note(*config, Apply(*config, {Cat("-D", name, "=", value)}));
+    NoteMistake(*config, Cat("The property name ", name, " has a '='"));
+  NoteMistake(*config, Apply(*config, {Cat("-D", name, "=", value)}));
 }
 
 GW_EXPORT void gw_config_set_memory_limit(gw_config* config, size_t bytes) {
@@ -159,16 +161,16 @@ GW_EXPORT void gw_config_set_thread_limit(gw_config* config, uint32_t count) {
 GW_EXPORT void gw_config_allow(gw_config* config, unsigned permissions) {
   if (config == nullptr) return;
   if (permissions >= 2 * GW_ALLOW_TRUSTED)
-    Note(*config, "gw_config_allow was given no gw_permission");
+    NoteMistake(*config, "gw_config_allow was given no gw_permission");
   config->permissions |= permissions;
 }
 
 GW_EXPORT void gw_config_allow_path(gw_config* config, const char* path, gw_access access) {
-  if (Given(config, path, __func__)) config->paths.emplace_back(path, access);
+  if (AcceptArgument(config, path, __func__)) config->paths.emplace_back(path, access);
 }
 
 GW_EXPORT void gw_config_set_working_directory(gw_config* config, const char* path) {
-  if (Given(config, path, __func__)) config->working_directory = path;
+  if (AcceptArgument(config, path, __func__)) config->working_directory = path;
 }
 
 GW_EXPORT void gw_config_set_output(gw_config* config, gw_output_function function, void* data,

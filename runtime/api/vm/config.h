@@ -1,3 +1,5 @@
+// What a gw_config holds, and how it is applied to a new VM. Its setters cannot report errors, so
+// it keeps the first mistake for gw_vm_new.
 #ifndef GANGWAY_RUNTIME_API_VM_CONFIG_H_
 #define GANGWAY_RUNTIME_API_VM_CONFIG_H_
 
@@ -15,9 +17,12 @@ struct gw_config {
   static constexpr uint32_t kDefaultThreadLimit = 256;
 
   gangway::Options options;
-  std::string mistake;            // The first.
-  bool lacks_memory = false;      // A setting was lost.
-  std::string unfinished_option;  // Such as "-cp", whose value comes next.
+  // The first mistake that a setter found.
+  std::string mistake;
+  // A setting was lost because the process had no memory for it.
+  bool lacks_memory = false;
+  // An option such as "-cp", whose value the next gw_config_add_option gives.
+  std::string unfinished_option;
   std::vector<std::vector<uint8_t>> classes;
   size_t memory_limit = 0;
   uint64_t time_limit = 0;
@@ -33,10 +38,10 @@ namespace gangway {
 
 class Vm;
 
-// Checks the whole, and gives the options for a new VM.
+// Checks the configuration as a whole, and gives the options for a new VM.
 gw_error* FinishOptions(const gw_config& config, Options& out);
 
-// What must be in place before boot: permissions and output.
+// Sets up what booting already uses: the permissions, the working directory and the output.
 gw_error* ApplyBeforeBoot(const gw_config& config, Vm& vm);
 
 }  // namespace gangway

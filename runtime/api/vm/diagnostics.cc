@@ -1,11 +1,13 @@
+// The API's functions for dumps, reports and traces. The work is done in runtime/diagnostics.
 #include "runtime/diagnostics/diagnostics.h"
 
 #include <cstring>
 #include <string>
 
 #include "runtime/api/calls/entry.h"
-#include "runtime/diagnostics/dumps.h"
-#include "runtime/diagnostics/mixed_trace.h"
+#include "runtime/diagnostics/crash/mixed_trace.h"
+#include "runtime/diagnostics/dumps/dumps.h"
+#include "runtime/diagnostics/dumps/heap_dump_files.h"
 #include "runtime/options/options.h"
 
 namespace gangway {

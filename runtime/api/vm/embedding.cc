@@ -1,4 +1,4 @@
-// The life of a VM, as the host sees it.
+// Making and freeing a VM, and the limits and interrupts that apply to all of it.
 #include "runtime/api/vm/embedding.h"
 
 #include <malloc.h>
@@ -15,8 +15,9 @@
 namespace gangway {
 namespace {
 
-// Calls announce their end with a plain store, so freeing has to look for it.
-constexpr std::chrono::microseconds kLookAgain{100};
+// To keep calls cheap, one announces its end with a plain store and wakes nobody. So gw_vm_free
+// polls.
+constexpr std::chrono::microseconds kPollInterval{100};
 
 bool HasHostCalls(gw_vm& vm) {
   bool found = vm.leaving_threads > 0;
@@ -43,7 +44,7 @@ gw_error* Start(const gw_config& config, VmStarter start, gw_vm& vm) {
   }
   if (config.thread_limit != 0) core.census().set_guest_limit(config.thread_limit);
   vm.time_limit = config.time_limit;
-  AttachContext(HostContext::OfIdle(core.main_thread()));
+  AttachContext(HostContext::OfStopped(core.main_thread()));
   if (config.classes.empty()) return nullptr;
   return Enter(&vm, [&](HostContext& context) {
     return DefineMemoryClasses(context.thread, config.classes);
@@ -87,7 +88,7 @@ GW_EXPORT gw_error* gw_vm_free(gw_vm* vm) {
 
   DetachHostThreads(*vm);
   vm->core.threads().TerminateAll(Termination::kShutdown);
-  while (HasHostCalls(*vm)) std::this_thread::sleep_for(kLookAgain);
+  while (HasHostCalls(*vm)) std::this_thread::sleep_for(kPollInterval);
   vm->core.StopThreads();
   FreeAllTasks(*vm);
   // The VM's own small tables come from malloc, which would keep their pages. Those of a small VM

@@ -1,3 +1,4 @@
+// What a gw_vm is: the part of a Vm in which the C API keeps its handles and the host's limits.
 #ifndef GANGWAY_RUNTIME_API_VM_EMBEDDING_H_
 #define GANGWAY_RUNTIME_API_VM_EMBEDDING_H_
 
@@ -12,55 +13,62 @@
 #include "base/mutex.h"
 #include "runtime/api/calls/members.h"
 #include "runtime/api/values/handle_table.h"
+#include "runtime/api/vm/process.h"
 #include "runtime/include/gangway.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
 
 struct HostTask;
-struct HostThread;
-struct Process;
 
-// An entry that is freed keeps its slot of the heap's RootStorage, for the next.
+// Maps the host's handles to roots in the heap's RootStorage. When a handle is freed, its entry
+// keeps the emptied root for the next handle, which saves finding a new one.
 struct RootTable {
   SpinLock lock{LockRank::kHandles};
-  HandleTable<gc::RootId> handles;
+  HandleTable<gc::RootId> handles ABSL_GUARDED_BY(lock);
 };
 
 }  // namespace gangway
 
-// The part of a Vm that the C API keeps.
 struct gw_vm final : gangway::VmPart {
   static constexpr gangway::PartId kId = gangway::PartId::kEmbedding;
 
   explicit gw_vm(gangway::Vm& owner);
 
   gangway::Vm& core;
+  // Unlike the address, this is never reused by a later VM.
   const uint64_t serial;
+  // It differs from Process::Get() in the child of a fork.
   const gangway::Process* const process;
   std::atomic<uint64_t> time_limit{0};
-  // A literal, once a termination has left the VM fit only to be inspected.
+  // The VM is "damaged" once a thread has been stopped where that may have left shared state
+  // inconsistent, and can then only be inspected and freed. This literal says what the thread was
+  // doing.
   std::atomic<const char*> damage{nullptr};
 
+  // Entries are added to these two under `mutex`, and found without it.
   gangway::PermanentTable<gangway::HostSignature> methods;
   gangway::PermanentTable<gangway::FieldAccess> fields;
   gangway::RootTable roots;
   gangway::RootTable weak_roots;
   gangway::RootTable loans;
 
-  // Never held across a safepoint.
   gangway::Mutex mutex{gangway::LockRank::kEmbedding};
-  std::unordered_map<const gangway::Member*, uint64_t> member_ids;
-  gangway::HandleTable<uint64_t> listeners;
-  gangway::HandleTable<std::shared_ptr<gangway::HostTask>> tasks;
+  std::unordered_map<const gangway::Member*, uint64_t> member_ids ABSL_GUARDED_BY(mutex);
+  // Each value is the ServiceThread's ListenerId.
+  gangway::HandleTable<uint64_t> listeners ABSL_GUARDED_BY(mutex);
+  gangway::HandleTable<std::shared_ptr<gangway::HostTask>> tasks ABSL_GUARDED_BY(mutex);
 
-  std::unordered_set<gangway::HostThread*> host_threads;
+  // The host threads that have a Java thread here.
+  std::unordered_set<gangway::HostThread*> host_threads
+      ABSL_GUARDED_BY(gangway::Process::Get().attach_mutex);
+  // How many of them are exiting, and still ending their Java threads.
   std::atomic<int> leaving_threads{0};
 };
 
 namespace gangway {
 
-// For a function that needs no Java thread.
+// Refuses null, and a VM inherited across fork. It is for functions that need no Java thread.
 gw_error* CheckVm(gw_vm* vm);
 
 // Unwinds and frees all tasks, in a VM whose threads have been terminated.

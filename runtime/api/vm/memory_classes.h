@@ -1,3 +1,4 @@
+// Defines the class files that a host has given to gw_config_add_class.
 #ifndef GANGWAY_RUNTIME_API_VM_MEMORY_CLASSES_H_
 #define GANGWAY_RUNTIME_API_VM_MEMORY_CLASSES_H_
 
@@ -10,7 +11,8 @@
 
 namespace gangway {
 
-// Defines class files in the application's loader, supertypes first. It may throw.
+// Defines them in the application's loader, each after its supertypes. A class file that is not
+// valid leaves an exception pending, and gives no error.
 gw_error* DefineMemoryClasses(JavaThread& thread, std::span<const std::vector<uint8_t>> files);
 
 }  // namespace gangway

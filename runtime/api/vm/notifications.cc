@@ -1,3 +1,5 @@
+// The API's listeners, near-limit hook, statistics and gw_collect. Events come from the
+// ServiceThread, and are converted here to the structs of gangway.h.
 #include <algorithm>
 #include <cstring>
 #include <string_view>
@@ -95,6 +97,7 @@ gw_error* FindPool(gw_vm& vm, std::string_view name, int& out) {
   return Error(GW_ERROR_NOT_FOUND, "This heap has no pool \"", name, "\". Its pools are:", names);
 }
 
+// True if the host has raised the limit in a way that makes it worth trying the allocation again.
 bool AskNearLimitHook(JavaThread& thread, size_t requested, gw_near_limit_hook function,
                       void* data) {
   HostContext& context = HostContext::Of(thread);
@@ -109,7 +112,8 @@ bool AskNearLimitHook(JavaThread& thread, size_t requested, gw_near_limit_hook f
   --context.restrictions;
   context.in_near_limit_hook = false;
   if (wanted > memory.limit()) memory.set_limit(wanted);
-  // Under a limit that has room for the whole heap twice over, -Xmx is what binds.
+  // If the old limit had room for the whole heap twice over, it was -Xmx that refused, and a higher
+  // limit cannot help.
   size_t ample = memory.committed() + 2 * thread.vm().options().heap.max_bytes;
   return memory.limit() > before && before < ample && !thread.ShouldGiveUpAllocating();
 }
@@ -195,7 +199,7 @@ GW_EXPORT gw_error* gw_collect(gw_vm* vm) {
     JavaThread& thread = context.thread;
     thread.heap->Collect(thread, "Host Request");
     ReclaimMetadata(thread);
-    // It may have given up waiting for an array's holder.
+    // An interrupt makes Collect give up waiting for a thread that holds an array.
     if (thread.termination() == Termination::kCancelled) ThrowTermination(thread);
     return nullptr;
   };

@@ -17,30 +17,33 @@ pthread_key_t exit_key;
 
 void OnThreadExit(void* value) {
   std::unique_ptr<HostThread> host(static_cast<HostThread*>(value));
-  thread_state = {};
+  caller_state = {};
+  std::unordered_map<gw_vm*, HostContext*> contexts;
   {
     ScopedLock lock(Process::Get().attach_mutex);
-    for (auto [vm, context] : host->contexts) {
+    ScopedLock host_lock(host->mutex);
+    contexts.swap(host->contexts);
+    for (auto [vm, context] : contexts) {
       vm->host_threads.erase(host.get());
       ++vm->leaving_threads;
     }
   }
-  for (auto [vm, context] : host->contexts) {
+  for (auto [vm, context] : contexts) {
     context->Retire();
     --vm->leaving_threads;
   }
 }
 
-// The parent's locks may be held by threads that the child lacks.
+// The child starts afresh, since the parent's locks may be held by threads that it lacks.
 void OnForkInChild() {
   current_process = new Process;
-  thread_state = {};
+  caller_state = {};
   pthread_setspecific(exit_key, nullptr);
 }
 
 }  // namespace
 
-constinit thread_local CallerState thread_state = {};
+constinit thread_local CallerState caller_state = {};
 
 Process& Process::Get() {
   [[maybe_unused]] static const bool kStarted = [] {
@@ -56,13 +59,13 @@ uint64_t Process::NextSerial() {
   return ++last;
 }
 
-// Multiples of the golden ratio stay far apart.
+// The factor is 2^64 divided by the golden ratio, whose multiples stay far apart from each other.
 uint64_t HandleIds::FirstSerial() {
   return Process::NextSerial() * 0x9e3779b97f4a7c15 & ~uint64_t{kCapacity};
 }
 
 HostContext* FindAttachedContext(gw_vm& vm) {
-  HostThread* host = thread_state.host;
+  HostThread* host = caller_state.host;
   if (host == nullptr) return nullptr;
   ScopedLock lock(host->mutex);
   auto found = host->contexts.find(&vm);
@@ -70,13 +73,14 @@ HostContext* FindAttachedContext(gw_vm& vm) {
 }
 
 void AttachContext(HostContext& context) {
-  HostThread*& host = thread_state.host;
+  HostThread*& host = caller_state.host;
   if (host == nullptr) {
     host = new HostThread;
     pthread_setspecific(exit_key, host);
   }
   ScopedLock lock(Process::Get().attach_mutex);
   ScopedLock host_lock(host->mutex);
+  GW_ASSERT(!host->contexts.contains(&context.vm));
   host->contexts[&context.vm] = &context;
   context.vm.host_threads.insert(host);
 }

@@ -27,12 +27,14 @@ gw_error* Alarm::Arm(uint64_t nanoseconds) {
 
 bool Timer::Add(Alarm& alarm, Deadline when) {
   ScopedLock lock(mutex_);
+  GW_ASSERT(alarm.timer_ == nullptr);
   if (!thread_ && !StartThread()) return false;
   alarm.timer_ = this;
   alarm.place_ = queue_.emplace_hint(queue_.end(), when, &alarm);
-  // Most alarms are cancelled before the next look, and then cost no system call.
-  if (when < next_look_) {
-    next_look_ = when;
+  // The thread is disturbed only if it would wake too late. Most alarms are cancelled before it
+  // next wakes, and so cost no system call.
+  if (when < next_wakeup_) {
+    next_wakeup_ = when;
     changed_.NotifyAll();
   }
   return true;
@@ -50,7 +52,7 @@ bool Timer::StartThread() {
     return nullptr;
   };
   thread_ = StartPthread(kStackBytes, serve, this);
-  next_look_ = DeadlineAfter(kIdleTime);
+  next_wakeup_ = DeadlineAfter(kIdleTime);
   return thread_.has_value();
 }
 
@@ -83,15 +85,15 @@ void Timer::Serve() {
   ScopedLock lock(mutex_);
   bool was_idle = false;
   while (thread_ == pthread_self()) {
-    if (Deadline look = next_look_; std::chrono::steady_clock::now() < look) {
-      if (changed_.WaitUntil(mutex_, look)) was_idle = false;
+    if (Deadline wakeup = next_wakeup_; std::chrono::steady_clock::now() < wakeup) {
+      if (changed_.WaitUntil(mutex_, wakeup)) was_idle = false;
     } else if (queue_.empty() && was_idle) {
       pthread_detach(pthread_self());
       thread_.reset();
     } else {
       RingDue();
       was_idle = queue_.empty();
-      next_look_ =
+      next_wakeup_ =
           std::min(DeadlineAfter(kIdleTime), was_idle ? kNoDeadline : queue_.begin()->first);
     }
   }

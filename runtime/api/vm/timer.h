@@ -1,3 +1,7 @@
+// Keeps the time limits of calls and the slices of tasks, for all the VMs of a process.
+//
+// A call sets an Alarm on its stack, and one thread rings those that fall due. Ringing only makes a
+// request, which the Java thread finds at its next poll, so running code never reads the clock.
 #ifndef GANGWAY_RUNTIME_API_VM_TIMER_H_
 #define GANGWAY_RUNTIME_API_VM_TIMER_H_
 
@@ -16,7 +20,7 @@ namespace gangway {
 
 class Alarm;
 
-// Rings the alarms of all VMs. Its thread starts with the first, and leaves when idle.
+// Its thread starts with the first alarm, and ends after an idle spell. It is thread-safe.
 class Timer {
  public:
   // Ends the thread now, unless an alarm is set.
@@ -28,15 +32,16 @@ class Timer {
 
   bool Add(Alarm& alarm, Deadline when);
   void Remove(Alarm& alarm);
-  bool StartThread();
+  bool StartThread() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Serve();
-  void RingDue();
+  void RingDue() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Mutex mutex_{LockRank::kTimer};
   CondVar changed_;
-  Queue queue_;
-  Deadline next_look_ = kNoDeadline;
-  std::optional<pthread_t> thread_;
+  Queue queue_ ABSL_GUARDED_BY(mutex_);
+  Deadline next_wakeup_ ABSL_GUARDED_BY(mutex_) = kNoDeadline;
+  // A thread that finds another id here, or none, ends.
+  std::optional<pthread_t> thread_ ABSL_GUARDED_BY(mutex_);
 };
 
 // Terminates a thread, or asks a task to yield, after a time.
@@ -49,9 +54,9 @@ class Alarm {
   Alarm& operator=(const Alarm&) = delete;
   ~Alarm() { Cancel(); }
 
-  // Zero sets nothing.
+  // Makes it ring after that time. Zero means never.
   gw_error* Set(uint64_t nanoseconds) { return nanoseconds == 0 ? nullptr : Arm(nanoseconds); }
-  // Afterwards it no longer touches the thread.
+  // Once this has returned, the alarm no longer touches the thread.
   void Cancel() {
     if (timer_ != nullptr) timer_->Remove(*this);
   }
@@ -65,7 +70,9 @@ class Alarm {
   JavaThread& thread_;
   const Effect effect_;
   std::atomic<bool> rung_{false};
+  // Null unless it is set. Only the thread that owns the alarm reads or writes this.
   Timer* timer_ = nullptr;
+  // Guarded by the timer's mutex. It is the queue's end once a timeout has rung.
   Timer::Queue::iterator place_;
 };
 

@@ -33,6 +33,10 @@ Object* NewArrayFrom(JavaThread& thread, Class* element, size_t length, Maker ma
   return *array;
 }
 
+inline Object* NewBytes(JavaThread& thread, std::string_view bytes) {
+  return NewByteArray(thread, {reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
+}
+
 Object* NewStringArray(JavaThread& thread, std::span<const std::string> texts);
 Object* NewClassArray(JavaThread& thread, std::span<Class* const> classes);
 

@@ -2,6 +2,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.IntSupplier;
 
+/** Methods, fields and exceptions of every kind, for a host to find and call. */
 public class Calls {
     static int counter = 7;
     static final int CONSTANT = 1;

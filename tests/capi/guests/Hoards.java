@@ -42,7 +42,7 @@ public class Hoards {
         }
     }
 
-    /** One that has stopped in the middle of a stored block, and so has needed its window. */
+    /** An Inflater that has stopped in the middle of a stored block, and so has needed its window. */
     static Inflater usedInflater() throws Exception {
         Inflater inflater = new Inflater(true);
         inflater.setInput(new byte[] {0, 9, 0, ~9, ~0, 1, 2, 3});

@@ -3,6 +3,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
+/** Uses up the heap, and threads. */
 public class Hog {
     static final List<Object> KEPT = new ArrayList<>();
     static Object[] chain;

@@ -1,5 +1,6 @@
 import java.io.IOException;
 
+/** Native methods for a host to bind, and the Java that calls them. */
 public class Natives {
     static native int add(int a, int b);
     static native double mix(byte b, long j, char c, float f, boolean z, double d);

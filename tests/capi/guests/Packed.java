@@ -85,7 +85,7 @@ public class Packed {
         }
     }
 
-    /** The same at the end of the stack. */
+    /** Looks for the resource near the end of the stack, with a little more room each time. */
     static boolean searchWhileDeep() {
         try {
             return searchWhileDeep();

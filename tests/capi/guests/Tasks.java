@@ -2,6 +2,7 @@ import java.util.Arrays;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.locks.ReentrantLock;
 
+/** Calls to run as tasks. */
 public class Tasks {
     static final Object MONITOR = new Object();
     static final ReentrantLock LOCK = new ReentrantLock();

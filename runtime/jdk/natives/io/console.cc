@@ -2,6 +2,7 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "runtime/jdk/natives/io/descriptors.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/sandbox/system_calls.h"
 

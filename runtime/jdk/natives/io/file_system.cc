@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runtime/jdk/class_path/kept_jars.h"
+#include "runtime/jdk/natives/io/descriptors.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
 #include "runtime/object/exceptions.h"

@@ -30,7 +30,7 @@ std::span<const uint8_t> FindResource(JavaThread& thread, Handle reader, Handle 
   if (!name) {
     Throw(thread, kNullPointerException);
   } else if (GetField(thread, *reader, jdk::kSystemModuleReaderClosed)) {
-    Throw(thread, kIOException, "ModuleReader is closed");
+    Throw(thread, jdk::kIOException, "ModuleReader is closed");
   } else {
     return thread.vm().image().Find(
         ToModifiedUtf8(thread, GetField(thread, *reader, jdk::kSystemModuleReaderModule)),

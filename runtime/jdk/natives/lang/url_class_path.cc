@@ -107,7 +107,7 @@ bool ElementOpener::OpenNext() {
     loader.set(Call(thread_, jdk::kURLClassPathOpenLoader, class_path_, url).reference);
   }
   const Local more_urls(thread_, TryCall(jdk::kElementLoaderGetClassPath, loader).reference);
-  if (IsPending(thread_, kIOException) || IsPending(thread_, kSecurityException)) {
+  if (IsPending(thread_, jdk::kIOException) || IsPending(thread_, kSecurityException)) {
     thread_.TakeException();
     return DropFirstUrl();
   }

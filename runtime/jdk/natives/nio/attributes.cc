@@ -12,6 +12,7 @@
 #include "runtime/jdk/class_path/kept_jars.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/unix_errors.h"
+#include "runtime/jdk/natives/results.h"
 #include "runtime/sandbox/restricted_calls.h"
 
 namespace gangway {

@@ -9,6 +9,7 @@
 
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/unix_errors.h"
+#include "runtime/jdk/natives/results.h"
 #include "runtime/sandbox/restricted_calls.h"
 
 namespace gangway {

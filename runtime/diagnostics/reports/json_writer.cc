@@ -1,4 +1,4 @@
-#include "runtime/diagnostics/json_writer.h"
+#include "runtime/diagnostics/reports/json_writer.h"
 
 #include <charconv>
 #include <cstdio>

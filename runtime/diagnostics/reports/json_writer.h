@@ -1,5 +1,7 @@
-#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_JSON_WRITER_H_
-#define GANGWAY_RUNTIME_DIAGNOSTICS_JSON_WRITER_H_
+// Writes JSON on one line. It escapes every '<', so that the result is safe inside a page's script
+// element whatever a guest has named its threads.
+#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_JSON_WRITER_H_
+#define GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_JSON_WRITER_H_
 
 #include <cstdint>
 #include <string>
@@ -8,11 +10,9 @@
 
 namespace gangway {
 
-// Writes JSON on one line. No text can put a '<' in it, so it is safe inside a
-// page's script element.
 class JsonWriter {
  public:
-  // `bracket` is one of {[ and then of }].
+  // Open takes '{' or '[', and Close the matching bracket.
   JsonWriter& Open(char bracket);
   JsonWriter& Close(char bracket);
   JsonWriter& Key(std::string_view name);
@@ -42,4 +42,4 @@ class JsonWriter {
 
 }  // namespace gangway
 
-#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_JSON_WRITER_H_
+#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_JSON_WRITER_H_

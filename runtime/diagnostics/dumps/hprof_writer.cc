@@ -1,4 +1,4 @@
-#include "runtime/diagnostics/hprof_writer.h"
+#include "runtime/diagnostics/dumps/hprof_writer.h"
 
 #include <chrono>
 

@@ -1,5 +1,6 @@
-#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_MIXED_TRACE_H_
-#define GANGWAY_RUNTIME_DIAGNOSTICS_MIXED_TRACE_H_
+// Prints a stack trace in which Java frames and native frames are interleaved.
+#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_CRASH_MIXED_TRACE_H_
+#define GANGWAY_RUNTIME_DIAGNOSTICS_CRASH_MIXED_TRACE_H_
 
 #include <string>
 
@@ -14,4 +15,4 @@ void WalkMixedTrace(absl::FunctionRef<void(const std::string&)> print);
 
 }  // namespace gangway
 
-#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_MIXED_TRACE_H_
+#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_CRASH_MIXED_TRACE_H_

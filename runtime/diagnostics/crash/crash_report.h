@@ -1,5 +1,6 @@
-#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_CRASH_REPORT_H_
-#define GANGWAY_RUNTIME_DIAGNOSTICS_CRASH_REPORT_H_
+// What the process prints before it aborts, after a failed check or a fault.
+#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_CRASH_CRASH_REPORT_H_
+#define GANGWAY_RUNTIME_DIAGNOSTICS_CRASH_CRASH_REPORT_H_
 
 #include <string_view>
 
@@ -13,9 +14,9 @@ class Vm;
 // standard error, and aborts.
 [[noreturn]] void ReportCrash(std::string_view headline);
 
-// For any thread, even in a pause.
+// Keeps the event among the last few. Any thread may call it, even in a pause.
 void RememberForCrashReport(const Vm& vm, const gc::Event& event);
 
 }  // namespace gangway
 
-#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_CRASH_REPORT_H_
+#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_CRASH_CRASH_REPORT_H_

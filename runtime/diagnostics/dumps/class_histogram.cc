@@ -1,3 +1,4 @@
+// Counts the live instances and bytes of each class.
 #include <algorithm>
 #include <string>
 #include <tuple>
@@ -6,7 +7,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/text.h"
 #include "gc/heap.h"
-#include "runtime/diagnostics/dumps.h"
+#include "runtime/diagnostics/dumps/dumps.h"
+#include "runtime/diagnostics/printable.h"
 #include "runtime/thread/java_thread.h"
 #include "runtime/vm/vm.h"
 

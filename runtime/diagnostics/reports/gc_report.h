@@ -1,6 +1,7 @@
-// The two renderings of a GcHistory.
-#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_GC_REPORT_H_
-#define GANGWAY_RUNTIME_DIAGNOSTICS_GC_REPORT_H_
+// Renders a GcHistory in two forms: an HTML page, and a trace for Perfetto. The page holds each
+// run's data as JSON, and its script, page/report.js, does the drawing.
+#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_GC_REPORT_H_
+#define GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_GC_REPORT_H_
 
 #include <span>
 #include <string>
@@ -22,4 +23,4 @@ std::string TraceEvents(const GcHistory& history);
 
 }  // namespace gangway
 
-#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_GC_REPORT_H_
+#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_GC_REPORT_H_

@@ -1,5 +1,8 @@
-// Objects are known by their addresses, classes by those of their mirrors, and
-// texts and frames by numbers.
+// Writes the heap's classes, roots and objects as HPROF records.
+//
+// HPROF refers to everything by an identifier. An object's is its address, a class's is the address
+// of its mirror, and texts and frames are numbered. Addresses must therefore not change during the
+// dump, so all of it is written within the one pause in which the heap is walked.
 #include <algorithm>
 #include <memory>
 #include <string>
@@ -7,8 +10,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "gc/heap.h"
-#include "runtime/diagnostics/dumps.h"
-#include "runtime/diagnostics/hprof_writer.h"
+#include "runtime/diagnostics/dumps/dumps.h"
+#include "runtime/diagnostics/dumps/hprof_writer.h"
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/threads/thread_states.h"
 #include "runtime/link/load/class_loading.h"
@@ -23,13 +26,14 @@ namespace {
 using Item = HprofWriter::Item;
 using Record = HprofWriter::Record;
 
-// An empty one, for objects. That of thread n is n + kNoTrace.
+// The number of an empty stack trace, which every object gives as the place of its allocation. The
+// trace of thread n has the number n + kNoTrace.
 constexpr uint32_t kNoTrace = 1;
 constexpr uint32_t kUnknownFrame = UINT32_MAX;
 constexpr int kNativeLine = -3;
 constexpr size_t kIdBytes = 8;
 
-// By BasicType.
+// HPROF's code and size for each BasicType.
 constexpr uint8_t kTypeCodes[] = {0, 4, 8, 5, 9, 10, 11, 6, 7, 2};
 constexpr uint8_t kTypeBytes[] = {0, 1, 1, 2, 2, 4, 8, 4, 8, kIdBytes};
 
@@ -40,7 +44,7 @@ class HeapDumper {
  public:
   HeapDumper(JavaThread& self, std::FILE* file) : self_(self), out_(file) {}
 
-  // All that comes before the objects. The world is stopped from here on.
+  // Writes all that must come before the objects.
   void WriteClassesAndRoots() {
     std::vector<const Class*> classes;
     ForEachClass(self_, [&](Class& type) {
@@ -240,6 +244,7 @@ bool WriteHeapDump(JavaThread& self, std::FILE* file) {
   const auto dumper = std::make_unique<HeapDumper>(self, file);
   bool first = true;
   heap.ForEachObject(self, [&](Object* object) {
+    const NoSafepointScope no_safepoint(self);
     if (std::exchange(first, false)) dumper->WriteClassesAndRoots();
     dumper->WriteObject(object);
   });

@@ -1,9 +1,9 @@
-#include "runtime/diagnostics/gc_report.h"
+#include "runtime/diagnostics/reports/gc_report.h"
 
 #include "base/text.h"
-#include "runtime/diagnostics/gc_history.h"
-#include "runtime/diagnostics/json_writer.h"
 #include "runtime/diagnostics/page_parts.h"
+#include "runtime/diagnostics/reports/gc_history.h"
+#include "runtime/diagnostics/reports/json_writer.h"
 
 namespace gangway {
 namespace {

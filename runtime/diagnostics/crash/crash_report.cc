@@ -1,4 +1,4 @@
-#include "runtime/diagnostics/crash_report.h"
+#include "runtime/diagnostics/crash/crash_report.h"
 
 #include <unistd.h>
 
@@ -11,13 +11,14 @@
 #include <cstdlib>
 #include <thread>
 
-#include "runtime/diagnostics/mixed_trace.h"
+#include "runtime/diagnostics/crash/mixed_trace.h"
 
 namespace gangway {
 namespace {
 
-// A collector's thread that fails knows no Vm, so these are kept for the whole
-// process. An event that finds them busy is left out: nobody ever waits.
+// A collector's thread that fails knows no Vm, so the events are kept for the whole process. `busy`
+// guards the rest, but nobody waits for it: an event that finds it set is left out, and a crash
+// report reads regardless.
 struct RecentEvents {
   struct Entry {
     const Vm* vm;
@@ -37,7 +38,8 @@ struct RecentEvents {
 RecentEvents recent;
 
 std::atomic<std::thread::id> reporter;
-// How long a second thread that fails leaves the first for its report.
+// If a second thread fails, it waits this long before it aborts, so that the first can finish its
+// report.
 constexpr std::chrono::seconds kPatience{10};
 
 void PrintRecentEvents() {

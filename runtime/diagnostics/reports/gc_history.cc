@@ -1,4 +1,4 @@
-#include "runtime/diagnostics/gc_history.h"
+#include "runtime/diagnostics/reports/gc_history.h"
 
 #include <algorithm>
 #include <bit>
@@ -12,7 +12,7 @@ constexpr int kSignificantBits = 8;
 constexpr size_t kMaxPhases = 2048;
 constexpr size_t kMaxCells = 1024;
 
-// Joins neighbours. A cell shows the use of its fuller half.
+// Joins each pair of neighbouring cells. The new cell shows the use of its fuller half.
 void Halve(gc::RegionMap& map) {
   std::vector<gc::RegionMap::Cell>& cells = map.cells;
   cells.resize(cells.size() + cells.size() % 2);
@@ -68,7 +68,8 @@ void GcHistory::Add(gc::RegionMap map) {
 void GcHistory::Add(const gc::Event& event) {
   const auto kind = static_cast<size_t>(event.kind);
   Record record = kind < unfinished.size() ? std::exchange(unfinished[kind], {}) : Record{};
-  // A cycle that was abandoned has no event of its own.
+  // A cycle that was abandoned has no event of its own, so its phases and its first map are still
+  // waiting here.
   const auto is_stale = [&](const gc::PhaseTime& phase) {
     return phase.start_nanos < event.start_nanos;
   };

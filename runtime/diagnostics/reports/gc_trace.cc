@@ -1,13 +1,14 @@
-// Each kind of event is a process of the trace. Its first track holds the events
-// with their phases beneath them, and each worker has one more.
+// Writes a GcHistory in the Trace Event format. That groups tracks into processes, so pauses,
+// cycles and stalls each pose as one. A process's first track holds the events with their phases
+// beneath them, and each worker has a track of its own.
 #include <algorithm>
 #include <set>
 #include <vector>
 
 #include "base/text.h"
-#include "runtime/diagnostics/gc_history.h"
-#include "runtime/diagnostics/gc_report.h"
-#include "runtime/diagnostics/json_writer.h"
+#include "runtime/diagnostics/reports/gc_history.h"
+#include "runtime/diagnostics/reports/gc_report.h"
+#include "runtime/diagnostics/reports/json_writer.h"
 
 namespace gangway {
 namespace {
@@ -63,7 +64,8 @@ class Trace {
     return Begin("X", name, track, start).Field("dur", Micros(duration));
   }
 
-  // Threads stall at the same time, but the slices of a track must not cross.
+  // Several threads can stall at once, but the slices of one track must not cross. So each stall
+  // takes the first track that is free.
   int32_t LaneOfStall(const gc::Event& stall) {
     auto lane =
         std::ranges::find_if(lane_ends_, [&](int64_t end) { return end <= stall.start_nanos; });

@@ -1,12 +1,14 @@
+// Prints the threads' states in the words of jstack, so that tools which parse those can read the
+// dump.
 #include <algorithm>
 #include <ctime>
 #include <string>
 #include <vector>
 
 #include "base/text.h"
-#include "runtime/classfile/modified_utf8.h"
-#include "runtime/diagnostics/dumps.h"
-#include "runtime/jdk/by_name.h"
+#include "runtime/diagnostics/dumps/dumps.h"
+#include "runtime/diagnostics/printable.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/threads/thread_states.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/strings.h"
@@ -14,6 +16,8 @@
 namespace gangway {
 namespace {
 
+// The words for a status: on the thread's first line, as its Thread.State, and before the object
+// that it waits for.
 struct StatusText {
   ThreadStatus status;
   const char* activity;
@@ -53,6 +57,7 @@ class ThreadPrinter {
   explicit ThreadPrinter(JavaThread& self) : self_(self), world_(self) {}
 
   std::string Print() {
+    const NoSafepointScope no_safepoint(self_);
     for (const ThreadState& state : world_.all()) {
       if (const StatusText* status = TextOf(state.status)) PrintThread(state, *status);
     }
@@ -67,7 +72,7 @@ class ThreadPrinter {
 
  private:
   std::string NameOf(const ThreadState& state) const {
-    Object* name = GetField<Object*>(self_, state.object, "name");
+    Object* name = GetField(self_, state.object, jdk::kThreadName);
     return Cat('"', Printable(ToModifiedUtf8(self_, name)), '"');
   }
 
@@ -83,9 +88,9 @@ class ThreadPrinter {
   }
 
   void PrintThread(const ThreadState& state, const StatusText& status) {
-    text_ += Cat(NameOf(state), " #", GetField<int64_t>(self_, state.object, "tid"),
-                 GetField<bool>(self_, state.object, "daemon") ? " daemon" : "",
-                 " prio=", GetField<int32_t>(self_, state.object, "priority"),
+    text_ += Cat(NameOf(state), " #", GetField(self_, state.object, jdk::kThreadId),
+                 GetField(self_, state.object, jdk::kThreadDaemon) ? " daemon" : "",
+                 " prio=", GetField(self_, state.object, jdk::kThreadPriority),
                  " tid=", Address(state.thread), " nid=", Format("%#x", state.thread->id()), ' ',
                  IsSuspendedTask(*state.thread) ? "suspended task" : status.activity,
                  "\n   java.lang.Thread.State: ", status.state, '\n');
@@ -136,18 +141,6 @@ class ThreadPrinter {
 };
 
 }  // namespace
-
-std::string Printable(std::string_view name) {
-  std::u16string safe;
-  for (const char16_t unit : classfile::ModifiedUtf8ToUtf16(name)) {
-    if (unit < ' ' || unit == '"' || (unit >= 0x7f && unit < 0xa0)) {
-      for (const char c : Format("\\u%04x", static_cast<int>(unit))) safe += c;
-    } else {
-      safe += unit;
-    }
-  }
-  return classfile::Utf16ToUtf8(safe);
-}
 
 std::string ThreadDump(JavaThread& self) {
   const std::time_t now = std::time(nullptr);

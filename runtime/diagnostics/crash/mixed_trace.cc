@@ -1,4 +1,10 @@
-#include "runtime/diagnostics/mixed_trace.h"
+// Each Java thread has a native stack of its own, which libunwind walks, and a Java stack, which
+// the engine walks. For each call from C++ into Java the engine knows a native frame, and that says
+// where the call's Java frames belong among the native ones.
+//
+// libunwind stops at the bottom of a stack. To go on, the walk switches for a moment to the stack
+// from which this one was entered, and unwinds from there.
+#include "runtime/diagnostics/crash/mixed_trace.h"
 
 #define UNW_LOCAL_ONLY
 #include <cxxabi.h>
@@ -14,7 +20,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "runtime/diagnostics/dumps.h"
+#include "runtime/diagnostics/printable.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/thread/java_thread.h"
 #include "runtime/vm/engine.h"
@@ -106,7 +112,8 @@ void PrintStack(const NativeStack& stack, Printer print) {
     }
   };
   if (JavaThread* thread = stack.owner) {
-    // An invocation's Java frames go between the handlers' native frames and its own.
+    // The Java frames of each call from C++ go between the interpreter's native frames and the
+    // native frame of that call.
     Engine& engine = thread->vm().engine();
     std::map<size_t, const void*> invocations;  // By the depth of their newest frames.
     size_t depth = 0;
@@ -125,7 +132,7 @@ void PrintStack(const NativeStack& stack, Printer print) {
   print_native_below(UINTPTR_MAX);
 }
 
-// Unwinds the stack that is `hops` switches away from `thread`'s own.
+// Switches from the stack of each thread in `hops` to that of its caller, and unwinds the last.
 void UnwindCaller(std::span<JavaThread* const> hops, NativeStack& result) {
   if (hops.empty()) {
     result = Unwind(0);

@@ -1,5 +1,8 @@
-#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_THINNED_SERIES_H_
-#define GANGWAY_RUNTIME_DIAGNOSTICS_THINNED_SERIES_H_
+// Keeps a bounded sample of any number of items, spread evenly over the series. Of each stride()
+// items in a row it keeps the one with the greatest weight(). When the cost() of those kept passes
+// the capacity, the stride doubles.
+#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_THINNED_SERIES_H_
+#define GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_THINNED_SERIES_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -8,9 +11,6 @@
 
 namespace gangway {
 
-// Keeps a bounded sample of any number of items, evenly spread: of each stride()
-// items in a row, the one with the greatest weight(). An item's cost() counts
-// against the capacity.
 template <typename Item>
 class ThinnedSeries {
  public:
@@ -52,4 +52,4 @@ class ThinnedSeries {
 
 }  // namespace gangway
 
-#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_THINNED_SERIES_H_
+#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_THINNED_SERIES_H_

@@ -1,7 +1,8 @@
-// The framing of an HPROF file: big-endian records, among which the heap's items
-// lie in segments. Identifiers take 8 bytes.
-#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_HPROF_WRITER_H_
-#define GANGWAY_RUNTIME_DIAGNOSTICS_HPROF_WRITER_H_
+// Writes the framing of an HPROF file. That is a series of big-endian records, each with its
+// length. The heap's roots and objects are "items", which are packed into records called segments.
+// Identifiers take 8 bytes.
+#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_DUMPS_HPROF_WRITER_H_
+#define GANGWAY_RUNTIME_DIAGNOSTICS_DUMPS_HPROF_WRITER_H_
 
 #include <cstdint>
 #include <cstdio>
@@ -32,12 +33,12 @@ class HprofWriter {
   // A segment's length has 32 bits, so longer arrays are cut short.
   static constexpr uint64_t kMaxItemBytes = 0xffff0000;
 
-  // The file must be seekable. Errors stay in it.
+  // The file must be seekable, since lengths are filled in afterwards. Only Finish reports errors.
   explicit HprofWriter(std::FILE* file);
 
   // A record runs until the next one begins.
   HprofWriter& Begin(Record record);
-  // `bytes` is needed only for an item that may exceed a gibibyte.
+  // Starts a new segment if need be. `bytes` is needed only for an item that may exceed a gibibyte.
   HprofWriter& Begin(Item item, uint64_t bytes = 0);
   // False if anything could not be written.
   [[nodiscard]] bool Finish();
@@ -62,7 +63,8 @@ class HprofWriter {
 
   std::FILE* file_;
   uint64_t flushed_ = 0;
-  uint64_t record_start_ = 0;  // Of the open record's body, or 0.
+  // Where the body of the open record begins in the file, or 0 before the first.
+  uint64_t record_start_ = 0;
   bool in_segment_ = false;
   bool failed_ = false;
   size_t used_ = 0;
@@ -71,4 +73,4 @@ class HprofWriter {
 
 }  // namespace gangway
 
-#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_HPROF_WRITER_H_
+#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_DUMPS_HPROF_WRITER_H_

@@ -1,7 +1,8 @@
-// What the GC report and the trace show, in bounded memory. Counts, sums and
-// maxima cover every event; the detail of long runs is thinned.
-#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_GC_HISTORY_H_
-#define GANGWAY_RUNTIME_DIAGNOSTICS_GC_HISTORY_H_
+// The record of a VM's collections, from which the GC report and the trace are made. Its memory is
+// bounded: counts, sums and maxima cover every event, but a long run keeps the detail of only a
+// sample. It is not thread-safe.
+#ifndef GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_GC_HISTORY_H_
+#define GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_GC_HISTORY_H_
 
 #include <array>
 #include <cstddef>
@@ -14,14 +15,15 @@
 
 #include "gc/events.h"
 #include "gc/recording.h"
-#include "runtime/diagnostics/thinned_series.h"
+#include "runtime/diagnostics/reports/thinned_series.h"
 
 namespace gangway {
 
+// A histogram of durations, whose buckets widen as the values grow.
 class Durations {
  public:
   void Add(int64_t nanos);
-  // By nearest rank, and less than 1% above the exact value.
+  // By the nearest-rank method. The result is less than 1% above the exact value.
   int64_t Percentile(double percent) const;
 
   uint64_t count() const { return count_; }
@@ -32,7 +34,8 @@ class Durations {
   uint64_t count_ = 0;
   int64_t total_ = 0;
   int64_t longest_ = 0;
-  std::map<int64_t, uint64_t> buckets_;  // By their upper ends.
+  // The count of each bucket, by its upper end.
+  std::map<int64_t, uint64_t> buckets_;
 };
 
 struct GcHistory {
@@ -40,14 +43,15 @@ struct GcHistory {
 
   struct Record {
     int64_t weight() const { return event.duration_nanos; }
-    // About its bytes in the page.
+    // Roughly how many bytes it takes in the page.
     size_t cost() const;
 
     gc::Event event;
     std::vector<gc::PhaseTime> phases;
-    std::vector<gc::RegionMap> maps;  // The first and the last.
+    // The first and the last region map of the event.
+    std::vector<gc::RegionMap> maps;
   };
-  // Live bytes, or with a text a low-memory event.
+  // A number of live bytes, or a low-memory event, which also has a text.
   struct Sample {
     int64_t weight() const { return static_cast<int64_t>(bytes); }
     static size_t cost() { return 1; }
@@ -58,6 +62,7 @@ struct GcHistory {
   };
   using Cause = std::tuple<gc::EventKind, std::string_view, std::string_view>;
 
+  // The heap reports an event's phases and maps first, and the event itself when it has ended.
   void Add(const gc::PhaseTime& phase);
   void Add(gc::RegionMap map);
   void Add(const gc::Event& event);
@@ -67,7 +72,7 @@ struct GcHistory {
   size_t max_bytes = 0;
   int64_t end_nanos = 0;
 
-  // These two are by gc::EventKind.
+  // These two are indexed by gc::EventKind.
   std::array<Durations, kEventKinds> durations;
   std::array<ThinnedSeries<Record>, kEventKinds> records{ThinnedSeries<Record>(2 << 20),
                                                          ThinnedSeries<Record>(1 << 20),
@@ -75,10 +80,10 @@ struct GcHistory {
   std::map<Cause, Durations> causes;
   ThinnedSeries<Sample> live{1000};
   ThinnedSeries<Sample> low_memory{200};
-  // The detail that waits for the next pause, and for the next cycle.
+  // The phases and maps so far of the pause, and of the concurrent cycle, that is under way.
   std::array<Record, 2> unfinished;
 };
 
 }  // namespace gangway
 
-#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_GC_HISTORY_H_
+#endif  // GANGWAY_RUNTIME_DIAGNOSTICS_REPORTS_GC_HISTORY_H_

@@ -1,0 +1,64 @@
+#include "runtime/jdk/hosting/program.h"
+
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/class_path/class_path.h"
+#include "runtime/object/strings.h"
+
+namespace gangway {
+namespace {
+
+// Has the library read a jar's manifest, and gives its main Attributes. Null if it has no manifest.
+Object* ReadMainAttributes(JavaThread& thread, const std::string& path) {
+  Local name(thread, NewString(thread, path));
+  if (!name) return nullptr;
+  Local jar(thread, Construct(thread, jdk::kNewJarFileByName, name, /*verify=*/false));
+  if (!jar) return nullptr;
+  Local manifest(thread, Call(thread, jdk::kJarFileGetManifest, jar).reference);
+  if (!manifest) return nullptr;
+  Call(thread, jdk::kZipFileClose, jar);
+  if (thread.has_exception()) return nullptr;
+  return Call(thread, jdk::kManifestGetMainAttributes, manifest).reference;
+}
+
+Object* ValueOf(JavaThread& thread, Handle attributes, std::string_view name) {
+  if (!attributes || thread.has_exception()) return nullptr;
+  Local key(thread, NewString(thread, name));
+  return key ? Call(thread, jdk::kAttributesGetValue, attributes, key).reference : nullptr;
+}
+
+}  // namespace
+
+std::string ApplyMainManifest(JavaThread& thread, const std::string& path) {
+  // The library takes milliseconds to open a jar, so it is asked only if the VM cannot read this
+  // one.
+  const Manifest* manifest = FirstManifestOfClassPath(thread);
+  Local attributes(thread, manifest != nullptr || thread.has_exception()
+                               ? nullptr
+                               : ReadMainAttributes(thread, path));
+  auto attribute = [&](std::string_view name) {
+    if (manifest == nullptr) return ValueOf(thread, attributes, name);
+    const std::string* value = manifest->Find(name);
+    return value == nullptr || thread.has_exception() ? nullptr : NewString(thread, *value);
+  };
+  std::string main_class = ToUtf8(thread, attribute("main-class"));
+  for (bool open : {false, true}) {
+    Local packages(thread, attribute(open ? "add-opens" : "add-exports"));
+    if (packages) Call(thread, jdk::kLauncherHelperAddExportsOrOpens, packages, open);
+  }
+  return main_class;
+}
+
+// Whoever adds a hook, or has begun to exit, has initialised the class Shutdown.
+bool MayHaveShutdownHooks(JavaThread& thread) {
+  const Class* shutdown = FindLoadedClass(thread, jdk::kShutdown);
+  return shutdown != nullptr && shutdown->state != Class::State::kLoaded &&
+         shutdown->state != Class::State::kLinked;
+}
+
+void RunShutdownHooks(JavaThread& thread) { Call(thread, jdk::kShutdownRunHooks); }
+
+void RunShutdownHooksAndExit(JavaThread& thread, int32_t code) {
+  Call(thread, jdk::kShutdownExit, code);
+}
+
+}  // namespace gangway
