@@ -29,8 +29,8 @@ struct Operation {
     operands.Set(key, value);
   }
 
-  Op op = Op::kNop;
   Instruction operands{};  // Its handler and its kTarget are left for the encoder.
+  Op op = Op::kNop;
 };
 
 // Copies the immediates of `from` into an instruction, which other threads may be able to see.
@@ -55,19 +55,19 @@ struct Origin {
 struct Node : Operation {
   Node() = default;
   explicit Node(Op node_op, Origin node_origin = {}, Label node_label = {})
-      : Operation{node_op}, origin(node_origin), label(node_label) {}
+      : Operation{.op = node_op}, origin(node_origin), label(node_label) {}
 
   bool needs_site() const { return is_unlinked || info().Is(kNeedsSite); }
   bool has_target() const { return info().Has(kTarget); }
   Reg reg(size_t i) const { return i == 0 ? operands.a : i == 1 ? operands.b : operands.c; }
 
-  Origin origin;
-  Label label{};  // The label that it jumps to, or that it is.
-  Range list;     // A part of Graph::cases for a switch, and otherwise of Graph::arguments.
   // The node's symbolic reference is not resolved yet. Then `op` gives only its size and its use of
   // registers, and the Link handler picks the real op when the instruction first runs.
   bool is_unlinked = false;
   bool is_cold = false;  // It is to be laid out after all that are not.
+  Origin origin;
+  Label label{};  // The label that it jumps to, or that it is.
+  Range list;     // A part of Graph::cases for a switch, and otherwise of Graph::arguments.
 };
 
 struct SwitchCase {

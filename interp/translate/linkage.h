@@ -14,7 +14,8 @@ namespace gangway::interp {
 
 // The op and the immediates for a bytecode. The registers are not set.
 struct Linkage : Operation {
-  explicit Linkage(Op linked_op, Method* callee = nullptr) : Operation{linked_op}, method(callee) {}
+  explicit Linkage(Op linked_op, Method* callee = nullptr)
+      : Operation{.op = linked_op}, method(callee) {}
 
   // A class that must be initialised before the instruction runs. Until it is, the instruction
   // must go through Link each time.
