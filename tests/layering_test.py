@@ -65,6 +65,9 @@ NARROWER = {
     "tests/gc/": ("tests/gc/", "gc/", "base/"),
 }
 
+# Packages and nested classes that are OpenJDK's own business, and not Java's API.
+PRIVATE_NAME = re.compile(r'"[^"\n]*\b(jdk/internal/|sun/[a-z]|java/[\w/]+\$)')
+
 
 def place_of(path: str) -> tuple[int, str]:
     """Its row and its group. A file outside every layer is an error."""
@@ -138,6 +141,16 @@ class Layers(unittest.TestCase):
         symbols = list(built_symbols())
         self.assertGreater(len(symbols), 5000)
         self.assertEqual(symbol_faults(symbols), [])
+
+    def test_only_the_jdk_layer_has_openjdks_private_names(self):
+        files = sources("base", "gc", "runtime", "interp", "tools")
+        naming = [path for path, text in files if PRIVATE_NAME.search(text)]
+        self.assertEqual([path for path in naming if not path.startswith("runtime/jdk/")], [])
+
+    def test_only_base_knows_the_emergency_reserve(self):
+        files = sources("gc", "runtime", "interp", "tools")
+        inner = re.compile("Preallocat|EmergencyReserve|base/os/preallocation")
+        self.assertEqual([path for path, text in files if inner.search(text)], [])
 
     def test_the_public_header_stands_alone(self):
         for path, text in sources("runtime/include"):

@@ -5,36 +5,36 @@
 #include "runtime/jdk/bindings/access.h"
 
 namespace gangway {
-namespace {
 
-struct BoxClass {
-  jdk::AnyMethodBinding value_of;
-  jdk::RowId value;
-};
-
-const BoxClass& BoxClassOf(BasicType type) {
-  static constexpr BoxClass kFromBoolean[] = {
-      {jdk::kBooleanValueOf, jdk::kBooleanValue.id},
-      {jdk::kByteValueOf, jdk::kByteValue.id},
-      {jdk::kCharacterValueOf, jdk::kCharacterValue.id},
-      {jdk::kShortValueOf, jdk::kShortValue.id},
-      {jdk::kIntegerValueOf, jdk::kIntegerValue.id},
-      {jdk::kLongValueOf, jdk::kLongValue.id},
-      {jdk::kFloatValueOf, jdk::kFloatValue.id},
-      {jdk::kDoubleValueOf, jdk::kDoubleValue.id},
+const Boxing& BoxingOf(BasicType type) {
+  static constexpr Boxing kFromBoolean[] = {
+      {jdk::kBoolean, jdk::kBooleanValue.id, jdk::kBooleanValueOf, jdk::kBooleanUnbox,
+       jdk::kBoolean, jdk::kBooleanUnbox},
+      {jdk::kByte, jdk::kByteValue.id, jdk::kByteValueOf, jdk::kByteUnbox, jdk::kNumber,
+       jdk::kNumberToByte},
+      {jdk::kCharacter, jdk::kCharacterValue.id, jdk::kCharacterValueOf, jdk::kCharacterUnbox,
+       jdk::kCharacter, jdk::kCharacterUnbox},
+      {jdk::kShort, jdk::kShortValue.id, jdk::kShortValueOf, jdk::kShortUnbox, jdk::kNumber,
+       jdk::kNumberToShort},
+      {jdk::kInteger, jdk::kIntegerValue.id, jdk::kIntegerValueOf, jdk::kIntegerUnbox, jdk::kNumber,
+       jdk::kNumberToInteger},
+      {jdk::kLong, jdk::kLongValue.id, jdk::kLongValueOf, jdk::kLongUnbox, jdk::kNumber,
+       jdk::kNumberToLong},
+      {jdk::kFloat, jdk::kFloatValue.id, jdk::kFloatValueOf, jdk::kFloatUnbox, jdk::kNumber,
+       jdk::kNumberToFloat},
+      {jdk::kDouble, jdk::kDoubleValue.id, jdk::kDoubleValueOf, jdk::kDoubleUnbox, jdk::kNumber,
+       jdk::kNumberToDouble},
   };
-  const BoxClass& box =
+  const Boxing& boxing =
       kFromBoolean[static_cast<size_t>(type) - static_cast<size_t>(BasicType::kBoolean)];
-  GW_ASSERT(classfile::TypeOf(jdk::RowOf(box.value).descriptor[0]) == type);
-  return box;
+  GW_ASSERT(classfile::TypeBoxedBy(boxing.box) == type);
+  return boxing;
 }
-
-}  // namespace
 
 Object* Box(JavaThread& thread, BasicType type, Slot value) {
   if (type == BasicType::kVoid) return nullptr;
   if (type == BasicType::kReference) return value.reference;
-  Method* value_of = RequireMethod(thread, BoxClassOf(type).value_of);
+  Method* value_of = RequireMethod(thread, BoxingOf(type).value_of);
   if (value_of == nullptr) return nullptr;
   std::array<Slot, 2> arguments = {value};
   return Invoke(thread, *value_of, std::span(arguments).first(value_of->argument_slots)).reference;
@@ -44,7 +44,7 @@ BasicType Unbox(JavaThread& thread, Object* object, Slot& value) {
   if (object == nullptr) return BasicType::kReference;
   const BasicType boxed = classfile::TypeBoxedBy(thread.ClassOf(object).name());
   if (boxed != BasicType::kReference)
-    value = GetValue(thread, object, jdk::WordOf(thread, BoxClassOf(boxed).value), boxed);
+    value = GetValue(thread, object, jdk::WordOf(thread, BoxingOf(boxed).value), boxed);
   return boxed;
 }
 

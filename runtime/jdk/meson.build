@@ -9,7 +9,6 @@ runtime_sources += files(
   'boot/snapshot.cc',
   'boot/snapshot_format.cc',
   'boxing.cc',
-  'by_name.cc',
   'class_library.cc',
   'class_path/application_loader.cc',
   'class_path/class_path.cc',

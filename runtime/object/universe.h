@@ -104,7 +104,7 @@ struct Universe {
   std::array<gc::RootId, 3> dormant_daemons{};
 
   // A word for each row of the binding table; see runtime/jdk/bindings/bindings.h.
-  static constexpr size_t kMostBindings = 768;
+  static constexpr size_t kMostBindings = 896;
   std::array<std::atomic<uint32_t>, kMostBindings> bindings{};
 };
 

@@ -2,12 +2,11 @@
 #ifndef GANGWAY_RUNTIME_VM_SCRATCH_H_
 #define GANGWAY_RUNTIME_VM_SCRATCH_H_
 
-#include <malloc.h>
-
 #include <bit>
 #include <cstddef>
 
 #include "base/memory/memory_account.h"
+#include "base/os/system_memory.h"
 #include "runtime/vm/memory_limit.h"
 
 namespace gangway {
@@ -23,7 +22,7 @@ class Scratch {
   ~Scratch() {
     if (covered_ > kUncounted) account_.Release(covered_ - kUncounted);
     // Malloc would keep what a large job has freed, resident but no longer counted.
-    if (covered_ >= kLeastToTrim) malloc_trim(0);
+    if (covered_ >= kLeastToTrim) TrimMalloc();
   }
 
   // Whether the job may hold this many bytes in all.

@@ -1,11 +1,10 @@
 // Making and freeing a VM, and the limits and interrupts that apply to all of it.
 #include "runtime/api/vm/embedding.h"
 
-#include <malloc.h>
-
 #include <chrono>
 #include <thread>
 
+#include "base/os/system_memory.h"
 #include "runtime/api/calls/entry.h"
 #include "runtime/api/vm/config.h"
 #include "runtime/api/vm/memory_classes.h"
@@ -97,7 +96,7 @@ GW_EXPORT gw_error* gw_vm_free(gw_vm* vm) {
   const bool was_large = vm->core.memory().peak() >= kLeastPeakToTrim;
   delete &vm->core;
   Process::Get().timer.StopIfIdle();
-  if (was_large) malloc_trim(0);
+  if (was_large) TrimMalloc();
   return nullptr;
 }
 

@@ -9,13 +9,9 @@
 namespace gangway {
 namespace {
 
+using jdk::OwnerOf;
 using jdk::RowId;
 using jdk::RowOf;
-
-jdk::ClassBinding OwnerOf(RowId member) {
-  const RowId owner = RowOf(member).owner;
-  return {owner, RowOf(owner).name};
-}
 
 // The library's classes are never unloaded, so what `find` has given once stays right.
 template <typename T, typename Finder>
@@ -94,9 +90,11 @@ Method* RequireMethod(JavaThread& thread, jdk::AnyMethodBinding binding) {
 // Selection starts from the library's own declaration, so a guest's private or static method of the
 // same name cannot take its place.
 Method* SelectMethod(JavaThread& thread, jdk::AnyMethodBinding binding, Handle receiver) {
-  GW_ASSERT(HasMember(thread, *receiver, binding.id));
   Method* declared = RequireMethodIn(thread, RequireClass(thread, OwnerOf(binding.id)), binding.id);
-  return declared == nullptr ? nullptr : SelectMethod(thread, thread.ClassOf(*receiver), *declared);
+  if (declared == nullptr) return nullptr;
+  // The verifier lets any object pass for an interface, so selection tests that itself, and throws.
+  GW_ASSERT(declared->holder->is_interface() || HasMember(thread, *receiver, binding.id));
+  return SelectMethod(thread, thread.ClassOf(*receiver), *declared);
 }
 
 }  // namespace gangway

@@ -66,6 +66,11 @@ struct ClassBinding {
   std::string_view name;
 };
 
+inline ClassBinding OwnerOf(RowId member) {
+  const RowId owner = RowOf(member).owner;
+  return {owner, RowOf(owner).name};
+}
+
 // T is the field's primitive type, or Object*.
 template <typename T>
 struct FieldBinding {

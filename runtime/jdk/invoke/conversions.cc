@@ -1,41 +1,13 @@
 #include "runtime/jdk/invoke/conversions.h"
 
 #include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/boxing.h"
 
 namespace gangway {
 namespace {
 
 using classfile::Bytecode;
 using classfile::CodeBuilder;
-
-// The methods that box and unbox one primitive type.
-struct Boxing {
-  jdk::ClassBinding box;
-  jdk::AnyMethodBinding value_of;
-  jdk::AnyMethodBinding unbox;
-  // An object whose static type is no box is cast to this class, and unboxed by this method.
-  jdk::ClassBinding general_box;
-  jdk::AnyMethodBinding general_unbox;
-};
-
-const Boxing& BoxingOf(BasicType type) {
-  static constexpr Boxing kFromBoolean[] = {
-      {jdk::kBoolean, jdk::kBooleanValueOf, jdk::kBooleanUnbox, jdk::kBoolean, jdk::kBooleanUnbox},
-      {jdk::kByte, jdk::kByteValueOf, jdk::kByteUnbox, jdk::kNumber, jdk::kNumberToByte},
-      {jdk::kCharacter, jdk::kCharacterValueOf, jdk::kCharacterUnbox, jdk::kCharacter,
-       jdk::kCharacterUnbox},
-      {jdk::kShort, jdk::kShortValueOf, jdk::kShortUnbox, jdk::kNumber, jdk::kNumberToShort},
-      {jdk::kInteger, jdk::kIntegerValueOf, jdk::kIntegerUnbox, jdk::kNumber,
-       jdk::kNumberToInteger},
-      {jdk::kLong, jdk::kLongValueOf, jdk::kLongUnbox, jdk::kNumber, jdk::kNumberToLong},
-      {jdk::kFloat, jdk::kFloatValueOf, jdk::kFloatUnbox, jdk::kNumber, jdk::kNumberToFloat},
-      {jdk::kDouble, jdk::kDoubleValueOf, jdk::kDoubleUnbox, jdk::kNumber, jdk::kNumberToDouble},
-  };
-  const Boxing& boxing =
-      kFromBoolean[static_cast<size_t>(type) - static_cast<size_t>(BasicType::kBoolean)];
-  GW_ASSERT(classfile::TypeBoxedBy(boxing.box) == type);
-  return boxing;
-}
 
 bool AddWidening(CodeBuilder& code, BasicType from, BasicType to) {
   using enum BasicType;
