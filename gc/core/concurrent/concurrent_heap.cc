@@ -137,9 +137,12 @@ void ConcurrentHeap::Collect(Mutator& self, CollectionKind kind, const char* cau
   }
 }
 
-// Most requests do not wait, so that cycles run back to back beside the mutators.
+// Most requests do not wait, so that cycles run back to back beside the mutators. An interval of 1
+// promises that objects move at every safepoint, so there each request waits for a whole cycle.
 void ConcurrentHeap::CollectForStress(Mutator& self, CollectionKind kind) {
-  if (kind == CollectionKind::kMinor || self.critical_depth != 0) {
+  if (config().stress_interval == 1 && kind != CollectionKind::kFull && self.critical_depth == 0) {
+    CollectAndWait(self, "Stress", Effort::kMoveAll);
+  } else if (kind == CollectionKind::kMinor || self.critical_depth != 0) {
     RequestCycle("Stress");
   } else if (kind == CollectionKind::kStartCycle) {
     const PausePermit wait_for_the_running_cycle(*this, &self);
