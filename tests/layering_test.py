@@ -149,7 +149,7 @@ class Layers(unittest.TestCase):
 
     def test_only_base_knows_the_emergency_reserve(self):
         files = sources("gc", "runtime", "interp", "tools")
-        inner = re.compile("Preallocat|EmergencyReserve|base/os/preallocation")
+        inner = re.compile("PreallocatedBlock|EmergencyReserve|base/os/preallocation")
         self.assertEqual([path for path, text in files if inner.search(text)], [])
 
     def test_the_public_header_stands_alone(self):

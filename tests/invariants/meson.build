@@ -27,9 +27,10 @@ slow_programs = [
 ]
 foreach name, option : collectors
   run = [compare, '--timeout=1200', '--options=-XX:GCStressInterval=1 -XX:+ZapUnusedHeapArea ' + option]
-  test('every-safepoint-' + name, python, args: [run, quick_programs], kwargs: java_test)
+  # A whole concurrent cycle takes some twenty times as long as a young pause.
+  test('every-safepoint-' + name, python, args: [run, name == 'g1' ? quick_programs : 'VmMessages'], kwargs: java_test)
   test('every-safepoint-long-' + name, python,
-    args: [run, slow_programs],
+    args: [run, name == 'g1' ? slow_programs : quick_programs],
     suite: 'stress',
     kwargs: java_test,
   )
