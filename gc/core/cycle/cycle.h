@@ -9,8 +9,7 @@
 //     falls inside the cycle. Such a cycle can degenerate: the world is then stopped until its end,
 //     and the remaining phases run unchanged inside that one pause.
 //   - Under G1, young pauses go on during the cycle. It takes the permit for each of its own
-//   pauses,
-//     and its concurrent work yields to the others through the SuspendibleSet.
+//     pauses, and its concurrent work yields to the others through the SuspendibleSet.
 //
 // Once a cycle is aborted, each remaining phase does nothing, so a collector's sequence needs no
 // early returns. If the reason is that the heap was stopped, the barriers stay as they were, which
