@@ -74,7 +74,7 @@ StaticPlace PlaceOfStatic(JavaThread& thread, RowId field) {
 }
 
 bool Is(const Method& method, jdk::AnyMethodBinding binding) {
-  const jdk::Row& row = RowOf(binding.id);
+  const jdk::Row row = RowOf(binding.id);
   return method.name() == row.name && method.descriptor() == row.descriptor &&
          Is(*method.holder, OwnerOf(binding.id));
 }

@@ -15,6 +15,45 @@ constexpr Row kRows[] = {
 };
 static_assert(std::size(kRows) <= Universe::kMostBindings);
 
+// kRows is only for the compiler. Each pointer in a table must be relocated as a process starts,
+// which makes its pages private to that process, so what runs is this form with offsets instead.
+struct PackedRow {
+  RowKind kind;
+  Presence presence;
+  RowId owner;
+  uint16_t name_start;  // In `text`, where the descriptor follows the name.
+  uint16_t name_length;
+  uint16_t descriptor_length;
+};
+
+constexpr size_t kTextBytes = [] {
+  size_t bytes = 0;
+  for (const Row& row : kRows) bytes += row.name.size() + row.descriptor.size();
+  return bytes;
+}();
+static_assert(kTextBytes <= UINT16_MAX);
+
+struct PackedTable {
+  std::array<PackedRow, std::size(kRows)> rows;
+  std::array<char, kTextBytes> text;
+};
+
+constexpr PackedTable kTable = [] {
+  PackedTable table{};
+  char* end = table.text.data();
+  for (size_t i = 0; const Row& row : kRows) {
+    table.rows[i++] = {row.kind,
+                       row.presence,
+                       row.owner,
+                       static_cast<uint16_t>(end - table.text.data()),
+                       static_cast<uint16_t>(row.name.size()),
+                       static_cast<uint16_t>(row.descriptor.size())};
+    for (const char c : row.name) *end++ = c;
+    for (const char c : row.descriptor) *end++ = c;
+  }
+  return table;
+}();
+
 // The fields that the layers below this one use, and the rows that stand for them.
 struct Role {
   uint32_t KnownFields::* offset;
@@ -53,7 +92,10 @@ static_assert(std::size(kRoles) == sizeof(KnownFields) / sizeof(uint32_t), "each
 constexpr size_t kClassCount =
     std::ranges::count_if(kRows, [](const Row& row) { return row.kind <= RowKind::kThrowable; });
 
-constexpr std::string_view NameOf(RowId id) { return kRows[static_cast<size_t>(id)].name; }
+constexpr std::string_view NameOf(RowId id) {
+  const PackedRow& row = kTable.rows[static_cast<size_t>(id)];
+  return {&kTable.text[row.name_start], row.name_length};
+}
 
 // Every class of the library is looked up here as it is built.
 constexpr std::array<RowId, kClassCount> kClassesByName = [] {
@@ -73,14 +115,26 @@ template <typename Visitor>
 void ForEachMemberOf(const Class& type, Visitor visit) {
   const auto found = std::ranges::lower_bound(kClassesByName, type.name(), {}, NameOf);
   if (found == kClassesByName.end() || NameOf(*found) != type.name()) return;
-  for (const Row& row : kRows) {
-    if (row.owner == *found && !row.is_class()) visit(static_cast<RowId>(&row - kRows), row);
+  for (size_t i = 0; i < kTable.rows.size(); ++i) {
+    const auto id = static_cast<RowId>(i);
+    if (kTable.rows[i].owner == *found && id != *found) visit(id, RowOf(id));
   }
 }
 
 }  // namespace
 
-std::span<const Row> Rows() { return kRows; }
+Row RowOf(RowId id) {
+  const PackedRow& row = kTable.rows[static_cast<size_t>(id)];
+  const std::string_view name = NameOf(id);
+  return {
+      row.kind, row.owner, name, {name.data() + name.size(), row.descriptor_length}, row.presence};
+}
+
+std::vector<Row> Rows() {
+  std::vector<Row> rows;
+  for (size_t i = 0; i < kTable.rows.size(); ++i) rows.push_back(RowOf(static_cast<RowId>(i)));
+  return rows;
+}
 
 std::vector<classfile::NameAndType> InjectedFieldsOf(const Class& type) {
   std::vector<classfile::NameAndType> fields;

@@ -9,7 +9,6 @@
 #define GANGWAY_RUNTIME_JDK_BINDINGS_BINDINGS_H_
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -52,9 +51,9 @@ struct Row {
   bool is_field() const { return kind >= RowKind::kField && kind <= RowKind::kInjectedField; }
 };
 
-// In the order of RowId.
-std::span<const Row> Rows();
-inline const Row& RowOf(RowId id) { return Rows()[static_cast<size_t>(id)]; }
+Row RowOf(RowId id);
+// All of them, in the order of RowId.
+std::vector<Row> Rows();
 
 struct ClassBinding {
   // So that Throw and the tables of natives can take it.

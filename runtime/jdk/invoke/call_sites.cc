@@ -76,7 +76,7 @@ Method* TryDynamicShortCut(JavaThread& thread, Method& caller, uint16_t index, L
   }
   const auto [name, descriptor] = pool.Member(member);
   for (const ShortCut& cut : kShortCuts) {
-    const jdk::Row& row = jdk::RowOf(cut.bootstrap.id);
+    const jdk::Row row = jdk::RowOf(cut.bootstrap.id);
     if (row.name == name && jdk::RowOf(row.owner).name == pool.Text(pool.Owner(member)) &&
         row.descriptor == descriptor) {
       const classfile::NameAndType site = pool.Member(index);

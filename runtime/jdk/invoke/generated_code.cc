@@ -51,7 +51,7 @@ uint16_t GeneratedClass::LibraryClass(jdk::ClassBinding type) {
 }
 
 uint16_t GeneratedClass::LibraryMethod(jdk::AnyMethodBinding method) {
-  const jdk::Row& row = jdk::RowOf(method.id);
+  const jdk::Row row = jdk::RowOf(method.id);
   const jdk::ClassBinding owner = jdk::OwnerOf(method.id);
   LibraryClass(owner);
   return writer_.MethodRef(owner, row.name, row.descriptor);
