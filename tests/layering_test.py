@@ -28,7 +28,7 @@ ROWS = [
     ["interp/exec/"],
     ["interp/translate/"],
     ["interp/isa/"],
-    ["runtime/api/"],
+    ["runtime/api/+runtime/include/"],
     ["runtime/diagnostics/"],
     ["runtime/jdk/"],
     ["runtime/sandbox/"],
@@ -48,7 +48,6 @@ ROWS = [
     ["base/"],
     ["base/os/"],
     ["base/check.+base/lock_order.", "base/sizes."],
-    ["runtime/include/"],
 ]
 PLACES = {folder: (row, group) for row, groups in enumerate(ROWS)
           for group in groups for folder in group.split("+")}
@@ -56,12 +55,10 @@ PLACES = {folder: (row, group) for row, groups in enumerate(ROWS)
 # Some folders may not use all that lies below them. Each is given with all that it may use.
 RUNTIME_USES = ("runtime/", "base/", "gc/select/", r"gc/\w+\.")
 NARROWER = {
-    "examples/": ("examples/", "runtime/include/"),
+    "examples/": ("examples/",),
     "interp/": ("interp/", *RUNTIME_USES),
     "runtime/": RUNTIME_USES,
     "runtime/classfile/": ("runtime/classfile/", "base/"),
-    "gc/": ("gc/", "base/"),
-    "base/": ("base/",),
     "tests/gc/": ("tests/gc/", "gc/", "base/"),
 }
 
@@ -84,8 +81,9 @@ def may_use(user: str, used: str, at_link_time: bool = False) -> bool:
 
 
 def may_include(path: str, header: str) -> bool:
+    """A relative path hides its layer, so only tests that may use every layer can have one."""
     if "../" in header:
-        header = os.path.normpath(Path(path).parent / header)
+        return path.startswith("tests/") and not path.startswith(tuple(NARROWER))
     return not header.startswith(tuple(PLACES)) or may_use(path, header)
 
 
@@ -155,6 +153,13 @@ class Layers(unittest.TestCase):
     def test_the_public_header_stands_alone(self):
         for path, text in sources("runtime/include"):
             self.assertNotRegex(text, r'#\s*include\s*("|<absl/)', path)
+
+    def test_no_include_goes_round_the_rows(self):
+        for path, header in [("runtime/link/a.cc", "../object/class.h"),
+                             ("tests/gc/a.cc", "../../gc/heap.h"),
+                             ("examples/a.c", "runtime/include/gangway.h"),
+                             ("runtime/object/a.cc", "runtime/include/gangway.h")]:
+            self.assertFalse(may_include(path, header), f"{path} includes {header}")
 
     def test_every_row_refuses_every_higher_one(self):
         for user, (user_row, user_group) in PLACES.items():
