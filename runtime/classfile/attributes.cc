@@ -125,8 +125,10 @@ bool HasAnnotation(const ConstantPool& pool, const uint8_t* attributes_count,
     const uint16_t type = in.U16();
     if (pool.tag(type) != Tag::kUtf8) return false;
     const std::string_view descriptor = pool.Utf8(type);
-    if (descriptor.size() == class_name.size() + 2 && descriptor.substr(1).starts_with(class_name))
+    if (descriptor.starts_with('L') && descriptor.ends_with(';') &&
+        descriptor.substr(1, descriptor.size() - 2) == class_name) {
       return true;
+    }
     if (!SkipPairs(in, 0)) return false;
   }
   return false;
