@@ -56,11 +56,9 @@ void Remove(const void* lock) {
 
 bool Contains(const void* lock) { return std::ranges::count(Held(), lock, &Entry::lock) != 0; }
 
-void CheckNoneFrom(LockRank first, const char* occasion) {
-  for (const Entry& held : Held()) {
-    if (held.rank >= first)
-      Crash("about to %s while holding the lock %s", occasion, NameOf(held.rank));
-  }
+void CheckNoneAtSafepoint() {
+  if (!Held().empty())
+    Crash("about to reach a safepoint while holding the lock %s", NameOf(Held().front().rank));
 }
 
 void ForgetAll() { count = 0; }

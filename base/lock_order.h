@@ -43,10 +43,6 @@ enum class LockRank : uint8_t {
 #undef GW_DECLARE
 };
 
-// A thread must not reach a safepoint while it holds a lock of this rank or a later one. Another
-// thread may wait for that lock without counting as stopped, and the pause would then never begin.
-inline constexpr LockRank kFirstRankWithoutSafepoints = LockRank::kHostThreads;
-
 // The locks that the calling OS thread holds. Only a checked build keeps this record.
 namespace held_locks {
 
@@ -55,9 +51,9 @@ void CheckMayWaitFor(LockRank rank);
 void Add(const void* lock, LockRank rank);
 void Remove(const void* lock);
 bool Contains(const void* lock);
-// Aborts if the thread holds a lock of `first` or a later rank. `occasion` names what it is about
-// to do, as in "reach a safepoint".
-void CheckNoneFrom(LockRank first, const char* occasion);
+// Aborts if the thread holds any lock, since it is about to reach a safepoint. Another thread may
+// wait for that lock without counting as stopped, and the pause would then never begin.
+void CheckNoneAtSafepoint();
 void ForgetAll();
 
 }  // namespace held_locks

@@ -80,7 +80,7 @@ bool JavaThread::HandleLimit(const Slot* needed, const Method* callee) {
 void JavaThread::CheckSafepointAllowed() const {
   GW_CHECK(is_running() && "only a running thread reaches a safepoint");
   if (no_safepoint_scopes_.get() != 0) Crash("a safepoint is possible inside a NoSafepointScope");
-  held_locks::CheckNoneFrom(kFirstRankWithoutSafepoints, "reach a safepoint");
+  held_locks::CheckNoneAtSafepoint();
 }
 
 // While an array is held for the host, nothing may move.
