@@ -145,6 +145,12 @@ class Layers(unittest.TestCase):
         naming = [path for path, text in files if PRIVATE_NAME.search(text)]
         self.assertEqual([path for path in naming if not path.startswith("runtime/jdk/")], [])
 
+    def test_only_a_few_files_ask_for_the_librarys_release(self):
+        files = sources("base", "gc", "runtime", "interp", "tools")
+        asking = [path for path, text in files if re.search(r"Release::k\d|kJava25", text)]
+        allowed = ("runtime/jdk/bindings/", "runtime/jdk/releases/", "runtime/classfile/")
+        self.assertEqual([path for path in asking if not path.startswith(allowed)], [])
+
     def test_only_base_knows_the_emergency_reserve(self):
         files = sources("gc", "runtime", "interp", "tools")
         inner = re.compile("PreallocatedBlock|EmergencyReserve|base/os/preallocation")

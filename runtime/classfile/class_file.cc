@@ -17,7 +17,6 @@ absl::Status CheckVersion(int major, int minor) {
     return absl::OkStatus();
   }
   constexpr int kPreviewMinor = 0xFFFF;
-  constexpr int kReleaseToMajor = 44;
   std::string cause = "is not a valid version";
   if (major > kNewestMajorVersion) {
     cause = Cat("is for Java ", major - kReleaseToMajor, ", and Gangway reads versions up to ",

@@ -60,8 +60,7 @@ class ClassWriter {
   };
 
   explicit ClassWriter(std::string_view name, std::string_view super_name = "java/lang/Object",
-                       uint16_t access = kAccPublic | kAccSuper,
-                       uint16_t major_version = kNewestMajorVersion);
+                       uint16_t access = kAccPublic | kAccSuper, uint16_t major_version = kJava17);
 
   // Each gives the constant's index, adding it if it is new.
   uint16_t Utf8(std::string_view text);

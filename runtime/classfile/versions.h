@@ -17,8 +17,12 @@ inline constexpr uint16_t kJava11 = 55;
 inline constexpr uint16_t kJava12 = 56;
 inline constexpr uint16_t kJava16 = 60;
 inline constexpr uint16_t kJava17 = 61;
+inline constexpr uint16_t kJava25 = 69;
 
-inline constexpr uint16_t kNewestMajorVersion = kJava17;
+// Add it to the number of a release, such as 17, to get its major version.
+inline constexpr int kReleaseToMajor = 44;
+
+inline constexpr uint16_t kNewestMajorVersion = kJava25;
 
 }  // namespace gangway::classfile
 

@@ -15,8 +15,9 @@ using classfile::Tag;
 
 class Linking final : public LibraryLinking {
  public:
-  std::vector<classfile::NameAndType> InjectedFields(const Class& type) const override {
-    return jdk::InjectedFieldsOf(type);
+  std::vector<classfile::NameAndType> InjectedFields(JavaThread& thread,
+                                                     const Class& type) const override {
+    return jdk::InjectedFieldsOf(thread, type);
   }
 
   void SetSpecialShape(JavaThread& thread, Class& type) const override {
@@ -41,7 +42,7 @@ class Linking final : public LibraryLinking {
 
   void BindMembers(JavaThread& thread, Class& type) const override {
     jdk::BindFields(thread, type);
-    BindLibraryMethods(type);
+    BindLibraryMethods(thread, type);
   }
 
   uint16_t AnnotatedFlags(const Method& method) const override {

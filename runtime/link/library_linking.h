@@ -25,7 +25,8 @@ class LibraryLinking {
   // threads race to define a class. All but the last are for classes of the library's loaders.
 
   // The fields that the VM adds to it, to keep its own data in instances.
-  virtual std::vector<classfile::NameAndType> InjectedFields(const Class& type) const = 0;
+  virtual std::vector<classfile::NameAndType> InjectedFields(JavaThread& thread,
+                                                             const Class& type) const = 0;
   // If the collector treats its instances specially, sets its shape and places those fields.
   virtual void SetSpecialShape(JavaThread& thread, Class& type) const = 0;
   // Notes the offsets of the fields that C++ uses, and gives methods their C++ bodies.

@@ -70,6 +70,10 @@ struct Universe {
   Class& ClassOfType(BasicType type) const { return *basic_classes[static_cast<size_t>(type)]; }
   Class& ArrayOfType(BasicType type) const { return *basic_arrays[static_cast<size_t>(type)]; }
 
+  // The major version of the library's own class files, which tells its release. No class may be
+  // newer, since it could need what the library lacks.
+  uint16_t library_version = 0;
+
   // All of these are loaded at boot.
   Rel<Class> object_class;
   Rel<Class> class_class;
@@ -104,7 +108,7 @@ struct Universe {
   std::array<gc::RootId, 3> dormant_daemons{};
 
   // A word for each row of the binding table; see runtime/jdk/bindings/bindings.h.
-  static constexpr size_t kMostBindings = 896;
+  static constexpr size_t kMostBindings = 1024;
   std::array<std::atomic<uint32_t>, kMostBindings> bindings{};
 };
 

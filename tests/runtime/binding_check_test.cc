@@ -24,7 +24,7 @@ Lines CheckInInteger(RowKind kind, std::string_view name, std::string_view descr
 }
 
 TEST(CheckBindings, AcceptsTheRealTable) {
-  EXPECT_EQ(CheckBindings(classfile::Library(), Rows(), AbsentPackages::kAreSkipped), Lines{});
+  EXPECT_EQ(Check(Rows(*ReleaseOf(classfile::Library())), AbsentPackages::kAreSkipped), Lines{});
 }
 
 TEST(CheckBindings, ReportsAMissingClassButNotItsMembers) {
@@ -78,6 +78,19 @@ TEST(CheckBindings, ARowOfSomeUpdatesMayBeMissingButNotWrong) {
   EXPECT_EQ(CheckInInteger(RowKind::kField, "gone", "I", kInSomeUpdates), Lines{});
   EXPECT_EQ(CheckInInteger(RowKind::kField, "SIZE", "I", kInSomeUpdates),
             Lines{"java/lang/Integer.SIZE:I is static"});
+}
+
+TEST(CheckBindings, ARowIsRequiredInItsOwnReleaseAndIgnoredInTheOther) {
+  const bool is_17 = *ReleaseOf(classfile::Library()) == Release::k17;
+  const Presence own = is_17 ? kOnlyIn17 : kOnlyIn25;
+  const Presence other = is_17 ? kOnlyIn25 : kOnlyIn17;
+  EXPECT_EQ(CheckInInteger(RowKind::kField, "gone", "I", own),
+            Lines{"java/lang/Integer.gone:I is missing"});
+  EXPECT_EQ(CheckInInteger(RowKind::kField, "gone", "I", other), Lines{});
+  EXPECT_EQ(CheckInInteger(RowKind::kField, "SIZE", "I", other), Lines{});
+  EXPECT_EQ(Check({{RowKind::kClass, kOwner, "java/lang/Integer", "", other},
+                   {RowKind::kField, kOwner, "gone", "I"}}),
+            Lines{});
 }
 
 TEST(CheckBindings, SkipsOnlyWholePackagesAndOnlyOnRequest) {

@@ -112,6 +112,7 @@ absl::Status Save(JavaThread& thread, const std::vector<std::string>& classes) {
 absl::Status CheckLibrary(const std::string& jdk_home) {
   const auto library = classfile::JImage::Open(jdk_home + "/lib/modules");
   if (!library.ok()) return library.status();
+  if (const auto release = jdk::ReleaseOf(**library); !release.ok()) return release.status();
   std::string faults;
   for (const std::string& fault : jdk::CheckAllBindings(**library)) faults += Cat("\n  ", fault);
   for (const std::string& fault : CheckClassLists(**library)) faults += Cat("\n  ", fault);

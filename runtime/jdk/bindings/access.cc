@@ -26,16 +26,17 @@ T* Remembered(JavaThread& thread, RowId id, Finder find) {
 
 Method* MethodIn(JavaThread& thread, const Class* holder, RowId id) {
   if (holder == nullptr) return nullptr;
-  return Remembered<Method>(
-      thread, id, [&] { return holder->FindMethod(RowOf(id).name, RowOf(id).descriptor); });
+  return Remembered<Method>(thread, id, [&] {
+    return holder->FindMethod(RowOf(thread, id).name, RowOf(thread, id).descriptor);
+  });
 }
 
-// Only a method that is kInSomeUpdates can be missing.
+// Only a method that some libraries lack can be missing.
 Method* RequireMethodIn(JavaThread& thread, const Class* holder, RowId id) {
   Method* method = MethodIn(thread, holder, id);
   if (method != nullptr || holder == nullptr) return method;
   return Throw(thread, kNoSuchMethodError,
-               Cat(holder->JavaName(), ".", RowOf(id).name, RowOf(id).descriptor));
+               Cat(holder->JavaName(), ".", RowOf(thread, id).name, RowOf(thread, id).descriptor));
 }
 
 }  // namespace
@@ -66,7 +67,8 @@ StaticPlace PlaceOfStatic(JavaThread& thread, RowId field) {
   GW_CHECK(holder != nullptr);
   std::atomic<uint32_t>& word = jdk::WordOf(thread, field);
   if (word.load(std::memory_order_relaxed) == 0) {
-    const Field* found = holder->FindField(RowOf(field).name, RowOf(field).descriptor);
+    const Field* found =
+        holder->FindField(RowOf(thread, field).name, RowOf(thread, field).descriptor);
     GW_CHECK(found != nullptr && "the library has passed CheckBindings");
     word.store(found->offset, std::memory_order_relaxed);
   }
@@ -74,9 +76,12 @@ StaticPlace PlaceOfStatic(JavaThread& thread, RowId field) {
 }
 
 bool Is(const Method& method, jdk::AnyMethodBinding binding) {
-  const jdk::Row row = RowOf(binding.id);
-  return method.name() == row.name && method.descriptor() == row.descriptor &&
-         Is(*method.holder, OwnerOf(binding.id));
+  const auto is_so_in = [&](jdk::Release release) {
+    const jdk::Row row = RowOf(release, binding.id);
+    return method.name() == row.name && method.descriptor() == row.descriptor;
+  };
+  return Is(*method.holder, OwnerOf(binding.id)) &&
+         (is_so_in(jdk::Release::k17) || is_so_in(jdk::Release::k25));
 }
 
 Method* FindLoadedMethod(JavaThread& thread, jdk::AnyMethodBinding binding) {

@@ -35,7 +35,7 @@ Class* RequireInitialized(JavaThread& thread, jdk::ClassBinding binding);
 
 // Fields. Nothing here reaches a safepoint.
 
-// Whether the library has a field that is only kInSomeUpdates. Its class is loaded.
+// Whether the library has a field that some libraries lack. Its class is loaded.
 template <typename T>
 bool HasField(JavaThread& thread, jdk::FieldBinding<T> field) {
   return jdk::WordOf(thread, field.id).load(std::memory_order_relaxed) != 0;

@@ -7,7 +7,37 @@
 namespace gangway::jdk {
 namespace {
 
-constexpr Row kRows[] = {
+// What may end a row of the table: a Presence, or In25.
+struct Variation {
+  constexpr Variation(Presence presence = kAlways)  // NOLINT(google-explicit-constructor)
+      : presence(presence) {}
+
+  Presence presence;
+  std::string_view name_in_25;
+  std::string_view descriptor_in_25;
+};
+
+constexpr Variation In25(std::string_view name, std::string_view descriptor) {
+  Variation variation;
+  variation.name_in_25 = name;
+  variation.descriptor_in_25 = descriptor;
+  return variation;
+}
+
+struct ListedRow {
+  // Its name and descriptor, and then those in 25, which are empty if they are the same.
+  constexpr std::array<std::string_view, 4> texts() const {
+    return {name, descriptor, variation.name_in_25, variation.descriptor_in_25};
+  }
+
+  RowKind kind;
+  RowId owner;
+  std::string_view name;
+  std::string_view descriptor;
+  Variation variation;
+};
+
+constexpr ListedRow kRows[] = {
 #define GW_ROW(constant, kind, owner, name, descriptor, ...) \
   {RowKind::kind, RowId::owner, name, descriptor, __VA_ARGS__},
 #include "runtime/jdk/bindings/table.inc"
@@ -15,20 +45,31 @@ constexpr Row kRows[] = {
 };
 static_assert(std::size(kRows) <= Universe::kMostBindings);
 
+// A row's constant has one type, so both of its descriptors must fit that.
+constexpr bool HasOneType(const ListedRow& row) {
+  const std::string_view old = row.descriptor;
+  const std::string_view other = row.variation.descriptor_in_25;
+  if (other.empty()) return true;
+  return old[0] == '(' ? classfile::ParameterSlots(old) == classfile::ParameterSlots(other)
+                       : old == other || (old.size() > 1 && other.size() > 1);
+}
+static_assert(std::ranges::all_of(kRows, HasOneType));
+
 // kRows is only for the compiler. Each pointer in a table must be relocated as a process starts,
 // which makes its pages private to that process, so what runs is this form with offsets instead.
 struct PackedRow {
   RowKind kind;
   Presence presence;
   RowId owner;
-  uint16_t name_start;  // In `text`, where the descriptor follows the name.
-  uint16_t name_length;
-  uint16_t descriptor_length;
+  uint16_t start;  // In `text`, where ListedRow::texts() follow one another.
+  std::array<uint16_t, 4> lengths;
 };
 
 constexpr size_t kTextBytes = [] {
   size_t bytes = 0;
-  for (const Row& row : kRows) bytes += row.name.size() + row.descriptor.size();
+  for (const ListedRow& row : kRows) {
+    for (const std::string_view text : row.texts()) bytes += text.size();
+  }
   return bytes;
 }();
 static_assert(kTextBytes <= UINT16_MAX);
@@ -41,15 +82,14 @@ struct PackedTable {
 constexpr PackedTable kTable = [] {
   PackedTable table{};
   char* end = table.text.data();
-  for (size_t i = 0; const Row& row : kRows) {
-    table.rows[i++] = {row.kind,
-                       row.presence,
-                       row.owner,
-                       static_cast<uint16_t>(end - table.text.data()),
-                       static_cast<uint16_t>(row.name.size()),
-                       static_cast<uint16_t>(row.descriptor.size())};
-    for (const char c : row.name) *end++ = c;
-    for (const char c : row.descriptor) *end++ = c;
+  for (size_t i = 0; const ListedRow& row : kRows) {
+    PackedRow& packed = table.rows[i++];
+    packed = {row.kind, row.variation.presence, row.owner,
+              static_cast<uint16_t>(end - table.text.data())};
+    for (size_t part = 0; const std::string_view text : row.texts()) {
+      packed.lengths[part++] = static_cast<uint16_t>(text.size());
+      for (const char c : text) *end++ = c;
+    }
   }
   return table;
 }();
@@ -89,19 +129,19 @@ constexpr Role kRoles[] = {
 };
 static_assert(std::size(kRoles) == sizeof(KnownFields) / sizeof(uint32_t), "each has a row");
 
-constexpr size_t kClassCount =
-    std::ranges::count_if(kRows, [](const Row& row) { return row.kind <= RowKind::kThrowable; });
+constexpr size_t kClassCount = std::ranges::count_if(
+    kRows, [](const ListedRow& row) { return row.kind <= RowKind::kThrowable; });
 
 constexpr std::string_view NameOf(RowId id) {
   const PackedRow& row = kTable.rows[static_cast<size_t>(id)];
-  return {&kTable.text[row.name_start], row.name_length};
+  return {&kTable.text[row.start], row.lengths[0]};
 }
 
 // Every class of the library is looked up here as it is built.
 constexpr std::array<RowId, kClassCount> kClassesByName = [] {
   std::array<RowId, kClassCount> classes{};
   size_t next = 0;
-  for (const Row& row : kRows) {
+  for (const ListedRow& row : kRows) {
     if (row.kind <= RowKind::kThrowable) classes[next++] = row.owner;
   }
   std::ranges::sort(classes, {}, NameOf);
@@ -110,45 +150,58 @@ constexpr std::array<RowId, kClassCount> kClassesByName = [] {
 static_assert(std::ranges::adjacent_find(kClassesByName, {}, NameOf) == kClassesByName.end(),
               "a class has one row");
 
-// Calls `visit` with the id and the row of each member that is listed for `type`.
+// Calls `visit` with the id and the row of each member of `type` that the release may have.
 template <typename Visitor>
-void ForEachMemberOf(const Class& type, Visitor visit) {
+void ForEachMemberOf(Release release, const Class& type, Visitor visit) {
   const auto found = std::ranges::lower_bound(kClassesByName, type.name(), {}, NameOf);
   if (found == kClassesByName.end() || NameOf(*found) != type.name()) return;
+  if (!MayBeIn(release, RowOf(*found).presence)) return;
   for (size_t i = 0; i < kTable.rows.size(); ++i) {
     const auto id = static_cast<RowId>(i);
-    if (kTable.rows[i].owner == *found && id != *found) visit(id, RowOf(id));
+    const PackedRow& row = kTable.rows[i];
+    if (row.owner == *found && id != *found && MayBeIn(release, row.presence))
+      visit(id, RowOf(release, id));
   }
 }
 
 }  // namespace
 
-Row RowOf(RowId id) {
+Row RowOf(Release release, RowId id) {
   const PackedRow& row = kTable.rows[static_cast<size_t>(id)];
-  const std::string_view name = NameOf(id);
-  return {
-      row.kind, row.owner, name, {name.data() + name.size(), row.descriptor_length}, row.presence};
+  const char* name = &kTable.text[row.start];
+  const uint16_t* lengths = row.lengths.data();
+  if (release == Release::k25 && lengths[2] != 0) {
+    name += lengths[0] + lengths[1];
+    lengths += 2;
+  }
+  return {row.kind, row.owner, {name, lengths[0]}, {name + lengths[0], lengths[1]}, row.presence};
 }
 
-std::vector<Row> Rows() {
+Row RowOf(RowId id) {
+  GW_ASSERT(kTable.rows[static_cast<size_t>(id)].lengths[2] == 0);
+  return RowOf(Release::k17, id);
+}
+
+std::vector<Row> Rows(Release release) {
   std::vector<Row> rows;
-  for (size_t i = 0; i < kTable.rows.size(); ++i) rows.push_back(RowOf(static_cast<RowId>(i)));
+  for (size_t i = 0; i < kTable.rows.size(); ++i)
+    rows.push_back(RowOf(release, static_cast<RowId>(i)));
   return rows;
 }
 
-std::vector<classfile::NameAndType> InjectedFieldsOf(const Class& type) {
+std::vector<classfile::NameAndType> InjectedFieldsOf(JavaThread& thread, const Class& type) {
   std::vector<classfile::NameAndType> fields;
-  ForEachMemberOf(type, [&](RowId /*id*/, const Row& row) {
+  ForEachMemberOf(ReleaseOf(thread), type, [&](RowId /*id*/, const Row& row) {
     if (row.kind == RowKind::kInjectedField) fields.push_back({row.name, row.descriptor});
   });
   return fields;
 }
 
 void BindFields(JavaThread& thread, const Class& type) {
-  ForEachMemberOf(type, [&](RowId id, const Row& row) {
+  ForEachMemberOf(ReleaseOf(thread), type, [&](RowId id, const Row& row) {
     if (row.kind != RowKind::kField && row.kind != RowKind::kInjectedField) return;
     const Field* field = type.FindField(row.name, row.descriptor);
-    if (field == nullptr && row.presence == kInSomeUpdates) return;
+    if (field == nullptr && !MustBeIn(ReleaseOf(thread), row.presence)) return;
     GW_CHECK(field != nullptr && "the library has passed CheckBindings");
     WordOf(thread, id).store(field->offset, std::memory_order_relaxed);
     // These classes are all loaded at boot, before there is a second thread.

@@ -31,8 +31,6 @@ enum class RowKind : uint8_t {
   kConstructor,
 };
 
-enum Presence : uint8_t { kAlways, kInSomeUpdates };
-
 enum class RowId : uint16_t {
 #define GW_ROW(constant, ...) constant,
 #include "runtime/jdk/bindings/table.inc"
@@ -51,9 +49,11 @@ struct Row {
   bool is_field() const { return kind >= RowKind::kField && kind <= RowKind::kInjectedField; }
 };
 
+// The second is for a row that has the same name and descriptor in every release.
+Row RowOf(Release release, RowId id);
 Row RowOf(RowId id);
 // All of them, in the order of RowId.
-std::vector<Row> Rows();
+std::vector<Row> Rows(Release release);
 
 struct ClassBinding {
   // So that Throw and the tables of natives can take it.
@@ -66,7 +66,7 @@ struct ClassBinding {
 };
 
 inline ClassBinding OwnerOf(RowId member) {
-  const RowId owner = RowOf(member).owner;
+  const RowId owner = RowOf(Release::k17, member).owner;
   return {owner, RowOf(owner).name};
 }
 
@@ -130,15 +130,22 @@ constexpr auto MakeBinding(RowId id, std::string_view name) {
   inline constexpr auto constant = MakeBinding < RowKind::kind, (descriptor)[0],       \
                         (descriptor)[0] == '(' ? classfile::ParameterSlots(descriptor) \
                                                : 0 > (RowId::constant, name);
+#include "runtime/jdk/bindings/release.h"
 #include "runtime/jdk/bindings/table.inc"
 #undef GW_ROW
+
+inline Release ReleaseOf(const JavaThread& thread) {
+  return static_cast<Release>(thread.universe().library_version);
+}
+
+inline Row RowOf(const JavaThread& thread, RowId id) { return RowOf(ReleaseOf(thread), id); }
 
 inline std::atomic<uint32_t>& WordOf(JavaThread& thread, RowId id) {
   return thread.universe().bindings[static_cast<size_t>(id)];
 }
 
 // For LibraryLinking, with a class of the library that is being built.
-std::vector<classfile::NameAndType> InjectedFieldsOf(const Class& type);
+std::vector<classfile::NameAndType> InjectedFieldsOf(JavaThread& thread, const Class& type);
 void BindFields(JavaThread& thread, const Class& type);
 
 }  // namespace gangway::jdk

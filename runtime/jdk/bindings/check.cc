@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "base/status.h"
 #include "base/text.h"
 #include "runtime/classfile/access_flags.h"
 #include "runtime/classfile/class_file.h"
@@ -38,8 +39,9 @@ class LibraryClassFile {
 };
 
 // Says what is wrong with a row, in words that follow its name. Null if the row is right.
-const char* FaultOf(const Row& row, const LibraryClassFile& file) {
-  const char* missing = row.presence == kAlways ? "is missing" : nullptr;
+const char* FaultOf(Release release, const Row& row, const LibraryClassFile& file) {
+  if (!MayBeIn(release, row.presence)) return nullptr;
+  const char* missing = MustBeIn(release, row.presence) ? "is missing" : nullptr;
   if (row.is_class()) {
     if (!file.exists()) return missing;
     if (!file.is_readable()) return "has a class file that this VM cannot read";
@@ -57,10 +59,10 @@ const char* FaultOf(const Row& row, const LibraryClassFile& file) {
 }
 
 // Null if the entry is right.
-const char* FaultOf(const NativeEntry& entry, const LibraryClassFile& file) {
+const char* FaultOf(Release release, const NativeEntry& entry, const LibraryClassFile& file) {
   const std::optional<bool> is_static =
       file.is_readable() ? file.IsStatic(entry.name, entry.descriptor) : std::nullopt;
-  if (!is_static) return entry.is_in_some_updates ? nullptr : "is missing";
+  if (!is_static) return MustBeIn(release, entry.presence) ? "is missing" : nullptr;
   if (*is_static) return entry.fits_static_method ? nullptr : "is static";
   return entry.fits_instance_method ? nullptr : "is not static";
 }
@@ -71,18 +73,31 @@ std::span<const uint8_t> FindClassFile(const classfile::JImage& library, std::st
   return library.Find(library.ModuleOfPackage(PackageNameOf(name)), Cat(name, ".class"));
 }
 
+absl::StatusOr<Release> ReleaseOf(const classfile::JImage& library) {
+  constexpr size_t kVersionOffset = 6;
+  const std::span<const uint8_t> object = FindClassFile(library, kObject);
+  if (object.size() < kVersionOffset + 2) return DataLossError("it has no java.lang.Object");
+  const int version = object[kVersionOffset] << 8 | object[kVersionOffset + 1];
+  for (const Release release : {Release::k17, Release::k25}) {
+    if (version == static_cast<int>(release)) return release;
+  }
+  return FailedPreconditionError(Cat("it is that of Java ", version - classfile::kReleaseToMajor,
+                                     ", and only those of OpenJDK 25 and 17 are supported"));
+}
+
 std::vector<std::string> CheckBindings(const classfile::JImage& library, std::span<const Row> rows,
                                        AbsentPackages absent) {
+  const Release release = *ReleaseOf(library);
   std::vector<std::string> faults;
   for (const Row& type : rows) {
-    if (!type.is_class()) continue;
+    if (!type.is_class() || !MayBeIn(release, type.presence)) continue;
     if (absent == AbsentPackages::kAreSkipped &&
         library.ModuleOfPackage(PackageNameOf(type.name)).empty()) {
       continue;
     }
     const LibraryClassFile file(library, type.name);
     for (const Row& row : rows) {
-      const char* fault = row.owner == type.owner ? FaultOf(row, file) : nullptr;
+      const char* fault = row.owner == type.owner ? FaultOf(release, row, file) : nullptr;
       if (fault == nullptr) continue;
       faults.push_back(row.is_class()
                            ? Cat(type.name, " ", fault)
@@ -94,23 +109,25 @@ std::vector<std::string> CheckBindings(const classfile::JImage& library, std::sp
 
 std::vector<std::string> CheckNatives(const classfile::JImage& library,
                                       std::span<const NativeEntry> entries) {
+  const Release release = *ReleaseOf(library);
   std::vector<std::string> faults;
   std::map<std::string_view, LibraryClassFile> files;
   std::set<std::pair<std::string, bool>> seen;
   for (const NativeEntry& entry : entries) {
     if (*entry.descriptor == '\0') continue;  // The VM makes this method up.
+    if (!MayBeIn(release, entry.presence)) continue;
     const std::string method = Cat(entry.type, ".", entry.name, ":", entry.descriptor);
     const LibraryClassFile& file = files.try_emplace(entry.type, library, entry.type).first->second;
     // Of two entries, the order of the tables would decide which one is used.
     const bool is_first = seen.emplace(method, entry.leaf != nullptr).second;
-    if (const char* fault = is_first ? FaultOf(entry, file) : "is listed twice")
+    if (const char* fault = is_first ? FaultOf(release, entry, file) : "is listed twice")
       faults.push_back(Cat(method, " ", fault));
   }
   return faults;
 }
 
 std::vector<std::string> CheckAllBindings(const classfile::JImage& library) {
-  std::vector<std::string> faults = CheckBindings(library, Rows());
+  std::vector<std::string> faults = CheckBindings(library, Rows(*ReleaseOf(library)));
   for (const std::string& fault : CheckNatives(library, AllNativeEntries()))
     faults.push_back(Cat("the native ", fault));
   return faults;

@@ -10,11 +10,15 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "runtime/classfile/jimage.h"
 #include "runtime/jdk/bindings/bindings.h"
 #include "runtime/jdk/natives/registry.h"
 
 namespace gangway::jdk {
+
+// Fails for a release that Gangway does not run. The rest of this file needs one that it does.
+absl::StatusOr<Release> ReleaseOf(const classfile::JImage& library);
 
 // What to make of a row whose whole package is absent. A full JDK must have every package, but an
 // image may leave out modules, and the VM then never loads their classes.

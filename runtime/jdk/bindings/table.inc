@@ -15,10 +15,18 @@
 //   GW_STATIC_METHOD(System, InitPhase1, "initPhase1", "()V")
 //   GW_CONSTRUCTOR(ThreadGroup, System, "()V")                      jdk::kNewThreadGroupSystem
 //
-// A member is listed under the class that declares it. A row that ends in kInSomeUpdates may be
-// missing from the library, and its users must then do without.
+// A member is listed under the class that declares it. A row may end in what differs between the
+// releases (release.h):
+//
+//   GW_FIELD(Thread, Target, "target", "Ljava/lang/Runnable;", kOnlyIn17)
+//   GW_FIELD(Thread, Blocker, "blocker", "Ljava/lang/Object;", In25("obstacle", "Ljava/lang/Object;"))
+//
+// The members of a class that a release lacks need no such mark. In25 is for a member that does the
+// same job under another name or descriptor. The users of a row that is kInSomeUpdates must be able
+// to do without it.
+//
+// Whoever includes this file defines GW_ROW(constant, kind, class, name, descriptor[, variation]).
 
-// Whoever includes this file defines GW_ROW(constant, kind, class, name, descriptor[, presence]).
 #define GW_CLASS(type, name, ...) GW_ROW(k##type, kClass, k##type, name, "", __VA_ARGS__)
 #define GW_THROWABLE(type, name, ...) GW_ROW(k##type, kThrowable, k##type, name, "", __VA_ARGS__)
 #define GW_MEMBER_ROW(kind, type, member, name, descriptor, ...) \
@@ -33,6 +41,7 @@
   GW_ROW(kNew##type##which, kConstructor, k##type, "<init>", descriptor, __VA_ARGS__)
 
 #include "runtime/jdk/bindings/table/boot.inc"
+#include "runtime/jdk/bindings/table/continuations.inc"
 #include "runtime/jdk/bindings/table/core.inc"
 #include "runtime/jdk/bindings/table/engine.inc"
 #include "runtime/jdk/bindings/table/hosts.inc"
@@ -41,6 +50,7 @@
 #include "runtime/jdk/bindings/table/io.inc"
 #include "runtime/jdk/bindings/table/lang.inc"
 #include "runtime/jdk/bindings/table/management.inc"
+#include "runtime/jdk/bindings/table/memory.inc"
 #include "runtime/jdk/bindings/table/reflect.inc"
 #include "runtime/jdk/bindings/table/threads.inc"
 

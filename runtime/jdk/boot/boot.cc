@@ -4,6 +4,7 @@
 #include "gc/select/create_heap.h"
 #include "runtime/classfile/jimage.h"
 #include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/bindings/check.h"
 #include "runtime/jdk/boot/java_home.h"
 #include "runtime/jdk/boot/library_startup.h"
 #include "runtime/jdk/boot/snapshot.h"
@@ -67,6 +68,12 @@ class Bootstrap {
     auto image = classfile::JImage::Open(options.java_home + "/lib/modules");
     if (!image.ok()) return image.status();
     vm.image_ = *std::move(image);
+    const absl::StatusOr<jdk::Release> release = jdk::ReleaseOf(vm.image());
+    if (!release.ok()) {
+      return FailedPreconditionError(Cat("Gangway cannot run on the class library in ",
+                                         options.java_home, ": ",
+                                         std::string(release.status().message())));
+    }
     if (absl::Status status = vm.heap_host_->OpenLog(); !status.ok()) return status;
 
     auto opened = Snapshot::Open(vm);
@@ -79,7 +86,7 @@ class Bootstrap {
 
     if (!vm.metaspace_.Reserve(sizeof(Universe))) return OutOfMemory();
     if (snapshot == nullptr) {
-      new (&vm.universe()) Universe;
+      new (&vm.universe()) Universe{.library_version = static_cast<uint16_t>(*release)};
     } else {
       if (!snapshot->MapMetadata(vm.metaspace_)) return OutOfMemory();
       options.heap.image = snapshot->heap_image();

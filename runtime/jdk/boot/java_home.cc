@@ -45,8 +45,8 @@ absl::StatusOr<std::string> FindJavaHome() {
 
 absl::Status CheckUnknownLibrary(const classfile::JImage& library, const std::string& java_home) {
   constexpr size_t kMostNamed = 5;
-  const std::vector<std::string> faults =
-      jdk::CheckBindings(library, jdk::Rows(), jdk::AbsentPackages::kAreSkipped);
+  const std::vector<std::string> faults = jdk::CheckBindings(
+      library, jdk::Rows(*jdk::ReleaseOf(library)), jdk::AbsentPackages::kAreSkipped);
   if (faults.empty()) return absl::OkStatus();
   std::string list;
   for (size_t i = 0; i < std::min(faults.size(), kMostNamed); ++i)

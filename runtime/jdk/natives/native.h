@@ -149,7 +149,7 @@ constexpr NativeEntry Checked(Result (* /*function*/)(JavaThread&, Args...), Nat
   const std::string_view descriptor = entry.descriptor;
   entry.fits_static_method = ArePrefixOf<Args...>(descriptor, false);
   entry.fits_instance_method = ArePrefixOf<Args...>(descriptor, true);
-  entry.is_in_some_updates = presence == jdk::kInSomeUpdates;
+  entry.presence = presence;
   const char result = descriptor[descriptor.find(')') + 1];
   GW_CHECK((entry.fits_static_method || entry.fits_instance_method) &&
            "the function's parameters fit the descriptor");
@@ -159,8 +159,8 @@ constexpr NativeEntry Checked(Result (* /*function*/)(JavaThread&, Args...), Nat
 
 }  // namespace glue
 
-// In these three, `descriptor` is a literal. An entry for a method that only some updates of the
-// library have ends in jdk::kInSomeUpdates.
+// In these three, `descriptor` is a literal. An entry for a method that only some libraries have
+// ends in its jdk::Presence, such as jdk::kOnlyIn25.
 template <auto Function>
 constexpr NativeEntry Native(std::string_view type, std::string_view name,
                              std::string_view descriptor, jdk::Presence presence = jdk::kAlways) {

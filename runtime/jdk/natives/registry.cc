@@ -68,8 +68,9 @@ std::vector<NativeEntry> AllNativeEntries() {
   return entries;
 }
 
-void BindLibraryMethods(Class& type) {
+void BindLibraryMethods(JavaThread& thread, Class& type) {
   ForEachEntryOf(type.name(), [&](const NativeEntry& entry, uint16_t number) {
+    if (!jdk::MayBeIn(jdk::ReleaseOf(thread), entry.presence)) return;
     if (Method* method = type.FindMethod(entry.name, entry.descriptor)) {
       (entry.leaf != nullptr ? method->leaf : method->native) = number;
     }

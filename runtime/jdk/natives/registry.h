@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/jdk/bindings/release.h"
 #include "runtime/object/class.h"
 #include "runtime/object/slot.h"
 
@@ -37,11 +38,11 @@ struct NativeEntry {
   NativeFunction native;
   LeafFunction leaf;
 
+  jdk::Presence presence = jdk::kAlways;
   // The rest is for CheckNatives. A descriptor does not say whether there is a receiver, so these
   // two tell for which kinds of method the function's parameters would be right.
   bool fits_static_method = true;
   bool fits_instance_method = true;
-  bool is_in_some_updates = false;
 };
 
 using NativeTable = std::span<const NativeEntry>;
@@ -55,7 +56,7 @@ struct NativeBinding {
 std::vector<NativeEntry> AllNativeEntries();
 
 // Sets Method::native and Method::leaf, in a class of the library that is being defined.
-void BindLibraryMethods(Class& type);
+void BindLibraryMethods(JavaThread& thread, Class& type);
 // The value of Method::native that stands for the named entry, or 0 if there is none.
 uint16_t NativeNumber(std::string_view type, std::string_view name);
 

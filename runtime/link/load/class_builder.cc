@@ -36,7 +36,7 @@ void Describe(Member& member, Class& holder, const MemberInfo& info) {
 bool AddFields(JavaThread& thread, Arena& arena, Class& type, const ClassFile& file) {
   Metaspace& space = thread.vm().metaspace();
   std::vector<classfile::NameAndType> injected;
-  if (type.loader->is_library()) injected = thread.vm().linking().InjectedFields(type);
+  if (type.loader->is_library()) injected = thread.vm().linking().InjectedFields(thread, type);
   const size_t count = file.fields.size() + injected.size();
   Field* field = MemberIndex<Field>::Allocate(space, arena, count);
   if (field == nullptr) return false;

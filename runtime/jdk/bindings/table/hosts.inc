@@ -5,21 +5,6 @@ GW_VIRTUAL_METHOD(Throwable, GetMessage, "getMessage", "()Ljava/lang/String;")
 GW_VIRTUAL_METHOD(Throwable, GetCause, "getCause", "()Ljava/lang/Throwable;")
 GW_THROWABLE(RuntimeException, "java/lang/RuntimeException")
 
-// Memory that the host lends.
-#define GW_SCOPE "jdk/internal/misc/ScopedMemoryAccess$Scope"
-GW_CLASS(MemorySegmentProxy, "jdk/internal/access/foreign/MemorySegmentProxy")
-GW_VIRTUAL_METHOD(MemorySegmentProxy, Scope, "scope", "()L" GW_SCOPE ";")
-GW_CLASS(MemoryScope, GW_SCOPE)
-GW_VIRTUAL_METHOD(MemoryScope, OwnerThread, "ownerThread", "()Ljava/lang/Thread;")
-GW_VIRTUAL_METHOD(MemoryScope, CheckValid, "checkValidState", "()V")
-GW_VIRTUAL_METHOD(MemoryScope, Acquire, "acquire", "()L" GW_SCOPE "$Handle;")
-GW_CLASS(ScopedAccessError, GW_SCOPE "$ScopedAccessError")
-GW_STATIC_FIELD(ScopedAccessError, Instance, "INSTANCE", "L" GW_SCOPE "$ScopedAccessError;")
-#undef GW_SCOPE
-GW_CONSTRUCTOR(DirectByteBuffer, OfSegment,
-               "(JILjava/lang/Object;Ljdk/internal/access/foreign/MemorySegmentProxy;)V")
-GW_METHOD(DirectByteBuffer, AsReadOnly, "asReadOnlyBuffer", "()Ljava/nio/ByteBuffer;")
-
 // The manifest of the jar that the launcher runs.
 GW_CLASS(JarFile, "java/util/jar/JarFile")
 GW_CONSTRUCTOR(JarFile, ByName, "(Ljava/lang/String;Z)V")
