@@ -47,8 +47,12 @@ void ForEachFrame(const JavaThread& thread, Visitor visit) {
 
 // Calls `visit(method, bci, fp)` until it returns false, for inlined methods too.
 template <typename Visitor>
-void ForEachMethod(const JavaThread& thread, Visitor visit) {
+void ForEachMethod(const JavaThread& thread, Engine::Whose whose, Visitor visit) {
+  const Slot* base = whose == Engine::Whose::kBoth ? nullptr : thread.frames.virtual_base;
   ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* fp, Slot* /*end*/) {
+    const bool is_virtual = fp > base;
+    if (base != nullptr && is_virtual != (whose == Engine::Whose::kCurrentThread))
+      return is_virtual;
     int bci = site.bci;
     for (const InlineScope* scope = &code.scopes[site.scope];;
          scope = &code.scopes[scope->caller]) {
@@ -102,13 +106,13 @@ class Interpreter final : public Engine {
     return entry[kResultSlot];
   }
 
-  void WalkFrames(const JavaThread& thread, FrameVisitor visit) override {
-    ForEachMethod(thread,
+  void WalkFrames(const JavaThread& thread, FrameVisitor visit, Whose whose) override {
+    ForEachMethod(thread, whose,
                   [&](Method& method, int bci, Slot* /*fp*/) { return visit(method, bci); });
   }
 
   void WalkPlaces(const JavaThread& thread, PlaceVisitor visit) override {
-    ForEachMethod(thread, visit);
+    ForEachMethod(thread, Whose::kCurrentThread, visit);
   }
 
   void WalkInvocations(const JavaThread& thread, InvocationVisitor visit) override {

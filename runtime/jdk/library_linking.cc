@@ -5,6 +5,7 @@
 #include "runtime/jdk/class_path/class_path.h"
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/jdk/natives/registry.h"
+#include "runtime/jdk/releases/mirrors.h"
 #include "runtime/jdk/upper_layers.h"
 #include "runtime/link/load/modules.h"
 
@@ -60,6 +61,10 @@ class Linking final : public LibraryLinking {
       if (classfile::HasAnnotation(pool, method.attributes(), annotation)) flags |= flag;
     }
     return flags;
+  }
+
+  void CompleteMirror(JavaThread& thread, Class& type, Object* mirror) const override {
+    gangway::CompleteMirror(thread, type, mirror);
   }
 
   LoaderData::Kind KindOfLoader(const Class& type) const override {

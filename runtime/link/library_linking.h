@@ -34,6 +34,9 @@ class LibraryLinking {
   // The Method::Flags that the annotations of a trusted class's method ask for.
   virtual uint16_t AnnotatedFlags(const Method& method) const = 0;
 
+  // Fills the fields of a new mirror that the linker does not know. It reaches no safepoint.
+  virtual void CompleteMirror(JavaThread& thread, Class& type, Object* mirror) const = 0;
+
   // These four reach no safepoint either. The first takes the class of a ClassLoader.
   virtual LoaderData::Kind KindOfLoader(const Class& type) const = 0;
   virtual bool IsAccessor(const Class& type, Accessor kind) const = 0;

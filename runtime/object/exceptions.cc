@@ -90,6 +90,8 @@ Thrown ThrowOutOfMemory(JavaThread& thread, std::string_view what) {
 }
 
 Thrown ThrowStackOverflow(JavaThread& thread) {
+  // The overflow may keep the library from striking a scoped value out of this cache.
+  thread.scoped_value_cache = nullptr;
   return ThrowBare(thread, *thread.universe().stack_overflow_class, {});
 }
 

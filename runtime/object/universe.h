@@ -35,6 +35,8 @@ struct KnownFields {
   uint32_t throwable_cause = 0;
 
   uint32_t thread_native = 0;  // The address of its JavaThread while it is alive, and otherwise 0.
+  // If this is not 0, a platform thread keeps its status in the object that this field refers to.
+  uint32_t thread_holder = 0;
   uint32_t thread_status = 0;
   uint32_t thread_interrupted = 0;
   uint32_t thread_name = 0;
@@ -96,6 +98,8 @@ struct Universe {
   Rel<Module> base_module;
   StringTable strings;
   std::atomic<uint32_t> hidden_class_count{0};
+  // For a library that asks the VM for the ids of its threads. It gives the main thread id 3.
+  std::atomic<int64_t> next_thread_id{4};
 
   gc::RootId boot_unnamed_module = 0;
   gc::RootId main_thread = 0;

@@ -171,10 +171,12 @@ class JavaThread : public ThreadRequests {
   // `at_most`. An exit or a shutdown is final.
   void ClearTermination(Termination at_most = Termination::kCancelled);
 
-  // With its frames, these three are the thread's roots.
+  // With its frames, these five are the thread's roots.
   Object* exception = nullptr;
   LocalRoot* locals = nullptr;  // The newest Local.
   LockStack locks;
+  Object* virtual_thread = nullptr;  // The one that it is carrying, or null.
+  Object* scoped_value_cache = nullptr;
 
   FrameState frames;
   HostCallState host;

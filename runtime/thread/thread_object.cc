@@ -9,12 +9,31 @@
 #include "runtime/vm/vm.h"
 
 namespace gangway {
+namespace {
+
+// Null if the thread's constructor has yet to make it.
+Object* StatusHolder(JavaThread& thread, Object* object) {
+  const uint32_t field = thread.fields().thread_holder;
+  return field == 0 ? object : GetField<Object*>(thread, object, field);
+}
+
+}  // namespace
 
 Object* ThreadObject(JavaThread& thread) { return GetRoot(thread, thread.identity.object_root); }
 
+Object* CurrentThreadObject(JavaThread& thread) {
+  return thread.virtual_thread != nullptr ? thread.virtual_thread : ThreadObject(thread);
+}
+
+ThreadStatus GetThreadStatus(JavaThread& thread, Object* object) {
+  return GetField<ThreadStatus>(thread, StatusHolder(thread, object),
+                                thread.fields().thread_status);
+}
+
 void SetThreadStatus(JavaThread& thread, Object* object, ThreadStatus status) {
-  if (object != nullptr)
-    SetField<ThreadStatus>(thread, object, thread.fields().thread_status, status);
+  Object* holder = object != nullptr ? StatusHolder(thread, object) : nullptr;
+  if (holder != nullptr)
+    SetField<ThreadStatus>(thread, holder, thread.fields().thread_status, status);
 }
 
 StatusScope::StatusScope(JavaThread& thread, ThreadStatus status) : thread_(thread) {

@@ -27,7 +27,11 @@ enum class ThreadStatus : int32_t {
 // Null for a thread that has none yet.
 Object* ThreadObject(JavaThread& thread);
 
-// Does nothing if `object` is null.
+// What Thread.currentThread gives: the virtual thread that it is carrying, or else its own.
+Object* CurrentThreadObject(JavaThread& thread);
+
+// These two take the java.lang.Thread of a platform thread. The second does nothing for null.
+ThreadStatus GetThreadStatus(JavaThread& thread, Object* object);
 void SetThreadStatus(JavaThread& thread, Object* object, ThreadStatus status);
 
 // Shows a status for the length of a wait.

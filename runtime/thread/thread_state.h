@@ -13,6 +13,7 @@
 
 namespace gangway {
 
+class Continuation;
 class StopBoundary;
 class Task;
 struct PendingDefinition;
@@ -27,6 +28,13 @@ struct FrameState {
   const void* polled_call = nullptr;
   // The arguments of the innermost privileged action.
   const Slot* privileged = nullptr;
+  // While a virtual thread is mounted, the frames above this are its own, and the rest its
+  // carrier's.
+  const Slot* virtual_base = nullptr;
+  // The innermost continuation that it is running; see runtime/thread/continuation/continuation.h.
+  Continuation* continuation = nullptr;
+  // That continuation has saved its frames, so the engine must drop them and run no handler.
+  bool is_suspending = false;
 };
 
 // Which thread this is to the guest. Whoever makes the thread sets these, before it first runs.
@@ -38,6 +46,8 @@ struct ThreadIdentity {
   bool counts_as_guest = false;
   // It is the library's reference handler, finalizer or cleaner.
   std::atomic<bool> is_library_daemon{false};
+  // It is one of the few threads that run virtual threads, and that no limit on threads counts.
+  std::atomic<bool> is_of_scheduler{false};
 };
 
 struct WaitState {

@@ -24,6 +24,9 @@ class Engine {
   using InvocationVisitor = absl::FunctionRef<void(const void* native_frame, size_t depth)>;
   using SlotVisitor = absl::FunctionRef<void(Object** slot)>;
 
+  // While a virtual thread is mounted, the stack holds its frames above those of its carrier.
+  enum class Whose : uint8_t { kCurrentThread, kPlatformThread, kBoth };
+
   virtual ~Engine() = default;
 
   // Calls exactly this method, whose class the caller has initialised. The
@@ -33,7 +36,8 @@ class Engine {
   // The rest are for the calling thread or one that is not running, and reach no safepoint.
   //
   // Frames come newest first, inlined and hidden ones included, and no object is read.
-  virtual void WalkFrames(const JavaThread& thread, FrameVisitor visit) = 0;
+  virtual void WalkFrames(const JavaThread& thread, FrameVisitor visit,
+                          Whose whose = Whose::kCurrentThread) = 0;
   // As WalkFrames, with the address of each frame. An inlined method shares its caller's.
   virtual void WalkPlaces(const JavaThread& thread, PlaceVisitor visit) = 0;
   // For mixing Java's frames with those of C++. Gives each Invoke that is under way, newest first:

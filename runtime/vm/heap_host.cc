@@ -74,6 +74,8 @@ void VisitThreadRoots(JavaThread& thread, gc::RootVisitor& visitor) {
     if (count == batch.size()) visitor.Visit({batch.data(), std::exchange(count, 0)});
   };
   add(&thread.exception);
+  add(&thread.virtual_thread);
+  add(&thread.scoped_value_cache);
   for (JavaThread::LocalRoot* local = thread.locals; local != nullptr; local = local->previous)
     add(&local->object);
   for (HeldLock& held : thread.locks) add(&held.object);

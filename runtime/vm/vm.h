@@ -53,6 +53,7 @@ class VmPart {
 
 enum class PartId : uint8_t {
   kLibraryDaemons,
+  kVirtualThreads,
   kService,
   kEmbedding,
   kHostFunctions,

@@ -121,13 +121,16 @@ void PrintStack(const NativeStack& stack, Printer print) {
       invocations[std::exchange(depth, end)] = native_frame;
     });
     depth = 0;
-    engine.WalkFrames(*thread, [&](Method& method, int bci) {
-      if (const auto found = invocations.find(depth++); found != invocations.end()) {
-        print_native_below(reinterpret_cast<uintptr_t>(found->second));
-      }
-      print(Cat("  j  ", Printable(DescribeFrame(method, bci)), '\n'));
-      return true;
-    });
+    engine.WalkFrames(
+        *thread,
+        [&](Method& method, int bci) {
+          if (const auto found = invocations.find(depth++); found != invocations.end()) {
+            print_native_below(reinterpret_cast<uintptr_t>(found->second));
+          }
+          print(Cat("  j  ", Printable(DescribeFrame(method, bci)), '\n'));
+          return true;
+        },
+        Engine::Whose::kBoth);
   }
   print_native_below(UINTPTR_MAX);
 }

@@ -9,6 +9,7 @@
 #include "runtime/diagnostics/dumps/dumps.h"
 #include "runtime/diagnostics/printable.h"
 #include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/releases/threads.h"
 #include "runtime/jdk/threads/thread_states.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/strings.h"
@@ -89,8 +90,8 @@ class ThreadPrinter {
 
   void PrintThread(const ThreadState& state, const StatusText& status) {
     text_ += Cat(NameOf(state), " #", GetField(self_, state.object, jdk::kThreadId),
-                 GetField(self_, state.object, jdk::kThreadDaemon) ? " daemon" : "",
-                 " prio=", GetField(self_, state.object, jdk::kThreadPriority),
+                 SettingsOfThread(self_, state.object).is_daemon ? " daemon" : "",
+                 " prio=", SettingsOfThread(self_, state.object).priority,
                  " tid=", Address(state.thread), " nid=", Format("%#x", state.thread->id()), ' ',
                  IsSuspendedTask(*state.thread) ? "suspended task" : status.activity,
                  "\n   java.lang.Thread.State: ", status.state, '\n');

@@ -106,6 +106,7 @@ constexpr Role kRoles[] = {
     {&KnownFields::class_component, kClassComponentType.id},
     {&KnownFields::class_data, kClassData.id},
     {&KnownFields::class_protection_domain, kClassProtectionDomain.id},
+    {&KnownFields::class_protection_domain, kClassOwnDomain.id},
     {&KnownFields::class_kept_alive, kClassKeptAlive.id},
     {&KnownFields::class_init_error, kClassInitError.id},
     {&KnownFields::string_value, kStringValue.id},
@@ -115,7 +116,9 @@ constexpr Role kRoles[] = {
     {&KnownFields::throwable_message, kThrowableMessage.id},
     {&KnownFields::throwable_cause, kThrowableCause.id},
     {&KnownFields::thread_native, kThreadNative.id},
+    {&KnownFields::thread_holder, kThreadHolder.id},
     {&KnownFields::thread_status, kThreadStatus.id},
+    {&KnownFields::thread_status, kThreadFieldsStatus.id},
     {&KnownFields::thread_interrupted, kThreadInterrupted.id},
     {&KnownFields::thread_name, kThreadName.id},
     {&KnownFields::loader_data, kClassLoaderData.id},
@@ -127,7 +130,8 @@ constexpr Role kRoles[] = {
     {&KnownFields::module_name, kModuleName.id},
     {&KnownFields::module_loader, kModuleLoader.id},
 };
-static_assert(std::size(kRoles) == sizeof(KnownFields) / sizeof(uint32_t), "each has a row");
+// Two roles have one row for each release.
+static_assert(std::size(kRoles) - 2 == sizeof(KnownFields) / sizeof(uint32_t), "each has a row");
 
 constexpr size_t kClassCount = std::ranges::count_if(
     kRows, [](const ListedRow& row) { return row.kind <= RowKind::kThrowable; });

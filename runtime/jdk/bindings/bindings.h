@@ -15,6 +15,7 @@
 
 #include "runtime/classfile/constant_pool.h"
 #include "runtime/classfile/descriptor.h"
+#include "runtime/jdk/bindings/release.h"
 #include "runtime/thread/java_thread.h"
 
 namespace gangway::jdk {
@@ -130,7 +131,6 @@ constexpr auto MakeBinding(RowId id, std::string_view name) {
   inline constexpr auto constant = MakeBinding < RowKind::kind, (descriptor)[0],       \
                         (descriptor)[0] == '(' ? classfile::ParameterSlots(descriptor) \
                                                : 0 > (RowId::constant, name);
-#include "runtime/jdk/bindings/release.h"
 #include "runtime/jdk/bindings/table.inc"
 #undef GW_ROW
 

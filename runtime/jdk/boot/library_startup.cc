@@ -36,7 +36,7 @@ bool CreateMainThread(JavaThread& thread) {
   const Local system(thread, Construct(thread, jdk::kNewThreadGroupSystem));
   const Local name(thread, system ? NewString(thread, "main") : nullptr);
   if (!name) return false;
-  Object* group = Construct(thread, jdk::kNewThreadGroupUnchecked, nullptr, system, name);
+  Object* group = Construct(thread, jdk::kNewThreadGroupBelow, system, name);
   Universe& universe = thread.universe();
   universe.main_thread_group = AddRoot(thread, gc::RootKind::kStrong, group);
   if (group == nullptr || !CreateThreadObject(thread, "main", false)) return false;

@@ -11,6 +11,7 @@
 #include "runtime/classfile/modified_utf8.h"
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/class_path/search.h"
+#include "runtime/jdk/releases/access_control.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/load/modules.h"
 #include "runtime/object/exceptions.h"
@@ -85,7 +86,7 @@ bool IsForClassPath(JavaThread& thread, std::string_view name) {
     return false;
   }
   const std::string_view package = PackageNameOf(name);
-  return GetStatic(thread, jdk::kSystemSecurity) == nullptr &&
+  return !HasSecurityManager(thread) &&
          (package.empty() || thread.vm().image().ModuleOfPackage(package).empty());
 }
 

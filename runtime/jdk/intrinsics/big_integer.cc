@@ -152,7 +152,7 @@ NativeTable BigIntegerIntrinsics() {
       Leaf<OfOrdinary<Sum<-1>>>(jdk::kBigInteger, "subtract", kBinary),
       Leaf<OfOrdinary<Product>>(jdk::kBigInteger, "multiply", kBinary),
       Leaf<OfOrdinary<Product>>(jdk::kBigInteger, "multiply",
-                                "(Ljava/math/BigInteger;Z)Ljava/math/BigInteger;"),
+                                "(Ljava/math/BigInteger;Z)Ljava/math/BigInteger;", jdk::kOnlyIn17),
       Leaf<OfOrdinary<Division<Outcome::kQuotient>>>(jdk::kBigInteger, "divide", kBinary),
       Leaf<OfOrdinary<Division<Outcome::kRemainder>>>(jdk::kBigInteger, "remainder", kBinary),
       Leaf<Modulus>(jdk::kBigInteger, "mod", kBinary),

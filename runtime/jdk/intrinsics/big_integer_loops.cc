@@ -265,7 +265,7 @@ NativeTable BigIntegerLoopIntrinsics() {
                                                "(I)V"),
       Leaf<ShiftMutable<magnitude::ShiftRight>>(jdk::kMutableBigInteger, "primitiveRightShift",
                                                 "(I)V"),
-      Leaf<CopyShifted>(jdk::kMutableBigInteger, "copyAndShift", "([III[III)V"),
+      Leaf<CopyShifted>(jdk::kMutableBigInteger, "copyAndShift", "([III[III)V", jdk::kOnlyIn17),
       Leaf<MultiplySubtract>(jdk::kMutableBigInteger, "mulsub", "([I[IIII)I"),
       Leaf<BorrowOnly>(jdk::kMutableBigInteger, "mulsubBorrow", "([I[IIII)I"),
       Leaf<AddBack>(jdk::kMutableBigInteger, "divadd", "([I[II)I"),

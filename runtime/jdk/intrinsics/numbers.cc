@@ -133,8 +133,8 @@ int32_t CompareFloats(JavaThread& thread, T a, T b) {
   Leaf<ToDecimal<T>>(type, "toString", "(" D ")Ljava/lang/String;"),                \
       Leaf<ToRadix<T>>(type, "toString", "(" D "I)Ljava/lang/String;"),             \
       Leaf<ToUnsigned<T>>(type, "toUnsignedString0", "(" D "I)Ljava/lang/String;"), \
-      Leaf<DecimalSize<T>>(type, "stringSize", "(" D ")I"),                         \
-      Leaf<PutDigitsBefore<T>>(type, "getChars", "(" D "I[B)I"),                    \
+      Leaf<DecimalSize<T>>(type, "stringSize", "(" D ")I", jdk::kOnlyIn17),         \
+      Leaf<PutDigitsBefore<T>>(type, "getChars", "(" D "I[B)I", jdk::kOnlyIn17),    \
       Leaf<ParseDecimal<T>>(type, Parser, "(Ljava/lang/String;)" D),                \
       Leaf<ParseRadix<T>>(type, Parser, "(Ljava/lang/String;I)" D),                 \
       Leaf<BitCount<T>>(type, "bitCount", "(" D ")I"),                              \

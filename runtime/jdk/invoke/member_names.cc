@@ -290,15 +290,17 @@ NativeTable MemberNameNatives() {
       Native<SetCallSiteTarget>(kType, "setCallSiteTargetVolatile", GW_SITE_AND_TARGET),
       Native<NeverCalled>(kType, "getMembers",
                           "(Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;I"
-                          "Ljava/lang/Class;I[" GW_MEMBER ")I"),
+                          "Ljava/lang/Class;I[" GW_MEMBER ")I",
+                          jdk::kOnlyIn17),
       Native<NeverCalled>(kType, "copyOutBootstrapArguments",
                           "(Ljava/lang/Class;[III[Ljava/lang/Object;IZLjava/lang/Object;)V"),
       NoOp(kType, "getNamedCon", "(I[Ljava/lang/Object;)I"),
       NoOp(kType, "clearCallSiteContext",
-           "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V"),
+           "(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V", jdk::kOnlyIn17),
       // A context only tracks compiled code, and making one would start the cleaner's thread.
       NoOp("java/lang/invoke/MethodHandleNatives$CallSiteContext", "make",
-           "(Ljava/lang/invoke/CallSite;)Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;"),
+           "(Ljava/lang/invoke/CallSite;)Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;",
+           jdk::kOnlyIn17),
       NoOp(kArchive, "addToArchive", GW_LAMBDA "Ljava/lang/Class;)V"),
       NoOp(kArchive, "findFromArchive", GW_LAMBDA ")Ljava/lang/Class;"),
   };

@@ -5,6 +5,7 @@
 
 #include "gc/heap.h"
 #include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/releases/threads.h"
 #include "runtime/jdk/threads/lifecycle.h"
 #include "runtime/object/strings.h"
 #include "runtime/thread/os_thread_pool.h"
@@ -86,7 +87,7 @@ void LibraryDaemons::Run(JavaThread& thread, Handle daemon) {
   const bool is_finalizer = IsInstance(thread, *daemon, jdk::kFinalizerThread);
   // The cleaner's thread runs its target once only, so the target is what is called again.
   Local body(thread,
-             is_handler || is_finalizer ? *daemon : GetField(thread, *daemon, jdk::kThreadTarget));
+             is_handler || is_finalizer ? *daemon : SettingsOfThread(thread, *daemon).target);
   // Its loop ends only if the VM had no memory for it, which must not end cleaning for good. So it
   // is entered again with the next references.
   while (thread.termination() == Termination::kNone) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/releases/threads.h"
 #include "runtime/jdk/threads/library_daemons.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
@@ -20,7 +21,6 @@
 namespace gangway {
 namespace {
 
-constexpr int32_t kNormalPriority = 5;
 constexpr int64_t kLargestStack = int64_t{1} << 30;
 
 std::string NameOf(JavaThread& thread, Object* object) {
@@ -68,25 +68,21 @@ bool CreateThreadObject(JavaThread& thread, std::string_view name, bool daemon) 
   Local object(thread, NewObject(thread, *type));
   Local name_string(thread, object ? NewString(thread, name) : nullptr);
   if (!name_string) return false;
-  // The constructor copies the priority from the current thread, which is this one.
-  SetField(thread, *object, jdk::kThreadPriority, kNormalPriority);
   thread.identity.daemon = daemon;
   SetRoot(thread, thread.identity.object_root, *object);
   SetThreadStatus(thread, *object, ThreadStatus::kRunnable);
   Local group(thread, GetRoot(thread, thread.universe().main_thread_group));
-  Call(thread, jdk::kNewThreadInGroup, object, group, name_string);
-  if (thread.has_exception()) {
+  if (!ConstructOwnThread(thread, group, name_string, daemon)) {
     SetRoot(thread, thread.identity.object_root, nullptr);
     return false;
   }
-  SetField(thread, *object, jdk::kThreadDaemon, daemon);  // The constructor has cleared it.
   // Only now is it alive, so no other thread lists one that has no name or id yet.
   BindThreadObject(thread, thread, *object);
   // The library does the rest for the main thread, as it boots.
   if (&thread != &thread.vm().main_thread()) {
     Slot loader = Call(thread, jdk::kClassLoaderGetSystem);
     SetField(thread, *object, jdk::kThreadContextLoader, loader.reference);
-    if (!thread.has_exception()) Call(thread, jdk::kThreadGroupAdd, group, object);
+    if (!thread.has_exception()) JoinThreadGroup(thread, group);
   }
   if (!thread.has_exception()) return true;
   UnbindThreadObject(thread, *object, ThreadStatus::kTerminated);
@@ -120,7 +116,7 @@ void FinishThread(JavaThread& thread) {
 void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon) {
   Vm& vm = thread.vm();
   const int64_t stack_bytes =
-      std::clamp<int64_t>(GetField(thread, *object, jdk::kThreadStackSize), 0, kLargestStack);
+      std::clamp<int64_t>(SettingsOfThread(thread, *object).stack_bytes, 0, kLargestStack);
   vm.memory().Charge(OsThreadBytes(is_library_daemon));  // Adding the thread checks the limit.
   JavaThread* started = nullptr;
   {
@@ -131,7 +127,7 @@ void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon) {
     ThreadIdentity& identity = started->identity;
     identity.counts_as_guest = !is_library_daemon;
     identity.is_library_daemon = is_library_daemon;
-    identity.daemon = is_library_daemon || GetField(thread, *object, jdk::kThreadDaemon);
+    identity.daemon = is_library_daemon || SettingsOfThread(thread, *object).is_daemon;
     BindThreadObject(thread, *started, *object);
     if (LaunchOnOsThread(*started, RunLaunchedThread)) return;
     UnbindThreadObject(thread, *object, ThreadStatus::kNew);

@@ -73,8 +73,7 @@ void ScanMonitors(ThreadState& state) {
 
 ThreadState Capture(JavaThread& self, JavaThread& thread, Object* object) {
   thread.OnResume();  // Its locks may hold the addresses of objects that have moved.
-  ThreadState state{&thread, object,
-                    GetField<ThreadStatus>(self, object, self.fields().thread_status)};
+  ThreadState state{&thread, object, GetThreadStatus(self, object)};
   self.vm().engine().WalkFrames(thread, [&](Method& method, int bci) {
     if (!method.Has(Method::kHidden)) state.frames.push_back({&method, bci});
     return true;

@@ -101,6 +101,7 @@ Object* CreateMirror(JavaThread& thread, Class& type) {
   SetField<Object*>(thread, mirror, fields.class_module, ModuleObjectOf(thread, type));
   if (type.is_array())
     SetField<Object*>(thread, mirror, fields.class_component, MirrorOf(thread, *type.component));
+  thread.vm().linking().CompleteMirror(thread, type, mirror);
   type.mirror = AddRoot(thread, RootKindFor(*type.owner), mirror);
   if (type.mirror == 0) return ThrowOutOfMemory(thread, "Metaspace");
   if (!type.owner->is_permanent()) type.shape.holder = type.mirror;

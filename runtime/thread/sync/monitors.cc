@@ -245,8 +245,8 @@ void NotifyMonitor(JavaThread& thread, Object* object, bool all) {
   for (MonitorWaiter* waiter = bucket.first;
        (waiter = FindWaiter(thread, waiter, object, MonitorWaiter::kWaiting)) != nullptr;) {
     waiter->state = MonitorWaiter::kEntering;
-    SetField<ThreadStatus>(thread, GetRoot(thread, waiter->thread.identity.object_root),
-                           thread.fields().thread_status, ThreadStatus::kBlocked);
+    SetThreadStatus(thread, GetRoot(thread, waiter->thread.identity.object_root),
+                    ThreadStatus::kBlocked);
     SetTag(object, kInflated);
     if (!all) break;
   }

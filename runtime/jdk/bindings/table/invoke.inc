@@ -35,10 +35,10 @@ GW_STATIC_METHOD(MethodHandleNatives, LinkHandleConstant, "linkMethodHandleConst
                  "Ljava/lang/invoke/MethodHandle;")
 GW_STATIC_METHOD(MethodHandleNatives, LinkDynamicConstant, "linkDynamicConstant",
                  "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-                 "Ljava/lang/Object;)Ljava/lang/Object;")
+                 "Ljava/lang/Object;)Ljava/lang/Object;", kOnlyIn17)
 GW_STATIC_METHOD(MethodHandleNatives, LinkCallSite, "linkCallSite",
                  "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
-                 "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;")
+                 "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;", kOnlyIn17)
 GW_STATIC_METHOD(MethodHandleNatives, LinkMethod, "linkMethod",
                  "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;"
                  "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;")

@@ -20,7 +20,7 @@ GW_FIELD(RandomAccessFile, Descriptor, "fd", "Ljava/io/FileDescriptor;")
 
 GW_VIRTUAL_METHOD(ByteBuffer, AsReadOnly, "asReadOnlyBuffer", "()Ljava/nio/ByteBuffer;")
 GW_CLASS(DirectByteBuffer, "java/nio/DirectByteBuffer")
-GW_CONSTRUCTOR(DirectByteBuffer, AtAddress, "(JI)V")
+GW_CONSTRUCTOR(DirectByteBuffer, AtAddress, "(JI)V", kOnlyIn17)
 
 GW_CLASS(FileChannelImpl, "sun/nio/ch/FileChannelImpl")
 GW_FIELD(FileChannelImpl, Descriptor, "fd", "Ljava/io/FileDescriptor;")

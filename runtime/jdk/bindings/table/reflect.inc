@@ -48,10 +48,10 @@ GW_CLASS(ConstructorAccessorImpl, "jdk/internal/reflect/ConstructorAccessorImpl"
 GW_CLASS(AccessController, "java/security/AccessController")
 GW_STATIC_METHOD(AccessController, ExecuteAction, "executePrivileged",
                  "(Ljava/security/PrivilegedAction;Ljava/security/AccessControlContext;"
-                 "Ljava/lang/Class;)Ljava/lang/Object;")
+                 "Ljava/lang/Class;)Ljava/lang/Object;", kOnlyIn17)
 GW_STATIC_METHOD(AccessController, ExecuteExceptionAction, "executePrivileged",
                  "(Ljava/security/PrivilegedExceptionAction;Ljava/security/AccessControlContext;"
-                 "Ljava/lang/Class;)Ljava/lang/Object;")
+                 "Ljava/lang/Class;)Ljava/lang/Object;", kOnlyIn17)
 GW_CLASS(PrivilegedAction, "java/security/PrivilegedAction")
 GW_VIRTUAL_METHOD(PrivilegedAction, Run, "run", "()Ljava/lang/Object;")
 GW_CLASS(PrivilegedExceptionAction, "java/security/PrivilegedExceptionAction")
@@ -59,9 +59,9 @@ GW_VIRTUAL_METHOD(PrivilegedExceptionAction, Run, "run", "()Ljava/lang/Object;")
 GW_CLASS(ProtectionDomain, "java/security/ProtectionDomain")
 GW_CLASS(AccessControlContext, "java/security/AccessControlContext")
 GW_FIELD(AccessControlContext, Domains, "context", "[Ljava/security/ProtectionDomain;")
-GW_FIELD(AccessControlContext, IsPrivileged, "isPrivileged", "Z")
-GW_FIELD(AccessControlContext, IsAuthorized, "isAuthorized", "Z")
+GW_FIELD(AccessControlContext, IsPrivileged, "isPrivileged", "Z", kOnlyIn17)
+GW_FIELD(AccessControlContext, IsAuthorized, "isAuthorized", "Z", kOnlyIn17)
 GW_FIELD(AccessControlContext, PrivilegedContext, "privilegedContext",
-         "Ljava/security/AccessControlContext;")
+         "Ljava/security/AccessControlContext;", kOnlyIn17)
 GW_FIELD(Thread, InheritedContext, "inheritedAccessControlContext",
-         "Ljava/security/AccessControlContext;")
+         "Ljava/security/AccessControlContext;", kOnlyIn17)

@@ -48,7 +48,6 @@ inline constexpr std::string_view kInitializedInSnapshot[] = {
     "java/security/CodeSource",
     "java/security/Permissions",
     "java/security/ProtectionDomain",
-    "java/security/SecureClassLoader$DebugHolder",
     "java/util/Collections",
     "java/util/Collections$EmptyIterator",
     "java/util/Comparators$NaturalOrderComparator",

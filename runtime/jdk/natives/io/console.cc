@@ -37,8 +37,8 @@ bool SetEcho(JavaThread& thread, bool on) {
 NativeTable ConsoleNatives() {
   constexpr std::string_view kConsole = "java/io/Console";
   static constexpr NativeEntry kEntries[] = {
-      NoOp(kConsole, "encoding", "()Ljava/lang/String;"),
-      Native<SetEcho>(kConsole, "echo", "(Z)Z"),
+      NoOp(kConsole, "encoding", "()Ljava/lang/String;", jdk::kOnlyIn17),
+      Native<SetEcho>(kConsole, "echo", "(Z)Z", jdk::kOnlyIn17),
       // Later updates have the first, in place of the second.
       Native<TerminalStatus>(kConsole, "ttyStatus", "()I", jdk::kInSomeUpdates),
       Native<HasConsole>(kConsole, "istty", "()Z", jdk::kInSomeUpdates),

@@ -281,7 +281,7 @@ NativeTable StreamNatives() {
       NoOp(jdk::kFileDescriptor, "getAppend", "(I)Z"),
       Native<CloseDescriptor>(jdk::kFileDescriptor, "close0", "()V"),
       Native<CloseNumber>("java/io/FileCleanable", "cleanupClose0", "(IJ)V"),
-      Native<CloseNumber>("sun/nio/ch/FileDispatcherImpl", "closeIntFD", "(I)V"),
+      Native<CloseNumber>("sun/nio/ch/FileDispatcherImpl", "closeIntFD", "(I)V", jdk::kOnlyIn17),
       Native<CloseNumber>("sun/nio/fs/UnixNativeDispatcher", "close0", "(I)V"),
   };
   return kEntries;

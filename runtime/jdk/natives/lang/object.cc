@@ -60,17 +60,19 @@ NativeTable ObjectNatives() {
       Leaf<HashCode>(jdk::kObject, "hashCode", "()I"),
       Leaf<HashCode>(jdk::kSystem, "identityHashCode", "(Ljava/lang/Object;)I"),
       Native<Clone>(jdk::kObject, "clone", "()Ljava/lang/Object;"),
-      Native<Wait>(jdk::kObject, "wait", "(J)V"),
+      Native<Wait>(jdk::kObject, "wait", "(J)V", jdk::kOnlyIn17),
+      Native<Wait>(jdk::kObject, "wait0", "(J)V", jdk::kOnlyIn25),
       Native<Notify<false>>(jdk::kObject, "notify", "()V"),
       Native<Notify<true>>(jdk::kObject, "notifyAll", "()V"),
       Native<InternString>(jdk::kString, "intern", "()Ljava/lang/String;"),
       Leaf<Always<std::endian::native == std::endian::big>>("java/lang/StringUTF16", "isBigEndian",
-                                                            "()Z"),
+                                                            "()Z", jdk::kOnlyIn17),
       Leaf<Reinterpret<int32_t, float>>(jdk::kFloat, "floatToRawIntBits", "(F)I"),
       Leaf<Reinterpret<float, int32_t>>(jdk::kFloat, "intBitsToFloat", "(I)F"),
       Leaf<Reinterpret<int64_t, double>>(jdk::kDouble, "doubleToRawLongBits", "(D)J"),
       Leaf<Reinterpret<double, int64_t>>(jdk::kDouble, "longBitsToDouble", "(J)D"),
-      Leaf<Always<true>>("java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8", "()Z"),
+      Leaf<Always<true>>("java/util/concurrent/atomic/AtomicLong", "VMSupportsCS8", "()Z",
+                         jdk::kOnlyIn17),
   };
   return kEntries;
 }

@@ -119,9 +119,12 @@ Object* VmProperties(JavaThread& thread) {
 // platform's encoding only from here, so that is filled in; all else comes from VmProperties.
 Object* PlatformProperties(JavaThread& thread) {
   const size_t encoding = GetStatic(thread, jdk::kRawSystemPropsEncodingIndex);
-  return NewArrayFrom(
-      thread, thread.universe().string_class, GetStatic(thread, jdk::kRawSystemPropsLength),
-      [&](size_t i) { return i == encoding ? NewString(thread, kEncoding) : nullptr; });
+  const size_t native_encoding = GetStatic(thread, jdk::kRawSystemPropsNativeEncodingIndex);
+  return NewArrayFrom(thread, thread.universe().string_class,
+                      GetStatic(thread, jdk::kRawSystemPropsLength), [&](size_t i) {
+                        return i == encoding || i == native_encoding ? NewString(thread, kEncoding)
+                                                                     : nullptr;
+                      });
 }
 
 }  // namespace

@@ -30,9 +30,7 @@ Object* FillInStackTrace(JavaThread& thread, Handle self) {
   return *self;
 }
 
-void InitElements(JavaThread& thread, Handle elements, Handle throwable) {
-  // Another thread may fill in the trace anew, and so drop what keeps these classes loaded.
-  Local backtrace(thread, GetField(thread, *throwable, jdk::kThrowableBacktrace));
+void InitElements(JavaThread& thread, Handle elements, Handle backtrace) {
   auto recorded = FramesOfBacktrace(thread, *backtrace);
   std::vector<StackFrame> frames(recorded.begin(), recorded.end());
   if (frames.size() != static_cast<size_t>(elements->length())) {
@@ -43,6 +41,12 @@ void InitElements(JavaThread& thread, Handle elements, Handle throwable) {
     Local element(thread, GetElement(thread, *elements, i));
     if (!FillStackTraceElement(thread, element, frames[i])) return;
   }
+}
+
+void InitElementsOfThrowable(JavaThread& thread, Handle elements, Handle throwable) {
+  // Another thread may fill in the trace anew, and so drop what keeps these classes loaded.
+  const Local backtrace(thread, GetField(thread, *throwable, jdk::kThrowableBacktrace));
+  InitElements(thread, elements, backtrace);
 }
 
 }  // namespace
@@ -92,7 +96,10 @@ NativeTable StackTraceNatives() {
   static constexpr NativeEntry kEntries[] = {
       Native<FillInStackTrace>(jdk::kThrowable, "fillInStackTrace", "(I)Ljava/lang/Throwable;"),
       Native<InitElements>(jdk::kStackTraceElement, "initStackTraceElements",
-                           "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V"),
+                           "([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V", jdk::kOnlyIn25),
+      Native<InitElementsOfThrowable>(jdk::kStackTraceElement, "initStackTraceElements",
+                                      "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V",
+                                      jdk::kOnlyIn17),
   };
   return kEntries;
 }

@@ -125,9 +125,9 @@ NativeTable StackWalkerNatives() {
   static constexpr NativeEntry kEntries[] = {
       Native<CheckModes>(jdk::kStackStreamFactory, "checkStackWalkModes", "()Z"),
       Native<CallStackWalk>(jdk::kAbstractStackWalker, "callStackWalk",
-                            "(JIII[Ljava/lang/Object;)Ljava/lang/Object;"),
+                            "(JIII[Ljava/lang/Object;)Ljava/lang/Object;", jdk::kOnlyIn17),
       Native<FetchFrames>(jdk::kAbstractStackWalker, "fetchStackFrames",
-                          "(JJII[Ljava/lang/Object;)I"),
+                          "(JJII[Ljava/lang/Object;)I", jdk::kOnlyIn17),
       Native<InitElement>(jdk::kStackTraceElement, "initStackTraceElement",
                           "(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V"),
   };

@@ -128,9 +128,11 @@ NativeTable SystemNatives() {
       NoOp("java/lang/Terminator", "setup", "()V"),
       Native<FindSignal>("jdk/internal/misc/Signal", "findSignal0", "(Ljava/lang/String;)I"),
       // There is no class data archive.
-      NoOp(kCds, "isDumpingClassList0", "()Z"),
-      NoOp(kCds, "isDumpingArchive0", "()Z"),
-      NoOp(kCds, "isSharingEnabled0", "()Z"),
+      NoOp(kCds, "isDumpingClassList0", "()Z", jdk::kOnlyIn17),
+      NoOp(kCds, "isDumpingArchive0", "()Z", jdk::kOnlyIn17),
+      NoOp(kCds, "isSharingEnabled0", "()Z", jdk::kOnlyIn17),
+      NoOp(kCds, "getCDSConfigStatus", "()I", jdk::kOnlyIn25),
+      NoOp(kCds, "needsClassInitBarrier0", "(Ljava/lang/Class;)Z", jdk::kOnlyIn25),
       NoOp(kCds, "initializeFromArchive", "(Ljava/lang/Class;)V"),
       NoOp(kCds, "getRandomSeedForDumping", "()J"),
       // Only jstat would read these counters, which otherwise live in native memory.

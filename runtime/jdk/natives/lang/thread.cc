@@ -25,7 +25,10 @@
 namespace gangway {
 namespace {
 
-Object* CurrentThread(JavaThread& thread) { return ThreadObject(thread); }
+int64_t NextThreadId(JavaThread& thread) { return thread.universe().next_thread_id++; }
+
+Object* ScopedValueCache(JavaThread& thread) { return thread.scoped_value_cache; }
+void SetScopedValueCache(JavaThread& thread, Object* cache) { thread.scoped_value_cache = cache; }
 
 // A task gives control back to its host, and any other thread to the system.
 void Yield(JavaThread& thread) {
@@ -40,6 +43,10 @@ void SleepMillis(JavaThread& thread, int64_t millis) {
     return;
   }
   Sleep(thread, DeadlineAfterMillis(millis));
+}
+
+void SleepNanos(JavaThread& thread, int64_t nanos) {
+  Sleep(thread, DeadlineAfter(std::chrono::nanoseconds(nanos)));
 }
 
 bool HoldsLock(JavaThread& thread, Handle object) {
@@ -82,18 +89,34 @@ Object* AllThreads(JavaThread& thread) {
 
 NativeTable ThreadNatives() {
   static constexpr NativeEntry kEntries[] = {
-      Leaf<CurrentThread>(jdk::kThread, "currentThread", "()Ljava/lang/Thread;"),
-      Native<Yield>(jdk::kThread, "yield", "()V"),
-      Native<SleepMillis>(jdk::kThread, "sleep", "(J)V"),
+      Leaf<CurrentThreadObject>(jdk::kThread, "currentThread", "()Ljava/lang/Thread;"),
+      Leaf<ThreadObject>(jdk::kThread, "currentCarrierThread", "()Ljava/lang/Thread;",
+                         jdk::kOnlyIn25),
+      // The library would count at an address outside the heap, which a snapshot could not keep.
+      Leaf<NextThreadId>("java/lang/Thread$ThreadIdentifiers", "next", "()J", jdk::kOnlyIn25),
+      NoOp(jdk::kThread, "getNextThreadIdOffset", "()J", jdk::kOnlyIn25),
+      Leaf<ScopedValueCache>(jdk::kThread, "scopedValueCache", "()[Ljava/lang/Object;",
+                             jdk::kOnlyIn25),
+      Leaf<SetScopedValueCache>(jdk::kThread, "setScopedValueCache", "([Ljava/lang/Object;)V",
+                                jdk::kOnlyIn25),
+      // These two let the library find a thread's bindings again after the VM has cleared them,
+      // which this one never does.
+      NoOp(jdk::kThread, "findScopedValueBindings", "()Ljava/lang/Object;", jdk::kOnlyIn25),
+      Leaf<glue::DoNothing>(jdk::kThread, "ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V",
+                            jdk::kOnlyIn25),
+      Native<Yield>(jdk::kThread, "yield0", "()V", jdk::kOnlyIn25),
+      Native<SleepNanos>(jdk::kThread, "sleepNanos0", "(J)V", jdk::kOnlyIn25),
+      Native<Yield>(jdk::kThread, "yield", "()V", jdk::kOnlyIn17),
+      Native<SleepMillis>(jdk::kThread, "sleep", "(J)V", jdk::kOnlyIn17),
       Native<StartThread>(jdk::kThread, "start0", "()V"),
       Native<HoldsLock>(jdk::kThread, "holdsLock", "(Ljava/lang/Object;)Z"),
       Native<Interrupt>(jdk::kThread, "interrupt0", "()V"),
       Native<AllThreads>(jdk::kThread, "getThreads", "()[Ljava/lang/Thread;"),
       Native<DumpThreads>(jdk::kThread, "dumpThreads",
                           "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;"),
-      Native<RefuseControl>(jdk::kThread, "stop0", "(Ljava/lang/Object;)V"),
-      Native<RefuseControl>(jdk::kThread, "suspend0", "()V"),
-      Native<RefuseControl>(jdk::kThread, "resume0", "()V"),
+      Native<RefuseControl>(jdk::kThread, "stop0", "(Ljava/lang/Object;)V", jdk::kOnlyIn17),
+      Native<RefuseControl>(jdk::kThread, "suspend0", "()V", jdk::kOnlyIn17),
+      Native<RefuseControl>(jdk::kThread, "resume0", "()V", jdk::kOnlyIn17),
       NoOp(jdk::kThread, "clearInterruptEvent", "()V"),
       // The OS thread may belong to the host, so its priority and name are left alone.
       NoOp(jdk::kThread, "setPriority0", "(I)V"),

@@ -1,6 +1,8 @@
 // The natives of ThreadMXBean that dump threads, find deadlocks and count threads. Nothing can be
 // allocated while the world is stopped, so a dump first copies what it needs into roots, and makes
 // its ThreadInfos afterwards.
+#include "runtime/jdk/releases/threads.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <deque>
@@ -146,7 +148,7 @@ template <bool kDaemonsOnly>
 int32_t CountThreads(JavaThread& thread) {
   int32_t count = 0;
   ForEachLiveThread(thread, [&](JavaThread& /*other*/, Object* object) {
-    count += !kDaemonsOnly || GetField(thread, object, jdk::kThreadDaemon) ? 1 : 0;
+    count += !kDaemonsOnly || SettingsOfThread(thread, object).is_daemon ? 1 : 0;
   });
   return count;
 }

@@ -180,7 +180,7 @@ NativeTable EntryNatives() {
       Native<TransferBytes<ReadFile>>(kType, "read", "(IJI)I"),
       Native<TransferBytes<WriteFile>>(kType, "write", "(IJI)I"),
       Native<ErrorText>(kType, "strerror", "(I)[B"),
-      Native<CopyContents>("sun/nio/fs/UnixCopyFile", "transfer", "(IIJ)V"),
+      Native<CopyContents>("sun/nio/fs/UnixCopyFile", "transfer", "(IIJ)V", jdk::kOnlyIn17),
   };
   return kEntries;
 }

@@ -56,8 +56,8 @@ void WriteBack(JavaThread& thread, Handle descriptor, int64_t address, int64_t l
 NativeTable MappedFileNatives() {
   constexpr std::string_view kMemory = "java/nio/MappedMemoryUtils";
   static constexpr NativeEntry kEntries[] = {
-      Native<Map>(jdk::kFileChannelImpl, "map0", "(IJJZ)J"),
-      Native<Unmap>(jdk::kFileChannelImpl, "unmap0", "(JJ)I"),
+      Native<Map>(jdk::kFileChannelImpl, "map0", "(IJJZ)J", jdk::kOnlyIn17),
+      Native<Unmap>(jdk::kFileChannelImpl, "unmap0", "(JJ)I", jdk::kOnlyIn17),
       Native<IsResident>(kMemory, "isLoaded0", "(JJJ)Z"),
       Native<Advise<MADV_WILLNEED>>(kMemory, "load0", "(JJ)V"),
       Native<Advise<MADV_DONTNEED>>(kMemory, "unload0", "(JJ)V"),

@@ -134,21 +134,22 @@ NativeTable CallerNatives() {
       Native<LatestUserDefinedLoader>(jdk::kVM, "latestUserDefinedLoader0",
                                       "()Ljava/lang/ClassLoader;"),
       Native<ClassContext>("java/lang/SecurityManager", "getClassContext", "()[Ljava/lang/Class;"),
-      Leaf<DomainOf>(jdk::kClass, "getProtectionDomain0", "()Ljava/security/ProtectionDomain;"),
+      Leaf<DomainOf>(jdk::kClass, "getProtectionDomain0", "()Ljava/security/ProtectionDomain;",
+                     jdk::kOnlyIn17),
       Leaf<DomainOf>(kController, "getProtectionDomain",
-                     "(Ljava/lang/Class;)Ljava/security/ProtectionDomain;"),
+                     "(Ljava/lang/Class;)Ljava/security/ProtectionDomain;", jdk::kOnlyIn17),
       {kController, "executePrivileged",
        "(Ljava/security/PrivilegedAction;Ljava/security/AccessControlContext;Ljava/lang/Class;)"
        "Ljava/lang/Object;",
-       ExecutePrivileged<jdk::kPrivilegedActionRun>},
+       ExecutePrivileged<jdk::kPrivilegedActionRun>, nullptr, jdk::kOnlyIn17},
       {kController, "executePrivileged",
        "(Ljava/security/PrivilegedExceptionAction;Ljava/security/AccessControlContext;"
        "Ljava/lang/Class;)Ljava/lang/Object;",
-       ExecutePrivileged<jdk::kPrivilegedExceptionActionRun>},
+       ExecutePrivileged<jdk::kPrivilegedExceptionActionRun>, nullptr, jdk::kOnlyIn17},
       Native<StackContext>(kController, "getStackAccessControlContext",
-                           "()Ljava/security/AccessControlContext;"),
+                           "()Ljava/security/AccessControlContext;", jdk::kOnlyIn17),
       Native<InheritedContext>(kController, "getInheritedAccessControlContext",
-                               "()Ljava/security/AccessControlContext;"),
+                               "()Ljava/security/AccessControlContext;", jdk::kOnlyIn17),
   };
   return kEntries;
 }

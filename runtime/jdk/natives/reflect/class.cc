@@ -1,6 +1,8 @@
 // The natives by which java.lang.Class asks about a class as a whole: its kind, its supertypes, its
 // nest, and the classes that enclose it or that it encloses. members.cc lists its fields and
 // methods.
+#include "runtime/jdk/natives/reflect/class.h"
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -115,22 +117,6 @@ std::optional<InnerClass> EntryFor(Class& lister, const Class& inner) {
   });
 }
 
-// A nested class has its source's modifiers only in InnerClasses. An array has the visibility of
-// its element type.
-int32_t ModifiersOf(Class& type) {
-  constexpr int32_t kNoInstances = classfile::kAccAbstract | classfile::kAccFinal;
-  constexpr int32_t kVisibility =
-      classfile::kAccPublic | classfile::kAccPrivate | classfile::kAccProtected;
-  constexpr int32_t kModifiers =
-      (classfile::kClassFlags | kVisibility | classfile::kAccStatic) & ~classfile::kAccSuper;
-  Class* element = &type;
-  while (element->is_array()) element = element->component;
-  if (element->is_primitive()) return classfile::kAccPublic | kNoInstances;
-  std::optional<InnerClass> entry = EntryFor(*element, *element);
-  int32_t access = entry ? entry->access : element->access;
-  return type.is_array() ? (access & kVisibility) | kNoInstances : access & kModifiers;
-}
-
 int32_t Modifiers(JavaThread& thread, Object* self) {
   return ModifiersOf(ClassOfMirror(thread, self));
 }
@@ -236,6 +222,22 @@ bool AreNestMates(JavaThread& thread, Handle first, Handle second) {
 }
 
 }  // namespace
+
+// A nested class has its source's modifiers only in InnerClasses. An array has the visibility of
+// its element type.
+int32_t ModifiersOf(Class& type) {
+  constexpr int32_t kNoInstances = classfile::kAccAbstract | classfile::kAccFinal;
+  constexpr int32_t kVisibility =
+      classfile::kAccPublic | classfile::kAccPrivate | classfile::kAccProtected;
+  constexpr int32_t kModifiers =
+      (classfile::kClassFlags | kVisibility | classfile::kAccStatic) & ~classfile::kAccSuper;
+  Class* element = &type;
+  while (element->is_array()) element = element->component;
+  if (element->is_primitive()) return classfile::kAccPublic | kNoInstances;
+  std::optional<InnerClass> entry = EntryFor(*element, *element);
+  int32_t access = entry ? entry->access : element->access;
+  return type.is_array() ? (access & kVisibility) | kNoInstances : access & kModifiers;
+}
 
 NativeTable ClassNatives() {
   constexpr std::string_view kClass = jdk::kClass;

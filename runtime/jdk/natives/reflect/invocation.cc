@@ -122,13 +122,15 @@ NativeTable InvocationNatives() {
   static constexpr NativeEntry kEntries[] = {
       Native<InvokeMethod>(
           "jdk/internal/reflect/NativeMethodAccessorImpl", "invoke0",
-          "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;"),
+          "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;",
+          jdk::kOnlyIn17),
       Native<NewInstance>("jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0",
-                          "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;"),
+                          "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;",
+                          jdk::kOnlyIn17),
       Native<RefuseReflectiveCall<false>>(kHandle, "invoke", kPolymorphic),
       Native<RefuseReflectiveCall<true>>(kHandle, "invokeExact", kPolymorphic),
       Leaf<InflationThreshold>("jdk/internal/reflect/ReflectionFactory", "inflationThreshold",
-                               "()I"),
+                               "()I", jdk::kOnlyIn17),
   };
   return kEntries;
 }

@@ -119,7 +119,8 @@ NativeTable UnsafeNatives() {
       Native<LoadAverage>(kUnsafe, "getLoadAverage0", "([DI)I"),
       Native<CloseScope>("jdk/internal/misc/ScopedMemoryAccess", "closeScope0",
                          "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/"
-                         "ScopedMemoryAccess$Scope$ScopedAccessError;)Z"),
+                         "ScopedMemoryAccess$Scope$ScopedAccessError;)Z",
+                         jdk::kOnlyIn17),
   };
   return kEntries;
 }
