@@ -2,6 +2,7 @@ python = find_program('python3', required: false, disabler: true)
 
 # Long runs join the suite 'stress', which only `./dev stress` runs.
 # Those of 'threads' also run under ThreadSanitizer, and those of 'unsanitized' under no sanitizer.
+# Those of 'second-library' are the ones that CI runs again on the other release's class library.
 add_test_setup('default',
   exclude_suites: sanitizer == '' ? ['stress'] : ['stress', 'unsanitized'],
   env: sanitizer_env,
@@ -11,6 +12,11 @@ add_test_setup('default',
 
 # What the C library keeps for reuse would hide a leak.
 no_libc_caches = {'GLIBC_TUNABLES': 'glibc.pthread.stack_cache_size=0:glibc.malloc.tcache_count=0'}
+
+# What it takes to run a program on each class library.
+foreach release, stamps : snapshots_by_release
+  alias_target('library-' + release, launcher, stamps)
+endforeach
 
 test('layering', python, args: [files('layering_test.py'), meson.project_build_root()], depends: launcher)
 

@@ -57,7 +57,7 @@ static void add_class(gw_config* config, const char* path, size_t missing_bytes)
 }
 
 TEST(classes_come_from_memory_in_any_order) {
-  gw_config* config = gw_config_new();
+  gw_config* config = empty_config();
   add_class(config, GUESTS ".classes/Calls$Square.class", 0);
   add_class(config, GUESTS ".classes/Calls$Shape.class", 0);
   gw_vm* vm;
@@ -68,10 +68,10 @@ TEST(classes_come_from_memory_in_any_order) {
   add_class(config, GUESTS ".classes/Calls$Shape.class", 0);
   MISUSE(refusal(config), "added twice");
 
-  config = gw_config_new();
+  config = empty_config();
   add_class(config, GUESTS ".classes/Calls$Square.class", 0);
   FAILS(refusal(config), GW_ERROR_EXCEPTION, "NoClassDefFoundError: Calls$Shape");
-  config = gw_config_new();
+  config = empty_config();
   add_class(config, GUESTS ".classes/Calls.class", 9);
   FAILS(refusal(config), GW_ERROR_EXCEPTION, "ClassFormatError");
 }

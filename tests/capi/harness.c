@@ -50,8 +50,16 @@ bool is_for_lack_of_memory(const gw_error* error) {
          is_caused_by(error, "OutOfMemoryError") || is_caused_by(error, "StackOverflowError");
 }
 
-gw_config* new_config(void) {
+gw_config* empty_config(void) {
   gw_config* config = gw_config_new();
+#ifdef SECOND_JAVA_HOME
+  gw_config_add_option(config, "--java-home=" SECOND_JAVA_HOME);
+#endif
+  return config;
+}
+
+gw_config* new_config(void) {
+  gw_config* config = empty_config();
   gw_config_add_class_path(config, GUESTS ".classes");
   for (const char** option = options; *option; option++) gw_config_add_option(config, *option);
   return config;

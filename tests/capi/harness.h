@@ -18,6 +18,15 @@
   __attribute__((constructor)) static void register_##name(void) { add_test(#name, name); } \
   static void name(void)
 
+// A case for one release of the class library, 17 or 25. Within any case, LIBRARY_RELEASE is the
+// release that it runs on.
+#define TEST_ON(release, name)                                     \
+  static void name(void);                                          \
+  __attribute__((constructor)) static void register_##name(void) { \
+    if ((release) == LIBRARY_RELEASE) add_test(#name, name);       \
+  }                                                                \
+  static void name(void)
+
 #define CHECK(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, #condition))
 // For the process's memory and mappings. A sanitizer has its own of those, and threads too.
 #define CHECK_FOOTPRINT(condition) CHECK(GW_SANITIZED || (condition))
@@ -57,6 +66,8 @@ extern int stress_factor;
 
 // For every configuration made from now on.
 void add_option(const char* option);
+// With nothing set but the class library that this program tests.
+gw_config* empty_config(void);
 // With the guests on its class path, and the options of this run.
 gw_config* new_config(void);
 // Frees the configuration.

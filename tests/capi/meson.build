@@ -1,76 +1,99 @@
-guests = custom_target('guests',
-  input: files(
-    '../java/programs/ThreadPoking.java',
-    'guests/Borrower.java',
-    'guests/Calls.java',
-    'guests/Churner.java',
-    'guests/Hoards.java',
-    'guests/Hog.java',
-    'guests/Lingering.java',
-    'guests/Natives.java',
-    'guests/Neighbour.java',
-    'guests/Outside.java',
-    'guests/Packed.java',
-    'guests/Routines.java',
-    'guests/Stuck.java',
-    'guests/Tasks.java',
-    'guests/Writes.java',
-  ),
-  output: 'guests.jar',
-  command: make_jar,
+guest_sources = files(
+  '../java/programs/ThreadPoking.java',
+  'guests/Borrower.java',
+  'guests/Calls.java',
+  'guests/Churner.java',
+  'guests/Hoards.java',
+  'guests/Hog.java',
+  'guests/Lingering.java',
+  'guests/Natives.java',
+  'guests/Neighbour.java',
+  'guests/Outside.java',
+  'guests/Packed.java',
+  'guests/Routines.java',
+  'guests/Stuck.java',
+  'guests/Tasks.java',
+  'guests/Writes.java',
 )
-
-capi_program = {
-  'c_args': [
-    '-D_GNU_SOURCE',
-    '-DGW_SANITIZED=@0@'.format((sanitizer != '').to_int()),
-    '-DGUESTS="@0@"'.format(guests.full_path()),
-    '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
-  ],
-  'link_args': '-Wl,--wrap=gw_vm_new,--wrap=gw_vm_free',
-  'dependencies': [gangway_dep, threads_dep, cpp.find_library('m')],
+# Those that only one release's javac can compile. Their cases are declared with TEST_ON.
+guest_sources_by_release = {
+  '17': files(),
+  '25': files(),
 }
-capi_test = executable('capi_test',
-  files(
-    'calls_test.c',
-    'class_path_test.c',
-    'config_test.c',
-    'files_test.c',
-    'handles_test.c',
-    'harness.c',
-    'heap_test.c',
-    'host_functions_test.c',
-    'limits_test.c',
-    'notifications_test.c',
-    'pages_test.c',
-    'process_test.c',
-    'resident_test.c',
-    'room_test.c',
-    'runner.c',
-    'stops_test.c',
-    'tasks_test.c',
-    'threads_test.c',
-    'unusual_hosts_test.c',
-  ),
-  guests,
-  kwargs: capi_program,
-)
-thread_locals_test = executable('thread_locals_test',
-  files('harness.c', 'large_thread_locals_test.c', 'runner.c'),
-  guests,
-  kwargs: capi_program,
+capi_sources = files(
+  'calls_test.c',
+  'class_path_test.c',
+  'config_test.c',
+  'files_test.c',
+  'handles_test.c',
+  'harness.c',
+  'heap_test.c',
+  'host_functions_test.c',
+  'limits_test.c',
+  'notifications_test.c',
+  'pages_test.c',
+  'process_test.c',
+  'resident_test.c',
+  'room_test.c',
+  'runner.c',
+  'stops_test.c',
+  'tasks_test.c',
+  'threads_test.c',
+  'unusual_hosts_test.c',
 )
 
-foreach name, option : collectors
-  test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: sanitizer == '' ? 600 : 1800, suite: 'threads')
-  test('thread-locals-' + name, thread_locals_test, args: option, protocol: 'tap', timeout: 120)
-  test('capi-long-' + name, capi_test, args: [option, '--stress'], protocol: 'tap', timeout: 0, suite: 'stress')
-endforeach
-foreach name : ['shenandoah', 'z']
-  test('capi-cycles-' + name, capi_test,
-    args: [collectors[name], '-XX:GCStressInterval=20000', '-XX:+VerifyAfterGC'],
-    protocol: 'tap',
-    timeout: 600,
-    suite: 'stress',
+foreach library : libraries
+  release = library['release']
+  is_shipped = release == java_release
+  jar = custom_target(
+    input: guest_sources + guest_sources_by_release[release],
+    output: 'guests' + library['suffix'] + '.jar',
+    command: library['make_jar'],
   )
+  capi_program = {
+    'c_args': [
+      '-D_GNU_SOURCE',
+      '-DGW_SANITIZED=@0@'.format((sanitizer != '').to_int()),
+      '-DGUESTS="@0@"'.format(jar.full_path()),
+      '-DPROJECT_VERSION="@0@"'.format(meson.project_version()),
+      '-DLIBRARY_RELEASE=' + release,
+      is_shipped ? [] : '-DSECOND_JAVA_HOME="@0@"'.format(library['java_home']),
+    ],
+    'link_args': '-Wl,--wrap=gw_vm_new,--wrap=gw_vm_free',
+    'link_depends': snapshots_by_release[release],
+    'dependencies': [gangway_dep, threads_dep, cpp.find_library('m')],
+    'build_by_default': is_shipped,
+  }
+  capi_test = executable('capi_test' + library['suffix'], capi_sources, jar, kwargs: capi_program)
+  if not is_shipped
+    foreach name, option : collectors
+      test('capi-@0@-on-@1@'.format(name, release), capi_test,
+        args: option,
+        protocol: 'tap',
+        timeout: 600,
+        suite: ['stress', 'second-library'],
+      )
+    endforeach
+    continue
+  endif
+
+  guests = jar
+  thread_locals_test = executable('thread_locals_test',
+    files('harness.c', 'large_thread_locals_test.c', 'runner.c'),
+    guests,
+    kwargs: capi_program,
+  )
+  foreach name, option : collectors
+    test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: sanitizer == '' ? 600 : 1800, suite: 'threads')
+    test('thread-locals-' + name, thread_locals_test, args: option, protocol: 'tap', timeout: 120)
+    test('capi-long-' + name, capi_test, args: [option, '--stress'], protocol: 'tap', timeout: 0, suite: 'stress')
+  endforeach
+  foreach name : ['shenandoah', 'z']
+    test('capi-cycles-' + name, capi_test,
+      args: [collectors[name], '-XX:GCStressInterval=20000', '-XX:+VerifyAfterGC'],
+      protocol: 'tap',
+      timeout: 600,
+      suite: 'stress',
+    )
+  endforeach
 endforeach

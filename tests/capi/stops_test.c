@@ -111,7 +111,7 @@ static size_t live_bytes(gw_vm* vm) {
 
 TEST(waits_that_are_left_do_not_pile_up_in_a_condition) {
   enum { TIMEOUTS = 3000, NODE_BYTES = 32 };
-  gw_config* config = gw_config_new();  // For G1, whose used bytes are exact after gw_collect.
+  gw_config* config = empty_config();  // For G1, whose used bytes are exact after gw_collect.
   gw_config_add_class_path(config, GUESTS);
   gw_vm* vm = start(config);
   OK(linger(vm, "condition", false));

@@ -17,6 +17,7 @@ faults_test = executable('faults_test',
   c_args: [
     '-D_GNU_SOURCE',
     '-DGW_SANITIZED=@0@'.format((sanitizer != '').to_int()),
+    '-DLIBRARY_RELEASE=' + java_release,
     '-DGUESTS="@0@"'.format(faults_guest.full_path()),
     '-DGUESTS_FOLDER="@0@"'.format(meson.current_build_dir()),
   ],

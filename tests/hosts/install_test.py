@@ -78,7 +78,7 @@ class Installed(Hosts):
 
 class UpdatedJdk(InFolder):
     def test_an_update_with_older_times_changes_the_fingerprint(self) -> None:
-        module, fingerprint = self.folder / "jmods/java.base.jmod", self.folder / "fingerprint"
+        module, fingerprint = self.folder / "lib/modules", self.folder / "fingerprint"
         module.parent.mkdir()
         module.write_text("classes")
         (self.folder / "release").write_text('JAVA_VERSION="17.0.1"\n')

@@ -11,7 +11,9 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BUILD = Path(sys.argv.pop(1)).resolve()
-JDK = Path(json.loads((BUILD / "tools/image/jdk.json").read_text())["home"])
+CHOSEN = json.loads((BUILD / "tools/image/jdk.json").read_text())
+JDK = Path(CHOSEN["home"])
+RELEASE: int = CHOSEN["release"]
 PLUGINS = BUILD / "examples/plugins.jar"
 
 # Meson points this at the build folder, where it would hide an installed library.

@@ -1,4 +1,4 @@
-"""Runs Java programs on Gangway, and compares their output and exit code with HotSpot 17's.
+"""Runs Java programs on Gangway, and compares their output and exit code with HotSpot's.
 
 A program is a .java or Jasmin .j file with a main method, in tests/java/programs or
 examples/launcher. Comments at the start of a line can say how to run it:
@@ -13,6 +13,10 @@ Programs run under the launcher, which grants everything. With --host they run t
 instead, in main_host.c, and get no permission but those that they name. temp-folder is a writable
 folder of the case's own, as java.io.tmpdir, and read=PATH is one readable file or folder. The other
 names are listed in main_host.c.
+
+Both VMs use the same class library, and its own javac compiles the programs. That is the build's
+library, unless --library names the other release. Programs in a folder named java25 or java17 are
+for that release alone. Any may use preview features, if it is run with --enable-preview.
 
 --set chooses other programs: those that drive Debian's libraries. The property jdk.home names
 HotSpot's home on both VMs.
@@ -42,6 +46,7 @@ SETS = {
     "libraries": [ROOT / "tools/bench/libraries", ROOT / "tests/java/libraries"],
     "more-libraries": [ROOT / "tests/java/more-libraries"],
 }
+RELEASES = ("17", "25")
 WORKLOAD_FOLDER = ROOT / "tools/bench/workloads"
 LIBRARY_HELPER = ROOT / "tools/bench/libraries/Work.java"
 JAR_FOLDER = Path("/usr/share/java")
@@ -62,9 +67,11 @@ class Case:
     why_not_in_a_host: str = ""
 
 
-def sources_in(folders: list[Path]) -> list[Path]:
+def sources_in(folders: list[Path], release: str) -> list[Path]:
+    other_releases = {f"java{other}" for other in RELEASES if other != release}
     return sorted(path for folder in folders for path in folder.rglob("*")
-                  if path.suffix in (".java", ".j"))
+                  if path.suffix in (".java", ".j")
+                  and other_releases.isdisjoint(path.relative_to(folder).parts))
 
 
 def directives(text: str, name: str) -> list[str]:
@@ -81,10 +88,10 @@ def jars_of(source: Path) -> tuple[Path, ...]:
                  for name in words_of_directive(source.read_text(encoding="utf-8"), "jars"))
 
 
-def program_cases(folders: list[Path]) -> Iterator[Case]:
-    for source in sources_in(folders):
+def program_cases(sources: list[Path]) -> Iterator[Case]:
+    for source in sources:
         text = source.read_text(encoding="utf-8")
-        if not re.search(r"static (void )?main\(", text):
+        if not re.search(r"(static|void) main\(", text):
             continue
         runs = directives(text, "run") or [source.stem]
         interval = directives(text, "stress-interval")
@@ -110,10 +117,17 @@ class Comparison:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.arguments = arguments
         build: Path = arguments.build.resolve()
-        self.jdk = Path(json.loads((build / "tools/image/jdk.json").read_text())["home"])
+        chosen = json.loads((build / "tools/image/jdk.json").read_text())
+        self.release: str = arguments.library or str(chosen["release"])
+        if self.release not in chosen["jdks"]:
+            sys.exit(f"No JDK {self.release} was installed when {build} was configured.")
+        self.jdk = Path(chosen["jdks"][self.release])
+        self.library_options = ([] if self.release == str(chosen["release"])
+                                else [f"--java-home={build}/lib/gangway-{self.release}"])
+        self.sources = sources_in(SETS[arguments.set], self.release)
         self.launcher: Path = arguments.launcher or build / "gangway"
         self.host = build / "tests/java/main_host"
-        self.cache = build / "tests/java" / ("" if arguments.set == "programs" else arguments.set)
+        self.cache = build / "tests/java" / f"{arguments.set}-{self.release}"
         self.classes = self.cache / "classes"
         self.expected = self.cache / "expected"
 
@@ -125,9 +139,9 @@ class Comparison:
 
     def compile(self) -> None:
         """Compiles everything, and forgets HotSpot's answers, if any source has changed."""
-        sources = sources_in(SETS[self.arguments.set])
+        sources = [*self.sources]
         if self.arguments.set == "programs":
-            sources += sources_in([WORKLOAD_FOLDER])
+            sources += sources_in([WORKLOAD_FOLDER], self.release)
         elif LIBRARY_HELPER not in sources:
             sources.append(LIBRARY_HELPER)
         digest = hashlib.sha256(b"".join(map(Path.read_bytes, [self.jdk / "release", *sources])))
@@ -151,7 +165,8 @@ class Comparison:
                 sys.exit(report)
             javac = subprocess.run(
                 [self.jdk / "bin/javac", *(f"-J{flag}" for flag in QUICK_START), "-encoding",
-                 "UTF-8", "-proc:none", "-cp", self.class_path(jars), "-d", self.classes,
+                 "UTF-8", "-proc:none", "-source", self.release, "--enable-preview",
+                 "-Xlint:-removal", "-cp", self.class_path(jars), "-d", self.classes,
                  *(s for s in sources if s.suffix == ".java")])
             if javac.returncode != 0:
                 sys.exit("the programs do not compile")
@@ -209,7 +224,7 @@ class Comparison:
         expected, fault = self.hotspot(case)
         if fault:
             return fault.splitlines()
-        options = shlex.split(self.arguments.options)
+        options = [*self.library_options, *shlex.split(self.arguments.options)]
         if self.arguments.stress or case.always_stressed:
             interval = max(1, case.stress_interval // self.arguments.stress_factor)
             options += [f"-XX:GCStressInterval={interval}", "-XX:+VerifyBeforeGC",
@@ -236,6 +251,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
+    parser.add_argument("--library", choices=RELEASES, help="default: the one that the build ships")
     parser.add_argument("--launcher", type=Path, help="default: gangway in the build folder")
     parser.add_argument("--host", action="store_true", help="run through the C API")
     parser.add_argument("--set", choices=SETS, default="programs")
@@ -247,14 +263,14 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help="cases or programs (default: all)")
     arguments = parser.parse_args()
 
+    comparison = Comparison(arguments)
     cases = [*(workload_cases() if arguments.set == "programs" else []),
-             *program_cases(SETS[arguments.set])]
+             *program_cases(comparison.sources)]
     if chosen := set(arguments.names):
         cases = [case for case in cases if {case.name, case.name.split(".")[0]} & chosen]
     cases = [case for case in cases if case.name not in arguments.skip]
     if not cases:
         parser.error("no case has such a name")
-    comparison = Comparison(arguments)
     comparison.compile()
 
     print(f"1..{len(cases)}")

@@ -42,6 +42,30 @@ foreach name, option : collectors
   endforeach
 endforeach
 
+foreach release, stamps : snapshots_by_release
+  if release == java_release
+    continue
+  endif
+  on_second = java_test + {'depends': [launcher, main_host, stamps]}
+  foreach name, option : collectors
+    run = [compare, '--library=' + release, '--options=' + option]
+    foreach kind, words : {
+      'java': [],
+      'java-stress': '--stress',
+      'java-host': '--host',
+      'libraries': '--set=libraries',
+    }
+      # As above, the stressed run stands for the other collectors' plain ones.
+      is_for_ci = name == 'g1' ? kind != 'java-stress' : kind == 'java-stress'
+      test('@0@-@1@-on-@2@'.format(kind, name, release), python,
+        args: [run, words],
+        suite: is_for_ci ? ['stress', 'second-library'] : 'stress',
+        kwargs: on_second,
+      )
+    endforeach
+  endforeach
+endforeach
+
 if sanitizer == 'tsan'
   threaded = [
     'Cache',

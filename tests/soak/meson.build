@@ -12,6 +12,7 @@ soak = executable('soak',
   c_args: [
     '-D_GNU_SOURCE',
     '-DGW_SANITIZED=@0@'.format((sanitizer != '').to_int()),
+    '-DLIBRARY_RELEASE=' + java_release,
     '-DGUESTS="@0@"'.format(soak_guest.full_path()),
   ],
   dependencies: [gangway_dep, threads_dep],

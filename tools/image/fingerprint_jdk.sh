@@ -7,13 +7,9 @@
 set -eu
 jdk=$1 output=$2
 
-if ! grep -qs '^JAVA_VERSION="17[."]' "$jdk/release" || [ ! -d "$jdk/jmods" ]; then
-  echo "$jdk is not an OpenJDK 17 with its jmods. Name one with: meson configure -Djdk=FOLDER" >&2
-  exit 1
-fi
-
 {
   cat "$jdk/release"
-  stat --dereference --format='%n %s %Y' "$jdk"/jmods/*.jmod
+  find -H "$jdk" -type f \( -name modules -o -name '*.jmod' -o -name '*.dat' -o -path '*/conf/*' \
+    -o -path '*/security/*' \) -printf '%p %s %T@\n' | LC_ALL=C sort
 } >"$output.new"
 if cmp -s "$output.new" "$output"; then rm "$output.new"; else mv "$output.new" "$output"; fi

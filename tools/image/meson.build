@@ -1,27 +1,60 @@
 # Makes the VM's java.home from an installed JDK; see docs/class-library.md.
-jdk = get_option('jdk')
-if jdk == ''
-  debian_cpu = {'x86_64': 'amd64', 'aarch64': 'arm64'}.get(build_machine.cpu_family(), 'unknown')
-  jdk = '/usr/lib/jvm/java-17-openjdk-' + debian_cpu
+find_jdks = run_command('find_jdks.sh', meson.project_build_root(), get_option('jdk'), check: false)
+if find_jdks.returncode() != 0
+  error(find_jdks.stderr())
+elif find_jdks.stdout() == ''
+  error('No JDK of OpenJDK 25 or 17 is installed. Run "./dev build" to install one, ' +
+        'or name its folder with -Djdk=FOLDER or JAVA_HOME.')
 endif
+jdk_lines = find_jdks.stdout().strip().split('\n')
+make_jar_script = find_program('../make_jar.sh')
+
+# The first library is the one that ships. One runtime serves both releases, so a second library
+# needs only an image, snapshots and the tests' jars of its own.
+libraries = []
+jdks_as_json = []
+foreach line : jdk_lines
+  release = line.substring(0, 2)
+  library = {
+    'release': release,
+    'jdk': line.substring(3),
+    # Ends the names of what is made for it.
+    'suffix': libraries.length() == 0 ? '' : '-' + release,
+  }
+  library += {
+    # A VM finds lib/gangway by itself, and takes any other java.home from --java-home.
+    'java_home': meson.project_build_root() / 'lib/gangway' + library['suffix'],
+    'make_jar': [make_jar_script, library['jdk'], '@OUTPUT@', '-source', release, '@INPUT@'],
+  }
+  fingerprint = custom_target(
+    output: 'jdk_fingerprint' + library['suffix'] + '.txt',
+    command: [find_program('fingerprint_jdk.sh'), library['jdk'], '@OUTPUT@'],
+    build_always_stale: true,
+  )
+  image = custom_target(
+    input: fingerprint,
+    output: 'class_library' + library['suffix'] + '.stamp',
+    command: [
+      find_program('make_image.sh'), library['jdk'], ','.join(get_option('modules')),
+      library['java_home'], '@OUTPUT@',
+    ],
+    depend_files: 'ModulesToJars.java',
+    build_by_default: library['suffix'] == '',
+  )
+  libraries += library + {'image': image}
+  jdks_as_json += '"@0@": "@1@"'.format(release, library['jdk'])
+  summary(libraries.length() == 1 ? 'Class library' : 'Second library, for tests', line)
+endforeach
+
+jdk = libraries[0]['jdk']
+java_release = libraries[0]['release']
+java_home = libraries[0]['java_home']
+class_library = libraries[0]['image']
+make_jar = libraries[0]['make_jar']
 javac = find_program(jdk / 'bin/javac')
-# Tells the scripts that test and measure where the JDK is.
-configure_file(output: 'jdk.json', input: 'jdk.json.in', configuration: {'HOME': jdk})
 
-jdk_fingerprint = custom_target('jdk_fingerprint',
-  output: 'jdk_fingerprint.txt',
-  command: [find_program('fingerprint_jdk.sh'), jdk, '@OUTPUT@'],
-  build_always_stale: true,
-)
-
-# RandomGenerator.getDefault is in java.base, but its algorithm is in jdk.random.
-image_modules = get_option('modules') + ['jdk.random']
-# The VM's java.home: lib/gangway beside its binary, or one folder up from it.
-java_home = meson.project_build_root() / 'lib/gangway'
-class_library = custom_target('class_library',
-  input: jdk_fingerprint,
-  output: 'class_library.stamp',
-  command: [find_program('make_image.sh'), jdk, ','.join(image_modules), java_home, '@OUTPUT@'],
-  build_by_default: true,
+# Tells ./dev and the scripts that test and measure which JDKs were chosen.
+configure_file(output: 'jdk.json', input: 'jdk.json.in',
+  configuration: {'HOME': jdk, 'RELEASE': java_release, 'JDKS': ', '.join(jdks_as_json)},
 )
 meson.add_install_script('install_image.sh', java_home, get_option('libdir'))

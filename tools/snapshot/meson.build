@@ -6,23 +6,30 @@ make_snapshot = executable('make_snapshot', 'main.cc', snapshot_saving_sources,
   dependencies: static_deps,
 )
 
-rehearsal = custom_target('rehearsal',
-  input: 'Rehearsal.java',
-  output: 'rehearsal.jar',
-  command: make_jar,
-)
-
 # There is one snapshot for each width of references, made under a collector that has that width.
 # It is written to the class library's folder, so the target's own output is only a stamp.
-snapshots = []
-foreach width, collector : {
-  '32': '-XX:+UseG1GC',
-  '64': '-XX:+UseZGC',
-}
-  snapshots += custom_target('boot' + width,
-    output: 'boot' + width + '.stamp',
-    command: [make_snapshot, jdk, rehearsal, '@OUTPUT@', '--java-home', java_home, collector],
-    depends: class_library,
-    build_by_default: true,
+snapshots_by_release = {}
+foreach library : libraries
+  rehearsal = custom_target(
+    input: 'Rehearsal.java',
+    output: 'rehearsal' + library['suffix'] + '.jar',
+    command: library['make_jar'],
   )
+  stamps = []
+  foreach width, collector : {
+    '32': '-XX:+UseG1GC',
+    '64': '-XX:+UseZGC',
+  }
+    stamps += custom_target(
+      output: 'boot' + width + library['suffix'] + '.stamp',
+      command: [
+        library['release'] == '25' ? [find_program('try.sh'), library['java_home'] / 'lib/boot' + width + '.snapshot', '@OUTPUT@'] : [],
+        make_snapshot, library['jdk'], rehearsal, '@OUTPUT@', '--java-home', library['java_home'], collector,
+      ],
+      depends: library['image'],
+      build_by_default: library['suffix'] == '',
+    )
+  endforeach
+  snapshots_by_release += {library['release']: stamps}
 endforeach
+snapshots = snapshots_by_release[java_release]
