@@ -99,6 +99,7 @@ runtime_sources += files(
   'natives/zip/zlib_streams.cc',
   'releases/access_control.cc',
   'releases/mirrors.cc',
+  'releases/start_up.cc',
   'releases/threads.cc',
   'threads/cleaners.cc',
   'threads/code_kinds.cc',

@@ -1,4 +1,4 @@
-"""Starts a program from jars as tools write them, and expects what HotSpot 17 does.
+"""Starts a program from jars as tools write them, and expects what HotSpot does.
 
 Usage: jars_test.py BUILD
 """
@@ -14,7 +14,8 @@ import zipfile
 from pathlib import Path
 
 BUILD = Path(sys.argv.pop(1)).resolve()
-JDK = Path(json.loads((BUILD / "tools/image/jdk.json").read_text())["home"])
+SHIPPED = json.loads((BUILD / "tools/image/jdk.json").read_text())
+JDK, RELEASE = Path(SHIPPED["home"]), SHIPPED["release"]
 QUICK = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 MANIFEST = "Manifest-Version: 1.0\nMain-Class: Main\nImplementation-Version: 1.2\n"
 LIBRARY = "lib/Library.class"
@@ -108,9 +109,19 @@ class Jars(unittest.TestCase):
     def test_multi_release(self) -> None:
         files = self.files | {
             f"META-INF/versions/{version}/{LIBRARY}": self.files[LIBRARY].replace(b"first", text)
-            for version, text in ((9, b"ninth"), (11, b"later"), (21, b"never"))}
+            for version, text in ((9, b"ninth"), (RELEASE, b"later"), (RELEASE + 1, b"never"))}
         self.expect("later", "-jar", self.pack("mr.jar", MANIFEST + "Multi-Release: true\n", files))
         self.expect("first", "-jar", self.pack("plain.jar", MANIFEST, files))
+
+    def test_an_index(self) -> None:
+        self.pack("listed.jar", files={LIBRARY: self.files[LIBRARY]})
+        index = b"JarIndex-Version: 1.0\n\nindexed.jar\nMain.class\n\nlisted.jar\nlib\n\n"
+        jar = self.pack("indexed.jar", MANIFEST,
+                        self.without_library() | {"META-INF/INDEX.LIST": index})
+        if RELEASE == 17:
+            self.expect("first 1.2", "-jar", jar)
+        else:
+            self.expect("NoClassDefFoundError: lib/Library", "-jar", jar, status=1)
 
     def test_zip64(self) -> None:
         files = {f"padding/{i}": b"" for i in range(66_000)} | self.files

@@ -130,7 +130,9 @@ absl::Status Generate(std::string_view rehearsal_jar, std::span<const std::strin
   status = WithVm(options, [&](JavaThread& thread) { return Rehearse(thread, classes); });
   if (!status.ok()) return status;
   for (const std::string_view name : kPlaceholderProperties) {
-    options.properties.emplace_back(name, Cat("/placeholder-for-", name, "-"));
+    // A VM may warn of a temporary folder that does not exist, so this one is the root in disguise.
+    options.properties.emplace_back(
+        name, name == "java.io.tmpdir" ? "/./././././." : Cat("/placeholder-for-", name, "-"));
   }
   return WithVm(options, [&](JavaThread& thread) { return Save(thread, classes); });
 }

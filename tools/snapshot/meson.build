@@ -23,7 +23,6 @@ foreach library : libraries
     stamps += custom_target(
       output: 'boot' + width + library['suffix'] + '.stamp',
       command: [
-        library['release'] == '25' ? [find_program('try.sh'), library['java_home'] / 'lib/boot' + width + '.snapshot', '@OUTPUT@'] : [],
         make_snapshot, library['jdk'], rehearsal, '@OUTPUT@', '--java-home', library['java_home'], collector,
       ],
       depends: library['image'],

@@ -16,6 +16,11 @@ namespace gangway::jdk {
 // Each value is the major version of that release's class files.
 enum class Release : uint16_t { k17 = classfile::kJava17, k25 = classfile::kJava25 };
 
+// Gives 17 or 25.
+constexpr int NumberOf(Release release) {
+  return static_cast<int>(release) - classfile::kReleaseToMajor;
+}
+
 // Which libraries have a class, a field or a method. Each release has two bits: the lower says that
 // some of its updates have it, and the higher that all of them do.
 enum Presence : uint8_t {

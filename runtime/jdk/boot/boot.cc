@@ -8,6 +8,7 @@
 #include "runtime/jdk/boot/java_home.h"
 #include "runtime/jdk/boot/library_startup.h"
 #include "runtime/jdk/boot/snapshot.h"
+#include "runtime/jdk/releases/start_up.h"
 #include "runtime/jdk/upper_layers.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/object/exceptions.h"
@@ -74,6 +75,8 @@ class Bootstrap {
                                          options.java_home, ": ",
                                          std::string(release.status().message())));
     }
+    if (absl::Status status = CheckOptionsForLibrary(options, *release); !status.ok())
+      return status;
     if (absl::Status status = vm.heap_host_->OpenLog(); !status.ok()) return status;
 
     auto opened = Snapshot::Open(vm);
@@ -110,7 +113,8 @@ absl::Status Boot(Vm& vm, const VmObserver& observer, EngineMaker make_engine) {
   if (!status.ok()) return status;
   JavaThread& thread = vm.main_thread();
   thread.Enter([&] {
-    if (snapshot != nullptr ? snapshot->Resume(thread) : StartClassLibrary(thread)) {
+    const bool started = snapshot != nullptr ? snapshot->Resume(thread) : StartClassLibrary(thread);
+    if (started && WarnOfMissingTemporaryFolder(thread)) {
       SetDirectMemoryLimit(thread);
     } else {
       status = TakeStartFailure(thread);

@@ -45,8 +45,12 @@ std::string OptionAgainstSnapshot(const Options& options) {
   return {};
 }
 
-// The defaults for display and for formats need no reset, since they are unset in the snapshot.
+// The library may take the locale from StaticProperty's copies of the properties, so those are made
+// again first. The defaults for display and for formats need no reset, since they are unset in the
+// snapshot.
 bool ResetLocale(JavaThread& thread) {
+  Call(thread, jdk::kStaticPropertyInitializer);
+  if (thread.has_exception()) return false;
   Object* locale = Call(thread, jdk::kLocaleInitDefault).reference;
   if (locale != nullptr) SetStatic(thread, jdk::kLocaleDefault, locale);
   return locale != nullptr;

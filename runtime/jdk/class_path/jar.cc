@@ -35,7 +35,6 @@ constexpr uint32_t kZip64Extra = 1;  // The tag of a block in an extra field.
 constexpr size_t kIndexBytesPerEntry = 64;
 
 constexpr std::string_view kVersions = "META-INF/versions/";
-constexpr int kNewestRelease = 17;
 constexpr int kOldestRelease = 8;
 
 uint32_t Get16(const uint8_t* at) { return at[0] | at[1] << 8; }
@@ -145,12 +144,12 @@ bool Jar::ReadManifest(JavaThread& thread) {
   return !manifest_.seals_anything();
 }
 
-const uint8_t* Jar::FindClass(std::string_view name) const {
+const uint8_t* Jar::FindClass(std::string_view name, int newest_release) const {
   auto find = [&](std::string_view path) {
     const auto found = classes_.find(path);
     return found == classes_.end() ? nullptr : found->second;
   };
-  for (int release = kNewestRelease; has_versions_ && release >= kOldestRelease; --release) {
+  for (int release = newest_release; has_versions_ && release >= kOldestRelease; --release) {
     if (const uint8_t* entry = find(Cat(kVersions, release, '/', name))) return entry;
   }
   return find(name);

@@ -36,8 +36,8 @@ class Jar {
   const Manifest& manifest() const { return manifest_; }
 
   // Takes a name such as "a/B.class", and gives the header of its entry in the central directory,
-  // or null. In a multi-release jar it takes the newest version that applies.
-  const uint8_t* FindClass(std::string_view name) const;
+  // or null. In a multi-release jar it takes the newest version up to `newest_release`.
+  const uint8_t* FindClass(std::string_view name, int newest_release) const;
   // Gives an entry's uncompressed bytes. Empty if they are damaged, or too many.
   std::optional<std::vector<uint8_t>> Read(JavaThread& thread, const uint8_t* entry) const;
 

@@ -36,7 +36,7 @@ bool ChangesClassLoading(const std::pair<std::string, std::string>& property) {
 bool ClassPathElement::Find(JavaThread& thread, const std::string& file_name,
                             std::optional<std::vector<uint8_t>>& bytes) const {
   if (jar != nullptr) {
-    const uint8_t* entry = jar->FindClass(file_name);
+    const uint8_t* entry = jar->FindClass(file_name, jdk::NumberOf(jdk::ReleaseOf(thread)));
     if (entry != nullptr) bytes = jar->Read(thread, entry);
     return entry != nullptr;
   }

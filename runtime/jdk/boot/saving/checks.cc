@@ -30,9 +30,10 @@ absl::Status Refuse(std::string_view what) {
 
 absl::Status CheckClasses(JavaThread& thread) {
   LoaderData& boot = *thread.universe().boot_loader;
-  for (const std::string_view name : kMustBeUninitialized) {
+  for (const auto& [name, presence] : kMustBeUninitialized) {
     const Class* type = FindLoadedClass(thread, boot, name);
-    if (type != nullptr && type->state > Class::State::kLinked)
+    if (MayBeIn(jdk::ReleaseOf(thread), presence) && type != nullptr &&
+        type->state > Class::State::kLinked)
       return Refuse(Cat(name, " is initialised"));
   }
   for (const auto field : {jdk::kLocaleDefaultForDisplay, jdk::kLocaleDefaultForFormat}) {
@@ -97,7 +98,7 @@ class HeapSurvey {
   void Visit(Object* object) {
     const Class& type = thread_.ClassOf(object);
     if (object->shape_id() < gc::kFirstHostShapeId) return;
-    if (std::ranges::count(kMustHaveNoInstance, type.name()) != 0) {
+    if (std::ranges::count(kMustHaveNoInstance, type.name(), &ListedClass::name) != 0) {
       status_.Update(Refuse(Cat("it holds a ", type.name())));
     } else if (Is(type, jdk::kFileDescriptor)) {
       if (GetField(thread_, object, jdk::kFileDescriptorNumber) > kLastStandardStream)
@@ -134,12 +135,13 @@ class HeapSurvey {
 }  // namespace
 
 std::vector<std::string> CheckClassLists(const classfile::JImage& library) {
-  using List = std::span<const std::string_view>;
+  using List = std::span<const ListedClass>;
+  const jdk::Release release = *jdk::ReleaseOf(library);
   std::vector<std::string> faults;
-  for (const List list :
-       {List(kInitializedInSnapshot), List(kMustBeUninitialized), List(kMustHaveNoInstance)}) {
-    for (const std::string_view name : list) {
-      if (jdk::FindClassFile(library, name).empty())
+  for (const List list : {List(kInitializedInSnapshot), List(kInitializedLater),
+                          List(kMustBeUninitialized), List(kMustHaveNoInstance)}) {
+    for (const auto& [name, presence] : list) {
+      if (MustBeIn(release, presence) && jdk::FindClassFile(library, name).empty())
         faults.push_back(Cat(name, " is missing, but boot/saving/class_lists.h names it"));
     }
   }

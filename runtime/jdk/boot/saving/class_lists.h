@@ -5,12 +5,23 @@
 
 #include <string_view>
 
+#include "runtime/jdk/bindings/release.h"
+
 namespace gangway {
+
+struct ListedClass {
+  // NOLINTNEXTLINE(google-explicit-constructor): most entries are just a name.
+  constexpr ListedClass(const char* its_name, jdk::Presence its_presence = jdk::kAlways)
+      : name(its_name), presence(its_presence) {}
+
+  std::string_view name;
+  jdk::Presence presence;  // The libraries for which the entry holds.
+};
 
 // These are initialised in the snapshot. Add a class only after reading its initialiser, and only
 // if the result is the same in every VM. It may read a property: a VM that is given that property
 // then boots cold.
-inline constexpr std::string_view kInitializedInSnapshot[] = {
+inline constexpr ListedClass kInitializedInSnapshot[] = {
     "java/io/BufferedReader",
     "java/io/FileCleanable",
     "java/io/PrintWriter",
@@ -85,11 +96,20 @@ inline constexpr std::string_view kInitializedInSnapshot[] = {
     "sun/net/www/ParseUtil",
 };
 
+// While the classes above are initialised, these pass for initialised, and afterwards they are not.
+// So the code that runs must read none of their static fields.
+inline constexpr ListedClass kInitializedLater[] = {
+    // BigDecimal's initialiser squares large numbers with this. Its own initialiser starts the
+    // common pool, for a threshold that only parallelMultiply reads.
+    {"java/math/BigInteger$RecursiveOp", jdk::kOnlyIn25},
+};
+
 // The initialisers of these take in a random seed, the time, the environment, the processor count,
-// the file system or the class path.
-inline constexpr std::string_view kMustBeUninitialized[] = {
+// the file system, the class path, or an option that is not a property.
+inline constexpr ListedClass kMustBeUninitialized[] = {
     "java/lang/Math$RandomNumberGeneratorHolder",
     "java/lang/ProcessEnvironment",
+    {"java/lang/VirtualThread", jdk::kOnlyIn25},
     "java/nio/Bits",
     "java/nio/file/FileSystems$DefaultFileSystemHolder",
     "java/security/SecureRandom",
@@ -105,12 +125,16 @@ inline constexpr std::string_view kMustBeUninitialized[] = {
     "java/util/concurrent/Phaser",
     "java/util/concurrent/ThreadLocalRandom",
     "java/util/concurrent/atomic/Striped64",
+    {"jdk/internal/foreign/MemorySessionImpl", jdk::kOnlyIn25},
     "jdk/internal/jimage/ImageReaderFactory",
+    {"jdk/internal/misc/PreviewFeatures", jdk::kOnlyIn25},
+    {"jdk/internal/util/OSVersion", jdk::kOnlyIn25},
+    {"jdk/internal/vm/Continuation", jdk::kOnlyIn25},
     "sun/nio/fs/DefaultFileSystemProvider",
 };
 
 // An instance of any of these holds an address or a file descriptor of the process.
-inline constexpr std::string_view kMustHaveNoInstance[] = {
+inline constexpr ListedClass kMustHaveNoInstance[] = {
     "java/io/RandomAccessFile", "java/nio/DirectByteBuffer", "java/nio/DirectByteBufferR",
     "java/util/zip/Deflater",   "java/util/zip/Inflater",    "sun/nio/fs/NativeBuffer",
 };

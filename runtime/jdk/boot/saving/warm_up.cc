@@ -1,8 +1,10 @@
 // Brings a cold-booted VM into the state that is saved: with the commonly needed work done, and
 // with no garbage.
 #include <algorithm>
+#include <span>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "gc/heap.h"
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/boot/saving/class_lists.h"
@@ -37,6 +39,37 @@ void ResolveLoadedConstants(JavaThread& thread, Class& type) {
   }
 }
 
+// Runs `action` on each class of the list that the library has, until it gives false.
+bool ForEachListed(JavaThread& thread, std::span<const ListedClass> list,
+                   absl::FunctionRef<bool(Class&)> action) {
+  return std::ranges::all_of(list, [&](const ListedClass& listed) {
+    if (!MayBeIn(jdk::ReleaseOf(thread), listed.presence)) return true;
+    Class* type = LoadBootClassOrNull(thread, listed.name);
+    return type != nullptr ? LinkClass(thread, *type) && action(*type) : !thread.has_exception();
+  });
+}
+
+bool InitializeListedClasses(JavaThread& thread) {
+  auto pass_for_initialized = [&](Class& type) {
+    GW_CHECK(type.state == Class::State::kLinked);
+    type.state = Class::State::kInitialized;
+    return InitializeClass(thread, *type.super);
+  };
+  auto initialize = [&](Class& type) { return InitializeClass(thread, type); };
+  // A subclass may have been initialised meanwhile, and must not stay so without its superclass.
+  auto reset = [&](Class& type) {
+    ForEachClass(thread, [&](Class& each) {
+      if (!each.IsSubtypeOf(type) || !each.is_initialized()) return;
+      GW_CHECK(&each == &type || each.FindMethod("<clinit>", "()V") == nullptr);
+      each.state = Class::State::kLinked;
+    });
+    return true;
+  };
+  return ForEachListed(thread, kInitializedLater, pass_for_initialized) &&
+         ForEachListed(thread, kInitializedInSnapshot, initialize) &&
+         ForEachListed(thread, kInitializedLater, reset);
+}
+
 // Formatting the first number starts the locale providers, which would take most of a short
 // program's time. They cache by the locale asked for, and ignore the default one.
 bool LoadNumberSymbols(JavaThread& thread) {
@@ -68,11 +101,7 @@ bool WarmUp(JavaThread& thread, const std::vector<std::string>& classes) {
     // A class that the rehearsal generated is not in the library.
     if (type != nullptr ? !LinkClass(thread, *type) : thread.has_exception()) return false;
   }
-  for (const std::string_view name : kInitializedInSnapshot) {
-    Class* type = RequireBootClass(thread, name);
-    if (type == nullptr || !InitializeClass(thread, *type)) return false;
-  }
-  if (!LoadNumberSymbols(thread)) return false;
+  if (!InitializeListedClasses(thread) || !LoadNumberSymbols(thread)) return false;
   std::vector<Class*> loaded;
   ForEachClass(thread, [&](Class& type) {
     if (type.owner->is_permanent() && !type.bytes.empty()) loaded.push_back(&type);

@@ -1,5 +1,4 @@
 // The natives of Class and ClassLoader that find and define classes.
-#include <bit>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -119,13 +118,14 @@ Object* DefineInLoader(JavaThread& thread, Handle loader, Handle name, Handle ar
   return DefineFromArray(thread, loader, name, array, start, count, definition);
 }
 
-// The library has checked the range, and that the buffer is direct.
+// The library has not checked that the buffer's memory still exists: its arena may be closed, or
+// its file cut short. So the buffer's own method reads it.
 Object* DefineFromBuffer(JavaThread& thread, Handle loader, Handle name, Handle buffer,
                          int32_t start, int32_t count, Handle domain) {
-  ReclaimMemory(thread, count);
-  const auto* first =
-      std::bit_cast<const uint8_t*>(GetField(thread, *buffer, jdk::kBufferAddress)) + start;
-  return Define(thread, loader, name, std::span(first, count), {.protection_domain = domain});
+  const Local array(thread, NewArray(thread, BasicType::kByte, count));
+  if (array) Call(thread, jdk::kByteBufferCopyOut, buffer, start, array);
+  if (thread.has_exception()) return nullptr;
+  return DefineFromArray(thread, loader, name, array, 0, count, {.protection_domain = domain});
 }
 
 Object* DefineForLookup(JavaThread& thread, Handle loader, Handle lookup, Handle name, Handle array,

@@ -18,6 +18,7 @@
 #include "base/os/system_memory.h"
 #include "base/text.h"
 #include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/bindings/check.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
 #include "runtime/object/exceptions.h"
@@ -134,6 +135,7 @@ Properties SystemProperties(Vm& vm) {
   utsname system{};
   uname(&system);
   std::string_view machine = system.machine;
+  const std::string release = Cat(jdk::NumberOf(*jdk::ReleaseOf(vm.image())));
   Properties properties = {
       {"file.encoding", kEncoding},
       {"file.separator", "/"},
@@ -145,9 +147,9 @@ Properties SystemProperties(Vm& vm) {
       {"java.vm.name", "Gangway"},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
-      {"java.vm.specification.version", "17"},
+      {"java.vm.specification.version", release},
       {"java.vm.vendor", "Gangway"},
-      {"java.vm.version", "17"},
+      {"java.vm.version", release},
       {"jdk.debug", "release"},
       {"line.separator", "\n"},
       {"os.arch", std::string(machine == "x86_64" ? "amd64" : machine)},

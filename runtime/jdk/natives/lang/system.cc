@@ -127,6 +127,9 @@ NativeTable SystemNatives() {
       Native<RuntimeArguments>(kVm, "getRuntimeArguments", "()[Ljava/lang/String;"),
       NoOp("java/lang/Terminator", "setup", "()V"),
       Native<FindSignal>("jdk/internal/misc/Signal", "findSignal0", "(Ljava/lang/String;)I"),
+      // The library would take the default for the user's choice, and a folder that the guest may
+      // not read for a missing one. WarnOfMissingTemporaryFolder does the job.
+      NoOp("jdk/internal/util/SystemProps", "isBadIoTmpdir", "()Z", jdk::kOnlyIn25),
       // There is no class data archive.
       NoOp(kCds, "isDumpingClassList0", "()Z", jdk::kOnlyIn17),
       NoOp(kCds, "isDumpingArchive0", "()Z", jdk::kOnlyIn17),

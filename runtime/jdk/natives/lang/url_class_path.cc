@@ -109,6 +109,8 @@ bool ElementOpener::OpenNext() {
   const Local more_urls(thread_, TryCall(jdk::kElementLoaderGetClassPath, loader).reference);
   if (IsPending(thread_, jdk::kIOException) || IsPending(thread_, kSecurityException)) {
     thread_.TakeException();
+    if (loader) Call(thread_, jdk::kElementLoaderClose, loader);
+    if (IsPending(thread_, jdk::kIOException)) thread_.TakeException();
     return DropFirstUrl();
   }
   TryCall(jdk::kMapPut, by_url_, key, loader);
