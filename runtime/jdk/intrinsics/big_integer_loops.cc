@@ -1,6 +1,8 @@
 // Intrinsics for the inner loops of BigInteger and MutableBigInteger, which serve whatever
 // big_integer.cc leaves to the library. Each takes the parameters of the private method that it
 // replaces; the table at the end says which that is.
+#include <cstring>
+
 #include "runtime/jdk/intrinsics/intrinsic.h"
 #include "runtime/jdk/intrinsics/magnitude.h"
 
@@ -177,6 +179,17 @@ Done ShiftMutable(JavaThread& thread, Object* self, int32_t shift) {
   return Done::kYes;
 }
 
+// Leaves the number as it is, unless the result is put in its place.
+template <auto Shift>
+Done ShiftMutableInto(JavaThread& thread, Object* self, int32_t shift, Object* to, int32_t offset) {
+  Words x = WordsOfMutable(thread, self);
+  Words target = ShortRange(to, offset, static_cast<int64_t>(x.size()));
+  if (target.empty() || !IsPartOfWord(shift)) return Done::kNo;
+  std::memmove(target.data(), x.data(), x.size_bytes());
+  Shift(target.data(), target, shift);
+  return Done::kYes;
+}
+
 Done CopyShifted(JavaThread& thread, Object* from, int32_t from_offset, int32_t count, Object* to,
                  int32_t to_offset, int32_t shift) {
   Words x = ShortRange(from, from_offset, count);
@@ -266,6 +279,10 @@ NativeTable BigIntegerLoopIntrinsics() {
       Leaf<ShiftMutable<magnitude::ShiftRight>>(jdk::kMutableBigInteger, "primitiveRightShift",
                                                 "(I)V"),
       Leaf<CopyShifted>(jdk::kMutableBigInteger, "copyAndShift", "([III[III)V", jdk::kOnlyIn17),
+      Leaf<ShiftMutableInto<magnitude::ShiftLeft>>(jdk::kMutableBigInteger, "primitiveLeftShift",
+                                                   "(I[II)V", jdk::kOnlyIn25),
+      Leaf<ShiftMutableInto<magnitude::ShiftRight>>(jdk::kMutableBigInteger, "primitiveRightShift",
+                                                    "(I[II)V", jdk::kOnlyIn25),
       Leaf<MultiplySubtract>(jdk::kMutableBigInteger, "mulsub", "([I[IIII)I"),
       Leaf<BorrowOnly>(jdk::kMutableBigInteger, "mulsubBorrow", "([I[IIII)I"),
       Leaf<AddBack>(jdk::kMutableBigInteger, "divadd", "([I[II)I"),

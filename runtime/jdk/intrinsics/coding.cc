@@ -18,13 +18,19 @@ int32_t CountUpTo(const Char* chars, int32_t count) {
   return i;
 }
 
+// How many leading bytes are ASCII.
 template <typename Ref>
-std::optional<bool> HasNegatives(JavaThread& thread, Ref bytes, int32_t offset, int32_t count) {
-  if (count <= 0) return false;
+std::optional<int32_t> CountAscii(JavaThread& thread, Ref bytes, int32_t offset, int32_t count) {
+  if (count <= 0) return count;
   if (!Holds(bytes, offset, count)) return std::nullopt;
-  std::optional<int32_t> ascii = FindInSteps<Ref>(thread, count, [&](int32_t begin, int32_t end) {
+  return FindInSteps<Ref>(thread, count, [&](int32_t begin, int32_t end) {
     return begin + CountUpTo<0x7f>(At<uint8_t>(bytes, offset + begin), end - begin);
   });
+}
+
+template <typename Ref>
+std::optional<bool> HasNegatives(JavaThread& thread, Ref bytes, int32_t offset, int32_t count) {
+  std::optional<int32_t> ascii = CountAscii<Ref>(thread, bytes, offset, count);
   return ascii ? std::optional(*ascii < count) : std::nullopt;
 }
 
@@ -70,6 +76,7 @@ NativeTable CodingIntrinsics() {
   constexpr std::string_view kWide = "java/lang/StringUTF16";
   static constexpr NativeEntry kEntries[] = {
       GW_LONG_LOOP(HasNegatives, (), kCoding, "hasNegatives", "([BII)Z"),
+      GW_LONG_LOOP(CountAscii, (), kCoding, "countPositives", "([BII)I", jdk::kOnlyIn25),
       GW_LONG_LOOP(CopyWhileFits, (Byte, 1, Wide, 1, 0xff), kNarrow, "inflate", "([BI[CII)V"),
       GW_LONG_LOOP(CopyWhileFits, (Byte, 1, Wide, 2, 0xff), kNarrow, "inflate", "([BI[BII)V"),
       GW_LONG_LOOP(CopyWhileFits, (Wide, 1, Byte, 1, 0xff), kWide, "compress", "([CI[BII)I"),

@@ -129,20 +129,23 @@ int32_t CompareFloats(JavaThread& thread, T a, T b) {
 
 }  // namespace
 
-#define GW_INTEGER_LEAVES(type, T, D, Parser)                                       \
-  Leaf<ToDecimal<T>>(type, "toString", "(" D ")Ljava/lang/String;"),                \
-      Leaf<ToRadix<T>>(type, "toString", "(" D "I)Ljava/lang/String;"),             \
-      Leaf<ToUnsigned<T>>(type, "toUnsignedString0", "(" D "I)Ljava/lang/String;"), \
-      Leaf<DecimalSize<T>>(type, "stringSize", "(" D ")I", jdk::kOnlyIn17),         \
-      Leaf<PutDigitsBefore<T>>(type, "getChars", "(" D "I[B)I", jdk::kOnlyIn17),    \
-      Leaf<ParseDecimal<T>>(type, Parser, "(Ljava/lang/String;)" D),                \
-      Leaf<ParseRadix<T>>(type, Parser, "(Ljava/lang/String;I)" D),                 \
-      Leaf<BitCount<T>>(type, "bitCount", "(" D ")I"),                              \
-      Leaf<LeadingZeros<T>>(type, "numberOfLeadingZeros", "(" D ")I"),              \
-      Leaf<TrailingZeros<T>>(type, "numberOfTrailingZeros", "(" D ")I"),            \
+#define GW_INTEGER_LEAVES(type, T, D, Parser)                                                      \
+  Leaf<ToDecimal<T>>(type, "toString", "(" D ")Ljava/lang/String;"),                               \
+      Leaf<ToRadix<T>>(type, "toString", "(" D "I)Ljava/lang/String;"),                            \
+      Leaf<ToUnsigned<T>>(type, "toUnsignedString0", "(" D "I)Ljava/lang/String;"),                \
+      Leaf<DecimalSize<T>>(type, "stringSize", "(" D ")I", jdk::kOnlyIn17),                        \
+      Leaf<PutDigitsBefore<T>>(type, "getChars", "(" D "I[B)I", jdk::kOnlyIn17),                   \
+      Leaf<DecimalSize<T>>(kDigits, "stringSize", "(" D ")I", jdk::kOnlyIn25),                     \
+      Leaf<PutDigitsBefore<T>>(kDigits, "uncheckedGetCharsLatin1", "(" D "I[B)I", jdk::kOnlyIn25), \
+      Leaf<ParseDecimal<T>>(type, Parser, "(Ljava/lang/String;)" D),                               \
+      Leaf<ParseRadix<T>>(type, Parser, "(Ljava/lang/String;I)" D),                                \
+      Leaf<BitCount<T>>(type, "bitCount", "(" D ")I"),                                             \
+      Leaf<LeadingZeros<T>>(type, "numberOfLeadingZeros", "(" D ")I"),                             \
+      Leaf<TrailingZeros<T>>(type, "numberOfTrailingZeros", "(" D ")I"),                           \
       Leaf<ReverseBytes<T>>(type, "reverseBytes", "(" D ")" D)
 
 NativeTable NumberIntrinsics() {
+  constexpr std::string_view kDigits = "jdk/internal/util/DecimalDigits";
   static constexpr NativeEntry kEntries[] = {
       GW_INTEGER_LEAVES(jdk::kInteger, int32_t, "I", "parseInt"),
       GW_INTEGER_LEAVES(jdk::kLong, int64_t, "J", "parseLong"),

@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "runtime/jdk/intrinsics/text_access.h"
+#include "runtime/jdk/releases/string_builders.h"
 
 namespace gangway {
 namespace {
@@ -95,6 +96,7 @@ Done SetCharAt(JavaThread& thread, Object* self, int32_t index, char16_t c) {
   Builder builder(thread, self);
   if (!builder.Has(index) || (builder.storage.is_latin1() && c > 0xff)) return Done::kNo;
   WithChars(builder.storage, [&](auto* chars) { chars[index] = c; });
+  if (!builder.storage.is_latin1()) NoteBuilderMayFitLatin1(thread, self);
   return Done::kYes;
 }
 
@@ -102,6 +104,7 @@ Done Shorten(JavaThread& thread, Object* self, int32_t length) {
   Builder builder(thread, self);
   if (length < 0 || length > builder.count) return Done::kNo;
   SetField(thread, self, jdk::kAbstractBuilderCount, length);
+  if (!builder.storage.is_latin1()) NoteBuilderMayFitLatin1(thread, self);
   return Done::kYes;
 }
 

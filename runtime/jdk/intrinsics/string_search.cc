@@ -298,7 +298,7 @@ NativeTable StringSearchIntrinsics() {
       GW_LONG_LOOP(HashOfChars, (uint8_t), kNarrow, "hashCode", "([B)I"),
       GW_LONG_LOOP(HashOfChars, (char16_t), kWide, "hashCode", "([B)I"),
       GW_LONG_LOOP(IndexOfUnit, (uint8_t), kNarrow, "indexOfChar", "([BIII)I"),
-      GW_LONG_LOOP(IndexOfUnit, (char16_t), kWide, "indexOfCharUnsafe", "([BIII)I", jdk::kOnlyIn17),
+      GW_LONG_LOOP(IndexOfUnit, (char16_t), kWide, "indexOfChar", "([BIII)I"),
       GW_LONG_LOOP(IndexOfBytes, (), kNarrow, "indexOf", "([BI[BII)I"),
   };
   return kEntries;

@@ -33,6 +33,7 @@ GW_CLASS(AbstractBuilder, "java/lang/AbstractStringBuilder")
 GW_FIELD(AbstractBuilder, Value, "value", "[B")
 GW_FIELD(AbstractBuilder, Coder, "coder", "B")
 GW_FIELD(AbstractBuilder, Count, "count", "I")
+GW_FIELD(AbstractBuilder, MayFitLatin1, "maybeLatin1", "Z", kOnlyIn25)
 
 // Each throws the exception that the replaced Java code would have thrown.
 GW_STATIC_METHOD(String, ThrowUnmappable, "throwUnmappable", "(I)V")

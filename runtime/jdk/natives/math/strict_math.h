@@ -1,7 +1,8 @@
 // The elementary functions as StrictMath defines them: with the results of fdlibm 5.3, bit for bit.
 // The ranges, the coefficients and the order of every rounding are therefore that library's
 // published method, and no expression here may be regrouped or fused. The C library's functions
-// round differently, and in OpenJDK 17 all of these but exp lack a Java body.
+// round differently. In OpenJDK 17 all of these but exp lack a Java body, and those of 25 are slow
+// in an interpreter.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_MATH_STRICT_MATH_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_MATH_STRICT_MATH_H_
 

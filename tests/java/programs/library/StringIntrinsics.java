@@ -101,6 +101,25 @@ public class StringIntrinsics {
         }
     }
 
+    /** A builder that has lost its last wide character must give a narrow String, by every route. */
+    static void narrowAgain() {
+        for (boolean overwrite : new boolean[] {true, false}) {
+            StringBuilder builder = new StringBuilder("ab€");
+            StringBuffer buffer = new StringBuffer("ab€");
+            if (overwrite) {
+                builder.setCharAt(2, 'c');
+                buffer.setCharAt(2, 'c');
+            } else {
+                builder.setLength(2);
+                buffer.setLength(2);
+            }
+            tally.add("narrow again", buffer::toString);
+            tally.add("narrow again", () -> new String(builder));
+            tally.add("narrow again", () -> new StringBuffer().append(builder).toString());
+            tally.add("narrow again", () -> builder.append("x".repeat(70_000)).toString());
+        }
+    }
+
     /** Texts that take an intrinsic's loop several steps, with what decides the answer near the end. */
     static void longTexts() {
         for (String end : List.of("xyz", "xéz", "x€z")) {
@@ -154,6 +173,7 @@ public class StringIntrinsics {
                 for (int size = 4; size <= 7; size++) tally.add("malformed", new String(bytes, 0, size, UTF_8).hashCode());
             }
         }
+        narrowAgain();
         longTexts();
         race();
         tally.print();
