@@ -25,8 +25,8 @@ struct GuestPath {
   bool follow = true;  // Whether a link in the last place stands for its target.
   // It is a question such as File.exists, so a denial is a plain EACCES and throws nothing.
   bool probe = false;
-  // The guest's descriptor of the folder where a relative path starts, or -1 for the working
-  // directory.
+  // The guest's descriptor of the folder where a relative path starts. Any negative number
+  // stands for the working directory.
   int base = -1;
 };
 

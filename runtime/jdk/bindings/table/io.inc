@@ -20,7 +20,6 @@ GW_FIELD(RandomAccessFile, Descriptor, "fd", "Ljava/io/FileDescriptor;")
 
 GW_VIRTUAL_METHOD(ByteBuffer, AsReadOnly, "asReadOnlyBuffer", "()Ljava/nio/ByteBuffer;")
 GW_CLASS(DirectByteBuffer, "java/nio/DirectByteBuffer")
-GW_CONSTRUCTOR(DirectByteBuffer, AtAddress, "(JI)V", kOnlyIn17)
 
 GW_CLASS(FileChannelImpl, "sun/nio/ch/FileChannelImpl")
 GW_FIELD(FileChannelImpl, Descriptor, "fd", "Ljava/io/FileDescriptor;")
@@ -29,6 +28,10 @@ GW_METHOD(FileChannelImpl, CopyFrom, "transferFromArbitraryChannel",
 GW_CLASS(FileKey, "sun/nio/ch/FileKey")
 GW_FIELD(FileKey, Device, "st_dev", "J")
 GW_FIELD(FileKey, Inode, "st_ino", "J")
+
+GW_CLASS(Blocker, "jdk/internal/misc/Blocker", kOnlyIn25)
+GW_STATIC_METHOD(Blocker, Begin, "begin", "()Z")
+GW_STATIC_METHOD(Blocker, End, "end", "(Z)V")
 
 GW_CLASS(UnixException, "sun/nio/fs/UnixException")
 GW_CONSTRUCTOR(UnixException, OfErrno, "(I)V")
@@ -49,7 +52,10 @@ GW_FIELD(UnixFileAttributes, ModifyNanos, "st_mtime_nsec", "J")
 GW_FIELD(UnixFileAttributes, ChangeSeconds, "st_ctime_sec", "J")
 GW_FIELD(UnixFileAttributes, ChangeNanos, "st_ctime_nsec", "J")
 GW_FIELD(UnixFileAttributes, BirthSeconds, "st_birthtime_sec", "J")
-GW_FIELD(UnixFileAttributes, BirthNanos, "st_birthtime_nsec", "J", kInSomeUpdates)
+GW_FIELD(UnixFileAttributes, BirthNanos, "st_birthtime_nsec", "J", kIn25AndSomeUpdatesOf17)
+GW_FIELD(UnixFileAttributes, HasBirth, "birthtime_available", "Z", kIn25AndSomeUpdatesOf17)
+GW_CLASS(UnixPath, "sun/nio/fs/UnixPath")
+GW_METHOD(UnixPath, ForSystemCalls, "getByteArrayForSysCalls", "()[B")
 
 GW_CLASS(UnixFileStoreAttributes, "sun/nio/fs/UnixFileStoreAttributes")
 GW_FIELD(UnixFileStoreAttributes, BlockSize, "f_frsize", "J")

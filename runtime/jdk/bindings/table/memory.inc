@@ -12,5 +12,6 @@ GW_CLASS(ScopedAccessError, GW_SCOPE "$ScopedAccessError", kOnlyIn17)
 GW_STATIC_FIELD(ScopedAccessError, Instance, "INSTANCE", "L" GW_SCOPE "$ScopedAccessError;")
 #undef GW_SCOPE
 GW_CONSTRUCTOR(DirectByteBuffer, OfSegment,
-               "(JILjava/lang/Object;Ljdk/internal/access/foreign/MemorySegmentProxy;)V", kOnlyIn17)
+               "(JILjava/lang/Object;Ljdk/internal/access/foreign/MemorySegmentProxy;)V",
+               In25("<init>", "(JILjava/lang/Object;Ljava/lang/foreign/MemorySegment;)V"))
 GW_METHOD(DirectByteBuffer, AsReadOnly, "asReadOnlyBuffer", "()Ljava/nio/ByteBuffer;")

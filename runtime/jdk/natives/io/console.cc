@@ -4,6 +4,7 @@
 
 #include "runtime/jdk/natives/io/descriptors.h"
 #include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/renamed.h"
 #include "runtime/sandbox/system_calls.h"
 
 namespace gangway {
@@ -38,7 +39,7 @@ NativeTable ConsoleNatives() {
   constexpr std::string_view kConsole = "java/io/Console";
   static constexpr NativeEntry kEntries[] = {
       NoOp(kConsole, "encoding", "()Ljava/lang/String;", jdk::kOnlyIn17),
-      Native<SetEcho>(kConsole, "echo", "(Z)Z", jdk::kOnlyIn17),
+      GW_MOVED_IN_25(SetEcho, kConsole, "jdk/internal/io/JdkConsoleImpl", "echo", "(Z)Z"),
       // Later updates have the first, in place of the second.
       Native<TerminalStatus>(kConsole, "ttyStatus", "()I", jdk::kInSomeUpdates),
       Native<HasConsole>(kConsole, "istty", "()Z", jdk::kInSomeUpdates),

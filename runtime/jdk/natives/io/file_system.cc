@@ -12,6 +12,7 @@
 #include "runtime/jdk/class_path/kept_jars.h"
 #include "runtime/jdk/natives/io/descriptors.h"
 #include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/renamed.h"
 #include "runtime/jdk/natives/results.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
@@ -164,18 +165,18 @@ NativeTable FileSystemNatives() {
   static constexpr NativeEntry kEntries[] = {
       Native<CanonicalPath>(kType, "canonicalize0", "(Ljava/lang/String;)Ljava/lang/String;"),
       Native<BooleanAttributes>(kType, "getBooleanAttributes0", "(Ljava/io/File;)I"),
-      Native<CheckAccess>(kType, "checkAccess", "(Ljava/io/File;I)Z"),
-      Native<LastModified>(kType, "getLastModifiedTime", "(Ljava/io/File;)J"),
-      Native<FileLength>(kType, "getLength", "(Ljava/io/File;)J"),
-      Native<SetPermission>(kType, "setPermission", "(Ljava/io/File;IZZ)Z"),
-      Native<SetReadOnly>(kType, "setReadOnly", "(Ljava/io/File;)Z"),
-      Native<SetLastModified>(kType, "setLastModifiedTime", "(Ljava/io/File;J)Z"),
-      Native<CreateExclusively>(kType, "createFileExclusively", "(Ljava/lang/String;)Z"),
-      Native<CreateDirectory>(kType, "createDirectory", "(Ljava/io/File;)Z"),
+      GW_WRAPPED_IN_25(CheckAccess, kType, "checkAccess", "(Ljava/io/File;I)Z"),
+      GW_WRAPPED_IN_25(LastModified, kType, "getLastModifiedTime", "(Ljava/io/File;)J"),
+      GW_WRAPPED_IN_25(FileLength, kType, "getLength", "(Ljava/io/File;)J"),
+      GW_WRAPPED_IN_25(SetPermission, kType, "setPermission", "(Ljava/io/File;IZZ)Z"),
+      GW_WRAPPED_IN_25(SetReadOnly, kType, "setReadOnly", "(Ljava/io/File;)Z"),
+      GW_WRAPPED_IN_25(SetLastModified, kType, "setLastModifiedTime", "(Ljava/io/File;J)Z"),
+      GW_WRAPPED_IN_25(CreateExclusively, kType, "createFileExclusively", "(Ljava/lang/String;)Z"),
+      GW_WRAPPED_IN_25(CreateDirectory, kType, "createDirectory", "(Ljava/io/File;)Z"),
       Native<Delete>(kType, "delete0", "(Ljava/io/File;)Z"),
       Native<Rename>(kType, "rename0", "(Ljava/io/File;Ljava/io/File;)Z"),
-      Native<List>(kType, "list", "(Ljava/io/File;)[Ljava/lang/String;"),
-      Native<Space>(kType, "getSpace", "(Ljava/io/File;I)J"),
+      GW_WRAPPED_IN_25(List, kType, "list", "(Ljava/io/File;)[Ljava/lang/String;"),
+      GW_WRAPPED_IN_25(Space, kType, "getSpace", "(Ljava/io/File;I)J"),
       Native<MaxNameLength>(kType, "getNameMax0", "(Ljava/lang/String;)J"),
   };
   return kEntries;

@@ -13,9 +13,9 @@ namespace {
 Object* MappedImage(JavaThread& thread, Handle path) {
   if (ToUtf8(thread, *path) != thread.vm().options().java_home + "/lib/modules") return nullptr;
   std::span<const uint8_t> bytes = thread.vm().image().bytes();
-  Local buffer(thread, Construct(thread, jdk::kNewDirectByteBufferAtAddress,
+  Local buffer(thread, Construct(thread, jdk::kNewDirectByteBufferOfSegment,
                                  reinterpret_cast<int64_t>(bytes.data()),
-                                 static_cast<int32_t>(bytes.size())));
+                                 static_cast<int32_t>(bytes.size()), Handle(), Handle()));
   return buffer ? Call(thread, jdk::kByteBufferAsReadOnly, buffer).reference : nullptr;
 }
 

@@ -2,6 +2,7 @@
 // sandbox makes the system calls, during which the thread counts as stopped.
 #include <fcntl.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +14,8 @@
 #include "runtime/jdk/class_path/kept_jars.h"
 #include "runtime/jdk/natives/io/descriptors.h"
 #include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/nio/dispatchers.h"
+#include "runtime/jdk/natives/renamed.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
 #include "runtime/sandbox/guest_path.h"
@@ -215,6 +218,24 @@ int32_t Available(JavaThread& thread, Handle descriptor) {
   return length < 0 ? 0 : std::clamp<int64_t>(length - Position(thread, descriptor), 0, INT32_MAX);
 }
 
+// The bits of the mode that give the file's type. 0 for a closed stream, and for one that has no
+// file behind it.
+mode_t TypeOf(JavaThread& thread, Handle descriptor) {
+  struct stat status;
+  const int64_t result = WithDescriptor(thread, NumberOf(thread, *descriptor),
+                                        [&](int fd) { return fstat(fd, &status); });
+  return result < 0 ? 0 : status.st_mode & S_IFMT;
+}
+
+// The library asks these two before it seeks in a stream.
+bool IsRegular(JavaThread& thread, Handle descriptor) {
+  return S_ISREG(TypeOf(thread, descriptor));
+}
+bool IsSpecial(JavaThread& thread, Handle descriptor) {
+  const mode_t type = TypeOf(thread, descriptor);
+  return !S_ISREG(type) && !S_ISDIR(type);
+}
+
 void CloseNumber(JavaThread& thread, int32_t number) {
   FileTable& files = FilesOf(thread);
   BlockingRegion region(thread);
@@ -263,25 +284,32 @@ NativeTable StreamNatives() {
       Native<kOfInput<InputPosition>>(jdk::kFileInputStream, "position0", "()J"),
       Native<kOfInput<Skip>>(jdk::kFileInputStream, "skip0", "(J)J"),
       Native<kOfInput<Available>>(jdk::kFileInputStream, "available0", "()I"),
+      Native<kOfInput<IsRegular>>(jdk::kFileInputStream, "isRegularFile0",
+                                  "(Ljava/io/FileDescriptor;)Z", jdk::kOnlyIn25),
       Native<kOfOutput<OpenOutput>>(jdk::kFileOutputStream, "open0", "(Ljava/lang/String;Z)V"),
       Native<kOfOutput<WriteByte>>(jdk::kFileOutputStream, "write", "(IZ)V"),
       Native<kOfOutput<WriteBytes>>(jdk::kFileOutputStream, "writeBytes", "([BIIZ)V"),
       Native<kOfRandomAccess<OpenRandomAccess>>(jdk::kRandomAccessFile, "open0",
                                                 "(Ljava/lang/String;I)V"),
       Native<kOfRandomAccess<ReadByte>>(jdk::kRandomAccessFile, "read0", "()I"),
-      Native<kOfRandomAccess<ReadBytes>>(jdk::kRandomAccessFile, "readBytes", "([BII)I"),
+      GW_WRAPPED_IN_25(kOfRandomAccess<ReadBytes>, jdk::kRandomAccessFile, "readBytes", "([BII)I"),
       Native<kOfRandomAccess<WriteByte>>(jdk::kRandomAccessFile, "write0", "(I)V"),
-      Native<kOfRandomAccess<WriteBytes>>(jdk::kRandomAccessFile, "writeBytes", "([BII)V"),
+      GW_WRAPPED_IN_25(kOfRandomAccess<WriteBytes>, jdk::kRandomAccessFile, "writeBytes",
+                       "([BII)V"),
       Native<kOfRandomAccess<Position>>(jdk::kRandomAccessFile, "getFilePointer", "()J"),
       Native<kOfRandomAccess<SetPosition>>(jdk::kRandomAccessFile, "seek0", "(J)V"),
-      Native<kOfRandomAccess<Length>>(jdk::kRandomAccessFile, "length", "()J"),
-      Native<kOfRandomAccess<SetLength>>(jdk::kRandomAccessFile, "setLength", "(J)V"),
-      Native<Sync>(jdk::kFileDescriptor, "sync", "()V"),
+      GW_WRAPPED_IN_25(kOfRandomAccess<Length>, jdk::kRandomAccessFile, "length", "()J"),
+      GW_WRAPPED_IN_25(kOfRandomAccess<SetLength>, jdk::kRandomAccessFile, "setLength", "(J)V"),
+      GW_WRAPPED_IN_25(Sync, jdk::kFileDescriptor, "sync", "()V"),
       Native<Always<int64_t{-1}>>(jdk::kFileDescriptor, "getHandle", "(I)J"),
       NoOp(jdk::kFileDescriptor, "getAppend", "(I)Z"),
       Native<CloseDescriptor>(jdk::kFileDescriptor, "close0", "()V"),
       Native<CloseNumber>("java/io/FileCleanable", "cleanupClose0", "(IJ)V"),
-      Native<CloseNumber>("sun/nio/ch/FileDispatcherImpl", "closeIntFD", "(I)V", jdk::kOnlyIn17),
+      GW_FILE_DISPATCHER(CloseNumber, "closeIntFD", "(I)V"),
+      Native<Available>(kUnixFileDispatcher, "available0", "(Ljava/io/FileDescriptor;)I",
+                        jdk::kOnlyIn25),
+      Native<IsSpecial>(kUnixFileDispatcher, "isOther0", "(Ljava/io/FileDescriptor;)Z",
+                        jdk::kOnlyIn25),
       Native<CloseNumber>("sun/nio/fs/UnixNativeDispatcher", "close0", "(I)V"),
   };
   return kEntries;

@@ -47,6 +47,8 @@ NativeTable NoNetworkNatives() {
       NoOp("java/net/Inet6Address", "init", "()V"),
       NoOp("java/net/DatagramPacket", "init", "()V", jdk::kOnlyIn17),
       NoOp("java/net/InetAddressImplFactory", "isIPv6Supported", "()Z", jdk::kOnlyIn17),
+      NoOp("java/net/InetAddress", "isIPv6Supported", "()Z", jdk::kOnlyIn25),
+      Native<Always<true>>("java/net/InetAddress", "isIPv4Available", "()Z", jdk::kOnlyIn25),
       Native<LocalHostName>(jdk::kInet4AddressImpl, "getLocalHostName", "()Ljava/lang/String;"),
       Native<LookUpName>(jdk::kInet4AddressImpl, "lookupAllHostAddr",
                          "(Ljava/lang/String;)[Ljava/net/InetAddress;"),

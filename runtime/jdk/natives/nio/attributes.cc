@@ -8,10 +8,12 @@
 
 #include <array>
 #include <optional>
+#include <string>
 
 #include "runtime/jdk/class_path/kept_jars.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/unix_errors.h"
+#include "runtime/jdk/natives/renamed.h"
 #include "runtime/jdk/natives/results.h"
 #include "runtime/sandbox/restricted_calls.h"
 
@@ -22,7 +24,7 @@ constexpr unsigned kWantedStatus = STATX_BASIC_STATS | STATX_BTIME;
 
 void StoreStatus(JavaThread& thread, Object* attributes, const struct statx& status) {
   const NoSafepointScope no_safepoint(thread);
-  // Early updates of the library lack the nanoseconds of the time of birth.
+  // Early updates of 17 lack the last two fields.
   auto set = [&]<typename T>(jdk::FieldBinding<T> field, auto value) {
     if (HasField(thread, field)) SetField(thread, attributes, field, static_cast<T>(value));
   };
@@ -44,6 +46,7 @@ void StoreStatus(JavaThread& thread, Object* attributes, const struct statx& sta
       status.stx_mask & STATX_BTIME ? status.stx_btime : status.stx_mtime;
   set(jdk::kUnixFileAttributesBirthSeconds, birth.tv_sec);
   set(jdk::kUnixFileAttributesBirthNanos, birth.tv_nsec);
+  set(jdk::kUnixFileAttributesHasBirth, true);
 }
 
 // A jar of the class path answers from the descriptor that the VM has kept, even if the file has
@@ -58,12 +61,30 @@ int64_t ReadStatus(JavaThread& thread, const GuestPath& path, struct statx& stat
   });
 }
 
-void StatusAt(JavaThread& thread, int32_t base, int64_t path, int32_t flags, Handle attributes) {
+// Gives 0 or the errno.
+int32_t TryStatus(JavaThread& thread, const GuestPath& path, Handle attributes) {
   struct statx status;
-  GuestPath file{.text = FromAddress(path), .follow = flags == 0, .base = base};
-  if (OrUnixException(thread, ReadStatus(thread, file, status)) == 0) {
-    StoreStatus(thread, *attributes, status);
-  }
+  const int64_t result = ReadStatus(thread, path, status);
+  if (result == 0) StoreStatus(thread, *attributes, status);
+  return static_cast<int32_t>(-result);
+}
+
+int32_t StatusOrErrno(JavaThread& thread, int64_t path, Handle attributes) {
+  return TryStatus(thread, {FromAddress(path)}, attributes);
+}
+
+// Serves questions such as Files.isDirectory, which must answer no for a path that is not granted.
+// The library's own method would share the native of Files.readAttributes, which must throw.
+int32_t ProbeStatus(JavaThread& thread, Handle path, Handle attributes) {
+  Object* bytes = Call(thread, jdk::kUnixPathForSystemCalls, path).reference;
+  if (bytes == nullptr) return 0;
+  const std::string text(bytes->elements<char>(), bytes->length());
+  return TryStatus(thread, {.text = text, .probe = true}, attributes);
+}
+
+void StatusAt(JavaThread& thread, int32_t base, int64_t path, int32_t flags, Handle attributes) {
+  const GuestPath file{.text = FromAddress(path), .follow = flags == 0, .base = base};
+  OrUnixException(thread, -TryStatus(thread, file, attributes));
 }
 
 template <int Flags>
@@ -88,8 +109,12 @@ int32_t ModeOrZero(JavaThread& thread, int64_t path) {
 
 bool Exists(JavaThread& thread, int64_t path) { return ModeOrZero(thread, path) != 0; }
 
+int32_t AccessOrErrno(JavaThread& thread, int64_t path, int32_t mode) {
+  return static_cast<int32_t>(-ProbeAccess(thread, FromAddress(path), mode));
+}
+
 void Access(JavaThread& thread, int64_t path, int32_t mode) {
-  OrUnixException(thread, ProbeAccess(thread, FromAddress(path), mode));
+  OrUnixException(thread, -AccessOrErrno(thread, path, mode));
 }
 
 void Change(JavaThread& thread, int32_t number, absl::FunctionRef<int64_t(int fd)> change) {
@@ -107,10 +132,17 @@ void SetOwnerOfDescriptor(JavaThread& thread, int32_t number, int32_t user, int3
   Change(thread, number, [&](int fd) { return fchown(fd, user, group); });
 }
 
+// In the functions that end in At, `flags` is 0 or AT_SYMLINK_NOFOLLOW.
+void SetModeAt(JavaThread& thread, int32_t base, int64_t path, int32_t mode, int32_t flags) {
+  CallWithPath(thread, {FromAddress(path), FileAccess::kWrite, flags == 0, false, base},
+               [&](const HostPath& file) {
+                 return fchmodat(file.folder, file.name, GrantableMode(thread, mode),
+                                 file.at_flags());
+               });
+}
+
 void SetMode(JavaThread& thread, int64_t path, int32_t mode) {
-  CallWithPath(thread, {FromAddress(path), FileAccess::kWrite}, [&](const HostPath& file) {
-    return fchmodat(file.folder, file.name, GrantableMode(thread, mode), file.at_flags());
-  });
+  SetModeAt(thread, -1, path, mode, 0);
 }
 
 void SetModeOfDescriptor(JavaThread& thread, int32_t number, int32_t mode) {
@@ -127,12 +159,19 @@ std::array<timespec, 2> Times(int64_t accessed, int64_t modified, int64_t per_se
   return {convert(accessed), convert(modified)};
 }
 
-template <bool Follow>
+template <int64_t PerSecond>
+void SetTimesAt(JavaThread& thread, int32_t base, int64_t path, int64_t accessed, int64_t modified,
+                int32_t flags) {
+  CallWithPath(thread, {FromAddress(path), FileAccess::kWrite, flags == 0, false, base},
+               [&](const HostPath& file) {
+                 return utimensat(file.folder, file.name,
+                                  Times(accessed, modified, PerSecond).data(), file.at_flags());
+               });
+}
+
+template <int Flags>
 void SetTimes(JavaThread& thread, int64_t path, int64_t accessed, int64_t modified) {
-  CallWithPath(thread, {FromAddress(path), FileAccess::kWrite, Follow}, [&](const HostPath& file) {
-    return utimensat(file.folder, file.name, Times(accessed, modified, kMicros).data(),
-                     file.at_flags());
-  });
+  SetTimesAt<kMicros>(thread, -1, path, accessed, modified, Flags);
 }
 
 template <int64_t PerSecond>
@@ -199,19 +238,26 @@ NativeTable AttributeNatives() {
       Native<StatusOfPath<AT_SYMLINK_NOFOLLOW>>(kType, "lstat0",
                                                 "(JLsun/nio/fs/UnixFileAttributes;)V"),
       Native<StatusAt>(kType, "fstatat0", "(IJILsun/nio/fs/UnixFileAttributes;)V"),
-      Native<StatusOfDescriptor>(kType, "fstat", "(ILsun/nio/fs/UnixFileAttributes;)V"),
+      GW_WRAPPED_IN_25(StatusOfDescriptor, kType, "fstat", "(ILsun/nio/fs/UnixFileAttributes;)V"),
       Native<ModeOrZero>(kType, "stat1", "(J)I", jdk::kOnlyIn17),
       Native<Exists>(kType, "exists0", "(J)Z", jdk::kOnlyIn17),
       Native<Access>(kType, "access0", "(JI)V", jdk::kOnlyIn17),
+      Native<StatusOrErrno>(kType, "stat0", "(JLsun/nio/fs/UnixFileAttributes;)I", jdk::kOnlyIn25),
+      Native<ProbeStatus>(kType, "stat2", "(Lsun/nio/fs/UnixPath;Lsun/nio/fs/UnixFileAttributes;)I",
+                          jdk::kOnlyIn25),
+      Native<AccessOrErrno>(kType, "access0", "(JI)I", jdk::kOnlyIn25),
       Native<SetOwner<true>>(kType, "chown0", "(JII)V"),
       Native<SetOwner<false>>(kType, "lchown0", "(JII)V"),
-      Native<SetOwnerOfDescriptor>(kType, "fchown", "(III)V"),
+      GW_WRAPPED_IN_25(SetOwnerOfDescriptor, kType, "fchown", "(III)V"),
       Native<SetMode>(kType, "chmod0", "(JI)V"),
-      Native<SetModeOfDescriptor>(kType, "fchmod", "(II)V"),
-      Native<SetTimes<true>>(kType, "utimes0", "(JJJ)V", jdk::kOnlyIn17),
-      Native<SetTimes<false>>(kType, "lutimes0", "(JJJ)V", jdk::kOnlyIn17),
+      GW_WRAPPED_IN_25(SetModeOfDescriptor, kType, "fchmod", "(II)V"),
+      Native<SetModeAt>(kType, "fchmodat0", "(IJII)V", jdk::kOnlyIn25),
+      NoOp(kType, "fchmodatNoFollowSupported0", "()Z", jdk::kOnlyIn25),
+      Native<SetTimesAt<kNanos>>(kType, "utimensat0", "(IJJJI)V", jdk::kOnlyIn25),
+      Native<SetTimes<0>>(kType, "utimes0", "(JJJ)V", jdk::kOnlyIn17),
+      Native<SetTimes<AT_SYMLINK_NOFOLLOW>>(kType, "lutimes0", "(JJJ)V", jdk::kOnlyIn17),
       Native<SetTimesOfDescriptor<kMicros>>(kType, "futimes", "(IJJ)V", jdk::kOnlyIn17),
-      Native<SetTimesOfDescriptor<kNanos>>(kType, "futimens", "(IJJ)V"),
+      GW_WRAPPED_IN_25(SetTimesOfDescriptor<kNanos>, kType, "futimens", "(IJJ)V"),
       Native<GetExtended>(kType, "fgetxattr0", "(IJJI)I"),
       Native<ListExtended>(kType, "flistxattr", "(IJI)I"),
       Native<SetExtended>(kType, "fsetxattr0", "(IJJI)V"),

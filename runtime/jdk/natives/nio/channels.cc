@@ -8,18 +8,26 @@
 
 #include <algorithm>
 #include <climits>
+#include <utility>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
 #include "runtime/jdk/natives/io/descriptors.h"
 #include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/nio/dispatchers.h"
+#include "runtime/jdk/natives/renamed.h"
 #include "runtime/sandbox/system_calls.h"
 
 namespace gangway {
 namespace {
 
 // The library's IOStatus: what a transfer gives in place of a count.
-enum Status : int32_t { kEndOfFile = -1, kUnavailable = -2, kInterrupted = -3 };
+enum Status : int32_t {
+  kEndOfFile = -1,
+  kUnavailable = -2,
+  kInterrupted = -3,
+  kUseAnotherWay = -6
+};
 
 int64_t ToStatus(JavaThread& thread, int64_t result) {
   if (result == -EAGAIN) return kUnavailable;
@@ -94,8 +102,19 @@ int64_t TransferVector(JavaThread& thread, Handle descriptor, int64_t vector, in
                   kCurrentPosition);
 }
 
-int64_t TransferTo(JavaThread& thread, Handle self, Handle from, int64_t position, int64_t count,
-                   Handle to) {
+// Runs a transfer on a pipe. A virtual thread waits in it with its carrier, so the scheduler is
+// told, and may start another carrier meanwhile.
+template <auto Function,
+          typename Result = decltype(Function(std::declval<JavaThread&>(), {}, 0, 0))>
+Result OnPipe(JavaThread& thread, Handle descriptor, int64_t address, int32_t count) {
+  const bool compensated = Call(thread, jdk::kBlockerBegin).As<bool>();
+  if (thread.has_exception()) return 0;
+  const Result result = Function(thread, descriptor, address, count);
+  if (compensated) thread.CleanUp([&] { Call(thread, jdk::kBlockerEnd, true); });
+  return result;
+}
+
+int64_t TransferTo(JavaThread& thread, Handle from, int64_t position, int64_t count, Handle to) {
   std::shared_ptr<OpenFile> source = FileOfChannel(thread, from);
   std::shared_ptr<OpenFile> target = source ? FileOfChannel(thread, to) : nullptr;
   if (target == nullptr) return 0;
@@ -109,6 +128,11 @@ int64_t TransferTo(JavaThread& thread, Handle self, Handle from, int64_t positio
     total += moved;
   }
   return total;
+}
+
+int64_t TransferToAsMethod(JavaThread& thread, Handle self, Handle from, int64_t position,
+                           int64_t count, Handle to) {
+  return TransferTo(thread, from, position, count, to);
 }
 
 // Replaces the library's transfer between two files with its general one. The former maps the
@@ -183,6 +207,11 @@ void ShutChannel(JavaThread& thread, Handle descriptor) {
   FilesOf(thread).Shut(NumberOf(thread, *descriptor));
 }
 
+// Shutting a file ends every wait for it, so the threads that wait need no signal.
+void ShutForWaiters(JavaThread& thread, Handle self, Handle descriptor) {
+  ShutChannel(thread, descriptor);
+}
+
 void CloseChannel(JavaThread& thread, Handle descriptor) {
   FilesOf(thread).Close(NumberOf(thread, *descriptor));
 }
@@ -192,6 +221,13 @@ void InitializeKey(JavaThread& thread, Handle self, Handle descriptor) {
   if (CallOnChannel(thread, descriptor, [&](int fd) { return fstat(fd, &status); }) < 0) return;
   SetField(thread, *self, jdk::kFileKeyDevice, static_cast<int64_t>(status.st_dev));
   SetField(thread, *self, jdk::kFileKeyInode, static_cast<int64_t>(status.st_ino));
+}
+
+void ReadKey(JavaThread& thread, Handle descriptor, Handle key) {
+  struct stat status;
+  if (CallOnChannel(thread, descriptor, [&](int fd) { return fstat(fd, &status); }) < 0) return;
+  key->elements<uint64_t>()[0] = status.st_dev;
+  key->elements<uint64_t>()[1] = status.st_ino;
 }
 
 // Gives the number of the end to read in the upper half, and of the end to write in the lower.
@@ -228,49 +264,81 @@ void InterruptThread(JavaThread& thread, int64_t id) { FilesOf(thread).Interrupt
 
 NativeTable ChannelNatives() {
   using enum Direction;
-  constexpr std::string_view kFile = "sun/nio/ch/FileDispatcherImpl";
+  using jdk::kOnlyIn17;
+  using jdk::kOnlyIn25;
+  constexpr std::string_view kDispatcher = "sun/nio/ch/UnixDispatcher";
+  constexpr std::string_view kPipe = "sun/nio/ch/SocketDispatcher";
   constexpr std::string_view kUtility = "sun/nio/ch/IOUtil";
   constexpr std::string_view kThread = "sun/nio/ch/NativeThread";
+  constexpr std::string_view kOfBuffer = "(Ljava/io/FileDescriptor;JI)I";
+  constexpr std::string_view kOfBuffers = "(Ljava/io/FileDescriptor;JI)J";
   static constexpr NativeEntry kEntries[] = {
-      NoOp(kFile, "init", "()V", jdk::kOnlyIn17),
-      Native<TransferNext<kRead>>(kFile, "read0", "(Ljava/io/FileDescriptor;JI)I", jdk::kOnlyIn17),
-      Native<TransferAt<kRead>>(kFile, "pread0", "(Ljava/io/FileDescriptor;JIJ)I", jdk::kOnlyIn17),
-      Native<TransferVector<kRead>>(kFile, "readv0", "(Ljava/io/FileDescriptor;JI)J",
-                                    jdk::kOnlyIn17),
-      Native<TransferNext<kWrite>>(kFile, "write0", "(Ljava/io/FileDescriptor;JI)I",
-                                   jdk::kOnlyIn17),
-      Native<TransferAt<kWrite>>(kFile, "pwrite0", "(Ljava/io/FileDescriptor;JIJ)I",
-                                 jdk::kOnlyIn17),
-      Native<TransferVector<kWrite>>(kFile, "writev0", "(Ljava/io/FileDescriptor;JI)J",
-                                     jdk::kOnlyIn17),
-      Native<Force>(kFile, "force0", "(Ljava/io/FileDescriptor;Z)I", jdk::kOnlyIn17),
-      Native<SeekChannel>(kFile, "seek0", "(Ljava/io/FileDescriptor;J)J", jdk::kOnlyIn17),
-      Native<Truncate>(kFile, "truncate0", "(Ljava/io/FileDescriptor;J)I", jdk::kOnlyIn17),
-      Native<Size>(kFile, "size0", "(Ljava/io/FileDescriptor;)J", jdk::kOnlyIn17),
-      Native<Lock>(kFile, "lock0", "(Ljava/io/FileDescriptor;ZJJZ)I", jdk::kOnlyIn17),
-      Native<Unlock>(kFile, "release0", "(Ljava/io/FileDescriptor;JJ)V", jdk::kOnlyIn17),
-      Native<SetDirect>(kFile, "setDirect0", "(Ljava/io/FileDescriptor;)I", jdk::kOnlyIn17),
-      Native<ShutChannel>(kFile, "preClose0", "(Ljava/io/FileDescriptor;)V", jdk::kOnlyIn17),
-      Native<CloseChannel>(kFile, "close0", "(Ljava/io/FileDescriptor;)V", jdk::kOnlyIn17),
-      Native<Always<true>>(kFile, "canTransferToFromOverlappedMap0", "()Z", jdk::kOnlyIn17),
-      Native<PageSize>(jdk::kFileChannelImpl, "initIDs", "()J", jdk::kOnlyIn17),
-      Native<Always<INT32_MAX>>(jdk::kFileChannelImpl, "maxDirectTransferSize0", "()I",
-                                jdk::kOnlyIn17),
-      Native<TransferTo>(jdk::kFileChannelImpl, "transferTo0",
-                         "(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J", jdk::kOnlyIn17),
+      GW_FILE_DISPATCHER(TransferNext<kRead>, "read0", kOfBuffer),
+      GW_FILE_DISPATCHER(TransferAt<kRead>, "pread0", "(Ljava/io/FileDescriptor;JIJ)I"),
+      GW_FILE_DISPATCHER(TransferVector<kRead>, "readv0", kOfBuffers),
+      GW_FILE_DISPATCHER(TransferNext<kWrite>, "write0", kOfBuffer),
+      GW_FILE_DISPATCHER(TransferAt<kWrite>, "pwrite0", "(Ljava/io/FileDescriptor;JIJ)I"),
+      GW_FILE_DISPATCHER(TransferVector<kWrite>, "writev0", kOfBuffers),
+      GW_FILE_DISPATCHER(Force, "force0", "(Ljava/io/FileDescriptor;Z)I"),
+      GW_FILE_DISPATCHER(SeekChannel, "seek0", "(Ljava/io/FileDescriptor;J)J"),
+      GW_FILE_DISPATCHER(Truncate, "truncate0", "(Ljava/io/FileDescriptor;J)I"),
+      GW_FILE_DISPATCHER(Size, "size0", "(Ljava/io/FileDescriptor;)J"),
+      GW_FILE_DISPATCHER(Lock, "lock0", "(Ljava/io/FileDescriptor;ZJJZ)I"),
+      GW_FILE_DISPATCHER(Unlock, "release0", "(Ljava/io/FileDescriptor;JJ)V"),
+      GW_FILE_DISPATCHER(SetDirect, "setDirect0", "(Ljava/io/FileDescriptor;)I"),
+      GW_MOVED_IN_25(CloseChannel, kFileDispatcher, kDispatcher, "close0",
+                     "(Ljava/io/FileDescriptor;)V"),
       Native<TransferFromFile>(jdk::kFileChannelImpl, "transferFromFileChannel",
                                "(Lsun/nio/ch/FileChannelImpl;JJ)J"),
-      Native<InitializeKey>(jdk::kFileKey, "init", "(Ljava/io/FileDescriptor;)V", jdk::kOnlyIn17),
+
+      NoOp(kFileDispatcher, "init", "()V", kOnlyIn17),
+      Native<ShutChannel>(kFileDispatcher, "preClose0", "(Ljava/io/FileDescriptor;)V", kOnlyIn17),
+      Native<Always<true>>(kFileDispatcher, "canTransferToFromOverlappedMap0", "()Z", kOnlyIn17),
+      Native<PageSize>(jdk::kFileChannelImpl, "initIDs", "()J", kOnlyIn17),
+      Native<Always<INT32_MAX>>(jdk::kFileChannelImpl, "maxDirectTransferSize0", "()I", kOnlyIn17),
+      Native<TransferToAsMethod>(jdk::kFileChannelImpl, "transferTo0",
+                                 "(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J",
+                                 kOnlyIn17),
+      Native<InitializeKey>(jdk::kFileKey, "init", "(Ljava/io/FileDescriptor;)V", kOnlyIn17),
+
+      NoOp(kFileDispatcher, "init0", "()V", kOnlyIn25),
+      NoOp(kDispatcher, "init", "()V", kOnlyIn25),
+      Native<ShutForWaiters>("sun/nio/ch/NativeDispatcher", "preClose",
+                             "(Ljava/io/FileDescriptor;JJ)V", kOnlyIn25),
+      Native<PageSize>(kUnixFileDispatcher, "allocationGranularity0", "()J", kOnlyIn25),
+      Native<TransferTo>(kFileDispatcher, "transferTo0",
+                         "(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;Z)J", kOnlyIn25),
+      Native<Always<int64_t{kUseAnotherWay}>>(
+          kFileDispatcher, "transferFrom0",
+          "(Ljava/io/FileDescriptor;Ljava/io/FileDescriptor;JJZ)J", kOnlyIn25),
+      // The library would map the file in order to send it down a pipe.
+      Native<Always<int64_t{kUseAnotherWay}>>(jdk::kFileChannelImpl, "transferToTrustedChannel",
+                                              "(JJLjava/nio/channels/WritableByteChannel;)J",
+                                              kOnlyIn25),
+      Native<ReadKey>(jdk::kFileKey, "init", "(Ljava/io/FileDescriptor;[J)V", kOnlyIn25),
+      // 25 gives pipes the dispatcher of sockets.
+      Native<OnPipe<TransferNext<kRead>>>(kPipe, "read0", kOfBuffer, kOnlyIn25),
+      Native<OnPipe<TransferVector<kRead>>>(kPipe, "readv0", kOfBuffers, kOnlyIn25),
+      Native<OnPipe<TransferNext<kWrite>>>(kPipe, "write0", kOfBuffer, kOnlyIn25),
+      Native<OnPipe<TransferVector<kWrite>>>(kPipe, "writev0", kOfBuffers, kOnlyIn25),
+      // A virtual thread would otherwise leave its wait to a selector, and there is none.
+      NoOp("sun/nio/ch/SourceChannelImpl", "configureSocketNonBlockingIfVirtualThread", "()V",
+           kOnlyIn25),
+      NoOp("sun/nio/ch/SinkChannelImpl", "configureSocketNonBlockingIfVirtualThread", "()V",
+           kOnlyIn25),
+
       Native<MakePipe>(kUtility, "makePipe", "(Z)J"),
       Native<ConfigureBlocking>(kUtility, "configureBlocking", "(Ljava/io/FileDescriptor;Z)V"),
       Native<GetNumber>(kUtility, "fdVal", "(Ljava/io/FileDescriptor;)I"),
       Native<SetNumber>(kUtility, "setfdVal", "(Ljava/io/FileDescriptor;I)V"),
       Native<MaxOpen>(kUtility, "fdLimit", "()I"),
       Native<Always<IOV_MAX>>(kUtility, "iovMax", "()I"),
+      Native<Always<int64_t{INT32_MAX}>>(kUtility, "writevMax", "()J",
+                                         jdk::kIn25AndSomeUpdatesOf17),
       NoOp(kThread, "init", "()V"),
-      NoOp(kThread, "supportPendingSignals0", "()Z", jdk::kInSomeUpdates),
-      Native<CurrentThread>(kThread, "current", "()J"),
-      Native<InterruptThread>(kThread, "signal", "(J)V"),
+      NoOp(kThread, "supportPendingSignals0", "()Z", jdk::kIn25AndSomeUpdatesOf17),
+      GW_WRAPPED_IN_25(CurrentThread, kThread, "current", "()J"),
+      GW_WRAPPED_IN_25(InterruptThread, kThread, "signal", "(J)V"),
   };
   return kEntries;
 }

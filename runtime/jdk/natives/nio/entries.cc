@@ -9,6 +9,7 @@
 
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/unix_errors.h"
+#include "runtime/jdk/natives/renamed.h"
 #include "runtime/jdk/natives/results.h"
 #include "runtime/sandbox/restricted_calls.h"
 
@@ -143,12 +144,18 @@ void CopyContents(JavaThread& thread, int32_t to, int32_t from, int64_t cancelle
   OrUnixException(thread, result);
 }
 
+// The library offers a buffer for a file that claims to be empty, as those in /proc do.
+void CopyIgnoringBuffer(JavaThread& thread, int32_t to, int32_t from, int64_t /*buffer*/,
+                        int32_t /*size*/, int64_t cancelled) {
+  CopyContents(thread, to, from, cancelled);
+}
+
 Object* ErrorText(JavaThread& thread, int32_t error) {
   return NewBytes(thread, DescribeError(-error));
 }
 
-// Tells the library which optional calls exist. The bits stand for openat, futimes, futimens,
-// lutimes, extended attributes and the time of birth.
+// Tells the library that all the optional calls exist. In 17 the bits stand for openat, futimes,
+// futimens, lutimes, extended attributes and the time of birth, and 25 asks about fewer.
 int32_t Capabilities(JavaThread& thread) { return 0b111110 | 1 << 16; }
 
 }  // namespace
@@ -174,13 +181,17 @@ NativeTable EntryNatives() {
       Native<RealPath>(kType, "realpath0", "(J)[B"),
       Native<OpenListing>(kType, "opendir0", "(J)J"),
       Native<StartListing>(kType, "fdopendir", "(I)J"),
-      Native<NextEntry>(kType, "readdir", "(J)[B"),
+      GW_WRAPPED_IN_25(NextEntry, kType, "readdir", "(J)[B"),
       Native<CloseHandle>(kType, "closedir", "(J)V"),
-      Native<CloseHandle>("sun/nio/fs/LinuxNativeDispatcher", "endmntent", "(J)V"),
-      Native<TransferBytes<ReadFile>>(kType, "read", "(IJI)I"),
-      Native<TransferBytes<WriteFile>>(kType, "write", "(IJI)I"),
+      Native<CloseHandle>(kLinuxDispatcher, "endmntent", "(J)V"),
+      GW_WRAPPED_IN_25(TransferBytes<ReadFile>, kType, "read", "(IJI)I"),
+      GW_WRAPPED_IN_25(TransferBytes<WriteFile>, kType, "write", "(IJI)I"),
       Native<ErrorText>(kType, "strerror", "(I)[B"),
       Native<CopyContents>("sun/nio/fs/UnixCopyFile", "transfer", "(IIJ)V", jdk::kOnlyIn17),
+      Native<CopyContents>(kLinuxDispatcher, "directCopy0", "(IIJ)I", jdk::kOnlyIn25),
+      Native<CopyIgnoringBuffer>("sun/nio/fs/UnixFileSystem", "bufferedCopy0", "(IIJIJ)V",
+                                 jdk::kOnlyIn25),
+      NoOp(kLinuxDispatcher, "posix_fadvise", "(IJJI)I", jdk::kOnlyIn25),
   };
   return kEntries;
 }

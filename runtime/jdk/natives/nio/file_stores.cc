@@ -66,14 +66,13 @@ int32_t NextMount(JavaThread& thread, int64_t handle, Handle entry, int64_t buff
 }  // namespace
 
 NativeTable FileStoreNatives() {
-  constexpr std::string_view kLinux = "sun/nio/fs/LinuxNativeDispatcher";
   static constexpr NativeEntry kEntries[] = {
       Native<StoreStatus>(kUnixDispatcher, "statvfs0", "(JLsun/nio/fs/UnixFileStoreAttributes;)V"),
       Native<NextLineLength>(kUnixDispatcher, "getlinelen", "(J)I"),
       Native<Rewind>(kUnixDispatcher, "rewind", "(J)V"),
-      NoOp(kLinux, "init", "()V"),
-      Native<OpenMounts>(kLinux, "setmntent0", "(JJ)J"),
-      Native<NextMount>(kLinux, "getmntent0", "(JLsun/nio/fs/UnixMountEntry;JI)I"),
+      NoOp(kLinuxDispatcher, "init", "()V"),
+      Native<OpenMounts>(kLinuxDispatcher, "setmntent0", "(JJ)J"),
+      Native<NextMount>(kLinuxDispatcher, "getmntent0", "(JLsun/nio/fs/UnixMountEntry;JI)I"),
   };
   return kEntries;
 }

@@ -14,6 +14,7 @@
 namespace gangway {
 
 inline constexpr std::string_view kUnixDispatcher = "sun/nio/fs/UnixNativeDispatcher";
+inline constexpr std::string_view kLinuxDispatcher = "sun/nio/fs/LinuxNativeDispatcher";
 
 // Gives back the result of a system call. If that is a negated errno and no exception is pending
 // yet, it also throws UnixException.

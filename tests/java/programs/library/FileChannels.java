@@ -54,6 +54,11 @@ public class FileChannels {
         s.show("through a pipe", () -> Arrays.equals(DATA, Channels.newInputStream(pipe.source()).readAllBytes()));
         writer.join();
 
+        Pipe fromFile = Pipe.open();
+        try (FileChannel file = FileChannel.open(Files.write(s.path("piped"), DATA))) {
+            s.show("file into a pipe", () -> file.transferTo(1, 20_000, fromFile.sink()));
+        }
+
         Pipe broken = Pipe.open();
         broken.source().configureBlocking(false);
         s.show("nothing yet", () -> broken.source().read(ByteBuffer.allocate(1)));
