@@ -12,20 +12,27 @@
 namespace gangway::classfile {
 namespace {
 
-absl::Status CheckVersion(int major, int minor) {
-  if (major >= kJava1 && major <= kNewestMajorVersion && (major < kJava12 || minor == 0)) {
-    return absl::OkStatus();
+// Empty if the version is accepted.
+std::string WhyRefused(int major, int minor, std::optional<VersionLimit> limit) {
+  const int newest = limit ? limit->library_version : kNewestMajorVersion;
+  const int release = newest - kReleaseToMajor;
+  if (major > newest) {
+    return Cat("is for Java ", major - kReleaseToMajor, ", but the class library is that of Java ",
+               release, "; compile with javac --release ", release,
+               major <= kNewestMajorVersion
+                   ? Cat(", or build Gangway on OpenJDK ", kNewestMajorVersion - kReleaseToMajor)
+                   : "");
   }
-  constexpr int kPreviewMinor = 0xFFFF;
-  std::string cause = "is not a valid version";
-  if (major > kNewestMajorVersion) {
-    cause = Cat("is for Java ", major - kReleaseToMajor, ", and Gangway reads versions up to ",
-                kNewestMajorVersion, ".0; compile with javac --release ",
-                kNewestMajorVersion - kReleaseToMajor);
-  } else if (major >= kJava12 && minor == kPreviewMinor) {
-    cause = "needs preview features, which Gangway lacks; compile without --enable-preview";
+  const bool preview = major >= kJava12 && minor == kPreviewMinorVersion;
+  if (major < kJava1 || (major >= kJava12 && minor != 0 && !preview))
+    return "is not a valid version";
+  if (!preview || !limit) return "";
+  if (major != newest) {
+    return Cat("uses the preview features of Java ", major - kReleaseToMajor,
+               ", but the class library is that of Java ", release,
+               "; compile it again with javac ", release);
   }
-  return UnimplementedError(Cat("Class file version ", major, ".", minor, " ", cause));
+  return limit->allows_preview ? "" : "uses preview features; run with --enable-preview";
 }
 
 // How many bytes follow the tag, or -1 if that version has no such constant. For kUtf8 the text
@@ -66,7 +73,7 @@ class Parser {
  public:
   explicit Parser(std::span<const uint8_t> bytes) : start_(bytes.data()), in_(bytes) {}
 
-  absl::StatusOr<ClassFile> Parse() {
+  absl::StatusOr<ClassFile> Parse(std::optional<VersionLimit> limit) {
     const uint32_t magic = in_.U32();
     if (!in_.truncated() && magic != kClassFileMagic) {
       return InvalidArgumentError(Cat("Incompatible magic value ", magic, ": not a class file"));
@@ -74,8 +81,11 @@ class Parser {
     const uint16_t minor_version = in_.U16();
     file_.major_version = in_.U16();
     if (!in_.truncated()) {
-      if (absl::Status status = CheckVersion(file_.major_version, minor_version); !status.ok())
-        return status;
+      const std::string cause = WhyRefused(file_.major_version, minor_version, limit);
+      if (!cause.empty()) {
+        return UnimplementedError(
+            Cat("Class file version ", file_.major_version, ".", minor_version, " ", cause));
+      }
     }
     const bool parsed = ParseConstants() && ParseClass();
     // If the file ended too soon, any other error came from reading zeros past its end.
@@ -177,9 +187,10 @@ class Parser {
 
 }  // namespace
 
-absl::StatusOr<ClassFile> ParseClassFile(std::span<const uint8_t> bytes, Trust trust) {
+absl::StatusOr<ClassFile> ParseClassFile(std::span<const uint8_t> bytes, Trust trust,
+                                         std::optional<VersionLimit> limit) {
   if (bytes.size() > INT32_MAX) return InvalidArgumentError("Class file larger than 2 GiB");
-  absl::StatusOr<ClassFile> file = Parser(bytes).Parse();
+  absl::StatusOr<ClassFile> file = Parser(bytes).Parse(limit);
   if (file.ok() && trust == Trust::kUntrusted) {
     FormatChecker checker(bytes, *file);
     if (!checker.Check()) return InvalidArgumentError(checker.error());

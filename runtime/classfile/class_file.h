@@ -4,6 +4,7 @@
 #define GANGWAY_RUNTIME_CLASSFILE_CLASS_FILE_H_
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -40,9 +41,17 @@ enum class Trust : uint8_t {
   kTrusted,  // For the class library. Only bounds are checked.
 };
 
+// The class files that one VM can run.
+struct VersionLimit {
+  uint16_t library_version;
+  bool allows_preview;
+};
+
 // kInvalidArgument stands for ClassFormatError and kUnimplemented for
-// UnsupportedClassVersionError. The message names the cause.
-absl::StatusOr<ClassFile> ParseClassFile(std::span<const uint8_t> bytes, Trust trust);
+// UnsupportedClassVersionError. The message names the cause. Without a limit, it accepts any
+// version that some VM might run.
+absl::StatusOr<ClassFile> ParseClassFile(std::span<const uint8_t> bytes, Trust trust,
+                                         std::optional<VersionLimit> limit = {});
 
 }  // namespace gangway::classfile
 

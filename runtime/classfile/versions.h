@@ -23,6 +23,8 @@ inline constexpr uint16_t kJava25 = 69;
 inline constexpr int kReleaseToMajor = 44;
 
 inline constexpr uint16_t kNewestMajorVersion = kJava25;
+// The minor version of a class that uses the preview features of its release (JVMS 4.1).
+inline constexpr uint16_t kPreviewMinorVersion = 0xFFFF;
 
 }  // namespace gangway::classfile
 

@@ -6,6 +6,7 @@
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/jdk/natives/registry.h"
 #include "runtime/jdk/releases/mirrors.h"
+#include "runtime/jdk/releases/wording.h"
 #include "runtime/jdk/upper_layers.h"
 #include "runtime/link/load/modules.h"
 
@@ -87,6 +88,8 @@ class Linking final : public LibraryLinking {
   Method& FinalizerRegistration(JavaThread& thread) const override {
     return *FindLoadedMethod(thread, jdk::kFinalizerRegister);
   }
+
+  const Wording& wording(const JavaThread& thread) const override { return WordingOf(thread); }
 
   Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader,
                            std::string_view name) const override {

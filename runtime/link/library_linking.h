@@ -13,6 +13,8 @@
 
 namespace gangway {
 
+struct Wording;
+
 // The kinds of class that the library's reflection generates, which may break the usual rules.
 enum class Accessor : uint8_t {
   kAny,
@@ -37,12 +39,13 @@ class LibraryLinking {
   // Fills the fields of a new mirror that the linker does not know. It reaches no safepoint.
   virtual void CompleteMirror(JavaThread& thread, Class& type, Object* mirror) const = 0;
 
-  // These four reach no safepoint either. The first takes the class of a ClassLoader.
+  // These five reach no safepoint either. The first takes the class of a ClassLoader.
   virtual LoaderData::Kind KindOfLoader(const Class& type) const = 0;
   virtual bool IsAccessor(const Class& type, Accessor kind) const = 0;
   virtual std::string_view PackageOfAccessors() const = 0;
   // The static method that takes a new object whose class has a finalizer.
   virtual Method& FinalizerRegistration(JavaThread& thread) const = 0;
+  virtual const Wording& wording(const JavaThread& thread) const = 0;
 
   // The rest run Java.
 

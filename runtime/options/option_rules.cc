@@ -193,6 +193,11 @@ constexpr OptionRule kRules[] = {
      [](S s) { return s.PackageAccess("jdk.module.addopens."); }},
     {"--add-exports", kSeparate, " MODULE/PKG=TARGET", "export a package",
      [](S s) { return s.PackageAccess("jdk.module.addexports."); }},
+    {"--enable-preview", kBare, "", "let classes use the preview features of the library's release",
+     [](S s) {
+       s.options.enable_preview = true;
+       return Remedy();
+     }},
     {"-Xms -XX:InitialHeapSize=", kAttached, "SIZE", "initial size of the heap, such as 64m",
      [](S s) { return s.Size(s.options.heap.initial_bytes, 0, kMaxHeap); }},
     {"-Xmx -XX:MaxHeapSize=", kAttached, "SIZE", "greatest size of the heap (default 1g)",

@@ -49,12 +49,14 @@ struct Options {
   // Empty for standard output. "/dev/stderr" stands for -Xlog:gc:stderr.
   std::string gc_log_path;
   DiagnosticOptions diagnostics;
+  // Accepts the classes that use preview features of the library's own release.
+  bool enable_preview = false;
   // Also verifies those classes of the library that are not linked yet.
   bool verify_library = false;
   bool disassemble = false;
   // "Class.method" or "Class", with dots. Empty for every method of the application.
   std::string disassemble_pattern;
-  // Links lambdas, concatenation and records' methods without java.lang.invoke.
+  // Links lambdas, concatenation, switches and records' methods without java.lang.invoke.
   bool indy_short_cuts = true;
   // Whether to restore the boot snapshot, or to boot the class library cold.
   SnapshotUse snapshot = SnapshotUse::kIfPossible;

@@ -70,7 +70,8 @@ bool StartClassLibrary(JavaThread& thread) {
          InitializeInOrder(thread, {jdk::kString, jdk::kSystem, jdk::kClass, jdk::kOutOfMemoryError,
                                     jdk::kStackOverflowError}) &&
          PreallocateErrors(thread) && CreateMainThread(thread) &&
-         InitializeInOrder(thread, {jdk::kModule, jdk::kMethod, jdk::kFinalizer}) &&
+         InitializeInOrder(
+             thread, {jdk::kModule, jdk::kMethod, jdk::kFinalizer, jdk::kMethodHandleNatives}) &&
          RunInitPhases(thread);
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/jdk/invoke/generated_code.h"
 
 #include "base/text.h"
+#include "runtime/jdk/releases/wording.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/access_checks.h"
 #include "runtime/link/verifier/verifier.h"
@@ -19,8 +20,11 @@ GeneratedClass::GeneratedClass(JavaThread& thread, Class& host, std::string_view
                                uint16_t version)
     : thread_(thread),
       host_(host),
-      name_(Cat(host.pool().Text(host.this_index).substr(0, kLongestPart), "$$", role, '$',
-                thread.universe().hidden_class_count.load(std::memory_order_relaxed) + 1)),
+      name_(Cat(
+          host.pool().Text(host.this_index).substr(0, kLongestPart), "$$", role,
+          WordingOf(thread).numbers_lambda_classes
+              ? Cat('$', thread.universe().hidden_class_count.load(std::memory_order_relaxed) + 1)
+              : "")),
       writer_(name_, jdk::kObject,
               classfile::kAccFinal | classfile::kAccSuper | classfile::kAccSynthetic, version) {}
 

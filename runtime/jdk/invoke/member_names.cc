@@ -12,6 +12,7 @@
 #include "runtime/jdk/boxing.h"
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/jdk/invoke/generated_code.h"
+#include "runtime/jdk/invoke/member_flags.h"
 #include "runtime/jdk/invoke/polymorphic_wrappers.h"
 #include "runtime/jdk/invoke/upcalls.h"
 #include "runtime/jdk/natives/native.h"
@@ -28,14 +29,6 @@ namespace gangway {
 namespace {
 
 using classfile::HandleKind;
-
-// The bits of MemberName.flags. The member's access flags lie below them, and its HandleKind above.
-constexpr int32_t kIsMethod = 1 << 16;
-constexpr int32_t kIsConstructor = 1 << 17;
-constexpr int32_t kIsField = 1 << 18;
-constexpr int32_t kIsCallerSensitive = 1 << 20;
-constexpr int32_t kIsTrustedFinal = 1 << 21;
-constexpr int kKindShift = 24;
 
 int32_t FlagsOf(JavaThread& thread, Object* member) {
   return GetField(thread, member, jdk::kMemberNameFlags);
@@ -73,10 +66,7 @@ void SetResolvedMethod(JavaThread& thread, Object* member, const Method& method,
   } else if (holder->is_interface()) {
     holder = &named;
   }
-  SetResolved(thread, member, method, *holder,
-              method.access | (method.is_constructor() ? kIsConstructor : kIsMethod) |
-                  (method.Has(Method::kCallerSensitive) ? kIsCallerSensitive : 0),
-              kind);
+  SetResolved(thread, member, method, *holder, MemberFlagsOf(method), kind);
 }
 
 void SetResolvedField(JavaThread& thread, Object* member, const Field& field, bool setter) {

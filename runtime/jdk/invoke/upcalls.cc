@@ -1,10 +1,12 @@
 #include "runtime/jdk/invoke/upcalls.h"
 
+#include "absl/functional/function_ref.h"
 #include "base/text.h"
 #include "runtime/classfile/attributes.h"
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/jdk/natives/results.h"
+#include "runtime/jdk/releases/bootstrap_upcalls.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/access_checks.h"
 #include "runtime/link/resolve/resolution.h"
@@ -71,6 +73,10 @@ struct BootstrapUpcallArguments : UpcallArguments {
     return !thread.has_exception();
   }
 
+  BootstrapRequest Request(uint16_t index) const {
+    return {caller, index, method, name, type, arguments};
+  }
+
   Local method;
   Local arguments;
 };
@@ -100,19 +106,16 @@ Object* MakeMethodHandle(JavaThread& thread, Class& from, uint16_t index) {
 Object* MakeDynamicConstant(JavaThread& thread, Class& from, uint16_t index) {
   BootstrapUpcallArguments upcall(thread);
   if (!upcall.Prepare(thread, from, index)) return nullptr;
-  return Call(thread, jdk::kMethodHandleNativesLinkDynamicConstant, upcall.caller, int32_t{index},
-              upcall.method, upcall.name, upcall.type, upcall.arguments)
-      .reference;
+  return BootstrapConstant(thread, upcall.Request(index));
 }
 
-// Calls a method of the library that returns the target as a MemberName, and leaves the appendix in
-// an array that is its last argument.
-template <typename Binding, typename... Args>
-Method* CallLinker(JavaThread& thread, Class& from, Local& appendix, Binding linker,
-                   const Args&... args) {
+// `link` calls a method of the library that returns the target as a MemberName, and leaves the
+// appendix in the array that it is given.
+Method* CallLinker(JavaThread& thread, Class& from, Local& appendix,
+                   absl::FunctionRef<Object*(Handle)> link) {
   Local appendix_out(thread, NewArray(thread, BasicType::kReference, 1));
   if (!appendix_out) return nullptr;
-  Local member(thread, Call(thread, linker, args..., appendix_out).reference);
+  Local member(thread, link(appendix_out));
   // The target may be in a hidden class that only the member keeps loaded.
   if (!member || !KeepAlive(thread, from, member)) return nullptr;
   appendix.set(GetElement(thread, *appendix_out, 0));
@@ -148,8 +151,9 @@ bool ResolveSignature(JavaThread& thread, Class& from, std::string_view descript
 Method* LinkDynamicInLibrary(JavaThread& thread, Class& from, uint16_t index, Local& appendix) {
   BootstrapUpcallArguments upcall(thread);
   if (!upcall.Prepare(thread, from, index)) return nullptr;
-  return CallLinker(thread, from, appendix, jdk::kMethodHandleNativesLinkCallSite, upcall.caller,
-                    int32_t{index}, upcall.method, upcall.name, upcall.type, upcall.arguments);
+  return CallLinker(thread, from, appendix, [&](Handle appendix_out) {
+    return BootstrapCallSite(thread, upcall.Request(index), appendix_out);
+  });
 }
 
 Method* LinkPolymorphicInLibrary(JavaThread& thread, Class& from, uint16_t index, Local& appendix) {
@@ -157,9 +161,12 @@ Method* LinkPolymorphicInLibrary(JavaThread& thread, Class& from, uint16_t index
   UpcallArguments upcall(thread);
   if (named == nullptr || !upcall.Fill(thread, from, index)) return nullptr;
   Local owner(thread, MirrorOf(thread, *named));
-  return CallLinker(thread, from, appendix, jdk::kMethodHandleNativesLinkMethod, upcall.caller,
-                    static_cast<int32_t>(HandleKind::kInvokeVirtual), owner, upcall.name,
-                    upcall.type);
+  return CallLinker(thread, from, appendix, [&](Handle appendix_out) {
+    return Call(thread, jdk::kMethodHandleNativesLinkMethod, upcall.caller,
+                static_cast<int32_t>(HandleKind::kInvokeVirtual), owner, upcall.name, upcall.type,
+                appendix_out)
+        .reference;
+  });
 }
 
 Object* MakeInvokeConstant(JavaThread& thread, Class& from, uint16_t index) {

@@ -12,6 +12,7 @@
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
+#include "runtime/options/options.h"
 #include "runtime/vm/memory_limit.h"
 #include "runtime/vm/observer.h"
 #include "runtime/vm/scratch.h"
@@ -185,9 +186,12 @@ Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& def
   Scratch scratch(thread.vm().memory());
   if (!loader.is_library() && !scratch.Cover(parsing_bytes))
     return ThrowOutOfMemory(thread, "No room under the memory limit to read a class file");
-  auto file = classfile::ParseClassFile(definition.bytes, loader.is_library()
-                                                              ? classfile::Trust::kTrusted
-                                                              : classfile::Trust::kUntrusted);
+  const classfile::VersionLimit limit = {
+      thread.universe().library_version,
+      loader.is_library() || thread.vm().options().enable_preview};
+  auto file = classfile::ParseClassFile(
+      definition.bytes,
+      loader.is_library() ? classfile::Trust::kTrusted : classfile::Trust::kUntrusted, limit);
   if (!file.ok()) {
     bool too_new = absl::IsUnimplemented(file.status());
     std::string message(file.status().message());

@@ -16,7 +16,7 @@ GW_INJECTED_FIELD(Class, ProtectionDomain, "vmDomain", "Ljava/lang/Object;", kOn
 GW_FIELD(Class, OwnDomain, "protectionDomain", "Ljava/security/ProtectionDomain;", kOnlyIn25)
 GW_FIELD(Class, Modifiers, "modifiers", "C", kOnlyIn25)
 GW_FIELD(Class, IsPrimitive, "primitive", "Z", kOnlyIn25)
-GW_INJECTED_FIELD(Class, Signers, "vmSigners", "Ljava/lang/Object;")
+GW_INJECTED_FIELD(Class, Signers, "vmSigners", "Ljava/lang/Object;", kOnlyIn17)
 GW_INJECTED_FIELD(Class, KeptAlive, "vmKeptAlive", "Ljava/lang/Object;")
 GW_INJECTED_FIELD(Class, InitError, "vmInitError", "Ljava/lang/Object;")
 

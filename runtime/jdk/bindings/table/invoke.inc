@@ -4,6 +4,7 @@
 #define GW_POLYMORPHIC "([Ljava/lang/Object;)Ljava/lang/Object;"
 GW_CLASS(MethodHandle, "java/lang/invoke/MethodHandle")
 GW_FIELD(MethodHandle, Form, "form", "Ljava/lang/invoke/LambdaForm;")
+GW_FIELD(MethodHandle, Type, "type", "Ljava/lang/invoke/MethodType;")
 GW_METHOD(MethodHandle, Invoke, "invoke", GW_POLYMORPHIC)
 GW_METHOD(MethodHandle, InvokeExact, "invokeExact", GW_POLYMORPHIC)
 GW_METHOD(MethodHandle, InvokeBasic, "invokeBasic", GW_POLYMORPHIC)
@@ -12,6 +13,8 @@ GW_STATIC_METHOD(MethodHandle, LinkToSpecial, "linkToSpecial", GW_POLYMORPHIC)
 GW_STATIC_METHOD(MethodHandle, LinkToVirtual, "linkToVirtual", GW_POLYMORPHIC)
 GW_STATIC_METHOD(MethodHandle, LinkToInterface, "linkToInterface", GW_POLYMORPHIC)
 #undef GW_POLYMORPHIC
+GW_CLASS(DirectMethodHandle, "java/lang/invoke/DirectMethodHandle")
+GW_FIELD(DirectMethodHandle, Member, "member", "Ljava/lang/invoke/MemberName;")
 GW_CLASS(LambdaForm, "java/lang/invoke/LambdaForm")
 GW_FIELD(LambdaForm, Entry, "vmentry", "Ljava/lang/invoke/MemberName;")
 GW_CLASS(MemberName, "java/lang/invoke/MemberName")
@@ -34,9 +37,15 @@ GW_STATIC_METHOD(MethodHandleNatives, LinkHandleConstant, "linkMethodHandleConst
                  "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)"
                  "Ljava/lang/invoke/MethodHandle;")
 GW_STATIC_METHOD(MethodHandleNatives, LinkDynamicConstant, "linkDynamicConstant",
+                 "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
+                 "Ljava/lang/Object;)Ljava/lang/Object;", kOnlyIn25)
+GW_STATIC_METHOD(MethodHandleNatives, LinkDynamicConstantAt, "linkDynamicConstant",
                  "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
                  "Ljava/lang/Object;)Ljava/lang/Object;", kOnlyIn17)
 GW_STATIC_METHOD(MethodHandleNatives, LinkCallSite, "linkCallSite",
+                 "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
+                 "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;", kOnlyIn25)
+GW_STATIC_METHOD(MethodHandleNatives, LinkCallSiteAt, "linkCallSite",
                  "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
                  "Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;", kOnlyIn17)
 GW_STATIC_METHOD(MethodHandleNatives, LinkMethod, "linkMethod",
@@ -61,6 +70,26 @@ GW_CLASS(ObjectMethods, "java/lang/runtime/ObjectMethods")
 GW_STATIC_METHOD(ObjectMethods, Bootstrap, "bootstrap",
                  GW_LOOKUP_AND_NAME "Ljava/lang/invoke/TypeDescriptor;Ljava/lang/Class;"
                  "Ljava/lang/String;[Ljava/lang/invoke/MethodHandle;)Ljava/lang/Object;")
+GW_CLASS(SwitchBootstraps, "java/lang/runtime/SwitchBootstraps")
+#define GW_SWITCH GW_LOOKUP_AND_NAME "Ljava/lang/invoke/MethodType;[Ljava/lang/Object;)" \
+                  "Ljava/lang/invoke/CallSite;"
+GW_STATIC_METHOD(SwitchBootstraps, TypeSwitch, "typeSwitch", GW_SWITCH)
+GW_STATIC_METHOD(SwitchBootstraps, EnumSwitch, "enumSwitch", GW_SWITCH)
+#undef GW_SWITCH
+
+// How a switch's label names a constant of an enum, and how that constant is recognised.
+GW_CLASS(ConstantBootstraps, "java/lang/invoke/ConstantBootstraps")
+GW_STATIC_METHOD(ConstantBootstraps, Invoke, "invoke",
+                 GW_LOOKUP_AND_NAME "Ljava/lang/Class;Ljava/lang/invoke/MethodHandle;"
+                 "[Ljava/lang/Object;)Ljava/lang/Object;")
+GW_CLASS(ClassDesc, "java/lang/constant/ClassDesc")
+GW_STATIC_METHOD(ClassDesc, Of, "of", "(Ljava/lang/String;)Ljava/lang/constant/ClassDesc;")
+GW_CLASS(EnumDesc, "java/lang/Enum$EnumDesc")
+GW_STATIC_METHOD(EnumDesc, Of, "of",
+                 "(Ljava/lang/constant/ClassDesc;Ljava/lang/String;)Ljava/lang/Enum$EnumDesc;")
+GW_CLASS(Enum, "java/lang/Enum")
+GW_FIELD(Enum, Name, "name", "Ljava/lang/String;")
+GW_FIELD(Enum, Ordinal, "ordinal", "I")
 #undef GW_LOOKUP_AND_NAME
 
 // VarHandle and its access modes.

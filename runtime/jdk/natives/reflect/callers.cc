@@ -7,6 +7,7 @@
 
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/reflect/members.h"
 #include "runtime/jdk/natives/results.h"
 #include "runtime/jdk/threads/lifecycle.h"
 #include "runtime/link/resolve/dispatch.h"
@@ -43,6 +44,11 @@ Class* FindCaller(JavaThread& thread, int skip, Predicate accept) {
 // The newest two frames are this native and the caller-sensitive method.
 Object* CallerClass(JavaThread& thread) {
   return MirrorOrNull(thread, FindCaller(thread, 2, [](const Method&) { return true; }));
+}
+
+// The library would parse the method's annotations, and generate a proxy class for each.
+bool IsCallerSensitive(JavaThread& thread, Object* reflected) {
+  return MethodOfReflected(thread, reflected).Has(Method::kCallerSensitive);
 }
 
 Object* LatestUserDefinedLoader(JavaThread& thread) {
@@ -133,7 +139,10 @@ NativeTable CallerNatives() {
                           "()Ljava/lang/Class;"),
       Native<LatestUserDefinedLoader>(jdk::kVM, "latestUserDefinedLoader0",
                                       "()Ljava/lang/ClassLoader;"),
-      Native<ClassContext>("java/lang/SecurityManager", "getClassContext", "()[Ljava/lang/Class;"),
+      Native<ClassContext>("java/lang/SecurityManager", "getClassContext", "()[Ljava/lang/Class;",
+                           jdk::kOnlyIn17),
+      Leaf<IsCallerSensitive>("jdk/internal/reflect/Reflection", "isCallerSensitive",
+                              "(Ljava/lang/reflect/Method;)Z"),
       Leaf<DomainOf>(jdk::kClass, "getProtectionDomain0", "()Ljava/security/ProtectionDomain;",
                      jdk::kOnlyIn17),
       Leaf<DomainOf>(kController, "getProtectionDomain",

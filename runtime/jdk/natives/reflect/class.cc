@@ -22,6 +22,8 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
+#include "runtime/options/options.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
@@ -125,6 +127,16 @@ int32_t AccessFlags(JavaThread& thread, Object* mirror) {
   Class& type = ClassOfMirror(thread, mirror);
   return type.is_primitive() ? ModifiersOf(type) : type.access;
 }
+
+// The minor version is in the upper half, just as the two lie in the class file.
+int32_t FileVersion(JavaThread& thread, Object* self) {
+  constexpr size_t kVersionOffset = 4;
+  const Class& type = ClassOfMirror(thread, self);
+  if (type.is_primitive()) return thread.universe().library_version;
+  return static_cast<int32_t>(classfile::ReadU32(type.bytes.begin() + kVersionOffset));
+}
+
+bool IsPreviewEnabled(JavaThread& thread) { return thread.vm().options().enable_preview; }
 
 bool CheckListed(JavaThread& thread, Class& outer, const Class& inner) {
   if (EntryFor(outer, inner)) return true;
@@ -246,16 +258,20 @@ NativeTable ClassNatives() {
       Leaf<IsInstanceOfMirror>(kClass, "isInstance", "(Ljava/lang/Object;)Z"),
       Leaf<IsAssignableFrom>(kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z"),
       Native<CheckedIsAssignableFrom>(kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z"),
-      Leaf<TestClass<&Class::is_interface>>(kClass, "isInterface", "()Z"),
-      Leaf<TestClass<&Class::is_array>>(kClass, "isArray", "()Z"),
-      Leaf<TestClass<&Class::is_primitive>>(kClass, "isPrimitive", "()Z"),
+      Leaf<TestClass<&Class::is_interface>>(kClass, "isInterface", "()Z", jdk::kOnlyIn17),
+      Leaf<TestClass<&Class::is_array>>(kClass, "isArray", "()Z", jdk::kOnlyIn17),
+      Leaf<TestClass<&Class::is_primitive>>(kClass, "isPrimitive", "()Z", jdk::kOnlyIn17),
       Leaf<IsHidden>(kClass, "isHidden", "()Z"),
       Leaf<Superclass>(kClass, "getSuperclass", "()Ljava/lang/Class;"),
-      Leaf<Modifiers>(kClass, "getModifiers", "()I"),
+      Leaf<Modifiers>(kClass, "getModifiers", "()I", jdk::kOnlyIn17),
+      Leaf<AccessFlags>(kClass, "getClassAccessFlagsRaw0", "()I", jdk::kOnlyIn25),
+      Leaf<FileVersion>(kClass, "getClassFileVersion0", "()I", jdk::kOnlyIn25),
+      Leaf<IsPreviewEnabled>("jdk/internal/misc/PreviewFeatures", "isPreviewEnabled", "()Z",
+                             jdk::kOnlyIn25),
       Native<InitName>(kClass, "initClassName", "()Ljava/lang/String;"),
       Native<Interfaces>(kClass, "getInterfaces0", "()[Ljava/lang/Class;"),
-      Native<Signers>(kClass, "getSigners", "()[Ljava/lang/Object;"),
-      Native<SetSigners>(kClass, "setSigners", "([Ljava/lang/Object;)V"),
+      Native<Signers>(kClass, "getSigners", "()[Ljava/lang/Object;", jdk::kOnlyIn17),
+      Native<SetSigners>(kClass, "setSigners", "([Ljava/lang/Object;)V", jdk::kOnlyIn17),
       Native<PrimitiveClass>(kClass, "getPrimitiveClass", "(Ljava/lang/String;)Ljava/lang/Class;"),
       Native<DeclaringClass>(kClass, "getDeclaringClass0", "()Ljava/lang/Class;"),
       Native<SimpleBinaryName>(kClass, "getSimpleBinaryName0", "()Ljava/lang/String;"),

@@ -1,6 +1,7 @@
 // The natives behind Method.invoke and Constructor.newInstance. The library has checked access
 // before it calls them. They check and unbox the arguments, make the call, and wrap whatever it
-// throws.
+// throws. 17 makes all its calls this way, and 25 only those that no method handle can make; for
+// the rest see runtime/jdk/invoke/reflective_calls.cc.
 #include <array>
 #include <cstdint>
 
@@ -127,6 +128,13 @@ NativeTable InvocationNatives() {
       Native<NewInstance>("jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0",
                           "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;",
                           jdk::kOnlyIn17),
+      Native<InvokeMethod>(
+          "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", "invoke0",
+          "(Ljava/lang/reflect/Method;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;",
+          jdk::kOnlyIn25),
+      Native<NewInstance>(
+          "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor", "newInstance0",
+          "(Ljava/lang/reflect/Constructor;[Ljava/lang/Object;)Ljava/lang/Object;", jdk::kOnlyIn25),
       Native<RefuseReflectiveCall<false>>(kHandle, "invoke", kPolymorphic),
       Native<RefuseReflectiveCall<true>>(kHandle, "invokeExact", kPolymorphic),
       Leaf<InflationThreshold>("jdk/internal/reflect/ReflectionFactory", "inflationThreshold",
