@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <bitset>
+#include <cstring>
 #include <new>
 #include <optional>
 #include <span>
@@ -45,7 +46,7 @@ struct OffHeapAllocator::Unit {
   }
 
   char* start;
-  size_t block_bytes;
+  size_t block_bytes;  // Zero in a unit that is free, or that goes on with a large block.
   // The rest is for a slab.
   Unit* previous = nullptr;
   Unit* next = nullptr;
@@ -145,11 +146,12 @@ OffHeapAllocator::Unit* OffHeapAllocator::TakeUnits(size_t block_bytes) {
   return added == nullptr ? nullptr : take_from(*added);
 }
 
-void OffHeapAllocator::ReturnUnits(const Unit& first) {
+void OffHeapAllocator::ReturnUnits(Unit& first) {
   const size_t count = DivideUp(first.block_bytes, kUnitBytes);
   Extent& extent = ExtentOf(first.start);
   extent.free.Add(extent.IndexOf(first.start), count);
   extent.used_count -= count;
+  first.block_bytes = 0;
   if (extent.used_count != 0) return;
   Release(extent.description_bytes());
   std::erase_if(extents_, [&](const auto& each) { return each.get() == &extent; });
@@ -252,6 +254,11 @@ void* OffHeapAllocator::Allocate(size_t bytes) {
   return block;
 }
 
+// A block that is too large for the cache lies on pages that are fresh, or have been discarded.
+void OffHeapAllocator::ClearNew(void* block, size_t bytes) {
+  if (bytes <= kCachedBytes) std::memset(block, 0, bytes);
+}
+
 void OffHeapAllocator::Free(void* block) {
   ScopedLock lock(mutex_);
   --blocks_in_use_;
@@ -270,6 +277,20 @@ size_t OffHeapAllocator::SizeOf(void* block) {
 bool OffHeapAllocator::Contains(const void* address) {
   ScopedLock lock(mutex_);
   return FindExtent(address) != nullptr;
+}
+
+std::optional<size_t> OffHeapAllocator::BytesFrom(const void* address) {
+  ScopedLock lock(mutex_);
+  const Extent* extent = FindExtent(address);
+  if (extent == nullptr) return std::nullopt;
+  size_t index = extent->IndexOf(address);
+  while (index > 0 && extent->units()[index].block_bytes == 0) --index;
+  const Unit& unit = extent->units()[index];
+  if (unit.block_bytes == 0) return 0;
+  const size_t offset = static_cast<const char*>(address) - unit.start;
+  const size_t in_blocks =
+      unit.block_bytes <= kLargestInSlab ? unit.slot_count() * unit.block_bytes : unit.block_bytes;
+  return offset < in_blocks ? unit.block_bytes - offset % unit.block_bytes : 0;
 }
 
 void OffHeapAllocator::Trim() {

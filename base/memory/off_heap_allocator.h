@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "base/memory/memory_account.h"
@@ -30,10 +31,14 @@ class OffHeapAllocator {
 
   // Aligned to 16 bytes, and not cleared. Null if the account or the system refuses.
   void* Allocate(size_t bytes);
+  // Clears a block that Allocate has just given for `bytes`. That takes little time at any size.
+  static void ClearNew(void* block, size_t bytes);
   void Free(void* block);
   // The size of a block, which is at least what was asked for.
   size_t SizeOf(void* block);
   bool Contains(const void* address);
+  // How many bytes of a block lie from `address` on. Empty if the address is not this allocator's.
+  std::optional<size_t> BytesFrom(const void* address);
 
   // The last few blocks to be freed stay charged, for quick reuse. This gives them back too.
   void Trim();
@@ -65,7 +70,7 @@ class OffHeapAllocator {
   Extent& ExtentOf(const void* address) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   Unit& UnitOf(const void* block) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   Unit* TakeUnits(size_t block_bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  void ReturnUnits(const Unit& first) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void ReturnUnits(Unit& first) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   void* AllocateLarge(size_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void* AllocateInSlab(size_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);

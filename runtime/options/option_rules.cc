@@ -198,6 +198,16 @@ constexpr OptionRule kRules[] = {
        s.options.enable_preview = true;
        return Remedy();
      }},
+    {"--enable-native-access", kSeparate, " MODULES",
+     "let modules, such as ALL-UNNAMED, call restricted methods",
+     [](S s) { return s.ModuleProperty("jdk.module.enable.native.access."); }},
+    {"--illegal-native-access=", kAttached, "MODE",
+     "allow, warn (the default) or deny, for other modules",
+     [](S s) -> Remedy {
+       if (s.value != "allow" && s.value != "warn" && s.value != "deny")
+         return "give allow, warn or deny";
+       return s.Property("jdk.module.illegal.native.access", s.value);
+     }},
     {"-Xms -XX:InitialHeapSize=", kAttached, "SIZE", "initial size of the heap, such as 64m",
      [](S s) { return s.Size(s.options.heap.initial_bytes, 0, kMaxHeap); }},
     {"-Xmx -XX:MaxHeapSize=", kAttached, "SIZE", "greatest size of the heap (default 1g)",

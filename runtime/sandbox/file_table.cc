@@ -1,6 +1,5 @@
 #include "runtime/sandbox/file_table.h"
 
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,7 +10,6 @@
 #include <utility>
 
 #include "base/mutex.h"
-#include "base/os/pages.h"
 #include "runtime/sandbox/permissions.h"
 #include "runtime/sandbox/shared_jar.h"
 
@@ -42,10 +40,6 @@ OpenFile::~OpenFile() {
   } else if (fd >= 0 && !borrowed) {
     close(fd);
   }
-}
-
-FileTable::~FileTable() {
-  for (auto [address, bytes] : mappings_) UnmapPages(address, bytes);
 }
 
 void FileTable::Redirect(int number, OutputSink sink) {
@@ -167,16 +161,25 @@ void FileTable::Interrupt(uint32_t thread_id) {
   }
 }
 
-void FileTable::AddMapping(void* address, size_t bytes) {
+void FileTable::AddMapping(std::shared_ptr<FileMapping> mapping) {
+  const char* start = mapping->start();
   ScopedLock lock(mutex_);
-  mappings_[address] = bytes;
+  mappings_.emplace(start, std::move(mapping));
 }
 
-bool FileTable::Unmap(void* address) {
+std::shared_ptr<FileMapping> FileTable::FindMapping(const char* address) {
   ScopedLock lock(mutex_);
-  auto mapping = mappings_.extract(address);
+  auto found = mappings_.upper_bound(address);
+  if (found == mappings_.begin()) return nullptr;
+  --found;
+  return address < found->second->end() ? found->second : nullptr;
+}
+
+bool FileTable::Unmap(const char* start) {
+  ScopedLock lock(mutex_);
+  const auto mapping = mappings_.extract(start);
   lock.Unlock();
-  return !mapping.empty() && munmap(address, mapping.mapped()) == 0;
+  return !mapping.empty();
 }
 
 }  // namespace gangway

@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "base/mutex.h"
+#include "runtime/sandbox/file_mapping.h"
 #include "runtime/thread/java_thread.h"
 #include "runtime/vm/vm.h"
 
@@ -72,7 +73,6 @@ class FileTable : public VmPart {
   static constexpr size_t kDefaultMaxOpen = 256;
 
   explicit FileTable(Vm& vm) : vm_(vm) {}
-  ~FileTable() override;
 
   // Sends kOutput or kError to `sink`, instead of the process's stream.
   void Redirect(int number, OutputSink sink);
@@ -103,8 +103,10 @@ class FileTable : public VmPart {
   void Interrupt(uint32_t thread_id);
 
   // Mapped files, which are unmapped with the VM at the latest.
-  void AddMapping(void* address, size_t bytes);
-  bool Unmap(void* address);
+  void AddMapping(std::shared_ptr<FileMapping> mapping);
+  // The one in which `address` lies, or null. It stays mapped while the result is held.
+  std::shared_ptr<FileMapping> FindMapping(const char* address);
+  bool Unmap(const char* start);
 
  private:
   struct Waiter {
@@ -125,7 +127,7 @@ class FileTable : public VmPart {
   // The standard streams are opened on first use, and their numbers are never reused.
   std::vector<std::shared_ptr<OpenFile>> files_ ABSL_GUARDED_BY(mutex_){kError + 1};
   std::vector<Waiter*> waiters_ ABSL_GUARDED_BY(mutex_);
-  std::map<void*, size_t> mappings_ ABSL_GUARDED_BY(mutex_);
+  std::map<const char*, std::shared_ptr<FileMapping>> mappings_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace gangway

@@ -145,8 +145,19 @@ int64_t OpenPath(JavaThread& thread, std::string_view path, int flags, int mode,
       .follow = (flags & (O_NOFOLLOW | O_EXCL)) == 0,
       .base = base};
   FileTable& files = FilesOf(thread);
-  return OpenWithPath(thread, guest, flags, GrantableMode(thread, mode),
-                      [&](int fd, const HostPath& host) { return files.Add(fd, host.absolute); });
+  // The file may be mapped, and which file it is can be told only once it is open.
+  const int deferred =
+      thread.vm().Part<Permissions>().Has(Permission::kTrusted) ? 0 : flags & O_TRUNC;
+  auto add = [&](int fd, const HostPath& host) {
+    // O_TRUNC ignores what is not a regular file, where truncating gives EINVAL.
+    if (deferred == 0 || TruncateUnlessMapped(fd, 0) == 0 || errno == EINVAL)
+      return files.Add(fd, host.absolute);
+    const int failure = errno;
+    close(fd);
+    errno = failure;
+    return -1;
+  };
+  return OpenWithPath(thread, guest, flags & ~deferred, GrantableMode(thread, mode), add);
 }
 
 int64_t RenamePath(JavaThread& thread, GuestPath from, GuestPath to) {

@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'file_mapping.cc',
   'file_table.cc',
   'guest_path.cc',
   'path_resolution.cc',

@@ -29,8 +29,8 @@ enum class Permission : uint8_t {
   kAllFiles,
   kEnvironment,
   kStandardInput,  // Without it, System.in is empty.
-  kMapFiles,       // A mapped file that is truncated raises SIGBUS in the host.
-  kTrusted,        // Opening or exporting a JDK package, which gives up isolation.
+  kMapFiles,       // If another process truncates a mapped file, the host gets SIGBUS.
+  kTrusted,        // Opening a JDK package, and restricted methods. They give up isolation.
 };
 
 enum class FileAccess : uint8_t {

@@ -14,6 +14,7 @@
 #include "runtime/sandbox/guest_path.h"
 #include "runtime/sandbox/permissions.h"
 #include "runtime/sandbox/system_calls.h"
+#include "runtime/vm/memory_limit.h"
 
 namespace gangway {
 namespace {
@@ -68,11 +69,14 @@ int64_t MapGuestFile(JavaThread& thread, int number, int protection, int flags, 
           Cat("The host has not granted mapping \"", file ? file->path : "", "\""));
     return -EACCES;
   }
-  const int64_t address = WithDescriptor(thread, number, [&](int fd) {
-    return reinterpret_cast<int64_t>(mmap(nullptr, length, protection, flags, fd, position));
+  if (flags == MAP_PRIVATE && !EnsureMemory(thread, length)) return -ENOMEM;
+  return WithDescriptor(thread, number, [&](int fd) -> int64_t {
+    const std::shared_ptr<FileMapping> mapping =
+        FileMapping::Map(thread.vm().memory(), fd, protection, flags, position, length);
+    if (mapping == nullptr) return -1;
+    files.AddMapping(mapping);
+    return reinterpret_cast<int64_t>(mapping->start());
   });
-  if (address >= 0) files.AddMapping(FromAddress(address), length);
-  return address;
 }
 
 std::optional<Principal> FindUser(JavaThread& thread, uid_t id) {

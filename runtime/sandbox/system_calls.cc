@@ -11,6 +11,7 @@
 
 #include "base/os/write_signals.h"
 #include "runtime/sandbox/guest_path.h"
+#include "runtime/sandbox/permissions.h"
 #include "runtime/sandbox/shared_jar.h"
 
 namespace gangway {
@@ -154,9 +155,10 @@ int64_t WriteFully(JavaThread& thread, OpenFile& file, std::span<const char> byt
 }
 
 int64_t TruncateFile(JavaThread& thread, int number, int64_t size) {
+  const bool is_trusted = thread.vm().Part<Permissions>().Has(Permission::kTrusted);
   return WithDescriptor(thread, number, [&](int fd) {
     const WriteSignalGuard guard;
-    return ftruncate(fd, size);
+    return is_trusted ? ftruncate(fd, size) : TruncateUnlessMapped(fd, size);
   });
 }
 

@@ -1,43 +1,50 @@
 #include "runtime/thread/scoped_access.h"
 
-#include <algorithm>
 #include <chrono>
 #include <thread>
-#include <vector>
 
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm/engine.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
+namespace {
+
+// Far more calls than any scoped method makes on its way to the memory. It bounds the work on a
+// stack that is deep in the library's own recursion.
+constexpr int kDeepestAccess = 128;
+constexpr std::chrono::microseconds kTimeBetweenLooks{50};
+
+// A thread that has once been seen outside an access will see the flag in its next.
+bool AwaitHandshake(JavaThread& self, bool may_stop) {
+  self.MaybeSafepoint();
+  ThreadList& threads = self.vm().threads();
+  const uint64_t handshake = threads.BeginHandshake(self);
+  while (!threads.IsHandshakeOver(handshake)) {
+    if (may_stop && !self.Poll()) return false;
+    const BlockingRegion blocking(self);
+    std::this_thread::sleep_for(kTimeBetweenLooks);
+  }
+  return true;
+}
+
+}  // namespace
 
 bool IsInScopedAccess(const JavaThread& thread) {
   bool scoped = false;
-  thread.vm().engine().WalkFrames(thread, [&](Method& method, int /*bci*/) {
-    scoped = method.Has(Method::kScoped);
-    return !scoped && method.holder->loader->is_library();  // None calls a guest.
-  });
+  int depth = 0;
+  thread.vm().engine().WalkFrames(
+      thread,
+      [&](Method& method, int /*bci*/) {
+        scoped = method.Has(Method::kScoped);
+        return !scoped && method.holder->loader->is_library() && ++depth < kDeepestAccess;
+      },
+      Engine::Whose::kBoth);
   return scoped;
 }
 
-// A thread that has once been seen outside an access will see the flag in its next, so it is not
-// looked at again.
-void AwaitScopedAccesses(JavaThread& self) {
-  ThreadList& threads = self.vm().threads();
-  std::vector<uint32_t> inside;
-  for (bool first = true;; first = false) {
-    std::vector<uint32_t> still_inside;
-    threads.WhileStopped(self, [&] {
-      threads.ForEach([&](JavaThread& thread) {
-        bool suspect = first || std::ranges::count(inside, thread.id()) > 0;
-        if (suspect && IsInScopedAccess(thread)) still_inside.push_back(thread.id());
-      });
-    });
-    if (still_inside.empty()) return;
-    inside = still_inside;
-    BlockingRegion blocking(self);
-    std::this_thread::sleep_for(std::chrono::microseconds(50));
-  }
-}
+void AwaitScopedAccesses(JavaThread& self) { AwaitHandshake(self, /*may_stop=*/false); }
+
+bool AwaitScopedAccessesOrStop(JavaThread& self) { return AwaitHandshake(self, /*may_stop=*/true); }
 
 }  // namespace gangway

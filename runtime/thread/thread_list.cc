@@ -9,6 +9,7 @@
 #include "base/os/process_fence.h"
 #include "gc/heap.h"
 #include "runtime/options/options.h"
+#include "runtime/thread/scoped_access.h"
 #include "runtime/vm/memory_limit.h"
 #include "runtime/vm/vm.h"
 
@@ -94,6 +95,7 @@ void ThreadList::Remove(JavaThread& thread) {
   GW_ASSERT(place != threads_.end());
   owned = std::move(*place);
   threads_.erase(place);
+  unanswered_.erase(&thread);
   stopped_.NotifyAll();
 }
 
@@ -176,6 +178,40 @@ void ThreadList::ResumeTheWorld(JavaThread* self) {
   if (self != nullptr) self->OnResume();
 }
 
+uint64_t ThreadList::BeginHandshake(JavaThread& self) {
+  ScopedLock lock(mutex_);
+  ++last_handshake_;
+  for (const auto& thread : threads_) {
+    if (thread.get() != &self) unanswered_.try_emplace(thread.get(), last_handshake_);
+  }
+  return last_handshake_;
+}
+
+// A thread that sees kSafepointRequest takes the mutex, also when the world is not being stopped.
+// So one that is not running after the fence keeps its frames as they are while they are read.
+bool ThreadList::IsHandshakeOver(uint64_t number) {
+  ScopedLock lock(mutex_);
+  auto is_over = [&] {
+    mutex_.AssertHeld();
+    return std::ranges::none_of(unanswered_, [&](auto& entry) { return entry.second <= number; });
+  };
+  if (is_over()) return true;
+  for (const auto& [thread, oldest] : unanswered_) thread->Request(JavaThread::kSafepointRequest);
+  FenceOtherThreads();
+  for (const auto& thread : threads_) {
+    if (unanswered_.contains(thread.get()) && !thread->is_running()) TryToAnswerHandshakes(*thread);
+  }
+  if (!is_over()) SpinUnlockedUntil(mutex_, kSpinBeforeSleeping, is_over);
+  return is_over();
+}
+
+bool ThreadList::TryToAnswerHandshakes(JavaThread& thread) {
+  if (IsInScopedAccess(thread)) return false;
+  unanswered_.erase(&thread);
+  if (!stopping_) thread.Withdraw(JavaThread::kSafepointRequest);
+  return true;
+}
+
 void ThreadList::NotifyStopped() {
   ScopedLock lock(mutex_);
   stopped_.NotifyAll();
@@ -184,6 +220,9 @@ void ThreadList::NotifyStopped() {
 void ThreadList::AwaitResume(JavaThread& thread) {
   ScopedLock lock(mutex_);
   AwaitResumeLocked(&thread);
+  // Asking again makes the next call or loop poll.
+  if (unanswered_.contains(&thread) && !TryToAnswerHandshakes(thread))
+    thread.Request(JavaThread::kSafepointRequest);
 }
 
 void ThreadList::AwaitResumeLocked(JavaThread* thread) {

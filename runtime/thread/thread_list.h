@@ -17,6 +17,7 @@
 #include <memory>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "base/mutex.h"
 #include "runtime/thread/java_thread.h"
@@ -61,10 +62,18 @@ class ThreadList {
     ResumeTheWorld(&self);
   }
 
+  // A handshake is over once each other thread has been seen outside every scoped access
+  // (scoped_access.h). No thread waits for another meanwhile: one that is running answers at its
+  // next poll and goes on, and IsHandshakeOver answers for the others. The first gives the number
+  // by which the second knows the handshake.
+  uint64_t BeginHandshake(JavaThread& self);
+  bool IsHandshakeOver(uint64_t number);
+
  private:
   friend class JavaThread;
 
   void FenceOtherThreads() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool TryToAnswerHandshakes(JavaThread& thread) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void NotifyStopped();
   void AwaitResume(JavaThread& thread);
   void AwaitResumeLocked(JavaThread* thread) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -74,6 +83,9 @@ class ThreadList {
   CondVar stopped_;
   CondVar resumed_;
   std::vector<std::unique_ptr<JavaThread>> threads_ ABSL_GUARDED_BY(mutex_);
+  // The threads that owe an answer, each with the number of the oldest handshake that awaits it.
+  absl::flat_hash_map<JavaThread*, uint64_t> unanswered_ ABSL_GUARDED_BY(mutex_);
+  uint64_t last_handshake_ ABSL_GUARDED_BY(mutex_) = 0;
   std::atomic<uint32_t> last_id_{0};
   std::atomic<bool> has_stranded_daemon_{false};
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;

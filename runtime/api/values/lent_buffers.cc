@@ -1,4 +1,4 @@
-// gw_buffer_lend and gw_buffer_revoke. A gw_loan is a root for the buffer's segment, which
+// gw_buffer_lend and gw_buffer_revoke. A gw_loan is a root for the buffer's scope, which
 // runtime/jdk/hosting/lent_memory.h explains.
 #include "runtime/api/calls/entry.h"
 #include "runtime/api/values/values.h"
@@ -15,13 +15,13 @@ GW_EXPORT gw_error* gw_buffer_lend(gw_vm* vm, void* memory, size_t length, gw_ac
   return Enter(vm, [&](HostContext& context) -> gw_error* {
     JavaThread& thread = context.thread;
     if (context.locals.is_full()) return context.TooManyLocals();
-    Local segment(thread, NewLentSegment(thread));
-    if (!segment) return nullptr;
-    Object* made = NewLentBuffer(thread, segment, memory, static_cast<int32_t>(length),
+    Local scope(thread, NewLentScope(thread));
+    if (!scope) return nullptr;
+    Object* made = NewLentBuffer(thread, scope, memory, static_cast<int32_t>(length),
                                  /*writable=*/access == GW_READ_WRITE);
     if (made == nullptr) return nullptr;
     const NoSafepointScope no_safepoint(thread);
-    GW_TRY(AddToRootTable(thread, vm->loans, gc::RootKind::kStrong, *segment, loan->id));
+    GW_TRY(AddToRootTable(thread, vm->loans, gc::RootKind::kStrong, *scope, loan->id));
     return context.NewLocal(made, *buffer);
   });
 }
@@ -29,9 +29,9 @@ GW_EXPORT gw_error* gw_buffer_lend(gw_vm* vm, void* memory, size_t length, gw_ac
 GW_EXPORT gw_error* gw_buffer_revoke(gw_vm* vm, gw_loan loan) {
   auto revoke = [&](HostContext& context) -> gw_error* {
     JavaThread& thread = context.thread;
-    Object* segment = nullptr;
-    GW_TRY(ReadRootTable(thread, vm->loans, "gw_loan", loan.id, segment));
-    RevokeLentSegment(thread, Local(thread, segment));
+    Object* scope = nullptr;
+    GW_TRY(ReadRootTable(thread, vm->loans, "gw_loan", loan.id, scope));
+    RevokeLentScope(thread, Local(thread, scope));
     return RemoveFromRootTable(thread, vm->loans, "gw_loan", loan.id);
   };
   return Enter(vm, revoke, {.inspects = true});

@@ -1,9 +1,8 @@
 // Wraps memory of the host's in a ByteBuffer that can be revoked.
 //
 // A direct buffer may belong to a memory segment. Its views and slices then belong to the same one,
-// and the library asks the segment's scope at each access whether it is still valid. The module
-// that has the real segments is not in the image, so the VM generates a small class that serves as
-// both the segment and its scope.
+// and the library asks the segment's scope at each access whether it is still valid
+// (runtime/jdk/releases/lent_scope.h).
 #ifndef GANGWAY_RUNTIME_JDK_HOSTING_LENT_MEMORY_H_
 #define GANGWAY_RUNTIME_JDK_HOSTING_LENT_MEMORY_H_
 
@@ -13,13 +12,13 @@
 
 namespace gangway {
 
-// These two give null after an exception. The segment is the object by which a loan is revoked.
-Object* NewLentSegment(JavaThread& thread);
-Object* NewLentBuffer(JavaThread& thread, Handle segment, void* memory, int32_t length,
+// These two give null after an exception. The scope is the object by which a loan is revoked.
+Object* NewLentScope(JavaThread& thread);
+Object* NewLentBuffer(JavaThread& thread, Handle scope, void* memory, int32_t length,
                       bool writable);
 
-// Returns once no thread can touch the memory of the segment's buffers. It runs no Java.
-void RevokeLentSegment(JavaThread& thread, Handle segment);
+// Returns once no thread can touch the memory of the scope's buffers. It runs no Java.
+void RevokeLentScope(JavaThread& thread, Handle scope);
 
 }  // namespace gangway
 

@@ -2,6 +2,7 @@
 
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/class_path/class_path.h"
+#include "runtime/jdk/releases/native_access.h"
 #include "runtime/object/strings.h"
 
 namespace gangway {
@@ -45,6 +46,8 @@ std::string ApplyMainManifest(JavaThread& thread, const std::string& path) {
     Local packages(thread, attribute(open ? "add-opens" : "add-exports"));
     if (packages) Call(thread, jdk::kLauncherHelperAddExportsOrOpens, packages, open);
   }
+  if (Object* modules = attribute("enable-native-access"))
+    EnableNativeAccessFromManifest(thread, ToUtf8(thread, modules));
   return main_class;
 }
 

@@ -1,6 +1,5 @@
-// The natives of Unsafe that deal with the layout of objects, with classes and with parking, and
-// the native that closes a shared memory scope. Loads and stores are in unsafe_access.cc, and
-// allocation in native_memory.cc.
+// The natives of Unsafe that deal with the layout of objects, with classes and with parking. Loads
+// and stores are in unsafe_access.cc, and allocation in native_memory.cc.
 #include "runtime/jdk/natives/unsafe/unsafe.h"
 
 #include <algorithm>
@@ -20,8 +19,6 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
-#include "runtime/thread/scoped_access.h"
-#include "runtime/vm/engine.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -80,11 +77,6 @@ int32_t LoadAverage(JavaThread& /*thread*/, Handle /*self*/, Handle averages, in
   return getloadavg(averages->elements<double>(), count);
 }
 
-bool CloseScope(JavaThread& thread) {
-  AwaitScopedAccesses(thread);
-  return true;
-}
-
 }  // namespace
 
 Object* AllocateInstance(JavaThread& thread, Handle /*self*/, Handle mirror) {
@@ -117,10 +109,6 @@ NativeTable UnsafeNatives() {
       Native<ParkUntil>(kUnsafe, "park", "(ZJ)V"),
       Native<UnparkThread>(kUnsafe, "unpark", "(Ljava/lang/Object;)V"),
       Native<LoadAverage>(kUnsafe, "getLoadAverage0", "([DI)I"),
-      Native<CloseScope>("jdk/internal/misc/ScopedMemoryAccess", "closeScope0",
-                         "(Ljdk/internal/misc/ScopedMemoryAccess$Scope;Ljdk/internal/misc/"
-                         "ScopedMemoryAccess$Scope$ScopedAccessError;)Z",
-                         jdk::kOnlyIn17),
   };
   return kEntries;
 }

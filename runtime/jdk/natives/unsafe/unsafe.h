@@ -19,6 +19,11 @@ T* UnsafeAddress(Object* base, int64_t offset) {
   return std::bit_cast<T*>(reinterpret_cast<intptr_t>(base) + offset);
 }
 
+template <typename T>
+T ReverseBytes(T value) {
+  return static_cast<T>(__builtin_bswap64(value) >> (64 - 8 * sizeof(T)));
+}
+
 // Unsafe.allocateInstance: initialises the class, and makes an instance without running a
 // constructor.
 Object* AllocateInstance(JavaThread& thread, Handle self, Handle mirror);

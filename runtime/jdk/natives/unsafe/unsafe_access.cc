@@ -112,8 +112,7 @@ void PutUnaligned(JavaThread& /*thread*/, Object* /*self*/, Object* base, int64_
 
 template <typename T>
 T InOrder(T value, bool big_endian) {
-  if (big_endian == (std::endian::native == std::endian::big)) return value;
-  return static_cast<T>(__builtin_bswap64(value) >> (64 - 8 * sizeof(T)));
+  return big_endian == (std::endian::native == std::endian::big) ? value : ReverseBytes(value);
 }
 
 template <typename T>

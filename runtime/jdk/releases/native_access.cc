@@ -1,0 +1,20 @@
+#include "runtime/jdk/releases/native_access.h"
+
+#include "base/text.h"
+#include "runtime/jdk/bindings/access.h"
+#include "runtime/object/exceptions.h"
+
+namespace gangway {
+
+void EnableNativeAccessFromManifest(JavaThread& thread, std::string_view modules) {
+  if (jdk::ReleaseOf(thread) == jdk::Release::k17) return;
+  if (modules == "ALL-UNNAMED") {
+    Call(thread, jdk::kModuleEnableNativeAccessForUnnamed);
+  } else {
+    Throw(
+        thread, kIllegalArgumentException,
+        Cat("The manifest's Enable-Native-Access can only be ALL-UNNAMED, not \"", modules, "\""));
+  }
+}
+
+}  // namespace gangway
