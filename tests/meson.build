@@ -1,11 +1,15 @@
 python = find_program('python3', required: false, disabler: true)
 
+# The launcher compiles source files with the javac on PATH.
+test_env = environment(sanitizer_env)
+test_env.prepend('PATH', jdk / 'bin')
+
 # Long runs join the suite 'stress', which only `./dev stress` runs.
 # Those of 'threads' also run under ThreadSanitizer, and those of 'unsanitized' under no sanitizer.
 # Those of 'second-library' are the ones that CI runs again on the other release's class library.
 add_test_setup('default',
   exclude_suites: sanitizer == '' ? ['stress'] : ['stress', 'unsanitized'],
-  env: sanitizer_env,
+  env: test_env,
   timeout_multiplier: sanitizer == '' ? 1 : 10,
   is_default: true,
 )

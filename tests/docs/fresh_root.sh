@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
-# Runs the README's commands on the newest commit, as a user with sudo in a minimal Debian 12.
-# Usage: fresh_root.sh BUILD
+# Runs the README's commands on the newest commit, as a user with sudo in a minimal Debian.
+# Usage: fresh_root.sh BUILD 12|13
 #
-# GANGWAY_FRESH_ROOT names a folder to keep the root in, so that the next run installs nothing
+# GANGWAY_FRESH_ROOT names a folder to keep the roots in, so that the next run installs nothing
 # and builds only what has changed.
 set -euo pipefail
 
 source=$(realpath "$(dirname "$0")/../..")
-root=$(realpath -m "${GANGWAY_FRESH_ROOT:-$1/fresh-root}")
+declare -A suites=([12]=bookworm [13]=trixie)
+suite=${suites[$2]}
+root=$(realpath -m "${GANGWAY_FRESH_ROOT:-$1/fresh-root}/$2")
 checkout=/home/user/gangway
 
 in_root() { env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin chroot "$root" "$@"; }
@@ -15,8 +17,9 @@ in_root() { env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin chroot "$root" "$@"; }
 bootstrap() {
   local mirror
   # shellcheck disable=SC2016
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Codename: bookworm' | sed -n 1p)
-  debootstrap --variant=minbase --include=sudo bookworm "$root" "$mirror"
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p)
+  mkdir -p "$root"
+  debootstrap --variant=minbase --include=sudo "$suite" "$root" "$mirror"
   apt-config dump | sed -En '/^Acquire::(https?::|Check-)/p' > "$root/etc/apt/apt.conf.d/host"
   in_root useradd --create-home user
   echo 'user ALL=(ALL) NOPASSWD: ALL' > "$root/etc/sudoers.d/user"
@@ -48,7 +51,7 @@ run_commands() {
     ./dev lint dev base/text.cc runtime/diagnostics/reports/page tools/lint"
 }
 
-if [[ ${2:-} == --in-namespace ]]; then
+if [[ ${3:-} == --in-namespace ]]; then
   run_commands
 elif ((EUID != 0)); then
   echo "Skipped: only root can bootstrap a system."
@@ -56,5 +59,5 @@ elif ((EUID != 0)); then
 else
   # Every mount and process ends with the namespace, before anything is deleted.
   [[ -n ${GANGWAY_FRESH_ROOT:-} ]] || trap 'rm -rf --one-file-system "$root"' EXIT
-  unshare --mount --pid --fork --kill-child "$0" "$1" --in-namespace
+  unshare --mount --pid --fork --kill-child "$0" "$1" "$2" --in-namespace
 fi

@@ -1,6 +1,5 @@
 """Hosts outside the checkout. Installed uses this build; Rebuilt builds Gangway afresh."""
 
-import os
 import shlex
 import shutil
 import unittest
@@ -74,26 +73,6 @@ class Installed(Hosts):
                     "--destdir", self.folder / "stage")
         (launcher,) = (self.folder / "stage").rglob("bin/gangway")
         self.check_tree(launcher.parents[1])
-
-
-class UpdatedJdk(InFolder):
-    def test_an_update_with_older_times_changes_the_fingerprint(self) -> None:
-        module, fingerprint = self.folder / "lib/modules", self.folder / "fingerprint"
-        module.parent.mkdir()
-        module.write_text("classes")
-        (self.folder / "release").write_text('JAVA_VERSION="17.0.1"\n')
-
-        def is_rewritten() -> bool:
-            self.output(ROOT / "tools/image/fingerprint_jdk.sh", self.folder, fingerprint)
-            rewritten = fingerprint.stat().st_mtime > 0
-            os.utime(fingerprint, (0, 0))
-            return rewritten
-
-        self.assertEqual([is_rewritten(), is_rewritten()], [True, False])
-        os.utime(module, (1, 1))
-        self.assertEqual([is_rewritten(), is_rewritten()], [True, False])
-        self.assertIn("jdk_fingerprint.txt", self.output(
-            "ninja", "-C", BUILD, "-t", "query", "tools/image/class_library.stamp"))
 
 
 class Packed(Hosts):

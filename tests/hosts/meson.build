@@ -23,5 +23,8 @@ endforeach
 test('launcher', python, args: [files('launcher_test.py'), build_root], timeout: 300, kwargs: host_test)
 test('examples', python, args: [files('examples_test.py'), build_root], timeout: 300, kwargs: host_test)
 install_test = [files('install_test.py'), build_root]
-test('install', python, args: [install_test, 'Installed', 'UpdatedJdk'], timeout: 300, suite: 'unsanitized', kwargs: host_test)
+test('install', python, args: [install_test, 'Installed'], timeout: 300, suite: 'unsanitized', kwargs: host_test)
 test('package', python, args: [install_test, 'Packed', 'Rebuilt'], timeout: 0, suite: 'stress', kwargs: host_test)
+jdk_test = [files('jdk_test.py'), build_root]
+test('jdk', python, args: [jdk_test, 'Choosing', 'Image'], timeout: 120, kwargs: host_test)
+test('jdk-changed', python, args: [jdk_test, 'Changing'], timeout: 0, suite: 'stress', kwargs: host_test)

@@ -19,7 +19,7 @@ def main() -> int:
     summaries = {name: str(module.__doc__).splitlines()[0] for name, module in modules.items()}
     parser = argparse.ArgumentParser(
         prog="./dev bench", formatter_class=argparse.RawDescriptionHelpFormatter,
-        description="Measures Gangway beside HotSpot 25, which GANGWAY_PEER_JDK may name.",
+        description="Measures Gangway beside the HotSpot of the JDK that it was built on.",
         epilog="suites:\n" + "\n".join(f"  {name:12}{text}" for name, text in summaries.items()))
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--runs", type=int, default=3, help="runs to take the median of")
@@ -33,6 +33,7 @@ def main() -> int:
 
     try:
         bench = Bench(arguments.build.resolve(), arguments.runs)
+        print(f"The peer is {bench.hotspot.name}, in {bench.jdk}")
         for name in arguments.suites or modules:
             print(f"\n== {name}: {summaries[name]}", flush=True)
             modules[name].run(bench)

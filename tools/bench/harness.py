@@ -1,9 +1,7 @@
 """What every suite needs: the VMs, the compiled workloads, and measured runs."""
 
 import json
-import os
 import shlex
-import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -65,21 +63,6 @@ def require_agreement(what: str, outputs: Iterable[tuple[Vm, str]]) -> None:
             f"-- {name}\n{output}" for output, name in distinct.items()))
 
 
-def peer_jdk() -> Path:
-    """HotSpot 25, which is installed into the user's cache on first use."""
-    if named := os.environ.get("GANGWAY_PEER_JDK"):
-        return Path(named)
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    home = cache / "gangway" / "openjdk-25"
-    if not (home / "bin/java").exists():
-        if shutil.which("micromamba") is None:
-            raise BenchError("HotSpot 25 is needed: set GANGWAY_PEER_JDK to the folder of a "
-                             "JDK 25, or install micromamba so that one can be fetched")
-        print(f"Installing OpenJDK 25 into {home}", flush=True)
-        execute(["micromamba", "create", "-y", "-p", home, "-c", "conda-forge", "openjdk=25"])
-    return home
-
-
 class Bench:
     def __init__(self, build: Path, runs: int) -> None:
         self.build = build
@@ -87,16 +70,13 @@ class Bench:
         self.scratch = build / "bench"
         self.scratch.mkdir(exist_ok=True)
         self.gangway = Vm("Gangway", (str(build / "gangway"),))
-
-    @cached_property
-    def jdk17(self) -> Path:
-        """The JDK whose class library Gangway ships."""
-        return Path(json.loads((self.build / "tools/image/jdk.json").read_text())["home"])
-
-    @cached_property
-    def hotspot(self) -> Vm:
-        """HotSpot 25 with its JIT, and no collector chosen."""
-        return Vm("HotSpot 25", (str(peer_jdk() / "bin/java"),))
+        chosen = json.loads((build / "tools/image/jdk.json").read_text())
+        # The JDK whose class library Gangway ships. Its HotSpot is the peer, so both VMs run the
+        # same library on the same class files.
+        self.jdk = Path(chosen["home"])
+        self.release: int = chosen["release"]
+        # With its JIT, and no collector chosen.
+        self.hotspot = Vm(f"HotSpot {self.release}", (str(self.jdk / "bin/java"),))
 
     @property
     def xint(self) -> Vm:
@@ -109,7 +89,7 @@ class Bench:
     def compile(self, folder: str, *jars: Path) -> Path:
         """Compiles the programs in a folder, which may use Rounds. Gives where the classes are."""
         classes = self.scratch / folder
-        execute([self.jdk17 / "bin/javac", "-encoding", "UTF-8", "-d", classes,
+        execute([self.jdk / "bin/javac", "-encoding", "UTF-8", "-d", classes,
                  "-cp", ":".join(map(str, [classes, *jars])),
                  *{*(HERE / folder).glob("*.java"), HERE / "workloads/Rounds.java"}])
         return classes

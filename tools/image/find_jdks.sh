@@ -7,7 +7,7 @@
 set -euo pipefail
 build=$1 named=${2:-}
 
-releases=(17 25)
+releases=(25 17)
 how_to_get_one="Debian 13 has OpenJDK 25 as openjdk-25-jdk-headless, and Debian 12 has 17 as
 openjdk-17-jdk-headless. Where micromamba or conda is on PATH, ./dev installs conda-forge's 25."
 
@@ -17,10 +17,11 @@ has_tools() { [[ -x $1/bin/javac && -x $1/bin/jimage && -x $1/bin/jlink ]]; }
 
 # The folders that may be JDKs, the most deliberate choices first.
 candidates() {
-  type -ap javac | xargs -rd '\n' realpath | sed 's,/bin/javac$,,' || true
   # ./dev puts conda-forge's in the plain build's folder, which also holds its other builds.
-  printf '%s\n' "$build"/{.,..}/openjdk/lib/jvm /usr/{lib,lib64}/jvm/* /usr/java/* /opt/*jdk* \
-    /opt/java/* ~/.jdks/* ~/.sdkman/candidates/java/*
+  printf '%s\n' {"$build","$(dirname "$build")"}/openjdk/lib/jvm
+  type -ap javac | xargs -rd '\n' realpath | sed 's,/bin/javac$,,' || true
+  printf '%s\n' /usr/{lib,lib64}/jvm/* /usr/java/* /opt/*jdk* /opt/java/* ~/.jdks/* \
+    ~/.sdkman/candidates/java/*
 }
 
 print_installed() {

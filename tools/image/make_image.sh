@@ -12,8 +12,8 @@ export LC_ALL=C.UTF-8
 
 link() {
   "$jdk/bin/jlink" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC --add-modules "$modules" \
-    --no-header-files --no-man-pages --strip-native-commands \
-    --exclude-files '**.so,**/jexec,**/jspawnhelper,**/jvm.cfg,**/classlist' --output "$draft" "$@"
+    --no-header-files --no-man-pages --strip-native-commands --output "$draft" "$@" \
+    --exclude-files '**.so,**.debuginfo,**.diz,**/jexec,**/jspawnhelper,**/jvm.cfg,**/classlist'
 }
 
 # Copies what the modules keep outside lib/modules.

@@ -3,7 +3,7 @@ find_jdks = run_command('find_jdks.sh', meson.project_build_root(), get_option('
 if find_jdks.returncode() != 0
   error(find_jdks.stderr())
 elif find_jdks.stdout() == ''
-  error('No JDK of OpenJDK 25 or 17 is installed. Run "./dev build" to install one, ' +
+  error('No JDK of OpenJDK 25 or 17 was found. Install one, such as openjdk-25-jdk-headless, ' +
         'or name its folder with -Djdk=FOLDER or JAVA_HOME.')
 endif
 jdk_lines = find_jdks.stdout().strip().split('\n')
@@ -53,7 +53,9 @@ class_library = libraries[0]['image']
 make_jar = libraries[0]['make_jar']
 javac = find_program(jdk / 'bin/javac')
 
-# Tells ./dev and the scripts that test and measure which JDKs were chosen.
+# ./dev configures the build again when it would choose otherwise.
+configure_file(output: 'jdks.txt', command: ['printf', '%s\n', jdk_lines], capture: true)
+# Tells the scripts that test and measure which JDKs were chosen.
 configure_file(output: 'jdk.json', input: 'jdk.json.in',
   configuration: {'HOME': jdk, 'RELEASE': java_release, 'JDKS': ', '.join(jdks_as_json)},
 )

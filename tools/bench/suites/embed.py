@@ -1,4 +1,4 @@
-"""Creating VMs and crossing the C API, beside HotSpot 17 through JNI."""
+"""Creating VMs and crossing the C API, beside HotSpot through JNI."""
 
 from statistics import median
 
@@ -26,13 +26,13 @@ def print_figures(figures: Figures) -> None:
 def run(bench: Bench) -> None:
     classes = bench.compile("peers")
     baseline = bench.scratch / "jni_baseline"
-    include, server = bench.jdk17 / "include", bench.jdk17 / "lib/server"
+    include, server = bench.jdk / "include", bench.jdk / "lib/server"
     execute(["cc", "-O2", HERE / "peers/jni_baseline.c", "-o", baseline, f"-I{include}",
              f"-I{include}/linux", f"-L{server}", f"-Wl,-rpath,{server}", "-ljvm"])
 
     ours = Vm("Gangway", (str(bench.build / "tools/bench/embed"), str(classes)))
-    jit = Vm("HotSpot 17 JIT", (str(baseline), f"-Djava.class.path={classes}", "-XX:+UseG1GC"))
-    vms = [ours, jit.with_options("-Xint", name="HotSpot 17 -Xint"), jit]
+    jit = Vm("HotSpot JIT", (str(baseline), f"-Djava.class.path={classes}", "-XX:+UseG1GC"))
+    vms = [ours, jit.with_options("-Xint", name="HotSpot -Xint"), jit]
     runs = bench.in_turns(vms, lambda vm: parse(bench.time(vm, []).stdout))
     medians = {vm: medians_of(runs[vm]) for vm in vms}
 

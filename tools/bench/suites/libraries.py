@@ -20,11 +20,11 @@ LONGEST_SECONDS = 8
 def run(bench: Bench) -> None:
     classes = bench.scratch / "libraries"
     jars = {name: f"/usr/share/java/{jar}.jar" for name, (jar, _) in PROGRAMS.items()}
-    execute([bench.jdk17 / "bin/javac", "-encoding", "UTF-8", "-cp", ":".join(jars.values()),
+    execute([bench.jdk / "bin/javac", "-encoding", "UTF-8", "-cp", ":".join(jars.values()),
              "-d", classes, *(HERE / "libraries").glob("*.java")])
 
     def arguments(name: str, size: int) -> list[str | Path]:
-        return ["-Xmx512m", f"-Djdk.home={bench.jdk17}", "-cp", f"{classes}:{jars[name]}",
+        return ["-Xmx512m", f"-Djdk.home={bench.jdk}", "-cp", f"{classes}:{jars[name]}",
                 f"{name}Work", str(size)]
 
     vms = [bench.gangway, bench.xint, bench.jit]

@@ -20,6 +20,6 @@ def compare(bench: Bench, title: str, arguments: list[str | Path]) -> None:
 
 def run(bench: Bench) -> None:
     jar = bench.scratch / "hello.jar"
-    execute([bench.jdk17 / "bin/jar", "cfe", jar, "Hello", "-C", bench.workloads, "."])
+    execute([bench.jdk / "bin/jar", "cfe", jar, "Hello", "-C", bench.workloads, "."])
     compare(bench, "Hello, folder", ["-cp", bench.workloads, "Hello"])
     compare(bench, "Hello, jar", ["-jar", jar])
