@@ -3,6 +3,7 @@ interp_support_sources = files(
   'exec/interpreter.cc',
   'exec/objects.cc',
   'exec/patching.cc',
+  'exec/saving_frames.cc',
   'exec/unwinding.cc',
   'isa/code.cc',
   'isa/op_list_checks.cc',

@@ -1,17 +1,13 @@
 // The interpreter as the runtime sees it: calls from C++ into register code, and walks of its
 // frames.
-//
-// A call from C++ puts an entry frame under its callee. An entry frame is told by its null code. It
-// keeps the frame and instruction that the thread had saved before, so a walk can go on past the
-// C++ code to the older Java frames:
-//
-//   | earlier pc | null | earlier frame | result | arguments | callee's frame ...
 #include "interp/exec/interpreter.h"
 
 #include <algorithm>
 
 #include "interp/exec/calls.h"
+#include "interp/exec/frames.h"
 #include "interp/exec/handlers.h"
+#include "interp/exec/saving_frames.h"
 #include "interp/translate/arguments.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/options/options.h"
@@ -21,10 +17,6 @@
 namespace gangway {
 namespace interp {
 namespace {
-
-constexpr int kEarlierFrameSlot = 2;
-constexpr int kResultSlot = 3;
-constexpr int kEntrySlots = 4;
 
 // Calls `visit(code, site, fp, end)` for each frame, newest first, until it returns false. The
 // slots from `end` on are the arguments of the frame's callee, and belong to that. `end` is null if
@@ -38,8 +30,7 @@ void ForEachFrame(const JavaThread& thread, Visitor visit) {
     if (code != nullptr && !visit(*code, code->SiteAt(pc), fp, end)) return;
     pc = CallerOfFrame(fp);
     end = code != nullptr ? fp - code->argument_slots : nullptr;
-    Slot* older =
-        code != nullptr ? FrameBelow(fp, pc) : std::bit_cast<Slot*>(fp[kEarlierFrameSlot].bits);
+    Slot* older = code != nullptr ? FrameBelow(fp, pc) : FrameBeforeEntry(fp);
     GW_ASSERT(older < fp);
     fp = older;
   }
@@ -50,16 +41,10 @@ template <typename Visitor>
 void ForEachMethod(const JavaThread& thread, Engine::Whose whose, Visitor visit) {
   const Slot* base = whose == Engine::Whose::kBoth ? nullptr : thread.frames.virtual_base;
   ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* fp, Slot* /*end*/) {
-    const bool is_virtual = fp > base;
-    if (base != nullptr && is_virtual != (whose == Engine::Whose::kCurrentThread))
-      return is_virtual;
-    int bci = site.bci;
-    for (const InlineScope* scope = &code.scopes[site.scope];;
-         scope = &code.scopes[scope->caller]) {
-      if (!visit(*scope->method, bci, fp)) return false;
-      if (scope == code.scopes) return true;
-      bci = scope->caller_bci;
-    }
+    if (base != nullptr && whose == Engine::Whose::kCurrentThread && fp <= base) return false;
+    if (base != nullptr && whose == Engine::Whose::kPlatformThread && fp >= base) return true;
+    return ForEachMethodAt(code, site,
+                           [&](Method& method, int bci) { return visit(method, bci, fp); });
   });
 }
 
@@ -67,7 +52,7 @@ class Interpreter final : public Engine {
  public:
   explicit Interpreter(Vm& vm) : exit_(HandlersFor(vm.options().heap.collector).Of(Op::kExit)) {}
 
-  // A native stack trace finds this call by the address of `caller`, which AddressSanitizer would
+  // A native stack trace finds this call by the address of `entry`, which AddressSanitizer would
   // move off the C stack.
   [[gnu::no_sanitize_address]] Slot Invoke(JavaThread& thread, Method& method,
                                            std::span<const Slot> arguments) override {
@@ -81,29 +66,37 @@ class Interpreter final : public Engine {
     if (code == nullptr) [[unlikely]]
       return TranslateAndInvoke(thread, method, arguments);
 
-    Slot* const earlier_frame = thread.frames.newest;
-    const void* const earlier_pc = thread.frames.pc;
-    Slot* entry = earlier_frame != nullptr ? earlier_frame + CodeOfFrame(earlier_frame)->frame_slots
-                                           : thread.stack().java_base();
-    entry[kCallerSlot].bits = std::bit_cast<uint64_t>(earlier_pc);
-    entry[kCodeSlot].bits = 0;
-    entry[kEarlierFrameSlot].bits = std::bit_cast<uint64_t>(earlier_frame);
-    entry[kResultSlot].bits = 0;
-    Slot* fp = entry + kEntrySlots;
+    EntryFrame entry(thread, exit_);
+    Slot* fp = entry.arguments();
     for (Slot argument : arguments) *fp++ = argument;
-
-    // A callee returns to the instruction after its call, so this makes up a call and an Exit.
-    std::array<Instruction, 2> caller;
-    caller[0].a = RegAt(kResultSlot);
-    caller[0].b = RegAt(static_cast<int>(fp - entry));
-    caller[1].handler = exit_;
-    WriteHeader(fp, caller.data(), code);
+    WriteHeader(fp, entry.CallOf(fp), code);
     SaveFrame(code->At(0), fp, thread);
     if (!thread.IsBeyondLimit(fp) || thread.HandleLimit(fp, &method)) [[likely]]
       Dispatch(code->At(0), fp, thread);
-    thread.frames.newest = earlier_frame;
-    thread.frames.pc = earlier_pc;
-    return entry[kResultSlot];
+    return entry.result();
+  }
+
+  bool CopyFrames(JavaThread& thread, const Slot* base, FrameCopy& copy) override {
+    return interp::CopyFrames(thread, base, copy);
+  }
+
+  [[gnu::no_sanitize_address]] void Resume(JavaThread& thread, const SavedFrames& frames,
+                                           absl::FunctionRef<void()> finish) override {
+    EntryFrame entry(thread, exit_);
+    RestoreFrames(thread, frames, entry);
+    Slot* const fp = thread.frames.newest;
+    const auto* pc = static_cast<const Instruction*>(thread.frames.pc);
+    finish();
+    if (thread.has_exception()) return Unwind(pc, fp, thread);
+    const Op op = CodeOfFrame(fp)->SiteAt(pc).op;
+    GW_ASSERT(op == Op::kNative || op == Op::kMonitorEnter);
+    if (op == Op::kNative) SlotAt(fp, pc->a) = {};
+    Dispatch(pc->After(InfoOf(op).size), fp, thread);
+  }
+
+  void WalkSavedFrames(const JavaThread& thread, const SavedFrames& frames,
+                       FrameVisitor visit) override {
+    interp::WalkSavedFrames(thread, frames, visit);
   }
 
   void WalkFrames(const JavaThread& thread, FrameVisitor visit, Whose whose) override {

@@ -3,6 +3,8 @@
 
 #include <vector>
 
+#include "runtime/thread/sync/virtual_monitors.h"
+
 namespace gangway::interp {
 namespace {
 
@@ -43,7 +45,8 @@ void NewMultiArraySlowly(GW_HANDLER_PARAMETERS) {
 
 void EnterMonitorSlowly(GW_HANDLER_PARAMETERS) {
   SaveFrame(pc, fp, thread);
-  if (!EnterMonitor(thread, Handle(&SlotAt(fp, pc->b).reference))) return Unwind(pc, fp, thread);
+  if (!EnterMonitorOrUnmount(thread, Handle(&SlotAt(fp, pc->b).reference)))
+    return Unwind(pc, fp, thread);
   return Dispatch(pc->After(InfoOf(Op::kMonitorEnter).size), fp, thread);
 }
 

@@ -64,6 +64,7 @@ void DivisionByZero(GW_HANDLER_PARAMETERS) { Throw(thread, kArithmeticException,
 
 void Unwind(GW_HANDLER_PARAMETERS) {
   GW_ASSERT(thread.has_exception());
+  if (thread.frames.is_suspending) return;
   while (const Code* code = CodeOfFrame(fp)) {
     SaveFrame(pc, fp, thread);
     if (const Instruction* handler = FindHandler(*code, pc, thread))

@@ -36,7 +36,12 @@ struct Site {
   uint16_t bci;
   // kLink while the instruction is unlinked. It is changed with Vm::metadata_mutex held.
   std::atomic<Op> op;
+  // Which slots hold a live value that is no reference, numbered as in a reference map. The highest
+  // bit stands for its own slot and for all beyond.
+  uint16_t live_primitives;
 };
+static_assert(sizeof(Site) == 16, "live_primitives costs nothing");
+inline constexpr int kLastPrimitiveBit = 15;
 
 // One of a chain of exception handlers, which are tried in order.
 template <typename Target>

@@ -199,8 +199,12 @@ Code* Encode(const Graph& graph, const Liveness& liveness, const HandlerTable& h
     WriteInstruction(graph, each, labels, instructions + each.offset);
     if (node.needs_site() || each.is_entry) {
       uint32_t first_catch = node.needs_site() ? node.origin.first_catch : kNoCatch;
-      new (site++) Site{each.offset, first_catch, node.origin.scope, node.origin.bci,
-                        node.is_unlinked ? Op::kLink : node.op};
+      new (site++) Site{each.offset,
+                        first_catch,
+                        node.origin.scope,
+                        node.origin.bci,
+                        node.is_unlinked ? Op::kLink : node.op,
+                        liveness.PrimitivesAt(each.index)};
       std::ranges::copy(liveness.ReferencesAt(each.index), maps);
       const size_t bit = graph.BitOf(graph.mirror_register);
       if (has_loaded_mirror) maps[bit / 64] |= uint64_t{1} << bit % 64;

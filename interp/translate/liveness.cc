@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "interp/isa/code.h"
+
 namespace gangway::interp {
 namespace {
 
@@ -30,6 +32,7 @@ bool Liveness::Solve() {
   if (WordsOfState(graph_) > kMaxMemory) return false;
   at_labels_.assign(size_t{2} * graph_.label_count * words_, 0);
   references_.resize(graph_.nodes.size() * words_);
+  primitives_.resize(graph_.nodes.size());
   useless_.resize(graph_.nodes.size());
   while (Sweep() && work_ <= kMaxWork) {
   }
@@ -52,8 +55,15 @@ bool Liveness::Sweep() {
     } else {
       Transfer(node, i, state);
     }
-    for (size_t word = 0; word < words_; ++word)
+    constexpr uint64_t kBeyond = uint64_t{1} << kLastPrimitiveBit;
+    uint64_t primitives = 0;
+    for (size_t word = 0; word < words_; ++word) {
       references_[i * words_ + word] = state[words_ + word];
+      const uint64_t live = state[word] & ~state[words_ + word];
+      const uint64_t near = word == 0 ? live % kBeyond : 0;
+      primitives |= near | (live != near ? kBeyond : 0);
+    }
+    primitives_[i] = static_cast<uint16_t>(primitives);
     work_ += words_;
   }
   return changed;

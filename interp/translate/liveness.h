@@ -30,6 +30,8 @@ class Liveness {
   std::span<const uint64_t> ReferencesAt(size_t node) const {
     return {&references_[node * words_], words_};
   }
+  // The same for other values, in the form of Site::live_primitives.
+  uint16_t PrimitivesAt(size_t node) const { return primitives_[node]; }
   // Whether the node only computes a value that nothing reads.
   bool IsUseless(size_t node) const { return useless_[node]; }
 
@@ -47,6 +49,7 @@ class Liveness {
   const size_t words_;
   std::vector<uint64_t> at_labels_;
   std::vector<uint64_t> references_;
+  std::vector<uint16_t> primitives_;
   std::vector<bool> useless_;
   LabelMap<bool> was_read_;  // Whether this sweep has read the label's state.
   size_t work_ = 0;

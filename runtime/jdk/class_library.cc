@@ -6,6 +6,8 @@
 #include "runtime/jdk/threads/lifecycle.h"
 #include "runtime/jdk/threads/lock_waits.h"
 #include "runtime/jdk/upper_layers.h"
+#include "runtime/jdk/virtual_threads/scheduler.h"
+#include "runtime/jdk/virtual_threads/states.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/object/exceptions.h"
@@ -43,6 +45,17 @@ class OpenJdk final : public ClassLibrary {
     return gangway::TryLeaveCondition(thread);
   }
   bool IsInLockQueue(JavaThread& thread) const override { return gangway::IsInLockQueue(thread); }
+
+  void NoteBlocking(JavaThread& thread) const override { gangway::NoteBlocking(thread); }
+  void NoteWaiting(JavaThread& thread, int64_t millis) const override {
+    gangway::NoteWaiting(thread, millis);
+  }
+  void NoteNotified(JavaThread& thread, Object* virtual_thread) const override {
+    gangway::NoteNotified(thread, virtual_thread);
+  }
+  void Unblock(JavaThread& thread, Object* virtual_thread) const override {
+    thread.vm().Part<VirtualThreadScheduler>().Unblock(thread, virtual_thread);
+  }
 
   void OnReferencesPending(Vm& vm) const override {
     vm.Part<LibraryDaemons>().OnReferencesPending();

@@ -23,7 +23,7 @@ class Linking final : public LibraryLinking {
   }
 
   void SetSpecialShape(JavaThread& thread, Class& type) const override {
-    if (Is(type, jdk::kClass)) {
+    if (Is(type, jdk::kClass) || Is(type, jdk::kStackChunk)) {
       type.shape.kind = gc::ShapeKind::kExtended;
       type.fields_end = gc::kExtendedCountOffset + sizeof(uint32_t);
     }

@@ -118,6 +118,10 @@ runtime_sources += files(
   'threads/lock_waits.cc',
   'threads/parking.cc',
   'threads/thread_states.cc',
+  'virtual_threads/inspection.cc',
+  'virtual_threads/natives.cc',
+  'virtual_threads/scheduler.cc',
+  'virtual_threads/states.cc',
 )
 
 # Only make_snapshot is linked with these.

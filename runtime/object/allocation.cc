@@ -39,8 +39,12 @@ Object* AllocateOrNull(JavaThread& thread, const Class& type, size_t bytes, int3
   Object* object = nullptr;
   if (type.is_array()) {
     object = TryNewArray(thread, type, length);
-  } else if (type.shape.kind != gc::ShapeKind::kExtended) {
+  } else {
     object = TryNewObject(thread, type.id, bytes);
+    if (object != nullptr && type.shape.kind == gc::ShapeKind::kExtended) {
+      *object->At<uint32_t>(gc::kExtendedSizeOffset) = static_cast<uint32_t>(bytes);
+      *object->At<int32_t>(gc::kExtendedCountOffset) = length;
+    }
   }
   if (object != nullptr) return object;
   PrepareForHeapAllocation(thread);

@@ -40,7 +40,7 @@ bool LaunchOnOsThread(JavaThread& thread, void (*body)(JavaThread&)) {
 }
 
 void ResumeOnOsThread(JavaThread& daemon) {
-  GW_ASSERT(daemon.identity.is_library_daemon);
+  GW_ASSERT(daemon.identity.rests_when_idle());
   Vm& vm = daemon.vm();
   if (vm.os_threads().Spawn([&daemon] { DriveThread(daemon, daemon.stack().Resume()); })) return;
   daemon.wake_signal().UndoWake();

@@ -1,4 +1,6 @@
 runtime_sources += files(
+  'continuation/continuation.cc',
+  'continuation/stack_chunk.cc',
   'java_thread.cc',
   'launch.cc',
   'os_thread_pool.cc',
@@ -8,6 +10,8 @@ runtime_sources += files(
   'stop/stop.cc',
   'sync/lock_stack.cc',
   'sync/monitors.cc',
+  'sync/virtual_monitors.cc',
+  'sync/virtual_waiters.cc',
   'sync/wait_queue.cc',
   'task/task.cc',
   'task/task_holders.cc',

@@ -118,7 +118,7 @@ void ThreadList::TerminateAll(Termination reason) {
 void ThreadList::WakeStrandedDaemons() {
   if (!has_stranded_daemon_.exchange(false)) return;
   ForEach([](JavaThread& thread) {
-    if (thread.identity.is_library_daemon) thread.Wake();
+    if (thread.identity.rests_when_idle()) thread.Wake();
   });
 }
 

@@ -111,7 +111,7 @@ JavaThread* VmStack::OwnerOfFrame(uintptr_t function, uintptr_t stack_pointer) {
 
 bool VmStack::GrowJavaStack(const Slot* needed) {
   if (needed < java_limit_) return true;
-  Slot* end = reinterpret_cast<Slot*>(mapping_ + mapping_bytes_ - kSlackBytes);
+  Slot* end = java_end();
   if (needed >= end) return false;
   size_t slots = std::min<size_t>(AlignUp(needed + 1 - java_limit_, kStepBytes / sizeof(Slot)),
                                   end - java_limit_);

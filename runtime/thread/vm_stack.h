@@ -44,6 +44,10 @@ class VmStack {
 
   Slot* java_base() const { return java_base_; }
   Slot* java_limit() const { return java_limit_; }
+  // The most that java_limit() can become.
+  Slot* java_end() const {
+    return reinterpret_cast<Slot*>(mapping_ + mapping_bytes_) - kSlackSlots;
+  }
   // Raises java_limit() above `needed`. False on overflow or at the memory limit.
   [[nodiscard]] bool GrowJavaStack(const Slot* needed);
   // Whether the C stack, which must be the current one, has room to call Java again.

@@ -27,7 +27,7 @@ bool JavaThread::Block(Deadline deadline, const PollSite& site) {
   if (host.task != nullptr && host.task->suspends_to_wait()) {
     if (!wake_signal_.is_woken()) host.task->SuspendUntil(deadline);
     wake_signal_.Reset();
-  } else if (identity.is_library_daemon && IsDaemonWaitingForWork(deadline)) {
+  } else if (identity.rests_when_idle() && IsDaemonWaitingForWork(deadline)) {
     if (!SleepUntil(DeadlineAfter(std::chrono::nanoseconds(kIdleThreadNanos)))) GiveUpOsThread();
   } else {
     SleepUntil(deadline);

@@ -53,6 +53,15 @@ class ClassLibrary {
   virtual bool TryLeaveCondition(JavaThread& thread) const = 0;
   virtual bool IsInLockQueue(JavaThread& thread) const = 0;
 
+  // What monitors tell the scheduler of virtual threads; see
+  // runtime/thread/sync/virtual_monitors.h. The caller holds a bucket's lock, so none of these
+  // reaches a safepoint. The first two are for the current virtual thread, which is about to
+  // unmount.
+  virtual void NoteBlocking(JavaThread& thread) const = 0;
+  virtual void NoteWaiting(JavaThread& thread, int64_t millis) const = 0;
+  virtual void NoteNotified(JavaThread& thread, Object* virtual_thread) const = 0;
+  virtual void Unblock(JavaThread& thread, Object* virtual_thread) const = 0;
+
   // The collector has cleared references, which the library's daemons must now handle. Any thread
   // may call it, even in a pause.
   virtual void OnReferencesPending(Vm& vm) const = 0;

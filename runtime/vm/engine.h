@@ -12,7 +12,9 @@
 
 namespace gangway {
 
+struct FrameCopy;
 class JavaThread;
+struct SavedFrames;
 class Vm;
 
 class Engine {
@@ -32,6 +34,20 @@ class Engine {
   // Calls exactly this method, whose class the caller has initialised. The
   // arguments are copied before any safepoint, so they may be raw references.
   virtual Slot Invoke(JavaThread& thread, Method& method, std::span<const Slot> arguments) = 0;
+
+  // Continuations use these three; see runtime/thread/continuation/continuation.h.
+  //
+  // Describes the frames that one Invoke or Resume has put above the frame `base`. False if C++
+  // lies between them, which cannot be copied. It reaches no safepoint.
+  [[nodiscard]] virtual bool CopyFrames(JavaThread& thread, const Slot* base, FrameCopy& copy) = 0;
+  // Puts the frames back on the stack, which has room for them. The newest was in a native method
+  // with no result but zero, or was entering a monitor. `finish` completes that step and may throw,
+  // and the frames then run until the oldest ends.
+  virtual void Resume(JavaThread& thread, const SavedFrames& frames,
+                      absl::FunctionRef<void()> finish) = 0;
+  // As WalkFrames.
+  virtual void WalkSavedFrames(const JavaThread& thread, const SavedFrames& frames,
+                               FrameVisitor visit) = 0;
 
   // The rest are for the calling thread or one that is not running, and reach no safepoint.
   //

@@ -28,7 +28,7 @@ bool LaunchDormantDaemons(JavaThread& thread) {
     lock.Unlock();
     if (root == 0) continue;
     Local daemon(thread, GetRoot(thread, root));
-    LaunchThread(thread, daemon, /*is_library_daemon=*/true);
+    LaunchThread(thread, daemon, ThreadRole::kLibraryDaemon);
     if (thread.TakeException() != nullptr) {
       ShowAsWaiting(thread, *daemon);
       lock.Lock();

@@ -6,6 +6,7 @@
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/releases/threads.h"
 #include "runtime/jdk/threads/library_daemons.h"
+#include "runtime/jdk/virtual_threads/scheduler.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
 #include "runtime/sandbox/file_table.h"
@@ -106,6 +107,7 @@ void FinishThread(JavaThread& thread) {
   // A thread that has joined this one may start another at once, and must find the place free.
   ThreadCensus& census = thread.vm().census();
   if (thread.identity.counts_as_guest) census.RemoveGuestThread();
+  if (thread.identity.is_of_scheduler) thread.vm().Part<VirtualThreadScheduler>().RemoveThread();
   census.AddUsageOf(thread);
   UnbindThreadObject(thread, *object, ThreadStatus::kTerminated);
   if (locked) NotifyMonitor(thread, *object, /*all=*/true);
@@ -113,7 +115,8 @@ void FinishThread(JavaThread& thread) {
   thread.exception = nullptr;
 }
 
-void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon) {
+void LaunchThread(JavaThread& thread, Handle object, ThreadRole role) {
+  const bool is_library_daemon = role == ThreadRole::kLibraryDaemon;
   Vm& vm = thread.vm();
   const int64_t stack_bytes =
       std::clamp<int64_t>(SettingsOfThread(thread, *object).stack_bytes, 0, kLargestStack);
@@ -125,7 +128,8 @@ void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon) {
   }
   if (started != nullptr) {
     ThreadIdentity& identity = started->identity;
-    identity.counts_as_guest = !is_library_daemon;
+    identity.counts_as_guest = role == ThreadRole::kGuest;
+    identity.is_of_scheduler = role == ThreadRole::kScheduler;
     identity.is_library_daemon = is_library_daemon;
     identity.daemon = is_library_daemon || SettingsOfThread(thread, *object).is_daemon;
     BindThreadObject(thread, *started, *object);
@@ -144,19 +148,26 @@ void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon) {
 void StartThread(JavaThread& thread, Handle object) {
   if (IsLibraryDaemon(thread, *object)) {
     if (!thread.vm().Part<LibraryDaemons>().LeaveDormant(thread, *object))
-      LaunchThread(thread, object, /*is_library_daemon=*/true);
+      LaunchThread(thread, object, ThreadRole::kLibraryDaemon);
     return;
   }
   ThreadCensus& census = thread.vm().census();
-  if (!census.AddGuestThread()) {
+  const bool is_of_scheduler = IsSchedulerThread(thread, *object) &&
+                               thread.vm().Part<VirtualThreadScheduler>().TryAddThread();
+  if (!is_of_scheduler && !census.AddGuestThread()) {
     ThrowOutOfMemory(thread,
                      Cat("unable to create native thread: the host allows ", census.guest_limit()));
   } else if (!EnsureMemory(thread, 0)) {
     ThrowOutOfMemory(thread, "unable to create native thread: the memory limit is reached");
   } else {
-    LaunchThread(thread, object, /*is_library_daemon=*/false);
+    LaunchThread(thread, object, is_of_scheduler ? ThreadRole::kScheduler : ThreadRole::kGuest);
   }
-  if (thread.has_exception()) census.RemoveGuestThread();
+  if (!thread.has_exception()) return;
+  if (is_of_scheduler) {
+    thread.vm().Part<VirtualThreadScheduler>().RemoveThread();
+  } else {
+    census.RemoveGuestThread();
+  }
 }
 
 }  // namespace gangway

@@ -17,8 +17,11 @@ void FinishThread(JavaThread& thread);
 
 // Thread.start, which heeds the host's limits and may leave one of the library's daemons dormant.
 void StartThread(JavaThread& thread, Handle object);
+
+// Only a guest's thread counts against the host's limit.
+enum class ThreadRole : uint8_t { kGuest, kLibraryDaemon, kScheduler };
 // Starts it regardless. Throws OutOfMemoryError if the system cannot.
-void LaunchThread(JavaThread& thread, Handle object, bool is_library_daemon);
+void LaunchThread(JavaThread& thread, Handle object, ThreadRole role);
 
 }  // namespace gangway
 

@@ -12,7 +12,7 @@ LockStack::~LockStack() {
 }
 
 bool LockStack::Grow(JavaThread& owner) {
-  const size_t capacity = 2 * size();
+  const size_t capacity = 2 * (size() + spare_entries());
   auto* grown = static_cast<HeldLock*>(AllocateOffHeap(owner, capacity * sizeof(HeldLock)));
   if (grown == nullptr) return false;
   end_ = std::copy(begin_, end_, grown);

@@ -31,6 +31,7 @@ class LockStack {
   ~LockStack();
 
   bool is_full() const { return end_ == capacity_end_; }
+  size_t spare_entries() const { return static_cast<size_t>(capacity_end_ - end_); }
   // For the owner; it may reach a safepoint. False at the memory limit, with nothing thrown.
   [[nodiscard]] bool Grow(JavaThread& owner);
 

@@ -5,6 +5,8 @@
 #include "base/mutex.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
+#include "runtime/thread/sync/monitor_parts.h"
+#include "runtime/thread/sync/virtual_monitors.h"
 #include "runtime/thread/task/task_holders.h"
 #include "runtime/thread/thread_object.h"
 #include "runtime/vm/vm.h"
@@ -27,24 +29,16 @@ namespace {
 
 using Bucket = MonitorTable::Bucket;
 using gc::header::kInflated;
-using gc::header::kTagMask;
 using gc::header::kThinLocked;
 using gc::header::kUnlocked;
 
 constexpr int kSpins = 1000;
 constexpr size_t kLocksWithoutSlots = 4096;
 
-uint64_t TagOf(Object* object) { return object->header().load() & kTagMask; }
-
 // Only the monitor's owner may call it. It retries because another thread may be setting the hash.
 void SetTag(Object* object, uint64_t tag) {
-  while (!TrySwapLockTag(object, TagOf(object), tag)) {
+  while (!TrySwapLockTag(object, LockTagOf(object), tag)) {
   }
-}
-
-Bucket& BucketOf(JavaThread& thread, Object* object) {
-  auto& buckets = thread.vm().monitors().buckets;
-  return buckets[static_cast<size_t>(IdentityHash(thread, object)) % buckets.size()];
 }
 
 void Enqueue(Bucket& bucket, MonitorWaiter& waiter) ABSL_EXCLUSIVE_LOCKS_REQUIRED(bucket.mutex) {
@@ -70,24 +64,15 @@ MonitorWaiter* FindWaiter(JavaThread& thread, MonitorWaiter* from, Object* objec
 }
 
 // Wakes the first waiter in this state. The tag is then no longer kInflated, so the woken thread
-// must inflate it again on behalf of those still queued.
+// must inflate it again on behalf of those still queued. Platform threads come first, since a
+// virtual thread might find no carrier while they wait.
 void WakeOne(JavaThread& thread, Bucket& bucket, Object* object, MonitorWaiter::State state)
     ABSL_EXCLUSIVE_LOCKS_REQUIRED(bucket.mutex) {
   MonitorWaiter* waiter = FindWaiter(thread, bucket.first, object, state);
-  if (waiter == nullptr) return;
+  if (waiter == nullptr) return WakeVirtualWaiter(thread, object, state == MonitorWaiter::kWaiting);
   Dequeue(bucket, *waiter);
   waiter->state = MonitorWaiter::kReleased;
   waiter->thread.Wake();
-}
-
-void Release(JavaThread& thread, Object* object) {
-  const NoSafepointScope no_safepoint(thread);
-  GW_ASSERT(TagOf(object) != kUnlocked);
-  if (TrySwapLockTag(object, kThinLocked, kUnlocked)) return;
-  Bucket& bucket = BucketOf(thread, object);
-  ScopedLock lock(bucket.mutex);
-  SetTag(object, kUnlocked);
-  WakeOne(thread, bucket, object, MonitorWaiter::kEntering);
 }
 
 // Takes a waiter out of its bucket, if it is still there. The lock also keeps
@@ -106,15 +91,12 @@ void Leave(JavaThread& thread, Bucket& bucket, MonitorWaiter& waiter, Object* ob
 // that was woken from the queue, since others may still be there and the next exit must wake one.
 bool Acquire(JavaThread& thread, Handle object, uint64_t tag) {
   for (;; tag = kInflated) {
-    for (int i = 0; i < kSpins; ++i) {
-      if (TagOf(*object) == kUnlocked && TrySwapLockTag(*object, kUnlocked, tag)) return true;
-    }
+    if (SpinForMonitor(*object, tag)) return true;
     Bucket& bucket = BucketOf(thread, *object);
     MonitorWaiter waiter{thread, MonitorWaiter::kEntering};
     {
       ScopedLock lock(bucket.mutex);
-      // Only under this lock does an inflated tag change.
-      if (TagOf(*object) != kInflated && !TrySwapLockTag(*object, kThinLocked, kInflated)) continue;
+      if (!InflateMonitor(*object)) continue;
       SetRoot(thread, thread.waits.monitor_root, *object);
       Enqueue(bucket, waiter);
     }
@@ -129,7 +111,7 @@ bool Acquire(JavaThread& thread, Handle object, uint64_t tag) {
     // Once the tag is no longer kInflated, the queue depends on the woken thread to inflate it
     // again. That may be a task that nobody resumes, so any other waiter that notices tries for the
     // monitor itself.
-    while (alive && waiter.state != MonitorWaiter::kReleased && TagOf(*object) == kInflated)
+    while (alive && waiter.state != MonitorWaiter::kReleased && LockTagOf(*object) == kInflated)
       alive = wait.Block(holds, kNoDeadline, {PollSite::kWait});
     Leave(thread, bucket, waiter, *object, !alive);
     SetRoot(thread, thread.waits.monitor_root, nullptr);
@@ -165,19 +147,44 @@ void PassNotificationOn(JavaThread& thread, Object* object) {
 
 }  // namespace
 
+void UnlockMonitor(JavaThread& thread, Object* object) {
+  const NoSafepointScope no_safepoint(thread);
+  GW_ASSERT(LockTagOf(object) != kUnlocked);
+  if (TrySwapLockTag(object, kThinLocked, kUnlocked)) return;
+  Bucket& bucket = BucketOf(thread, object);
+  ScopedLock lock(bucket.mutex);
+  SetTag(object, kUnlocked);
+  WakeOne(thread, bucket, object, MonitorWaiter::kEntering);
+}
+
+bool SpinForMonitor(Object* object, uint64_t tag) {
+  for (int i = 0; i < kSpins; ++i) {
+    if (LockTagOf(object) == kUnlocked && TrySwapLockTag(object, kUnlocked, tag)) return true;
+  }
+  return false;
+}
+
+bool InflateMonitor(Object* object) {
+  return LockTagOf(object) == kInflated || TrySwapLockTag(object, kThinLocked, kInflated);
+}
+
 bool HoldsMonitor(const JavaThread& thread, const Object* object) {
   return std::any_of(thread.locks.rbegin(), thread.locks.rend(),
                      [&](const auto& held) { return held.object == object; });
 }
 
-bool EnterMonitor(JavaThread& thread, Handle object) {
+bool MakeRoomForMonitor(JavaThread& thread) {
   thread.MaybeSafepoint();
   // javac keeps each locked object in a slot of its frame, so only hand-made bytecode has many more
   // locks than slots.
   auto slots = static_cast<size_t>(thread.stack().java_limit() - thread.stack().java_base());
   if (thread.locks.size() > slots + kLocksWithoutSlots) return ThrowStackOverflow(thread);
-  if (thread.locks.is_full() && !thread.locks.Grow(thread)) return ThrowStackOverflow(thread);
-  bool outermost = TagOf(*object) == kUnlocked || !HoldsMonitor(thread, *object);
+  return !thread.locks.is_full() || thread.locks.Grow(thread) || ThrowStackOverflow(thread);
+}
+
+bool EnterMonitor(JavaThread& thread, Handle object) {
+  if (!MakeRoomForMonitor(thread)) return false;
+  bool outermost = LockTagOf(*object) == kUnlocked || !HoldsMonitor(thread, *object);
   if (outermost && !Acquire(thread, object, kThinLocked)) return false;
   thread.locks.push_back({*object, outermost});
   return true;
@@ -191,14 +198,14 @@ bool ExitMonitor(JavaThread& thread, Object* object) {
   if (!CheckOwner(thread, object)) return false;
   auto held =
       std::ranges::find(thread.locks.rbegin(), thread.locks.rend(), object, &HeldLock::object);
-  if (held->outermost) Release(thread, object);
+  if (held->outermost) UnlockMonitor(thread, object);
   thread.locks.erase(std::next(held).base());
   return true;
 }
 
 void ReleaseMonitors(JavaThread& thread, size_t keep) {
   for (; thread.locks.size() > keep; thread.locks.pop_back()) {
-    if (thread.locks.back().outermost) Release(thread, thread.locks.back().object);
+    if (thread.locks.back().outermost) UnlockMonitor(thread, thread.locks.back().object);
   }
 }
 
@@ -218,7 +225,7 @@ void WaitInMonitor(JavaThread& thread, Handle object, Deadline deadline) {
         SetRoot(thread, thread.waits.monitor_root, *object);
         Enqueue(bucket, waiter);
       }
-      Release(thread, *object);
+      UnlockMonitor(thread, *object);
       alive = AwaitNotification(thread, object, waiter, deadline);
       Leave(thread, bucket, waiter, *object, !alive);
     }
@@ -234,7 +241,11 @@ void WaitInMonitor(JavaThread& thread, Handle object, Deadline deadline) {
     }
   }
   // A notified thread keeps its interrupt pending, so that no notification is lost.
-  if (!notified && IsInterrupted(thread, true)) Throw(thread, kInterruptedException);
+  if (!notified) ThrowIfInterrupted(thread);
+}
+
+void ThrowIfInterrupted(JavaThread& thread) {
+  if (IsInterrupted(thread, true)) Throw(thread, kInterruptedException);
 }
 
 void NotifyMonitor(JavaThread& thread, Object* object, bool all) {
@@ -248,8 +259,9 @@ void NotifyMonitor(JavaThread& thread, Object* object, bool all) {
     SetThreadStatus(thread, GetRoot(thread, waiter->thread.identity.object_root),
                     ThreadStatus::kBlocked);
     SetTag(object, kInflated);
-    if (!all) break;
+    if (!all) return;
   }
+  if (NotifyVirtualWaiters(thread, object, all)) SetTag(object, kInflated);
 }
 
 }  // namespace gangway

@@ -7,6 +7,7 @@
 //
 // Queued and waiting threads stand in a side table, keyed by identity hash. Its
 // nodes live on their stacks, so a monitor needs no allocation and no deflation.
+// A virtual thread gives its stack up instead; see virtual_monitors.h.
 #ifndef GANGWAY_RUNTIME_THREAD_SYNC_MONITORS_H_
 #define GANGWAY_RUNTIME_THREAD_SYNC_MONITORS_H_
 
@@ -28,7 +29,11 @@ struct MonitorTable {
     MonitorWaiter* last ABSL_GUARDED_BY(mutex) = nullptr;
   };
 
-  std::array<Bucket, 32> buckets;
+  static constexpr size_t kBuckets = 32;
+
+  std::array<Bucket, kBuckets> buckets;
+  // The queues of virtual threads, once one has had to wait; see virtual_waiters.h.
+  std::atomic<gc::RootId> virtual_queues{0};
 };
 
 // Changes the tag, unless it is not `from` or the header changes meanwhile.
@@ -62,6 +67,9 @@ inline bool TryExitMonitor(JavaThread& thread, Object* object) {
 bool ExitMonitor(JavaThread& thread, Object* object);
 void WaitInMonitor(JavaThread& thread, Handle object, Deadline deadline);
 void NotifyMonitor(JavaThread& thread, Object* object, bool all);
+
+// What ends an Object.wait that was not notified.
+void ThrowIfInterrupted(JavaThread& thread);
 
 bool HoldsMonitor(const JavaThread& thread, const Object* object);
 // Exits all but the oldest `keep` entries, for a thread that ends or is terminated.

@@ -20,6 +20,8 @@ GW_STATIC_FIELD(VirtualThread, InWait, "WAIT", "I")
 GW_STATIC_FIELD(VirtualThread, TimedWaiting, "TIMED_WAITING", "I")
 GW_STATIC_FIELD(VirtualThread, InTimedWait, "TIMED_WAIT", "I")
 GW_STATIC_FIELD(VirtualThread, Scheduler, "DEFAULT_SCHEDULER", "Ljava/util/concurrent/ForkJoinPool;")
+GW_STATIC_METHOD(StackTraceElement, FormatAll, "of",
+                 "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;", kOnlyIn25)
 
 // The platform threads of the scheduler.
 GW_CLASS(CarrierThread, "jdk/internal/misc/CarrierThread", kOnlyIn25)

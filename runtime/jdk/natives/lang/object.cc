@@ -10,6 +10,7 @@
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/thread/sync/monitors.h"
+#include "runtime/thread/sync/virtual_monitors.h"
 
 namespace gangway {
 namespace {
@@ -37,7 +38,8 @@ void Wait(JavaThread& thread, Handle self, int64_t millis) {
     Throw(thread, kIllegalArgumentException, "timeout value is negative");
     return;
   }
-  WaitInMonitor(thread, self, millis == 0 ? kNoDeadline : DeadlineAfterMillis(millis));
+  WaitInMonitorOrUnmount(thread, self, millis,
+                         millis == 0 ? kNoDeadline : DeadlineAfterMillis(millis));
 }
 
 template <bool kAll>

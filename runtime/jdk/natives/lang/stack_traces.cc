@@ -52,9 +52,15 @@ void InitElementsOfThrowable(JavaThread& thread, Handle elements, Handle throwab
 }  // namespace
 
 void StackSnapshot::Take(JavaThread& thread, const JavaThread& target, size_t max_depth) {
+  Take(thread, max_depth,
+       [&](Engine::FrameVisitor visit) { thread.vm().engine().WalkFrames(target, visit); });
+}
+
+void StackSnapshot::Take(JavaThread& thread, size_t max_depth,
+                         absl::FunctionRef<void(Engine::FrameVisitor)> walk) {
   const NoSafepointScope no_safepoint(thread);
   GW_ASSERT(frames_.empty());
-  thread.vm().engine().WalkFrames(target, [&](Method& method, int bci) {
+  walk([&](Method& method, int bci) {
     if (frames_.size() == max_depth) return false;
     if (method.Has(Method::kHidden)) return true;
     if (method.holder->shape.holder != 0 && !mirrors_.Add(thread, MirrorOf(thread, *method.holder)))

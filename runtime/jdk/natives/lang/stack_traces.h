@@ -8,6 +8,7 @@
 #include "runtime/jdk/natives/root_list.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/handle.h"
+#include "runtime/vm/engine.h"
 
 namespace gangway {
 
@@ -17,6 +18,9 @@ class StackSnapshot {
  public:
   // `target` is the calling thread or a stopped one. Reaches no safepoint.
   void Take(JavaThread& thread, const JavaThread& target, size_t max_depth);
+  // Takes the frames that `walk` gives to its visitor.
+  void Take(JavaThread& thread, size_t max_depth,
+            absl::FunctionRef<void(Engine::FrameVisitor)> walk);
   // Makes a StackTraceElement[] of the frames. Null after an exception.
   Object* NewElements(JavaThread& thread) const;
 
