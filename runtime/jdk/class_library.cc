@@ -11,6 +11,7 @@
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/object/exceptions.h"
+#include "runtime/jdk/threads/task_scopes.h"
 
 namespace gangway {
 namespace {
@@ -20,7 +21,7 @@ class OpenJdk final : public ClassLibrary {
   bool IsOfKind(const Method& method, CodeKind kind) const override {
     return gangway::IsOfKind(method, kind);
   }
-  bool HasVitalHandlers(const Class& type) const override { return IsInConcurrencyPackage(type); }
+  bool HasVitalHandlers(const Class& type) const override { return gangway::HasVitalHandlers(type); }
 
   Object* NewThrowable(JavaThread& thread, std::string_view name, Handle message) const override {
     Class* type = RequireBootClass(thread, name);
@@ -45,6 +46,9 @@ class OpenJdk final : public ClassLibrary {
     return gangway::TryLeaveCondition(thread);
   }
   bool IsInLockQueue(JavaThread& thread) const override { return gangway::IsInLockQueue(thread); }
+  void AbandonTaskScopes(JavaThread& thread, size_t kept) const override {
+    gangway::AbandonTaskScopes(thread, kept);
+  }
 
   void NoteBlocking(JavaThread& thread) const override { gangway::NoteBlocking(thread); }
   void NoteWaiting(JavaThread& thread, int64_t millis) const override {

@@ -117,6 +117,7 @@ runtime_sources += files(
   'threads/lock_counting.cc',
   'threads/lock_waits.cc',
   'threads/parking.cc',
+  'threads/task_scopes.cc',
   'threads/thread_states.cc',
   'virtual_threads/inspection.cc',
   'virtual_threads/natives.cc',

@@ -26,10 +26,9 @@ void ServiceThread::Stop() {
 }
 
 // Making a thread runs Java, so the mutex is not held meanwhile. If two callers race, the loser
-// ends the thread that it made.
-bool ServiceThread::MakeJavaThread(JavaThread& caller) {
+// ends the thread that it made. The caller counts as stopped.
+bool ServiceThread::MakeJavaThread() {
   if (ScopedLock lock(mutex_); java_thread_ != nullptr) return true;
-  BlockingRegion blocking(caller);
   JavaThread* thread = vm_.threads().Add();
   if (thread == nullptr) return false;
   bool made = false;
@@ -53,8 +52,12 @@ EventQueue& ServiceThread::QueueOf(Source source) {
 }
 
 ListenerId ServiceThread::AddListener(JavaThread& caller, Source source, Callback callback) {
-  caller.MaybeSafepoint();
-  if (!MakeJavaThread(caller)) {
+  bool has_thread = false;
+  {
+    BlockingRegion blocking(caller);
+    has_thread = MakeJavaThread();
+  }
+  if (!has_thread) {
     ThrowOutOfMemory(caller, "unable to create the service thread");
     return 0;
   }
@@ -129,6 +132,12 @@ void ServiceThread::Post(DeferredEvent event) {
   WakeLocked();
 }
 
+void ServiceThread::Post(Job job) {
+  ScopedLock lock(mutex_);
+  jobs_.push_back(std::move(job));
+  WakeLocked();
+}
+
 // Dead classes are normally unloaded only when the next class is defined. If somebody listens for
 // that, the service unloads them after the collection instead.
 bool ServiceThread::MayHaveUnloadEvents() const {
@@ -179,8 +188,28 @@ bool ServiceThread::DeliverNext() {
     thread.Enter([&] { UnloadClasses(thread); });
     mutex_.Lock();
   }
-  bool collected = Broadcast(Source::kGc);
-  return Broadcast(Source::kDeferred) || collected || alarm.has_value();
+  const bool worked = RunNextJob();
+  const bool collected = Broadcast(Source::kGc);
+  return Broadcast(Source::kDeferred) || collected || worked || alarm.has_value();
+}
+
+// If there is no memory for the Java thread, the jobs wait until the service is next woken.
+bool ServiceThread::RunNextJob() {
+  if (jobs_.empty()) return false;
+  mutex_.Unlock();
+  const bool has_thread = MakeJavaThread();
+  mutex_.Lock();
+  if (!has_thread) return false;
+  JavaThread& thread = *java_thread_;
+  const Job job = std::move(jobs_.front());
+  jobs_.pop_front();
+  mutex_.Unlock();
+  thread.Enter([&] {
+    job(thread);
+    thread.TakeException();
+  });
+  mutex_.Lock();
+  return true;
 }
 
 bool ServiceThread::Broadcast(Source source) {

@@ -2,7 +2,9 @@
 // These arise in pauses and under locks, where no listener could run. So they are only posted
 // there, and a thread of the service's own calls the listeners, one at a time.
 //
-// Its Java thread is made with the first listener and then stays, so that delivering needs no
+// It also runs jobs for threads that have no time for them.
+//
+// Its Java thread is made with the first listener or job and then stays, so that delivering needs no
 // allocation when the heap is full. The OS thread that runs it starts when there is work, and ends
 // after an idle spell.
 #ifndef GANGWAY_RUNTIME_SERVICE_SERVICE_THREAD_H_
@@ -11,6 +13,7 @@
 #include <atomic>
 #include <cstddef>
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <vector>
@@ -32,6 +35,7 @@ class ServiceThread : public VmPart {
   // Runs on the service's Java thread, with no lock held. It may call Java; an
   // exception that it leaves is dropped.
   using Callback = std::function<void(JavaThread&, const Notification&)>;
+  using Job = std::function<void(JavaThread&)>;
   // Gets the size of an allocation that is about to fail, and says whether to try it again.
   using NearLimitHook = std::function<bool(JavaThread&, size_t)>;
 
@@ -57,6 +61,8 @@ class ServiceThread : public VmPart {
   void Post(const gc::Event& event);
   void Post(const gc::HeapUsage& usage);
   void Post(DeferredEvent event);
+  // The job runs once, as a Callback does, unless the VM is freed first.
+  void Post(Job job);
   bool Wants(Source source) const { return listener_counts_[static_cast<size_t>(source)] > 0; }
 
  private:
@@ -67,14 +73,15 @@ class ServiceThread : public VmPart {
     std::shared_ptr<Callback> callback;
   };
 
-  bool MakeJavaThread(JavaThread& caller);
+  bool MakeJavaThread() ABSL_LOCKS_EXCLUDED(mutex_);
   EventQueue& QueueOf(Source source) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void UpdateLiveBytesLevel() ABSL_LOCKS_EXCLUDED(mutex_);
   bool MayHaveUnloadEvents() const;
   void WakeLocked() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Serve();
-  // These three release the mutex while they call out.
+  // These four release the mutex while they call out.
   bool DeliverNext() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool RunNextJob() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   bool Broadcast(Source source) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Deliver(ListenerId listener, const Notification& notification)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -88,6 +95,7 @@ class ServiceThread : public VmPart {
   LowMemoryDetector detector_ ABSL_GUARDED_BY(mutex_);
   GCNotifier notifier_ ABSL_GUARDED_BY(mutex_);
   EventQueue deferred_ ABSL_GUARDED_BY(mutex_){4096};
+  std::list<Job> jobs_ ABSL_GUARDED_BY(mutex_);
   std::map<ListenerId, Listener> listeners_ ABSL_GUARDED_BY(mutex_);
   std::array<std::atomic<int>, 3> listener_counts_{};
   std::shared_ptr<NearLimitHook> near_limit_hook_ ABSL_GUARDED_BY(mutex_);

@@ -15,7 +15,8 @@ namespace gangway {
 // The parts of the library that need care when a thread is stopped or suspended inside them.
 enum class CodeKind : uint8_t {
   // It changes shared state in several steps with no lock that the VM could see, so it must not be
-  // left or put aside half way. That is most of java.util.concurrent.
+  // left or put aside half way. That is most of java.util.concurrent, and what keeps virtual
+  // threads and scoped values.
   kConcurrency,
   // The part of that which must not be left even between two rounds of a loop.
   kLoopThatMustFinish,
@@ -25,6 +26,9 @@ enum class CodeKind : uint8_t {
   kLock,
   // The part of that which belongs to a Condition.
   kCondition,
+  // It catches any error from a wait for a lock, and waits again. A stop skips its handler, since
+  // the thread has already left the lock's queue.
+  kEndlessRetry,
   // A native method that reads or writes, from which its callers expect exceptions.
   kInputOutput,
   // Waiting for the collector to clear a reference.
@@ -52,6 +56,11 @@ class ClassLibrary {
   // false if one has already. The second is whether it stands in a lock's queue.
   virtual bool TryLeaveCondition(JavaThread& thread) const = 0;
   virtual bool IsInLockQueue(JavaThread& thread) const = 0;
+
+  // For a thread that is being stopped, and so will never close the task scopes that its call has
+  // opened. Takes those off the thread, and has their subtasks interrupted. The oldest `kept`
+  // scopes are from before the call. It reaches no safepoint.
+  virtual void AbandonTaskScopes(JavaThread& thread, size_t kept) const = 0;
 
   // What monitors tell the scheduler of virtual threads; see
   // runtime/thread/sync/virtual_monitors.h. The caller holds a bucket's lock, so none of these

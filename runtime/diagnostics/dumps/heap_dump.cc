@@ -69,7 +69,9 @@ class HeapDumper {
       for (const Field& field : holder->fields) {
         if (!field.is_static()) WriteValue(object, field.offset, field.type);
       }
+      if (HasTail(*holder)) out_.Id(TailOf(object, type));
     }
+    if (HasTail(type)) WriteTail(object, type);
   }
 
   bool Finish() { return out_.Finish(); }
@@ -85,6 +87,16 @@ class HeapDumper {
     uint32_t instance_bytes = 0;
     std::vector<Static> statics;
   };
+
+  // A StackChunk keeps the references of a virtual thread's frames after its fields, and HPROF knows
+  // no such object. So they appear as an Object[], in one more field.
+  bool HasTail(const Class& type) const {
+    return type.shape.kind == gc::ShapeKind::kExtended && &type != self_.universe().class_class;
+  }
+  // It lies within the object, and so is no other's identifier.
+  static Object* TailOf(Object* object, const Class& type) {
+    return object->At<Object>(type.shape.size - gc::kHeaderSize);
+  }
 
   uint64_t Text(std::string_view text) {
     const auto [entry, added] = texts_.try_emplace(std::string(text), texts_.size() + 1);
@@ -133,7 +145,9 @@ class HeapDumper {
       for (const Field& field : holder->fields) {
         if (!field.is_static()) entry.instance_bytes += BytesOf(field.type);
       }
+      if (HasTail(*holder)) entry.instance_bytes += kIdBytes;
     }
+    if (type.component == self_.universe().object_class) object_array_class_ = &type;
     const uint64_t name = Text(type.name());
     out_.Begin(Record::kClass).U4(entry.serial).Id(MirrorOf(self_, type)).U4(kNoTrace);
     out_.Number(name, kIdBytes);
@@ -170,10 +184,11 @@ class HeapDumper {
       out_.Number(field.name, kIdBytes).U1(CodeOf(field.type));
       WriteValue(mirror, field.offset, field.type);
     }
-    out_.U2(type.fields.size() - std::ranges::count_if(type.fields, &Field::is_static));
+    out_.U2(type.fields.size() - std::ranges::count_if(type.fields, &Field::is_static) + (HasTail(type) ? 1 : 0));
     for (const Field& field : type.fields) {
       if (!field.is_static()) out_.Number(Text(field.name()), kIdBytes).U1(CodeOf(field.type));
     }
+    if (HasTail(type)) out_.Number(tail_name_, kIdBytes).U1(CodeOf(BasicType::kReference));
   }
 
   void WriteThreadRoots(const ThreadState& state, uint32_t serial) {
@@ -225,6 +240,14 @@ class HeapDumper {
     }
   }
 
+  void WriteTail(Object* object, const Class& type) {
+    const uint32_t count = *object->At<uint32_t>(gc::kExtendedCountOffset);
+    out_.Begin(Item::kObjectArray, count * kIdBytes).Id(TailOf(object, type)).U4(kNoTrace).U4(count);
+    out_.Id(MirrorOf(self_, *object_array_class_));
+    for (size_t i = 0; i < count; ++i)
+      WriteValue(object, type.shape.size + i * ReferenceSize(self_), BasicType::kReference);
+  }
+
   void WriteValue(Object* object, size_t offset, BasicType type) {
     out_.Number(GetValue(self_, object, offset, type).bits, BytesOf(type));
   }
@@ -233,6 +256,8 @@ class HeapDumper {
   HprofWriter out_;
   absl::flat_hash_map<std::string, uint64_t> texts_;
   absl::flat_hash_map<gc::ShapeId, ClassEntry> classes_;
+  const uint64_t tail_name_ = Text("<references>");
+  const Class* object_array_class_ = nullptr;
   uint64_t frame_count_ = 0;
 };
 

@@ -11,6 +11,7 @@
 namespace gangway {
 
 bool IsOfKind(const Method& method, CodeKind kind);
+bool HasVitalHandlers(const Class& type);
 
 // Of the library's java.util.concurrent, or of a package below that.
 bool IsInConcurrencyPackage(const Class& type);

@@ -58,7 +58,7 @@ int IsLockStamp(Slot stamp) { return (stamp.As<int64_t>() & kStampModeBits) != 0
 // Exclusive locks note their owner through this one method.
 void SetOwner(JavaThread& thread, Object* lock, Object* owner) {
   uint32_t field = OffsetOf(thread, jdk::kOwnableOwner);
-  Object* self = ThreadObject(thread);
+  Object* self = CurrentThreadObject(thread);
   thread.holds.owned_locks +=
       int{owner == self} - int{GetField<Object*>(thread, lock, field) == self};
   SetField<Object*>(thread, lock, field, owner);

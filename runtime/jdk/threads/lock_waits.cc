@@ -65,9 +65,10 @@ const Entry* EntryFor(JavaThread& thread, Object* object, const Entry (&entries)
   return nullptr;
 }
 
-// What `of` is parked on.
+// What `of` is parked on. It is the calling thread or a task, and a task carries no virtual thread.
 Object* Blocker(JavaThread& thread, const JavaThread& of) {
-  Object* object = GetRoot(thread, of.identity.object_root);
+  Object* object =
+      &of == &thread ? CurrentThreadObject(thread) : GetRoot(thread, of.identity.object_root);
   return object == nullptr ? nullptr : GetField(thread, object, jdk::kThreadParkBlocker);
 }
 
@@ -81,7 +82,7 @@ Object* AwaitedLock(JavaThread& thread, const JavaThread& of) {
 Object* FindOwnNode(JavaThread& thread, Object* queue, const NodeList& list) {
   const NoSafepointScope no_safepoint(thread);
   Object* node = GetField(thread, queue, list.start);
-  while (node != nullptr && GetField(thread, node, list.waiter) != ThreadObject(thread))
+  while (node != nullptr && GetField(thread, node, list.waiter) != CurrentThreadObject(thread))
     node = GetField(thread, node, list.next);
   return node;
 }
@@ -92,7 +93,7 @@ void CancelNode(JavaThread& thread) {
   Object* node = queue == nullptr ? nullptr : FindOwnNode(thread, lock, queue->nodes);
   if (node == nullptr) return;
   Method& cancel = *FindLoadedMethod(thread, queue->cancel);
-  // Its other arguments ask for an interrupt to be reported, and are false.
+  // Its other arguments, if any, ask for an interrupt to be reported, and are false.
   const std::array<Slot, 4> arguments = {Slot::Of(lock), Slot::Of(node)};
   Invoke(thread, cancel, std::span(arguments).first(cancel.argument_slots));
 }
@@ -140,6 +141,8 @@ bool IsAheadForLock(JavaThread& thread, JavaThread& other) {
 bool TryLeaveCondition(JavaThread& thread) {
   const NoSafepointScope no_safepoint(thread);
   Object* blocker = Blocker(thread, thread);
+  // With no memory for a node, the library stands in no queue, and only naps.
+  if (blocker == nullptr) return true;
   const ConditionClass* condition = EntryFor(thread, blocker, kConditions);
   Object* node = condition == nullptr ? nullptr : FindOwnNode(thread, blocker, condition->nodes);
   if (node == nullptr) return false;
@@ -161,7 +164,7 @@ void LeaveLockQueue(JavaThread& thread) {
     CancelNode(thread);
     if (!thread.has_exception()) UnlinkLeftWaits(thread);
   });
-  SetField(thread, ThreadObject(thread), jdk::kThreadParkBlocker, nullptr);
+  SetField(thread, CurrentThreadObject(thread), jdk::kThreadParkBlocker, nullptr);
 }
 
 }  // namespace gangway

@@ -188,13 +188,24 @@ bool Stop::CanLeavePark(bool holds) {
   if (has_interrupted_) return !park.is_in_condition && caller.IsIn(CodeKind::kAbandonableWait);
   Begin();
   has_interrupted_ = true;
-  SetField<bool>(thread_, ThreadObject(thread_), thread_.fields().thread_interrupted, true);
+  SetInterrupted(true);
   thread_.Wake();
   return false;
 }
 
+// The library keeps a virtual thread's flag and its carrier's alike.
+void Stop::SetInterrupted(bool interrupted) {
+  for (Object* object : {ThreadObject(thread_), CurrentThreadObject(thread_)})
+    SetField<bool>(thread_, object, thread_.fields().thread_interrupted, interrupted);
+}
+
 void Stop::TakeBackInterrupt() {
-  if (std::exchange(has_interrupted_, false)) IsInterrupted(thread_, /*clear=*/true);
+  if (std::exchange(has_interrupted_, false)) SetInterrupted(false);
+}
+
+void Stop::AbandonTaskScopes() {
+  if (const std::optional<size_t> kept = thread_.host.boundary->fewest_scopes())
+    thread_.vm().library().AbandonTaskScopes(thread_, *kept);
 }
 
 void Stop::Begin() {
@@ -216,6 +227,8 @@ bool Stop::AllowsHandler(const Class& holder, bool catches_all) {
     has_skipped_finally_ = has_skipped_finally_ || catches_all;
     return false;
   }
+  if (NewestFrames(thread_).IsIn(CodeKind::kEndlessRetry)) return false;
+  AbandonTaskScopes();  // Or the handler of a scoped value would wait for their subtasks.
   grace_.Tick(thread_.frames.newest);
   if (!IsOutOfTime(/*is_running_library=*/true)) return true;
   if (catches_all || thread_.vm().library().HasVitalHandlers(holder)) has_cut_library_short_ = true;
@@ -224,6 +237,7 @@ bool Stop::AllowsHandler(const Class& holder, bool catches_all) {
 
 const char* Stop::Finish(const Holdings& before) {
   TakeBackInterrupt();
+  AbandonTaskScopes();
   const Holdings now(thread_);
   if (now.linking > before.linking) return "was loading or initialising a class";
   if (HoldsMonitorSince(thread_, before.monitors, nullptr) ||

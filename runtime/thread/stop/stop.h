@@ -60,7 +60,9 @@ class Stop {
   bool CanThrowIn(const NewestFrames& frames, const PollSite& site, bool holds) const;
   bool ExpectsException(const NewestFrames& frames, const PollSite& site) const;
   bool CanLeavePark(bool holds);
+  void SetInterrupted(bool interrupted);
   void TakeBackInterrupt();
+  void AbandonTaskScopes();
   void Begin();
   void MarkThrown();
 

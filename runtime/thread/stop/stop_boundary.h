@@ -2,7 +2,11 @@
 #ifndef GANGWAY_RUNTIME_THREAD_STOP_STOP_BOUNDARY_H_
 #define GANGWAY_RUNTIME_THREAD_STOP_STOP_BOUNDARY_H_
 
+#include <algorithm>
 #include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 
 #include "runtime/thread/java_thread.h"
 #include "runtime/thread/stop/holdings.h"
@@ -33,15 +37,28 @@ class StopBoundary {
   const Holdings& before() const { return before_; }
   bool is_time_up() const { return time_is_up_ != nullptr && time_is_up_->load(); }
 
+  // The fewest scopes that the thread has had open during the call, so that any more are the call's
+  // own. Empty if it has opened and closed none. See ClassLibrary::AbandonTaskScopes.
+  std::optional<size_t> fewest_scopes() const {
+    return fewest_scopes_ == kUnchanged ? std::nullopt : std::optional<size_t>(fewest_scopes_);
+  }
+  void NoteOpenScopes(size_t count) {
+    for (StopBoundary* each = this; each != nullptr; each = each->outer_)
+      each->fewest_scopes_ = static_cast<uint32_t>(std::min<size_t>(each->fewest_scopes_, count));
+  }
+
   // The call must then fail, even if the library has swallowed the error.
   bool was_stopped = false;
 
  private:
+  static constexpr uint32_t kUnchanged = UINT32_MAX;
+
   // A guest's own thread is timed throughout.
   [[gnu::cold, gnu::noinline]] void StopMetering() {
     if (outer_ == nullptr && thread_.host.in_call) thread_.cpu.clock.Stop();
   }
 
+  uint32_t fewest_scopes_ = kUnchanged;
   JavaThread& thread_;
   StopBoundary* const outer_;
   const Holdings before_;

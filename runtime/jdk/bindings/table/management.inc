@@ -13,6 +13,24 @@ GW_CONSTRUCTOR(ThreadInfo, WithLocks,
                "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
                "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V")
 
+// What HotSpotDiagnosticMXBean.dumpThreads prints of one thread.
+GW_CLASS(ThreadSnapshot, "jdk/internal/vm/ThreadSnapshot", kOnlyIn25)
+GW_FIELD(ThreadSnapshot, Name, "name", "Ljava/lang/String;")
+GW_FIELD(ThreadSnapshot, Status, "threadStatus", "I")
+GW_FIELD(ThreadSnapshot, Carrier, "carrierThread", "Ljava/lang/Thread;")
+GW_FIELD(ThreadSnapshot, Trace, "stackTrace", "[Ljava/lang/StackTraceElement;")
+GW_FIELD(ThreadSnapshot, Locks, "locks", "[Ljdk/internal/vm/ThreadSnapshot$ThreadLock;")
+GW_FIELD(ThreadSnapshot, BlockerKind, "blockerTypeOrdinal", "I")
+GW_FIELD(ThreadSnapshot, Blocker, "blockerObject", "Ljava/lang/Object;")
+GW_CLASS(SnapshotLock, "jdk/internal/vm/ThreadSnapshot$ThreadLock", kOnlyIn25)
+GW_FIELD(SnapshotLock, Depth, "depth", "I")
+GW_FIELD(SnapshotLock, Object, "obj", "Ljava/lang/Object;")
+// The states of a virtual thread that only dumps tell apart.
+GW_STATIC_FIELD(VirtualThread, New, "NEW", "I")
+GW_STATIC_FIELD(VirtualThread, Parked, "PARKED", "I")
+GW_STATIC_FIELD(VirtualThread, TimedParked, "TIMED_PARKED", "I")
+GW_STATIC_FIELD(VirtualThread, Terminated, "TERMINATED", "I")
+
 // Memory pools.
 GW_CLASS(MemoryUsage, "java/lang/management/MemoryUsage")
 GW_CONSTRUCTOR(MemoryUsage, Of, "(JJJJ)V")

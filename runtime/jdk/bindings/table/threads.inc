@@ -16,6 +16,7 @@ GW_CONSTRUCTOR(Thread, InGroup, "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")
 GW_METHOD(Thread, DispatchUncaught, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V")
 GW_METHOD(Thread, Exit, "exit", "()V")
 GW_VIRTUAL_METHOD(Thread, Run, "run", "()V")
+GW_VIRTUAL_METHOD(Thread, Interrupt, "interrupt", "()V")
 GW_FIELD(Thread, Holder, "holder", "Ljava/lang/Thread$FieldHolder;", kOnlyIn25)
 GW_CLASS(ThreadFields, "java/lang/Thread$FieldHolder", kOnlyIn25)
 GW_FIELD(ThreadFields, Status, "threadStatus", "I")
@@ -27,6 +28,17 @@ GW_CLASS(Runnable, "java/lang/Runnable")
 GW_VIRTUAL_METHOD(Runnable, Run, "run", "()V")
 GW_CLASS(ThreadGroup, "java/lang/ThreadGroup")
 GW_METHOD(ThreadGroup, Add, "add", "(Ljava/lang/Thread;)V", kOnlyIn17)
+
+// The scopes that a thread has open, of which a StructuredTaskScope's has threads.
+GW_FIELD(Thread, NewestScope, "headStackableScopes", "Ljdk/internal/vm/StackableScope;", kOnlyIn25)
+GW_CLASS(StackableScope, "jdk/internal/vm/StackableScope", kOnlyIn25)
+GW_FIELD(StackableScope, Previous, "previous", "Ljdk/internal/vm/StackableScope;")
+GW_CLASS(FlockScope, "jdk/internal/misc/ThreadFlock$ThreadContainerImpl", kOnlyIn25)
+GW_FIELD(FlockScope, Flock, "flock", "Ljdk/internal/misc/ThreadFlock;")
+GW_CLASS(ThreadFlock, "jdk/internal/misc/ThreadFlock", kOnlyIn25)
+GW_FIELD(ThreadFlock, Threads, "threads", "Ljava/util/Set;")
+GW_CLASS(Collection, "java/util/Collection")
+GW_VIRTUAL_METHOD(Collection, ToArray, "toArray", "()[Ljava/lang/Object;")
 
 // The daemons, and what shows whether they have work in hand.
 GW_CLASS(ReferenceHandler, "java/lang/ref/Reference$ReferenceHandler")
@@ -74,16 +86,17 @@ GW_FIELD(Ownable, Owner, "exclusiveOwnerThread", "Ljava/lang/Thread;")
 GW_SYNCHRONIZER(IntSync, "AbstractQueuedSynchronizer", "I")
 GW_SYNCHRONIZER(LongSync, "AbstractQueuedLongSynchronizer", "J")
 GW_LOCK_QUEUE(Stamped, "StampedLock")
-GW_METHOD(Stamped, Cancel, "cancelAcquire", "(L" GW_LOCKS "StampedLock$Node;Z)J", kOnlyIn17)
+GW_METHOD(Stamped, Cancel, "cancelAcquire", "(L" GW_LOCKS "StampedLock$Node;Z)J",
+          In25("cancelAcquire", "(L" GW_LOCKS "StampedLock$Node;)V"))
 #undef GW_SYNCHRONIZER
 #undef GW_LOCK_QUEUE
 
 // Each acquisition and each release of a read lock, a stamp or a permit passes through exactly one
 // of these methods; see runtime/jdk/threads/lock_counting.h.
 GW_CLASS(ReadWriteSync, GW_LOCKS "ReentrantReadWriteLock$Sync")
-GW_METHOD(ReadWriteSync, AcquireShared, "tryAcquireShared", "(I)I", kOnlyIn17)
+GW_METHOD(ReadWriteSync, AcquireShared, "tryAcquireShared", "(I)I", In25("tryAcquireShared", "(J)J"))
 GW_METHOD(ReadWriteSync, TryReadLock, "tryReadLock", "()Z")
-GW_METHOD(ReadWriteSync, ReleaseShared, "tryReleaseShared", "(I)Z", kOnlyIn17)
+GW_METHOD(ReadWriteSync, ReleaseShared, "tryReleaseShared", "(I)Z", In25("tryReleaseShared", "(J)Z"))
 GW_METHOD(Stamped, ReadLock, "readLock", "()J")
 GW_METHOD(Stamped, ReadLockInterruptibly, "readLockInterruptibly", "()J")
 GW_METHOD(Stamped, TryReadLock, "tryReadLock", "()J")

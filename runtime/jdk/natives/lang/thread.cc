@@ -63,12 +63,16 @@ void RefuseControl(JavaThread& thread) {
         "Thread.stop, suspend and resume are not supported: use interrupt");
 }
 
+void TakeOwnFrames(JavaThread& thread, const JavaThread& target, StackSnapshot& stack) {
+  stack.Take(thread, target, kMaxBacktraceDepth);
+}
+
 Object* DumpThreads(JavaThread& thread, Handle threads) {
   std::vector<StackSnapshot> stacks(threads->length());
   thread.vm().threads().WhileStopped(thread, [&] {
     for (size_t i = 0; i < stacks.size(); ++i) {
       WithJavaThread(thread, GetElement(thread, *threads, i), [&](JavaThread& target) {
-        stacks[i].Take(thread, target, kMaxBacktraceDepth);
+        TakeOwnFrames(thread, target, stacks[i]);
       });
     }
   });
@@ -76,6 +80,15 @@ Object* DumpThreads(JavaThread& thread, Handle threads) {
   if (element == nullptr) return nullptr;
   return NewArrayFrom(thread, ArrayClassOf(thread, *element), stacks.size(),
                       [&](size_t i) { return stacks[i].NewElements(thread); });
+}
+
+// Takes a platform thread. One that is not alive has no frames.
+Object* StackTraceOf(JavaThread& thread, Handle self) {
+  StackSnapshot stack;
+  thread.vm().threads().WhileStopped(thread, [&] {
+    WithJavaThread(thread, *self, [&](JavaThread& target) { TakeOwnFrames(thread, target, stack); });
+  });
+  return stack.NewElements(thread);
 }
 
 }  // namespace
@@ -114,6 +127,7 @@ NativeTable ThreadNatives() {
       Native<AllThreads>(jdk::kThread, "getThreads", "()[Ljava/lang/Thread;"),
       Native<DumpThreads>(jdk::kThread, "dumpThreads",
                           "([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;"),
+      Native<StackTraceOf>(jdk::kThread, "getStackTrace0", "()Ljava/lang/Object;", jdk::kOnlyIn25),
       Native<RefuseControl>(jdk::kThread, "stop0", "(Ljava/lang/Object;)V", jdk::kOnlyIn17),
       Native<RefuseControl>(jdk::kThread, "suspend0", "()V", jdk::kOnlyIn17),
       Native<RefuseControl>(jdk::kThread, "resume0", "()V", jdk::kOnlyIn17),
