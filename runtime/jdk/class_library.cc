@@ -5,13 +5,13 @@
 #include "runtime/jdk/threads/library_daemons.h"
 #include "runtime/jdk/threads/lifecycle.h"
 #include "runtime/jdk/threads/lock_waits.h"
+#include "runtime/jdk/threads/task_scopes.h"
 #include "runtime/jdk/upper_layers.h"
 #include "runtime/jdk/virtual_threads/scheduler.h"
 #include "runtime/jdk/virtual_threads/states.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/object/exceptions.h"
-#include "runtime/jdk/threads/task_scopes.h"
 
 namespace gangway {
 namespace {
@@ -21,7 +21,9 @@ class OpenJdk final : public ClassLibrary {
   bool IsOfKind(const Method& method, CodeKind kind) const override {
     return gangway::IsOfKind(method, kind);
   }
-  bool HasVitalHandlers(const Class& type) const override { return gangway::HasVitalHandlers(type); }
+  bool HasVitalHandlers(const Class& type) const override {
+    return gangway::HasVitalHandlers(type);
+  }
 
   Object* NewThrowable(JavaThread& thread, std::string_view name, Handle message) const override {
     Class* type = RequireBootClass(thread, name);

@@ -4,9 +4,9 @@
 //
 // It also runs jobs for threads that have no time for them.
 //
-// Its Java thread is made with the first listener or job and then stays, so that delivering needs no
-// allocation when the heap is full. The OS thread that runs it starts when there is work, and ends
-// after an idle spell.
+// Its Java thread is made with the first listener or job and then stays, so that delivering needs
+// no allocation when the heap is full. The OS thread that runs it starts when there is work, and
+// ends after an idle spell.
 #ifndef GANGWAY_RUNTIME_SERVICE_SERVICE_THREAD_H_
 #define GANGWAY_RUNTIME_SERVICE_SERVICE_THREAD_H_
 

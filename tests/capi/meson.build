@@ -18,7 +18,11 @@ guest_sources = files(
 # Those that only one release's javac can compile. Their cases are declared with TEST_ON.
 guest_sources_by_release = {
   '17': files(),
-  '25': files(),
+  '25': files(
+    'guests/java25/Scopes.java',
+    'guests/java25/VirtualRoutines.java',
+    'guests/java25/Virtuals.java',
+  ),
 }
 capi_sources = files(
   'calls_test.c',
@@ -40,6 +44,7 @@ capi_sources = files(
   'tasks_test.c',
   'threads_test.c',
   'unusual_hosts_test.c',
+  'virtual_threads_test.c',
 )
 
 foreach library : libraries
@@ -48,7 +53,7 @@ foreach library : libraries
   jar = custom_target(
     input: guest_sources + guest_sources_by_release[release],
     output: 'guests' + library['suffix'] + '.jar',
-    command: library['make_jar'],
+    command: library['make_jar'] + (release == '25' ? ['--enable-preview'] : []),
   )
   capi_program = {
     'c_args': [

@@ -8,6 +8,51 @@ static const char* const kRoutines[] = {
     "semaphore",      "condition", "notify",         "linked queue",    "array queue",
     "priority queue", "handoff",   "transfer queue", "fixed pool",      "cached pool",
     "stealing pool",  "future",    "scheduled pool", "parallel stream", "thread"};
+// Those of VirtualRoutines.
+static const char* const kRoutinesOf25[] = {
+    "virtual thread", "virtual executor",  "virtual monitor", "virtual lock", "virtual notify",
+    "virtual queue",  "virtual interrupt", "virtual trace",   "delayed task", "scoped value",
+    "stable value",   "task scope",        "bound task scope"};
+
+// The calls are made by a host function that a virtual thread has called.
+static bool is_on_virtual_thread;
+
+static struct {
+  uint64_t limit;
+  const char* member;
+  const gw_value* arguments;
+  size_t count;
+  gw_error* error;
+} relayed;
+
+HOST_FUNCTION(make_relayed_call) {
+  relayed.error =
+      attempt_within(vm, relayed.limit, relayed.member, relayed.arguments, relayed.count);
+  return NULL;
+}
+
+static gw_error* call_within(gw_vm* vm, uint64_t limit, const char* member,
+                             const gw_value* arguments, size_t count) {
+  if (!is_on_virtual_thread) return attempt_within(vm, limit, member, arguments, count);
+  relayed.limit = limit;
+  relayed.member = member;
+  relayed.arguments = arguments;
+  relayed.count = count;
+  gw_error* outer = attempt(vm, "VirtualRoutines#relay", NO_ARGS);
+  CHECK(!outer || gw_error_is_fatal(relayed.error));
+  gw_error_free(outer);
+  return relayed.error;
+}
+
+static gw_vm* start_with_all_routines(gw_config* config) {
+  if (LIBRARY_RELEASE == 17) return start(config);
+  gw_config_add_option(config, "--enable-preview");
+  gw_config_set_property(config, "jdk.virtualThreadScheduler.parallelism", "2");
+  gw_vm* vm = start(config);
+  bind_function(vm, "VirtualRoutines#visitHost", make_relayed_call, NULL);
+  OK(gw_class_initialize(vm, "VirtualRoutines", 0));
+  return vm;
+}
 
 static void discard(void* data, gw_stream stream, const char* bytes, size_t length) {}
 
@@ -16,8 +61,8 @@ static gw_vm* new_routine_vm(const char* routine) {
   gw_config_set_output(config, discard, NULL, NULL);
   gw_config_add_option(config, "-Xmx32m");
   gw_config_set_property(config, "java.util.concurrent.ForkJoinPool.common.parallelism", "2");
-  gw_vm* vm = start(config);
-  call(vm, "Routines#prepare", ARGS(gw_text(routine)));
+  gw_vm* vm = start_with_all_routines(config);
+  OK(call_within(vm, 0, "Routines#prepare", ARGS(gw_text(routine))));
   return vm;
 }
 
@@ -31,7 +76,7 @@ static int time_out_often(const char* routine, int count, unsigned* seed) {
   gw_vm* vm = NULL;
   for (int i = 0; i < count; i++) {
     if (!vm) vm = new_routine_vm(routine);
-    gw_error* error = attempt_within(vm, 1000 + rand_r(seed) % 200000, "Routines#repeat", NO_ARGS);
+    gw_error* error = call_within(vm, 1000 + rand_r(seed) % 200000, "Routines#repeat", NO_ARGS);
     if (gw_error_is_fatal(error)) {
       fprintf(stderr, "# %s: %s\n", routine, gw_error_text(error));
       check_error(routine, 0, error, GW_ERROR_TIMEOUT, "", true);
@@ -40,26 +85,42 @@ static int time_out_often(const char* routine, int count, unsigned* seed) {
       vm = NULL;
     } else {
       check_error(routine, 0, error, GW_ERROR_TIMEOUT, "", false);
-      expect_ok(routine, attempt_within(vm, 20 * GW_SECOND, "Routines#verify", NO_ARGS));
+      expect_ok(routine, call_within(vm, 20 * GW_SECOND, "Routines#verify", NO_ARGS));
     }
   }
   OK(gw_vm_free(vm));
   return fatal;
 }
 
-TEST(timeouts_in_ordinary_library_code_break_nothing) {
+static void time_out_each(const char* const* routines, size_t count) {
   const int each = (GW_SANITIZED ? 20 : 150) * stress_factor;
   unsigned seed = 1;
   int fatal = 0;
-  for (size_t i = 0; i < COUNT(kRoutines); i++) fatal += time_out_often(kRoutines[i], each, &seed);
-  fprintf(stderr, "# %d of %d timeouts were fatal\n", fatal, each * (int)COUNT(kRoutines));
+  for (size_t i = 0; i < count; i++) fatal += time_out_often(routines[i], each, &seed);
+  fprintf(stderr, "# %d of %d timeouts were fatal\n", fatal, each * (int)count);
   // A sanitizer slows the library down, and not the clock that measures its grace.
-  CHECK(GW_SANITIZED || fatal * 1000 <= each * (int)COUNT(kRoutines));
+  CHECK(GW_SANITIZED || fatal * 1000 <= each * (int)count);
+}
+
+TEST(timeouts_in_ordinary_library_code_break_nothing) {
+  time_out_each(kRoutines, COUNT(kRoutines));
+}
+
+TEST_ON(25, timeouts_among_virtual_threads_and_scopes_break_nothing) {
+  time_out_each(kRoutinesOf25, COUNT(kRoutinesOf25));
+}
+
+TEST_ON(25, timeouts_on_a_virtual_thread_break_nothing) {
+  const char* routines[] = {"monitor",        "fair lock",       "read lock",    "stamps",
+                            "condition",      "notify",          "linked queue", "handoff",
+                            "virtual thread", "bound task scope"};
+  is_on_virtual_thread = true;
+  time_out_each(routines, COUNT(routines));
 }
 
 static gw_error* linger(gw_vm* vm, const char* way, bool endless) {
-  return attempt_within(vm, endless ? 40 * MS : 20 * GW_SECOND, "Lingering#run",
-                        ARGS(gw_text(way), gw_boolean(endless)));
+  return call_within(vm, endless ? 40 * MS : 20 * GW_SECOND, "Lingering#run",
+                     ARGS(gw_text(way), gw_boolean(endless)));
 }
 
 static int handlers_run(gw_vm* vm) {
@@ -73,7 +134,7 @@ static int handlers_run(gw_vm* vm) {
 // A thread that twice loses its core during the grace is stopped wherever it is. That is rare, so
 // it may happen in some of the tries, but not in all.
 static bool can_leave_unharmed(const char* way) {
-  gw_vm* vm = new_vm();
+  gw_vm* vm = start_with_all_routines(new_config());
   expect_ok(way, linger(vm, way, false));
   bool fatal = false;
   // The second timeout meets whatever the first has left.
@@ -91,17 +152,37 @@ static bool can_leave_unharmed(const char* way) {
   return !fatal;
 }
 
-TEST(long_work_and_waits_in_the_library_can_be_left) {
-  const char* ways[] = {"stream",        "parallel stream", "backtracking", "map callback",
-                        "list callback", "future task",     "future get",   "future join",
-                        "pool join",     "thread join",     "handoff",      "condition",
-                        "semaphore",     "read lock",       "stamped read", "stamped write",
-                        "reader",        "many futures"};
-  for (size_t i = 0; i < COUNT(ways); i++) {
+static void leave_each(const char* const* ways, size_t count) {
+  for (size_t i = 0; i < count; i++) {
     int tries = 1;
     while (!can_leave_unharmed(ways[i]) && tries < 5) tries++;
     CHECK(GW_SANITIZED || tries < 5);
   }
+}
+
+TEST(long_work_and_waits_in_the_library_can_be_left) {
+  const char* ways[] = {"stream",        "parallel stream", "backtracking", "map callback",
+                        "list callback", "future task",     "future get",   "future join",
+                        "pool join",     "thread join",     "handoff",      "condition",
+                        "signalled",     "semaphore",       "read lock",    "stamped read",
+                        "stamped write", "reader",          "many futures"};
+  leave_each(ways, COUNT(ways));
+}
+
+TEST_ON(25, waits_for_virtual_threads_executors_and_scopes_can_be_left) {
+  const char* ways[] = {"virtual join",     "virtual monitor", "virtual lock",   "virtual close",
+                        "pool close",       "stealing close",  "scope join",     "scope close",
+                        "bound scope join", "bound work",      "stable supplier"};
+  leave_each(ways, COUNT(ways));
+}
+
+TEST_ON(25, a_virtual_thread_can_be_stopped_in_its_waits) {
+  const char* ways[] = {"sleep",           "future get",      "future join", "thread join",
+                        "handoff",         "condition",       "signalled",   "semaphore",
+                        "read lock",       "stamped write",   "reader",      "virtual join",
+                        "virtual monitor", "bound scope join"};
+  is_on_virtual_thread = true;
+  leave_each(ways, COUNT(ways));
 }
 
 static size_t live_bytes(gw_vm* vm) {

@@ -28,7 +28,9 @@ public class ReadDump {
         System.out.println("numbers=" + ((PrimitiveArrayInstance) item.getValueOfField("numbers")).getValues());
 
         int unrooted = 0;
-        for (Instance each : items.getInstances()) unrooted += each.getNearestGCRootPointer() == null ? 1 : 0;
+        for (JavaClass type : heap.getJavaClassesByRegExp("Subject.Item|VirtualSubject.OnlyInFrames")) {
+            for (Instance each : type.getInstances()) unrooted += each.getNearestGCRootPointer() == null ? 1 : 0;
+        }
         System.out.println("unrooted=" + unrooted);
         JavaClass locals = heap.getJavaClassByName("Subject$OnlyOnStack");
         if (locals != null) {

@@ -21,7 +21,8 @@ from urllib.parse import unquote
 
 HERE = Path(__file__).resolve().parent
 BUILD = Path(sys.argv.pop(1)).resolve()
-JDK = Path(json.loads((BUILD / "tools/image/jdk.json").read_text())["home"])
+LIBRARY = json.loads((BUILD / "tools/image/jdk.json").read_text())
+JDK, RELEASE = Path(LIBRARY["home"]), LIBRARY["release"]
 CLASSES = BUILD / "tests/diagnostics/classes"
 HOST = BUILD / "tests/diagnostics/host"
 VISUALVM = "/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar"
@@ -34,7 +35,7 @@ TIMEOUT_SECONDS = 120
 def setUpModule() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     subprocess.run([JDK / "bin/javac", *(f"-J{flag}" for flag in QUICK_START), "-cp", VISUALVM,
-                    "-d", CLASSES, *HERE.glob("*.java"),
+                    "-d", CLASSES, *HERE.glob("*.java"), *HERE.glob(f"java{RELEASE}/*.java"),
                     *(HERE.parents[1] / "examples/collector").glob("*.java")], check=True)
 
 
@@ -58,8 +59,9 @@ class Base(unittest.TestCase):
         return self.execute(BUILD / "gangway", "-cp", CLASSES, *words, status=status)
 
     @contextmanager
-    def waiting_subject(self, *options: str) -> Iterator[subprocess.Popen[str]]:
-        with subprocess.Popen([BUILD / "gangway", "-cp", CLASSES, *options, "Subject", "wait"],
+    def waiting_subject(self, *options: str,
+                        main: str = "Subject") -> Iterator[subprocess.Popen[str]]:
+        with subprocess.Popen([BUILD / "gangway", "-cp", CLASSES, *options, main, "wait"],
                               cwd=self.folder, encoding="utf-8", stdin=subprocess.PIPE,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
             try:
@@ -225,7 +227,7 @@ class Dumps(Base):
     def check_threads(self, text: str) -> None:
         address = "<(0x[0-9a-f]{16})>"
         self.assert_in_order(
-            text, r'"main" #1 prio=5 .* runnable\n',
+            text, r'"main" #\d prio=5 .* runnable\n',
             r'"left" #\d+ daemon prio=5 .*\n   java.lang.Thread.State: WAITING \(parking\)\n',
             rf"\t- parking to wait for  {address} \(a .*ReentrantLock\$NonfairSync\)\n",
             rf"\tat Subject.lambda.*\(Subject.java:\d+\)\n\t- locked {address} \(a Subject\$Base\)"
@@ -239,6 +241,38 @@ class Dumps(Base):
             '"left":\n  waiting for ownable synchronizer .*\n  which is held by "right"\n\n'
             '"right":\n  waiting to lock monitor .*\n  which is held by "left"\n\n'
             "Java stack information", "Found 1 deadlock.")
+
+    @unittest.skipIf(RELEASE == 17, "it has no virtual threads")
+    def test_virtual_threads(self) -> None:
+        def check(collector: str) -> None:
+            with self.waiting_subject(collector, "-Dloners=2", "-XX:+PrintClassHistogram",
+                                      "-XX:HeapDumpPath=heap.hprof",
+                                      main="VirtualSubject") as process:
+                process.send_signal(signal.SIGQUIT)
+                text = self.read_until(process, "Total")
+                process.send_signal(signal.SIGUSR1)
+                self.read_until(process, "Heap dump file created")
+            self.assert_in_order(
+                text, r"\n   Carrying virtual thread (#\d+)\n\tat jdk.internal.vm.Continuation.run"
+                r".*\n(?:\tat java.*\n)+   Mounted virtual thread \1\n\tat VirtualSubject.spin",
+                'Unmounted virtual threads: 3002\n\n"crowd" #\\d+ virtual, and 2999 more with '
+                r"this stack\n.*WAITING \(parking\)\n(?:\tat java.*\n)+"
+                r"\tat VirtualSubject.keepAndPark.*\n\t- locked <.*> \(a Subject\$Base\)\n",
+                *[r'"loner" #\d+ virtual\n'] * 2, r" 3002 +\d+  jdk.internal.vm.StackChunk")
+            expected = {"count VirtualSubject$OnlyInFrames": "3002", "unrooted": "0",
+                        "frame VirtualSubject.spin": "VirtualSubject.java"}
+            dump = self.read_dump("heap.hprof")
+            self.assertEqual({key: dump.get(key) for key in expected}, expected)
+        self.each_collector(check)
+
+    @unittest.skipIf(RELEASE == 17, "it has no virtual threads")
+    def test_virtual_threads_take_bounded_space(self) -> None:
+        with self.waiting_subject("-Dloners=5000", main="VirtualSubject") as process:
+            process.send_signal(signal.SIGQUIT)
+            text = self.read_until(process, "... and")
+        self.assertLess(len(text), 1.1 * 2**20)
+        counts = re.findall(r"(?m)and (\d+) more with", text)
+        self.assertEqual(sum(map(int, counts)) + len(re.findall(r"#\d+ virtual", text)), 8000)
 
     def test_dump_on_out_of_memory(self) -> None:
         def check(collector: str) -> None:
@@ -254,7 +288,8 @@ class Dumps(Base):
         def check(collector: str) -> None:
             text = self.execute(HOST, CLASSES, "inspect", collector, "-XX:GCReport=gc.html").stdout
             self.assert_in_order(
-                text, r"suspended task\n.*TIMED_WAITING \(sleeping\)\n.*\n\tat Subject.nap",
+                text, r"suspended task\n.*TIMED_WAITING \(sleeping\)\n(.*Thread.sleep.*\n)+"
+                      r"\tat Subject.nap",
                 r" 777 +\d+  Subject\$Item\n", "refusal: cannot write a heap dump to 'no/such")
             self.assertEqual(self.read_dump("host.hprof")["count Subject$Item"], "777")
             (run,) = self.runs_in("gc.html")

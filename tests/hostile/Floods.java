@@ -104,6 +104,25 @@ public class Floods {
         }
     }
 
+    /** By reflection, since this file is also compiled for a library that has none. */
+    static Thread startVirtual(Runnable work) throws Exception {
+        return (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, work);
+    }
+
+    static void virtualThreads(int i) throws Exception {
+        if (i == 0) Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {});
+        startVirtual(() -> parkBelow(i % 100));
+    }
+
+    static void blockedVirtualThreads(int i) throws Exception {
+        if (i == 0) Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {});
+        startVirtual(() -> {
+            synchronized (LOADER) {
+                parkBelow(0);
+            }
+        });
+    }
+
     static void permanentClasses(int i) throws Exception { LOOKUP.defineClass(new Assembler("C" + i).toBytes()); }
 
     static void keptLoaders(int i) { KEPT.add(new Loader().define(PLAIN)); }
@@ -189,6 +208,12 @@ public class Floods {
         Thread thread = new Thread();
         thread.start();
         thread.join();
+    }
+
+    static void endedVirtualThreads(int i) throws Exception {
+        Thread[] threads = new Thread[100];
+        for (int k = 0; k < threads.length; k++) threads[k] = startVirtual(Thread::yield);
+        for (Thread thread : threads) thread.join();
     }
 
     static void illegalClasses(int i) throws Exception {

@@ -19,7 +19,8 @@ from pathlib import Path
 import archives
 
 BUILD = Path(sys.argv.pop(1)).resolve()
-JDK = Path(json.loads((BUILD / "tools/image/jdk.json").read_text())["home"])
+LIBRARY = json.loads((BUILD / "tools/image/jdk.json").read_text())
+JDK = Path(LIBRARY["home"])
 GUESTS = BUILD / "tests/hostile/hostile.jar"
 COLLECTORS = ["-XX:+UseG1GC", "-XX:+UseShenandoahGC", "-XX:+UseZGC"]
 LIMIT_MIB = 64
@@ -109,6 +110,9 @@ DENSE = ["denseArrays", "finalizers", "references"]
 DROPPED = {"droppedLoaders": 6000, "weakHiddenClasses": 6000, "droppedProxies": 3000,
            "droppedStrings": 2000000, "endedThreads": 3000, "illegalClasses": 6000,
            "duplicateClasses": 6000, "racingDefinitions": 100}
+if LIBRARY["release"] == 25:
+    KEPT += ["virtualThreads", "blockedVirtualThreads"]
+    DROPPED["endedVirtualThreads"] = 1500
 
 # Sizes that are still within every limit, and are compared with a tenth of themselves.
 GROWING_SHAPES = ["superclasses-1000", "interfaces-1000", "methods-60000", "virtualMethods-60000",

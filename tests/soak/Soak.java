@@ -2,6 +2,7 @@ import java.io.InputStream;
 import java.lang.ref.Cleaner;
 import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.InvocationTargetException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -9,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -55,7 +58,8 @@ public class Soak {
             case 11 -> inDirectBuffer(seed, n);
             case 12 -> withNaps(seed, n);
             case 13 -> LongStream.range(0, n).mapToObj(i -> term(seed + i)).sorted().reduce(0L, Long::sum);
-            case 14 -> askHost(seed, n / 2) + askHost(seed + n / 2, n - n / 2);
+            case 14 -> onVirtualThreads(seed, n);
+            case 15 -> askHost(seed, n / 2) + askHost(seed + n / 2, n - n / 2);
             default -> throw new IllegalArgumentException();
         };
         if (corrupt) throw new AssertionError("an object has changed by itself");
@@ -199,6 +203,41 @@ public class Soak {
         first.start();
         second.start();
         return first.await() + second.await();
+    }
+
+    /** On a library that has none, these are platform threads. */
+    static void startVirtual(Runnable work) throws Throwable {
+        if (Runtime.version().feature() == 17) {
+            new Thread(work).start();
+            return;
+        }
+        try {
+            Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, work);
+        } catch (InvocationTargetException wrapper) {
+            throw wrapper.getCause();
+        }
+    }
+
+    static long onVirtualThreads(long seed, int n) throws Throwable {
+        Object shared = new Object();
+        List<FutureTask<Long>> parts = new ArrayList<>();
+        for (int start = 0; start < n; start += 400) {
+            long first = seed + start;
+            int count = Math.min(400, n - start);
+            parts.add(new FutureTask<>(() -> {
+                synchronized (shared) {
+                    return withNaps(first, count);
+                }
+            }));
+        }
+        for (FutureTask<Long> part : parts) startVirtual(part);
+        long sum = 0;
+        try {
+            for (FutureTask<Long> part : parts) sum += part.get();
+        } catch (ExecutionException wrapper) {
+            throw wrapper.getCause();
+        }
+        return sum;
     }
 
     static final class Finalized {

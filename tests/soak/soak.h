@@ -4,7 +4,7 @@
 
 #include "../capi/harness.h"
 
-enum { SUM_WAYS = 15, ASK_HOST_WAY = 14, FOREVER_WAYS = 4, MAX_TERMS = 1500 };
+enum { SUM_WAYS = 16, ASK_HOST_WAY = 15, FOREVER_WAYS = 4, MAX_TERMS = 1500 };
 
 // What a tenant must put up with, and so which errors it may give.
 typedef enum Temper {

@@ -88,8 +88,8 @@ class HeapDumper {
     std::vector<Static> statics;
   };
 
-  // A StackChunk keeps the references of a virtual thread's frames after its fields, and HPROF knows
-  // no such object. So they appear as an Object[], in one more field.
+  // A StackChunk keeps the references of a virtual thread's frames after its fields, and HPROF
+  // knows no such object. So they appear as an Object[], in one more field.
   bool HasTail(const Class& type) const {
     return type.shape.kind == gc::ShapeKind::kExtended && &type != self_.universe().class_class;
   }
@@ -184,7 +184,8 @@ class HeapDumper {
       out_.Number(field.name, kIdBytes).U1(CodeOf(field.type));
       WriteValue(mirror, field.offset, field.type);
     }
-    out_.U2(type.fields.size() - std::ranges::count_if(type.fields, &Field::is_static) + (HasTail(type) ? 1 : 0));
+    out_.U2(type.fields.size() - std::ranges::count_if(type.fields, &Field::is_static) +
+            (HasTail(type) ? 1 : 0));
     for (const Field& field : type.fields) {
       if (!field.is_static()) out_.Number(Text(field.name()), kIdBytes).U1(CodeOf(field.type));
     }
@@ -242,7 +243,10 @@ class HeapDumper {
 
   void WriteTail(Object* object, const Class& type) {
     const uint32_t count = *object->At<uint32_t>(gc::kExtendedCountOffset);
-    out_.Begin(Item::kObjectArray, count * kIdBytes).Id(TailOf(object, type)).U4(kNoTrace).U4(count);
+    out_.Begin(Item::kObjectArray, count * kIdBytes)
+        .Id(TailOf(object, type))
+        .U4(kNoTrace)
+        .U4(count);
     out_.Id(MirrorOf(self_, *object_array_class_));
     for (size_t i = 0; i < count; ++i)
       WriteValue(object, type.shape.size + i * ReferenceSize(self_), BasicType::kReference);

@@ -26,13 +26,13 @@ bool IsOfConcurrencyClass(const Method& method, Prefixes prefixes) {
 // java.util.concurrent does, though they lie outside it.
 bool IsOfThreadingClass(const Class& type) {
   return type.loader->is_library() &&
-         StartsWithAny(type.name(),
-                       {"java/lang/ScopedValue", "java/lang/VirtualThread",
-                        "jdk/internal/misc/Blocker", "jdk/internal/misc/CarrierThread",
-                        "jdk/internal/misc/ThreadFlock", "jdk/internal/vm/Continuation",
-                        "jdk/internal/vm/ScopedValueContainer",
-                        "jdk/internal/vm/SharedThreadContainer", "jdk/internal/vm/StackableScope",
-                        "jdk/internal/vm/ThreadContainer"});
+         StartsWithAny(
+             type.name(),
+             {"java/lang/ScopedValue", "java/lang/VirtualThread", "jdk/internal/misc/Blocker",
+              "jdk/internal/misc/CarrierThread", "jdk/internal/misc/ThreadFlock",
+              "jdk/internal/vm/Continuation", "jdk/internal/vm/ScopedValueContainer",
+              "jdk/internal/vm/SharedThreadContainer", "jdk/internal/vm/StackableScope",
+              "jdk/internal/vm/ThreadContainer"});
 }
 
 // The three that are left out have long loops, and share no state of their own.

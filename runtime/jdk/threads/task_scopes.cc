@@ -1,6 +1,7 @@
 #include "runtime/jdk/threads/task_scopes.h"
 
 #include <algorithm>
+
 #include "gc/heap.h"
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/native.h"
@@ -14,7 +15,8 @@ namespace {
 
 size_t CountScopes(JavaThread& thread, Object* newest) {
   size_t count = 0;
-  for (; newest != nullptr; newest = GetField(thread, newest, jdk::kStackableScopePrevious)) ++count;
+  for (; newest != nullptr; newest = GetField(thread, newest, jdk::kStackableScopePrevious))
+    ++count;
   return count;
 }
 

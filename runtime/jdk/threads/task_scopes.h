@@ -7,6 +7,7 @@
 #define GANGWAY_RUNTIME_JDK_THREADS_TASK_SCOPES_H_
 
 #include <cstddef>
+
 #include "runtime/thread/java_thread.h"
 
 namespace gangway {

@@ -6,6 +6,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +42,8 @@ public class Lingering {
     static final SynchronousQueue<Integer> HANDOFF = new SynchronousQueue<>();
     static final ForkJoinPool POOL = new ForkJoinPool(2);
     static final ExecutorService WORKER = Executors.newSingleThreadExecutor();
+    /** Ways that only a newer library has. */
+    static final Map<String, Routines.Step> MORE = new HashMap<>();
     static Pipe pipe;
     static BufferedReader reader;
     static FutureTask<Integer> future;
@@ -90,6 +93,19 @@ public class Lingering {
         second.unlock();
     }
 
+    /** The signaller keeps the lock, so the wait goes on in the lock's queue. */
+    static void awaitLockAfterSignal() {
+        LOCK.lock();
+        new Thread(() -> {
+            LOCK.lock();
+            CONDITION.signal();
+            do LockSupport.parkNanos(3_000_000); while (endless);
+            LOCK.unlock();
+        }).start();
+        CONDITION.awaitUninterruptibly();
+        LOCK.unlock();
+    }
+
     static void linger(String way, boolean forEver) throws Exception {
         long size = forEver ? Long.MAX_VALUE : 1000;
         switch (way) {
@@ -121,6 +137,7 @@ public class Lingering {
                 LockSupport.parkNanos(200_000);
                 return 1;
             }));
+            case "sleep" -> Thread.sleep(forEver ? Long.MAX_VALUE : 1);
             case "thread join" -> soon(() -> {}).join();
             case "handoff" -> {
                 if (!forEver) soon(() -> { while (!HANDOFF.offer(1)) Thread.yield(); });
@@ -132,6 +149,7 @@ public class Lingering {
                 CONDITION.awaitUninterruptibly();
                 LOCK.unlock();
             }
+            case "signalled" -> awaitLockAfterSignal();
             case "semaphore" -> {
                 if (!forEver) soon(SEMAPHORE::release);
                 SEMAPHORE.acquireUninterruptibly();
@@ -154,7 +172,7 @@ public class Lingering {
                     do visitHost(); while (endless);
                 }
             }
-            default -> throw new IllegalArgumentException(way);
+            default -> MORE.get(way).run();
         }
     }
 

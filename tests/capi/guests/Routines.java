@@ -2,8 +2,10 @@ import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.StringReader;
+import java.util.HashMap;
 import java.util.Hashtable;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.Vector;
@@ -20,6 +22,7 @@ import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
@@ -28,6 +31,7 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.concurrent.locks.StampedLock;
+import java.util.function.Supplier;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
@@ -38,7 +42,12 @@ public class Routines {
         void run() throws Exception;
     }
 
+    /** Routines that only a newer library has. */
+    static final Map<String, Supplier<Step>> MORE = new HashMap<>();
+    static ThreadFactory threads = Thread::new;
     static Step step;
+    /** What else must hold between two calls. */
+    static Step check = () -> {};
     static int counter;
     static boolean isAlone = true;
     /** Counted by a thread that competes with the steps, where there is one. */
@@ -61,6 +70,7 @@ public class Routines {
 
     static void verify() throws Exception {
         long rounds = rivalRounds;
+        check.run();
         for (int i = 0; i < 3; i++) step.run();
         while (rounds >= 0 && rivalRounds < rounds + 2) Thread.yield();
         expect(!Thread.currentThread().isInterrupted());
@@ -123,7 +133,7 @@ public class Routines {
             // These hold one of the library's monitors for long.
             case "long search" -> searching(new Vector<>(IntStream.range(0, 200_000).boxed().toList()));
             case "long gzip" -> compressing(new byte[1 << 16]);
-            default -> throw new IllegalArgumentException(name);
+            default -> MORE.get(name).get();
         };
     }
 
@@ -132,7 +142,7 @@ public class Routines {
     }
 
     static void forEver(Step body) {
-        new Thread(() -> {
+        threads.newThread(() -> {
             try {
                 while (true) body.run();
             } catch (Exception e) {
@@ -152,7 +162,7 @@ public class Routines {
 
     static Step logging(Logger logger) { return () -> logger.info("entry " + counter++); }
 
-    static Step table(java.util.Map<Integer, String> map) {
+    static Step table(Map<Integer, String> map) {
         return () -> {
             int key = counter++ & 1023;
             expect(map.computeIfAbsent(key, k -> "v" + k).equals("v" + key));

@@ -71,9 +71,8 @@ Object* DumpThreads(JavaThread& thread, Handle threads) {
   std::vector<StackSnapshot> stacks(threads->length());
   thread.vm().threads().WhileStopped(thread, [&] {
     for (size_t i = 0; i < stacks.size(); ++i) {
-      WithJavaThread(thread, GetElement(thread, *threads, i), [&](JavaThread& target) {
-        TakeOwnFrames(thread, target, stacks[i]);
-      });
+      WithJavaThread(thread, GetElement(thread, *threads, i),
+                     [&](JavaThread& target) { TakeOwnFrames(thread, target, stacks[i]); });
     }
   });
   Class* element = RequireClass(thread, jdk::kStackTraceElement);
@@ -86,7 +85,8 @@ Object* DumpThreads(JavaThread& thread, Handle threads) {
 Object* StackTraceOf(JavaThread& thread, Handle self) {
   StackSnapshot stack;
   thread.vm().threads().WhileStopped(thread, [&] {
-    WithJavaThread(thread, *self, [&](JavaThread& target) { TakeOwnFrames(thread, target, stack); });
+    WithJavaThread(thread, *self,
+                   [&](JavaThread& target) { TakeOwnFrames(thread, target, stack); });
   });
   return stack.NewElements(thread);
 }

@@ -24,7 +24,9 @@ namespace gangway {
 namespace {
 
 template <int kMajor>
-Object* Version(JavaThread& thread) { return NewString(thread, Cat(kMajor, ".0")); }
+Object* Version(JavaThread& thread) {
+  return NewString(thread, Cat(kMajor, ".0"));
+}
 
 // Called as VMManagementImpl is initialised. The optional features that are not set here are
 // reported as unsupported.
@@ -91,8 +93,10 @@ NativeTable RuntimeManagementNatives() {
   constexpr std::string_view kSystem = "com/sun/management/internal/OperatingSystemImpl";
   constexpr std::string_view kFlag = "com/sun/management/internal/Flag";
   static constexpr NativeEntry kEntries[] = {
-      Native<Version<3>>(jdk::kVmManagementImpl, "getVersion0", "()Ljava/lang/String;", jdk::kOnlyIn17),
-      Native<Version<4>>(jdk::kVmManagementImpl, "getVersion0", "()Ljava/lang/String;", jdk::kOnlyIn25),
+      Native<Version<3>>(jdk::kVmManagementImpl, "getVersion0", "()Ljava/lang/String;",
+                         jdk::kOnlyIn17),
+      Native<Version<4>>(jdk::kVmManagementImpl, "getVersion0", "()Ljava/lang/String;",
+                         jdk::kOnlyIn25),
       Native<DeclareSupport>(jdk::kVmManagementImpl, "initOptionalSupportFields", "()V"),
       Native<TotalClasses>(jdk::kVmManagementImpl, "getTotalClassCount", "()J"),
       Native<UnloadedClasses>(jdk::kVmManagementImpl, "getUnloadedClassCount", "()J"),
