@@ -70,6 +70,7 @@ runtime_sources += files(
   'natives/management/memory_beans.cc',
   'natives/management/pools.cc',
   'natives/management/runtime.cc',
+  'natives/management/thread_snapshots.cc',
   'natives/management/thread_usage.cc',
   'natives/management/threads.cc',
   'natives/math/angle_reduction.cc',
@@ -123,6 +124,7 @@ runtime_sources += files(
   'virtual_threads/natives.cc',
   'virtual_threads/scheduler.cc',
   'virtual_threads/states.cc',
+  'virtual_threads/suspended_tasks.cc',
 )
 
 # Only make_snapshot is linked with these.

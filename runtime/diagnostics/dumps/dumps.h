@@ -10,7 +10,8 @@ namespace gangway {
 
 class JavaThread;
 
-// Every thread with its frames and locks, and any deadlock, in the form of jstack.
+// Every thread with its frames and locks, and any deadlock, in the form of jstack. Unmounted
+// virtual threads follow, grouped by their stacks.
 std::string ThreadDump(JavaThread& self);
 
 // These two collect first, and so show what is alive.

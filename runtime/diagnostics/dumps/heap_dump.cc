@@ -194,6 +194,7 @@ class HeapDumper {
 
   void WriteThreadRoots(const ThreadState& state, uint32_t serial) {
     out_.Begin(Item::kThreadRoot).Id(state.object).U4(serial).U4(kNoTrace + serial);
+    if (state.is_virtual) return;  // Its frames are roots of its carrier.
     struct Visitor final : gc::RootVisitor {
       Visitor(HprofWriter& out, uint32_t serial) : out(out), serial(serial) {}
       void Visit(std::span<Object** const> slots) override {

@@ -79,12 +79,18 @@ Object* AwaitedLock(JavaThread& thread, const JavaThread& of) {
   return condition != nullptr ? GetField(thread, blocker, condition->lock) : blocker;
 }
 
-Object* FindOwnNode(JavaThread& thread, Object* queue, const NodeList& list) {
+Object* FindNode(JavaThread& thread, Object* queue, const NodeList& list,
+                 absl::FunctionRef<bool(Object* waiter)> is_wanted) {
   const NoSafepointScope no_safepoint(thread);
   Object* node = GetField(thread, queue, list.start);
-  while (node != nullptr && GetField(thread, node, list.waiter) != CurrentThreadObject(thread))
+  while (node != nullptr && !is_wanted(GetField(thread, node, list.waiter)))
     node = GetField(thread, node, list.next);
   return node;
+}
+
+Object* FindOwnNode(JavaThread& thread, Object* queue, const NodeList& list) {
+  return FindNode(thread, queue, list,
+                  [&](Object* waiter) { return waiter == CurrentThreadObject(thread); });
 }
 
 void CancelNode(JavaThread& thread) {
@@ -128,13 +134,24 @@ bool IsAheadForLock(JavaThread& thread, JavaThread& other) {
   const NoSafepointScope no_safepoint(thread);
   Object* lock = AwaitedLock(thread, thread);
   if (EntryFor(thread, lock, kQueues) == nullptr) return false;
-  Object* owner = IsInstance(thread, lock, jdk::kOwnable)
-                      ? GetField(thread, lock, jdk::kOwnableOwner)
-                      : nullptr;
+  Object* owner = OwnerOfAwaitedLock(thread);
   const bool is_ahead = owner != nullptr
                             ? owner == GetRoot(thread, other.identity.object_root)
                             : other.waits.park_permit && AwaitedLock(thread, other) == lock;
   return is_ahead && IsInLockQueue(thread);
+}
+
+Object* OwnerOfAwaitedLock(JavaThread& thread) {
+  Object* lock = AwaitedLock(thread, thread);
+  return IsInstance(thread, lock, jdk::kOwnable) ? GetField(thread, lock, jdk::kOwnableOwner)
+                                                 : nullptr;
+}
+
+bool IsAheadOfVirtualThread(JavaThread& thread, JavaThread& other) {
+  Object* lock = other.waits.park_permit ? AwaitedLock(thread, other) : nullptr;
+  const QueueClass* queue = EntryFor(thread, lock, kQueues);
+  auto is_virtual = [&](Object* waiter) { return IsInstance(thread, waiter, jdk::kVirtualThread); };
+  return queue != nullptr && FindNode(thread, lock, queue->nodes, is_virtual) != nullptr;
 }
 
 // A signaller claims a node by clearing the same bit, so exactly one of the two succeeds.

@@ -15,6 +15,11 @@ namespace gangway {
 bool WaitsForLock(JavaThread& thread);
 // Whether `other`, which is not running, owns that lock, or has been woken to take it first.
 bool IsAheadForLock(JavaThread& thread, JavaThread& other);
+// The java.lang.Thread that owns that lock, or null.
+Object* OwnerOfAwaitedLock(JavaThread& thread);
+// Whether `other`, which is not running, has been woken to take a lock for which a virtual thread
+// has queued too. The calling thread need not be parked for this.
+bool IsAheadOfVirtualThread(JavaThread& thread, JavaThread& other);
 
 // Makes sure that no signal chooses this thread. False if one has already.
 bool TryLeaveCondition(JavaThread& thread);

@@ -1,6 +1,7 @@
 // What each Java thread is doing at one moment: its frames, the monitors that it holds, what it
 // waits for, and which thread has that. Thread dumps, heap dumps and ThreadMXBean all start from
-// here.
+// here. Platform threads and mounted virtual threads are listed. Any other virtual thread is only
+// an object in the heap, and is looked at by itself.
 //
 // The states hold raw references and describe other threads' stacks, so they are good only while
 // the world stays stopped and the caller reaches no safepoint.
@@ -14,6 +15,7 @@
 #include "absl/functional/function_ref.h"
 #include "runtime/jdk/threads/lifecycle.h"
 #include "runtime/thread/java_thread.h"
+#include "runtime/vm/engine.h"
 
 namespace gangway {
 
@@ -25,7 +27,7 @@ struct ThreadState {
   static constexpr size_t kNobody = SIZE_MAX;
 
   struct Frame {
-    const Method* method;
+    Method* method;
     int bci;
     // The monitors that the frame has entered, newest first. As in jstack's output, they include
     // one that the thread has released for the length of an Object.wait.
@@ -36,8 +38,19 @@ struct ThreadState {
     size_t frame;  // An index into `frames`, or SIZE_MAX if there are none.
   };
 
+  bool is_parked() const {
+    return status == ThreadStatus::kParked || status == ThreadStatus::kTimedParked;
+  }
+  // For StackSnapshot::Take.
+  void WalkFrames(Engine::FrameVisitor visit) const;
+
+  // For a virtual thread this is its carrier, or null if it is not mounted.
   JavaThread* thread = nullptr;
   Object* object = nullptr;  // Its java.lang.Thread.
+  bool is_virtual = false;
+  // The virtual thread that is mounted on it, or null. The frames, the monitors and the obstacle of
+  // that one are no part of this state.
+  Object* carried = nullptr;
   ThreadStatus status = ThreadStatus::kRunnable;
   std::vector<Frame> frames;  // Newest first, without hidden ones.
   // One for each entry into a monitor that the thread holds now, newest first.
@@ -48,8 +61,13 @@ struct ThreadState {
   size_t owner = kNobody;
 };
 
-// The state of each live thread. The caller has stopped the world.
+// The state of each live platform thread, and right after a carrier's that of its virtual thread.
+// The caller has stopped the world.
 std::vector<ThreadState> CaptureThreadStates(JavaThread& self);
+// The state of one thread of either kind, without an `owner`. Empty if it is not alive. The world
+// need not be stopped for a virtual thread whose `chunk` the caller has found.
+std::optional<ThreadState> CaptureThreadState(JavaThread& self, Object* object);
+ThreadState CaptureUnmounted(JavaThread& self, Object* virtual_thread, Object* chunk);
 
 // Stops the world for as long as it lives, and captures the state of each live thread.
 class StoppedThreads {

@@ -4,6 +4,7 @@
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/virtual_threads/inspection.h"
 #include "runtime/jdk/virtual_threads/scheduler.h"
+#include "runtime/jdk/virtual_threads/suspended_tasks.h"
 #include "runtime/thread/continuation/continuation.h"
 #include "runtime/thread/thread_list.h"
 
@@ -32,6 +33,9 @@ void Enter(JavaThread& thread, Handle object, bool has_begun, bool is_virtual_th
     SetField(thread, chunk, jdk::kStackChunkTop,
              1);  // So that the library does not take it for empty.
     SetField(thread, *object, jdk::kContinuationFrames, chunk);
+    if (is_virtual_thread && thread.vm().threads().task_holders().has_tasks() &&
+        NoteVirtualWait(thread, chunk))
+      thread.vm().Part<VirtualThreadScheduler>().WakeUnblocker();
   }
 }
 

@@ -2,8 +2,10 @@
 
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/lang/system.h"
+#include "runtime/jdk/virtual_threads/suspended_tasks.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
+#include "runtime/thread/task/task_holders.h"
 #include "runtime/thread/thread_census.h"
 
 namespace gangway {
@@ -57,7 +59,10 @@ void VirtualThreadScheduler::Unblock(JavaThread& thread, Object* virtual_thread)
 
 Object* VirtualThreadScheduler::AwaitUnblocked(JavaThread& thread) {
   auto first = [&] { return GetElement(thread, GetRoot(thread, unblocked_), 0); };
-  if (!has_unblocked_.WaitUntil(thread, [&] { return first() != nullptr; })) return nullptr;
+  ContendedWait wait(thread, "a task", /*is_queued=*/false);
+  auto is_in_the_way = [&](JavaThread& task) { return HoldsUpVirtualThread(thread, task); };
+  auto block = [&] { return wait.Block(is_in_the_way, kNoDeadline, {PollSite::kWait}); };
+  if (!has_unblocked_.WaitUntil(thread, [&] { return first() != nullptr; }, block)) return nullptr;
   for (;;) {
     Object* taken = first();
     if (SwapFirst(thread, GetRoot(thread, unblocked_), taken, nullptr) == taken) return taken;

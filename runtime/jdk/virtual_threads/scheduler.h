@@ -34,6 +34,9 @@ class VirtualThreadScheduler : public VmPart {
   // For the unblocker: waits for some, and takes the list of them. Null once it is terminated.
   Object* AwaitUnblocked(JavaThread& thread);
 
+  // Has it look again for tasks that hold virtual threads up; see suspended_tasks.h.
+  void WakeUnblocker() { has_unblocked_.WakeAll(); }
+
   // False if the scheduler has all the uncounted threads that it may have.
   [[nodiscard]] bool TryAddThread();
   void RemoveThread() { --threads_; }

@@ -69,7 +69,10 @@ MonitorWaiter* FindWaiter(JavaThread& thread, MonitorWaiter* from, Object* objec
 void WakeOne(JavaThread& thread, Bucket& bucket, Object* object, MonitorWaiter::State state)
     ABSL_EXCLUSIVE_LOCKS_REQUIRED(bucket.mutex) {
   MonitorWaiter* waiter = FindWaiter(thread, bucket.first, object, state);
-  if (waiter == nullptr) return WakeVirtualWaiter(thread, object, state == MonitorWaiter::kWaiting);
+  // The host may never resume a task, and a virtual thread behind it would not notice.
+  if (waiter == nullptr || waiter->thread.host.task != nullptr)
+    WakeVirtualWaiter(thread, object, state == MonitorWaiter::kWaiting);
+  if (waiter == nullptr) return;
   Dequeue(bucket, *waiter);
   waiter->state = MonitorWaiter::kReleased;
   waiter->thread.Wake();

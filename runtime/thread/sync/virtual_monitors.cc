@@ -96,6 +96,16 @@ bool TakeAwaitedMonitor(JavaThread& thread, StackChunk& chunk) {
   return TakeOrQueue(thread, waiter, kInflated);
 }
 
+bool MayVirtualThreadBeEntering(JavaThread& thread, Object* monitor) {
+  if (!HasVirtualWaiters(thread) || LockTagOf(monitor) != kInflated) return false;
+  MonitorTable::Bucket& bucket = BucketOf(thread, monitor);
+  if (!bucket.mutex.TryLock()) return true;
+  const bool is_entering =
+      VirtualQueue(thread, monitor, VirtualQueue::kEntering).first() != nullptr;
+  bucket.mutex.Unlock();
+  return is_entering;
+}
+
 void WakeVirtualWaiter(JavaThread& thread, Object* monitor, bool is_waiting) {
   if (!HasVirtualWaiters(thread)) return;
   VirtualQueue queue(thread, monitor,

@@ -30,6 +30,8 @@ void WaitInMonitorOrUnmount(JavaThread& thread, Handle object, int64_t millis, D
 Object* AwaitedMonitor(JavaThread& thread, const StackChunk& chunk);
 // For the carrier that is resuming it. False if it must stay suspended.
 [[nodiscard]] bool TakeAwaitedMonitor(JavaThread& thread, StackChunk& chunk);
+// For a caller that may hold any lock. It also says yes if it cannot tell without waiting.
+bool MayVirtualThreadBeEntering(JavaThread& thread, Object* monitor);
 
 // These two are for the holder of the bucket's lock. The first takes one thread that is entering,
 // or one that is waiting, out of its queue and has it scheduled.

@@ -76,6 +76,7 @@ inline Task::Wait Task::ReleaseLocked() {
 
 // Lists the task in TaskHolders if another thread could be waiting for it.
 inline void Task::ListIfWanted() {
+  if (thread_.holds.owned_locks <= 0) owns_wanted_lock.store(false, std::memory_order_relaxed);
   const bool holds_up_queue = is_queued && !thread_.wake_signal().is_suspended();
   if (Holdings(thread_).count() <= 0 && !holds_up_queue) return;
   is_listed_ = true;

@@ -7,6 +7,7 @@
 #ifndef GANGWAY_RUNTIME_THREAD_TASK_TASK_H_
 #define GANGWAY_RUNTIME_THREAD_TASK_TASK_H_
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -74,6 +75,8 @@ class Task {
   bool awaits_host = false;  // It is blocked on a host function whose answer is pending.
   // It stands in the queue of a monitor or a lock. Once woken, it holds up those behind it.
   bool is_queued = false;
+  // A virtual thread has queued for one of its locks. That thread's carrier sets this.
+  std::atomic<bool> owns_wanted_lock{false};
 
  private:
   friend class ContendedWait;

@@ -75,6 +75,7 @@ ContendedWait::Outcome ContendedWait::Help(TaskHolders& holders, IsInTheWay is_i
     }
     if (const std::optional<Outcome> instead = WhyNotBorrow(*task, may_refuse)) {
       task->mutex_.Unlock();
+      if (*instead == Outcome::kWait) continue;  // The caller may be waiting for others too.
       return *instead;
     }
     holders.tasks_.erase(task);

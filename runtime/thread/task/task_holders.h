@@ -24,6 +24,7 @@ namespace gangway {
 class TaskHolders {
  public:
   void NoteTaskExists() { has_tasks_.store(true); }
+  bool has_tasks() const { return has_tasks_.load(); }
   // Has the waiting threads look again.
   void Add(Task& task);
   void Remove(Task& task);

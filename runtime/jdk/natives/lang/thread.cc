@@ -63,8 +63,11 @@ void RefuseControl(JavaThread& thread) {
         "Thread.stop, suspend and resume are not supported: use interrupt");
 }
 
+// A carrier's stack trace leaves out the frames of its virtual thread.
 void TakeOwnFrames(JavaThread& thread, const JavaThread& target, StackSnapshot& stack) {
-  stack.Take(thread, target, kMaxBacktraceDepth);
+  stack.Take(thread, kMaxBacktraceDepth, [&](Engine::FrameVisitor visit) {
+    thread.vm().engine().WalkFrames(target, visit, Engine::Whose::kPlatformThread);
+  });
 }
 
 Object* DumpThreads(JavaThread& thread, Handle threads) {

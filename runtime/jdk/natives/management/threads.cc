@@ -1,6 +1,6 @@
 // The natives of ThreadMXBean that dump threads, find deadlocks and count threads. Nothing can be
 // allocated while the world is stopped, so a dump first copies what it needs into roots, and makes
-// its ThreadInfos afterwards.
+// its ThreadInfos afterwards. The bean is specified to know platform threads only.
 #include "runtime/jdk/releases/threads.h"
 
 #include <algorithm>
@@ -28,18 +28,30 @@
 namespace gangway {
 namespace {
 
+// The thread that holds what `state` is waiting for, or null. A lock names its owner, which may be
+// a virtual thread. For a monitor, such a thread's carrier stands in, if it has one.
+Object* OwnerOf(JavaThread& thread, const StoppedThreads& world, const ThreadState& state) {
+  if (state.is_parked() && IsInstance(thread, state.obstacle, jdk::kOwnable))
+    return GetField(thread, state.obstacle, jdk::kOwnableOwner);
+  if (state.owner == ThreadState::kNobody) return nullptr;
+  return GetRoot(thread, world.all()[state.owner].thread->identity.object_root);
+}
+
 // What one ThreadInfo will be made from.
 struct ThreadRecord {
   enum Index : uint8_t { kThread, kLock, kOwner };
 
   void Take(JavaThread& thread, const StoppedThreads& world, const ThreadState& state, size_t depth,
             bool with_monitors) {
-    Object* owner = state.owner == ThreadState::kNobody ? nullptr : world.all()[state.owner].object;
-    for (Object* each : {state.object, state.obstacle, owner}) objects.Add(thread, each);
-    status = static_cast<int32_t>(state.status);
+    // A carrier is shown as waiting for its virtual thread.
+    const bool carries = state.carried != nullptr;
+    for (Object* each : {state.object, carries ? state.carried : state.obstacle,
+                         carries ? state.carried : OwnerOf(thread, world, state)})
+      objects.Add(thread, each);
+    status = static_cast<int32_t>(carries ? ThreadStatus::kWaiting : state.status);
     blocked_count = state.thread->waits.blocked_count;
     waited_count = state.thread->waits.waited_count;
-    stack.Take(thread, *state.thread, depth);
+    stack.Take(thread, depth, [&](Engine::FrameVisitor visit) { state.WalkFrames(visit); });
     if (!with_monitors) return;
     for (const ThreadState::HeldMonitor& held : state.monitors) {
       if (monitors.Add(thread, held.object))
@@ -103,6 +115,7 @@ Object* Dump(JavaThread& thread, Handle ids, bool with_monitors, bool with_synch
   {
     StoppedThreads world(thread);
     for (const ThreadState& state : world.all()) {
+      if (state.is_virtual) continue;
       any_owns_lock = any_owns_lock || state.thread->holds.owned_locks > 0;
       if (!ids) records.emplace_back().Take(thread, world, state, depth, with_monitors);
       auto id = GetField(thread, state.object, jdk::kThreadId);
@@ -135,7 +148,9 @@ Object* FindDeadlocks(JavaThread& thread) {
   {
     StoppedThreads world(thread);
     auto on_monitor = [&](size_t i) { return world.all()[i].status == ThreadStatus::kBlocked; };
+    auto is_virtual = [&](size_t i) { return world.all()[i].is_virtual; };
     for (const std::vector<size_t>& cycle : world.FindDeadlocks()) {
+      if (std::ranges::any_of(cycle, is_virtual)) continue;
       if (!kWithSynchronizers && !std::ranges::all_of(cycle, on_monitor)) continue;
       for (size_t i : cycle) deadlocked.Add(thread, world.all()[i].object);
     }
