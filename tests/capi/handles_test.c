@@ -220,7 +220,7 @@ TEST(the_class_behind_a_loan_passes_the_verifier) {
 }
 
 TEST(lent_memory_is_shared_until_revoked) {
-  enum { SCOPED_WAYS = 8, ALL_WAYS = 10 };
+  enum { SCOPED_WAYS = 9, ALL_WAYS = 11 };
   gw_vm* vm = new_vm();
   char* memory = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   gw_local buffer;

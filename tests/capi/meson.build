@@ -19,6 +19,7 @@ guest_sources = files(
 guest_sources_by_release = {
   '17': files(),
   '25': files(
+    'guests/java25/Arenas.java',
     'guests/java25/Scopes.java',
     'guests/java25/VirtualRoutines.java',
     'guests/java25/Virtuals.java',
@@ -40,6 +41,7 @@ capi_sources = files(
   'resident_test.c',
   'room_test.c',
   'runner.c',
+  'segments_test.c',
   'stops_test.c',
   'tasks_test.c',
   'threads_test.c',

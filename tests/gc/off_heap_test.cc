@@ -41,6 +41,23 @@ TEST(FreeRangesTest, JoinsNeighboursAndTakesTheBestFit) {
   EXPECT_EQ(ranges.Take(1), std::nullopt);
 }
 
+TEST(OffHeapAllocatorTest, KnowsWhereEachBlockEndsAndClearsNewOnes) {
+  MemoryAccount account;
+  OffHeapAllocator allocator(account);
+  EXPECT_EQ(allocator.BytesFrom(&account), std::nullopt);
+  void* keeps_the_extent = allocator.Allocate(1);
+  for (const size_t bytes : {900'000, 900'000, 100, 100, 100'000, 100'000, 5000, 500'000}) {
+    auto* block = static_cast<char*>(allocator.Allocate(bytes));
+    OffHeapAllocator::ClearNew(block, bytes);
+    EXPECT_EQ(std::count(block, block + bytes, 0), bytes);
+    for (const size_t offset : {size_t{0}, bytes / 2, bytes - 1})
+      EXPECT_EQ(allocator.BytesFrom(block + offset), allocator.SizeOf(block) - offset);
+    std::memset(block, 1, bytes);
+    allocator.Free(block);
+  }
+  allocator.Free(keeps_the_extent);
+}
+
 TEST(OffHeapAllocatorTest, BlocksKeepTheirContentsAndTheChargeIsWhatIsResident) {
   MemoryAccount account;
   OffHeapAllocator allocator(account);

@@ -49,6 +49,12 @@ class Launcher(InFolder):
             self.assertEqual(self.output(GANGWAY, f"-XX:+Use{collector}GC", "Truncated"),
                              "grown again: 42\n")
 
+    @unittest.skipIf(RELEASE == 17, "17 has no segments")
+    def test_a_truncated_segment_throws(self) -> None:
+        run(JDK / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-d", ".",
+            HERE / "TruncatedSegment.java", cwd=self.folder)
+        self.assertEqual(self.output(GANGWAY, "TruncatedSegment"), "9 of 9\n")
+
     def test_output_past_the_file_size_limit_is_dropped(self) -> None:
         self.output("sh", "-c", 'ulimit -f 0; "$0" -Xlog:gc Launched echo >full', GANGWAY)
 

@@ -68,6 +68,16 @@ class Jars(unittest.TestCase):
             with self.subTest(manifest):
                 self.expect("first 1.2", "-jar", self.pack("manifest.jar", manifest))
 
+    def test_native_access_attribute(self) -> None:
+        if RELEASE == 17:
+            self.skipTest("17 has no such attribute")
+        files = {"NativeAccess.class": (self.folder / "classes/NativeAccess.class").read_bytes()}
+        for line, words, status in (("", "enabled: false", 0),
+                                    ("Enable-Native-Access: ALL-UNNAMED\n", "enabled: true", 0),
+                                    ("Enable-Native-Access: other\n", "ALL-UNNAMED", 1)):
+            jar = self.pack("native.jar", "Main-Class: NativeAccess\n" + line, files)
+            self.expect(words, "-jar", jar, status=status)
+
     def test_class_path_attribute(self) -> None:
         self.pack("some libs/library.jar", files={LIBRARY: self.files[LIBRARY]})
         manifest = MANIFEST + "Class-Path: absent.jar app.jar some%20li\n bs/library.jar\n"

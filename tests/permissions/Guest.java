@@ -62,6 +62,14 @@ public class Guest {
                 return to.transferFrom(from, 0, 99) + from.transferTo(0, 99, to);
             }
             case "map": return (char) keep(FileChannel.open(path)).map(FileChannel.MapMode.READ_ONLY, 0, 1).get();
+            case "keep mapped": try (var channel = FileChannel.open(path)) {
+                return keep(channel.map(FileChannel.MapMode.READ_ONLY, 0, 2)).capacity();
+            }
+            case "truncate": try (var channel = FileChannel.open(path, WRITE)) {
+                return channel.truncate(Long.parseLong(other.toString())).size();
+            }
+            case "set length": try (var random = new RandomAccessFile(file, "rw")) { random.setLength(0); return true; }
+            case "overwrite": new FileOutputStream(file).close(); return file.length();
             case "lock": return keep(FileChannel.open(path, WRITE)).tryLock() != null;
             case "await lock": return keep(FileChannel.open(path, WRITE)).lock() != null;
             case "await input": return keep(new FileInputStream(file)).read();

@@ -54,7 +54,7 @@ class PermissionsTest : public testing::Test {
     gw_error* error = vm_ == nullptr ? gw_vm_new(config_, &vm_) : nullptr;
     gw_method method;
     if (!error)
-      error = gw_find_method(vm_, "Guest", "String attempt(String, String, String)", &method);
+      error = gw_find_method(vm_, guest_, "String attempt(String, String, String)", &method);
     gw_value arguments[] = {gw_text(action), gw_text(path), gw_text(other)};
     gw_value result;
     if (!error) error = gw_call_within(vm_, limit, method, arguments, 3, &result);
@@ -75,6 +75,7 @@ class PermissionsTest : public testing::Test {
     return std::distance(fs::directory_iterator("/proc/self/fd"), fs::directory_iterator());
   }
 
+  const char* guest_ = "Guest";
   fs::path root_;
   gw_config* config_ = gw_config_new();
   gw_vm* vm_ = nullptr;
@@ -166,6 +167,21 @@ TEST_F(PermissionsTest, EachFlagGrantsOneThing) {
   EXPECT_EQ(Try("environment", "GANGWAY_TEST_CLASSES"), getenv("GANGWAY_TEST_CLASSES"));
 }
 
+TEST_F(PermissionsTest, NoGuestCutsOffWhatAnyHasMapped) {
+  GrantFolders();
+  gw_config_allow(config_, GW_ALLOW_FILE_MAPPING);
+  EXPECT_EQ(Try("keep mapped", "open/file"), "2");
+  EXPECT_EQ(Try("truncate", "open/file", "1"), "IOException: Device or resource busy");
+  gw_vm* holder = std::exchange(vm_, nullptr);
+  for (const char* action : {"truncate", "set length", "overwrite", "write"}) {
+    EXPECT_NE(Try(action, "open/in", "0").find("Device or resource busy"), std::string::npos)
+        << action;
+  }
+  EXPECT_EQ(Try("truncate", "open/file", "2"), "2");
+  EXPECT_EQ(gw_vm_free(holder), nullptr);
+  EXPECT_EQ(Try("overwrite", "open/file"), "0");
+}
+
 TEST_F(PermissionsTest, ATimeLimitEndsBlockedInputAndOutput) {
   GrantFolders();
   ASSERT_EQ(mkfifo((root_ / "open/fifo").c_str(), 0600), 0);
@@ -213,5 +229,103 @@ TEST_F(PermissionsTest, CompressionCountsAgainstTheMemoryLimit) {
   EXPECT_TRUE(Try("hoard deflaters").starts_with("OutOfMemoryError"));
   EXPECT_EQ(Try("library"), "Europe/Oslo 4 true");
 }
+
+#if LIBRARY_RELEASE == 25
+
+// The audit of docs/permissions.md, under "Raw memory".
+class RawMemoryTest : public PermissionsTest {
+ protected:
+  RawMemoryTest() { guest_ = "RawMemory"; }
+
+  static constexpr const char* kWaysToReinterpret[] = {
+      "reinterpret",      "new arena", "target layout",        "reflection",
+      "reflection twice", "handle",    "handle of reflection", "proxy",
+      "method reference"};
+  static constexpr const char* kNativeCalls[] = {"downcall", "downcall to", "upcall", "library",
+                                                 "library file"};
+
+  void ExpectThrown(const char* action, const char* beginning, const char* name = "open/file") {
+    const std::string answer = Try(action, name);
+    EXPECT_TRUE(answer.starts_with(beginning)) << action << " " << name << ": " << answer;
+  }
+
+  void ExpectRestrictedMethodsRefused() {
+    for (const char* action : kWaysToReinterpret) ExpectThrown(action, "IllegalCallerException");
+    for (const char* action : kNativeCalls) ExpectThrown(action, "IllegalCallerException");
+    ExpectThrown("enable", "IllegalCallerException");
+    ExpectThrown("bean", "IllegalCallerException");
+    ExpectThrown("load", "UnsatisfiedLinkError");
+    ExpectThrown("load by name", "UnsatisfiedLinkError");
+  }
+};
+
+TEST_F(RawMemoryTest, RestrictedMethodsNeedTrust) {
+  EXPECT_EQ(Try("reinterpret"),
+            "IllegalCallerException: java.lang.foreign.MemorySegment::reinterpret would give up "
+            "isolation, so the guest must be trusted");
+  ExpectRestrictedMethodsRefused();
+}
+
+TEST_F(RawMemoryTest, NoOptionOrOtherGrantStandsInForTrust) {
+  gw_config_allow(config_, GW_ALLOW_ALL_FILES | GW_ALLOW_FILE_MAPPING | GW_ALLOW_ENVIRONMENT);
+  gw_config_add_option(config_, "--enable-native-access=ALL-UNNAMED");
+  gw_config_add_option(config_, "--illegal-native-access=allow");
+  ExpectRestrictedMethodsRefused();
+}
+
+TEST_F(RawMemoryTest, ATrustedGuestReachesAddressesButCallsNoNativeCode) {
+  GrantFolders();
+  gw_config_allow(config_, GW_ALLOW_TRUSTED);
+  testing::internal::CaptureStderr();
+  for (const char* action : kWaysToReinterpret) EXPECT_EQ(Try(action), "42") << action;
+  for (const char* action : kNativeCalls)
+    ExpectThrown(action, "UnsupportedOperationException: Gangway does not support calls");
+  EXPECT_TRUE(testing::internal::GetCapturedStderr().starts_with(
+      "WARNING: A restricted method in java.lang.foreign.MemorySegment has been called"));
+}
+
+TEST_F(RawMemoryTest, AnAddressLeadsNowhere) {
+  for (const char* action : {"follow", "follow canonical", "follow buffer"})
+    ExpectThrown(action, "IndexOutOfBoundsException");
+  ExpectThrown("symbol", "UnsupportedOperationException");
+  EXPECT_EQ(Try("own symbol"), "Optional.empty");
+}
+
+TEST_F(RawMemoryTest, TheLibrarysOwnMeansAreClosedOrAbsent) {
+  for (const char* name :
+       {"jdk.internal.misc.Unsafe", "jdk.internal.misc.ScopedMemoryAccess", "jdk.internal.misc.CDS",
+        "jdk.internal.access.SharedSecrets", "jdk.internal.foreign.SegmentFactories",
+        "jdk.internal.foreign.AbstractMemorySegmentImpl", "jdk.internal.foreign.MemorySessionImpl",
+        "jdk.internal.foreign.BufferStack", "jdk.internal.foreign.abi.SharedUtils",
+        "jdk.internal.foreign.abi.fallback.LibFallback", "jdk.internal.loader.RawNativeLibraries",
+        "jdk.internal.vm.vector.VectorSupport", "jdk.internal.perf.Perf",
+        "jdk.internal.jimage.NativeImageBuffer", "java.nio.DirectByteBuffer", "sun.nio.ch.Util",
+        "sun.nio.ch.IOVecWrapper", "sun.nio.fs.NativeBuffers"}) {
+    EXPECT_EQ(Try("open", name), "[]") << name;
+  }
+  EXPECT_EQ(Try("methods", "sun.misc.Unsafe"), "[allocateInstance]");
+  ExpectThrown("methods", "ClassNotFoundException", "sun.reflect.ReflectionFactory");
+  ExpectThrown("methods", "ClassNotFoundException", "jdk.incubator.vector.ByteVector");
+}
+
+TEST_F(RawMemoryTest, MisuseStaysInBounds) {
+  gw_config_set_property(config_, "java.lang.foreign.native.threshold.power.mismatch", "0");
+  EXPECT_EQ(Try("threshold"), "-1");
+  EXPECT_EQ(Try("race buffer"), "true");
+  EXPECT_EQ(Try("race spliterator"), "true");
+  ExpectThrown("string at the end", "IndexOutOfBoundsException: No null terminator");
+  EXPECT_EQ(Try("define closed"), "IllegalStateException: Already closed");
+}
+
+TEST_F(RawMemoryTest, AMappedSegmentNeedsItsGrant) {
+  GrantFolders();
+  EXPECT_EQ(Try("map", "open/file"), Denied("mapping", root_ / "open/file"));
+  Free();
+  gw_config_allow(config_, GW_ALLOW_FILE_MAPPING);
+  EXPECT_EQ(Try("map", "open/file"), "o");
+  EXPECT_EQ(Try("map", "secret/file"), Denied("reading", "secret/file"));
+}
+
+#endif
 
 }  // namespace

@@ -44,12 +44,15 @@ constexpr std::string_view kOutOfScope[] = {
     "sun/nio/ch/SocketDispatcher.",
     "sun/nio/ch/UnixAsynchronousSocket",
     "sun/nio/ch/UnixDomainSockets.",
-    // Likewise subprocesses, signals and JNI libraries.
+    // Likewise subprocesses, signals, JNI libraries and foreign calls.
     "java/lang/ProcessHandleImpl.destroy0",
     "java/lang/ProcessHandleImpl.waitFor",
     "java/lang/ProcessImpl.forkAndExec",
     "jdk/internal/misc/Signal.",
     "jdk/internal/loader/NativeLibraries.",
+    "jdk/internal/loader/NativeLibrary.findEntry0",
+    "jdk/internal/loader/RawNativeLibraries.unload0",
+    "jdk/internal/foreign/abi/",
     // Signature-polymorphic, and so linked rather than bound.
     "java/lang/invoke/MethodHandle.",
     "java/lang/invoke/VarHandle.",

@@ -29,8 +29,17 @@ public class Borrower {
             case 5 -> kept.mismatch(ByteBuffer.allocate(16));
             case 6 -> StandardCharsets.ISO_8859_1.decode(kept.duplicate());
             case 7 -> MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN).get(kept, 0);
-            case 8 -> new CRC32().update(kept.duplicate());
+            case 8 -> define(kept.duplicate());
+            case 9 -> new CRC32().update(kept.duplicate());
             default -> Pipe.open().sink().write(kept.duplicate());
+        }
+    }
+
+    static void define(ByteBuffer bytes) {
+        try {
+            new ClassLoader() { { defineClass(null, bytes, null); } };
+        } catch (ClassFormatError expected) {
+            return;
         }
     }
 
