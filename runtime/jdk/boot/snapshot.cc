@@ -169,6 +169,9 @@ bool Snapshot::AddProperties(JavaThread& thread) const {
 bool Snapshot::Resume(JavaThread& thread) const {
   BindThreadObject(thread, thread, GetRoot(thread, thread.universe().main_thread));
   SetStatic(thread, jdk::kConcurrentHashMapProcessors, AvailableProcessors());
+  // Writing would make the VM a private copy of that part of the heap, so it is done only at need.
+  if (GetStatic(thread, jdk::kUnsafeConstantsPageSize) != getpagesize())
+    SetStatic(thread, jdk::kUnsafeConstantsPageSize, getpagesize());
   return FillPlaceholders(thread) && AddProperties(thread) &&
          (!locale_differs_ || ResetLocale(thread));
 }

@@ -105,8 +105,9 @@ inline constexpr ListedClass kInitializedLater[] = {
 };
 
 // The initialisers of these take in a random seed, the time, the environment, the processor count,
-// the file system, the class path, or an option that is not a property.
+// the terminal, the file system, the class path, or an option that is not a property.
 inline constexpr ListedClass kMustBeUninitialized[] = {
+    "java/io/Console",
     "java/lang/Math$RandomNumberGeneratorHolder",
     "java/lang/ProcessEnvironment",
     {"java/lang/VirtualThread", jdk::kOnlyIn25},
@@ -122,21 +123,28 @@ inline constexpr ListedClass kMustBeUninitialized[] = {
     "java/util/concurrent/CompletableFuture",
     "java/util/concurrent/Exchanger",
     "java/util/concurrent/ForkJoinPool",
+    {"java/util/concurrent/LinkedTransferQueue$DualNode", jdk::kOnlyIn25},
     "java/util/concurrent/Phaser",
     "java/util/concurrent/ThreadLocalRandom",
     "java/util/concurrent/atomic/Striped64",
-    {"jdk/internal/foreign/MemorySessionImpl", jdk::kOnlyIn25},
     "jdk/internal/jimage/ImageReaderFactory",
     {"jdk/internal/misc/PreviewFeatures", jdk::kOnlyIn25},
     {"jdk/internal/util/OSVersion", jdk::kOnlyIn25},
-    {"jdk/internal/vm/Continuation", jdk::kOnlyIn25},
+    {"sun/nio/ch/Poller", jdk::kOnlyIn25},
     "sun/nio/fs/DefaultFileSystemProvider",
+    "sun/util/calendar/ZoneInfoFile",
 };
 
 // An instance of any of these holds an address or a file descriptor of the process.
 inline constexpr ListedClass kMustHaveNoInstance[] = {
-    "java/io/RandomAccessFile", "java/nio/DirectByteBuffer", "java/nio/DirectByteBufferR",
-    "java/util/zip/Deflater",   "java/util/zip/Inflater",    "sun/nio/fs/NativeBuffer",
+    "java/io/RandomAccessFile",
+    "java/nio/DirectByteBuffer",
+    "java/nio/DirectByteBufferR",
+    "java/util/zip/Deflater",
+    "java/util/zip/Inflater",
+    "sun/nio/fs/NativeBuffer",
+    {"jdk/internal/foreign/NativeMemorySegmentImpl", jdk::kOnlyIn25},
+    {"jdk/internal/vm/Continuation", jdk::kOnlyIn25},
 };
 
 }  // namespace gangway
