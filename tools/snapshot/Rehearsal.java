@@ -30,19 +30,7 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     public static void run() throws Throwable {
-        try {
-            loadClasses();
-        } catch (LinkageError notYetSupported) {
-            // The snapshot then has fewer classes.
-        }
-        try {
-            compute();
-        } catch (LinkageError | InternalError notYetSupported) {
-            // As above.
-        }
-    }
-
-    private static void compute() throws Throwable {
+        loadClasses();
         StringWriter text = new StringWriter();
         try (PrintWriter out = new PrintWriter(text)) {
             out.printf("%s %5d %.2f%n", new Pair("pi", Math.PI), 1L, 0.5);
