@@ -20,6 +20,7 @@ runtime_sources += files(
   'hosting/lent_memory.cc',
   'hosting/program.cc',
   'intrinsics/arrays.cc',
+  'intrinsics/big_endian.cc',
   'intrinsics/big_integer.cc',
   'intrinsics/big_integer_loops.cc',
   'intrinsics/characters.cc',

@@ -16,3 +16,14 @@ test('permissions', permissions_test,
   protocol: 'gtest',
   timeout: 300,
 )
+
+file_refusals = custom_target('file_refusals',
+  input: 'FileRefusals.java',
+  output: 'file_refusals.jar',
+  command: make_jar,
+)
+test('file-refusals', python,
+  args: [files('file_refusals_test.py'), main_host, file_refusals, java_release],
+  depends: snapshots,
+  timeout: 120,
+)

@@ -1,4 +1,5 @@
 // stress-interval: 30000
+import java.io.*;
 import java.util.List;
 
 /** Digits, bits, characters and the exact functions of Math. */
@@ -54,10 +55,26 @@ public class NumberIntrinsics {
         parse(Double.toString(x), 10);
     }
 
+    static Object throughDataStreams(long number, double real) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        for (int i = 0; i < 2; i++) out.writeShort((int) number);
+        out.writeChar((int) number);
+        out.writeInt((int) number);
+        out.writeLong(number);
+        out.writeFloat((float) real);
+        out.writeDouble(real);
+        out.writeUTF("é" + number);
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes.toByteArray()));
+        return new Object[] {bytes.toByteArray(), in.readShort(), in.readUnsignedShort(), (int) in.readChar(), in.readInt(),
+                in.readLong(), in.readFloat(), in.readDouble(), in.readUTF()};
+    }
+
     public static void main(String[] args) {
         for (int trial = 0; trial < 1500; trial++) {
             integers(tally.number(), tally.number(), tally.random.nextInt(39));
             reals(real(), real());
+            if (trial % 8 == 0) tally.add("data streams", () -> throughDataStreams(tally.number(), -real()));
         }
         for (String text : new String[] {"", "-", "+", "+1", "-0", " 1", "1 ", "1_0", "٣", "0x10", "0x1p3", "1e",
                 "1e400", "1e-400", "4.9e-324", "2.4e-324", ".5", "5.", "1f", "inf", "nan", "NaN", "nan(1", "--1",
