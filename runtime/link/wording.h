@@ -12,6 +12,8 @@ struct Wording {
   bool numbers_lambda_classes;
   // A NoSuchFieldError gives the class and the type, and not just the field's name.
   bool describes_missing_field;
+  // The refusal to extend a sealed class says which of its rules was broken.
+  bool explains_sealing;
 };
 
 }  // namespace gangway

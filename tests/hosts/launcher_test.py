@@ -1,11 +1,12 @@
 """The launcher's command line, exit codes and messages."""
 
+import os
 import signal
 import subprocess
 import unittest
 import zipfile
 
-from tests.hosts.support import BUILD, HERE, JDK, ROOT, InFolder, run
+from tests.hosts.support import BUILD, HERE, JDK, RELEASE, ROOT, InFolder, run
 
 GANGWAY = BUILD / "gangway"
 
@@ -15,7 +16,7 @@ class Launcher(InFolder):
     def setUpClass(cls) -> None:
         super().setUpClass()
         run(JDK / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-d", ".", HERE / "Launched.java",
-            HERE / "Truncated.java", cwd=cls.folder)
+            HERE / "Mains.java", HERE / "Truncated.java", cwd=cls.folder)
 
     def refusal(self, *words: str, **environment: str) -> str:
         return run(GANGWAY, *words, cwd=self.folder, status=1, timeout=120, **environment).stderr
@@ -23,7 +24,8 @@ class Launcher(InFolder):
     def write_jar(self, name: str, manifest: str) -> None:
         with zipfile.ZipFile(self.folder / name, "w") as jar:
             jar.writestr("META-INF/MANIFEST.MF", manifest)
-            jar.write(self.folder / "Launched.class", "Launched.class")
+            for file in ("Launched.class", "Mains$WithoutArguments.class"):
+                jar.write(self.folder / file, file)
 
     def test_ends_as_java_does(self) -> None:
         for line in ["-Dnote=é Launched echo -x @y é", "Launched throw", "Launched exit",
@@ -60,12 +62,14 @@ class Launcher(InFolder):
 
     def test_help_and_version(self) -> None:
         self.assertIn("-XX:GCStressInterval=N", self.output(GANGWAY, "--help"))
-        self.assertRegex(self.output(GANGWAY, "--version"), r"^gangway \d+\.\d+\.\d+ ")
+        self.assertRegex(self.output(GANGWAY, "--version"),
+                         rf"^gangway \d+\.\d+\.\d+ \(Java {RELEASE}\)$")
         self.assertIn("Usage:", self.refusal())
 
     def test_refusals_name_cause_and_remedy(self) -> None:
         good = (self.folder / "Launched.class").read_bytes()
-        for name, damaged in {"cut": good[:100], "new": good[:6] + b"\0\x41" + good[8:]}.items():
+        for name, damaged in {"cut": good[:100], "new": good[:7] + bytes([good[7] + 1]) + good[8:],
+                              "preview": good[:4] + b"\xff\xff" + good[6:]}.items():
             (self.folder / name).mkdir()
             (self.folder / name / "Launched.class").write_bytes(damaged)
         (self.folder / "bad.jar").write_text("not a zip file")
@@ -77,9 +81,10 @@ class Launcher(InFolder):
             "Launched.class": 'without ".class"',
             "library.jar": "gangway -jar library.jar",
             "-cp cut Launched": "ClassFormatError.*compile or copy it again",
-            "-cp new Launched": "UnsupportedClassVersionError.*65.*--release 17",
+            "-cp new Launched": f"UnsupportedClassVersionError.*{RELEASE + 1}.*--release {RELEASE}",
+            "-cp preview Launched": "UnsupportedClassVersionError.*run with --enable-preview",
             "Launched$Empty": "Main method not found.*public static void main",
-            "Launched$Instance": "Main method is not static",
+            "--source": "--source lacks its value",
             "-jar missing.jar": "Unable to access jarfile missing.jar",
             "-jar bad.jar": "Invalid or corrupt jarfile bad.jar.*again",
             "-jar library.jar": "no main manifest attribute.*-cp library.jar",
@@ -97,6 +102,33 @@ class Launcher(InFolder):
         }.items():
             with self.subTest(line):
                 self.assertRegex(self.refusal(*line.split()), "(?s)^Error: .*" + expected)
+        self.assertEqual(self.output(GANGWAY, "--enable-preview", "-cp", "preview", "Launched", "echo"),
+                         "null[echo]\n")
+
+    def test_chooses_the_main_method_as_java_does(self) -> None:
+        for file in sorted(self.folder.glob("Mains$*.class")):
+            with self.subTest(file.stem):
+                java = subprocess.run([JDK / "bin/java", "-Xint", file.stem, "a"], cwd=self.folder,
+                                      capture_output=True, text=True, env={})
+                ours = run(GANGWAY, file.stem, "a", cwd=self.folder, status=java.returncode)
+                self.assertEqual(ours.stdout, java.stdout)
+                # 17 has other words for a `main` that returns a value.
+                if RELEASE > 17 or "must return" not in java.stderr:
+                    self.assertEqual(ours.stderr, java.stderr.partition("or a JavaFX")[0])
+
+    @unittest.skipIf(RELEASE == 17, "needs the language of 25")
+    def test_compact_source_files(self) -> None:
+        path = f"{JDK}/bin:{os.environ['PATH']}"
+        (self.folder / "Compact.java").write_text(
+            "void main(String[] a) { IO.println(List.of(a[0] + (a.length instanceof byte))); }")
+        self.assertIn("preview feature", self.refusal("Compact.java", PATH=path))
+        self.assertEqual(self.output(GANGWAY, "--enable-preview", "Compact.java", "x", PATH=path),
+                         "[xtrue]\n")
+        (self.folder / "script").write_text("#!/bin/false\r\nvoid main() { IO.println(1); }")
+        self.assertEqual(self.output(GANGWAY, "--source", "25", "script", PATH=path), "1\n")
+        self.assertIn("script.java:2: error", self.refusal("--source=17", "script", PATH=path))
+        self.write_jar("instance.jar", "Main-Class: Mains$WithoutArguments\n")
+        self.assertEqual(self.output(GANGWAY, "-jar", "instance.jar"), "instance()\n")
 
     def test_class_path_and_argument_files(self) -> None:
         (self.folder / "my lib é").mkdir()
@@ -122,7 +154,7 @@ class Launcher(InFolder):
         (self.folder / "Wrong.java").write_text("class Wrong { int x = ; }")
         self.assertRegex(self.refusal("Wrong.java"),
                          "(?s)^Wrong.java:1: error.*Compilation of Wrong.java failed")
-        self.assertIn("put a JDK 17 or later on PATH",
+        self.assertIn(f"put a JDK {RELEASE} or later on PATH",
                       self.refusal(str(ROOT / "examples/launcher/WordCount.java"), PATH="/nowhere"))
 
 

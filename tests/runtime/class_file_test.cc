@@ -124,13 +124,43 @@ TEST(ClassFile, RefusesEachFaultByName) {
   }
 }
 
+// Empty if a class of this version is accepted.
+std::string RefusalOfVersion(uint16_t major, uint16_t minor, std::optional<VersionLimit> limit) {
+  Bytes bytes = ClassWriter("A", "B", 0, major).Finish();
+  bytes[4] = static_cast<uint8_t>(minor >> 8);
+  bytes[5] = static_cast<uint8_t>(minor);
+  const absl::Status status = ParseClassFile(bytes, Trust::kTrusted, limit).status();
+  EXPECT_TRUE(status.ok() || absl::IsUnimplemented(status));
+  return std::string(status.message());
+}
+
+TEST(ClassFile, AcceptsNoVersionNewerThanTheLibrary) {
+  constexpr VersionLimit kOld = {61, false};
+  constexpr VersionLimit kNew = {69, false};
+  EXPECT_EQ(RefusalOfVersion(61, 0, kOld), "");
+  EXPECT_EQ(RefusalOfVersion(45, 3, kNew), "");
+  EXPECT_EQ(RefusalOfVersion(69, 0, kNew), "");
+  EXPECT_EQ(RefusalOfVersion(62, 0, kOld),
+            "Class file version 62.0 is for Java 18, but the class library is that of Java 17; "
+            "compile with javac --release 17, or build Gangway on OpenJDK 25");
+  EXPECT_TRUE(RefusalOfVersion(70, 0, kOld).ends_with("javac --release 17"));
+  EXPECT_TRUE(RefusalOfVersion(70, 0, kNew).ends_with("javac --release 25"));
+  EXPECT_TRUE(RefusalOfVersion(70, 0, {}).ends_with("javac --release 25"));
+  EXPECT_TRUE(RefusalOfVersion(44, 0, kNew).ends_with("is not a valid version"));
+  EXPECT_TRUE(RefusalOfVersion(56, 1, kNew).ends_with("is not a valid version"));
+}
+
+TEST(ClassFile, AcceptsThePreviewFeaturesOfTheLibrarysReleaseAlone) {
+  EXPECT_EQ(RefusalOfVersion(69, kPreviewMinorVersion, VersionLimit{69, true}), "");
+  EXPECT_EQ(RefusalOfVersion(61, kPreviewMinorVersion, {}), "");
+  EXPECT_EQ(RefusalOfVersion(55, kPreviewMinorVersion, VersionLimit{69, false}), "");
+  EXPECT_TRUE(RefusalOfVersion(69, kPreviewMinorVersion, VersionLimit{69, false})
+                  .ends_with("run with --enable-preview"));
+  EXPECT_TRUE(RefusalOfVersion(68, kPreviewMinorVersion, VersionLimit{69, true})
+                  .ends_with("compile it again with javac 25"));
+}
+
 TEST(ClassFile, RefusesBadHeaders) {
-  const absl::Status newer =
-      ParseClassFile(ClassWriter("A", "B", 0, 65).Finish(), Trust::kTrusted).status();
-  EXPECT_EQ(newer.code(), absl::StatusCode::kUnimplemented);
-  EXPECT_EQ(std::string(newer.message()),
-            "Class file version 65.0 is for Java 21, and Gangway reads versions up to 61.0; "
-            "compile with javac --release 17");
   EXPECT_TRUE(ErrorOf({'P', 'K', 3, 4}).starts_with("Incompatible magic value"));
   EXPECT_TRUE(ErrorOf(ClassWriter("A", "B", kAccInterface | kAccAbstract).Finish())
                   .starts_with("Interfaces must"));

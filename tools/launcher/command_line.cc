@@ -20,6 +20,7 @@ namespace {
 using Action = CommandLine::Action;
 
 constexpr std::string_view kCompare = "--compare-gc=";
+constexpr std::string_view kSource = "--source";
 
 // The words still to be parsed. Argument files are read only up to the main class,
 // and do not nest.
@@ -93,11 +94,20 @@ absl::Status TakeOptionsAndTarget(Words& words, CommandLine& line) {
     }
     std::string word = words.Take();
     if (!word.starts_with('-')) {
-      line.action = NamesSource(word) ? Action::kSource : Action::kClass;
+      line.action =
+          NamesSource(word) || !line.source_release.empty() ? Action::kSource : Action::kClass;
       if (jar) line.action = Action::kJar;
       line.target = word;
     } else if (word == "-jar") {
       jar = true;
+    } else if (word == kSource || word.starts_with(Cat(kSource, '='))) {
+      if (word != kSource) {
+        line.source_release = word.substr(kSource.size() + 1);
+      } else if (!words.empty()) {
+        line.source_release = words.Take();
+      }
+      if (line.source_release.empty())
+        return absl::InvalidArgumentError("--source lacks its value: write --source 25");
     } else if (word.starts_with(kCompare) && word != kCompare) {
       line.comparison_path = word.substr(kCompare.size());
     } else if (line.action = QueryOf(word); line.action == Action::kNone) {
@@ -137,6 +147,7 @@ std::string Usage() {
       "       gangway [options] FILE.java [arguments]    (compiles with the javac on PATH)\n\n"
       "Options:\n",
       OptionsHelp(),
+      "  --source RELEASE                 run a source file of any name, for this release of Java\n"
       "  --compare-gc=FILE.html           run under each collector, and report side by side\n"
       "  @FILE                            read more options from a file\n"
       "  --help, --version\n\n"

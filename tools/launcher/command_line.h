@@ -19,6 +19,7 @@ struct CommandLine {
   Options options;
   std::string target;  // The class, jar or source file.
   std::vector<std::string> arguments;
+  std::string source_release;   // Of --source.
   std::string comparison_path;  // Of --compare-gc.
 };
 

@@ -11,20 +11,17 @@
 #include "absl/base/config.h"
 #include "runtime/diagnostics/diagnostics.h"
 #include "runtime/include/gangway.h"
-#include "runtime/jdk/class_path/application_loader.h"
 #include "runtime/jdk/hosting/program.h"
-#include "runtime/jdk/natives/results.h"
 #include "runtime/jdk/threads/lifecycle.h"
-#include "runtime/link/resolve/initialization.h"
 #include "runtime/sandbox/file_table.h"
 #include "runtime/sandbox/permissions.h"
 #include "runtime/thread/thread_census.h"
 #include "runtime/thread/thread_list.h"
-#include "runtime/vm/calls.h"
 #include "runtime/vm/vm.h"
 #include "tools/assembly/start.h"
 #include "tools/launcher/command_line.h"
 #include "tools/launcher/main_class.h"
+#include "tools/launcher/main_method.h"
 #include "tools/launcher/signals.h"
 #include "tools/launcher/source_program.h"
 #include "tools/report/compare_collectors.h"
@@ -52,15 +49,11 @@ int RunMain(JavaThread& thread, const CommandLine& line) {
   absl::StatusOr<std::string> name = line.target;
   if (line.action == Action::kJar) name = MainClassOfJar(thread, line.target);
   if (!name.ok()) return Report(name.status());
-  absl::StatusOr<Method*> main = FindMainMethod(thread, *name, line.action == Action::kJar);
-  if (!main.ok()) return thread.vm().exit_code() ? kFailure : Report(main.status());
-
-  // The class to initialise is the one that was named. `main` may be inherited from another.
-  Class* type = LoadApplicationClass(thread, *name);
-  if (type != nullptr && InitializeClass(thread, *type)) {
-    Local arguments(thread, NewStringArray(thread, line.arguments));
-    if (arguments) Call(thread, *main, arguments);
-  }
+  absl::StatusOr<Class*> type = LoadMainClass(thread, *name, line.action == Action::kJar);
+  if (!type.ok()) return thread.vm().exit_code() ? kFailure : Report(type.status());
+  absl::StatusOr<MainMethod> main = ChooseMainMethod(thread, **type);
+  if (!main.ok()) return Report(main.status());
+  CallMainMethod(thread, *main, line.arguments);
   int code = thread.has_exception() ? kFailure : 0;
   FinishThread(thread);
   return code;
@@ -115,11 +108,23 @@ int RunOrCompare(CommandLine line) {
 }
 
 int CompileAndRun(CommandLine line) {
+  const absl::StatusOr<int> release = ReleaseOfLibrary(line.options.java_home);
+  if (!release.ok()) return Report(release.status());
   SourceProgram program;
-  absl::StatusOr<std::string> name = program.Compile(line.target, line.options.class_path);
+  absl::StatusOr<std::string> name =
+      program.Compile(line.target, {*release, line.source_release, line.options.enable_preview},
+                      line.options.class_path);
   if (!name.ok()) return Report(name.status());
   line.target = *name;
   return RunOrCompare(line);
+}
+
+int PrintVersion(const CommandLine& line) {
+  const absl::StatusOr<int> release = ReleaseOfLibrary(line.options.java_home);
+  if (!release.ok()) return Report(release.status());
+  std::fprintf(line.action == Action::kVersion ? stdout : stderr,
+               "gangway " GW_VERSION " (Java %d)\n", *release);
+  return 0;
 }
 
 int Launch(std::vector<std::string> words) {
@@ -134,9 +139,7 @@ int Launch(std::vector<std::string> words) {
       return 0;
     case Action::kVersion:
     case Action::kVersionToStderr:
-      std::fputs("gangway " GW_VERSION " (Java 17)\n",
-                 line->action == Action::kVersion ? stdout : stderr);
-      return 0;
+      return PrintVersion(*line);
     case Action::kSource:
       return CompileAndRun(*line);
     default:

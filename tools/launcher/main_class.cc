@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "runtime/jdk/class_path/application_loader.h"
 #include "runtime/jdk/hosting/program.h"
-#include "runtime/link/resolve/dispatch.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/options/options.h"
@@ -19,8 +18,6 @@
 namespace gangway {
 namespace {
 
-constexpr std::string_view kDeclareMain =
-    ", please define the main method as:\n   public static void main(String[] args)";
 constexpr std::string_view kManifestHint =
     "The last line of a manifest counts only if a line break ends it.";
 
@@ -45,12 +42,11 @@ absl::Status ExplainLoadFailure(JavaThread& thread, const std::string& name, boo
                                    "\nCaused by: ", TakeDescription(thread), "\n",
                                    RemedyForMissing(thread, name, from_manifest)));
   }
-  std::string_view remedy;
-  if (IsPending(thread, kUnsupportedClassVersionError)) {
-    remedy = "\nCompile it for Java 17, with: javac --release 17";
-  } else if (IsPending(thread, kClassFormatError)) {
-    remedy = "\nThe class file is damaged: compile or copy it again.";
-  }
+  // The message of an UnsupportedClassVersionError has its own remedy.
+  const bool damaged =
+      IsPending(thread, kClassFormatError) && !IsPending(thread, kUnsupportedClassVersionError);
+  const std::string_view remedy =
+      damaged ? "\nThe class file is damaged: compile or copy it again." : "";
   return absl::InvalidArgumentError(Cat("LinkageError occurred while loading main class ", name,
                                         "\n\t", TakeDescription(thread), remedy));
 }
@@ -74,8 +70,8 @@ absl::StatusOr<std::string> MainClassOfJar(JavaThread& thread, const std::string
                                         path, " CLASS"));
 }
 
-absl::StatusOr<Method*> FindMainMethod(JavaThread& thread, const std::string& class_name,
-                                       bool from_manifest) {
+absl::StatusOr<Class*> LoadMainClass(JavaThread& thread, const std::string& class_name,
+                                     bool from_manifest) {
   std::string name = classfile::BinaryName(class_name);
   Class* type = LoadApplicationClass(thread, name);
   if (type == nullptr) return ExplainLoadFailure(thread, name, from_manifest);
@@ -83,14 +79,7 @@ absl::StatusOr<Method*> FindMainMethod(JavaThread& thread, const std::string& cl
     return absl::InvalidArgumentError(
         Cat("Unable to initialize main class ", name, "\nCaused by: ", TakeDescription(thread)));
   }
-  Method* main = LookUpMethod(*type, "main", "([Ljava/lang/String;)V");
-  if (main == nullptr || !main->Is(classfile::kAccPublic)) {
-    return absl::NotFoundError(Cat("Main method not found in class ", name, kDeclareMain));
-  }
-  if (!main->is_static()) {
-    return absl::NotFoundError(Cat("Main method is not static in class ", name, kDeclareMain));
-  }
-  return main;
+  return type;
 }
 
 }  // namespace gangway

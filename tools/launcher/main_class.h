@@ -1,4 +1,4 @@
-// Finds the main class and its main method. An error's message begins with the words that `java`
+// Finds the main class. An error's message begins with the words that `java`
 // uses, and ends with a remedy.
 #ifndef GANGWAY_TOOLS_LAUNCHER_MAIN_CLASS_H_
 #define GANGWAY_TOOLS_LAUNCHER_MAIN_CLASS_H_
@@ -6,16 +6,17 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "runtime/object/class.h"
 #include "runtime/thread/java_thread.h"
 
 namespace gangway {
 
-// Gives the manifest's Main-Class, and applies its Add-Opens and Add-Exports.
+// Gives the manifest's Main-Class, and applies its other attributes.
 absl::StatusOr<std::string> MainClassOfJar(JavaThread& thread, const std::string& path);
 
 // Loads and links the class, but does not initialise it.
-absl::StatusOr<Method*> FindMainMethod(JavaThread& thread, const std::string& class_name,
-                                       bool from_manifest);
+absl::StatusOr<Class*> LoadMainClass(JavaThread& thread, const std::string& class_name,
+                                     bool from_manifest);
 
 }  // namespace gangway
 

@@ -9,6 +9,13 @@
 
 namespace gangway {
 
+// The language that a source file is in.
+struct SourceLevel {
+  int library_release;
+  std::string chosen_release;  // Empty for that of the library.
+  bool preview;
+};
+
 // A source file compiled into a temporary folder, which lasts as long as this object.
 class SourceProgram {
  public:
@@ -19,7 +26,8 @@ class SourceProgram {
 
   // Runs the javac on PATH, puts the folder first on `class_path`, and gives the
   // name of the file's first class.
-  absl::StatusOr<std::string> Compile(const std::string& path, std::string& class_path);
+  absl::StatusOr<std::string> Compile(const std::string& path, const SourceLevel& level,
+                                      std::string& class_path);
 
  private:
   std::string folder_;

@@ -1,8 +1,10 @@
 #include "runtime/jdk/hosting/program.h"
 
 #include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/bindings/check.h"
+#include "runtime/jdk/boot/java_home.h"
 #include "runtime/jdk/class_path/class_path.h"
-#include "runtime/jdk/releases/native_access.h"
+#include "runtime/jdk/releases/programs.h"
 #include "runtime/object/strings.h"
 
 namespace gangway {
@@ -28,6 +30,16 @@ Object* ValueOf(JavaThread& thread, Handle attributes, std::string_view name) {
 }
 
 }  // namespace
+
+absl::StatusOr<int> ReleaseOfLibrary(const std::string& java_home) {
+  const absl::StatusOr<std::string> home = java_home.empty() ? FindJavaHome() : java_home;
+  if (!home.ok()) return home.status();
+  const auto library = classfile::JImage::Open(*home + "/lib/modules");
+  if (!library.ok()) return library.status();
+  const absl::StatusOr<jdk::Release> release = jdk::ReleaseOf(**library);
+  if (!release.ok()) return release.status();
+  return jdk::NumberOf(*release);
+}
 
 std::string ApplyMainManifest(JavaThread& thread, const std::string& path) {
   // The library takes milliseconds to open a jar, so it is asked only if the VM cannot read this

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/statusor.h"
 #include "runtime/thread/java_thread.h"
 
 namespace gangway {
@@ -16,8 +17,13 @@ inline constexpr std::string_view kLauncherProperty = "sun.java.launcher";
 inline constexpr std::string_view kStandardLauncher = "SUN_STANDARD";
 inline constexpr std::string_view kCommandProperty = "sun.java.command";
 
-// Applies the Add-Exports and Add-Opens of the jar at `path`, which is the whole class path. Gives
-// its Main-Class, which is empty if it has none. A damaged jar leaves an exception pending.
+// The release of Java, such as 25, whose library a VM with this java.home would have. It starts no
+// VM. An empty `java_home` stands for the usual one.
+absl::StatusOr<int> ReleaseOfLibrary(const std::string& java_home);
+
+// Applies what the manifest opens, exports and allows, for the jar at `path`, which is the whole
+// class path. Gives its Main-Class, which is empty if it has none. A damaged jar leaves an
+// exception pending.
 std::string ApplyMainManifest(JavaThread& thread, const std::string& path);
 
 // False if no hook has been added and no thread has begun to exit, so that there is nothing to run

@@ -14,6 +14,7 @@
 
 #include "base/mutex.h"
 #include "runtime/classfile/attributes.h"
+#include "runtime/jdk/invoke/generated_code.h"
 #include "runtime/jdk/invoke/short_cuts.h"
 #include "runtime/jdk/invoke/upcalls.h"
 #include "runtime/link/load/modules.h"
@@ -22,6 +23,7 @@
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/options/options.h"
+#include "runtime/vm/calls.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -29,7 +31,7 @@ namespace {
 
 using classfile::Tag;
 
-// Added to a bytecode index, for the key of a link made by LinkFallback.
+// Added to a bytecode index, for the key of a link made by CallInLibrary.
 constexpr uint32_t kFallbackKey = 1 << 16;
 
 struct ShortCut {
@@ -42,6 +44,15 @@ constexpr ShortCut kShortCuts[] = {
     {jdk::kLambdaMetafactoryAltMetafactory, LinkAltLambda},
     {jdk::kStringConcatFactoryWithConstants, LinkConcatenation},
     {jdk::kObjectMethodsBootstrap, LinkRecordMethod},
+    {jdk::kSwitchBootstrapsTypeSwitch, LinkTypeSwitch},
+    {jdk::kSwitchBootstrapsEnumSwitch, LinkEnumSwitch},
+};
+
+// A target that knows its site, so that it can ask for the library's link of it.
+struct DecliningTarget : Method {
+  Rel<Method> caller;
+  uint32_t bci = 0;
+  uint16_t index = 0;
 };
 
 constexpr std::pair<jdk::AnyMethodBinding, Polymorphic> kMethodHandleCalls[] = {
@@ -63,36 +74,29 @@ bool IsDynamic(const Class& from, uint16_t index) {
   return from.pool().tag(index) == Tag::kInvokeDynamic;
 }
 
-// The bootstrap method is recognised by its name, without being loaded. That suffices, since only
-// the class library can define a class in java.*.
-Method* TryDynamicShortCut(JavaThread& thread, Method& caller, uint16_t index, Local& appendix) {
-  Class& from = *caller.holder;
-  const classfile::ConstantPool pool = from.pool();
-  const classfile::BootstrapMethod bootstrap = from.BootstrapMethodOf(index);
-  const uint16_t member = pool.MemberOfHandle(bootstrap.handle);
-  if (pool.KindOfHandle(bootstrap.handle) != classfile::HandleKind::kInvokeStatic ||
-      pool.tag(member) != Tag::kMethodRef) {
-    return nullptr;
-  }
-  const auto [name, descriptor] = pool.Member(member);
+Method* TryDynamicShortCut(JavaThread& thread, const SitePlace& place, Local& appendix) {
+  Class& from = *place.caller.holder;
+  const classfile::BootstrapMethod bootstrap = from.BootstrapMethodOf(place.index);
   for (const ShortCut& cut : kShortCuts) {
-    const jdk::Row row = jdk::RowOf(cut.bootstrap.id);
-    if (row.name == name && jdk::RowOf(row.owner).name == pool.Text(pool.Owner(member)) &&
-        row.descriptor == descriptor) {
-      const classfile::NameAndType site = pool.Member(index);
-      return cut.link(thread,
-                      {caller, from, site.name, site.descriptor, bootstrap.arguments, appendix});
-    }
+    if (!IsHandleTo(from, bootstrap.handle, cut.bootstrap)) continue;
+    const classfile::NameAndType site = from.pool().Member(place.index);
+    return cut.link(thread,
+                    {place, from, site.name, site.descriptor, bootstrap.arguments, appendix});
   }
   return nullptr;
 }
 
-Method* TryShortCut(JavaThread& thread, Method& caller, uint32_t bci, uint16_t index,
-                    Local& appendix) {
+Method* TryShortCut(JavaThread& thread, const SitePlace& place, Local& appendix) {
+  const Class& from = *place.caller.holder;
+  const bool dynamic = IsDynamic(from, place.index);
+  if (!dynamic &&
+      (Is(from, jdk::kHandleMethodAccessor) || Is(from, jdk::kHandleConstructorAccessor)))
+    return LinkReflectiveCall(thread, place);
+  if (!dynamic && Is(*from.super, jdk::kHandleFieldAccessor) && from.loader->is_library())
+    return LinkReflectiveFieldAccess(thread, place);
   if (!thread.vm().options().indy_short_cuts) return nullptr;
-  Method* target = IsDynamic(*caller.holder, index)
-                       ? TryDynamicShortCut(thread, caller, index, appendix)
-                       : LinkVarHandleAccess(thread, caller, bci, index, appendix);
+  Method* target = dynamic ? TryDynamicShortCut(thread, place, appendix)
+                           : LinkVarHandleAccess(thread, place, appendix);
   if (target == nullptr && IsPending(thread, kLinkageError)) thread.TakeException();
   return target;
 }
@@ -161,7 +165,8 @@ const LinkedSite* Link(JavaThread& thread, Method& caller, uint32_t key, uint16_
   Class& from = *caller.holder;
   const bool dynamic = IsDynamic(from, index);
   Local appendix(thread);
-  Method* target = key < kFallbackKey ? TryShortCut(thread, caller, key, index, appendix) : nullptr;
+  Method* target =
+      key < kFallbackKey ? TryShortCut(thread, {caller, key, index}, appendix) : nullptr;
   const bool shared = dynamic && target != nullptr;
   if (target == nullptr && !thread.has_exception()) {
     target = dynamic ? LinkDynamicInLibrary(thread, from, index, appendix)
@@ -210,10 +215,44 @@ const LinkedSite* LinkSite(JavaThread& thread, Method& caller, uint32_t bci, uin
   return site != nullptr ? site : Link(thread, caller, bci, index);
 }
 
-const LinkedSite* LinkFallback(JavaThread& thread, Method& caller, uint32_t bci, uint16_t index) {
-  GW_ASSERT(bci < kFallbackKey);
+bool IsHandleTo(const Class& from, uint16_t handle, jdk::AnyMethodBinding method) {
+  const classfile::ConstantPool pool = from.pool();
+  if (pool.tag(handle) != Tag::kMethodHandle ||
+      pool.KindOfHandle(handle) != classfile::HandleKind::kInvokeStatic) {
+    return false;
+  }
+  const uint16_t member = pool.MemberOfHandle(handle);
+  const auto [name, descriptor] = pool.Member(member);
+  const jdk::Row row = jdk::RowOf(method.id);
+  // ClassDesc is the only interface whose methods are asked about.
+  const Tag tag = row.owner == jdk::kClassDesc.id ? Tag::kInterfaceMethodRef : Tag::kMethodRef;
+  return row.name == name && pool.tag(member) == tag &&
+         jdk::RowOf(row.owner).name == pool.Text(pool.Owner(member)) &&
+         row.descriptor == descriptor;
+}
+
+Method* NewDecliningTarget(JavaThread& thread, const SitePlace& place, std::string_view descriptor,
+                           std::string_view entry) {
+  GW_ASSERT(place.bci < kFallbackKey);
+  Class& from = *place.caller.holder;
+  auto* target = NewSyntheticMethod<DecliningTarget>(
+      thread, from, from.pool().Member(place.index).name, descriptor, entry);
+  if (target == nullptr) return nullptr;
+  target->caller = &place.caller;
+  target->bci = place.bci;
+  target->index = place.index;
+  return target;
+}
+
+// The library's appendix takes the place of the short cut's.
+Slot CallInLibrary(JavaThread& thread, Slot* arguments, const void* target) {
   thread.MaybeSafepoint();
-  return Link(thread, caller, kFallbackKey + bci, index);
+  const auto& declined = static_cast<const DecliningTarget&>(*static_cast<const Method*>(target));
+  const LinkedSite* site =
+      Link(thread, *declined.caller, kFallbackKey + declined.bci, declined.index);
+  if (site == nullptr) return {};
+  arguments[declined.argument_slots - 1] = Slot::Of(GetRoot(thread, site->appendix));
+  return Invoke(thread, *site->target, {arguments, declined.argument_slots});
 }
 
 }  // namespace gangway

@@ -16,6 +16,16 @@ std::string DescriptorOfClass(const Class& type) {
   return type.is_array() ? std::string(type.name()) : Cat('L', type.name(), ';');
 }
 
+uint16_t MethodConstant(classfile::ClassWriter& writer, jdk::AnyMethodBinding method) {
+  const jdk::Row row = jdk::RowOf(method.id);
+  return writer.MethodRef(jdk::OwnerOf(method.id), row.name, row.descriptor);
+}
+
+uint16_t FieldConstant(classfile::ClassWriter& writer, jdk::RowId field) {
+  const jdk::Row row = jdk::RowOf(field);
+  return writer.FieldRef(jdk::OwnerOf(field), row.name, row.descriptor);
+}
+
 GeneratedClass::GeneratedClass(JavaThread& thread, Class& host, std::string_view role,
                                uint16_t version)
     : thread_(thread),
@@ -55,10 +65,8 @@ uint16_t GeneratedClass::LibraryClass(jdk::ClassBinding type) {
 }
 
 uint16_t GeneratedClass::LibraryMethod(jdk::AnyMethodBinding method) {
-  const jdk::Row row = jdk::RowOf(method.id);
-  const jdk::ClassBinding owner = jdk::OwnerOf(method.id);
-  LibraryClass(owner);
-  return writer_.MethodRef(owner, row.name, row.descriptor);
+  LibraryClass(jdk::OwnerOf(method.id));
+  return MethodConstant(writer_, method);
 }
 
 Class* GeneratedClass::Define() {

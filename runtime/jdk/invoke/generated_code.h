@@ -12,6 +12,7 @@
 
 #include "runtime/classfile/class_writer.h"
 #include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/natives/registry.h"
 #include "runtime/object/class.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/thread/java_thread.h"
@@ -21,6 +22,10 @@ namespace gangway {
 
 // Gives "I", "[I" or "Ljava/lang/String;", for example.
 std::string DescriptorOfClass(const Class& type);
+
+// These add a constant for a member of the library, and load nothing.
+uint16_t MethodConstant(classfile::ClassWriter& writer, jdk::AnyMethodBinding method);
+uint16_t FieldConstant(classfile::ClassWriter& writer, jdk::RowId field);
 
 // Builds a hidden nestmate of `host`. It is verified if the host is, since the host's constants
 // shape its code. It is not subject to access checks, so the caller resolves what the code refers
@@ -67,6 +72,22 @@ inline constexpr std::string_view kSyntheticNatives = "<synthetic>";
 // `name` and `descriptor` must lie in the metaspace.
 void InitSyntheticMethod(Method& method, Class& holder, std::string_view name,
                          std::string_view descriptor);
+
+// Makes such a method, of type T, and binds it to the entry of kSyntheticNatives named `entry`.
+// `name` must lie in the metaspace. Null after an exception.
+template <typename T = Method>
+T* NewSyntheticMethod(JavaThread& thread, Class& holder, std::string_view name,
+                      std::string_view descriptor, std::string_view entry) {
+  Metaspace& space = thread.vm().metaspace();
+  T* method = space.New<T>(holder.owner->arena);
+  const char* copy =
+      method == nullptr ? nullptr : space.Copy<char>(holder.owner->arena, descriptor);
+  if (copy == nullptr) return ThrowOutOfMemory(thread, "Metaspace");
+  InitSyntheticMethod(*method, holder, name, {copy, descriptor.size()});
+  method->native = method->leaf = NativeNumber(kSyntheticNatives, entry);
+  GW_ASSERT(method->native != 0);
+  return method;
+}
 
 // Copies `items` into the metaspace, where they last as long as `holder` does.
 template <typename T>

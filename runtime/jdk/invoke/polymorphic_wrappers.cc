@@ -12,6 +12,36 @@
 
 namespace gangway {
 
+Method* FindOrDefineLinker(
+    JavaThread& thread, std::string_view class_name, std::string_view name,
+    std::string_view descriptor,
+    absl::FunctionRef<classfile::CodeBuilder(classfile::ClassWriter&)> write) {
+  LoaderData& boot = *thread.universe().boot_loader;
+  Class* linker = FindLoadedClass(thread, boot, class_name);
+  if (linker == nullptr) {
+    classfile::ClassWriter writer(class_name, jdk::kObject,
+                                  classfile::kAccFinal | classfile::kAccSynthetic);
+    // Two annotations without values keep the method out of stack traces, and from being a caller.
+    std::vector<uint8_t> annotations = {0, 2};
+    for (const jdk::ClassBinding annotation : {jdk::kHidden, jdk::kCompiledLambdaForm}) {
+      const uint16_t type = writer.Utf8(Cat('L', annotation.name, ';'));
+      annotations.insert(annotations.end(),
+                         {static_cast<uint8_t>(type >> 8), static_cast<uint8_t>(type), 0, 0});
+    }
+    writer.AddMethod(classfile::kAccPrivate | classfile::kAccStatic, name, descriptor,
+                     write(writer), {{"RuntimeVisibleAnnotations", annotations}});
+    const std::vector<uint8_t> bytes = writer.Finish();
+    Local mirror(thread);
+    DefineClass(thread, boot, {.bytes = bytes, .flags = Class::kTrusted | Class::kPrivileged},
+                mirror);
+    // Another thread may have been first.
+    linker = FindLoadedClass(thread, boot, class_name);
+    if (linker != nullptr && IsPending(thread, kLinkageError)) thread.TakeException();
+  }
+  if (thread.has_exception() || !InitializeClass(thread, *linker)) return nullptr;
+  return linker->methods.begin();
+}
+
 Method* WrapPolymorphicMethod(JavaThread& thread, const Method& polymorphic,
                               std::string_view descriptor) {
   // The name of the class spells out the erased types.
@@ -35,33 +65,15 @@ Method* WrapPolymorphicMethod(JavaThread& thread, const Method& polymorphic,
   erased += ')';
   const BasicType result = erase(classfile::ReturnDescriptor(descriptor));
 
-  LoaderData& boot = *thread.universe().boot_loader;
-  Class* wrapper = FindLoadedClass(thread, boot, name);
-  if (wrapper == nullptr) {
-    classfile::ClassWriter writer(name, jdk::kObject,
-                                  classfile::kAccFinal | classfile::kAccSynthetic);
-    code.Op(polymorphic.is_static() ? classfile::Bytecode::kInvokestatic
-                                    : classfile::Bytecode::kInvokevirtual,
-            writer.MethodRef(jdk::kMethodHandle.name, polymorphic.name(), erased));
-    // Two annotations without values keep the wrapper out of stack traces, and from being a caller.
-    std::vector<uint8_t> annotations = {0, 2};
-    for (const jdk::ClassBinding annotation : {jdk::kHidden, jdk::kCompiledLambdaForm}) {
-      const uint16_t type = writer.Utf8(Cat('L', annotation.name, ';'));
-      annotations.insert(annotations.end(),
-                         {static_cast<uint8_t>(type >> 8), static_cast<uint8_t>(type), 0, 0});
-    }
-    if (!polymorphic.is_static()) erased.insert(1, Cat('L', jdk::kMethodHandle.name, ';'));
-    writer.AddMethod(classfile::kAccPrivate | classfile::kAccStatic, polymorphic.name(), erased,
-                     code.Return(result), {{"RuntimeVisibleAnnotations", annotations}});
-    const std::vector<uint8_t> bytes = writer.Finish();
-    Local mirror(thread);
-    DefineClass(thread, boot, {.bytes = bytes, .flags = Class::kTrusted}, mirror);
-    // Another thread may have been first.
-    wrapper = FindLoadedClass(thread, boot, name);
-    if (wrapper != nullptr && IsPending(thread, kLinkageError)) thread.TakeException();
-  }
-  if (thread.has_exception() || !InitializeClass(thread, *wrapper)) return nullptr;
-  return wrapper->methods.begin();
+  const std::string with_receiver = Cat("(L", jdk::kMethodHandle.name, ';', erased.substr(1));
+  return FindOrDefineLinker(
+      thread, name, polymorphic.name(), polymorphic.is_static() ? erased : with_receiver,
+      [&](classfile::ClassWriter& writer) {
+        code.Op(polymorphic.is_static() ? classfile::Bytecode::kInvokestatic
+                                        : classfile::Bytecode::kInvokevirtual,
+                writer.MethodRef(jdk::kMethodHandle.name, polymorphic.name(), erased));
+        return code.Return(result);
+      });
 }
 
 }  // namespace gangway

@@ -8,10 +8,20 @@
 
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
+#include "runtime/classfile/class_writer.h"
 #include "runtime/object/class.h"
 #include "runtime/thread/java_thread.h"
 
 namespace gangway {
+
+// Gives the one method of the class `class_name`, which lies in java.lang.invoke. If that class is
+// new, `write` is asked for the code. The method is static, may use any member of the library, and
+// like the library's own LambdaForms is neither in stack traces nor anybody's caller.
+Method* FindOrDefineLinker(
+    JavaThread& thread, std::string_view class_name, std::string_view name,
+    std::string_view descriptor,
+    absl::FunctionRef<classfile::CodeBuilder(classfile::ClassWriter&)> write);
 
 // Finds or defines the wrapper for calls with this descriptor. Each wrapper has a class of its own,
 // and serves all descriptors that differ only in their reference types.

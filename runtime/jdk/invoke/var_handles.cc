@@ -24,7 +24,6 @@
 #include "runtime/jdk/natives/registry.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/fields.h"
-#include "runtime/vm/calls.h"
 
 namespace gangway {
 namespace {
@@ -58,13 +57,6 @@ struct Plan {
   uint32_t holder_type;
   uint32_t value_type;
   Operation operation;
-};
-
-// The synthetic native of one site. It knows the site, so that it can ask for the library's link.
-struct AccessMethod : Method {
-  Rel<Method> caller;
-  uint32_t bci = 0;
-  uint16_t index = 0;
 };
 
 template <typename T>
@@ -175,15 +167,6 @@ LeafResult Access(JavaThread& thread, Slot* arguments) {
     }
   }
   return Operate<T, kValues>(thread, plan, holder, offset, values);
-}
-
-// The native that runs when the leaf declines. The library's appendix takes the place of the Plan.
-Slot AccessInLibrary(JavaThread& thread, Slot* arguments, const void* method) {
-  const auto& access = static_cast<const AccessMethod&>(*static_cast<const Method*>(method));
-  const LinkedSite* site = LinkFallback(thread, *access.caller, access.bci, access.index);
-  if (site == nullptr) return {};
-  arguments[access.argument_slots - 1] = Slot::Of(GetRoot(thread, site->appendix));
-  return Invoke(thread, *site->target, {arguments, access.argument_slots});
 }
 
 // Empty if VarHandle has no access mode of this name.
@@ -313,18 +296,17 @@ bool MakePlan(JavaThread& thread, Class& from, const AccessKind& kind, std::stri
 
 template <typename T, Place kPlace, int kValues>
 constexpr NativeEntry Entry(std::string_view name) {
-  return {kSyntheticNatives, name, "", AccessInLibrary, Access<T, kPlace, kValues>};
+  return {kSyntheticNatives, name, "", CallInLibrary, Access<T, kPlace, kValues>};
 }
 
 }  // namespace
 
 bool IsAccessMode(std::string_view name) { return OperationOf(name).has_value(); }
 
-Method* LinkVarHandleAccess(JavaThread& thread, Method& caller, uint32_t bci, uint16_t index,
-                            Local& appendix) {
-  Class& from = *caller.holder;
-  if (from.pool().Text(from.pool().Owner(index)) != jdk::kVarHandle.name) return nullptr;
-  const auto [mode, descriptor] = from.pool().Member(index);
+Method* LinkVarHandleAccess(JavaThread& thread, const SitePlace& place, Local& appendix) {
+  Class& from = *place.caller.holder;
+  if (from.pool().Text(from.pool().Owner(place.index)) != jdk::kVarHandle.name) return nullptr;
+  const auto [mode, descriptor] = from.pool().Member(place.index);
   const std::string_view result = classfile::ReturnDescriptor(descriptor);
   const std::optional<Operation> operation = OperationOf(mode);
   if (!operation) return nullptr;
@@ -332,20 +314,12 @@ Method* LinkVarHandleAccess(JavaThread& thread, Method& caller, uint32_t bci, ui
   const std::optional<AccessKind> kind = KindOfAccess(plan.operation, descriptor);
   if (!kind || !MakePlan(thread, from, *kind, result, plan)) return nullptr;
 
-  auto* access = thread.vm().metaspace().New<AccessMethod>(from.owner->arena);
-  if (access == nullptr) return ThrowOutOfMemory(thread, "Metaspace");
   const std::string_view parameters = descriptor.substr(1, descriptor.size() - result.size() - 2);
-  const std::string extended = Cat("(L", jdk::kVarHandle.name, ';', parameters, "[B)", result);
-  const char* copy = thread.vm().metaspace().Copy<char>(from.owner->arena, extended);
-  if (copy == nullptr) return ThrowOutOfMemory(thread, "Metaspace");
-  InitSyntheticMethod(*access, from, mode, {copy, extended.size()});
-  access->native = access->leaf =
-      NativeNumber(kSyntheticNatives, Cat(kind->place == Place::kField ? "field" : "element",
-                                          classfile::DescriptorOf(kind->type), kind->values));
-  GW_ASSERT(access->native != 0);
-  access->caller = &caller;
-  access->bci = bci;
-  access->index = index;
+  Method* access = NewDecliningTarget(
+      thread, place, Cat("(L", jdk::kVarHandle.name, ';', parameters, "[B)", result),
+      Cat(kind->place == Place::kField ? "field" : "element", classfile::DescriptorOf(kind->type),
+          kind->values));
+  if (access == nullptr) return nullptr;
   appendix.set(NewByteArray(thread, {reinterpret_cast<const uint8_t*>(&plan), sizeof plan}));
   return appendix ? access : nullptr;
 }

@@ -10,6 +10,7 @@
 #include "runtime/classfile/versions.h"
 #include "runtime/link/library_linking.h"
 #include "runtime/link/load/modules.h"
+#include "runtime/link/wording.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
@@ -142,12 +143,37 @@ bool CheckSupertypeAccess(JavaThread& thread, const Class& type, const Class& su
                    role, ' ', super.JavaName(), " (", DescribePlaces(thread, type, super), ')'));
 }
 
+std::string ExplainSealing(JavaThread& thread, const Class& type, const Class& super) {
+  const auto in_module = [&](const Class& each) {
+    const Module* module = each.package->module;
+    return Cat(each.JavaName(), " is in module '",
+               module == nullptr ? "unnamed module" : module->name(), "' with loader ",
+               DescribeLoader(thread, *each.loader));
+  };
+  const auto in_package = [&](const Class& each) {
+    const std::string_view package = each.package->name();
+    return Cat(each.JavaName(), " is in package '", package.empty() ? "unnamed" : package,
+               "' with classloader ", DescribeLoader(thread, *each.loader));
+  };
+  if (!InSameModule(type, super))
+    return Cat("Failed same module check: subclass ", in_module(type), ", and sealed class ",
+               in_module(super));
+  if (!type.Is(kAccPublic) && !InSamePackage(type, super)) {
+    return Cat("Failed same package check: non-public subclass ", in_package(type),
+               ", and sealed class ", in_package(super));
+  }
+  return Cat("Failed listed permitted subclass check: class ", type.JavaName(),
+             " is not a permitted subclass of ", super.JavaName());
+}
+
 bool CheckSealing(JavaThread& thread, const Class& type, const Class& super) {
   const Attribute permitted = AttributeOf(super, "PermittedSubclasses", classfile::kJava17);
   if (!permitted || (InSameModule(type, super) && Lists(super, permitted, type) &&
                      (type.Is(kAccPublic) || InSamePackage(type, super)))) {
     return true;
   }
+  if (thread.vm().linking().wording(thread).explains_sealing)
+    return Throw(thread, kIncompatibleClassChangeError, ExplainSealing(thread, type, super));
   const std::string_view verb = type.is_interface() ? "extend" : "implement";
   return Throw(
       thread, kIncompatibleClassChangeError,
@@ -216,9 +242,12 @@ bool CheckSupertypes(JavaThread& thread, Class& type) {
         Cat("class ", type.JavaName(), " cannot inherit from final class ", super.JavaName()));
   }
   const bool privileged = type.Has(Class::kPrivileged);
-  // A guest's loader could slip its own superclass under the library's reflection code.
-  if (thread.vm().linking().IsAccessor(super, Accessor::kAny) !=
-      (privileged && !type.Has(Class::kHidden))) {
+  // A guest's loader could slip its own superclass under the library's reflection code. The other
+  // privileged classes are the VM's, which are hidden or else defined by the library's loader.
+  const bool may_be_accessor = privileged && !type.Has(Class::kHidden);
+  if (thread.vm().linking().IsAccessor(super, Accessor::kAny)
+          ? !may_be_accessor
+          : may_be_accessor && !type.loader->is_library()) {
     return Throw(thread, kIllegalAccessError,
                  Cat("class ", type.JavaName(), " loaded by ", DescribeLoader(thread, *type.loader),
                      " cannot access ", thread.vm().linking().PackageOfAccessors(), " superclass ",

@@ -39,14 +39,25 @@ Method* FinalizingCopyOf(JavaThread& thread, const Method& constructor) {
   return known = copy;
 }
 
+// What runs in place of `constructor` on an object that may have a finalizer.
+Method* RegisteringConstructor(JavaThread& thread, Method& constructor) {
+  const Class& type = *constructor.holder;
+  if (type.Has(Class::kHasFinalizer)) return &constructor;
+  if (type.super != nullptr) return FinalizingCopyOf(thread, constructor);
+  return &thread.vm().linking().FinalizerRegistration(thread);
+}
+
 }  // namespace
 
 Method* ConstructorToCall(JavaThread& thread, const Method& from, Method& constructor) {
-  const Class& type = *constructor.holder;
-  if (type.Has(Class::kHasFinalizer) || !MayConstructFinalizable(thread, from, type))
-    return &constructor;
-  if (type.super != nullptr) return FinalizingCopyOf(thread, constructor);
-  return &thread.vm().linking().FinalizerRegistration(thread);
+  return MayConstructFinalizable(thread, from, *constructor.holder)
+             ? RegisteringConstructor(thread, constructor)
+             : &constructor;
+}
+
+Method* ConstructorToCall(JavaThread& thread, const Class& made, Method& constructor) {
+  return made.Has(Class::kHasFinalizer) ? RegisteringConstructor(thread, constructor)
+                                        : &constructor;
 }
 
 }  // namespace gangway

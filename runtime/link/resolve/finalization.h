@@ -15,6 +15,9 @@ namespace gangway {
 // It reaches no safepoint.
 Method* ConstructorToCall(JavaThread& thread, const Method& from, Method& constructor);
 
+// The same for deserialisation, which runs a superclass's `constructor` on a new object of `made`.
+Method* ConstructorToCall(JavaThread& thread, const Class& made, Method& constructor);
+
 }  // namespace gangway
 
 #endif  // GANGWAY_RUNTIME_LINK_RESOLVE_FINALIZATION_H_

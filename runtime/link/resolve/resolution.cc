@@ -6,6 +6,7 @@
 #include "runtime/link/load/loader_constraints.h"
 #include "runtime/link/resolve/access_checks.h"
 #include "runtime/link/resolve/dispatch.h"
+#include "runtime/link/wording.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/strings.h"
@@ -154,8 +155,14 @@ Field* ResolveField(JavaThread& thread, Class& from, uint16_t index, Effort effo
     if (named == nullptr) return nullptr;
     classfile::NameAndType member = from.pool().Member(index);
     Field* field = LookUpField(*named, member.name, member.descriptor);
-    if (field == nullptr)
-      return Refuse(thread, effort, kNoSuchFieldError, [&] { return member.name; });
+    if (field == nullptr) {
+      return Refuse(thread, effort, kNoSuchFieldError, [&] {
+        if (!thread.vm().linking().wording(thread).describes_missing_field)
+          return std::string(member.name);
+        return Cat("Class ", named->JavaName(), " does not have member field '",
+                   classfile::JavaTypeName(member.descriptor), ' ', member.name, '\'');
+      });
+    }
     return CheckFieldAccess(thread, from, *named, *field, effort) &&
                    Constrain(thread, from, *field, effort)
                ? field

@@ -18,8 +18,6 @@ GW_METHOD(Attributes, GetValue, "getValue", "(Ljava/lang/String;)Ljava/lang/Stri
 GW_CLASS(LauncherHelper, "sun/launcher/LauncherHelper")
 GW_STATIC_METHOD(LauncherHelper, AddExportsOrOpens, "addExportsOrOpens", "(Ljava/lang/String;Z)V")
 GW_CLASS(Modules, "jdk/internal/module/Modules")
-GW_STATIC_METHOD(Modules, AllowUnnamedNativeAccess, "addEnableNativeAccessToAllUnnamed", "()V",
-                 kOnlyIn25)
 
 // The end of a program.
 GW_CLASS(Shutdown, "java/lang/Shutdown")

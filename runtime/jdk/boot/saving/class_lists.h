@@ -49,6 +49,7 @@ inline constexpr ListedClass kInitializedInSnapshot[] = {
     "java/lang/invoke/MethodHandleNatives",
     "java/lang/invoke/MethodHandles",
     "java/lang/invoke/VarHandleGuards",
+    {"java/lang/reflect/ProxyGenerator", jdk::kOnlyIn25},
     "java/math/BigDecimal",
     "java/math/BigInteger",
     "java/nio/CharBuffer",

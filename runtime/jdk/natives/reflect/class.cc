@@ -251,6 +251,11 @@ int32_t ModifiersOf(Class& type) {
   return type.is_array() ? (access & kVisibility) | kNoInstances : access & kModifiers;
 }
 
+bool IsInnerMemberClass(Class& type) {
+  const std::optional<InnerClass> entry = EntryFor(type, type);
+  return entry && entry->outer != 0 && (entry->access & classfile::kAccStatic) == 0;
+}
+
 NativeTable ClassNatives() {
   constexpr std::string_view kClass = jdk::kClass;
   constexpr std::string_view kReflection = "jdk/internal/reflect/Reflection";

@@ -1,10 +1,14 @@
-#include "runtime/jdk/releases/native_access.h"
+#include "runtime/jdk/releases/programs.h"
 
 #include "base/text.h"
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/object/exceptions.h"
 
 namespace gangway {
+
+bool AllowsAnyMainMethod(const JavaThread& thread) {
+  return jdk::ReleaseOf(thread) != jdk::Release::k17;
+}
 
 void EnableNativeAccessFromManifest(JavaThread& thread, std::string_view modules) {
   if (jdk::ReleaseOf(thread) == jdk::Release::k17) return;
