@@ -45,6 +45,11 @@ class Linking final : public LibraryLinking {
   void BindMembers(JavaThread& thread, Class& type) const override {
     jdk::BindFields(thread, type);
     BindLibraryMethods(thread, type);
+    // It is the newest frame of every suspended continuation, and has no annotation to hide it.
+    if (Is(type, jdk::kContinuation)) {
+      const jdk::Row yield = jdk::RowOf(jdk::kContinuationYield.id);
+      type.FindMethod(yield.name, yield.descriptor)->flags |= Method::kHidden;
+    }
   }
 
   uint16_t AnnotatedFlags(const Method& method) const override {

@@ -14,6 +14,8 @@ struct Wording {
   bool describes_missing_field;
   // The refusal to extend a sealed class says which of its rules was broken.
   bool explains_sealing;
+  // To call a VarHandle through reflection is an unsupported operation, and not a missing native.
+  bool refuses_reflected_var_handles;
 };
 
 }  // namespace gangway

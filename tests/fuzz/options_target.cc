@@ -118,7 +118,7 @@ bool TryJar(std::string_view text) {
     if (jars.Keep(context.thread, kScratchFile) != 0) return nullptr;
     Jar jar(jars.Find(kScratchFile), vm->core.memory());
     if (!jar.Open(context.thread)) return nullptr;
-    const uint8_t* entry = jar.FindClass("Entry.class");
+    const uint8_t* entry = jar.FindClass("Entry.class", /*newest_release=*/25);
     read = entry != nullptr && jar.Read(context.thread, entry).has_value();
     return nullptr;
   }));

@@ -34,8 +34,9 @@ rm -rf "$draft" "$jars"
 if [[ -f $jdk/jmods/java.base.jmod ]]; then
   link
 else
-  "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC "$(dirname "$0")/ModulesToJars.java" \
-    "$modules" "$jars"
+  "$jdk/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
+    --add-exports java.base/jdk.internal.module=ALL-UNNAMED \
+    "$(dirname "$0")/ModulesToJars.java" "$modules" "$jars"
   # The classes that this plugin generates for method handles are in the jars already.
   link --module-path "$jars" --disable-plugin generate-jli-classes
   copy_other_files

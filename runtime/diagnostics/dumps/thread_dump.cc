@@ -18,6 +18,7 @@
 #include "runtime/jdk/virtual_threads/inspection.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/strings.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {

@@ -49,7 +49,7 @@ static_assert(std::size(kRows) <= Universe::kMostBindings);
 constexpr bool HasOneType(const ListedRow& row) {
   const std::string_view old = row.descriptor;
   const std::string_view other = row.variation.descriptor_in_25;
-  if (other.empty()) return true;
+  if (other.empty() || row.kind == RowKind::kUntypedMethod) return true;
   return old[0] == '(' ? classfile::ParameterSlots(old) == classfile::ParameterSlots(other)
                        : old == other || (old.size() > 1 && other.size() > 1);
 }

@@ -27,6 +27,7 @@ enum class RowKind : uint8_t {
   kStaticField,
   kInjectedField,
   kMethod,
+  kUntypedMethod,
   kVirtualMethod,
   kStaticMethod,
   kConstructor,
@@ -122,6 +123,8 @@ constexpr auto MakeBinding(RowId id, std::string_view name) {
     return StaticFieldBinding<T>{id};
   } else if constexpr (kKind <= RowKind::kInjectedField) {
     return FieldBinding<T>{id};
+  } else if constexpr (kKind == RowKind::kUntypedMethod) {
+    return AnyMethodBinding{id};
   } else {
     return MethodBinding<kKind, kParameterSlots + (kKind == RowKind::kStaticMethod ? 0 : 1)>{{id}};
   }

@@ -12,6 +12,7 @@
 //   GW_INJECTED_FIELD(Class, Id, "vmClass", "I")                    added by the VM to the class
 //   GW_METHOD(Thread, Exit, "exit", "()V")                          calls exactly this method
 //   GW_VIRTUAL_METHOD(Thread, Run, "run", "()V")                    calls the receiver's override
+//   GW_UNTYPED_METHOD(Stamped, Cancel, ...)                         its parameters differ by release
 //   GW_STATIC_METHOD(System, InitPhase1, "initPhase1", "()V")
 //   GW_CONSTRUCTOR(ThreadGroup, System, "()V")                      jdk::kNewThreadGroupSystem
 //
@@ -35,6 +36,7 @@
 #define GW_STATIC_FIELD(...) GW_MEMBER_ROW(kStaticField, __VA_ARGS__)
 #define GW_INJECTED_FIELD(...) GW_MEMBER_ROW(kInjectedField, __VA_ARGS__)
 #define GW_METHOD(...) GW_MEMBER_ROW(kMethod, __VA_ARGS__)
+#define GW_UNTYPED_METHOD(...) GW_MEMBER_ROW(kUntypedMethod, __VA_ARGS__)
 #define GW_VIRTUAL_METHOD(...) GW_MEMBER_ROW(kVirtualMethod, __VA_ARGS__)
 #define GW_STATIC_METHOD(...) GW_MEMBER_ROW(kStaticMethod, __VA_ARGS__)
 #define GW_CONSTRUCTOR(type, which, descriptor, ...) \
@@ -61,6 +63,7 @@
 #undef GW_STATIC_FIELD
 #undef GW_INJECTED_FIELD
 #undef GW_METHOD
+#undef GW_UNTYPED_METHOD
 #undef GW_VIRTUAL_METHOD
 #undef GW_STATIC_METHOD
 #undef GW_CONSTRUCTOR

@@ -58,7 +58,10 @@ bool StartModuleSystem(JavaThread& thread) {
 
 bool RunInitPhases(JavaThread& thread) {
   Call(thread, jdk::kSystemInitPhase1);
-  if (thread.has_exception() || !StartModuleSystem(thread)) return false;
+  // Reflection on 25 waits for MethodHandleNatives, whose initialiser on 17 needs the first phase.
+  if (thread.has_exception() || !InitializeInOrder(thread, {jdk::kMethodHandleNatives}) ||
+      !StartModuleSystem(thread))
+    return false;
   Call(thread, jdk::kSystemInitPhase3);
   return !thread.has_exception();
 }
@@ -70,8 +73,7 @@ bool StartClassLibrary(JavaThread& thread) {
          InitializeInOrder(thread, {jdk::kString, jdk::kSystem, jdk::kClass, jdk::kOutOfMemoryError,
                                     jdk::kStackOverflowError}) &&
          PreallocateErrors(thread) && CreateMainThread(thread) &&
-         InitializeInOrder(
-             thread, {jdk::kModule, jdk::kMethod, jdk::kFinalizer, jdk::kMethodHandleNatives}) &&
+         InitializeInOrder(thread, {jdk::kModule, jdk::kMethod, jdk::kFinalizer}) &&
          RunInitPhases(thread);
 }
 

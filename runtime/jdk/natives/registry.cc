@@ -4,6 +4,7 @@
 
 #include "runtime/jdk/natives/host_functions.h"
 #include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/releases/wording.h"
 #include "runtime/object/exceptions.h"
 
 namespace gangway {
@@ -93,6 +94,11 @@ NativeBinding BindNative(JavaThread& thread, Method& method) {
   thread.AssertSafepointAllowed();
   if (method.native != 0) return {EntryAt(method.native).native, &method};
   if (OnlySetsUpJni(method)) return {glue::CallNative<glue::DoNothing>, &method};
+  if (Is(*method.holder, jdk::kVarHandle) && WordingOf(thread).refuses_reflected_var_handles) {
+    Throw(thread, kUnsupportedOperationException,
+          "VarHandle access mode methods cannot be invoked reflectively");
+    return {};
+  }
   auto* host_functions = thread.vm().FindPart<HostFunctionTable>();
   const NativeBinding binding =
       host_functions != nullptr ? host_functions->Find(method) : NativeBinding{};

@@ -5,10 +5,14 @@
 namespace gangway {
 
 const Wording& WordingOf(const JavaThread& thread) {
-  static constexpr Wording kOf17 = {
-      .numbers_lambda_classes = true, .describes_missing_field = false, .explains_sealing = false};
-  static constexpr Wording kOf25 = {
-      .numbers_lambda_classes = false, .describes_missing_field = true, .explains_sealing = true};
+  static constexpr Wording kOf17 = {.numbers_lambda_classes = true,
+                                    .describes_missing_field = false,
+                                    .explains_sealing = false,
+                                    .refuses_reflected_var_handles = false};
+  static constexpr Wording kOf25 = {.numbers_lambda_classes = false,
+                                    .describes_missing_field = true,
+                                    .explains_sealing = true,
+                                    .refuses_reflected_var_handles = true};
   return jdk::ReleaseOf(thread) == jdk::Release::k17 ? kOf17 : kOf25;
 }
 

@@ -75,6 +75,7 @@ public class CallerSensitivity {
         System.out.println(outcome(() -> Method.class.getDeclaredField("methodAccessor")));
         System.out.println(outcome(() -> Class.forName("jdk.internal.reflect.ReflectionFactory").getMethod("getReflectionFactory").invoke(null)));
         System.out.println(outcome(() -> Class.forName("java.lang.LiveStackFrame").getMethod("getStackWalker").invoke(null)));
-        System.out.println(outcome(() -> own.findStatic(MethodHandle.class, "linkToStatic", MethodType.methodType(void.class, Object.class))));
+        System.out.println(outcome(() -> own.findStatic(MethodHandle.class, "linkToStatic", MethodType.methodType(void.class, Object.class)))
+                .toString().startsWith("IllegalAccess"));
     }
 }

@@ -91,10 +91,10 @@ public class Loaders {
         java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (proxy, method, arguments) -> null);
         System.out.println(List.of(Package.getPackages()).contains(Object.class.getPackage()));
 
-        System.out.println(frames(StackWalker.getInstance(), 50));
+        System.out.println(frames(StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE), 50));
         System.out.println(Loaders.class.getDeclaredMethod("frames", StackWalker.class, int.class).invoke(null, StackWalker.getInstance(), 1));
         System.out.println(Loaders.class.getMethod("caller").invoke(null));
-        System.out.println(AccessController.doPrivileged((PrivilegedAction<Object>) () -> frames(StackWalker.getInstance(), 0)));
+        System.out.println(AccessController.doPrivileged((PrivilegedAction<Object>) () -> frames(StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE), 0)));
         Subject subject = new Subject();
         System.out.println(Subject.doAs(subject, (PrivilegedAction<Object>) () -> Subject.getSubject(AccessController.getContext())) == subject);
     }

@@ -29,7 +29,8 @@ public class OutOfScope {
         refused("library by path", UnsatisfiedLinkError.class, "JNI", () -> System.load("/absent.so"));
         refused("drawing", Error.class, "not support AWT",
                 () -> new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB).createGraphics().drawLine(0, 0, 1, 1));
-        refused("stop", UnsupportedOperationException.class, "interrupt", () -> Thread.currentThread().stop());
+        // The library of 25 refuses this itself, and gives no advice.
+        refused("stop", UnsupportedOperationException.class, Runtime.version().feature() < 25 ? "interrupt" : "", () -> Thread.currentThread().stop());
         System.out.println(new java.awt.Color(1, 2, 3) + " " + new java.awt.Rectangle(2, 2).contains(1, 1));
 
         Class<?> type = Class.forName("sun.misc.Unsafe");

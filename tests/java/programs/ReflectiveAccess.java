@@ -78,6 +78,8 @@ public class ReflectiveAccess {
         } catch (NullPointerException thrown) {
             return "null pointer";
         } catch (Throwable thrown) {
+            // Which of several null arguments is reported depends on how the handle was built.
+            if (thrown.getCause() instanceof NullPointerException) return thrown.getClass().getSimpleName() + " for null";
             return thrown.getClass().getSimpleName() + " " + thrown.getMessage();
         }
     }

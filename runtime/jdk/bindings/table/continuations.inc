@@ -2,6 +2,7 @@
 GW_CLASS(Continuation, "jdk/internal/vm/Continuation", kOnlyIn25)
 GW_FIELD(Continuation, Frames, "tail", "Ljdk/internal/vm/StackChunk;")
 GW_STATIC_METHOD(Continuation, Enter, "enter", "(Ljdk/internal/vm/Continuation;Z)V")
+GW_STATIC_METHOD(Continuation, Yield, "doYield", "()I")
 GW_CLASS(StackChunk, "jdk/internal/vm/StackChunk", kOnlyIn25)
 GW_FIELD(StackChunk, Top, "sp", "I")
 

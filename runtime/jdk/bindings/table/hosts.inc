@@ -17,7 +17,6 @@ GW_CLASS(Attributes, "java/util/jar/Attributes")
 GW_METHOD(Attributes, GetValue, "getValue", "(Ljava/lang/String;)Ljava/lang/String;")
 GW_CLASS(LauncherHelper, "sun/launcher/LauncherHelper")
 GW_STATIC_METHOD(LauncherHelper, AddExportsOrOpens, "addExportsOrOpens", "(Ljava/lang/String;Z)V")
-GW_CLASS(Modules, "jdk/internal/module/Modules")
 
 // The end of a program.
 GW_CLASS(Shutdown, "java/lang/Shutdown")

@@ -86,17 +86,19 @@ GW_FIELD(Ownable, Owner, "exclusiveOwnerThread", "Ljava/lang/Thread;")
 GW_SYNCHRONIZER(IntSync, "AbstractQueuedSynchronizer", "I")
 GW_SYNCHRONIZER(LongSync, "AbstractQueuedLongSynchronizer", "J")
 GW_LOCK_QUEUE(Stamped, "StampedLock")
-GW_METHOD(Stamped, Cancel, "cancelAcquire", "(L" GW_LOCKS "StampedLock$Node;Z)J",
-          In25("cancelAcquire", "(L" GW_LOCKS "StampedLock$Node;)V"))
+GW_UNTYPED_METHOD(Stamped, Cancel, "cancelAcquire", "(L" GW_LOCKS "StampedLock$Node;Z)J",
+                  In25("cancelAcquire", "(L" GW_LOCKS "StampedLock$Node;)V"))
 #undef GW_SYNCHRONIZER
 #undef GW_LOCK_QUEUE
 
 // Each acquisition and each release of a read lock, a stamp or a permit passes through exactly one
 // of these methods; see runtime/jdk/threads/lock_counting.h.
 GW_CLASS(ReadWriteSync, GW_LOCKS "ReentrantReadWriteLock$Sync")
-GW_METHOD(ReadWriteSync, AcquireShared, "tryAcquireShared", "(I)I", In25("tryAcquireShared", "(J)J"))
+GW_UNTYPED_METHOD(ReadWriteSync, AcquireShared, "tryAcquireShared", "(I)I",
+                  In25("tryAcquireShared", "(J)J"))
 GW_METHOD(ReadWriteSync, TryReadLock, "tryReadLock", "()Z")
-GW_METHOD(ReadWriteSync, ReleaseShared, "tryReleaseShared", "(I)Z", In25("tryReleaseShared", "(J)Z"))
+GW_UNTYPED_METHOD(ReadWriteSync, ReleaseShared, "tryReleaseShared", "(I)Z",
+                  In25("tryReleaseShared", "(J)Z"))
 GW_METHOD(Stamped, ReadLock, "readLock", "()J")
 GW_METHOD(Stamped, ReadLockInterruptibly, "readLockInterruptibly", "()J")
 GW_METHOD(Stamped, TryReadLock, "tryReadLock", "()J")

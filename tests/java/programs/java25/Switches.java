@@ -35,7 +35,7 @@ public class Switches {
             case String s when s.isEmpty() -> "empty";
             case CharSequence _ -> "text";
             case int[] ints -> "ints " + ints.length;
-            case Comparable<?>[] _ -> "comparables";
+            case Comparable[] _ -> "comparables";
             case Object[] _ -> "objects";
             case Color.RED -> "red";
             case Other.RED -> "another red";

@@ -13,7 +13,8 @@ public class VirtualPipes {
         Thread.startVirtualThread(read);
         Thread.startVirtualThread(new FutureTask<>(() -> {
             try (var sink = pipe.sink()) {
-                return sink.write(ByteBuffer.wrap(data));
+                for (ByteBuffer rest = ByteBuffer.wrap(data); rest.hasRemaining(); ) sink.write(rest);
+                return null;
             }
         }));
         System.out.println("through a pipe: " + Arrays.equals(data, read.get()));

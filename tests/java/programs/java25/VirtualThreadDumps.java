@@ -50,10 +50,9 @@ public class VirtualThreadDumps {
         }
     }
 
+    // On one line, since HotSpot's interpreter shows a blocked thread at the instruction that follows.
     static void enter(Object monitor) {
-        synchronized (monitor) {
-            NEVER.countDown();
-        }
+        synchronized (monitor) { NEVER.countDown(); }
     }
 
     static void await(long millis) throws InterruptedException {
