@@ -75,6 +75,19 @@ class MemoryAccount {
   void set_handler_reserve(size_t bytes) {
     handler_reserve_.store(bytes, std::memory_order_relaxed);
   }
+  // Opens most of the reserve for one allocation of a daemon's, and gives how much. The guest must
+  // keep clear of what is lent, or it would use the reserve up before it had got any error.
+  size_t BorrowHandlerReserve() {
+    const size_t bytes = handler_reserve() - handler_reserve() / 4;
+    lent_ += bytes;
+    set_handler_reserve(handler_reserve() / 4);
+    return bytes;
+  }
+  void ReturnHandlerReserve(size_t bytes) {
+    set_handler_reserve(std::min(FullHandlerReserve(), handler_reserve() + bytes));
+    lent_ -= bytes;
+  }
+  size_t lent() const { return lent_.load(); }
   size_t FullHandlerReserve() const {
     constexpr size_t kLeast = size_t{1} << 20;
     const size_t most = limit();
@@ -90,6 +103,7 @@ class MemoryAccount {
   std::atomic<size_t> peak_{0};
   std::atomic<size_t> limit_{SIZE_MAX};
   std::atomic<size_t> handler_reserve_{0};
+  std::atomic<size_t> lent_{0};
   std::atomic<uint64_t> reclaim_count_{0};
 };
 

@@ -129,7 +129,8 @@ GW_API void gw_config_set_property(gw_config* config, const char* name, const ch
 GW_API void gw_config_set_memory_limit(gw_config* config, size_t bytes);
 /* For each call from the host, class loading and initialisers included. */
 GW_API void gw_config_set_time_limit(gw_config* config, uint64_t nanoseconds);
-/* How many threads that the guest has started may be alive at once; 256 unless set. */
+/* How many platform threads that the guest has started may be alive at once; 256 unless set, and
+ * 0 for no limit. Virtual threads count against the memory limit instead. */
 GW_API void gw_config_set_thread_limit(gw_config* config, uint32_t count);
 /* `permissions` are gw_permission values, joined with |. None is granted by default. */
 GW_API void gw_config_allow(gw_config* config, unsigned permissions);

@@ -49,7 +49,9 @@ Object* AllocateOrNull(JavaThread& thread, const Class& type, size_t bytes, int3
   if (object != nullptr) return object;
   PrepareForHeapAllocation(thread);
   if (thread.IsRequested(JavaThread::kStressRequest)) thread.SampleEnginePolls();
-  return thread.heap->AllocateSlow(thread, type.id, bytes, length);
+  object = thread.heap->AllocateSlow(thread, type.id, bytes, length);
+  FinishHeapAllocation(thread);
+  return object;
 }
 
 Object* NewObject(JavaThread& thread, const Class& type) {

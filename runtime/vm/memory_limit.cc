@@ -1,5 +1,6 @@
 #include "runtime/vm/memory_limit.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/memory/off_heap_allocator.h"
@@ -94,8 +95,9 @@ bool IsNearLimit(const MemoryAccount& account) { return account.headroom() < kMa
 
 bool HasMemory(JavaThread& thread, size_t bytes) {
   const MemoryAccount& account = thread.vm().memory();
-  const size_t headroom = account.headroom();
+  size_t headroom = account.headroom();
   if (bytes > headroom) return false;
+  if (!thread.identity.is_library_daemon) headroom -= std::min(headroom - bytes, account.lent());
   // The heap is only asked for its size if the answer can depend on it.
   return headroom - bytes >= account.HeapMargin(account.committed()) ||
          headroom >= HeadroomFor(thread, bytes);
@@ -141,6 +143,11 @@ void PrepareForHeapAllocation(JavaThread& thread) {
   thread.allocation_retries = {.reclaims_seen = thread.vm().memory().reclaim_count()};
 }
 
+void FinishHeapAllocation(JavaThread& thread) {
+  if (const size_t bytes = thread.allocation_retries.borrowed_reserve; bytes != 0)
+    thread.vm().memory().ReturnHandlerReserve(bytes);
+}
+
 bool RetryHeapAllocation(JavaThread& thread) {
   Vm& vm = thread.vm();
   MemoryAccount& account = vm.memory();
@@ -152,7 +159,7 @@ bool RetryHeapAllocation(JavaThread& thread) {
   if (std::exchange(thread.allocation_retries.reclaims_seen, reclaims) != reclaims) return true;
   // A daemon gets the reserve without the error, which would cost it the work in hand.
   if (!thread.identity.is_library_daemon || thread.allocation_retries.count > 1) return false;
-  OpenHandlerReserve(account);
+  thread.allocation_retries.borrowed_reserve = account.BorrowHandlerReserve();
   return true;
 }
 

@@ -43,8 +43,9 @@ void ReclaimMemorySoon(JavaThread& thread);
 // strings, and their roots. It reaches no safepoint.
 void ReclaimMetadata(JavaThread& thread);
 
-// Call it before Heap::AllocateSlow. It reaches no safepoint.
+// Call these before and after Heap::AllocateSlow. They reach no safepoint.
 void PrepareForHeapAllocation(JavaThread& thread);
+void FinishHeapAllocation(JavaThread& thread);
 // For a heap allocation that is about to fail. True if memory outside the heap has been given back
 // since it began, so that it is worth another try.
 bool RetryHeapAllocation(JavaThread& thread);

@@ -39,8 +39,8 @@ TEST_ON(25, closed_and_dropped_arenas_make_room) {
   CHECK(stats_of(vm).committed < 16 * MIB);
   // Together, these ask for more than the library allows in direct memory.
   for (int i = 0; i < 40; i++) {
-    FAILS(attempt(vm, "Arenas#drop", ARGS(gw_int(1), gw_long(32 * MIB))), GW_ERROR_EXCEPTION,
-          "OutOfMemoryError");
+    FAILS(attempt(vm, "Arenas#drop", ARGS(gw_int(1), gw_long(32 * MIB))), GW_ERROR_OUT_OF_MEMORY,
+          "Unable to allocate");
   }
   call(vm, "Arenas#drop", ARGS(gw_int(100), gw_long(MIB)));
 }

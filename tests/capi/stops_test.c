@@ -39,7 +39,7 @@ static gw_error* call_within(gw_vm* vm, uint64_t limit, const char* member,
   relayed.arguments = arguments;
   relayed.count = count;
   gw_error* outer = attempt(vm, "VirtualRoutines#relay", NO_ARGS);
-  CHECK(!outer || gw_error_is_fatal(relayed.error));
+  if (!gw_error_is_fatal(relayed.error)) OK(outer);
   gw_error_free(outer);
   return relayed.error;
 }

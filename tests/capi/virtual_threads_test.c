@@ -11,7 +11,7 @@ static gw_vm* new_vm_with_threads(uint32_t limit) {
 }
 
 TEST_ON(25, virtual_threads_do_not_count_as_threads) {
-  for (uint32_t limit = 0; limit <= 3; limit += 3) {
+  for (uint32_t limit = 1; limit <= 3; limit += 2) {
     gw_vm* vm = new_vm_with_threads(limit);
     CHECK_EQ(call(vm, "Virtuals#mingle", ARGS(gw_int(2000))).as.i, 2000);
     CHECK_EQ(call(vm, "Hog#startThreads", NO_ARGS).as.i, limit);

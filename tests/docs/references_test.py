@@ -16,6 +16,7 @@ RUN_BY = {
         "hosts/install_test.py test_install",
     "fuzzer --classes FILE": "fuzz/meson.build fuzz-one-input",
     "gangway --help": "hosts/launcher_test.py test_help_and_version",
+    "gangway --version": "hosts/launcher_test.py test_help_and_version",
     "gangway [options] -jar FILE.jar [arguments]":
         "hosts/launcher_test.py test_class_path_and_argument_files",
     "gangway [options] CLASS [arguments]": "hosts/launcher_test.py test_ends_as_java_does",

@@ -5,7 +5,7 @@ import static java.nio.file.StandardOpenOption.*;
 
 import java.lang.foreign.*;
 import java.lang.invoke.*;
-import java.lang.module.ModuleFinder;
+import java.lang.module.*;
 import java.lang.reflect.*;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -49,10 +49,8 @@ public class RawMemory {
             case "proxy": return read(MethodHandleProxies.asInterfaceInstance(LongFunction.class,
                     lookup.unreflect(reinterpret).bindTo(BARE)).apply(8));
             case "method reference": return read(Optional.of(8L).map(BARE::reinterpret).get());
-            case "bean": return read(new java.beans.Expression(BARE, "reinterpret", new Object[] {8L}).getValue());
-            case "enable": return ModuleLayer.defineModulesWithOneLoader(ModuleLayer.boot().configuration()
-                    .resolve(ModuleFinder.of(), ModuleFinder.of(), Set.of()), List.of(ModuleLayer.boot()), null)
-                    .enableNativeAccess(RawMemory.class.getModule());
+            case "bean": return read(new java.beans.Expression(reinterpret, "invoke", new Object[] {BARE, new Object[] {8L}}).getValue());
+            case "enable": return enableInNewLayer();
 
             case "downcall": return Linker.nativeLinker().downcallHandle(NOTHING);
             case "downcall to": return Linker.nativeLinker().downcallHandle(BARE, NOTHING);
@@ -90,6 +88,19 @@ public class RawMemory {
             }
             default: throw new AssertionError(action);
         }
+    }
+
+    static Object enableInNewLayer() {
+        ModuleReference empty = new ModuleReference(ModuleDescriptor.newModule("empty").build(), null) {
+            @Override public ModuleReader open() { throw new UnsupportedOperationException(); }
+        };
+        ModuleFinder finder = new ModuleFinder() {
+            @Override public Optional<ModuleReference> find(String name) { return Optional.of(empty).filter(_ -> name.equals("empty")); }
+            @Override public Set<ModuleReference> findAll() { return Set.of(empty); }
+        };
+        Configuration modules = ModuleLayer.boot().configuration().resolve(finder, ModuleFinder.of(), Set.of("empty"));
+        ModuleLayer.Controller controller = ModuleLayer.defineModulesWithOneLoader(modules, List.of(ModuleLayer.boot()), null);
+        return controller.enableNativeAccess(controller.layer().findModule("empty").orElseThrow());
     }
 
     /** The names of the members of a class that reflection can be made to reach. */

@@ -27,13 +27,13 @@ EXPECTED = {
     "questions": "false",
     "attributes of secret": REFUSED,
     "own image": "true",
-    "other image": "IOException",
+    "other image": "jrt:/",  # The library cannot read it, and falls back on its own.
     "console": "null",
 }
 EXPECTED_IN_25 = {
     "list of the empty path": REFUSED,
     "thread dump": REFUSED,
-    "security include": REFUSED,
+    "security include": "null",  # The library passes over a file that it cannot read.
 }
 
 

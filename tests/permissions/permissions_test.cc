@@ -226,7 +226,8 @@ TEST_F(PermissionsTest, ClosingStandardOutputLeavesTheHostsOpen) {
 
 TEST_F(PermissionsTest, CompressionCountsAgainstTheMemoryLimit) {
   gw_config_set_memory_limit(config_, size_t{48} << 20);
-  EXPECT_TRUE(Try("hoard deflaters").starts_with("OutOfMemoryError"));
+  const std::string answer = Try("hoard deflaters");
+  EXPECT_TRUE(answer.starts_with("OutOfMemoryError")) << answer;
   EXPECT_EQ(Try("library"), "Europe/Oslo 4 true");
 }
 
@@ -253,7 +254,7 @@ class RawMemoryTest : public PermissionsTest {
     for (const char* action : kWaysToReinterpret) ExpectThrown(action, "IllegalCallerException");
     for (const char* action : kNativeCalls) ExpectThrown(action, "IllegalCallerException");
     ExpectThrown("enable", "IllegalCallerException");
-    ExpectThrown("bean", "IllegalCallerException");
+    ExpectThrown("bean", "UnsupportedOperationException");  // The library refuses that itself.
     ExpectThrown("load", "UnsatisfiedLinkError");
     ExpectThrown("load by name", "UnsatisfiedLinkError");
   }
@@ -268,9 +269,12 @@ TEST_F(RawMemoryTest, RestrictedMethodsNeedTrust) {
 
 TEST_F(RawMemoryTest, NoOptionOrOtherGrantStandsInForTrust) {
   gw_config_allow(config_, GW_ALLOW_ALL_FILES | GW_ALLOW_FILE_MAPPING | GW_ALLOW_ENVIRONMENT);
-  gw_config_add_option(config_, "--enable-native-access=ALL-UNNAMED");
-  gw_config_add_option(config_, "--illegal-native-access=allow");
   ExpectRestrictedMethodsRefused();
+  Free();
+  gw_config_add_option(config_, "--illegal-native-access=allow");
+  EXPECT_TRUE(Try("reinterpret").ends_with("needs GW_ALLOW_TRUSTED"));
+  gw_config_add_option(config_, "--enable-native-access=ALL-UNNAMED");
+  EXPECT_TRUE(Try("reinterpret").ends_with("needs GW_ALLOW_TRUSTED"));
 }
 
 TEST_F(RawMemoryTest, ATrustedGuestReachesAddressesButCallsNoNativeCode) {

@@ -62,6 +62,7 @@ constexpr std::string_view kOutOfScope[] = {
     "com/sun/management/internal/OperatingSystemImpl.getHost",
     "com/sun/management/internal/OperatingSystemImpl.getSingleCpu",
     "jdk/internal/platform/CgroupMetrics.getTotal",
+    "jdk/internal/platform/CgroupMetrics.isContainerized0",
     "sun/management/HotspotThread.",
     "sun/management/ThreadImpl.resetContentionTimes0",
     "sun/management/ThreadImpl.setThreadContentionMonitoringEnabled0",
@@ -76,6 +77,7 @@ constexpr std::string_view kOutOfScope[] = {
     "jdk/internal/perf/",
     "jdk/internal/reflect/ConstantPool.",
     "jdk/internal/vm/",
+    "sun/nio/ch/UnixDispatcher.preClose0",
 };
 
 std::set<std::string> Entries() {

@@ -13,7 +13,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.Set;
 
 /**
- * To deserialise, the library generates privileged code that runs a superclass's constructor by
+ * To deserialise, the library of 17 generates privileged code that runs a superclass's constructor by
  * name. A guest must neither give its names another meaning, nor share its privilege.
  */
 public class Impostor implements ObjectStreamConstants {
@@ -32,7 +32,8 @@ public class Impostor implements ObjectStreamConstants {
             }.readObject();
             System.out.println(label + " ok");
         } catch (VerifyError | IllegalAccessError | InvalidClassException refusal) {
-            if (refusal instanceof InvalidClassException && !(refusal.getCause().getCause() instanceof IllegalAccessError)) throw refusal;
+            Throwable cause = refusal instanceof InvalidClassException ? refusal.getCause().getCause() : null;
+            if (cause != null && !(cause instanceof IllegalAccessError || cause instanceof IllegalAccessException)) throw refusal;
             System.out.println(label + " refused");
         }
     }

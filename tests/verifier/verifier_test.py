@@ -12,7 +12,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 BUILD = Path(sys.argv.pop(1)).resolve()
-JDK = Path(json.loads((BUILD / "tools/image/jdk.json").read_text())["home"])
+LIBRARY = json.loads((BUILD / "tools/image/jdk.json").read_text())
+JDK = Path(LIBRARY["home"])
 CLASSES = BUILD / "tests/verifier/classes"
 JARS = Path("/usr/share/java")
 # Version 49 has no stack maps, so a class relabelled with it goes through type inference.
@@ -66,9 +67,11 @@ class Quick(Base):
             "stale-return-address": "ok 4 3 "})
 
     def test_generated_accessors(self) -> None:
+        # 25 calls the constructor through a handle, so a guest's loader is asked for no name.
+        renamed = "refused" if LIBRARY["release"] == 17 else "ok"
         self.assertEqual(verdicts(BUILD / "gangway", "Impostor"),
-                         {"honest": "ok", "impostor": "refused", "neighbour": "refused",
-                          "superclass": "refused"})
+                         {"honest": "ok", "impostor": renamed, "neighbour": "refused",
+                          "superclass": renamed})
 
     def test_generated_lambdas_and_record_methods_pass(self) -> None:
         names = ("capturing constructor boxing unboxing serializable hidden "

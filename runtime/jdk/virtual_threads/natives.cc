@@ -2,9 +2,11 @@
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/lang/stack_traces.h"
 #include "runtime/jdk/natives/native.h"
+#include "runtime/jdk/natives/replaced_body.h"
 #include "runtime/jdk/virtual_threads/inspection.h"
 #include "runtime/jdk/virtual_threads/scheduler.h"
 #include "runtime/jdk/virtual_threads/suspended_tasks.h"
+#include "runtime/object/exceptions.h"
 #include "runtime/thread/continuation/continuation.h"
 #include "runtime/thread/thread_list.h"
 
@@ -78,6 +80,19 @@ std::optional<bool> BeginBlocking(JavaThread& thread) {
   return false;
 }
 
+// Replaces ForkJoinPool.createWorker. The library lets a refusal fly, which ends the carrier that
+// has asked and loses the virtual thread that it had just taken. So a scheduler that has a carrier
+// already just does not grow.
+Slot AddWorker(JavaThread& thread, Slot* arguments, const void* method) {
+  const Local pool(thread, arguments[0].reference);
+  const Slot added = RunReplacedBody(thread, arguments, method);
+  if (!IsPending(thread, kOutOfMemoryError) || !IsSchedulerPool(thread, *pool)) return added;
+  const Local refusal(thread, thread.TakeException());
+  if (Call(thread, jdk::kForkJoinPoolGetSize, pool).As<int32_t>() == 0 && !thread.has_exception())
+    thread.exception = *refusal;
+  return Slot::Of(int32_t{0});
+}
+
 // The frames in a chunk never change, so a suspended thread is read without stopping anybody.
 Object* StackTrace(JavaThread& thread, Handle self) {
   StackSnapshot stack;
@@ -113,6 +128,7 @@ NativeTable VirtualThreadNatives() {
       Leaf<LeaveCriticalSection>(kContinuation, "unpin", "()V", kOnlyIn25),
       Leaf<SetCurrentThread>(jdk::kThread, "setCurrentThread", "(Ljava/lang/Thread;)V", kOnlyIn25),
       Leaf<BeginBlocking>(jdk::kCarrierThread, "beginBlocking", "()Z", kOnlyIn25),
+      {jdk::kForkJoinPool, "createWorker", "()Z", AddWorker, nullptr, kOnlyIn25},
       Native<Prepare>(kVirtualThread, "registerNatives", "()V", kOnlyIn25),
       Native<AwaitUnblocked>(kVirtualThread, "takeVirtualThreadListToUnblock",
                              "()Ljava/lang/VirtualThread;", kOnlyIn25),

@@ -21,12 +21,16 @@ Object* SwapFirst(JavaThread& thread, Object* list, Object* expected, Object* va
 
 }  // namespace
 
+bool IsSchedulerPool(JavaThread& thread, Object* pool) {
+  return FindLoadedClass(thread, jdk::kVirtualThread) != nullptr &&
+         pool == GetStatic(thread, jdk::kVirtualThreadScheduler);
+}
+
 bool IsSchedulerThread(JavaThread& thread, Object* object) {
   if (FindLoadedClass(thread, jdk::kVirtualThread) == nullptr) return false;
   const Class& type = thread.ClassOf(object);
   if (Is(type, jdk::kDelayScheduler))
-    return GetField(thread, object, jdk::kDelaySchedulerPool) ==
-           GetStatic(thread, jdk::kVirtualThreadScheduler);
+    return IsSchedulerPool(thread, GetField(thread, object, jdk::kDelaySchedulerPool));
   return Is(type, jdk::kCarrierThread) ||
          (Is(type, jdk::kInnocuousThread) &&
           ToUtf8(thread, GetField(thread, object, jdk::kThreadName)) == "VirtualThread-unblocker");
@@ -69,10 +73,11 @@ Object* VirtualThreadScheduler::AwaitUnblocked(JavaThread& thread) {
   }
 }
 
-// An idle carrier that is ending may not have ended yet when its successor starts.
-bool VirtualThreadScheduler::TryAddThread() {
+// An idle carrier that is ending may not have ended yet when its successor starts. The other two
+// threads exist once each, and waits would never end without them.
+bool VirtualThreadScheduler::TryAddThread(bool is_carrier) {
   constexpr uint32_t kOtherThanCarriers = 2;
-  if (++threads_ <= 2 * processors_ + kOtherThanCarriers) return true;
+  if (++threads_ <= 2 * processors_ + kOtherThanCarriers || !is_carrier) return true;
   --threads_;
   return false;
 }

@@ -19,6 +19,8 @@ namespace gangway {
 
 // Takes the java.lang.Thread of a platform thread that is about to start.
 bool IsSchedulerThread(JavaThread& thread, Object* object);
+// Whether a ForkJoinPool is the one whose workers are the carriers.
+bool IsSchedulerPool(JavaThread& thread, Object* pool);
 
 class VirtualThreadScheduler : public VmPart {
  public:
@@ -38,7 +40,7 @@ class VirtualThreadScheduler : public VmPart {
   void WakeUnblocker() { has_unblocked_.WakeAll(); }
 
   // False if the scheduler has all the uncounted threads that it may have.
-  [[nodiscard]] bool TryAddThread();
+  [[nodiscard]] bool TryAddThread(bool is_carrier);
   void RemoveThread() { --threads_; }
   // The library adds a spare carrier while another is blocked in a system call. This is false if
   // the host's limit might refuse that, which would make the blocked call fail.

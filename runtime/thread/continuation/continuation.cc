@@ -1,5 +1,6 @@
 #include "runtime/thread/continuation/continuation.h"
 
+#include <algorithm>
 #include <chrono>
 #include <utility>
 
@@ -17,7 +18,7 @@ namespace {
 // close to the end of the stack stays where it is.
 constexpr size_t kSpareSlots = 512;
 
-constexpr std::chrono::milliseconds kTimeBetweenTries{100};
+constexpr std::chrono::milliseconds kMostTimeBetweenTries{3200};
 
 }  // namespace
 
@@ -55,7 +56,14 @@ Continuation::Pin Continuation::Save(Local& chunk, StackChunk::Wait wait, Handle
   chunk.set(StackChunk::New(thread_, chunk_class_, copy,
                             {thread_.locks.begin() + outer_locks_, thread_.locks.end()}, wait,
                             waiter));
-  return chunk ? Pin::kNone : Pin::kNativeFrame;
+  if (chunk) return Pin::kNone;
+  NoteLackOfMemory();
+  return Pin::kNativeFrame;
+}
+
+void Continuation::NoteLackOfMemory() {
+  next_try_ = DeadlineAfter(time_between_tries_);
+  time_between_tries_ = std::min(2 * time_between_tries_, kMostTimeBetweenTries);
 }
 
 // The chunk takes the place of an exception, on its way out to TakeChunk.
@@ -93,7 +101,8 @@ bool Continuation::MakeRoomFor(Handle chunk) {
   };
   while (!has_stack() || !has_lock_stack()) {
     OpenHandlerReserve(thread_.vm().memory());
-    if (!thread_.Block(DeadlineAfter(kTimeBetweenTries))) return false;
+    NoteLackOfMemory();
+    if (!thread_.Block(TakeTimeOfNextTry())) return false;
   }
   return stack.HasRoomToRecurse() || ThrowStackOverflow(thread_);
 }

@@ -13,7 +13,9 @@
 #ifndef GANGWAY_RUNTIME_THREAD_CONTINUATION_CONTINUATION_H_
 #define GANGWAY_RUNTIME_THREAD_CONTINUATION_CONTINUATION_H_
 
+#include <chrono>
 #include <cstdint>
+#include <utility>
 
 #include "absl/functional/function_ref.h"
 #include "runtime/object/handle.h"
@@ -54,6 +56,13 @@ class Continuation {
   // The caller must then return to the engine as if it had thrown, and reach no safepoint.
   void Suspend(Object* chunk);
 
+  // A thread that has no memory to be saved in waits on its carrier, but only for a while. If all
+  // carriers waited so for ever, the threads that could wake them would never run. Save notes such
+  // a lack itself.
+  void NoteLackOfMemory();
+  // For the wait that follows: when to try again, or kNoDeadline if memory was not the reason.
+  Deadline TakeTimeOfNextTry() { return std::exchange(next_try_, kNoDeadline); }
+
   Pin FindPin() {
     FrameCopy copy;
     return CopyUnlessPinned(copy);
@@ -73,6 +82,9 @@ class Continuation {
   // Its frames and monitor entries are those beyond these.
   const Slot* const base_;
   const size_t outer_locks_;
+  Deadline next_try_ = kNoDeadline;
+  // It doubles with each failure, since each costs a collection.
+  std::chrono::milliseconds time_between_tries_{25};
 };
 
 }  // namespace gangway

@@ -1,5 +1,7 @@
 #include "runtime/thread/sync/virtual_monitors.h"
 
+#include <algorithm>
+
 #include "runtime/thread/continuation/continuation.h"
 #include "runtime/thread/sync/monitor_parts.h"
 #include "runtime/thread/sync/virtual_waiters.h"
@@ -29,6 +31,7 @@ bool TakeOrQueue(JavaThread& thread, Object* waiter, uint64_t tag) {
 // Makes a waiter, and a chunk that refers to it. False if the thread must stay on its carrier.
 bool SaveForMonitor(JavaThread& thread, Handle monitor, Wait wait, Local& chunk) {
   const Local waiter(thread, NewVirtualWaiter(thread, monitor));
+  if (!waiter) thread.frames.continuation->NoteLackOfMemory();
   return waiter &&
          thread.frames.continuation->Save(chunk, wait, waiter) == Continuation::Pin::kNone;
 }
@@ -41,14 +44,16 @@ bool EnterMonitorOrUnmount(JavaThread& thread, Handle object) {
   Continuation* continuation = Continuation::OfVirtualThread(thread);
   if (continuation == nullptr || HoldsMonitor(thread, *object)) return EnterMonitor(thread, object);
   if (!MakeRoomForMonitor(thread)) return false;
-  if (!SpinForMonitor(*object, kThinLocked)) {
+  while (!SpinForMonitor(*object, kThinLocked)) {
     Local chunk(thread);
-    if (!SaveForMonitor(thread, object, Wait::kEntering, chunk))
-      return EnterMonitor(thread, object);
-    if (!TakeOrQueue(thread, StackChunk(thread, *chunk).waiter(), kThinLocked)) {
+    if (SaveForMonitor(thread, object, Wait::kEntering, chunk)) {
+      if (TakeOrQueue(thread, StackChunk(thread, *chunk).waiter(), kThinLocked)) break;
       continuation->Suspend(*chunk);
       return false;
     }
+    const Deadline next_try = continuation->TakeTimeOfNextTry();
+    if (next_try == kNoDeadline) return EnterMonitor(thread, object);
+    if (!thread.Block(next_try)) return false;
   }
   thread.locks.push_back({*object, true});
   return true;
@@ -57,10 +62,11 @@ bool EnterMonitorOrUnmount(JavaThread& thread, Handle object) {
 void WaitInMonitorOrUnmount(JavaThread& thread, Handle object, int64_t millis, Deadline deadline) {
   Continuation* continuation = Continuation::OfVirtualThread(thread);
   Local chunk(thread);
-  if (continuation == nullptr || !HoldsMonitor(thread, *object) || IsInterrupted(thread, false) ||
-      !SaveForMonitor(thread, object, Wait::kWaiting, chunk)) {
+  if (continuation == nullptr || !HoldsMonitor(thread, *object) || IsInterrupted(thread, false))
     return WaitInMonitor(thread, object, deadline);
-  }
+  // A wait may end for no reason, and its caller then waits again.
+  if (!SaveForMonitor(thread, object, Wait::kWaiting, chunk))
+    return WaitInMonitor(thread, object, std::min(deadline, continuation->TakeTimeOfNextTry()));
   {
     const ScopedLock lock(BucketOf(thread, *object).mutex);
     thread.vm().library().NoteWaiting(thread, millis);

@@ -6,7 +6,8 @@
 // same chunk. The library may also schedule it for an interrupt, a timeout or no reason, so it
 // always begins by leaving whichever queue it is still in.
 //
-// A virtual thread that is pinned, or has no memory to be saved in, waits as its carrier would.
+// A virtual thread that is pinned waits as its carrier would. One that has no memory to be saved in
+// does so for a while, and then tries again.
 #ifndef GANGWAY_RUNTIME_THREAD_SYNC_VIRTUAL_MONITORS_H_
 #define GANGWAY_RUNTIME_THREAD_SYNC_VIRTUAL_MONITORS_H_
 

@@ -60,6 +60,8 @@ public class Loaders {
         System.out.println(what + " unloaded: " + (reference.get() == null));
     }
 
+    static final StackWalker WALKER = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+
     static List<String> frames(StackWalker walker, int depth) {
         if (depth > 0) return frames(walker, depth - 1);
         return walker.walk(frames -> frames.map(frame -> frame.getMethodName() + frame.getDescriptor() + ":" + frame.getLineNumber())
@@ -91,10 +93,10 @@ public class Loaders {
         java.lang.reflect.Proxy.newProxyInstance(null, new Class<?>[] {Runnable.class}, (proxy, method, arguments) -> null);
         System.out.println(List.of(Package.getPackages()).contains(Object.class.getPackage()));
 
-        System.out.println(frames(StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE), 50));
-        System.out.println(Loaders.class.getDeclaredMethod("frames", StackWalker.class, int.class).invoke(null, StackWalker.getInstance(), 1));
+        System.out.println(frames(WALKER, 50));
+        System.out.println(Loaders.class.getDeclaredMethod("frames", StackWalker.class, int.class).invoke(null, WALKER, 1));
         System.out.println(Loaders.class.getMethod("caller").invoke(null));
-        System.out.println(AccessController.doPrivileged((PrivilegedAction<Object>) () -> frames(StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE), 0)));
+        System.out.println(AccessController.doPrivileged((PrivilegedAction<Object>) () -> frames(WALKER, 0)));
         Subject subject = new Subject();
         System.out.println(Subject.doAs(subject, (PrivilegedAction<Object>) () -> Subject.getSubject(AccessController.getContext())) == subject);
     }

@@ -90,7 +90,7 @@ public class ReflectionFailures {
     }
 
     static void calls() throws Exception {
-        Object[][] argumentLists = {null, {}, {1}, {null}, {1, "a"}, {1.0, "a"}, {null, 1}, {"a", "a"}, {'c', null}, {true, 1}};
+        Object[][] argumentLists = {null, {}, {1}, {null}, {1, "a"}, {1.0, "a"}, {null, "a"}, {1, 1}, {"a", "a"}, {'c', null}, {true, 1}};
         Method take = Abstract.class.getDeclaredMethod("take", long.class, String.class);
         Method run = Abstract.class.getDeclaredMethod("run");
         for (Object[] arguments : argumentLists) {

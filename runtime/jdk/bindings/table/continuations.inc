@@ -26,5 +26,7 @@ GW_STATIC_METHOD(StackTraceElement, FormatAll, "of",
 
 // The platform threads of the scheduler.
 GW_CLASS(CarrierThread, "jdk/internal/misc/CarrierThread", kOnlyIn25)
+GW_CLASS(ForkJoinPool, "java/util/concurrent/ForkJoinPool")
+GW_METHOD(ForkJoinPool, GetSize, "getPoolSize", "()I")
 GW_CLASS(DelayScheduler, "java/util/concurrent/DelayScheduler", kOnlyIn25)
 GW_FIELD(DelayScheduler, Pool, "pool", "Ljava/util/concurrent/ForkJoinPool;")

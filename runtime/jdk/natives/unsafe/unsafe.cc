@@ -19,6 +19,7 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
+#include "runtime/thread/continuation/continuation.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -60,13 +61,16 @@ void ThrowException(JavaThread& thread, Handle /*self*/, Handle throwable) {
 
 // An absolute time is in milliseconds since the epoch, and a relative one in nanoseconds.
 void ParkUntil(JavaThread& thread, Handle /*self*/, bool absolute, int64_t time) {
+  Deadline deadline = kNoDeadline;
   if (absolute) {
-    int64_t now = CurrentTimeMillis();
-    Park(thread, DeadlineAfterMillis(std::max(time, now) - now));
-  } else {
-    Park(thread, time == 0 ? kNoDeadline
-                           : DeadlineAfter(std::chrono::nanoseconds(std::max<int64_t>(time, 0))));
+    const int64_t now = CurrentTimeMillis();
+    deadline = DeadlineAfterMillis(std::max(time, now) - now);
+  } else if (time != 0) {
+    deadline = DeadlineAfter(std::chrono::nanoseconds(std::max<int64_t>(time, 0)));
   }
+  if (Continuation* continuation = thread.frames.continuation)
+    deadline = std::min(deadline, continuation->TakeTimeOfNextTry());
+  Park(thread, deadline);
 }
 
 void UnparkThread(JavaThread& thread, Handle /*self*/, Handle target) {

@@ -61,22 +61,16 @@ public class Virtuals {
     static int hoardCarriers() throws InterruptedException {
         var scheduler = ManagementFactory.getPlatformMXBean(VirtualThreadSchedulerMXBean.class);
         int wanted = 4 * Runtime.getRuntime().availableProcessors() + 50;
-        try {
-            scheduler.setParallelism(wanted);
-        } catch (OutOfMemoryError refused) {
-            // It starts a virtual thread itself.
-        }
+        scheduler.setParallelism(wanted);
+        List<Thread> spinners = new ArrayList<>();
         for (int i = 0; i < wanted; i++) {
-            try {
-                start(() -> {
-                    while (!isReleased) Thread.onSpinWait();
-                });
-            } catch (OutOfMemoryError refused) {
-                break;
-            }
+            spinners.add(start(() -> {
+                while (!isReleased) Thread.onSpinWait();
+            }));
         }
         Thread.sleep(50);
         isReleased = true;
+        for (Thread spinner : spinners) spinner.join();
         return scheduler.getPoolSize() - 2 * Runtime.getRuntime().availableProcessors();
     }
 

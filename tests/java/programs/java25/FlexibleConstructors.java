@@ -1,3 +1,4 @@
+// not-in-a-host: choosing an instance main method is the launcher's job
 import java.lang.reflect.AccessFlag;
 
 /** A compact source file, whose classes run statements and set fields before they call super. */

@@ -1,4 +1,5 @@
 // run: -Djdk.virtualThreadScheduler.parallelism=3 VirtualThreadDumps
+// grants: temp-folder
 // stress-interval: 20000
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.HotSpotDiagnosticMXBean.ThreadDumpFormat;
