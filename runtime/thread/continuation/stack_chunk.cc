@@ -12,9 +12,8 @@ Object* StackChunk::New(JavaThread& thread, const Class& type, const FrameCopy& 
   constexpr size_t kMostLocks = (1U << 24) - 1;
   if (locks.size() > kMostLocks) return nullptr;
   const size_t references = (wait != Wait::kNone ? 1 : 0) + locks.size() + frames.references.size();
-  const size_t bytes =
-      gc::AlignObjectSize(type.shape.size + references * ReferenceSize(thread) + sizeof(Header) +
-                          (locks.size() + frames.words.size()) * sizeof(uint32_t));
+  const size_t bytes = gc::AlignObjectSize(type.shape.size + references * ReferenceSize(thread) +
+                                           sizeof(Header) + locks.size() + frames.bytes.size());
   Object* object = AllocateOrNull(thread, type, bytes, static_cast<int32_t>(references));
   if (object == nullptr) return nullptr;
 
@@ -28,8 +27,8 @@ Object* StackChunk::New(JavaThread& thread, const Class& type, const FrameCopy& 
   const StackChunk chunk(thread, object);
   *chunk.header_ = {static_cast<uint32_t>(frames.slots),
                     static_cast<uint32_t>(locks.size() & kMostLocks), wait};
-  std::ranges::copy(frames.words,
-                    std::ranges::transform(locks, chunk.words(), &HeldLock::outermost).out);
+  std::ranges::copy(frames.bytes,
+                    std::ranges::transform(locks, chunk.flags(), &HeldLock::outermost).out);
   return object;
 }
 
@@ -45,11 +44,11 @@ Object* StackChunk::waiter() const {
 }
 
 HeldLock StackChunk::LockAt(size_t index) const {
-  return {LoadReference(thread_, ReferenceAfterWaiter(index)), words()[index] != 0};
+  return {LoadReference(thread_, ReferenceAfterWaiter(index)), flags()[index] != 0};
 }
 
 SavedFrames StackChunk::frames() const {
-  return {ReferenceAfterWaiter(lock_count()), words() + lock_count()};
+  return {ReferenceAfterWaiter(lock_count()), flags() + lock_count()};
 }
 
 char* StackChunk::ReferenceAfterWaiter(size_t index) const {

@@ -3,8 +3,7 @@
 // (gc::ShapeKind::kExtended), so they need no code of their own for it, and an old one costs a
 // young pause nothing.
 //
-//   | the class's fields | waiter | monitors | frames' references | Header | flags | frames' words
-//   |
+//   | class's fields | waiter | monitors | frames' references | Header | flags | frames' bytes |
 //
 // There is a waiter only if the continuation is waiting for a monitor, and one flag for each
 // monitor entry, which says whether it is the outermost. Once a chunk is made, only Header::wait
@@ -62,7 +61,7 @@ class StackChunk {
   };
 
   char* ReferenceAfterWaiter(size_t index) const;
-  uint32_t* words() const { return reinterpret_cast<uint32_t*>(header_ + 1); }
+  uint8_t* flags() const { return reinterpret_cast<uint8_t*>(header_ + 1); }
 
   JavaThread& thread_;
   char* references_;
