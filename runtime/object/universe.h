@@ -22,7 +22,7 @@ struct KnownFields {
   uint32_t class_module = 0;
   uint32_t class_component = 0;
   uint32_t class_data = 0;
-  uint32_t class_protection_domain = 0;  // Injected.
+  uint32_t class_protection_domain = 0;  // Injected in 17.
   uint32_t class_kept_alive = 0;         // Injected: a list of what must live as long as the class.
   uint32_t class_init_error = 0;         // Injected: why its initialiser failed.
 

@@ -91,7 +91,7 @@ public class Floods {
         if (failure[0] != null) throw failure[0];
     }
 
-    /** Reflection recurses through the C stack too. */
+    /** On 17, reflection recurses through the C stack too. */
     static void nest(int depth, Thread waiting) {
         if (depth == 0) {
             waiting.interrupt();

@@ -85,6 +85,9 @@ if sanitizer == 'tsan'
     'VarHandles',
     'Waiting',
   ]
+  if java_release == '25'
+    threaded += ['ArenaClosing', 'ScopedValues', 'VirtualMonitors', 'VirtualThreadDumps', 'VirtualThreads']
+  endif
   foreach name, option : collectors
     test('java-threads-' + name, python,
       args: [compare, '--options=-XX:GCStressInterval=20000 ' + option, threaded],

@@ -72,6 +72,7 @@ public class FileRefusals {
         attempt("other image", () -> FileSystems.newFileSystem(URI.create("jrt:/"), Map.of("java.home", SECRET.toAbsolutePath().toString())));
         attempt("console", System::console);
         if (Runtime.version().feature() < 25) return;
+        attempt("line of input", () -> Class.forName("java.lang.IO").getMethod("readln").invoke(null));
         attempt("list of the empty path", () -> new File("").list());
         attempt("thread dump", () -> dumpThreads(SECRET.resolve("dump")));
         Path settings = Files.writeString(OPEN.resolve("security"), "include ../secret/file\n");

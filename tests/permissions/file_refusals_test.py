@@ -31,6 +31,7 @@ EXPECTED = {
     "console": "null",
 }
 EXPECTED_IN_25 = {
+    "line of input": "null",
     "list of the empty path": REFUSED,
     "thread dump": REFUSED,
     "security include": "null",  # The library passes over a file that it cannot read.
@@ -55,7 +56,7 @@ class FileRefusals(unittest.TestCase):
             before = state_of(root / "shelf", root / "secret")
             output = subprocess.check_output(
                 [HOST, f"--write={root / 'open'}", f"--read={root / 'shelf'}",
-                 f"--class-path={JAR}", "FileRefusals"], cwd=root, text=True)
+                 f"--class-path={JAR}", "FileRefusals"], cwd=root, text=True, input="secret\n")
             self.assertEqual(dict(line.split(": ", 1) for line in output.splitlines()),
                              EXPECTED | (EXPECTED_IN_25 if RELEASE == "25" else {}))
             self.assertEqual(state_of(root / "shelf", root / "secret"), before)

@@ -13,6 +13,7 @@
 #include "runtime/diagnostics/dumps/dumps.h"
 #include "runtime/diagnostics/dumps/hprof_writer.h"
 #include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/releases/mirrors.h"
 #include "runtime/jdk/threads/thread_states.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/object/backtrace.h"
@@ -176,7 +177,7 @@ class HeapDumper {
     out_.Begin(Item::kClass).Id(mirror).U4(kNoTrace);
     out_.Id(type.super == nullptr ? nullptr : MirrorOf(self_, *type.super));
     for (const uint32_t offset :
-         {known.class_loader, OffsetOf(self_, jdk::kClassSigners), known.class_protection_domain}) {
+         {known.class_loader, OffsetOfSigners(self_), known.class_protection_domain}) {
       WriteValue(mirror, offset, BasicType::kReference);
     }
     out_.Id(nullptr).Id(nullptr).U4(entry.instance_bytes).U2(0).U2(entry.statics.size());

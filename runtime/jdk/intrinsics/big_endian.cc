@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/jdk/intrinsics/intrinsic.h"
+#include "runtime/jdk/natives/unsafe/unsafe.h"
 
 namespace gangway {
 namespace {
@@ -12,16 +13,11 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 template <typename T>
-T Swapped(T bits) {
-  return static_cast<T>(__builtin_bswap64(bits) >> (64 - 8 * sizeof(T)));
-}
-
-template <typename T>
 std::optional<T> Get(JavaThread& thread, Object* bytes, int32_t offset) {
   if (!Holds(bytes, offset, sizeof(T))) return std::nullopt;
   T bits;
   std::memcpy(&bits, At<uint8_t>(bytes, offset), sizeof(T));
-  return Swapped(bits);
+  return ReverseBytes(bits);
 }
 
 std::optional<int32_t> GetUnsignedShort(JavaThread& thread, Object* bytes, int32_t offset) {
@@ -31,7 +27,7 @@ std::optional<int32_t> GetUnsignedShort(JavaThread& thread, Object* bytes, int32
 template <typename T, typename Value = T>
 Done Set(JavaThread& thread, Object* bytes, int32_t offset, Value value) {
   if (!Holds(bytes, offset, sizeof(T))) return Done::kNo;
-  const T bits = Swapped(static_cast<T>(value));
+  const T bits = ReverseBytes(static_cast<T>(value));
   std::memcpy(At<uint8_t>(bytes, offset), &bits, sizeof(T));
   return Done::kYes;
 }

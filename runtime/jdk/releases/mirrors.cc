@@ -11,4 +11,9 @@ void CompleteMirror(JavaThread& thread, Class& type, Object* mirror) {
   SetField(thread, mirror, jdk::kClassIsPrimitive, type.is_primitive());
 }
 
+uint32_t OffsetOfSigners(JavaThread& thread) {
+  return OffsetOf(thread, jdk::ReleaseOf(thread) == jdk::Release::k17 ? jdk::kClassSigners
+                                                                      : jdk::kClassOwnSigners);
+}
+
 }  // namespace gangway

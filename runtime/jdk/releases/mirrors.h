@@ -9,6 +9,8 @@ namespace gangway {
 
 // Fills those fields of a new mirror that not every library has. It reaches no safepoint.
 void CompleteMirror(JavaThread& thread, Class& type, Object* mirror);
+// Where a mirror refers to the signers of its class.
+uint32_t OffsetOfSigners(JavaThread& thread);
 
 }  // namespace gangway
 

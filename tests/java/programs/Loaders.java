@@ -97,6 +97,7 @@ public class Loaders {
         System.out.println(Loaders.class.getDeclaredMethod("frames", StackWalker.class, int.class).invoke(null, WALKER, 1));
         System.out.println(Loaders.class.getMethod("caller").invoke(null));
         System.out.println(AccessController.doPrivileged((PrivilegedAction<Object>) () -> frames(WALKER, 0)));
+        if (Runtime.version().feature() > 17) return;
         Subject subject = new Subject();
         System.out.println(Subject.doAs(subject, (PrivilegedAction<Object>) () -> Subject.getSubject(AccessController.getContext())) == subject);
     }

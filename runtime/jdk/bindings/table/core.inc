@@ -17,6 +17,7 @@ GW_FIELD(Class, OwnDomain, "protectionDomain", "Ljava/security/ProtectionDomain;
 GW_FIELD(Class, Modifiers, "modifiers", "C", kOnlyIn25)
 GW_FIELD(Class, IsPrimitive, "primitive", "Z", kOnlyIn25)
 GW_INJECTED_FIELD(Class, Signers, "vmSigners", "Ljava/lang/Object;", kOnlyIn17)
+GW_FIELD(Class, OwnSigners, "signers", "[Ljava/lang/Object;", kOnlyIn25)
 GW_INJECTED_FIELD(Class, KeptAlive, "vmKeptAlive", "Ljava/lang/Object;")
 GW_INJECTED_FIELD(Class, InitError, "vmInitError", "Ljava/lang/Object;")
 

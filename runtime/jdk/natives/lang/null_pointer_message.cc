@@ -1,4 +1,4 @@
-// Writes the helpful messages of NullPointerException (JEP 358), worded as on HotSpot 17:
+// Writes the helpful messages of NullPointerException (JEP 358), worded as on HotSpot:
 //
 //   Cannot read field "next" because "this.head" is null
 //
