@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "base/memory/memory_account.h"
+#include "base/os/pages.h"
+#include "base/sizes.h"
 
 namespace gangway {
 
@@ -26,6 +28,10 @@ class ChargingAllocator {
     return std::allocator<T>().allocate(count);
   }
   void deallocate(T* items, size_t count) {
+    // Malloc would keep the pages resident, but no longer counted. Even trimming does not reach
+    // those at the end of another thread's arena.
+    if (count * sizeof(T) >= 16 * kKiB && account_->limit() != SIZE_MAX)
+      DiscardPages(items, count * sizeof(T));
     std::allocator<T>().deallocate(items, count);
     account_->Release(count * sizeof(T));
   }

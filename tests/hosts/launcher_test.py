@@ -102,8 +102,9 @@ class Launcher(InFolder):
         }.items():
             with self.subTest(line):
                 self.assertRegex(self.refusal(*line.split()), "(?s)^Error: .*" + expected)
-        self.assertEqual(self.output(GANGWAY, "--enable-preview", "-cp", "preview", "Launched", "echo"),
-                         "null[echo]\n")
+        self.assertEqual(
+            self.output(GANGWAY, "--enable-preview", "-cp", "preview", "Launched", "echo"),
+            "null[echo]\n")
 
     def test_chooses_the_main_method_as_java_does(self) -> None:
         for file in sorted(self.folder.glob("Mains$*.class")):

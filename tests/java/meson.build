@@ -86,7 +86,7 @@ if sanitizer == 'tsan'
     'Waiting',
   ]
   if java_release == '25'
-    threaded += ['ArenaClosing', 'ScopedValues', 'VirtualMonitors', 'VirtualThreadDumps', 'VirtualThreads']
+    threaded += ['ScopedValues', 'VirtualMix', 'VirtualMonitors', 'VirtualThreadDumps', 'VirtualThreads']
   endif
   foreach name, option : collectors
     test('java-threads-' + name, python,
@@ -122,6 +122,21 @@ foreach name, option : collectors
     kwargs: java_test + {'protocol': 'exitcode'},
   )
 endforeach
+
+if java_release == '25'
+  virtual_mix = custom_target('virtual_mix',
+    input: files('programs/java25/VirtualMix.java'),
+    output: 'virtual_mix.jar',
+    command: make_jar,
+  )
+  foreach name, option : collectors
+    test('virtual-mix-' + name, launcher,
+      args: [option, '-Xmx32m', '-XX:GCStressInterval=50000', '-cp', virtual_mix, 'VirtualMix', '2', '100000'],
+      suite: 'stress',
+      kwargs: java_test + {'protocol': 'exitcode'},
+    )
+  endforeach
+endif
 
 foreach name : ['shenandoah', 'z']
   test('pauses-8g-' + name, python,

@@ -141,21 +141,21 @@ void CopyUnscoped(JavaThread& thread, Handle self, Handle from, int64_t from_off
 
 }  // namespace
 
-#define GW_AT "Ljava/lang/Object;J"
+#define GW_PLACE "Ljava/lang/Object;J"
 
 NativeTable BulkMemoryNatives() {
   using jdk::kOnlyIn25;
   static constexpr NativeEntry kEntries[] = {
-      Native<FillUnscoped>(kUnsafe, "setMemory0", "(" GW_AT "JB)V"),
-      Native<CopyUnscoped>(kUnsafe, "copyMemory0", "(" GW_AT GW_AT "J)V"),
-      Native<CopySwappingUnscoped>(kUnsafe, "copySwapMemory0", "(" GW_AT GW_AT "JJ)V"),
-      Native<Fill>(kScopedMemoryAccess, "setMemory", "(" GW_SESSION GW_AT "JB)V", kOnlyIn25),
-      Native<Copy>(kScopedMemoryAccess, "copyMemory", "(" GW_SESSION GW_SESSION GW_AT GW_AT "J)V",
-                   kOnlyIn25),
+      Native<FillUnscoped>(kUnsafe, "setMemory0", "(" GW_PLACE "JB)V"),
+      Native<CopyUnscoped>(kUnsafe, "copyMemory0", "(" GW_PLACE GW_PLACE "J)V"),
+      Native<CopySwappingUnscoped>(kUnsafe, "copySwapMemory0", "(" GW_PLACE GW_PLACE "JJ)V"),
+      Native<Fill>(kScopedMemoryAccess, "setMemory", "(" GW_SESSION GW_PLACE "JB)V", kOnlyIn25),
+      Native<Copy>(kScopedMemoryAccess, "copyMemory",
+                   "(" GW_SESSION GW_SESSION GW_PLACE GW_PLACE "J)V", kOnlyIn25),
       Native<CopySwapping>(kScopedMemoryAccess, "copySwapMemory",
-                           "(" GW_SESSION GW_SESSION GW_AT GW_AT "JJ)V", kOnlyIn25),
+                           "(" GW_SESSION GW_SESSION GW_PLACE GW_PLACE "JJ)V", kOnlyIn25),
       Native<Mismatch>(kScopedMemoryAccess, "vectorizedMismatch",
-                       "(" GW_SESSION GW_SESSION GW_AT GW_AT "II)I", kOnlyIn25),
+                       "(" GW_SESSION GW_SESSION GW_PLACE GW_PLACE "II)I", kOnlyIn25),
       Native<StringLength<uint8_t>>(jdk::kSegmentStrings, "strlenByte", "(" GW_SEGMENT "JJ)I",
                                     kOnlyIn25),
       Native<StringLength<uint16_t>>(jdk::kSegmentStrings, "strlenShort", "(" GW_SEGMENT "JJ)I",
