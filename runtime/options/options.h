@@ -56,7 +56,7 @@ struct Options {
   bool disassemble = false;
   // "Class.method" or "Class", with dots. Empty for every method of the application.
   std::string disassemble_pattern;
-  // Links lambdas, concatenation, switches and records' methods without java.lang.invoke.
+  // Links lambdas, concatenation, switches and records' methods, and writes proxies, in C++.
   bool indy_short_cuts = true;
   // Whether to restore the boot snapshot, or to boot the class library cold.
   SnapshotUse snapshot = SnapshotUse::kIfPossible;

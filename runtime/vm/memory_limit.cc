@@ -138,13 +138,14 @@ void ReclaimMetadata(JavaThread& thread) {
 }
 
 void PrepareForHeapAllocation(JavaThread& thread) {
+  FinishHeapAllocation(thread);  // The host's hook may allocate inside another allocation.
   if (thread.vm().weak_roots_cleared.load(std::memory_order_relaxed)) ReclaimMetadata(thread);
   RestoreHandlerReserve(thread);
   thread.allocation_retries = {.reclaims_seen = thread.vm().memory().reclaim_count()};
 }
 
 void FinishHeapAllocation(JavaThread& thread) {
-  if (const size_t bytes = thread.allocation_retries.borrowed_reserve; bytes != 0)
+  if (const size_t bytes = std::exchange(thread.allocation_retries.borrowed_reserve, 0); bytes != 0)
     thread.vm().memory().ReturnHandlerReserve(bytes);
 }
 

@@ -23,11 +23,13 @@ static struct {
   const gw_value* arguments;
   size_t count;
   gw_error* error;
+  atomic_bool has_returned;
 } relayed;
 
 HOST_FUNCTION(make_relayed_call) {
   relayed.error =
       attempt_within(vm, relayed.limit, relayed.member, relayed.arguments, relayed.count);
+  relayed.has_returned = true;
   return NULL;
 }
 
@@ -38,7 +40,10 @@ static gw_error* call_within(gw_vm* vm, uint64_t limit, const char* member,
   relayed.member = member;
   relayed.arguments = arguments;
   relayed.count = count;
+  relayed.has_returned = false;
   gw_error* outer = attempt(vm, "VirtualRoutines#relay", NO_ARGS);
+  // A fatal error ends the outer call too, and perhaps first.
+  AWAIT(relayed.has_returned);
   if (!gw_error_is_fatal(relayed.error)) OK(outer);
   gw_error_free(outer);
   return relayed.error;

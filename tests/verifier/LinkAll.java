@@ -48,7 +48,6 @@ public class LinkAll {
         }
     }
 
-    /** Reads jars and jmods. */
     static Map<String, byte[]> read(List<String> archives, int version) throws IOException {
         Map<String, byte[]> files = new TreeMap<>();
         for (String archive : archives) {
@@ -58,8 +57,7 @@ public class LinkAll {
                     if (!name.endsWith(".class") || name.contains("-")) continue;
                     byte[] bytes = zip.getInputStream(entry).readAllBytes();
                     if (version != 0) new ClassBytes(bytes).relabel(version);
-                    int start = name.startsWith("classes/") ? 8 : 0;
-                    files.put(name.substring(start, name.length() - 6).replace('/', '.'), bytes);
+                    files.put(name.substring(0, name.length() - 6).replace('/', '.'), bytes);
                 }
             }
         }

@@ -5,8 +5,10 @@ Usage: verifier_test.py BUILD [unittest's arguments]
 
 import json
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -97,8 +99,12 @@ class Long(Base):
         self.assertEqual(actual, dict.fromkeys(names, "ok"))
 
     def test_other_modules(self) -> None:
-        modules = sorted((JDK / "jmods").glob("jdk.*.jmod"))
-        self.compare("archives", OWN_VERSION, *modules, least_ok=5000)
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run([JDK / "bin/jimage", "extract", "--dir", folder, "--include", "/jdk.**",
+                            JDK / "lib/modules"], check=True)
+            archives = [shutil.make_archive(str(module), "zip", module)
+                        for module in sorted(Path(folder).iterdir())]
+            self.compare("archives", OWN_VERSION, *archives, least_ok=5000)
 
     def test_jars(self) -> None:
         for names in ("ecj", "gson", "guava", "h2", "js", "snakeyaml", "antlr4 antlr4-runtime",

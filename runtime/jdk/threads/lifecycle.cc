@@ -152,9 +152,9 @@ void StartThread(JavaThread& thread, Handle object) {
     return;
   }
   ThreadCensus& census = thread.vm().census();
-  const bool is_of_scheduler =
-      IsSchedulerThread(thread, *object) && thread.vm().Part<VirtualThreadScheduler>().TryAddThread(
-                                                IsInstance(thread, *object, jdk::kCarrierThread));
+  const bool is_carrier = IsInstance(thread, *object, jdk::kCarrierThread);
+  const bool is_of_scheduler = IsSchedulerThread(thread, *object) &&
+                               thread.vm().Part<VirtualThreadScheduler>().TryAddThread(is_carrier);
   if (!is_of_scheduler && !census.AddGuestThread()) {
     ThrowOutOfMemory(thread,
                      Cat("unable to create native thread: the host allows ", census.guest_limit()));

@@ -32,8 +32,8 @@ void Enter(JavaThread& thread, Handle object, bool has_begun, bool is_virtual_th
     Call(thread, jdk::kContinuationEnter, object, false);
   }
   if (Object* chunk = continuation.TakeChunk()) {
-    SetField(thread, chunk, jdk::kStackChunkTop,
-             1);  // So that the library does not take it for empty.
+    // The library would otherwise take the chunk for empty.
+    SetField(thread, chunk, jdk::kStackChunkTop, 1);
     SetField(thread, *object, jdk::kContinuationFrames, chunk);
     if (is_virtual_thread && thread.vm().threads().task_holders().has_tasks() &&
         NoteVirtualWait(thread, chunk))
