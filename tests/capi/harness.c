@@ -151,10 +151,11 @@ long thread_count(void) { return entries_in("/proc/self/task") - 2; }
 
 long descriptor_count(void) { return entries_in("/proc/self/fd") - 3; }
 
+// Malloc's heap is left out. After a fork, it becomes a second mapping as soon as it grows.
 long mapping_count(void) {
   FILE* maps = fopen("/proc/self/maps", "r");
   long count = 0;
-  for (int c; (c = getc(maps)) != EOF;) count += c == '\n';
+  for (char line[8192]; fgets(line, sizeof line, maps);) count += !strstr(line, "[heap]");
   fclose(maps);
   return count;
 }

@@ -43,7 +43,7 @@ class References(InFolder):
     def test_dev_commands_name_what_exists(self):
         usage = self.output(ROOT / "dev", "help")
         tests = json.loads((BUILD / "meson-info/intro-tests.json").read_text())
-        names = {*re.findall(r"\w+", usage), *(test["name"] for test in tests),
+        names = {*re.findall(r"[\w-]+", usage), *(test["name"] for test in tests),
                  *(suite.split(":")[-1] for test in tests for suite in test["suite"]),
                  *(path.stem for path in ROOT.glob("tools/bench/suites/*.py"))}
         lines = [line.split("#")[0] for block in BLOCKS for line in block.text.splitlines()]

@@ -8,8 +8,9 @@ import unittest
 SHARED, STATIC = sys.argv[1:]
 
 # Compiled code of Abseil's or libstdc++'s that would allocate, or free what Gangway allocated.
+# _M_replace_cold only moves characters within a string.
 ALLOCATING = re.compile(
-    r"^operator (new|delete)|basic_string<.*>::|stream"
+    r"^operator (new|delete)|basic_string<.*>::(?!_M_replace_cold)|stream"
     r"|absl::.*(Error\(|ErrnoToStatus\(|StrCat|StrAppend|CatPieces|Pack|ToString|Escape|Replace)"
 )
 

@@ -55,6 +55,7 @@ void RegisterFinalizer(JavaThread& thread, Handle object) {
 NativeTable ReferenceNatives() {
   static constexpr NativeEntry kEntries[] = {
       Leaf<Get>(jdk::kReference, "get", "()Ljava/lang/Object;"),
+      Leaf<Get>(jdk::kReference, "get0", "()Ljava/lang/Object;", jdk::kInSomeUpdatesOf25),
       Leaf<RefersTo>(jdk::kReference, "refersTo0", "(Ljava/lang/Object;)Z"),
       Leaf<RefersTo>(jdk::kPhantomReference, "refersTo0", "(Ljava/lang/Object;)Z"),
       Leaf<Clear>(jdk::kReference, "clear0", "()V"),

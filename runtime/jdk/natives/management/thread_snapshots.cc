@@ -26,7 +26,11 @@ class Snapshot {
     Object* carrier = state.is_virtual && state.thread != nullptr
                           ? GetRoot(thread, state.thread->identity.object_root)
                           : nullptr;
-    for (Object* each : {GetField(thread, state.object, jdk::kThreadName), carrier, state.obstacle})
+    Object* owner = state.is_parked() && IsInstance(thread, state.obstacle, jdk::kOwnable)
+                        ? GetField(thread, state.obstacle, jdk::kOwnableOwner)
+                        : nullptr;
+    for (Object* each :
+         {GetField(thread, state.object, jdk::kThreadName), carrier, state.obstacle, owner})
       objects_.Add(thread, each);
     status_ = state.status;
     blocker_kind_ = state.is_parked()                        ? BlockerKind::kParkBlocker
@@ -48,6 +52,8 @@ class Snapshot {
     SetField(thread, *snapshot, jdk::kThreadSnapshotName, objects_.Get(thread, kName));
     SetField(thread, *snapshot, jdk::kThreadSnapshotCarrier, objects_.Get(thread, kCarrier));
     SetField(thread, *snapshot, jdk::kThreadSnapshotBlocker, objects_.Get(thread, kBlocker));
+    if (HasField(thread, jdk::kThreadSnapshotBlockerOwner))
+      SetField(thread, *snapshot, jdk::kThreadSnapshotBlockerOwner, objects_.Get(thread, kOwner));
     SetField(thread, *snapshot, jdk::kThreadSnapshotBlockerKind,
              static_cast<int32_t>(blocker_kind_));
     SetField(thread, *snapshot, jdk::kThreadSnapshotStatus, static_cast<int32_t>(*status_));
@@ -58,7 +64,7 @@ class Snapshot {
   }
 
  private:
-  enum Index : uint8_t { kName, kCarrier, kBlocker };
+  enum Index : uint8_t { kName, kCarrier, kBlocker, kOwner };
 
   Object* NewTrace(JavaThread& thread) const {
     const Local elements(thread, stack_.NewElements(thread));

@@ -84,7 +84,7 @@ public class VirtualThreadDumps {
     static List<String> essence(String entry) {
         return entry.lines().map(String::strip)
                 .filter(line -> !line.contains("java.base/") && !line.contains("lambda$") && !line.startsWith("\"time\""))
-                .map(line -> line.replaceAll("@\\p{XDigit}+|#\\d+ | \\d{4}-.*|\"\\d+\"", "")).toList();
+                .map(line -> line.replaceAll("@\\p{XDigit}+|#\\d+ ?| \\d{4}-.*|\"\\d+\"", "")).toList();
     }
 
     static void dump(ThreadDumpFormat format, String separator) throws Exception {
