@@ -33,11 +33,14 @@ Method* FindMain(const Class& type, std::string_view parameters, Access access) 
   for (const Class* each = &type; each != nullptr; each = each->super) {
     if (Method* method = declared_in(*each)) return method;
   }
+  Method* narrowest = nullptr;
   for (const ItableEntry& entry : type.itable) {
     Method* method = declared_in(type.Sibling(entry.interface_id));
-    if (method != nullptr && !method->is_static() && !method->is_private()) return method;
+    if (method != nullptr && !method->is_static() && !method->is_private() &&
+        (narrowest == nullptr || method->holder->IsSubtypeOf(*narrowest->holder)))
+      narrowest = method;
   }
-  return nullptr;
+  return narrowest;
 }
 
 bool IsCallable(const Method* method) {
@@ -81,7 +84,7 @@ absl::StatusOr<MainMethod> ChooseMainMethod(JavaThread& thread, Class& type) {
   }
   if (!IsCallable(method)) return Refusal("not found", type);
   if (method->is_static()) return MainMethod{&type, method, nullptr};
-  if (!AllowsAnyMainMethod(thread)) return Refusal("is not static", type);
+  if (!AllowsAnyMainMethod(thread)) return Refusal("is not static", *method->holder);
   return WithConstructor(type, *method);
 }
 

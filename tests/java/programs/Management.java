@@ -133,6 +133,8 @@ public class Management {
                 bytes[0] >= 8 << 20, bytes[1], bean.getThreadAllocatedBytes(ids[0]) >= bytes[0]));
         both.await();
         busy.join();
+        // HotSpot leaves a thread that has just ended out of the total for a moment.
+        for (int i = 0; i < 500 && bean.getTotalThreadAllocatedBytes() - total < 8 << 20; i++) Thread.sleep(10);
         long before = bean.getCurrentThreadAllocatedBytes();
         kept = new byte[1000];
         System.out.println((bean.getCurrentThreadAllocatedBytes() - before) / 100 + " "
