@@ -53,6 +53,8 @@ JAR_FOLDER = Path("/usr/share/java")
 QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
 DEFAULT_STRESS_INTERVAL = 2000
 # The middle column of Kernels.
+HOTSPOT_TRIES = 4
+KILLED = re.compile(r"\[exit code -\d+\]\n\Z")
 TIMING = re.compile(r"^(\w+) [0-9.]+ ", re.MULTILINE)
 
 
@@ -191,10 +193,15 @@ class Comparison:
         saved = self.expected / hashlib.sha256(shlex.join(words).encode()).hexdigest()
         if saved.exists():
             return saved.read_bytes().decode(), ""
-        output, errors = self.observe([str(self.jdk / "bin/java"), *QUICK_START,
-                                       *self.common_options(case), *words])
+        # HotSpot has races of its own. What it printed before a crash is no answer.
+        for _ in range(HOTSPOT_TRIES):
+            output, errors = self.observe([str(self.jdk / "bin/java"), *QUICK_START,
+                                           "-XX:ErrorFile=/dev/null", "-XX:-CreateCoredumpOnCrash",
+                                           *self.common_options(case), *words])
+            if not KILLED.search(output):
+                break
         # A program that fails by accident would fail alike on both, and test nothing.
-        if output.endswith("[timed out]\n") or (
+        if output.endswith("[timed out]\n") or KILLED.search(output) or (
                 'Exception in thread "main"' in errors and "[dies on purpose]" not in output):
             return output, f"the program fails on HotSpot:\n{errors}"
         draft = saved.with_suffix(f".{os.getpid()}.{case.name}")
