@@ -38,6 +38,10 @@ add_project_arguments(
 
 add_project_arguments('-Wno-unused-parameter', '-Wno-missing-field-initializers', language: 'c')
 
+# The compiler makes code for x86-64 alone, and ThreadSanitizer cannot see what that code orders.
+has_jit = get_option('jit') and host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') != 'thread'
+add_project_arguments('-DGANGWAY_JIT=@0@'.format(has_jit.to_int()), language: ['c', 'cpp'])
+
 subdir('tools/sanitizers')
 
 root_inc = include_directories('.')
@@ -86,6 +90,11 @@ subdir('base')
 subdir('gc')
 subdir('runtime')
 subdir('interp')
+engine_dep = interp_dep
+jit_objects = []
+if has_jit
+  subdir('jit')
+endif
 subdir('tools/assembly')
 
 # The whole VM, to be linked with either shared_deps or static_deps.
@@ -96,6 +105,7 @@ vm_objects = [
   runtime_lib.extract_all_objects(recursive: false),
   build_key_lib.extract_all_objects(recursive: false),
   interp_lib.extract_all_objects(recursive: false),
+  jit_objects,
   assembly_lib.extract_all_objects(recursive: false),
 ]
 

@@ -19,7 +19,8 @@ namespace gangway {
   V(HostThreads) V(HostThread) V(Embedding) V(HostFunctions) V(PendingCall) \
   V(Timer) \
   /* Management, metadata, monitors and files. */ \
-  V(PoolBeans) V(LiveBytesLevel) V(Metadata) V(MonitorBucket) V(KeptJars) \
+  V(PoolBeans) V(LiveBytesLevel) V(Metadata) V(CompileQueue) V(CompiledCode) V(CompilerThreads) \
+  V(MonitorBucket) V(KeptJars) \
   V(FileTable) V(SharedJars) \
   /* Reporting, which a pause and the unloading of classes do. */ \
   V(Service) V(GcHistory) \

@@ -20,7 +20,8 @@ struct RegionMap;
 
 class RootVisitor {
  public:
-  // Each slot comes once and holds a raw reference, never null.
+  // Each slot comes once and holds a raw reference, never null. It may be a stand-in for the real
+  // root, so any update must be made before this returns.
   virtual void Visit(std::span<Object** const> slots) = 0;
 
  protected:

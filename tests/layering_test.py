@@ -25,6 +25,12 @@ SOURCE_SUFFIXES = (".c", ".cc", ".h", ".inc")
 ROWS = [
     ["tests/"],
     ["tools/", "examples/"],
+    ["jit/jit.+jit/tier/"],
+    ["jit/x64/"],
+    ["jit/emit/"],
+    ["jit/build/", "jit/regalloc/"],
+    ["jit/passes/", "jit/code/"],
+    ["jit/ir/"],
     ["interp/exec/"],
     ["interp/translate/"],
     ["interp/isa/"],
@@ -57,6 +63,7 @@ RUNTIME_USES = ("runtime/", "base/", "gc/select/", r"gc/\w+\.")
 NARROWER = {
     "examples/": ("examples/",),
     "interp/": ("interp/", *RUNTIME_USES),
+    "jit/": ("jit/", "interp/", *RUNTIME_USES),
     "runtime/": RUNTIME_USES,
     "runtime/classfile/": ("runtime/classfile/", "base/"),
     "tests/gc/": ("tests/gc/", "gc/", "base/"),
@@ -117,7 +124,7 @@ def built_symbols() -> Iterator[tuple[str, str, str]]:
     source_of = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         source = os.path.relpath((BUILD / entry["file"]).resolve(), ROOT)
-        is_product = source.startswith(("base/", "gc/", "runtime/", "interp/", "tools/"))
+        is_product = source.startswith(("base/", "gc/", "runtime/", "interp/", "jit/", "tools/"))
         if is_product and source.endswith(".cc") and (BUILD / entry["output"]).exists():
             source_of[entry["output"]] = source
     listing = subprocess.check_output(
@@ -131,7 +138,7 @@ class Layers(unittest.TestCase):
     maxDiff = None
 
     def test_includes_point_down(self):
-        files = list(sources("base", "gc", "runtime", "interp", "tools", "examples", "tests"))
+        files = list(sources("base", "gc", "runtime", "interp", "jit", "tools", "examples", "tests"))
         self.assertGreater(len(files), 500)
         self.assertEqual(include_faults(files), [])
 
@@ -141,18 +148,18 @@ class Layers(unittest.TestCase):
         self.assertEqual(symbol_faults(symbols), [])
 
     def test_only_the_jdk_layer_has_openjdks_private_names(self):
-        files = sources("base", "gc", "runtime", "interp", "tools")
+        files = sources("base", "gc", "runtime", "interp", "jit", "tools")
         naming = [path for path, text in files if PRIVATE_NAME.search(text)]
         self.assertEqual([path for path in naming if not path.startswith("runtime/jdk/")], [])
 
     def test_only_a_few_files_ask_for_the_librarys_release(self):
-        files = sources("base", "gc", "runtime", "interp", "tools")
+        files = sources("base", "gc", "runtime", "interp", "jit", "tools")
         asking = [path for path, text in files if re.search(r"Release::k\d|kJava25", text)]
         allowed = ("runtime/jdk/bindings/", "runtime/jdk/releases/", "runtime/classfile/")
         self.assertEqual([path for path in asking if not path.startswith(allowed)], [])
 
     def test_only_base_knows_the_emergency_reserve(self):
-        files = sources("gc", "runtime", "interp", "tools")
+        files = sources("gc", "runtime", "interp", "jit", "tools")
         inner = re.compile("PreallocatedBlock|EmergencyReserve|base/os/preallocation")
         self.assertEqual([path for path, text in files if inner.search(text)], [])
 

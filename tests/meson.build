@@ -35,6 +35,9 @@ subdir('verifier')
 subdir('fuzz')
 subdir('hostile')
 subdir('capi')
+if has_jit
+  subdir('jit')
+endif
 subdir('faults')
 subdir('soak')
 subdir('hosts')

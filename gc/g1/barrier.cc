@@ -56,6 +56,8 @@ void G1Barrier::StoreOld(Mutator& self, Field* field, Object* value) {
   Remember(self, field, after);
 }
 
+void G1Barrier::AfterStore(Mutator& self, Field* field, Field bits) { Remember(self, field, bits); }
+
 void G1Barrier::Replaced(Mutator& self, Field* field, Field before, Field after) {
   if (self.marking) KeepAlive(self, before);
   Remember(self, field, after);

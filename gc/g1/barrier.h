@@ -18,6 +18,7 @@
 
 #include "base/atomics.h"
 #include "gc/core/space/narrow_reference.h"
+#include "gc/fast_paths.h"
 #include "gc/g1/card.h"
 #include "gc/mutator.h"
 #include "gc/object.h"
@@ -27,6 +28,12 @@ namespace gangway::gc {
 class G1Barrier {
  public:
   using Field = NarrowReference::Field;
+  static constexpr FastPaths kFastPaths = {.load = FastPaths::Load::kAlways,
+                                           .store = FastPaths::Store::kByCard,
+                                           .field_shift = NarrowReference::kShift,
+                                           .card_shift = kCardShift,
+                                           .young_card = kYoungCard,
+                                           .remembered_bits = kRememberedBits};
 
   static Object* Load(Mutator& self, Field* field) { return Decode(self, LoadAcquire(field)); }
   static bool TryLoad(Mutator& self, Field* field, Object*& out) {
@@ -75,6 +82,9 @@ class G1Barrier {
 
   static void Copy(Mutator& self, Object* to_holder, Field* to, Field* from, size_t count);
   static void Clone(Mutator& self, Object* to, Object* from);
+
+  // Finishes a store that machine code has made while no marking runs.
+  static void AfterStore(Mutator& self, Field* field, Field bits);
 
  private:
   static Object* Decode(Mutator& self, Field bits) {

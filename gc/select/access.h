@@ -14,6 +14,8 @@
 //   Store(m, holder, field, value), StoreRoot(m, slot, value), ClearReferent(m, field)
 //   TryLoad(m, field, out), TryStore(m, field, value)
 //       The fast paths. Where Load or Store would make a call, these do nothing and return false.
+//   kFastPaths
+//       The same for a compiler; see gc/fast_paths.h.
 //   CompareAndExchange(m, holder, field, expected, value), Exchange(m, holder, field, value)
 //       Both return what the field held.
 //   Copy(m, to_holder, to, from, count)

@@ -13,6 +13,7 @@
 
 #include "base/atomics.h"
 #include "gc/core/space/narrow_reference.h"
+#include "gc/fast_paths.h"
 #include "gc/mutator.h"
 #include "gc/object.h"
 
@@ -21,6 +22,10 @@ namespace gangway::gc {
 class ShenandoahBarrier {
  public:
   using Field = NarrowReference::Field;
+  static constexpr FastPaths kFastPaths = {
+      .load = FastPaths::Load::kOutsideCollectionSet,
+      .store = FastPaths::Store::kUnlessOverwritingWhileMarking,
+      .field_shift = NarrowReference::kShift};
 
   static bool TryLoad(Mutator& self, Field* field, Object*& out) {
     const Field bits = LoadAcquire(field);

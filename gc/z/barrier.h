@@ -13,6 +13,7 @@
 #include <cstddef>
 
 #include "base/atomics.h"
+#include "gc/fast_paths.h"
 #include "gc/mutator.h"
 #include "gc/z/coloured.h"
 
@@ -21,6 +22,9 @@ namespace gangway::gc {
 class ZBarrier {
  public:
   using Field = Coloured;
+  static constexpr FastPaths kFastPaths = {.load = FastPaths::Load::kWithGoodColour,
+                                           .store = FastPaths::Store::kUnlessOverwritingBadColour,
+                                           .colour_bits = colour::kAll};
 
   static bool TryLoad(Mutator& self, Field* field, Object*& out) {
     const Field bits = LoadAcquire(field);

@@ -23,7 +23,7 @@ const Code* Select(GW_HANDLER_PARAMETERS, Method& resolved) {
 }
 
 // Racing threads may lose counts, or each allocate a table, which does no harm.
-void CountMiss(const Instruction* call, JavaThread& thread, const Class& caller,
+void CountMiss(const Instruction* call, JavaThread& thread, const Code& caller,
                const Method& target) {
   uint16_t misses = ReadShared(call->Get(kCacheMisses));
   if (HasReachedMissLimit(misses)) return;
@@ -33,8 +33,9 @@ void CountMiss(const Instruction* call, JavaThread& thread, const Class& caller,
   Patch(call->Get(kCacheMisses), ++misses);
   if (!HasReachedMissLimit(misses)) return;
   const NoSafepointScope no_safepoint(thread);  // The frame may not have been saved.
-  void* table = thread.vm().metaspace().Allocate(caller.owner->code_arena, sizeof(InlineCache)
-                                                                               << kCacheTableBits);
+  const size_t bytes =
+      caller.profiles ? sizeof(ProfiledCacheTable) : sizeof(InlineCache) * kCacheTableEntries;
+  void* table = thread.vm().metaspace().Allocate(caller.method().holder->owner->code_arena, bytes);
   if (table != nullptr) Patch(call->Get(kCacheTable), call->DistanceTo(table));
 }
 
@@ -97,7 +98,7 @@ void CallUncached(GW_HANDLER_PARAMETERS) {
   if (ReadShared(*entry).is_empty() && receiver.Outlives(caller)) {
     WriteCache(pc, *entry, receiver.id, code);
   } else if (entry == &pc->Get(kInlineCache)) {
-    CountMiss(pc, thread, caller, code->method());
+    CountMiss(pc, thread, *CodeOfFrame(fp), code->method());
   }
   return Enter(pc, fp, thread, code);
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "gc/select/access.h"
+#include "interp/exec/profiling.h"
 #include "interp/exec/steps.h"
 
 namespace gangway::interp {
@@ -26,17 +27,19 @@ void Execute(GW_HANDLER_PARAMETERS) {
   return Steps::Run(pc, fp, thread, 0);
 }
 
-template <typename P, size_t... kIndex>
-constexpr HandlerTable MakeHandlers(std::index_sequence<kIndex...> /*indices*/) {
-  return HandlerTable({Execute<decltype(ChainSteps<P, kIndex>())>...});
+template <typename P, size_t... kIndex, size_t... kOp>
+constexpr HandlerTable MakeHandlers(std::index_sequence<kIndex...> /*indices*/,
+                                    std::index_sequence<kOp...> /*ops*/) {
+  return HandlerTable({Execute<decltype(ChainSteps<P, kIndex>())>...},
+                      {Execute<decltype(ProfilingStepOf<P, static_cast<Op>(kOp)>())>...});
 }
 
 }  // namespace
 
 const HandlerTable& HandlersFor(gc::Collector collector) {
   return *gc::WithPolicy(collector, []<typename P>(P) {
-    static constexpr HandlerTable kHandlers =
-        MakeHandlers<P>(std::make_index_sequence<HandlerTable::kSize>());
+    static constexpr HandlerTable kHandlers = MakeHandlers<P>(
+        std::make_index_sequence<HandlerTable::kSize>(), std::make_index_sequence<kOpCount>());
     return &kHandlers;
   });
 }

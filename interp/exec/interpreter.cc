@@ -14,22 +14,33 @@
 #include "runtime/vm/engine.h"
 #include "runtime/vm/vm.h"
 
-namespace gangway {
-namespace interp {
+namespace gangway::interp {
 namespace {
 
-// Calls `visit(code, site, fp, end)` for each frame, newest first, until it returns false. The
-// slots from `end` on are the arguments of the frame's callee, and belong to that. `end` is null if
-// the frame is not calling Java code directly.
-template <typename Visitor>
-void ForEachFrame(const JavaThread& thread, Visitor visit) {
+using RunStart = UpperTier::RunStart;
+
+// Calls `visit(code, site, fp, end)` for each interpreted frame, newest first, until it returns
+// false. The slots from `end` on are the arguments of the frame's callee, and belong to that. `end`
+// is null if the frame is not calling Java code directly. For each run of compiled frames it calls
+// `visit_run(bridge)`, which gives a RunStart.
+template <typename Visitor, typename RunVisitor>
+void ForEachFrame(const JavaThread& thread, Visitor visit, RunVisitor visit_run) {
   const auto* pc = static_cast<const Instruction*>(thread.frames.pc);
   Slot* end = nullptr;
   for (Slot* fp = thread.frames.newest; fp != nullptr;) {
     const Code* code = CodeOfFrame(fp);
-    if (code != nullptr && !visit(*code, code->SiteAt(pc), fp, end)) return;
+    if (code == nullptr) {
+      end = nullptr;
+    } else if (code->is_bridge) {
+      const RunStart start = visit_run(fp);
+      if (start.frame == nullptr) return;
+      fp = start.frame;
+      end = fp - start.argument_slots;
+    } else {
+      if (!visit(*code, code->SiteAt(pc), fp, end)) return;
+      end = fp - code->argument_slots;
+    }
     pc = CallerOfFrame(fp);
-    end = code != nullptr ? fp - code->argument_slots : nullptr;
     Slot* older = code != nullptr ? FrameBelow(fp, pc) : FrameBeforeEntry(fp);
     GW_ASSERT(older < fp);
     fp = older;
@@ -40,17 +51,29 @@ void ForEachFrame(const JavaThread& thread, Visitor visit) {
 template <typename Visitor>
 void ForEachMethod(const JavaThread& thread, Engine::Whose whose, Visitor visit) {
   const Slot* base = whose == Engine::Whose::kBoth ? nullptr : thread.frames.virtual_base;
-  ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* fp, Slot* /*end*/) {
+  auto visit_if_wanted = [&](Method& method, int bci, Slot* fp) {
     if (base != nullptr && whose == Engine::Whose::kCurrentThread && fp <= base) return false;
     if (base != nullptr && whose == Engine::Whose::kPlatformThread && fp >= base) return true;
-    return ForEachMethodAt(code, site,
-                           [&](Method& method, int bci) { return visit(method, bci, fp); });
-  });
+    return visit(method, bci, fp);
+  };
+  ForEachFrame(
+      thread,
+      [&](const Code& code, const Site& site, Slot* fp, Slot* /*end*/) {
+        return ForEachMethodAt(
+            code, site, [&](Method& method, int bci) { return visit_if_wanted(method, bci, fp); });
+      },
+      [&](Slot* bridge) {
+        return UpperTierOf(thread.vm()).WalkRun(thread, bridge, visit_if_wanted);
+      });
 }
 
 class Interpreter final : public Engine {
  public:
-  explicit Interpreter(Vm& vm) : exit_(HandlersFor(vm.options().heap.collector).Of(Op::kExit)) {}
+  Interpreter(Vm& vm, UpperTierMaker make_upper_tier)
+      : exit_(HandlersFor(vm.options().heap.collector).Of(Op::kExit)),
+        make_upper_tier_(make_upper_tier) {}
+
+  UpperTier& UpperTierFor(Vm& vm) const { return make_upper_tier_(vm); }
 
   // A native stack trace finds this call by the address of `entry`, which AddressSanitizer would
   // move off the C stack.
@@ -108,60 +131,90 @@ class Interpreter final : public Engine {
     ForEachMethod(thread, Whose::kCurrentThread, visit);
   }
 
-  void WalkInvocations(const JavaThread& thread, InvocationVisitor visit) override {
+  void WalkInvocations(const JavaThread& thread, InvocationVisitor visit,
+                       DepthVisitor visit_compiled) override {
     size_t depth = 0;
-    ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* fp, Slot* /*end*/) {
-      ++depth;
-      for (auto scope = site.scope; scope != 0; scope = code.scopes[scope].caller) ++depth;
+    auto count = [&](auto&&... /*place*/) { return ++depth != 0; };
+    auto visit_if_invoked = [&](const Slot* fp) {
       const Instruction* caller = CallerOfFrame(fp);
       if (CodeOfFrame(FrameBelow(fp, caller)) == nullptr) visit(caller, depth);
-      return true;
-    });
+    };
+    ForEachFrame(
+        thread,
+        [&](const Code& code, const Site& site, Slot* fp, Slot* /*end*/) {
+          ForEachMethodAt(code, site, count);
+          visit_if_invoked(fp);
+          return true;
+        },
+        [&](Slot* bridge) {
+          const RunStart start =
+              UpperTierOf(thread.vm()).WalkRun(thread, bridge, [&](auto&&... /*place*/) {
+                visit_compiled(depth);
+                return count();
+              });
+          visit_if_invoked(start.frame);
+          return start;
+        });
   }
 
   void VisitReferences(JavaThread& thread, SlotVisitor visit) override {
-    ForEachFrame(thread, [&](const Code& code, const Site& site, Slot* fp, Slot* end) {
-      Slot* slots = fp - code.argument_slots;
-      for (uint64_t bits : code.ReferenceMap(site)) {
-        for (; bits != 0; bits &= bits - 1) {
-          Slot* slot = slots + std::countr_zero(bits);
-          GW_ASSERT(slot < fp || (slot >= fp + kHeaderSlots && slot < fp + code.frame_slots));
-          if (end == nullptr || slot < end) visit(&slot->reference);
-        }
-        slots += 64;
-      }
-      return true;
-    });
+    ForEachFrame(
+        thread,
+        [&](const Code& code, const Site& site, Slot* fp, Slot* end) {
+          Slot* slots = fp - code.argument_slots;
+          for (uint64_t bits : code.ReferenceMap(site)) {
+            for (; bits != 0; bits &= bits - 1) {
+              Slot* slot = slots + std::countr_zero(bits);
+              GW_ASSERT(slot < fp || (slot >= fp + kHeaderSlots && slot < fp + code.frame_slots));
+              if (end == nullptr || slot < end) visit(FrameReference::Plain(slot));
+            }
+            slots += 64;
+          }
+          return true;
+        },
+        [&](Slot* bridge) { return UpperTierOf(thread.vm()).VisitReferences(bridge, visit); });
   }
 
  private:
-  // Translating may collect garbage, and the arguments are in no frame yet, so this makes roots of
-  // those that are references.
   [[gnu::cold, gnu::noinline]] Slot TranslateAndInvoke(JavaThread& thread, Method& method,
                                                        std::span<const Slot> raw) {
     std::vector<Slot> arguments(raw.begin(), raw.end());
-    std::vector<int> references;
-    ForEachArgument(method.descriptor(), !method.is_static(), [&](int slot, bool is_reference) {
-      if (is_reference) references.push_back(slot);
-    });
-    std::vector<JavaThread::LocalRoot> roots(references.size());
-    JavaThread::LocalRoot* const outer = thread.locals;
-    for (size_t i = 0; i < roots.size(); ++i)
-      thread.locals = &(roots[i] = {arguments[references[i]].reference, thread.locals});
-    const bool translated = CodeOf(thread, method) != nullptr;
-    thread.locals = outer;
-    for (size_t i = 0; i < roots.size(); ++i) arguments[references[i]].reference = roots[i].object;
-    return translated ? Invoke(thread, method, arguments) : Slot{};
+    WithRootedArguments(thread, method, arguments.data(), [&] { CodeOf(thread, method); });
+    return method.code == nullptr ? Slot{} : Invoke(thread, method, arguments);
   }
 
   const Handler exit_;
+  const UpperTierMaker make_upper_tier_;
 };
 
 }  // namespace
-}  // namespace interp
 
-std::unique_ptr<Engine> CreateInterpreter(Vm& vm) {
-  return std::make_unique<interp::Interpreter>(vm);
+std::unique_ptr<Engine> CreateInterpreter(Vm& vm, UpperTierMaker make_upper_tier) {
+  return std::make_unique<Interpreter>(vm, make_upper_tier);
 }
 
-}  // namespace gangway
+UpperTier& MakeUpperTier(Vm& vm) { return static_cast<Interpreter&>(vm.engine()).UpperTierFor(vm); }
+
+void ForEachBridge(const JavaThread& thread, absl::FunctionRef<RunStart(Slot*)> visit) {
+  ForEachFrame(thread, [](auto&&... /*frame*/) { return true; }, visit);
+}
+
+void WithRootedArguments(JavaThread& thread, const Method& method, Slot* arguments,
+                         absl::FunctionRef<void()> job) {
+  std::vector<int> references;
+  ForEachArgument(method.descriptor(), !method.is_static(), [&](int slot, bool is_reference) {
+    if (is_reference) references.push_back(slot);
+  });
+  // The job's own calls may overwrite `arguments`, if those lie in the stack.
+  const std::vector<Slot> saved(arguments, arguments + method.argument_slots);
+  std::vector<JavaThread::LocalRoot> roots(references.size());
+  JavaThread::LocalRoot* const outer = thread.locals;
+  for (size_t i = 0; i < roots.size(); ++i)
+    thread.locals = &(roots[i] = {arguments[references[i]].reference, thread.locals});
+  job();
+  thread.locals = outer;
+  std::ranges::copy(saved, arguments);
+  for (size_t i = 0; i < roots.size(); ++i) arguments[references[i]].reference = roots[i].object;
+}
+
+}  // namespace gangway::interp

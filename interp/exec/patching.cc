@@ -4,6 +4,7 @@
 
 #include "base/mutex.h"
 #include "interp/exec/handlers.h"
+#include "interp/exec/interpreter.h"
 #include "interp/isa/inline_cache.h"
 #include "interp/translate/arguments.h"
 #include "interp/translate/linkage.h"
@@ -70,11 +71,11 @@ bool FitsInPlace(const Code& code, const Site& site, Op op) {
   // Only the first thread to get here writes, since others may be running the instruction by the
   // time that a second comes.
   ScopedLock lock(thread.vm().metadata_mutex());
-  if (Op linked = site.op; linked != Op::kLink) return handlers.Of(linked);
+  if (Op linked = site.op; linked != Op::kLink) return handlers.Of(linked, code.profiles);
   if (linkage->frame_shift != 0) Patch(pc->b, linkage->operands.b);
   GW_ASSERT(FitsInPlace(code, site, linkage->op));
   CopyImmediates(*linkage, *pc);
-  Handler handler = handlers.Of(linkage->op);
+  Handler handler = handlers.Of(linkage->op, code.profiles);
   // While this thread is still initialising the class, others must come through Link and wait.
   if (linkage->awaits == nullptr || linkage->awaits->is_initialized()) {
     site.op.store(linkage->op, std::memory_order_release);
@@ -89,7 +90,7 @@ bool FitsInPlace(const Code& code, const Site& site, Op op) {
 void UpdateCaller(const Slot* fp, const Code& old, const Code& newer) {
   const Instruction* call = CallerOfFrame(fp);
   const Code* caller = CodeOfFrame(FrameBelow(fp, call));
-  if (caller == nullptr) return;
+  if (caller == nullptr || caller->is_bridge) return;
   Op op = caller->SiteAt(call).op;
   if (NeedsCalleeCode(op)) Patch(call->Get(kCalleeCode), &newer);
   if (!InfoOf(op).Has(kInlineCache)) return;
@@ -136,6 +137,11 @@ void ClearDeadReferences(Slot* fp, const Code& old, const Instruction* from, con
   return target;
 }
 
+[[gnu::noinline]] Handler AskUpperTier(GW_HANDLER_PARAMETERS) {
+  SaveFrame(pc, fp, thread);
+  return MakeUpperTier(thread.vm()).OnHeat(pc, fp, thread);
+}
+
 }  // namespace
 
 void LinkAndRun(GW_HANDLER_PARAMETERS) {
@@ -147,6 +153,12 @@ void RetranslateAndContinue(GW_HANDLER_PARAMETERS) {
   Patch(pc->Get(kCountdown), INT32_MAX);
   Retranslate(thread, *CodeOfFrame(fp), HandlersFor(thread.collector));
   return Dispatch(pc, fp, thread);
+}
+
+void ReportHeat(GW_HANDLER_PARAMETERS) { return AskUpperTier(pc, fp, thread)(pc, fp, thread); }
+
+void SkipHeat(GW_HANDLER_PARAMETERS) {
+  return Dispatch(pc->After(InfoOf(Op::kHeat).size), fp, thread);
 }
 
 void MoveToNewerCode(GW_HANDLER_PARAMETERS) {

@@ -15,6 +15,9 @@ namespace gangway::interp {
 void LinkAndRun(GW_HANDLER_PARAMETERS);
 void RetranslateAndContinue(GW_HANDLER_PARAMETERS);
 void MoveToNewerCode(GW_HANDLER_PARAMETERS);
+// The slow path of a Heat, and the rest of one whose frame stays in the interpreter.
+void ReportHeat(GW_HANDLER_PARAMETERS);
+void SkipHeat(GW_HANDLER_PARAMETERS);
 
 // Threads may lose each other's counts, which does no harm.
 struct Count {
@@ -23,6 +26,17 @@ struct Count {
     Patch(at.Get(kCountdown), left);
     if (left < 0) [[unlikely]]
       return at.SlowPath(RetranslateAndContinue);
+    return at.Next();
+  }
+};
+
+// Once there is machine code that begins here, the upper tier puts that in the handler's place.
+struct Heat {
+  GW_RUN {
+    const uint32_t count = ReadShared(at.Get(kHeatCount)) + 1;
+    Patch(at.Get(kHeatCount), count);
+    if (count > ReadShared(at.Get(kNextReport))) [[unlikely]]
+      return at.SlowPath(ReportHeat);
     return at.Next();
   }
 };

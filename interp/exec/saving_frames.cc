@@ -3,9 +3,9 @@
 //
 //   | height of the newest frame | frame | frame | ... | 0 |
 //
-// where each frame, newest first, is one more than the number of its site, the MetaOffset of its
-// code, and its live values that are no references. Most of these numbers are small, so all but the
-// MetaOffset are in LEB128. Where a frame lies follows from its call instruction.
+// where each frame, newest first, is a mark that gives the number of its site, the MetaOffset of
+// its code, and its live values that are no references. Where a frame lies follows from its call
+// instruction. A run of compiled frames has a mark of its own, and the upper tier writes the rest.
 // Replaced code stays in the metaspace until its class is unloaded, and the frame's own references
 // prevent that, just as they do on a stack.
 #include "interp/exec/saving_frames.h"
@@ -14,41 +14,16 @@
 #include <bit>
 #include <cstring>
 
+#include "interp/exec/frame_bytes.h"
+#include "interp/exec/upper_tier.h"
 #include "runtime/object/fields.h"
 
 namespace gangway::interp {
 namespace {
 
-// Appends to a FrameCopy's bytes through a buffer, which is twice as fast as one byte at a time.
-class Writer {
- public:
-  explicit Writer(FrameCopy& copy) : copy_(copy) {}
-
-  GW_INLINE void AddNumber(uint64_t number) {
-    if (used_ > kFlushAt) Flush();
-    size_t used = used_;
-    for (; number >= 0x80; number >>= 7) buffer_[used++] = static_cast<uint8_t>(number | 0x80);
-    buffer_[used] = static_cast<uint8_t>(number);
-    used_ = used + 1;
-  }
-  // It must follow a number, which has left room for it.
-  GW_INLINE void AddOffset(MetaOffset offset) {
-    std::memcpy(&buffer_[used_], &offset, sizeof(offset));
-    used_ += sizeof(offset);
-  }
-  void Flush() {
-    copy_.bytes.insert(copy_.bytes.end(), buffer_.begin(), buffer_.begin() + used_);
-    used_ = 0;
-  }
-
- private:
-  static constexpr size_t kFlushAt = 512;
-  static constexpr size_t kLongestNumber = 10;
-
-  FrameCopy& copy_;
-  size_t used_ = 0;
-  std::array<uint8_t, kFlushAt + kLongestNumber + sizeof(MetaOffset)> buffer_;
-};
+// Stands for a run of compiled frames, in the place of a site's number.
+constexpr uint64_t kRunMark = 1;
+constexpr uint64_t kFirstSiteMark = 2;
 
 // Calls `on_reference` or `on_primitive` with the place of each live value of a frame, as a
 // distance from its frame pointer. The slots from `end` on are its callee's arguments, and belong
@@ -72,48 +47,24 @@ GW_INLINE void ForEachLiveSlot(const Code& code, const Site& site, int end,
   }
 }
 
-// Where a frame's own slots end. `callee` is null for the newest.
-int EndOfFrame(const Code& code, const Instruction* pc, const Code* callee) {
-  return callee == nullptr ? code.frame_slots
-                           : SlotNumber(pc->callee_frame()) - callee->argument_slots;
+// Where a frame's own slots end. The newest has no callee.
+int EndOfFrame(const Code& code, const Instruction* pc, std::optional<int> callee_arguments) {
+  return callee_arguments ? SlotNumber(pc->callee_frame()) - *callee_arguments : code.frame_slots;
 }
 
-// Steps through the saved frames, newest first. Whoever reads a frame must take all its numbers.
-struct Reader {
-  Reader(const JavaThread& thread, const SavedFrames& frames)
-      : thread(thread), bytes(frames.bytes), height(TakeNumber()) {}
+// The part of a saved frame that comes before its values.
+struct SavedFrame {
+  GW_INLINE SavedFrame(const JavaThread& thread, uint64_t mark, FrameReader& reader,
+                       std::optional<int> callee_arguments)
+      : code(thread.Metadata<Code>(reader.TakeOffset())),
+        site(code.sites[mark - kFirstSiteMark]),
+        pc(code.At(site.offset)),
+        end(EndOfFrame(code, pc, callee_arguments)) {}
 
-  GW_INLINE uint64_t TakeNumber() {
-    uint64_t number = 0;
-    for (int shift = 0;; shift += 7) {
-      const uint64_t byte = *bytes++;
-      number |= (byte & 0x7f) << shift;
-      if (byte < 0x80) return number;
-    }
-  }
-
-  // False after the oldest frame.
-  GW_INLINE bool Next() {
-    const uint64_t site_number = TakeNumber();
-    if (site_number == 0) return false;
-    MetaOffset offset = 0;
-    std::memcpy(&offset, bytes, sizeof(offset));
-    bytes += sizeof(offset);
-    const Code* callee = std::exchange(code, &thread.Metadata<Code>(offset));
-    site = &code->sites[site_number - 1];
-    pc = code->At(site->offset);
-    end = EndOfFrame(*code, pc, callee);
-    if (callee != nullptr) height -= SlotNumber(pc->callee_frame());
-    return true;
-  }
-
-  const JavaThread& thread;
-  const uint8_t* bytes;
-  size_t height;  // Of the frame pointer, above the entry frame's arguments.
-  const Code* code = nullptr;
-  const Site* site = nullptr;
-  const Instruction* pc = nullptr;
-  int end = 0;
+  const Code& code;
+  const Site& site;
+  const Instruction* pc;
+  int end;
 };
 
 }  // namespace
@@ -123,26 +74,35 @@ bool CopyFrames(JavaThread& thread, const Slot* base, FrameCopy& copy) {
   Slot* fp = thread.frames.newest;
   const auto* pc = static_cast<const Instruction*>(thread.frames.pc);
   const Slot* const first_arguments = base + CodeOfFrame(base)->frame_slots + kEntrySlots;
-  Writer writer(copy);
+  FrameWriter writer(copy);
   writer.AddNumber(fp - first_arguments);
-  const Slot* highest = fp;
-  const Code* callee = nullptr;
+  const Slot* callee = nullptr;
+  std::optional<int> callee_arguments;
   while (const Code* code = CodeOfFrame(fp)) {
-    const Site& site = code->SiteAt(pc);
-    writer.AddNumber(&site - code->sites.data() + 1);
-    writer.AddOffset(thread.OffsetOf(code));
-    ForEachLiveSlot(
-        *code, site, EndOfFrame(*code, pc, callee),
-        [&](int place) { copy.references.push_back(&fp[place].reference); },
-        [&](int place) { writer.AddNumber(fp[place].bits); });
-    highest = std::max<const Slot*>(highest, fp + code->frame_slots);
-    callee = code;
+    if (code->is_bridge) {
+      GW_CHECK(callee != nullptr && "machine code leaves suspending to the interpreter");
+      writer.AddNumber(kRunMark);
+      const UpperTier::RunStart start = UpperTierOf(thread.vm()).SaveRun(fp, callee, writer);
+      fp = start.frame;
+      callee_arguments = start.argument_slots;
+    } else {
+      const Site& site = code->SiteAt(pc);
+      writer.AddNumber(&site - code->sites.data() + kFirstSiteMark);
+      writer.AddOffset(thread.OffsetOf(code));
+      ForEachLiveSlot(
+          *code, site, EndOfFrame(*code, pc, callee_arguments),
+          [&](int place) { writer.AddReference(FrameReference::Plain(fp + place)); },
+          [&](int place) { writer.AddNumber(fp[place].bits); });
+      writer.Cover(fp + code->frame_slots);
+      callee_arguments = code->argument_slots;
+    }
+    callee = fp;
     pc = CallerOfFrame(fp);
     fp = FrameBelow(fp, pc);
   }
   writer.AddNumber(0);
   writer.Flush();
-  copy.slots = static_cast<size_t>(highest - base);
+  copy.slots = static_cast<size_t>(writer.highest() - base);
   if (FrameBeforeEntry(fp) != base) return false;
   GW_ASSERT(fp + kEntrySlots == first_arguments);
   return true;
@@ -150,36 +110,49 @@ bool CopyFrames(JavaThread& thread, const Slot* base, FrameCopy& copy) {
 
 void RestoreFrames(JavaThread& thread, const SavedFrames& frames, EntryFrame& entry) {
   const NoSafepointScope no_safepoint(thread);
-  char* reference = frames.references;
-  const uint32_t reference_size = ReferenceSize(thread);
-  Slot* fp = nullptr;
-  for (Reader reader(thread, frames); reader.Next();) {
-    Slot* const callee = std::exchange(fp, entry.arguments() + reader.height);
-    fp[kCodeSlot].bits = std::bit_cast<uint64_t>(reader.code);
-    if (callee == nullptr) {
-      SaveFrame(reader.pc, fp, thread);
-    } else {
-      callee[kCallerSlot].bits = std::bit_cast<uint64_t>(reader.pc);
+  FrameReader reader(frames);
+  Slot* fp = entry.arguments() + reader.TakeNumber();
+  std::optional<int> callee_arguments;
+  while (const uint64_t mark = reader.TakeNumber()) {
+    if (mark == kRunMark) {
+      const UpperTier::RunStart start = UpperTierOf(thread.vm()).RestoreRun(thread, fp, reader);
+      fp = start.frame;
+      callee_arguments = start.argument_slots;
+      continue;
     }
+    const SavedFrame frame(thread, mark, reader, callee_arguments);
+    if (callee_arguments) {
+      fp[kCallerSlot].bits = std::bit_cast<uint64_t>(frame.pc);
+      fp = FrameBelow(fp, frame.pc);
+    }
+    fp[kCodeSlot].bits = std::bit_cast<uint64_t>(&frame.code);
+    if (!callee_arguments) SaveFrame(frame.pc, fp, thread);
     ForEachLiveSlot(
-        *reader.code, *reader.site, reader.end,
-        [&](int place) {
-          fp[place].reference = LoadReference(thread, reference);
-          reference += reference_size;
-        },
+        frame.code, frame.site, frame.end,
+        [&](int place) { fp[place].reference = reader.TakeReference(thread); },
         [&](int place) { fp[place].bits = reader.TakeNumber(); });
+    callee_arguments = frame.code.argument_slots;
   }
-  GW_CHECK(fp != nullptr);
   fp[kCallerSlot].bits = std::bit_cast<uint64_t>(entry.CallOf(fp));
 }
 
 void WalkSavedFrames(const JavaThread& thread, const SavedFrames& frames,
                      Engine::FrameVisitor visit) {
-  for (Reader reader(thread, frames);
-       reader.Next() && ForEachMethodAt(*reader.code, *reader.site, visit);) {
+  FrameReader reader(frames);
+  reader.TakeNumber();
+  std::optional<int> callee_arguments;
+  while (const uint64_t mark = reader.TakeNumber()) {
+    if (mark == kRunMark) {
+      callee_arguments = UpperTierOf(thread.vm()).WalkSavedRun(thread, reader, visit);
+      if (!callee_arguments) return;
+      continue;
+    }
+    const SavedFrame frame(thread, mark, reader, callee_arguments);
+    if (!ForEachMethodAt(frame.code, frame.site, visit)) return;
     ForEachLiveSlot(
-        *reader.code, *reader.site, reader.end, [](int /*place*/) {},
+        frame.code, frame.site, frame.end, [](int /*place*/) {},
         [&](int /*place*/) { reader.TakeNumber(); });
+    callee_arguments = frame.code.argument_slots;
   }
 }
 

@@ -66,6 +66,7 @@ void Unwind(GW_HANDLER_PARAMETERS) {
   GW_ASSERT(thread.has_exception());
   if (thread.frames.is_suspending) return;
   while (const Code* code = CodeOfFrame(fp)) {
+    if (code->is_bridge) return Dispatch(code->At(0), fp, thread);
     SaveFrame(pc, fp, thread);
     if (const Instruction* handler = FindHandler(*code, pc, thread))
       return Dispatch(handler, fp, thread);

@@ -100,6 +100,11 @@ struct TranslatedCode {
   uint8_t revision;      // 0 for the quick first translation, and one more for each later one.
   // The thread that sets this is the only one that may replace the code.
   std::atomic<bool> is_being_replaced;
+  // It is a first translation that gathers a profile for the upper tier.
+  bool profiles;
+  // It stands for no method, but marks the frame through which machine code has called the
+  // interpreter or the runtime. See interp/exec/upper_tier.h.
+  bool is_bridge;
 };
 
 }  // namespace gangway

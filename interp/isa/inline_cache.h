@@ -25,12 +25,26 @@ inline const Code* CachedCode(const Instruction* call, InlineCache cache) {
   return call->Follow<Code>(cache.code);
 }
 
-// The entry of the call's hash table in which `receiver` belongs. Null while it has no table.
+// The entry of the call's hash table in which `receiver` belongs. If another has taken that, it is
+// the neighbouring one. Null while the call has no table.
 inline const InlineCache* CacheTableEntry(const Instruction* call, gc::ShapeId receiver) {
   const Distance table = ReadShared(call->Get(kCacheTable));
   const uint32_t index = receiver * 0x9e3779b1U >> (32 - kCacheTableBits);
-  return table == Distance{} ? nullptr : call->Follow<InlineCache>(table) + index;
+  if (table == Distance{}) return nullptr;
+  const auto* entries = call->Follow<InlineCache>(table);
+  const InlineCache first = ReadShared(entries[index]);
+  if (first.receiver == receiver || first.is_empty()) [[likely]]
+    return entries + index;
+  return entries + (index ^ 1);
 }
+
+// In code that gathers a profile, a count of calls for each entry follows the table, and then one
+// for the receivers that have no entry.
+inline constexpr size_t kCacheTableEntries = size_t{1} << kCacheTableBits;
+struct ProfiledCacheTable {
+  std::array<InlineCache, kCacheTableEntries> entries;
+  std::array<uint32_t, kCacheTableEntries + 1> counts;
+};
 
 inline void WriteCache(const Instruction* call, const InlineCache& entry, gc::ShapeId receiver,
                        const Code* code) {

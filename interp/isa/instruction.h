@@ -26,6 +26,15 @@ inline constexpr int kCallerSlot = 0;
 inline constexpr int kCodeSlot = 1;
 inline constexpr int kHeaderSlots = 2;
 
+// A call checks only that the callee's frame begins within the stack's limit, and relies on the
+// slack beyond that. A frame larger than this must check its own end. The rest of the slack is for
+// a compiled frame that calls nothing and checks nothing, and for the arguments and the frame of a
+// call from C++.
+inline constexpr int kUncheckedFrameSlots = 120;
+
+// Whether this build has a compiler above the interpreter; see interp/exec/upper_tier.h.
+inline constexpr bool kHasUpperTier = GANGWAY_JIT != 0;
+
 struct Instruction;
 
 // The function that executes an instruction. Each ends in a tail call of the next instruction's

@@ -87,6 +87,11 @@
   V(Loop##name, operands, (Negation{Op::kLoop##negation}, kNeedsSite), Loop<__VA_ARGS__, true>)    \
   V(Loop##negation, operands, (Negation{Op::kLoop##name}, kNeedsSite), Loop<__VA_ARGS__, false>)
 
+// The branches that a first translation can have. They have room for a profile.
+#define GW_COUNTED(...) (__VA_ARGS__, kTarget, kTakenCount, kPassedCount)
+#define GW_COMPARISON(V, name, negation, inputs, ...)                                              \
+  GW_BRANCH(V, name, negation, GW_COUNTED inputs, __VA_ARGS__)
+
 // Declares one way to test an object's type as a cast, as an instanceof and as a branch. All ways
 // have the same operands, since linking picks one for an instruction that is already laid out.
 #define GW_TYPE_TEST(V, cast, test, branch, negation)                                              \
@@ -102,23 +107,23 @@
   GW_CALL_OPERANDS(kReceiver, kCallee, kInlineCache, kCacheMisses, kCacheTable)
 
 #define GW_OPS(V)                                                                                  \
-  GW_BRANCH(V, IfEq, IfNe, (In(kInt), In(kInt), kTarget), Test<int32_t, Equal>)                    \
-  GW_BRANCH(V, IfLt, IfGe, (In(kInt), In(kInt), kTarget), Test<int32_t, Less>)                     \
-  GW_BRANCH(V, IfEqK, IfNeK, (In(kInt), kConstant32, kTarget), TestConstant<int32_t, Equal>)       \
-  GW_BRANCH(V, IfLtK, IfGeK, (In(kInt), kConstant32, kTarget), TestConstant<int32_t, Less>)        \
-  GW_BRANCH(V, IfEqL, IfNeL, (In(kLong), In(kLong), kTarget), Test<int64_t, Equal>)                \
-  GW_BRANCH(V, IfLtL, IfGeL, (In(kLong), In(kLong), kTarget), Test<int64_t, Less>)                 \
+  GW_COMPARISON(V, IfEq, IfNe, (In(kInt), In(kInt)), Test<int32_t, Equal>)                         \
+  GW_COMPARISON(V, IfLt, IfGe, (In(kInt), In(kInt)), Test<int32_t, Less>)                          \
+  GW_COMPARISON(V, IfEqK, IfNeK, (In(kInt), kConstant32), TestConstant<int32_t, Equal>)            \
+  GW_COMPARISON(V, IfLtK, IfGeK, (In(kInt), kConstant32), TestConstant<int32_t, Less>)             \
+  GW_COMPARISON(V, IfEqL, IfNeL, (In(kLong), In(kLong)), Test<int64_t, Equal>)                     \
+  GW_COMPARISON(V, IfLtL, IfGeL, (In(kLong), In(kLong)), Test<int64_t, Less>)                      \
   /* These two extend their constant by its sign. */                                               \
-  GW_BRANCH(V, IfEqLK, IfNeLK, (In(kLong), kConstant32, kTarget), TestConstant<int64_t, Equal>)    \
-  GW_BRANCH(V, IfLtLK, IfGeLK, (In(kLong), kConstant32, kTarget), TestConstant<int64_t, Less>)     \
-  GW_BRANCH(V, IfEqF, IfNeF, (In(kFloat), In(kFloat), kTarget), Test<float, Equal>)                \
-  GW_BRANCH(V, IfLtF, IfNotLtF, (In(kFloat), In(kFloat), kTarget), Test<float, Less>)              \
-  GW_BRANCH(V, IfLeF, IfNotLeF, (In(kFloat), In(kFloat), kTarget), Test<float, LessOrEqual>)       \
-  GW_BRANCH(V, IfEqD, IfNeD, (In(kDouble), In(kDouble), kTarget), Test<double, Equal>)             \
-  GW_BRANCH(V, IfLtD, IfNotLtD, (In(kDouble), In(kDouble), kTarget), Test<double, Less>)           \
-  GW_BRANCH(V, IfLeD, IfNotLeD, (In(kDouble), In(kDouble), kTarget), Test<double, LessOrEqual>)    \
-  GW_BRANCH(V, IfSame, IfNotSame, (In(kRef), In(kRef), kTarget), Test<int64_t, Equal>)             \
-  GW_BRANCH(V, IfNull, IfNotNull, (In(kRef), kTarget), IsNull)                                     \
+  GW_COMPARISON(V, IfEqLK, IfNeLK, (In(kLong), kConstant32), TestConstant<int64_t, Equal>)         \
+  GW_COMPARISON(V, IfLtLK, IfGeLK, (In(kLong), kConstant32), TestConstant<int64_t, Less>)          \
+  GW_COMPARISON(V, IfEqF, IfNeF, (In(kFloat), In(kFloat)), Test<float, Equal>)                     \
+  GW_COMPARISON(V, IfLtF, IfNotLtF, (In(kFloat), In(kFloat)), Test<float, Less>)                   \
+  GW_COMPARISON(V, IfLeF, IfNotLeF, (In(kFloat), In(kFloat)), Test<float, LessOrEqual>)            \
+  GW_COMPARISON(V, IfEqD, IfNeD, (In(kDouble), In(kDouble)), Test<double, Equal>)                  \
+  GW_COMPARISON(V, IfLtD, IfNotLtD, (In(kDouble), In(kDouble)), Test<double, Less>)                \
+  GW_COMPARISON(V, IfLeD, IfNotLeD, (In(kDouble), In(kDouble)), Test<double, LessOrEqual>)         \
+  GW_COMPARISON(V, IfSame, IfNotSame, (In(kRef), In(kRef)), Test<int64_t, Equal>)                  \
+  GW_COMPARISON(V, IfNull, IfNotNull, (In(kRef)), IsNull)                                          \
   /* The guards of inlined calls. Null has no class and selects no method. */                      \
   GW_BRANCH(V, IfClass, IfNotClass, (In(kRef), kExpectedClass, kTarget), TestObject<IsOfClass>)    \
   GW_BRANCH(V, IfSelects, IfNotSelects, (In(kRef), kExpectedMethod, kVtableIndex, kTarget),        \
@@ -145,6 +150,7 @@
   V(CompareL, (Out(kInt), In(kLong), In(kLong)), (kPure), Binary<int64_t, Compare<0>>)             \
   V(SqrtD, (Out(kDouble), In(kDouble)), (kPure), Unary<double, SquareRoot>)                        \
   V(IToL, (Out(kLong), In(kInt)), (kPure), Unary<int32_t, Convert<int64_t>>)                       \
+  V(LToI, (Out(kInt), In(kLong)), (kPure), Unary<int64_t, Convert<int32_t>>)                       \
   V(IToF, (Out(kFloat), In(kInt)), (kPure), Unary<int32_t, Convert<float>>)                        \
   V(IToD, (Out(kDouble), In(kInt)), (kPure), Unary<int32_t, Convert<double>>)                      \
   V(LToF, (Out(kFloat), In(kLong)), (kPure), Unary<int64_t, Convert<float>>)                       \
@@ -215,6 +221,8 @@
   /* The position is the end of the frame. */                                                      \
   V(CheckStack, (kPosition), (kNeedsSite), CheckStack)                                             \
   V(Count, (kCountdown), (), Count)                                                                \
+  /* It takes the place of Count in code that gathers a profile for the upper tier. */             \
+  V(Heat, (kHeatCount, kNextReport), (kNeedsSite), Heat)                                           \
   /* The handlers of these two are put in the place of other instructions' handlers. */            \
   V(Link, (), (kNeedsSite), Cold<LinkAndRun>)                                                      \
   V(Migrate, (), (kNeedsSite), Cold<MoveToNewerCode>)                                              \

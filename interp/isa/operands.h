@@ -123,6 +123,12 @@ struct alignas(8) InlineCache {
                                                                                                    \
   /* How many more times the instruction may run before its method is translated again. */         \
   V(Countdown, int32_t, 12)                                                                        \
+  /* The profile: how often a Heat has run, and at which count it next tells the upper tier. */    \
+  V(HeatCount, uint32_t, 12)                                                                       \
+  V(NextReport, uint32_t, 16)                                                                      \
+  /* How often a branch has jumped and how often not, up to the most that these hold. */           \
+  V(TakenCount, uint16_t, 20)                                                                      \
+  V(PassedCount, uint16_t, 22)                                                                     \
   V(HoldEffect, HoldEffect, 12)
 // clang-format on
 

@@ -73,17 +73,23 @@ class HandlerTable {
                             : kSuperinstructions[index - kOpCount];
   }
 
-  constexpr explicit HandlerTable(const std::array<Handler, kSize>& handlers)
-      : handlers_(handlers) {}
+  constexpr HandlerTable(const std::array<Handler, kSize>& handlers,
+                         const std::array<Handler, kOpCount>& profiling)
+      : handlers_(handlers), profiling_(profiling) {}
 
   Handler Of(Op op) const {
     GW_ASSERT(static_cast<size_t>(op) < kOpCount);
     return handlers_[static_cast<size_t>(op)];
   }
+  // For code that may be gathering a profile.
+  Handler Of(Op op, bool profiles) const {
+    return profiles ? profiling_[static_cast<size_t>(op)] : Of(op);
+  }
   Handler OfSuperinstruction(size_t index) const { return handlers_[kOpCount + index]; }
 
  private:
   std::array<Handler, kSize> handlers_;
+  std::array<Handler, kOpCount> profiling_;
 };
 
 }  // namespace gangway::interp

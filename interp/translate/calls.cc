@@ -24,21 +24,6 @@ constexpr size_t kInlinedPerMethod = 1600;
 constexpr int kMaxInlineDepth = 7;
 constexpr int kMaxInlinedFrameSlots = 100;
 
-// A static method of the library that one instruction can replace. Op::kNop says that it needs
-// none at all, since its result has the bits of its argument.
-struct MethodAsOp {
-  jdk::AnyMethodBinding method;
-  Op op;
-};
-
-constexpr MethodAsOp kMethodsAsOps[] = {
-    {jdk::kMathMinOfInts, Op::kMinI},  {jdk::kMathMaxOfInts, Op::kMaxI},
-    {jdk::kMathMinOfLongs, Op::kMinL}, {jdk::kMathMaxOfLongs, Op::kMaxL},
-    {jdk::kMathSqrt, Op::kSqrtD},      {jdk::kFloatToRawBits, Op::kNop},
-    {jdk::kFloatFromBits, Op::kNop},   {jdk::kDoubleToRawBits, Op::kNop},
-    {jdk::kDoubleFromBits, Op::kNop},  {jdk::kReferenceReachabilityFence, Op::kKeepAlive},
-};
-
 }  // namespace
 
 void MethodBuilder::Call(const Decoded& bytecode) {
@@ -87,8 +72,9 @@ void MethodBuilder::EmitCall(const CallShape& shape, std::optional<Linkage> link
   Reg frame = stack_.top() + (linkage ? linkage->frame_shift : 0);
   stack_.Drop(shape.slots);
   Reg first = stack_.PushResult(SlotCount(shape.result));
-  ListArguments(graph_, EmitLinked(linkage, Op::kCall, first, frame, first), shape.descriptor,
-                shape.has_receiver);
+  Node& call = EmitLinked(linkage, Op::kCall, first, frame, first);
+  call.type = shape.result;
+  ListArguments(graph_, call, shape.descriptor, shape.has_receiver);
   if (shape.result == BasicType::kBoolean) stack_.Top(1)[0].is_boolean = true;
   // A void call has no result, so a following store must not redirect it.
   if (shape.result == BasicType::kVoid) emitter_.ForgetDefinitions();
@@ -157,17 +143,15 @@ bool MethodBuilder::CallGuarded(const CallShape& shape, const Linkage& linkage,
 }
 
 bool MethodBuilder::EmitAsInstruction(const Method& target) {
-  if (!target.is_static() || target.holder->loader->kind != LoaderData::Kind::kBoot) return false;
-  const MethodAsOp* found = std::ranges::find_if(
-      kMethodsAsOps, [&](const MethodAsOp& each) { return Is(target, each.method); });
-  if (found == std::end(kMethodsAsOps)) return false;
+  const Op op = OpInPlaceOf(target);
+  if (op == Op::kNone) return false;
   int slots = SlotCount(target.type);
-  if (found->op == Op::kKeepAlive) {
+  if (op == Op::kKeepAlive) {
     Emit(Op::kKeepAlive, stack_.PopRegister());
   } else if (target.argument_slots > slots) {
-    Binary(found->op, slots, slots);
-  } else if (found->op != Op::kNop) {
-    Unary(found->op, slots, slots);
+    Binary(op, slots, slots);
+  } else if (op != Op::kNop) {
+    Unary(op, slots, slots);
   }
   return true;
 }

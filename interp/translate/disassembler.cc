@@ -63,6 +63,17 @@ std::string Format(const JavaThread& thread, const Graph& graph, const Node& nod
 
 }  // namespace
 
+bool IsNamedBy(const Method& method, std::string_view pattern) {
+  const std::string type = method.holder->JavaName();
+  return pattern == type || pattern == Cat(type, ".", method.name());
+}
+
+bool IsDisassembled(const Options& options, const Method& method) {
+  if (!options.disassemble) return false;
+  return options.disassemble_pattern.empty() ? !method.holder->Has(Class::kTrusted)
+                                             : IsNamedBy(method, options.disassemble_pattern);
+}
+
 std::string Disassemble(const JavaThread& thread, const Graph& graph, int revision) {
   const Method& method = *graph.scopes[0].method;
   std::vector<std::string> left;

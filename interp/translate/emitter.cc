@@ -30,6 +30,7 @@ StackValue Emitter::Copy(Reg to, StackValue value) {
   } else {
     Emit(Op::kConstWide, {}, to).Set(kConstant64, value.bits);
   }
+  if (value.is_constant()) graph_.nodes.back().type = value.type;
   value.kind = StackValue::kRegister;
   value.reg = to;
   return value;

@@ -25,7 +25,12 @@ struct StackValue {
   template <typename T>
   static StackValue Of(T value) {
     uint64_t bits = Slot::Of(value).bits;
-    return {.kind = kConstant, .is_boolean = bits <= 1, .bits = bits};
+    constexpr BasicType kType = std::is_same_v<T, std::nullptr_t> ? BasicType::kReference
+                                : std::is_same_v<T, float>        ? BasicType::kFloat
+                                : std::is_same_v<T, double>       ? BasicType::kDouble
+                                : sizeof(T) == 8                  ? BasicType::kLong
+                                                                  : BasicType::kInt;
+    return {.kind = kConstant, .is_boolean = bits <= 1, .type = kType, .bits = bits};
   }
   bool is_constant() const { return kind == kConstant; }
   // The value of a constant int or long, which takes this many slots.
@@ -37,6 +42,7 @@ struct StackValue {
   Kind kind = kUpperHalf;
   bool is_boolean = false;  // Sure to be 0 or 1.
   bool is_non_null = false;
+  BasicType type = BasicType::kVoid;  // Of a constant. It is right only in a first translation.
   Reg reg = kNoReg;
   uint64_t bits = 0;             // Of a constant.
   Class* exact_class = nullptr;  // The class of the object, if that is known.

@@ -24,11 +24,6 @@ constexpr auto kCandidates = [] {
   return order;
 }();
 
-size_t SizeOf(const Graph& graph, const Node& node) {
-  size_t case_bytes = node.op == Op::kLookupSwitch ? sizeof(LookupCase) : sizeof(Distance);
-  return node.info().size + gc::AlignObjectSize(graph.CasesOf(node).size() * case_bytes);
-}
-
 LabelMap<bool> LoopHeadLabels(const Graph& graph) {
   LabelMap<bool> is_loop_head(graph);
   for (const LoopHead& loop : graph.loops) is_loop_head[loop.label] = true;
@@ -112,6 +107,12 @@ void WriteInstruction(const Graph& graph, const Placed& placed, const LabelMap<u
 
 }  // namespace
 
+size_t SizeOf(const Graph& graph, const Node& node) {
+  if (node.op == Op::kLabel) return 0;
+  size_t case_bytes = node.op == Op::kLookupSwitch ? sizeof(LookupCase) : sizeof(Distance);
+  return node.info().size + gc::AlignObjectSize(graph.CasesOf(node).size() * case_bytes);
+}
+
 void PrepareForEncoding(Graph& graph) {
   const LabelMap<bool> is_loop_head = LoopHeadLabels(graph);
   LabelMap<bool> is_behind(graph);
@@ -157,8 +158,8 @@ Code* Encode(const Graph& graph, const Liveness& liveness, const HandlerTable& h
       is_entry = is_loop_head[node.label];
       continue;
     }
-    placed.push_back(
-        {&node, i, bytes, is_entry, handlers.Of(node.is_unlinked ? Op::kLink : node.op)});
+    placed.push_back({&node, i, bytes, is_entry,
+                      handlers.Of(node.is_unlinked ? Op::kLink : node.op, graph.profiles)});
     site_count += node.needs_site() || is_entry ? 1 : 0;
     bytes += static_cast<uint32_t>(SizeOf(graph, node));
     is_entry = false;
@@ -185,6 +186,7 @@ Code* Encode(const Graph& graph, const Liveness& liveness, const HandlerTable& h
   code.scopes = scopes;
   code.catches = catches;
   code.reference_maps = maps;
+  code.profiles = graph.profiles;
   code.map_words = static_cast<uint16_t>(words);
   code.argument_slots = static_cast<uint16_t>(graph.argument_slots);
   code.frame_slots = static_cast<uint16_t>(graph.frame_slots);

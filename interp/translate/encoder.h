@@ -16,6 +16,9 @@ namespace gangway::interp {
 // handler, and is then taken to mean that place in the bytecode.
 void PrepareForEncoding(Graph& graph);
 
+// The bytes that a node takes in code, with its table of cases.
+size_t SizeOf(const Graph& graph, const Node& node);
+
 // Null when the metaspace is full.
 Code* Encode(const Graph& graph, const Liveness& liveness, const HandlerTable& handlers,
              bool uses_superinstructions, Metaspace& space, Arena& arena);

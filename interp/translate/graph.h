@@ -64,6 +64,8 @@ struct Node : Operation {
   // The node's symbolic reference is not resolved yet. Then `op` gives only its size and its use of
   // registers, and the Link handler picks the real op when the instruction first runs.
   bool is_unlinked = false;
+  // Of its result, where the op leaves that open, as for a constant, a load or a call.
+  BasicType type = BasicType::kVoid;
   bool is_cold = false;  // It is to be laid out after all that are not.
   Origin origin;
   Label label{};  // The label that it jumps to, or that it is.
@@ -118,6 +120,7 @@ struct Graph {
   // A measure of the time spent on building the graph, which is limited. It grows by about one for
   // each stack value, exception handler or site that is looked at.
   size_t work = 0;
+  bool profiles = false;  // As Code::profiles.
   int argument_slots = 0;
   int frame_slots = 0;
   // If the method's class can be unloaded, the prologue loads the class's mirror into this

@@ -1,5 +1,7 @@
 #include "interp/translate/linkage.h"
 
+#include "runtime/classfile/versions.h"
+#include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/boxing.h"
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/jdk/natives/registry.h"
@@ -238,6 +240,12 @@ std::optional<Linkage> LinkBytecode(JavaThread& thread, Method& from,
   }
 }
 
+std::optional<Linkage> TryLinkAt(JavaThread& thread, Method& from, uint32_t bci) {
+  std::optional<Linkage> linkage =
+      LinkBytecode(thread, from, classfile::Decode(from.bytecode().code(), bci), Effort::kIfLoaded);
+  return linkage && linkage->awaits == nullptr ? linkage : std::nullopt;
+}
+
 Linkage LinkDirectCall(JavaThread& thread, Method& method, bool checks_null) {
   LeafFunction leaf = LeafOf(method);
   const Op leaf_op = checks_null ? Op::kCallLeafChecked : Op::kCallLeaf;
@@ -246,6 +254,31 @@ Linkage LinkDirectCall(JavaThread& thread, Method& method, bool checks_null) {
   if (leaf != nullptr) linkage.Set(kLeafFunction, leaf);
   linkage.Set(kCallee, thread.OffsetOf(&method));
   return linkage;
+}
+
+Op OpInPlaceOf(const Method& method) {
+  static constexpr std::pair<jdk::AnyMethodBinding, Op> kOps[] = {
+      {jdk::kMathMinOfInts, Op::kMinI},  {jdk::kMathMaxOfInts, Op::kMaxI},
+      {jdk::kMathMinOfLongs, Op::kMinL}, {jdk::kMathMaxOfLongs, Op::kMaxL},
+      {jdk::kMathSqrt, Op::kSqrtD},      {jdk::kFloatToRawBits, Op::kNop},
+      {jdk::kFloatFromBits, Op::kNop},   {jdk::kDoubleToRawBits, Op::kNop},
+      {jdk::kDoubleFromBits, Op::kNop},  {jdk::kReferenceReachabilityFence, Op::kKeepAlive},
+  };
+  if (!method.is_static() || method.holder->loader->kind != LoaderData::Kind::kBoot)
+    return Op::kNone;
+  for (const auto& [binding, op] : kOps) {
+    if (Is(method, binding)) return op;
+  }
+  return Op::kNone;
+}
+
+bool NeverChanges(const Field& field) {
+  // Older class files may assign a final field anywhere in its class.
+  constexpr uint16_t kFirstVersionWithFixedFinals = classfile::kJava9;
+  const Class& holder = *field.holder;
+  // System.in, out and err are final, and yet have setters.
+  return field.Is(classfile::kAccFinal) && holder.is_initialized() && !Is(holder, jdk::kSystem) &&
+         (holder.major_version >= kFirstVersionWithFixedFinals || holder.Has(Class::kTrusted));
 }
 
 Linkage LinkNewArray(Class& array_class) { return OfType(Op::kNewArray, kClassId, array_class); }

@@ -33,9 +33,20 @@ struct Linkage : Operation {
 // With Effort::kIfLoaded it does none of that, and gives nothing where it would have to.
 std::optional<Linkage> LinkBytecode(JavaThread& thread, Method& from,
                                     const classfile::Instruction& bytecode, Effort effort);
+// LinkBytecode with Effort::kIfLoaded, for the bytecode at `bci`. It also gives nothing while a
+// class would have to be initialised first.
+std::optional<Linkage> TryLinkAt(JavaThread& thread, Method& from, uint32_t bci);
+
 // For a call that is known to run `method`.
 Linkage LinkDirectCall(JavaThread& thread, Method& method, bool checks_null);
 Linkage LinkNewArray(Class& array_class);
+// The one instruction that can replace a call of this method of the library, or Op::kNone. Op::kNop
+// says that it needs none at all, since its result has the bits of its argument.
+Op OpInPlaceOf(const Method& method);
+
+// Whether a static field is sure to keep the value that it has now.
+bool NeverChanges(const Field& field);
+
 // Whether the user of a Linkage with this op must still set kCalleeCode, to the code of its method.
 bool NeedsCalleeCode(Op op);
 const void* RootSlotOf(JavaThread& thread, gc::RootId root);

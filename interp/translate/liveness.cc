@@ -25,13 +25,14 @@ size_t Liveness::BytesFor(const Graph& graph) {
   return std::min(WordsOfState(graph), kMaxMemory) * sizeof(uint64_t);
 }
 
-Liveness::Liveness(const Graph& graph)
-    : graph_(graph), words_(WordsOfFrame(graph)), was_read_(graph) {}
+Liveness::Liveness(const Graph& graph, bool keeps_all)
+    : graph_(graph), words_(WordsOfFrame(graph)), keeps_all_(keeps_all), was_read_(graph) {}
 
 bool Liveness::Solve() {
   if (WordsOfState(graph_) > kMaxMemory) return false;
   at_labels_.assign(size_t{2} * graph_.label_count * words_, 0);
   references_.resize(graph_.nodes.size() * words_);
+  if (keeps_all_) live_.resize(references_.size());
   primitives_.resize(graph_.nodes.size());
   useless_.resize(graph_.nodes.size());
   while (Sweep() && work_ <= kMaxWork) {
@@ -59,6 +60,7 @@ bool Liveness::Sweep() {
     uint64_t primitives = 0;
     for (size_t word = 0; word < words_; ++word) {
       references_[i * words_ + word] = state[words_ + word];
+      if (keeps_all_) live_[i * words_ + word] = state[word];
       const uint64_t live = state[word] & ~state[words_ + word];
       const uint64_t near = word == 0 ? live % kBeyond : 0;
       primitives |= near | (live != near ? kBeyond : 0);

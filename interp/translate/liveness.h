@@ -17,7 +17,8 @@ namespace gangway::interp {
 
 class Liveness {
  public:
-  explicit Liveness(const Graph& graph);
+  // Only with `keeps_all` may LiveAt be called.
+  explicit Liveness(const Graph& graph, bool keeps_all = false);
 
   // The most memory that Solve would take.
   static size_t BytesFor(const Graph& graph);
@@ -32,6 +33,8 @@ class Liveness {
   }
   // The same for other values, in the form of Site::live_primitives.
   uint16_t PrimitivesAt(size_t node) const { return primitives_[node]; }
+  // All registers that are live there, in the same form as the references.
+  std::span<const uint64_t> LiveAt(size_t node) const { return {&live_[node * words_], words_}; }
   // Whether the node only computes a value that nothing reads.
   bool IsUseless(size_t node) const { return useless_[node]; }
 
@@ -47,8 +50,10 @@ class Liveness {
 
   const Graph& graph_;
   const size_t words_;
+  const bool keeps_all_;
   std::vector<uint64_t> at_labels_;
   std::vector<uint64_t> references_;
+  std::vector<uint64_t> live_;
   std::vector<uint16_t> primitives_;
   std::vector<bool> useless_;
   LabelMap<bool> was_read_;  // Whether this sweep has read the label's state.

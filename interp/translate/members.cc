@@ -12,16 +12,6 @@ using classfile::SlotCount;
 using classfile::Tag;
 using classfile::TypeOf;
 
-// Older class files may assign a final field anywhere in its class.
-constexpr uint16_t kFirstVersionWithFixedFinals = classfile::kJava9;
-
-bool NeverChanges(const Field& field) {
-  const Class& holder = *field.holder;
-  // System.in, out and err are final, and yet have setters.
-  return field.Is(classfile::kAccFinal) && holder.is_initialized() && !Is(holder, jdk::kSystem) &&
-         (holder.major_version >= kFirstVersionWithFixedFinals || holder.Has(Class::kTrusted));
-}
-
 void KnowExactly(StackValue& value, Class* type) {
   value.exact_class = type;
   value.is_non_null = type != nullptr;
@@ -32,10 +22,7 @@ void KnowExactly(StackValue& value, Class* type) {
 // Gives nothing if the reference must be left to the Link handler.
 std::optional<Linkage> MethodBuilder::TryLink(const Decoded& bytecode) {
   if (!translation_.optimizes()) return {};
-  std::optional<Linkage> linkage =
-      LinkBytecode(translation_.thread, method_, bytecode, Effort::kIfLoaded);
-  if (linkage && linkage->awaits != nullptr) return {};
-  return linkage;
+  return TryLinkAt(translation_.thread, method_, bytecode.bci);
 }
 
 // Without a linkage, it emits an unlinked instruction. `form` is any op with the same size and the
@@ -51,13 +38,19 @@ Node& MethodBuilder::EmitLinked(const std::optional<Linkage>& linkage, Op form, 
 
 void MethodBuilder::LoadConstant(const Decoded& bytecode) {
   Tag tag = pool_.tag(bytecode.index);
-  if (tag == Tag::kInteger || tag == Tag::kFloat)
-    return stack_.Push(StackValue::Of(pool_.Bits32(bytecode.index)));
-  if (tag == Tag::kLong || tag == Tag::kDouble)
-    return stack_.Push(StackValue::Of(pool_.Bits64(bytecode.index)), 2);
-  int slots =
-      tag == Tag::kDynamic ? SlotCount(TypeOf(pool_.Member(bytecode.index).descriptor[0])) : 1;
-  EmitLinked(TryLink(bytecode), Op::kGetStaticRef, stack_.PushResult(slots));
+  if (tag == Tag::kInteger || tag == Tag::kFloat) {
+    stack_.Push(StackValue::Of(pool_.Bits32(bytecode.index)));
+    if (tag == Tag::kFloat) stack_.Top(1)[0].type = BasicType::kFloat;
+    return;
+  }
+  if (tag == Tag::kLong || tag == Tag::kDouble) {
+    stack_.Push(StackValue::Of(pool_.Bits64(bytecode.index)), 2);
+    if (tag == Tag::kDouble) stack_.Top(2)[0].type = BasicType::kDouble;
+    return;
+  }
+  const BasicType type = tag == Tag::kDynamic ? TypeOf(pool_.Member(bytecode.index).descriptor[0])
+                                              : BasicType::kReference;
+  EmitLinked(TryLink(bytecode), Op::kGetStaticRef, stack_.PushResult(SlotCount(type))).type = type;
   const Universe& universe = translation_.thread.universe();
   if (tag == Tag::kString) KnowExactly(stack_.Top(1)[0], universe.string_class);
   if (tag == Tag::kClass) KnowExactly(stack_.Top(1)[0], universe.class_class);
@@ -78,9 +71,10 @@ void MethodBuilder::AccessField(const Decoded& bytecode) {
   }
   if (bytecode.op == Bytecode::kGetfield) {
     Reg object = stack_.PopRegister();
-    EmitLinked(linkage, AccessOp(Access::kGetField, type), stack_.PushResult(slots), object);
+    EmitLinked(linkage, AccessOp(Access::kGetField, type), stack_.PushResult(slots), object).type =
+        type;
   } else if (!linkage || !FoldStatic(*linkage)) {
-    EmitLinked(linkage, AccessOp(Access::kGetStatic, type), stack_.PushResult(slots));
+    EmitLinked(linkage, AccessOp(Access::kGetStatic, type), stack_.PushResult(slots)).type = type;
   }
   stack_.Top(slots)[0].is_boolean |= type == BasicType::kBoolean;
 }

@@ -8,6 +8,8 @@
 #include "interp/translate/liveness.h"
 #include "runtime/jdk/natives/registry.h"
 #include "runtime/jdk/threads/lock_counting.h"
+#include "runtime/options/options.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway::interp {
 namespace {
@@ -22,11 +24,7 @@ constexpr size_t kMaxWork = size_t{1} << 27;
 constexpr size_t kMaxBytes = size_t{128} << 20;
 constexpr size_t kWorkPerSizeCheck = 128;
 constexpr int kMaxFrameSlots = 32'000;
-// A call checks only that the callee's frame begins within the stack's limit, and relies on the
-// slack beyond that. A frame larger than this must check its own end. The rest of the slack is for
-// the arguments and the frame of a call from C++.
-constexpr int kUncheckedFrameSlots = 120;
-static_assert(2 * kUncheckedFrameSlots + 256 + 16 <= VmStack::kSlackSlots);
+static_assert(3 * kUncheckedFrameSlots + 256 + 16 <= VmStack::kSlackSlots);
 // Slots between the locals and the operand stack. The first holds the object that a synchronized
 // method has locked, and the second is Graph::mirror_register.
 constexpr int kHiddenSlots = 2;
@@ -211,8 +209,10 @@ Node& MethodBuilder::Emit(Op op, Reg a, Reg b, Reg c) {
 void MethodBuilder::EmitCount() {
   // A method with subroutines is never translated again, since the copies of a loop could not be
   // told apart by their bytecode index.
-  if (translation_.revision < kLastRevision && !survey_.has_subroutines())
-    Emit(Op::kCount).Set(kCountdown, kCountToOptimize);
+  if (translation_.revision >= kLastRevision || survey_.has_subroutines()) return;
+  if (!graph_.profiles) return Emit(Op::kCount).Set(kCountdown, kCountToOptimize);
+  emitter_.Emit(Op::kHeat, OutsideOwnHandlers())
+      .Set(kNextReport, translation_.thread.vm().options().compiler.threshold);
 }
 
 void MethodBuilder::Build() {

@@ -19,19 +19,29 @@
 namespace gangway::interp {
 namespace {
 
-bool IsShown(const Options& options, const Method& method) {
-  if (!options.disassemble) return false;
-  const std::string& pattern = options.disassemble_pattern;
-  if (pattern.empty()) return !method.holder->Has(Class::kTrusted);
-  std::string type = method.holder->JavaName();
-  return pattern == type || pattern == Cat(type, ".", method.name());
-}
-
 void MoveColdNodesLast(std::vector<Node>& nodes) {
   std::vector<Node> cold;
   std::ranges::copy_if(nodes, std::back_inserter(cold), &Node::is_cold);
   std::erase_if(nodes, [](const Node& node) { return node.is_cold; });
   nodes.insert(nodes.end(), cold.begin(), cold.end());
+}
+
+// Makes the graph, ready for encoding. Gives why it cannot, or else nothing.
+std::string_view BuildGraph(JavaThread& thread, Method& method, uint8_t revision, Scratch& scratch,
+                            Graph& graph) {
+  graph.profiles = kHasUpperTier && revision == 0 && thread.vm().options().compiler.enabled;
+  Translation translation{thread, method, revision, Emitter(graph), scratch};
+  if (method.has_bytecode()) {
+    graph.nodes.reserve(std::min<size_t>(method.bytecode().code().size(), 1024) + 8);
+    MethodBuilder(translation).Build();
+  } else {
+    BuildNative(translation);
+  }
+  if (!translation.refusal.empty()) return translation.refusal;
+  MoveColdNodesLast(graph.nodes);
+  if (translation.optimizes()) Optimize(graph);
+  PrepareForEncoding(graph);
+  return {};
 }
 
 // Gives null and sets `refusal` if the method cannot be translated. Null with an empty `refusal`
@@ -41,18 +51,8 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t revision, const Hand
   const NoSafepointScope no_safepoint(thread);
   Scratch scratch(thread.vm().memory());
   Graph graph;
-  Translation translation{thread, method, revision, Emitter(graph), scratch};
-  if (method.has_bytecode()) {
-    graph.nodes.reserve(std::min<size_t>(method.bytecode().code().size(), 1024) + 8);
-    MethodBuilder(translation).Build();
-  } else {
-    BuildNative(translation);
-  }
-  refusal = translation.refusal;
+  refusal = BuildGraph(thread, method, revision, scratch, graph);
   if (!refusal.empty()) return nullptr;
-  MoveColdNodesLast(graph.nodes);
-  if (translation.optimizes()) Optimize(graph);
-  PrepareForEncoding(graph);
   Liveness liveness(graph);
   if (!liveness.Solve()) {
     refusal = "it has too many slots for its length";
@@ -61,12 +61,12 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t revision, const Hand
   if constexpr (kCheckedBuild) CheckGraph(graph, liveness);
   Vm& vm = thread.vm();
   const size_t committed = vm.memory().committed();
-  Code* code = Encode(graph, liveness, handlers, translation.optimizes(), vm.metaspace(),
+  Code* code = Encode(graph, liveness, handlers, revision > 0, vm.metaspace(),
                       method.holder->owner->code_arena);
   if (code == nullptr || vm.memory().committed() > committed) ReclaimMemorySoon(thread);
   if (code == nullptr) return nullptr;
   code->revision = revision;
-  if (IsShown(vm.options(), method)) {
+  if (IsDisassembled(vm.options(), method)) {
     const WriteSignalGuard guard;
     std::fputs(Disassemble(thread, graph, revision).c_str(), stdout);
     std::fflush(stdout);
@@ -75,6 +75,12 @@ Code* Translate(JavaThread& thread, Method& method, uint8_t revision, const Hand
     vm.observer().OnVmEvent(vm, VmEvent::kMethodTranslated,
                             Cat(method.holder->JavaName(), ".", method.name()));
   return code;
+}
+
+const Code* Publish(JavaThread& thread, Method& method, Code* first) {
+  ScopedLock lock(thread.vm().metadata_mutex());
+  if (method.code == nullptr) method.code = first;
+  return method.code;
 }
 
 }  // namespace
@@ -98,9 +104,29 @@ const Code* TranslateFirst(JavaThread& thread, Method& method, const HandlerTabl
     return refusal == kNoMemory ? ThrowOutOfMemory(thread, message)
                                 : Throw(thread, kVerifyError, message);
   }
-  ScopedLock lock(thread.vm().metadata_mutex());
-  if (method.code == nullptr) method.code = code;
-  return method.code;
+  return Publish(thread, method, code);
+}
+
+const Code* TryTranslateFirst(JavaThread& thread, Method& method, const HandlerTable& handlers) {
+  std::string_view refusal;
+  Code* code = Translate(thread, method, 0, handlers, refusal);
+  return code != nullptr ? Publish(thread, method, code) : nullptr;
+}
+
+std::unique_ptr<Listing> ListFirstTranslation(JavaThread& thread, Method& method) {
+  auto listing = std::make_unique<Listing>(thread.vm().memory());
+  Graph& graph = listing->graph;
+  if (!BuildGraph(thread, method, 0, listing->scratch, graph).empty() ||
+      !listing->liveness.emplace(graph, /*keeps_all=*/true).Solve()) {
+    return nullptr;
+  }
+  listing->offsets.reserve(graph.nodes.size());
+  uint32_t offset = 0;
+  for (const Node& node : graph.nodes) {
+    listing->offsets.push_back(offset);
+    offset += static_cast<uint32_t>(SizeOf(graph, node));
+  }
+  return listing;
 }
 
 void Retranslate(JavaThread& thread, const Code& old, const HandlerTable& handlers) {

@@ -11,15 +11,38 @@
 #ifndef GANGWAY_INTERP_TRANSLATE_TRANSLATOR_H_
 #define GANGWAY_INTERP_TRANSLATE_TRANSLATOR_H_
 
+#include <memory>
+#include <optional>
+
 #include "interp/isa/code.h"
 #include "interp/isa/superinstructions.h"
+#include "interp/translate/liveness.h"
 #include "runtime/thread/java_thread.h"
+#include "runtime/vm/scratch.h"
 
 namespace gangway::interp {
 
 // Gives the method its first code, unless another thread does so first, and returns the method's
 // code. It may reach a safepoint, and is null after throwing.
 const Code* TranslateFirst(JavaThread& thread, Method& method, const HandlerTable& handlers);
+
+// As TranslateFirst, but it reaches no safepoint, throws nothing, and so may fail for lack of
+// memory.
+const Code* TryTranslateFirst(JavaThread& thread, Method& method, const HandlerTable& handlers);
+
+// The graph of a method's first translation, which is what the upper tier compiles.
+struct Listing {
+  explicit Listing(MemoryAccount& account) : scratch(account) {}
+
+  Scratch scratch;
+  Graph graph;
+  std::optional<Liveness> liveness;
+  std::vector<uint32_t> offsets;  // Where each node lies in the code.
+};
+
+// A first translation depends on nothing that changes, so this makes the same graph once more. It
+// touches no object. Null for lack of memory.
+std::unique_ptr<Listing> ListFirstTranslation(JavaThread& thread, Method& method);
 
 // Gives the method better code than `old`, and patches `old` so that its frames move there. It does
 // nothing if it cannot, and reaches no safepoint.

@@ -57,7 +57,7 @@ void MethodBuilder::Translate(const Decoded& bytecode) {
     case kNop:
       return;
     case kAconstNull:
-      return stack_.Push(StackValue::Of(0));
+      return stack_.Push(StackValue::Of(nullptr));
     case kSipush:
       return stack_.Push(StackValue::Of(bytecode.value));
     case kLconst0 ... kLconst1:
@@ -87,7 +87,9 @@ void MethodBuilder::Translate(const Decoded& bytecode) {
       stack_.Duplicate(1, 1);
       return stack_.Drop(1);
     case kL2i: {
-      // An int is read from the lower half of its slot, so this needs no instruction.
+      // An int is read from the lower half of its slot, so this needs no instruction. But the upper
+      // tier must be able to tell each register's type.
+      if (graph_.profiles) return Unary(Op::kLToI, 2, 1);
       StackValue value = stack_.Pop(2);
       return stack_.Push(value.is_constant() ? StackValue::Of(static_cast<int32_t>(value.bits))
                                              : value);
@@ -191,7 +193,8 @@ void MethodBuilder::AccessElement(Bytecode op) {
   Reg index = stack_.PopRegister();
   Reg array = stack_.PopRegister();
   if (!stores) value = stack_.PushResult(SlotCount(type));
-  Emit(AccessOp(stores ? Access::kPutElement : Access::kGetElement, type), value, array, index);
+  Emit(AccessOp(stores ? Access::kPutElement : Access::kGetElement, type), value, array, index)
+      .type = type;
 }
 
 }  // namespace gangway::interp

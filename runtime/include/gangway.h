@@ -429,7 +429,8 @@ typedef enum gw_vm_event_kind {
   GW_CLASS_LOADED,
   GW_CLASS_UNLOADED,
   GW_THREAD_STARTED,
-  GW_THREAD_ENDED
+  GW_THREAD_ENDED,
+  GW_METHOD_COMPILED
 } gw_vm_event_kind;
 
 typedef struct gw_vm_event {

@@ -27,6 +27,7 @@ runtime_sources += files(
   'intrinsics/coding.cc',
   'intrinsics/digests.cc',
   'intrinsics/numbers.cc',
+  'intrinsics/operations.cc',
   'intrinsics/string_builder.cc',
   'intrinsics/string_making.cc',
   'intrinsics/string_search.cc',

@@ -36,7 +36,7 @@ bool Capture(JavaThread& thread, const Class& throwable, size_t limit, Frames& f
       hid_top = method.Has(Method::kHidden);
     }
     if (stage == kRecording && !method.Has(Method::kHidden))
-      frames.push_back({thread.OffsetOf(&method), bci});
+      frames.emplace_back() = {thread.OffsetOf(&method), bci};
     return frames.size() < limit;
   });
   return hid_top;

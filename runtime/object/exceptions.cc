@@ -35,11 +35,13 @@ Object* NewBareThrowable(JavaThread& thread, const Class& type, std::string_view
 }
 
 // Each spare error is used once, and gets a stack trace. When they are gone, the first one is
-// thrown every time, without a trace.
+// thrown every time, without a trace. The library's daemons get that one too, since they would use
+// up the spares before the thread that has filled the heap came to need one.
 Thrown ThrowPreallocated(JavaThread& thread) {
   const NoSafepointScope no_safepoint(thread);
   Object* errors = GetRoot(thread, thread.universe().heap_errors);
   thread.exception = GetElement(thread, errors, 0);
+  if (thread.identity.is_library_daemon) return {};
   ScopedLock lock(thread.vm().metadata_mutex());
   for (int32_t i = 1; i < kHeapErrors; ++i) {
     if (Object* spare = GetElement(thread, errors, i)) {

@@ -38,6 +38,19 @@ auto WithType(BasicType type, Action action) {
 
 }  // namespace
 
+[[gnu::flatten]] Object* LoadWithAnyBarrier(JavaThread& thread, void* field) {
+  return gc::WithPolicy(thread.collector, [&]<typename P>(P) {
+    return P::Load(thread, static_cast<typename P::Field*>(field));
+  });
+}
+
+[[gnu::flatten]] void StoreWithAnyBarrier(JavaThread& thread, Object* object, size_t offset,
+                                          Object* value) {
+  gc::WithPolicy(thread.collector, [&]<typename P>(P) {
+    P::Store(thread, object, object->At<typename P::Field>(offset), value);
+  });
+}
+
 Slot GetValue(JavaThread& thread, Object* object, size_t offset, BasicType type) {
   return WithType(type,
                   [&]<typename T>(T) { return Slot::Of(GetField<T>(thread, object, offset)); });

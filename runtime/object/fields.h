@@ -18,10 +18,18 @@ inline uint32_t ReferenceSize(const JavaThread& thread) {
   return gc::ReferenceSize(thread.collector);
 }
 
-inline Object* LoadReference(JavaThread& thread, void* field) {
-  return gc::WithPolicy(thread.collector, [&]<typename P>(P) {
-    return P::Load(thread, static_cast<typename P::Field*>(field));
-  });
+Object* LoadWithAnyBarrier(JavaThread& thread, void* field);
+void StoreWithAnyBarrier(JavaThread& thread, Object* object, size_t offset, Object* value);
+
+// Only the shortest fast paths are worth having in line everywhere.
+[[gnu::always_inline]] inline Object* LoadReference(JavaThread& thread, void* field) {
+  auto* narrow = static_cast<gc::NarrowReference::Field*>(field);
+  if (thread.collector == gc::Collector::kG1) return gc::G1Barrier::Load(thread, narrow);
+  Object* object = nullptr;
+  if (thread.collector == gc::Collector::kShenandoah &&
+      gc::ShenandoahBarrier::TryLoad(thread, narrow, object))
+    return object;
+  return LoadWithAnyBarrier(thread, field);
 }
 
 template <typename T>
@@ -39,9 +47,9 @@ template <typename T>
 void SetField(JavaThread& thread, Object* object, size_t offset, std::type_identity_t<T> value) {
   GW_ASSERT(thread.is_running());
   if constexpr (std::is_same_v<T, Object*>) {
-    gc::WithPolicy(thread.collector, [&]<typename P>(P) {
-      P::Store(thread, object, object->At<typename P::Field>(offset), value);
-    });
+    if (thread.collector != gc::Collector::kG1)
+      return StoreWithAnyBarrier(thread, object, offset, value);
+    gc::G1Barrier::Store(thread, object, object->At<gc::G1Barrier::Field>(offset), value);
   } else {
     std::atomic_ref(*object->At<T>(offset)).store(value, std::memory_order_release);
   }

@@ -100,8 +100,15 @@ struct Method : Member {
   // The numbers of its C++ bodies, or 0; see runtime/jdk/natives/registry.h.
   uint16_t native = 0;
   uint16_t leaf = 0;
+  // A class that overrides it has been defined.
+  std::atomic<bool> is_overridden{false};
+  // Machine code relies on there being no such class; see runtime/vm/compiled_code.h.
+  std::atomic<bool> is_assumed_final{false};
   uint32_t code_offset = 0;
   Rel<TranslatedCode> code;
+  // Where machine code finds the address at which to call it: a distance in bytes from
+  // Universe::entry_of_interpreted, and so zero while the compiler knows nothing of it.
+  std::atomic<uint32_t> entry_cell{0};
   KeyTree<LinkedSite> linked_sites;
 };
 

@@ -111,6 +111,10 @@ struct Universe {
   // The library's daemons, until they are first needed; see runtime/jdk/threads/library_daemons.h.
   std::array<gc::RootId, 3> dormant_daemons{};
 
+  // Where machine code calls a method that has none. The snapshot is made without a compiler, and
+  // so holds zero here.
+  std::atomic<uintptr_t> entry_of_interpreted{0};
+
   // A word for each row of the binding table; see runtime/jdk/bindings/bindings.h.
   static constexpr size_t kMostBindings = 1024;
   std::array<std::atomic<uint32_t>, kMostBindings> bindings{};

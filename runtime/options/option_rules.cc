@@ -170,6 +170,19 @@ Remedy Log(const Setting& setting) {
   return {};
 }
 
+Remedy DisablePasses(const Setting& setting) {
+  for (std::string_view list = setting.value; !list.empty();) {
+    const auto* found = std::ranges::find(kPassNames, TakeUntil(list, ','));
+    if (found == std::end(kPassNames)) {
+      Remedy remedy = "choose from";
+      for (std::string_view name : kPassNames) remedy += Cat(" ", name);
+      return remedy;
+    }
+    setting.options.compiler.disabled_passes |= 1U << (found - kPassNames);
+  }
+  return {};
+}
+
 Remedy Ignore(const Setting& setting) { return {}; }
 
 using S = const Setting&;
@@ -263,7 +276,45 @@ constexpr OptionRule kRules[] = {
        s.options.snapshot = s.value == "on" ? kRequired : s.value == "off" ? kOff : kIfPossible;
        return s.options.snapshot != kIfPossible || s.value == "auto" ? "" : "give auto, on or off";
      }},
-    {"--disassemble", kEquals, "[=CLASS.METHOD]", "show bytecode beside its register code",
+    {"-Xint", kBare, "", "only interpret, and make no machine code",
+     [](S s) {
+       s.options.compiler.enabled = false;
+       return Remedy();
+     }},
+    {"-Xmixed", kBare, "", "",
+     [](S s) {
+       s.options.compiler.enabled = true;
+       return Remedy();
+     }},
+    {"-Xbatch", kBare, "", "compile on the program's own threads",
+     [](S s) {
+       s.options.compiler.in_background = false;
+       return Remedy();
+     }},
+    {"BackgroundCompilation", kFlag, "", "",
+     [](S s) { return s.Flag(s.options.compiler.in_background); }},
+    {"-Xcomp", kBare, "", "compile each method at its first call",
+     [](S s) {
+       s.options.compiler.enabled = true;
+       s.options.compiler.in_background = false;
+       s.options.compiler.threshold = 0;
+       return Remedy();
+     }},
+    {"-XX:CompileThreshold=", kAttached, "N", "calls that make a method hot (default 2000)",
+     [](S s) { return s.Count(s.options.compiler.threshold, 0, 100'000'000); }},
+    {"PrintCompilation", kFlag, "+", "log compilations, refusals and exits",
+     [](S s) { return s.Flag(s.options.compiler.print_compilation); }},
+    {"-XX:PrintGraph=", kAttached, "CLASS[.METHOD]", "show the compiler's graph after each pass",
+     [](S s) { return s.Text(s.options.compiler.printed_graphs); }},
+    {"PerfMap", kFlag, "+", "name machine code for perf, in /tmp/perf-PID.map",
+     [](S s) { return s.Flag(s.options.compiler.writes_perf_map); }},
+    {"-XX:DisablePasses=", kAttached, "NAME,...", "switch passes of the compiler off",
+     DisablePasses},
+    {"-XX:ExitStressInterval=", kAttached, "N", "leave machine code at every Nth guard",
+     [](S s) { return s.Count(s.options.compiler.exit_interval, 0, INT32_MAX); }},
+    {"StressRegisters", kFlag, "+", "give the compiler few registers",
+     [](S s) { return s.Flag(s.options.compiler.has_few_registers); }},
+    {"--disassemble", kEquals, "[=CLASS.METHOD]", "show bytecode, register code and machine code",
      [](S s) {
        s.options.disassemble = true;
        return s.Text(s.options.disassemble_pattern);
@@ -272,12 +323,12 @@ constexpr OptionRule kRules[] = {
      [](S s) { return s.Text(s.options.java_home); }},
 
     // These tune parts of HotSpot that Gangway does not have.
-    {"-Xint -Xmixed -Xcomp -Xbatch -server -client -Xrs -Xverify:remote", kBare, "", "", Ignore},
-    {"TieredCompilation BackgroundCompilation UseCompressedOops UseCompressedClassPointers "
+    {"-server -client -Xrs -Xverify:remote", kBare, "", "", Ignore},
+    {"TieredCompilation UseCompressedOops UseCompressedClassPointers "
      "UseCompactObjectHeaders UsePerfData UseBiasedLocking OmitStackTraceInFastThrow "
      "UnlockExperimentalVMOptions UnlockDiagnosticVMOptions",
      kFlag, "", "", Ignore},
-    {"-XX:TieredStopAtLevel= -XX:CICompilerCount= -XX:CompileThreshold= -XX:CompileCommand= "
+    {"-XX:TieredStopAtLevel= -XX:CICompilerCount= -XX:CompileCommand= "
      "-XX:ReservedCodeCacheSize= -XX:InitialCodeCacheSize= -XX:MetaspaceSize= "
      "-XX:SharedArchiveFile=",
      kAttached, "", "", Ignore},

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -34,6 +35,42 @@ struct DiagnosticOptions {
   bool print_class_histogram = false;
 };
 
+// The steps of the compiler that can be switched off.
+enum class Pass : uint8_t {
+  kSpeculate,
+  kInline,
+  kIntrinsics,
+  kSimplify,
+  kHoist,
+  kRangeChecks,
+  kBarriers,
+  kDeadCode,
+};
+inline constexpr std::string_view kPassNames[] = {"speculate", "inline",   "intrinsics",
+                                                  "simplify",  "hoist",    "range-checks",
+                                                  "barriers",  "dead-code"};
+
+// See docs/compiler.md. A build without the compiler accepts these, and they do nothing.
+struct CompilerOptions {
+  bool Runs(Pass pass) const { return (disabled_passes >> static_cast<int>(pass) & 1) == 0; }
+
+  bool enabled = true;
+  // Otherwise a thread that finds a method hot compiles it there and then.
+  bool in_background = true;
+  // How many calls make a method hot. A loop needs a few times as many turns.
+  uint32_t threshold = 2000;
+
+  bool print_compilation = false;
+  bool writes_perf_map = false;
+  // "Class.method" or "Class", with dots: whose graph to print after each pass. Empty for none.
+  std::string printed_graphs;
+
+  // The rest are for testing the compiler.
+  uint32_t disabled_passes = 0;  // A bit for each Pass.
+  uint32_t exit_interval = 0;    // Unless it is zero, one guard in so many fails for no reason.
+  bool has_few_registers = false;
+};
+
 struct Options {
   enum class SnapshotUse : uint8_t { kIfPossible, kRequired, kOff };
 
@@ -49,6 +86,7 @@ struct Options {
   // Empty for standard output. "/dev/stderr" stands for -Xlog:gc:stderr.
   std::string gc_log_path;
   DiagnosticOptions diagnostics;
+  CompilerOptions compiler;
   // Accepts the classes that use preview features of the library's own release.
   bool enable_preview = false;
   // Also verifies those classes of the library that are not linked yet.

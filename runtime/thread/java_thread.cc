@@ -16,6 +16,7 @@ namespace gangway {
 
 JavaThread::JavaThread(Vm& vm, uint32_t id)
     : metaspace_base_(vm.metaspace().base()),
+      root_slots_(vm.heap().roots().slot(0)),
       vm_(vm),
       id_(id),
       random_state_(id * 0x9e3779b1U | 1),

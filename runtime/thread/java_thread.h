@@ -190,6 +190,7 @@ class JavaThread : public ThreadRequests {
  private:
   friend class NoSafepointScope;
   friend class ThreadList;
+  friend struct ThreadLayout;
 
   bool MustServePoll() const {
     AssertSafepointAllowed();
@@ -211,6 +212,7 @@ class JavaThread : public ThreadRequests {
   bool MustUnwindAt(const PollSite& site);
 
   char* const metaspace_base_;
+  const void* const root_slots_;
   Vm& vm_;
   const uint32_t id_;
   uint32_t random_state_;

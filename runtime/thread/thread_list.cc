@@ -39,10 +39,11 @@ void SpinUnlockedUntil(Mutex& mutex, int64_t at_most_nanos, Condition condition)
 
 }  // namespace
 
-JavaThread* ThreadList::Add(size_t stack_bytes) {
+JavaThread* ThreadList::Add(size_t stack_bytes, bool is_compiler) {
   if (IsSystemShort()) return nullptr;
   auto owned = std::make_unique<JavaThread>(vm_, ++last_id_);
   JavaThread& thread = *owned;
+  thread.identity.is_compiler = is_compiler;
   if (!thread.stack().Reserve(stack_bytes != 0 ? stack_bytes : vm_.options().stack_bytes))
     return nullptr;
   {

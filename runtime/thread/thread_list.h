@@ -32,7 +32,7 @@ class ThreadList {
   // Makes a thread that is not running and has no java.lang.Thread. Null when out of memory, or
   // after TerminateAll. The caller is not running in this VM. A size of zero asks for the VM's
   // default.
-  JavaThread* Add(size_t stack_bytes = 0);
+  JavaThread* Add(size_t stack_bytes = 0, bool is_compiler = false);
   // Frees a thread that is not running. The caller is not running in this VM either.
   void Remove(JavaThread& thread);
 

@@ -48,6 +48,8 @@ struct ThreadIdentity {
   std::atomic<bool> is_library_daemon{false};
   // It is one of the few threads that run virtual threads, and that no limit on threads counts.
   std::atomic<bool> is_of_scheduler{false};
+  // It only lets the compiler read the heap, and has no java.lang.Thread.
+  std::atomic<bool> is_compiler{false};
 
   // These two kinds give their OS thread up when they have long had no work.
   bool rests_when_idle() const { return is_library_daemon || is_of_scheduler; }

@@ -32,7 +32,7 @@ class VmStack {
  public:
   // Slots that may be used beyond the limit, so that most frames need no
   // check of their own size.
-  static constexpr size_t kSlackSlots = 512;
+  static constexpr size_t kSlackSlots = 640;
 
   VmStack(JavaThread& thread, MemoryAccount& account) : thread_(thread), account_(account) {}
   VmStack(const VmStack&) = delete;

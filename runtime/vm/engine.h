@@ -7,6 +7,7 @@
 #include <span>
 
 #include "absl/functional/function_ref.h"
+#include "runtime/object/frame_reference.h"
 #include "runtime/object/member.h"
 #include "runtime/object/slot.h"
 
@@ -24,7 +25,8 @@ class Engine {
   using FrameVisitor = absl::FunctionRef<bool(Method& method, int bci)>;
   using PlaceVisitor = absl::FunctionRef<bool(const Method& method, int bci, const Slot* frame)>;
   using InvocationVisitor = absl::FunctionRef<void(const void* native_frame, size_t depth)>;
-  using SlotVisitor = absl::FunctionRef<void(Object** slot)>;
+  using DepthVisitor = absl::FunctionRef<void(size_t depth)>;
+  using SlotVisitor = absl::FunctionRef<void(FrameReference reference)>;
 
   // While a virtual thread is mounted, the stack holds its frames above those of its carrier.
   enum class Whose : uint8_t { kCurrentThread, kPlatformThread, kBoth };
@@ -58,8 +60,9 @@ class Engine {
   virtual void WalkPlaces(const JavaThread& thread, PlaceVisitor visit) = 0;
   // For mixing Java's frames with those of C++. Gives each Invoke that is under way, newest first:
   // an address in its native frame, and how many of WalkFrames' frames have been entered since it
-  // began.
-  virtual void WalkInvocations(const JavaThread& thread, InvocationVisitor visit) = 0;
+  // began. `visit_compiled` gets the number of each of those frames that is in machine code.
+  virtual void WalkInvocations(const JavaThread& thread, InvocationVisitor visit,
+                               DepthVisitor visit_compiled) = 0;
   // Gives each slot of the frames that holds a live reference.
   virtual void VisitReferences(JavaThread& thread, SlotVisitor visit) = 0;
 };

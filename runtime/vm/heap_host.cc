@@ -22,6 +22,51 @@ namespace {
 
 JavaThread& AsThread(gc::Mutator& mutator) { return static_cast<JavaThread&>(mutator); }
 
+// Hands a thread's roots to a visitor, many at a time. A visitor knows only plain addresses, so it
+// gets a stand-in for each compact reference.
+class RootBatch {
+ public:
+  RootBatch(JavaThread& thread, gc::RootVisitor& visitor) : thread_(thread), visitor_(visitor) {}
+
+  void Add(Object** slot) {
+    if (*slot == nullptr) return;
+    slots_[count_++] = slot;
+    if (count_ == kSize) Flush();
+  }
+
+  void Add(FrameReference reference) {
+    if (!reference.is_compact()) return Add(&reference.slot().reference);
+    if (reference.slot().bits == 0) return;
+    StandIn& stand_in = stand_ins_[stand_in_count_++];
+    stand_in = {reference.Get(thread_), &reference.slot()};
+    Add(&stand_in.object);
+  }
+
+  void Flush() {
+    if (count_ != 0) visitor_.Visit({slots_.data(), std::exchange(count_, 0)});
+    for (const StandIn& each : std::span(stand_ins_).first(std::exchange(stand_in_count_, 0))) {
+      // A visitor that only reads must not cause a write, since there may be two at once.
+      const uint64_t compact = Compact(thread_, each.object);
+      if (each.slot->bits != compact) each.slot->bits = compact;
+    }
+  }
+
+ private:
+  static constexpr size_t kSize = 128;
+
+  struct StandIn {
+    Object* object;
+    Slot* slot;
+  };
+
+  JavaThread& thread_;
+  gc::RootVisitor& visitor_;
+  size_t count_ = 0;
+  size_t stand_in_count_ = 0;
+  std::array<Object**, kSize> slots_;
+  std::array<StandIn, kSize> stand_ins_;
+};
+
 }  // namespace
 
 HeapHost::~HeapHost() {
@@ -66,21 +111,15 @@ void HeapHost::VisitRoots(gc::Mutator& mutator, gc::RootVisitor& visitor) {
 }
 
 void VisitThreadRoots(JavaThread& thread, gc::RootVisitor& visitor) {
-  std::array<Object**, 128> batch;
-  size_t count = 0;
-  auto add = [&](Object** slot) {
-    if (*slot == nullptr) return;
-    batch[count++] = slot;
-    if (count == batch.size()) visitor.Visit({batch.data(), std::exchange(count, 0)});
-  };
-  add(&thread.exception);
-  add(&thread.virtual_thread);
-  add(&thread.scoped_value_cache);
+  RootBatch batch(thread, visitor);
+  batch.Add(&thread.exception);
+  batch.Add(&thread.virtual_thread);
+  batch.Add(&thread.scoped_value_cache);
   for (JavaThread::LocalRoot* local = thread.locals; local != nullptr; local = local->previous)
-    add(&local->object);
-  for (HeldLock& held : thread.locks) add(&held.object);
-  thread.vm().engine().VisitReferences(thread, add);
-  if (count != 0) visitor.Visit({batch.data(), count});
+    batch.Add(&local->object);
+  for (HeldLock& held : thread.locks) batch.Add(&held.object);
+  thread.vm().engine().VisitReferences(thread, [&](FrameReference each) { batch.Add(each); });
+  batch.Flush();
 }
 
 bool HeapHost::NearLimit(gc::Mutator& self, size_t bytes) {

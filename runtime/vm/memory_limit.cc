@@ -9,6 +9,7 @@
 #include "runtime/object/strings.h"
 #include "runtime/thread/java_thread.h"
 #include "runtime/vm/class_library.h"
+#include "runtime/vm/compiled_code.h"
 #include "runtime/vm/observer.h"
 #include "runtime/vm/vm.h"
 
@@ -27,14 +28,6 @@ constexpr uint32_t kMostRounds = 8;
 size_t HeadroomFor(JavaThread& thread, size_t bytes) {
   if (thread.identity.is_library_daemon) return bytes + kMarginBytes;
   return bytes + thread.vm().memory().HeapMargin(thread.heap->Usage().committed) - kMarginBytes;
-}
-
-// True if there is room without a collection.
-bool TakeFreeMemory(JavaThread& thread, size_t bytes) {
-  if (HasMemory(thread, bytes)) return true;
-  thread.vm().off_heap().Trim();
-  thread.heap->ReleaseFreeRegions(HeadroomFor(thread, bytes));
-  return HasMemory(thread, bytes);
 }
 
 void RestoreHandlerReserve(JavaThread& thread) {
@@ -58,6 +51,10 @@ bool CanReclaim(JavaThread& thread) {
   return thread.termination() == Termination::kNone && !IsSystemShort();
 }
 
+void GiveBackCompiledCode(JavaThread& thread) {
+  if (auto* compiled = thread.vm().FindPart<CompiledCode>()) compiled->GiveBackMemory(thread);
+}
+
 bool TryToReclaim(JavaThread& thread, size_t bytes, uint32_t rounds) {
   thread.MaybeSafepoint();
   const MemoryAccount& account = thread.vm().memory();
@@ -78,6 +75,7 @@ bool TryToReclaim(JavaThread& thread, size_t bytes, uint32_t rounds) {
     // Java promises that soft references are cleared before any OutOfMemoryError.
     const bool last_resort = round != 0;
     if (last_resort) {
+      GiveBackCompiledCode(thread);
       thread.heap->CollectAsLastResort(thread, "Memory Limit");
     } else {
       thread.heap->Collect(thread, "Memory Limit");
@@ -101,6 +99,13 @@ bool HasMemory(JavaThread& thread, size_t bytes) {
   // The heap is only asked for its size if the answer can depend on it.
   return headroom - bytes >= account.HeapMargin(account.committed()) ||
          headroom >= HeadroomFor(thread, bytes);
+}
+
+bool TakeFreeMemory(JavaThread& thread, size_t bytes) {
+  if (HasMemory(thread, bytes)) return true;
+  thread.vm().off_heap().Trim();
+  thread.heap->ReleaseFreeRegions(HeadroomFor(thread, bytes));
+  return HasMemory(thread, bytes);
 }
 
 void ReclaimMemory(JavaThread& thread, size_t bytes) { TryToReclaim(thread, bytes, /*rounds=*/1); }
@@ -153,6 +158,7 @@ bool RetryHeapAllocation(JavaThread& thread) {
   Vm& vm = thread.vm();
   MemoryAccount& account = vm.memory();
   if (account.limit() == SIZE_MAX || ++thread.allocation_retries.count > kMostRounds) return false;
+  GiveBackCompiledCode(thread);
   ReclaimMetadata(thread);
   thread.vm().library().AwaitCleaners(thread, [] { return false; });
   vm.off_heap().Trim();

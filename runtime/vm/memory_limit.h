@@ -2,8 +2,8 @@
 //
 // Stacks, metadata and native memory share the limit with the heap. Each holds on to what is dead
 // or free until it is asked, and these functions do the asking. They go from cheap to dear: free
-// regions of the heap, a collection, dead metadata, the library's cleaners, soft references, and
-// last the host's near-limit hook.
+// regions of the heap, a collection, dead metadata, the library's cleaners, machine code, soft
+// references, and last the host's near-limit hook.
 //
 // A guest's growth stops short of the limit by two margins. One is the scratch that a collection
 // needs. The other is the "handlers' reserve": each error for lack of memory opens most of it, so
@@ -24,6 +24,9 @@ bool IsNearLimit(const MemoryAccount& account);
 
 // Whether the guest may grow by `bytes` as things stand. It reaches no safepoint.
 bool HasMemory(JavaThread& thread, size_t bytes);
+
+// The same, but it first takes free regions from the heap if need be.
+bool TakeFreeMemory(JavaThread& thread, size_t bytes);
 
 // Call it before charging `bytes`. If they are not there, it takes free regions from the heap; if
 // those are too few it collects, frees dead metadata and waits for the cleaners. It may reach a

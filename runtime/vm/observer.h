@@ -21,6 +21,7 @@ enum class VmEvent : uint8_t {
   kClassUnloaded,
   kThreadStarted,
   kThreadEnded,
+  kMethodCompiled,
 };
 
 class VmObserver {

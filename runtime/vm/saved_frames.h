@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "absl/container/inlined_vector.h"
+#include "runtime/object/frame_reference.h"
 #include "runtime/object/slot.h"
 
 namespace gangway {
@@ -15,7 +16,7 @@ namespace gangway {
 // Frames on their way to the heap. It lists the slots of the references and not their values, so
 // that it stays right while the memory for the frames is being allocated.
 struct FrameCopy {
-  absl::InlinedVector<Object**, 128> references;
+  absl::InlinedVector<FrameReference, 128> references;
   absl::InlinedVector<uint8_t, 1024> bytes;
   size_t slots = 0;  // How much of a stack they need.
 };

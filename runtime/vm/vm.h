@@ -65,6 +65,7 @@ enum class PartId : uint8_t {
   kPoolBeans,
   kCollectorBeans,
   kDiagnostics,
+  kCompiledCode,
   kCount,
 };
 

@@ -5,6 +5,7 @@ guest_sources = files(
   'guests/Churner.java',
   'guests/Hoards.java',
   'guests/Hog.java',
+  'guests/Hot.java',
   'guests/Lingering.java',
   'guests/Natives.java',
   'guests/Neighbour.java',
@@ -48,6 +49,10 @@ capi_sources = files(
   'unusual_hosts_test.c',
   'virtual_threads_test.c',
 )
+if has_jit
+  capi_sources += files('compiler_test.c')
+endif
+capi_tests = {}
 
 foreach library : libraries
   release = library['release']
@@ -72,6 +77,7 @@ foreach library : libraries
     'build_by_default': is_shipped,
   }
   capi_test = executable('capi_test' + library['suffix'], capi_sources, jar, kwargs: capi_program)
+  capi_tests += {release: capi_test}
   if not is_shipped
     foreach name, option : collectors
       test('capi-@0@-on-@1@'.format(name, release), capi_test,

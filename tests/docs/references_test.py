@@ -67,7 +67,7 @@ class References(InFolder):
                              set(re.findall(r"\w+", header)))
 
     def test_files_exist(self):
-        paths = spans(r"(?:\.ci|base|docs|examples|gc|interp|runtime|tests|tools)/[\w./]*$")
+        paths = spans(r"(?:\.ci|base|docs|examples|gc|interp|jit|runtime|tests|tools)/[\w./]*$")
         self.assertEqual([path for path in paths if not (ROOT / path).exists()], [])
 
     def test_links_lead_somewhere(self):

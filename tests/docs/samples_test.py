@@ -108,8 +108,16 @@ class Samples(InFolder):
 
     @covers("docs/interpreter.md", "text")
     def test_disassembly(self, listings):
-        self.assert_shows(self.output(BUILD / "gangway", "--disassemble=Samples.polynomial",
+        self.assert_shows(self.output(BUILD / "gangway", "-Xint", "--disassemble=Samples.polynomial",
                                       ROOT / "tests/interp/Samples.java"), *listings)
+
+    @covers("docs/compiler.md", "text")
+    def test_graph(self, graphs):
+        if not (BUILD / "jit").exists():
+            self.skipTest("this build has no compiler")
+        self.assert_shows(self.output(BUILD / "gangway", "-Xbatch", "-XX:CompileThreshold=200",
+                                      "-XX:PrintGraph=Passes.loadedOnce",
+                                      ROOT / "tests/jit/Passes.java"), *graphs)
 
     @covers("docs/performance.md", "")
     def test_figures_are_tables(self, tables):

@@ -1,7 +1,7 @@
 // The fuzz target for class files. An input goes through the parser and the verifier. If it passes,
-// every method is translated and the first one is run. Then all are translated again, with
-// inlining, and the first is run once more. The guest has no permission, and has limits on its
-// time, memory and threads.
+// every method is translated and the first one is run. Then all are compiled, or in some VMs
+// translated again with inlining, and the first is run once more. The guest has no permission, and
+// has limits on its time, memory and threads.
 #include <algorithm>
 #include <array>
 #include <map>
@@ -17,6 +17,10 @@
 #include "runtime/object/fields.h"
 #include "runtime/thread/thread_census.h"
 #include "tests/fuzz/class_model.h"
+
+#if GANGWAY_JIT
+#include "jit/jit.h"
+#endif
 
 namespace gangway::fuzz {
 namespace {
@@ -48,13 +52,14 @@ gw_error* GiveSeed(gw_vm* vm, void* data, const gw_value* arguments, size_t coun
 
 class Sandbox {
  public:
-  explicit Sandbox(const char* collector) {
+  Sandbox(const char* collector, std::span<const char* const> mode) {
     gw_config* config = gw_config_new();
     for (const char* name : kDriverClasses)
       gw_config_add_class(config, SeedFiles().at(name).data(), SeedFiles().at(name).size());
     for (const char* option :
          {collector, "-Xmx32m", "-Xss128k", "-XX:GCStressInterval=1000", "-XX:ParallelGCThreads=1"})
       gw_config_add_option(config, option);
+    for (const char* option : mode) gw_config_add_option(config, option);
     gw_config_set_memory_limit(config, kMemoryLimit);
     gw_config_set_thread_limit(config, 2);
     gw_config_set_output(config, [](void*, gw_stream, const char*, size_t) {}, nullptr, nullptr);
@@ -122,6 +127,12 @@ class Sandbox {
       for (Method& method : type.methods) {
         if (method.is_abstract() || context.thread.has_exception()) continue;
         if (const interp::Code* code = method.code) {
+#if GANGWAY_JIT
+          if (code->profiles) {
+            jit::CompileEveryEntry(context.thread, method);
+            continue;
+          }
+#endif
           interp::Retranslate(context.thread, *code, interp::HandlersFor(context.thread.collector));
         } else {
           interp::CodeOf(context.thread, method);
@@ -151,10 +162,18 @@ Reach Run(std::span<const uint8_t> input) {
   if (!classfile::ParseClassFile(input, classfile::Trust::kUntrusted).ok()) return Reach::kRefused;
   static constexpr const char* kCollectors[] = {"-XX:+UseG1GC", "-XX:+UseZGC", "-XX:+UseG1GC",
                                                 "-XX:+UseShenandoahGC"};
+  static const std::vector<const char*> kModes[] = {
+      {"-Xbatch", "-XX:CompileThreshold=20"},
+      {"-Xbatch", "-XX:CompileThreshold=20", "-XX:DisablePasses=speculate", "-XX:+StressRegisters"},
+      {"-Xint"},
+      {"-XX:CompileThreshold=5", "-XX:ExitStressInterval=7"},
+      {"-Xbatch", "-XX:DisablePasses=speculate"}};
   static std::optional<Sandbox> sandbox;
   static size_t made = 0;
-  if (!sandbox || sandbox->is_spent())
-    sandbox.emplace(kCollectors[made++ % std::size(kCollectors)]);
+  if (!sandbox || sandbox->is_spent()) {
+    sandbox.emplace(kCollectors[made % std::size(kCollectors)], kModes[made % std::size(kModes)]);
+    ++made;
+  }
   return sandbox->Try(input) ? Reach::kAccepted : Reach::kParsed;
 }
 

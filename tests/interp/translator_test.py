@@ -26,7 +26,7 @@ def setUpModule():
 class Disassembly(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.listings = output(LAUNCHER, "--disassemble=Samples", "-cp", CLASSES,
+        cls.listings = output(LAUNCHER, "-Xint", "--disassemble=Samples", "-cp", CLASSES,
                               "Samples").split("\n\n")
 
     def listing(self, method, index):
@@ -96,7 +96,8 @@ class Polls(unittest.TestCase):
 
 class MachineCode(unittest.TestCase):
     def test_the_c_stack_stays_flat(self):
-        """A handler reaches another by a jump, and calls through a pointer only into a native."""
+        """A handler reaches another by a jump, and calls through a pointer only into a native or
+        the compiler."""
         code = output("objdump", "--disassemble", "--demangle", "--no-show-raw-insn", LAUNCHER)
         parameters = "(gangway::interp::Instruction const*, gangway::Slot*, gangway::JavaThread&"
         functions = [(name, body) for name, body in
@@ -108,7 +109,7 @@ class MachineCode(unittest.TestCase):
                        if re.search(r"jmp +\*", body) and not helpers.search(name)}
         for name, body in functions:
             pointer_calls = len(re.findall(r"call +\*", body))
-            self.assertLessEqual(pointer_calls, len(re.findall("Leaf|Native", name)), name)
+            self.assertLessEqual(pointer_calls, len(re.findall("Leaf|Native|AskUpperTier", name)), name)
             self.assertFalse(dispatching & set(re.findall(r"call +\w+ <(.*)>", body)), name)
 
 

@@ -21,6 +21,12 @@ foreach name, option : collectors
   run = [compare, '--options=' + option]
   # The stressed run covers the other collectors' barriers better, so it is the one that always runs.
   test('java-' + name, python, args: run, suite: name == 'g1' or sanitizer != '' ? [] : 'stress', kwargs: java_test)
+  # Without the compiler, hot methods are translated again.
+  test('java-interpreted-' + name, python,
+    args: [compare, '--options=-Xint ' + option],
+    suite: name == 'g1' ? [] : 'stress',
+    kwargs: java_test,
+  )
   test('java-stress-' + name, python, args: [run, '--stress'], kwargs: java_test)
   test('java-host-' + name, python, args: [run, '--host'], suite: name == 'g1' ? [] : 'stress', kwargs: java_test)
   test('java-long-stress-' + name, python,

@@ -114,7 +114,7 @@ TEST(Options, ErrorsNameTheRemedy) {
 TEST(Options, HelpShowsWhatMatters) {
   const std::string help = OptionsHelp();
   EXPECT_NE(help.find("  -XX:GCStressInterval=N "), std::string::npos);
-  EXPECT_EQ(help.find("-Xint"), std::string::npos);
+  EXPECT_EQ(help.find("-server"), std::string::npos);
 }
 
 }  // namespace

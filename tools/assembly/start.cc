@@ -7,12 +7,27 @@
 #include "runtime/diagnostics/event_router.h"
 #include "runtime/jdk/boot/boot.h"
 
+#if GANGWAY_JIT
+#include "jit/jit.h"
+#endif
+
 namespace gangway {
+namespace {
+
+std::unique_ptr<Engine> CreateEngine(Vm& vm) {
+#if GANGWAY_JIT
+  return interp::CreateInterpreter(vm, jit::UpperTierOf);
+#else
+  return interp::CreateInterpreter(vm, nullptr);
+#endif
+}
+
+}  // namespace
 
 absl::Status StartVm(Vm& vm) {
   if (absl::Status status = Diagnostics::Start(vm, vm.options_before_boot()); !status.ok())
     return status;
-  return Boot(vm, EventRouter(), CreateInterpreter);
+  return Boot(vm, EventRouter(), CreateEngine);
 }
 
 GW_EXPORT gw_error* gw_vm_new(const gw_config* config, gw_vm** out) {

@@ -86,6 +86,15 @@ class Bench:
     def jit(self) -> Vm:
         return self.hotspot.with_options("-XX:+UseG1GC", name="HotSpot JIT")
 
+    @property
+    def c1(self) -> Vm:
+        """HotSpot with only the quicker of its two compilers."""
+        return self.jit.with_options("-XX:TieredStopAtLevel=1", name="HotSpot C1")
+
+    @property
+    def interpreter(self) -> Vm:
+        return self.gangway.with_options("-Xint", name="Gangway -Xint")
+
     def compile(self, folder: str, *jars: Path) -> Path:
         """Compiles the programs in a folder, which may use Rounds. Gives where the classes are."""
         classes = self.scratch / folder

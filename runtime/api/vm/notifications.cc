@@ -23,7 +23,7 @@ using Source = ServiceThread::Source;
 
 static_assert(gc::kMaxPools <= GW_MAX_POOLS);
 static_assert(GW_GC_ALLOCATION_STALL == static_cast<int>(gc::EventKind::kAllocationStall));
-static_assert(GW_THREAD_ENDED == static_cast<int>(VmEvent::kThreadEnded));
+static_assert(GW_METHOD_COMPILED == static_cast<int>(VmEvent::kMethodCompiled));
 
 gw_heap_usage ToHost(const gc::HeapUsage& usage) {
   gw_heap_usage out = {usage.used, usage.committed, usage.max, usage.pool_count, {}};
@@ -183,7 +183,8 @@ GW_EXPORT gw_error* gw_get_stats(gw_vm* vm, gw_stats* out, size_t size) {
   gw_stats stats = {.committed = core.memory().committed(),
                     .memory_limit = limit == SIZE_MAX ? 0 : limit,
                     .heap = ToHost(core.heap().Usage())};
-  core.threads().ForEach([&](JavaThread&) { ++stats.threads; });
+  core.threads().ForEach(
+      [&](JavaThread& each) { stats.threads += each.identity.is_compiler ? 0 : 1; });
   for (const CollectorTotals& totals : core.Part<ServiceThread>().totals()) {
     if (totals.last.kind != gc::EventKind::kPause) continue;
     stats.pauses += totals.count;

@@ -76,7 +76,7 @@ void ReportCrash(std::string_view headline) {
   if (reporter.compare_exchange_strong(first, std::this_thread::get_id())) {
     // The events come first, since walking a broken stack may fail in turn.
     PrintRecentEvents();
-    std::fputs("\nFrames (j is Java, C is native):\n", stderr);
+    std::fputs("\nFrames (j is interpreted Java, J is compiled Java, C is native):\n", stderr);
     WalkMixedTrace([](const std::string& line) { std::fputs(line.c_str(), stderr); });
   } else if (first != std::this_thread::get_id()) {
     std::this_thread::sleep_for(kPatience);

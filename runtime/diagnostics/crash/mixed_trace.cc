@@ -16,6 +16,7 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -117,17 +118,22 @@ void PrintStack(const NativeStack& stack, Printer print) {
     Engine& engine = thread->vm().engine();
     std::map<size_t, const void*> invocations;  // By the depth of their newest frames.
     size_t depth = 0;
-    engine.WalkInvocations(*thread, [&](const void* native_frame, size_t end) {
-      invocations[std::exchange(depth, end)] = native_frame;
-    });
+    std::set<size_t> compiled;
+    engine.WalkInvocations(
+        *thread,
+        [&](const void* native_frame, size_t end) {
+          invocations[std::exchange(depth, end)] = native_frame;
+        },
+        [&](size_t at) { compiled.insert(at); });
     depth = 0;
     engine.WalkFrames(
         *thread,
         [&](Method& method, int bci) {
+          const char* mark = compiled.contains(depth) ? "  J  " : "  j  ";
           if (const auto found = invocations.find(depth++); found != invocations.end()) {
             print_native_below(reinterpret_cast<uintptr_t>(found->second));
           }
-          print(Cat("  j  ", Printable(DescribeFrame(method, bci)), '\n'));
+          print(Cat(mark, Printable(DescribeFrame(method, bci)), '\n'));
           return true;
         },
         Engine::Whose::kBoth);

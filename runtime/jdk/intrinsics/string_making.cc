@@ -7,12 +7,8 @@
 namespace gangway {
 namespace {
 
-// It is compiled in one piece because GCC passes a std::optional back from each call through
-// memory, with a stall, which would make this slower than the library's own code.
-[[gnu::always_inline, gnu::flatten]] inline std::optional<Object*> Substring(JavaThread& thread,
-                                                                             Object* self,
-                                                                             int32_t begin,
-                                                                             int32_t end) {
+[[gnu::always_inline]] inline std::optional<Object*> Substring(JavaThread& thread, Object* self,
+                                                               int32_t begin, int32_t end) {
   StringChars text = CharsOf(thread, self);
   if (begin < 0 || begin > end || end > text.length) return std::nullopt;
   return end - begin == text.length ? self : TryCopyString(thread, Slice(text, begin, end));

@@ -34,7 +34,7 @@ std::optional<bool> Equals(JavaThread& thread, Object* self, Object* other) {
   return std::memcmp(a.bytes, b.bytes, a.size_bytes()) == 0;
 }
 
-[[gnu::noinline]] std::optional<int32_t> ComputeHash(JavaThread& thread, Object* self) {
+[[gnu::always_inline]] inline std::optional<int32_t> ComputeHash(JavaThread& thread, Object* self) {
   if (GetField(thread, self, jdk::kStringHashIsZero)) return 0;
   StringChars text = CharsOf(thread, self);
   if (text.length > kShortWork) return std::nullopt;
@@ -50,7 +50,10 @@ std::optional<int32_t> HashCode(JavaThread& thread, Object* self) {
 }
 
 // How many of the first `count` characters agree, up to the first that differs.
-int32_t CommonPrefix(const StringChars& a, const StringChars& b, int32_t count) {
+[[gnu::always_inline]] inline int32_t CommonPrefix(const StringChars& a, const StringChars& b,
+                                                   int32_t count) {
+  if (a.is_latin1() && b.is_latin1())
+    return static_cast<int32_t>(std::mismatch(a.bytes, a.bytes + count, b.bytes).first - a.bytes);
   return WithChars(a, [&](auto* x) {
     return WithChars(
         b, [&](auto* y) { return static_cast<int32_t>(std::mismatch(x, x + count, y).first - x); });
@@ -91,8 +94,10 @@ std::optional<bool> EqualsIgnoringCase(JavaThread& thread, Object* self, Object*
   return order ? std::optional(*order == 0) : std::nullopt;
 }
 
-std::optional<bool> RegionMatches(JavaThread& thread, Object* self, int32_t offset, Object* other,
-                                  int32_t other_offset, int32_t count) {
+[[gnu::always_inline]] inline std::optional<bool> RegionMatches(JavaThread& thread, Object* self,
+                                                                int32_t offset, Object* other,
+                                                                int32_t other_offset,
+                                                                int32_t count) {
   if (other == nullptr || count < 0 || count > kShortWork) return std::nullopt;
   StringChars a = CharsOf(thread, self);
   StringChars b = CharsOf(thread, other);
@@ -129,8 +134,9 @@ int32_t FindChar(const char16_t* chars, int32_t begin, int32_t end, int32_t want
 
 // Each search looks at no more than kShortWork characters, however long the string, and declines if
 // that did not settle it.
-std::optional<int32_t> IndexOfCharFrom(JavaThread& thread, Object* self, int32_t wanted,
-                                       int32_t from) {
+[[gnu::always_inline]] inline std::optional<int32_t> IndexOfCharFrom(JavaThread& thread,
+                                                                     Object* self, int32_t wanted,
+                                                                     int32_t from) {
   if (wanted > 0xffff) return std::nullopt;
   StringChars text = CharsOf(thread, self);
   from = std::clamp(from, 0, text.length);

@@ -18,7 +18,7 @@ inline constexpr uint8_t kUtf16 = 1;
 
 // Calls `function` with a pointer to the characters, of whichever width they have.
 template <typename Function>
-auto WithChars(const StringChars& text, Function function) {
+[[gnu::always_inline]] inline auto WithChars(const StringChars& text, Function function) {
   return text.is_latin1() ? function(text.latin1()) : function(text.utf16());
 }
 
@@ -59,7 +59,7 @@ void CopyChars(To* __restrict to, const From* __restrict from, int32_t count) {
 }
 
 // Copies all of `from` to the start of `to`, which is long enough.
-inline void CopyText(const StringChars& to, const StringChars& from) {
+[[gnu::always_inline]] inline void CopyText(const StringChars& to, const StringChars& from) {
   WithChars(to, [&](auto* target) {
     WithChars(from, [&](auto* source) { CopyChars(target, source, from.length); });
   });
@@ -73,8 +73,8 @@ inline uint8_t CoderFor(const StringChars& text) {
 
 // Gives `string` an array, which `fill(chars)` writes. False if the work is long or the TLAB full.
 template <typename Fill>
-bool TryInitializeString(JavaThread& thread, Object* string, int64_t length, uint8_t coder,
-                         Fill fill) {
+[[gnu::always_inline]] inline bool TryInitializeString(JavaThread& thread, Object* string,
+                                                       int64_t length, uint8_t coder, Fill fill) {
   if (length > kShortWork) return false;
   Object* value = TryNewArray(thread, BasicType::kByte, static_cast<int32_t>(length << coder));
   if (value == nullptr) return false;
@@ -87,14 +87,17 @@ bool TryInitializeString(JavaThread& thread, Object* string, int64_t length, uin
 // Makes a String, whose characters `fill` writes. It declines as TryInitializeString does, and also
 // for a length of 0, since the library has one empty string to share.
 template <typename Fill>
-std::optional<Object*> TryNewString(JavaThread& thread, int64_t length, uint8_t coder, Fill fill) {
+[[gnu::always_inline]] inline std::optional<Object*> TryNewString(JavaThread& thread,
+                                                                  int64_t length, uint8_t coder,
+                                                                  Fill fill) {
   Object* string = length == 0 ? nullptr : TryNewObject(thread, *thread.universe().string_class);
   if (string == nullptr || !TryInitializeString(thread, string, length, coder, fill))
     return std::nullopt;
   return string;
 }
 
-inline std::optional<Object*> TryCopyString(JavaThread& thread, const StringChars& text) {
+[[gnu::always_inline]] inline std::optional<Object*> TryCopyString(JavaThread& thread,
+                                                                   const StringChars& text) {
   if (text.length > kShortWork) return std::nullopt;
   return TryNewString(thread, text.length, CoderFor(text),
                       [&](const StringChars& copy) { CopyText(copy, text); });

@@ -55,9 +55,9 @@ T Argument(Slot* slot) {
   }
 }
 
-// Calls `function` with the values in `slots`, where a long or a double takes two.
-template <typename Result, typename... Args>
-[[gnu::always_inline]] inline Result Apply(Result (*function)(JavaThread&, Args...),
+// Calls the function with the values in `slots`, where a long or a double takes two.
+template <auto Function, typename Result, typename... Args>
+[[gnu::always_inline]] inline Result Apply(Result (* /*signature*/)(JavaThread&, Args...),
                                            JavaThread& thread, Slot* slots) {
   constexpr auto kStarts = [] {
     std::array<int, sizeof...(Args) + 1> starts{0, kSlotsOf<Args>...};
@@ -65,35 +65,37 @@ template <typename Result, typename... Args>
     return starts;
   }();
   return [&]<size_t... I>(std::index_sequence<I...>) {
-    return function(thread, Argument<Args>(slots + kStarts[I])...);
+    return Function(thread, Argument<Args>(slots + kStarts[I])...);
   }(std::index_sequence_for<Args...>());
 }
 
 template <auto Function>
 Slot CallNative(JavaThread& thread, Slot* arguments, const void* /*data*/) {
-  if constexpr (std::is_void_v<decltype(Apply(Function, thread, arguments))>) {
-    Apply(Function, thread, arguments);
+  if constexpr (std::is_void_v<decltype(Apply<Function>(Function, thread, arguments))>) {
+    Apply<Function>(Function, thread, arguments);
     return {};
   } else {
-    return Slot::Of(Apply(Function, thread, arguments));
+    return Slot::Of(Apply<Function>(Function, thread, arguments));
   }
 }
 
 template <auto Function>
 [[gnu::always_inline]] inline LeafResult RunLeaf(JavaThread& thread, Slot* arguments) {
-  using Result = decltype(Apply(Function, thread, arguments));
+  using Result = decltype(Apply<Function>(Function, thread, arguments));
   if constexpr (std::is_same_v<Result, Done>) {
-    return {{}, Apply(Function, thread, arguments) == Done::kYes};
+    return {{}, Apply<Function>(Function, thread, arguments) == Done::kYes};
   } else if constexpr (kIsOptional<Result>) {
-    Result result = Apply(Function, thread, arguments);
+    Result result = Apply<Function>(Function, thread, arguments);
     return {result ? Slot::Of(*result) : Slot{}, result.has_value()};
   } else {
     return {CallNative<Function>(thread, arguments, nullptr), true};
   }
 }
 
+// It is compiled in one piece because GCC passes a std::optional back from each call through
+// memory, with a stall, which can make a leaf slower than the library's own code.
 template <auto Function>
-LeafResult CallLeaf(JavaThread& thread, Slot* arguments) {
+[[gnu::flatten]] LeafResult CallLeaf(JavaThread& thread, Slot* arguments) {
   const NoSafepointScope no_safepoint(thread);
   return RunLeaf<Function>(thread, arguments);
 }

@@ -9,6 +9,7 @@
 #include "runtime/link/load/class_registry.h"
 #include "runtime/link/load/modules.h"
 #include "runtime/link/resolve/access_checks.h"
+#include "runtime/link/resolve/dispatch.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
@@ -141,10 +142,9 @@ bool CheckSize(JavaThread& thread, const Class& type) {
 // Gives the class that now has its name, which after a race is another.
 Class* Complete(JavaThread& thread, Class& type, const Definition& definition, Local& mirror) {
   type.nest_host = definition.nest_host;
-  return CheckSize(thread, type) && CheckSupertypes(thread, type) &&
-                 AddMirror(thread, type, definition, mirror)
-             ? Publish(thread, type, mirror)
-             : nullptr;
+  if (!CheckSize(thread, type) || !CheckSupertypes(thread, type)) return nullptr;
+  MarkOverridden(thread, type);
+  return AddMirror(thread, type, definition, mirror) ? Publish(thread, type, mirror) : nullptr;
 }
 
 // A class that is dropped leaves little garbage in the heap, so its metadata must prompt the

@@ -15,6 +15,7 @@
 #include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
+#include "runtime/vm/compiled_code.h"
 #include "runtime/vm/observer.h"
 #include "runtime/vm/vm.h"
 
@@ -182,6 +183,7 @@ void UnloadClasses(JavaThread& thread) {
     *link = loader.next;
     dead.push_back(&loader);
     ForgetLoaderConstraints(vm, loader);
+    if (auto* compiled = vm.FindPart<CompiledCode>()) compiled->OnUnloading(loader);
     for (const Class* type = loader.owned_classes; type != nullptr; type = type->next_owned) {
       if (type->is_array()) continue;
       ++vm.unloaded_classes;

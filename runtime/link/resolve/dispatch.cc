@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "runtime/object/exceptions.h"
+#include "runtime/vm/compiled_code.h"
 
 namespace gangway {
 namespace {
@@ -181,6 +182,20 @@ void FillVtable(Class& type) {
       continue;
     method.dispatch_index = static_cast<uint16_t>(type.vtable_length);
     vtable[type.vtable_length++] = &method;
+  }
+}
+
+// The compiler sets is_assumed_final and then reads is_overridden, and this does the reverse. So
+// at least one of the two sees the other.
+void MarkOverridden(JavaThread& thread, Class& type) {
+  Class* super = type.super;
+  for (uint32_t i = 0; super != nullptr && i < super->vtable_length; ++i) {
+    Method& inherited = *super->vtable()[i];
+    if (type.vtable()[i].get() == &inherited) continue;
+    // A needless store would take a private copy of a page of the snapshot.
+    if (!inherited.is_overridden) inherited.is_overridden = true;
+    if (inherited.is_assumed_final)
+      thread.vm().FindPart<CompiledCode>()->OnOverridden(thread, inherited);
   }
 }
 

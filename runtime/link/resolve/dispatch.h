@@ -46,6 +46,10 @@ inline Method* FindSelectedMethod(Class& receiver, const Method& resolved) {
 void FillVtable(Class& type);
 [[nodiscard]] bool BuildItable(Metaspace& space, Arena& arena, Class& type);
 
+// Sets Method::is_overridden for what a new class overrides, before it can have an instance. It may
+// reach a safepoint.
+void MarkOverridden(JavaThread& thread, Class& type);
+
 }  // namespace gangway
 
 #endif  // GANGWAY_RUNTIME_LINK_RESOLVE_DISPATCH_H_

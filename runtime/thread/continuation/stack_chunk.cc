@@ -22,7 +22,8 @@ Object* StackChunk::New(JavaThread& thread, const Class& type, const FrameCopy& 
     auto* field = object->At<typename P::Field>(type.shape.size);
     if (wait != Wait::kNone) P::Store(thread, object, field++, *waiter);
     for (const HeldLock& lock : locks) P::Store(thread, object, field++, lock.object);
-    for (Object** slot : frames.references) P::Store(thread, object, field++, *slot);
+    for (FrameReference each : frames.references)
+      P::Store(thread, object, field++, each.Get(thread));
   });
   const StackChunk chunk(thread, object);
   *chunk.header_ = {static_cast<uint32_t>(frames.slots),

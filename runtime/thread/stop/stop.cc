@@ -9,6 +9,7 @@
 #include "runtime/object/fields.h"
 #include "runtime/thread/stop/stop_boundary.h"
 #include "runtime/thread/thread_object.h"
+#include "runtime/vm/compiled_code.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -45,7 +46,11 @@ bool HasLostMonitor(const JavaThread& thread, size_t entries) {
 
 }  // namespace
 
-Stop::Stop(JavaThread& thread) : thread_(thread), grace_(kBrief), end_(kEnd) {}
+// Machine code leaves out the polls of the calls that it has inlined. So a thread that is being
+// stopped runs only in the interpreter, which enters no machine code while a request is pending.
+Stop::Stop(JavaThread& thread) : thread_(thread), grace_(kBrief), end_(kEnd) {
+  if (auto* compiled = thread.vm().FindPart<CompiledCode>()) compiled->InterpretFrames(thread);
+}
 
 // What the thread held when the outermost call began that this stop ends. A timeout ends the calls
 // whose time is up, and an interrupt ends all of them.

@@ -57,6 +57,8 @@ class LockStack {
   // NOLINTEND(readability-identifier-naming)
 
  private:
+  friend struct ThreadLayout;
+
   std::array<HeldLock, 8> first_entries_{};
   HeldLock* begin_ = first_entries_.data();
   HeldLock* end_ = begin_;

@@ -16,7 +16,7 @@ def run(bench: Bench) -> None:
     host: list[str | Path] = [bench.build / "tools/bench/tenant", class_path]
     print_figures(medians_of([parse(execute(host).stdout) for _ in range(bench.runs)]))
 
-    vms = [bench.gangway, bench.jit]
+    vms = [bench.gangway, bench.c1, bench.jit]
     runs = bench.in_turns(vms, lambda vm: bench.time(vm, ["-cp", class_path, "Tenant"]))
     require_agreement("Tenant", ((vm, run.stdout) for vm in vms for run in runs[vm]))
     # Its last words are "request N us".

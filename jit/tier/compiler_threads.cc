@@ -1,0 +1,126 @@
+#include "jit/tier/compiler_threads.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <list>
+#include <new>
+#include <vector>
+
+#include "base/mutex.h"
+#include "base/os/cores.h"
+#include "base/os/threads.h"
+#include "base/sizes.h"
+
+namespace gangway::jit {
+
+class CompilerThreads {
+ public:
+  // It is never destroyed, since a thread may be compiling as the process exits. A child of fork
+  // has none of the threads, and so begins anew.
+  static CompilerThreads& Get() {
+    alignas(CompilerThreads) static std::array<char, sizeof(CompilerThreads)> storage;
+    // The process that has made it, or the negative of one that is just doing so.
+    static std::atomic<pid_t> maker{0};
+    const pid_t self = getpid();
+    for (pid_t seen = maker; seen != self; seen = maker) {
+      if (seen == -self || !maker.compare_exchange_strong(seen, -self)) continue;
+      new (storage.data()) CompilerThreads;
+      maker = self;
+    }
+    return *std::launder(reinterpret_cast<CompilerThreads*>(storage.data()));
+  }
+
+  bool Ask(CompilerClient& client) {
+    ScopedLock lock(mutex_);
+    if (client.has_left_) return false;
+    if (!std::exchange(client.has_joined_, true)) ++clients_;
+    if (std::exchange(client.has_work_, true) || client.is_being_served_) return alive_ != 0;
+    waiting_.push_back(&client);
+    if (idle_ != 0) {
+      has_work_.NotifyOne();
+    } else if (alive_ < most_threads_) {
+      Start();
+    }
+    if (alive_ != 0) return true;
+    waiting_.pop_back();
+    return client.has_work_ = false;
+  }
+
+  void Remove(CompilerClient& client) {
+    ScopedLock lock(mutex_);
+    client.has_left_ = true;
+    if (!std::exchange(client.has_joined_, false)) return;
+    while (client.is_being_served_) has_changed_.Wait(mutex_);
+    std::erase(waiting_, &client);
+    if (--clients_ != 0) return;
+    has_work_.NotifyAll();
+    while (clients_ == 0 && alive_ != 0) has_changed_.Wait(mutex_);
+    JoinEnded();
+  }
+
+ private:
+  static constexpr size_t kStackBytes = 512 * kKiB;
+
+  void Start() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    JoinEnded();
+    auto main = [](void* self) -> void* {
+      SetCurrentThreadName("gw-compiler");
+      static_cast<CompilerThreads*>(self)->Serve();
+      return nullptr;
+    };
+    if (StartPthread(kStackBytes, main, this)) ++alive_;
+  }
+
+  // They need the lock no more.
+  void JoinEnded() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    for (const pthread_t thread : std::exchange(ended_, {})) pthread_join(thread, nullptr);
+  }
+
+  void Serve() {
+    ScopedLock lock(mutex_);
+    while (CompilerClient* client = AwaitClient()) {
+      client->has_work_ = false;
+      client->is_being_served_ = true;
+      lock.Unlock();
+      const bool has_more = client->CompileNext();
+      lock.Lock();
+      client->is_being_served_ = false;
+      client->has_work_ = client->has_work_ || has_more;
+      if (client->has_work_ && !client->has_left_) waiting_.push_back(client);
+      if (client->has_left_) has_changed_.NotifyAll();
+    }
+    --alive_;
+    ended_.push_back(pthread_self());
+    has_changed_.NotifyAll();
+  }
+
+  CompilerClient* AwaitClient() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    const Deadline end = DeadlineAfter(std::chrono::nanoseconds(kIdleThreadNanos));
+    ++idle_;
+    while (waiting_.empty() && clients_ != 0 && has_work_.WaitUntil(mutex_, end)) {
+    }
+    --idle_;
+    if (waiting_.empty()) return nullptr;
+    CompilerClient* client = waiting_.front();
+    waiting_.pop_front();
+    return client;
+  }
+
+  const uint32_t most_threads_ = std::clamp(ProcessorCount() / 2, 1U, 8U);
+  Mutex mutex_{LockRank::kCompilerThreads};
+  CondVar has_work_;
+  CondVar has_changed_;
+  std::list<CompilerClient*> waiting_ ABSL_GUARDED_BY(mutex_);
+  std::vector<pthread_t> ended_ ABSL_GUARDED_BY(mutex_);
+  uint32_t clients_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint32_t alive_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint32_t idle_ ABSL_GUARDED_BY(mutex_) = 0;
+};
+
+bool CompilerClient::AskForThread() { return CompilerThreads::Get().Ask(*this); }
+void CompilerClient::Leave() { CompilerThreads::Get().Remove(*this); }
+
+}  // namespace gangway::jit
