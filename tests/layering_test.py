@@ -138,7 +138,8 @@ class Layers(unittest.TestCase):
     maxDiff = None
 
     def test_includes_point_down(self):
-        files = list(sources("base", "gc", "runtime", "interp", "jit", "tools", "examples", "tests"))
+        files = list(sources("base", "gc", "runtime", "interp", "jit", "tools", "examples",
+                             "tests"))
         self.assertGreater(len(files), 500)
         self.assertEqual(include_faults(files), [])
 

@@ -169,10 +169,13 @@ TEST(vms_share_a_few_compiler_threads_which_leave_when_idle) {
     OK(gw_on_vm_event(vms[i], count_compiled, &compiled[i], NULL, NULL));
   }
   CHECK_EQ(compiler_threads(), 0);
-  for (size_t i = 0; i < COUNT(vms); i++) {
-    call(vms[i], "Hot#count", ARGS(gw_int(10000)));
-    CHECK(compiler_threads() >= 1 && compiler_threads() <= 8);
+  long most = 0;  // A new thread is counted only once it has given itself its name.
+  for (size_t i = 0; i < COUNT(vms) || most == 0; i++) {
+    call(vms[i % COUNT(vms)], "Hot#count", ARGS(gw_int(10000)));
+    const long now = compiler_threads();
+    if (now > most) most = now;
   }
+  CHECK(most <= 8);
   for (size_t i = 0; i < COUNT(vms); i++) AWAIT(compiled[i] > 0);
   AWAIT(compiler_threads() == 0 && (GW_SANITIZED || thread_count() == threads_before));
 }

@@ -108,7 +108,8 @@ class Samples(InFolder):
 
     @covers("docs/interpreter.md", "text")
     def test_disassembly(self, listings):
-        self.assert_shows(self.output(BUILD / "gangway", "-Xint", "--disassemble=Samples.polynomial",
+        self.assert_shows(self.output(BUILD / "gangway", "-Xint",
+                                      "--disassemble=Samples.polynomial",
                                       ROOT / "tests/interp/Samples.java"), *listings)
 
     @covers("docs/compiler.md", "text")

@@ -337,7 +337,8 @@ class Sums {
     static void mix(double value) { mix(Double.doubleToLongBits(value)); }
     static void mix(boolean value) { mix(value ? 3 : 5); }
     static void mix(Object value) { mix(value == null ? 0 : value.getClass().getName().length()); }
-    static final String[] TEXTS = {"plain text", "caf\\u00e9 au lait", "\\u20ac12.50", "digits 0123"};
+    static final String[] TEXTS = {"plain text", "caf\\u00e9 au lait", "\\u20ac12.50",
+                                   "digits 0123"};
     static StringBuilder text;
     static StringBuilder builder() {
         return text.length() < 40 ? text : (text = new StringBuilder("abc"));

@@ -109,7 +109,8 @@ class MachineCode(unittest.TestCase):
                        if re.search(r"jmp +\*", body) and not helpers.search(name)}
         for name, body in functions:
             pointer_calls = len(re.findall(r"call +\*", body))
-            self.assertLessEqual(pointer_calls, len(re.findall("Leaf|Native|AskUpperTier", name)), name)
+            self.assertLessEqual(pointer_calls, len(re.findall("Leaf|Native|AskUpperTier", name)),
+                                 name)
             self.assertFalse(dispatching & set(re.findall(r"call +\w+ <(.*)>", body)), name)
 
 

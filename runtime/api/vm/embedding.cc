@@ -92,7 +92,7 @@ GW_EXPORT gw_error* gw_vm_free(gw_vm* vm) {
   FreeAllTasks(*vm);
   // The VM's own small tables come from malloc, which would keep their pages. Those of a small VM
   // are not worth a walk over the host's whole heap. Many threads leave pages in many arenas.
-  constexpr size_t kLeastPeakToTrim = size_t{24} << 20;
+  constexpr size_t kLeastPeakToTrim = size_t{16} << 20;
   constexpr int64_t kLeastThreadsToTrim = 32;
   const bool was_large = vm->core.memory().peak() >= kLeastPeakToTrim ||
                          vm->core.census().threads_ever_live() >= kLeastThreadsToTrim;
