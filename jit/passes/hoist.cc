@@ -33,19 +33,22 @@ class Hoister {
       const bool is_busy = block->frequency >= loop_.preheader()->frequency;
       block->nodes.RemoveIf([&](Node* node) {
         if (is_busy && CanMove(*node)) return Move(node);
-        if (node->kind == Kind::kGuard || node->kind == Kind::kIf) {
-          Pin(node->input(0));
-          Pin(node->input(1));
-        }
+        if (node->kind == Kind::kGuard || node->kind == Kind::kIf) PinInputs(*node);
         return false;
       });
     }
   }
 
  private:
-  void Pin(const Node* value) {
-    if (!value->is_constant()) pinned_in_[value->id] = &loop_;
-    PinArraysOf(value);
+  // A constant is shared by unrelated nodes, so pinning it would hold them all back. It can
+  // be left out, since the test's other input is pinned. If that is a constant too, as in a
+  // division by a zero that folding has found, then nothing tells which nodes the test protects.
+  void PinInputs(const Node& test) {
+    if (test.input(0)->is_constant() && test.input(1)->is_constant()) is_all_pinned_ = true;
+    for (const Node* value : {test.input(0), test.input(1)}) {
+      if (!value->is_constant()) pinned_in_[value->id] = &loop_;
+      PinArraysOf(value);
+    }
   }
 
   // A test of a length, or of a bound that the builder has made from one, is a test of its array.
@@ -60,7 +63,7 @@ class Hoister {
   // The bounds of a value also bound those that are computed from it.
   bool IsPinned(const Node* value, int depth = 0) const {
     constexpr int kDeepest = 6;
-    if (pinned_in_[value->id] == &loop_) return true;
+    if (is_all_pinned_ || pinned_in_[value->id] == &loop_) return true;
     if (value->kind != Kind::kArithmetic && value->kind != Kind::kNewArray) return false;
     return depth == kDeepest || std::ranges::any_of(value->inputs, [&](const Node* input) {
              return IsPinned(input, depth + 1);
@@ -93,6 +96,7 @@ class Hoister {
   Loop& loop_;
   const std::span<const Loop*> pinned_in_;
   const bool may_guess_;
+  bool is_all_pinned_ = false;
   State* state_ = nullptr;
 };
 

@@ -165,6 +165,40 @@ public class HotFrames {
         spinner.join();
     }
 
+    // In these loops, only a test of two constants stands between a node and a fault. Assigning
+    // the variable in the loop hides its value until the whole graph has been built.
+    static int dividesByZero(int rounds) {
+        int zero = 0, sum = 0;
+        for (int round = 0; round < rounds; round++, zero = 0) sum += zero % zero;
+        return sum;
+    }
+
+    static int readsFarAway(int rounds) {
+        int far = 1 << 28, sum = 0;
+        int[] few = new int[3];
+        for (int round = 0; round < rounds; round++, far = 1 << 28) sum += few[far];
+        return sum;
+    }
+
+    static int readsNull(int rounds) {
+        Node none = null;
+        int sum = 0;
+        for (int round = 0; round < rounds; round++, none = null) sum += none.divisor;
+        return sum;
+    }
+
+    static void heatFailing(Action action) throws Exception {
+        int sum = 0;
+        for (int round = 0; round < 5000; round++) {
+            try {
+                sum += action.act(round % 3);
+            } catch (RuntimeException expected) {
+                sum -= 7;
+            }
+        }
+        System.out.println(sum);
+    }
+
     public static void main(String[] arguments) throws Exception {
         faults();
         heat("frames", round -> locked(() -> showStack(round)));
@@ -172,6 +206,9 @@ public class HotFrames {
         System.out.println(Thread.holdsLock(OUTER) + " " + Thread.holdsLock(INNER));
         heat("values", HotFrames::survive);
         heat("fence", HotFrames::fenced);
+        heatFailing(HotFrames::dividesByZero);
+        heatFailing(HotFrames::readsFarAway);
+        heatFailing(HotFrames::readsNull);
         overflow();
         watchAnotherThread();
     }
