@@ -34,6 +34,8 @@ namespace gangway {
   /* The collectors' threads and their shared lists. */ \
   V(SuspendibleSet) V(BackgroundThread) V(WorkGang) V(WorkerBarrier) V(DiscoveredReferences) \
   V(RememberedSet) V(TaskQueue) V(PointerQueue) V(Roots) V(RegionTable) \
+  /* Any thread may begin to count its time. */ \
+  V(CpuAccount) \
   /* Any operator new may take it. */ \
   V(EmergencyReserve)
 // clang-format on

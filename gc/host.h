@@ -9,6 +9,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/cpu_account.h"
 #include "gc/events.h"
 #include "gc/mutator.h"
 #include "gc/object.h"
@@ -68,6 +69,8 @@ class Host {
   virtual void OnWeakRootsCleared() = 0;
   // One whole line, with its decorations and its newline.
   virtual void Log(std::string_view line) = 0;
+  // Where the collector's own threads count their time.
+  virtual CpuAccount& cpu() = 0;
 
  protected:
   ~Host() = default;

@@ -16,7 +16,8 @@ constexpr size_t kSlotsPerCharge = kPageBytes / sizeof(uint32_t);
 }  // namespace
 
 RootStorage::~RootStorage() {
-  account_.Release(ChargeFor(capacity_ - discarded_groups_.size() * kSlotsPerCharge));
+  account_.Release(ChargeFor(capacity_ - discarded_groups_.size() * kSlotsPerCharge),
+                   MemoryUse::kCollector);
 }
 
 bool RootStorage::Reserve() {
@@ -33,7 +34,7 @@ bool RootStorage::EnsureCapacity(RootId limit) {
   size_t capacity = AlignUp(limit, kSlotsPerCharge);
   if (capacity > kMaxSlots || !slot_pages_.CommitUpTo(capacity * slot_size_) ||
       !state_pages_.CommitUpTo(capacity * sizeof(uint32_t)) ||
-      !account_.TryCharge(ChargeFor(capacity - capacity_))) {
+      !account_.TryCharge(ChargeFor(capacity - capacity_), MemoryUse::kCollector)) {
     return false;
   }
   capacity_ = static_cast<RootId>(capacity);
@@ -50,7 +51,7 @@ void RootStorage::LinkFree(RootId id) {
 }
 
 bool RootStorage::ReuseDiscardedGroup() {
-  if (!account_.TryCharge(ChargeFor(kSlotsPerCharge))) return false;
+  if (!account_.TryCharge(ChargeFor(kSlotsPerCharge), MemoryUse::kCollector)) return false;
   const RootId first = discarded_groups_.back();
   discarded_groups_.pop_back();
   for (RootId id = first + kSlotsPerCharge; id-- > first;) LinkFree(id);
@@ -110,7 +111,7 @@ void RootStorage::Trim() {
     DiscardPages(slot(first), kSlotsPerCharge * slot_size_);
     DiscardPages(states_ + first, kSlotsPerCharge * sizeof(uint32_t));
     discarded_groups_.push_back(first);
-    account_.ReleaseReclaimed(ChargeFor(kSlotsPerCharge));
+    account_.ReleaseReclaimed(ChargeFor(kSlotsPerCharge), MemoryUse::kCollector);
   }
 }
 

@@ -24,7 +24,7 @@ class ChargingAllocator {
   ChargingAllocator(const ChargingAllocator<U>& other) : account_(&other.account()) {}
 
   T* allocate(size_t count) {
-    account_->Charge(count * sizeof(T));
+    account_->Charge(count * sizeof(T), MemoryUse::kCollector);
     return std::allocator<T>().allocate(count);
   }
   void deallocate(T* items, size_t count) {
@@ -33,7 +33,7 @@ class ChargingAllocator {
     if (count * sizeof(T) >= 16 * kKiB && account_->limit() != SIZE_MAX)
       DiscardPages(items, count * sizeof(T));
     std::allocator<T>().deallocate(items, count);
-    account_->Release(count * sizeof(T));
+    account_->Release(count * sizeof(T), MemoryUse::kCollector);
   }
   // NOLINTEND(readability-identifier-naming,google-explicit-constructor,bugprone-sizeof-expression)
 

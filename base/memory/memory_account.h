@@ -9,6 +9,7 @@
 #define GANGWAY_BASE_MEMORY_MEMORY_ACCOUNT_H_
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -17,31 +18,46 @@
 
 namespace gangway {
 
+enum class MemoryUse : uint8_t {
+  kHeap,  // With the side tables of its regions.
+  kCollector,
+  kClasses,
+  kMachineCode,
+  kStacks,
+  kNative,  // Buffers, streams, mappings and working memory.
+  kCount,
+};
+
 // Any thread may use it.
 class MemoryAccount {
  public:
   // False if that would pass the limit, or if the whole process is short of memory.
-  [[nodiscard]] bool TryCharge(size_t bytes) {
+  [[nodiscard]] bool TryCharge(size_t bytes, MemoryUse use) {
     if (IsSystemShort()) return false;
     size_t before = committed();
     do {
       if (bytes > limit() || before > limit() - bytes) return false;
     } while (!committed_.compare_exchange_weak(before, before + bytes, std::memory_order_relaxed));
     NotePeak(before + bytes);
+    Tally(use, bytes);
     return true;
   }
   // Charges even beyond the limit. It is for working memory that a collection cannot do without,
   // for which HeapMargin leaves room.
-  void Charge(size_t bytes) {
+  void Charge(size_t bytes, MemoryUse use) {
+    Tally(use, bytes);
     NotePeak(committed_.fetch_add(bytes, std::memory_order_relaxed) + bytes);
   }
-  void Release(size_t bytes) { committed_.fetch_sub(bytes, std::memory_order_relaxed); }
+  void Release(size_t bytes, MemoryUse use) {
+    committed_.fetch_sub(bytes, std::memory_order_relaxed);
+    Tally(use, -bytes);
+  }
   // Releases memory outside the heap that has gone back to the system. A thread that is short of
   // room watches reclaim_count() to tell whether another try may succeed. The bytes first refill
   // the handler reserve, or a guest that is growing again would take them as fast as they are
   // freed.
-  void ReleaseReclaimed(size_t bytes) {
-    Release(bytes);
+  void ReleaseReclaimed(size_t bytes, MemoryUse use) {
+    Release(bytes, use);
     const size_t full = FullHandlerReserve();
     for (size_t held = handler_reserve(); held < full;) {
       if (handler_reserve_.compare_exchange_weak(held, std::min(full, held + bytes))) break;
@@ -51,6 +67,9 @@ class MemoryAccount {
   uint64_t reclaim_count() const { return reclaim_count_.load(); }
 
   size_t committed() const { return committed_.load(std::memory_order_relaxed); }
+  size_t committed(MemoryUse use) const {
+    return by_use_[static_cast<size_t>(use)].load(std::memory_order_relaxed);
+  }
   // Roughly the most that has been committed.
   size_t peak() const { return peak_.load(std::memory_order_relaxed); }
   size_t limit() const { return limit_.load(std::memory_order_relaxed); }
@@ -95,11 +114,15 @@ class MemoryAccount {
   }
 
  private:
+  void Tally(MemoryUse use, size_t change) {
+    by_use_[static_cast<size_t>(use)].fetch_add(change, std::memory_order_relaxed);
+  }
   void NotePeak(size_t bytes) {
     if (bytes > peak()) peak_.store(bytes, std::memory_order_relaxed);
   }
 
   std::atomic<size_t> committed_{0};
+  std::array<std::atomic<size_t>, static_cast<size_t>(MemoryUse::kCount)> by_use_{};
   std::atomic<size_t> peak_{0};
   std::atomic<size_t> limit_{SIZE_MAX};
   std::atomic<size_t> handler_reserve_{0};

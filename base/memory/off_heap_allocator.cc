@@ -85,17 +85,17 @@ void OffHeapAllocator::SizeClass::Remove(Unit& slab) {
 
 OffHeapAllocator::OffHeapAllocator(MemoryAccount& account) : account_(account) {}
 
-OffHeapAllocator::~OffHeapAllocator() { account_.Release(charged_bytes_); }
+OffHeapAllocator::~OffHeapAllocator() { account_.Release(charged_bytes_, MemoryUse::kNative); }
 
 bool OffHeapAllocator::Charge(size_t bytes) {
-  if (!account_.TryCharge(bytes)) return false;
+  if (!account_.TryCharge(bytes, MemoryUse::kNative)) return false;
   charged_bytes_ += bytes;
   return true;
 }
 
 void OffHeapAllocator::Release(size_t bytes) {
   charged_bytes_ -= bytes;
-  account_.ReleaseReclaimed(bytes);
+  account_.ReleaseReclaimed(bytes, MemoryUse::kNative);
 }
 
 // A new extent is at least a quarter as large as all the others together, so a guest cannot use up

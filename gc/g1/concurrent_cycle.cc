@@ -25,7 +25,7 @@ G1Cycle::G1Cycle(G1CollectedHeap& heap)
     : heap_(heap),
       marker_(heap, heap.fields()),
       rebuild_(heap),
-      thread_("G1 Marker", heap.account(), [this] { return Step(); }) {}
+      thread_("G1 Marker", heap.account(), heap.host().cpu(), [this] { return Step(); }) {}
 
 bool G1Cycle::IsKnownDead(Object* object) const {
   const Phase phase = phase_;

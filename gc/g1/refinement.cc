@@ -6,7 +6,8 @@
 namespace gangway::gc {
 
 ConcurrentRefinement::ConcurrentRefinement(G1CollectedHeap& heap)
-    : heap_(heap), thread_("G1 Refine", heap.account(), [this] { return Step(); }) {
+    : heap_(heap),
+      thread_("G1 Refine", heap.account(), heap.host().cpu(), [this] { return Step(); }) {
   // Refine needs the fence whatever the heap's host does, so the heap registers for itself. The
   // runtime registers too, for its safepoints, and a second time costs only a system call. If the
   // system refuses, the first fence fails, which Refine handles.

@@ -19,8 +19,8 @@ class BackgroundThread {
   // Returns the NowNanos() at which to run again, or kNever.
   using Step = std::function<int64_t()>;
 
-  BackgroundThread(const char* name, MemoryAccount& account, Step step)
-      : name_(name), step_(std::move(step)), thread_(account) {}
+  BackgroundThread(const char* name, MemoryAccount& account, CpuAccount& cpu, Step step)
+      : name_(name), step_(std::move(step)), thread_(account, cpu) {}
   ~BackgroundThread() { Stop(); }
 
   // False if the step will not run, because Stop was called or the system has no thread to give.

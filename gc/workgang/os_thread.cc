@@ -18,7 +18,7 @@ bool OsThread::Start(const char* name, std::function<void()> body) {
   name_ = name;
   body_ = std::move(body);
   handle_ = StartPthread(kStackBytes, Main, this);
-  if (handle_) account_.Charge(ChargedBytes());
+  if (handle_) account_.Charge(ChargedBytes(), MemoryUse::kCollector);
   return handle_.has_value();
 }
 
@@ -26,12 +26,13 @@ void OsThread::Join() {
   if (!handle_) return;
   pthread_join(*handle_, nullptr);
   handle_.reset();
-  account_.Release(ChargedBytes());
+  account_.Release(ChargedBytes(), MemoryUse::kCollector);
 }
 
 void* OsThread::Main(void* thread) {
   auto* self = static_cast<OsThread*>(thread);
   SetCurrentThreadName(self->name_);
+  const CpuChargeScope charge(self->cpu_, CpuUse::kCollection);
   self->body_();
   return nullptr;
 }

@@ -1,5 +1,5 @@
 // The OS thread under a collector's worker or background thread. It has a small stack, is charged
-// to the VM's account, and can be started again once it has ended.
+// to the VM's accounts, and can be started again once it has ended.
 #ifndef GANGWAY_GC_WORKGANG_OS_THREAD_H_
 #define GANGWAY_GC_WORKGANG_OS_THREAD_H_
 
@@ -9,6 +9,7 @@
 #include <functional>
 #include <optional>
 
+#include "base/cpu_account.h"
 #include "base/memory/memory_account.h"
 #include "base/os/threads.h"
 
@@ -16,7 +17,7 @@ namespace gangway::gc {
 
 class OsThread {
  public:
-  explicit OsThread(MemoryAccount& account) : account_(account) {}
+  OsThread(MemoryAccount& account, CpuAccount& cpu) : account_(account), cpu_(cpu) {}
   OsThread(const OsThread&) = delete;
   OsThread& operator=(const OsThread&) = delete;
   ~OsThread() { Join(); }
@@ -29,6 +30,7 @@ class OsThread {
   static void* Main(void* thread);
 
   MemoryAccount& account_;
+  CpuAccount& cpu_;
   std::function<void()> body_;
   const char* name_ = "";
   std::optional<pthread_t> handle_;

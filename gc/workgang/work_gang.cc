@@ -31,7 +31,7 @@ void FlexibleWorkGang::RunTask(AbstractGangTask& task, uint32_t workers) {
 uint32_t FlexibleWorkGang::StartWorkers(uint32_t workers) {
   uint32_t active = 1;
   for (; active < workers && !data_.stop; ++active) {
-    if (workers_.size() < active) workers_.push_back(std::make_unique<GangWorker>(account_));
+    if (workers_.size() < active) workers_.push_back(std::make_unique<GangWorker>(account_, cpu_));
     GangWorker& worker = *workers_[active - 1];
     if (worker.running) continue;
     worker.running = worker.thread.Start(name_, [this, &worker] { Serve(worker); });

@@ -44,8 +44,12 @@ struct WorkSpan {
 class FlexibleWorkGang {
  public:
   FlexibleWorkGang(const char* name, uint32_t total_workers, MemoryAccount& account,
-                   int64_t idle_nanos = kIdleThreadNanos)
-      : name_(name), total_workers_(total_workers), idle_nanos_(idle_nanos), account_(account) {}
+                   CpuAccount& cpu, int64_t idle_nanos = kIdleThreadNanos)
+      : name_(name),
+        total_workers_(total_workers),
+        idle_nanos_(idle_nanos),
+        account_(account),
+        cpu_(cpu) {}
   ~FlexibleWorkGang() { Stop(); }
 
   uint32_t total_workers() const { return total_workers_; }
@@ -84,7 +88,7 @@ class FlexibleWorkGang {
   };
 
   struct GangWorker {
-    explicit GangWorker(MemoryAccount& account) : thread(account) {}
+    GangWorker(MemoryAccount& account, CpuAccount& cpu) : thread(account, cpu) {}
     OsThread thread;
     bool running = false;
   };
@@ -99,6 +103,7 @@ class FlexibleWorkGang {
   const uint32_t total_workers_;
   const int64_t idle_nanos_;
   MemoryAccount& account_;
+  CpuAccount& cpu_;
   Mutex mutex_{LockRank::kWorkGang};
   CondVar posted_;
   WorkData data_ ABSL_GUARDED_BY(mutex_);

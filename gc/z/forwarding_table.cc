@@ -22,7 +22,7 @@ std::unique_ptr<ForwardingTable> ForwardingTable::Create(Region& region, const M
   }
   const size_t bytes =
       sizeof(ForwardingTable) + table->groups_.size() * sizeof(Group) + count * sizeof(uintptr_t);
-  if (!account.TryCharge(bytes)) return nullptr;
+  if (!account.TryCharge(bytes, MemoryUse::kCollector)) return nullptr;
   table->charge_ = bytes;
   table->entries_ = reinterpret_cast<Object**>(arena + table->groups_.size_bytes());
   arena += bytes - sizeof(ForwardingTable);

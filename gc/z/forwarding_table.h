@@ -26,7 +26,7 @@ class ForwardingTable {
   static std::unique_ptr<ForwardingTable> Create(Region& region, const MarkBitmap& marks,
                                                  const RegionTable& regions, MemoryAccount& account,
                                                  char*& arena);
-  ~ForwardingTable() { account_.Release(charge_); }
+  ~ForwardingTable() { account_.Release(charge_, MemoryUse::kCollector); }
 
   Region& region() const { return region_; }
 

@@ -17,7 +17,7 @@ size_t Aligned(size_t bytes) {
 
 CodeSpace::~CodeSpace() {
   if (start_ != nullptr) UnmapPages(start_, capacity_);
-  account_.Release(charged_bytes_);
+  account_.Release(charged_bytes_, MemoryUse::kMachineCode);
 }
 
 bool CodeSpace::Reserve() {
@@ -40,7 +40,7 @@ std::optional<uint32_t> CodeSpace::Add(size_t bytes,
   users_.resize(std::max(users_.size(), end));
   const std::span<uint8_t> users = std::span(users_).subspan(first, end - first);
   const size_t new_bytes = kPageBytes * std::ranges::count(users, 0);
-  if (!account_.TryCharge(new_bytes)) {
+  if (!account_.TryCharge(new_bytes, MemoryUse::kMachineCode)) {
     free_.Add(offset, bytes);
     return {};
   }
@@ -71,7 +71,7 @@ void CodeSpace::Remove(uint32_t offset, size_t bytes) {
   }
   const size_t freed = kPageBytes * std::ranges::count(users, 0);
   charged_bytes_ -= freed;
-  account_.ReleaseReclaimed(freed);
+  account_.ReleaseReclaimed(freed, MemoryUse::kMachineCode);
 }
 
 }  // namespace gangway::jit

@@ -125,6 +125,7 @@ std::optional<Request> Tier::TakeHottest(JavaThread& thread, Local& mirror) {
 }
 
 void Tier::CompileTaken(JavaThread& thread, const Request& request) {
+  const CpuChargeScope charge(vm_.cpu(), CpuUse::kCompilation);
   const Refusal refusal = Compile(thread, store_, request, is_cancelled_);
   if (refusal.reason != nullptr) {
     LogRefusal(thread, request, refusal);

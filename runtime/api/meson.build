@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'calls/alarm.cc',
   'calls/declaration.cc',
   'calls/entry.cc',
   'calls/failures.cc',
@@ -15,6 +16,7 @@ runtime_sources += files(
   'values/local_table.cc',
   'values/strings_and_arrays.cc',
   'values/values.cc',
+  'vm/budgets.cc',
   'vm/config.cc',
   'vm/diagnostics.cc',
   'vm/embedding.cc',

@@ -66,7 +66,7 @@ typedef enum gw_error_kind {
   GW_OK,                  /* The kind of NULL. */
   GW_ERROR_EXCEPTION,     /* The guest threw. */
   GW_ERROR_OUT_OF_MEMORY, /* An OutOfMemoryError, or no room under the memory limit. */
-  GW_ERROR_TIMEOUT,       /* The call ran past its time limit. */
+  GW_ERROR_TIMEOUT,       /* A time limit or a budget of processor time has run out. */
   GW_ERROR_INTERRUPTED,   /* By gw_interrupt, gw_task_cancel or gw_vm_free. */
   GW_ERROR_EXIT,          /* The guest called System.exit. */
   GW_ERROR_DENIED,        /* A permission is missing. */
@@ -89,8 +89,9 @@ GW_API const gw_error* gw_error_cause(const gw_error* error);
 /* The exception itself, until the next one reaches the host on this thread. */
 GW_API gw_local gw_error_exception(const gw_error* error);
 GW_API int gw_error_exit_code(const gw_error* error);
-/* Whether the VM can now only be inspected and freed: the guest has exited, or was stopped while
- * it held a monitor or a lock, or was loading or initialising a class. */
+/* Whether the VM can now only be inspected and freed: the guest has exited, or a budget has
+ * stopped its threads, or it was stopped while it held a monitor or a lock, or was loading or
+ * initialising a class. */
 GW_API bool gw_error_is_fatal(const gw_error* error);
 /* For a host function to return: it becomes an exception of this class, such as
  * "java.io.IOException". The message may be NULL. */
@@ -129,6 +130,12 @@ GW_API void gw_config_set_property(gw_config* config, const char* name, const ch
 GW_API void gw_config_set_memory_limit(gw_config* config, size_t bytes);
 /* For each call from the host, class loading and initialisers included. */
 GW_API void gw_config_set_time_limit(gw_config* config, uint64_t nanoseconds);
+/* Processor time for each call and each resume of a task. What the guest's own threads and the
+ * collector use meanwhile counts too. Running out is a timeout; it is fatal if those threads have
+ * used more than a tenth, since they are then stopped too. */
+GW_API void gw_config_set_call_budget(gw_config* config, uint64_t nanoseconds);
+/* Caps processor_time.total of gw_stats. Running out stops every thread, and is a fatal timeout. */
+GW_API void gw_config_set_vm_budget(gw_config* config, uint64_t nanoseconds);
 /* How many platform threads that the guest has started may be alive at once; 256 unless set, and
  * 0 for no limit. Virtual threads count against the memory limit instead. */
 GW_API void gw_config_set_thread_limit(gw_config* config, uint32_t count);
@@ -151,9 +158,15 @@ GW_API gw_error* gw_vm_new(const gw_config* config, gw_vm** out);
  * callback of this VM, while holding one of its arrays, and in the child of a fork. */
 GW_API gw_error* gw_vm_free(gw_vm* vm);
 
-/* These three may be called at any time, from any thread or callback. */
+/* These seven may be called at any time, from any thread or callback. */
 GW_API gw_error* gw_set_memory_limit(gw_vm* vm, size_t bytes);
 GW_API gw_error* gw_set_time_limit(gw_vm* vm, uint64_t nanoseconds);
+GW_API gw_error* gw_set_call_budget(gw_vm* vm, uint64_t nanoseconds);
+GW_API gw_error* gw_set_vm_budget(gw_vm* vm, uint64_t nanoseconds);
+/* From a pause to the next resume, each thread of the VM stands still at its next call or loop, and
+ * new calls are refused. The VM can be inspected and freed, and time limits run on. */
+GW_API gw_error* gw_vm_pause(gw_vm* vm);
+GW_API gw_error* gw_vm_resume(gw_vm* vm);
 /* Ends the host's calls that are under way, and the tasks that are running. */
 GW_API gw_error* gw_interrupt(gw_vm* vm);
 
@@ -249,7 +262,8 @@ GW_API gw_error* gw_find_field(gw_vm* vm, const char* class_name, const char* de
                                gw_field* out);
 
 /* Loads a class and runs its static initialiser now, with a time limit in place of the VM's, or
- * none for 0. Otherwise the first call that uses the class does that, within its own limit. */
+ * none for 0, and outside the budget for calls. Otherwise the first call that uses the class does
+ * that, within its own limits. */
 GW_API gw_error* gw_class_initialize(gw_vm* vm, const char* class_name, uint64_t nanoseconds);
 
 /* An instance method takes its receiver as the first argument, and is dispatched on it. A
@@ -466,6 +480,24 @@ typedef size_t (*gw_near_limit_hook)(gw_vm* vm, void* data, size_t requested, si
 GW_API gw_error* gw_on_near_limit(gw_vm* vm, gw_near_limit_hook function, void* data,
                                   gw_destructor destroy);
 
+/* The parts of what the VM has committed. */
+typedef struct gw_memory_kinds {
+  size_t heap;      /* With its side tables. */
+  size_t collector; /* Its threads, queues, remembered sets and roots. */
+  size_t classes;   /* Metadata, register code and the indexes of jars. */
+  size_t machine_code;
+  size_t stacks;
+  size_t native; /* Direct buffers, arenas, zlib streams, private mappings and working memory. */
+} gw_memory_kinds;
+
+/* Since the VM was created, over all threads. */
+typedef struct gw_processor_time {
+  uint64_t total;
+  uint64_t guest; /* Calls, tasks and the guest's own threads, with the host functions they call. */
+  uint64_t collection;
+  uint64_t compilation;
+} gw_processor_time;
+
 typedef struct gw_stats {
   size_t committed; /* What the memory limit caps. */
   size_t memory_limit;
@@ -474,6 +506,8 @@ typedef struct gw_stats {
   uint64_t total_pause;
   uint64_t longest_pause;
   gw_heap_usage heap;
+  gw_memory_kinds memory;
+  gw_processor_time processor_time;
 } gw_stats;
 
 /* `size` is sizeof(gw_stats). Both work on a VM that can only be inspected. */

@@ -76,7 +76,7 @@ MetaOffset Metaspace::TakeDiscardedBlock(Zone which, size_t bytes) {
   const size_t whole_pages = AlignUp(bytes, kPageBytes);
   const std::optional<size_t> block = discarded.Take(whole_pages);
   if (!block) return 0;
-  if (!account_.TryCharge(whole_pages)) {
+  if (!account_.TryCharge(whole_pages, MemoryUse::kClasses)) {
     discarded.Add(*block, whole_pages);
     return 0;
   }
@@ -89,7 +89,7 @@ MetaOffset Metaspace::TakeNewBlock(Zone which, size_t bytes) {
   size_t end = which == Zone::kCode ? 2 * kZoneBytes : kZoneBytes;
   GrowingRange& pages = zone_pages_[static_cast<size_t>(which)];
   if (bytes > end - state.top || !pages.CommitUpTo(state.top + bytes - OffsetOf(pages.start())) ||
-      !account_.TryCharge(bytes)) {
+      !account_.TryCharge(bytes, MemoryUse::kClasses)) {
     return 0;
   }
   pages_of(which).grown_bytes += bytes;
@@ -140,7 +140,7 @@ void Metaspace::TrimZone(Zone which) {
     AddFreeBlocks(which, pages_end, end);
     DiscardPages(base_ + first_page, pages_end - first_page);
     pages.discarded.Add(first_page, pages_end - first_page);
-    account_.ReleaseReclaimed(pages_end - first_page);
+    account_.ReleaseReclaimed(pages_end - first_page, MemoryUse::kClasses);
   }
 }
 

@@ -77,7 +77,7 @@ FileMapping::FileMapping(MemoryAccount& account) : account_(account) {}
 
 FileMapping::~FileMapping() {
   if (start_ != nullptr) UnmapPages(start_, length_);
-  if (charged_bytes_ != 0) account_.ReleaseReclaimed(charged_bytes_);
+  if (charged_bytes_ != 0) account_.ReleaseReclaimed(charged_bytes_, MemoryUse::kNative);
 }
 
 std::shared_ptr<FileMapping> FileMapping::Map(MemoryAccount& account, int fd, int protection,
@@ -93,7 +93,7 @@ std::shared_ptr<FileMapping> FileMapping::Map(MemoryAccount& account, int fd, in
   // The caller has seen that the file is long enough, but that was before the claim.
   if (S_ISREG(file.st_mode) && file.st_size < position + length) return fail(EBUSY);
   if (flags == MAP_PRIVATE) {
-    if (!account.TryCharge(length)) return fail(ENOMEM);
+    if (!account.TryCharge(length, MemoryUse::kNative)) return fail(ENOMEM);
     mapping->charged_bytes_ = length;
   }
   void* start = mmap(nullptr, length, protection, flags, fd, position);

@@ -15,7 +15,8 @@
 namespace gangway {
 
 JavaThread::JavaThread(Vm& vm, uint32_t id)
-    : metaspace_base_(vm.metaspace().base()),
+    : cpu(vm.cpu()),
+      metaspace_base_(vm.metaspace().base()),
       root_slots_(vm.heap().roots().slot(0)),
       vm_(vm),
       id_(id),
@@ -71,10 +72,12 @@ bool JavaThread::HandleLimit(const Slot* needed, const Method* callee) {
   limit_.store(reinterpret_cast<uintptr_t>(stack_.java_limit()));
   const uint32_t requests = requests_.load();
   if ((requests & kStressRequest) != 0) StressEnginePoll();
-  if ((requests & kPolledRequests) == 0) return true;
+  if ((requests & (kPolledRequests | kStandStillRequest)) == 0) return true;
+  if ((requests & kStandStillRequest) != 0) StandStill();
   const bool goes_on =
       ServeRequests({callee != nullptr ? PollSite::kCall : PollSite::kBackEdge, callee});
-  if (IsAnyRequested(kTerminateRequest | kYieldRequest)) limit_.store(0, std::memory_order_relaxed);
+  if (IsAnyRequested(kTerminateRequest | kYieldRequest | kStandStillRequest))
+    limit_.store(0, std::memory_order_relaxed);
   return goes_on;
 }
 

@@ -206,6 +206,7 @@ class JavaThread : public ThreadRequests {
   void StressEnginePoll();
 
   bool SleepUntil(Deadline deadline);
+  void StandStill();
   bool IsDaemonWaitingForWork(Deadline deadline) const;
   void GiveUpOsThread();
 

@@ -16,7 +16,7 @@ void DriveThread(JavaThread& thread, bool has_ended) {
     if (thread.wake_signal().MarkSuspended()) return;
   }
   Vm& vm = thread.vm();
-  vm.memory().Release(OsThreadBytes(thread.identity.is_library_daemon));
+  vm.memory().Release(OsThreadBytes(thread.identity.is_library_daemon), MemoryUse::kStacks);
   if (!thread.identity.daemon) vm.census().RemoveUserThread();
   vm.threads().Remove(thread);
 }
@@ -31,6 +31,7 @@ bool LaunchOnOsThread(JavaThread& thread, void (*body)(JavaThread&)) {
   Vm& vm = thread.vm();
   const bool is_user_thread = !thread.identity.daemon;
   if (is_user_thread) vm.census().AddUserThread();
+  thread.cpu.meter.SetUse(CpuUse::kOwnThreads);
   auto run = [&thread, body] {
     DriveThread(thread, thread.stack().Run([&thread, body] { body(thread); }));
   };

@@ -55,6 +55,7 @@ JavaThread* ThreadList::Add(size_t stack_bytes, bool is_compiler) {
     thread.cpu.meters_host_calls = meters_host_calls_;
     if (threads_.empty() && !EnableProcessFence()) threads_fence_themselves_ = true;
     if (threads_fence_themselves_) thread.Request(JavaThread::kFenceRequest);
+    if (is_standing_still_) thread.Request(JavaThread::kStandStillRequest);
     threads_.push_back(std::move(owned));
   }
   gc::Heap& heap = vm_.heap();
@@ -121,6 +122,20 @@ void ThreadList::WakeStrandedDaemons() {
   ForEach([](JavaThread& thread) {
     if (thread.identity.rests_when_idle()) thread.Wake();
   });
+}
+
+void ThreadList::SetStandingStill(bool is_standing_still) {
+  ScopedLock lock(mutex_);
+  is_standing_still_ = is_standing_still;
+  for (const auto& thread : threads_) {
+    if (is_standing_still) {
+      thread->Request(JavaThread::kStandStillRequest);
+    } else {
+      thread->Withdraw(JavaThread::kStandStillRequest);
+      // One that is suspended is in another wait, and waking it would only cost an OS thread.
+      if (!thread->wake_signal().is_suspended()) thread->Wake();
+    }
+  }
 }
 
 void ThreadList::MeterHostCalls() {

@@ -43,6 +43,10 @@ class ThreadList {
   // Terminates every thread, and refuses new ones.
   void TerminateAll(Termination reason);
 
+  // While this is set, each thread stands still at its next call or loop, unless it is being
+  // terminated. That goes for new threads too.
+  void SetStandingStill(bool is_standing_still);
+
   // Has every thread time its calls from the host, from now on. The world must be stopped.
   void MeterHostCalls();
 
@@ -91,6 +95,7 @@ class ThreadList {
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
   bool expects_brief_pause_ ABSL_GUARDED_BY(mutex_) = false;
   bool closed_ ABSL_GUARDED_BY(mutex_) = false;
+  bool is_standing_still_ ABSL_GUARDED_BY(mutex_) = false;
   bool meters_host_calls_ ABSL_GUARDED_BY(mutex_) = false;
   bool threads_fence_themselves_ ABSL_GUARDED_BY(mutex_) = false;
   TaskHolders task_holders_;

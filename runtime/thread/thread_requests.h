@@ -22,9 +22,12 @@ class ThreadRequests : public gc::Mutator {
     kSafepointRequest = 1,  // Wait until the world is resumed.
     kTerminateRequest = 2,  // Unwind; see JavaThread::Terminate.
     kYieldRequest = 4,      // The task's slice has ended.
+    // The host has paused the VM. Only the polls of Java code serve it, so that the VM can still be
+    // inspected.
+    kStandStillRequest = 8,
     // The last two stay set, and no poll serves them.
-    kFenceRequest = 8,    // The system cannot fence this thread, so it fences itself.
-    kStressRequest = 16,  // Collect at safepoints; see JavaThread::MaybeSafepoint.
+    kFenceRequest = 16,   // The system cannot fence this thread, so it fences itself.
+    kStressRequest = 32,  // Collect at safepoints; see JavaThread::MaybeSafepoint.
   };
 
   void Request(RequestBit bit) {

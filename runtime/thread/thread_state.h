@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "base/cpu_account.h"
 #include "base/os/cpu_clock.h"
 #include "gc/shape.h"
 #include "runtime/object/slot.h"
@@ -97,6 +98,11 @@ struct HostCallState {
 };
 
 struct CpuUsage {
+  explicit CpuUsage(CpuAccount& account) : meter(account, CpuUse::kCalls) {}
+
+  // For the host. It runs whenever an OS thread is on this thread's stack.
+  CpuMeter meter;
+  // For the guest, which can also ask how much of the time was in user mode.
   CpuClock clock;
   // Calls from the host start and stop the clock. That takes system calls, so it begins only once
   // the guest has asked for such times. It is set for every thread, with the world stopped.

@@ -62,18 +62,18 @@ VmStack::~VmStack() {
   bool kept = thread_.identity.counts_as_guest && charged_bytes_ == 2 * kStepBytes &&
               thread_.vm().os_threads().KeepStack({mapping_, mapping_bytes_});
   if (mapping_ != nullptr && !kept) UnmapPages(mapping_, mapping_bytes_);
-  account_.Release(charged_bytes_);
+  account_.Release(charged_bytes_, MemoryUse::kStacks);
 }
 
 bool VmStack::Charge(size_t bytes) {
-  if (!account_.TryCharge(bytes)) return false;
+  if (!account_.TryCharge(bytes, MemoryUse::kStacks)) return false;
   charged_bytes_ += bytes;
   return true;
 }
 
 bool VmStack::Reserve(size_t java_bytes) {
   charged_bytes_ = 2 * kStepBytes;
-  account_.Charge(charged_bytes_);
+  account_.Charge(charged_bytes_, MemoryUse::kStacks);
   mapping_bytes_ = AlignUp(kMiddle + std::max(java_bytes, kStepBytes) + kSlackBytes, kPageBytes);
   mapping_ = thread_.vm().os_threads().TakeStack(mapping_bytes_);
   if (mapping_ == nullptr) {
@@ -138,6 +138,7 @@ bool VmStack::Run(absl::FunctionRef<void()> job) {
 
 bool VmStack::Resume() {
   GW_ASSERT(job_ != nullptr && !IsCurrent());
+  const MeterScope metered(thread_.cpu.meter);
   transfer_t back = SwitchIn(mapping_, own_context_, this);
   for (; back.data != nullptr; back = SwitchIn(mapping_, back.fctx, this)) {
     (*static_cast<absl::FunctionRef<void()>*>(back.data))();
@@ -153,7 +154,10 @@ void VmStack::RunOnCaller(absl::FunctionRef<void()> errand) {
 void VmStack::RunOn(VmStack& lender, absl::FunctionRef<void()> job) {
   uintptr_t own_limit = std::exchange(c_limit_, UINTPTR_MAX);
   VmStack* earlier_lender = std::exchange(lender_, &lender);
-  job();
+  {
+    const MeterScope metered(thread_.cpu.meter);
+    job();
+  }
   lender_ = earlier_lender;
   c_limit_ = own_limit;
 }

@@ -9,6 +9,7 @@
 #include "base/os/threads.h"
 #include "runtime/thread/java_thread.h"
 #include "runtime/thread/launch.h"
+#include "runtime/thread/scoped_access.h"
 #include "runtime/thread/stop/stop.h"
 #include "runtime/thread/task/task.h"
 #include "runtime/vm/vm.h"
@@ -56,6 +57,14 @@ int JavaThread::BlockOn(std::span<pollfd> events, Deadline deadline) {
 bool JavaThread::SleepUntil(Deadline deadline) {
   BlockingRegion region(*this);
   return wake_signal_.Sleep(deadline);
+}
+
+// A thread in a scoped access goes on, or the host could not take back a buffer that it has lent.
+void JavaThread::StandStill() {
+  if (IsInScopedAccess(*this)) return;
+  while (IsRequested(kStandStillRequest) && !IsRequested(kTerminateRequest))
+    SleepUntil(kNoDeadline);
+  Wake();  // The sleep may have taken a wake that was meant for the thread's next wait.
 }
 
 // A daemon may also wait inside a guest's finalizer or cleaning action, and that wait is left

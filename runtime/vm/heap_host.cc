@@ -94,11 +94,15 @@ void HeapHost::Log(std::string_view line) {
 
 void HeapHost::StopTheWorld(gc::Mutator* self) {
   vm_.threads().StopTheWorld(static_cast<JavaThread*>(self));
+  if (self != nullptr) pause_.emplace(cpu(), CpuUse::kCollection);
 }
 
 void HeapHost::ResumeTheWorld(gc::Mutator* self) {
+  pause_.reset();
   vm_.threads().ResumeTheWorld(static_cast<JavaThread*>(self));
 }
+
+CpuAccount& HeapHost::cpu() { return vm_.cpu(); }
 
 void HeapHost::BeginBlocking(gc::Mutator& self) { AsThread(self).BeginBlocking(); }
 

@@ -2,6 +2,8 @@
 #ifndef GANGWAY_RUNTIME_VM_HEAP_HOST_H_
 #define GANGWAY_RUNTIME_VM_HEAP_HOST_H_
 
+#include <optional>
+
 #include "absl/status/status.h"
 #include "gc/host.h"
 
@@ -38,10 +40,13 @@ class HeapHost final : public gc::Host {
   void OnReferencesPending() override;
   void OnWeakRootsCleared() override;
   void Log(std::string_view line) override;
+  CpuAccount& cpu() override;
 
  private:
   Vm& vm_;
   int log_file_ = -1;
+  // A pause may run on a guest's thread, but its time is the collector's.
+  std::optional<CpuChargeScope> pause_;
 };
 
 }  // namespace gangway

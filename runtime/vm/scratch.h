@@ -20,7 +20,7 @@ class Scratch {
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch() {
-    if (covered_ > kUncounted) account_.Release(covered_ - kUncounted);
+    if (covered_ > kUncounted) account_.Release(covered_ - kUncounted, MemoryUse::kNative);
     // Malloc would keep what a large job has freed, resident but no longer counted.
     if (covered_ >= kLeastToTrim) TrimMalloc();
   }
@@ -30,7 +30,7 @@ class Scratch {
     if (bytes <= covered_) return true;
     // A job that grows asks the system each time that it has doubled.
     if (std::bit_width(bytes) > std::bit_width(covered_) && !SystemHas(bytes)) return false;
-    if (!account_.TryCharge(bytes - covered_)) return false;
+    if (!account_.TryCharge(bytes - covered_, MemoryUse::kNative)) return false;
     covered_ = bytes;
     return true;
   }

@@ -13,6 +13,7 @@
 #include <memory>
 #include <optional>
 
+#include "base/cpu_account.h"
 #include "base/memory/memory_account.h"
 #include "base/mutex.h"
 #include "runtime/object/metaspace.h"
@@ -98,6 +99,7 @@ class Vm {
   }
 
   MemoryAccount& memory() { return memory_; }
+  CpuAccount& cpu() { return cpu_; }
   OffHeapAllocator& off_heap() const { return *off_heap_; }
   Metaspace& metaspace() { return metaspace_; }
   Universe& universe() const { return *metaspace_.At<Universe>(Metaspace::kUniverseOffset); }
@@ -155,6 +157,7 @@ class Vm {
   std::unique_ptr<Options> options_;
   UpperLayers upper_;
   MemoryAccount memory_;
+  CpuAccount cpu_;
   std::unique_ptr<OffHeapAllocator> off_heap_;
   Metaspace metaspace_{memory_};
   std::unique_ptr<classfile::JImage> image_;

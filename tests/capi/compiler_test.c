@@ -180,6 +180,12 @@ TEST(vms_share_a_few_compiler_threads_which_leave_when_idle) {
   AWAIT(compiler_threads() == 0 && (GW_SANITIZED || thread_count() == threads_before));
 }
 
+TEST(statistics_show_the_compilers_time_and_code) {
+  gw_vm* vm = start(eager_config());
+  call(vm, "Hot#count", ARGS(gw_int(100000)));
+  CHECK(stats_of(vm).processor_time.compilation > 0 && stats_of(vm).memory.machine_code > 0);
+}
+
 TEST(a_vm_can_be_freed_while_it_is_being_compiled_for) {
   for (int i = 0; i < 30 * stress_factor; i++) {
     gw_vm* vm = new_vm_with("-XX:CompileThreshold=5");

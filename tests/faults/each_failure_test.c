@@ -104,6 +104,17 @@ static gw_error* load_classes(gw_vm** vm, bool again) {
   return run_errand(*vm, "int define(byte[])", ARGS(gw_bytes(plugin, plugin_length)));
 }
 
+static gw_error* spend_budget(gw_vm* vm, gw_method spin) {
+  TRY(gw_vm_pause(vm));
+  TRY(gw_vm_resume(vm));
+  gw_error* error = gw_set_vm_budget(vm, 3600 * GW_SECOND);
+  OK(gw_set_call_budget(vm, MS / 5));
+  if (error == NULL) error = expect(gw_call(vm, spin, NO_ARGS, NULL), "budget");
+  OK(gw_set_call_budget(vm, 0));
+  OK(gw_set_vm_budget(vm, 0));
+  return error;
+}
+
 static gw_error* make_calls(gw_vm** vm, bool again) {
   gw_method spin;
   gw_field last;
@@ -113,7 +124,8 @@ static gw_error* make_calls(gw_vm** vm, bool again) {
   TRY(gw_find_field(*vm, "Errands", "Object last", &last));
   TRY(gw_field_set(*vm, last, gw_null(), gw_text("text")));
   TRY(gw_find_method(*vm, "Errands", "void spin()", &spin));
-  return expect(gw_call_within(*vm, MS / 5, spin, NO_ARGS, NULL), "time limit");
+  TRY(expect(gw_call_within(*vm, MS / 5, spin, NO_ARGS, NULL), "time limit"));
+  return spend_budget(*vm, spin);
 }
 
 static gw_pending* pending;

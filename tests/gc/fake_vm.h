@@ -72,6 +72,7 @@ class FakeVm final : public Host {
   bool IsCancelled(Mutator& self) override;
   void VisitRoots(Mutator& mutator, RootVisitor& visitor) override;
   bool NearLimit(Mutator& self, size_t bytes) override { return near_limit && near_limit(bytes); }
+  CpuAccount& cpu() override { return cpu_; }
   void OnEvent(const Event& event) override;
   void OnUsage(const HeapUsage& usage) override {}
   void OnReferencesPending() override { ++pending_notices; }
@@ -97,6 +98,7 @@ class FakeVm final : public Host {
   std::string log_;
 
   MemoryAccount account_;
+  CpuAccount cpu_;
   std::unique_ptr<CollectedHeap> heap_;
 };
 

@@ -23,7 +23,8 @@ constexpr uint32_t kWorkers = 6;
 class WorkGangTest : public testing::Test {
  protected:
   MemoryAccount account_;
-  FlexibleWorkGang gang_{"Test", kWorkers, account_};
+  CpuAccount cpu_;
+  FlexibleWorkGang gang_{"Test", kWorkers, account_, cpu_};
 };
 
 TEST_F(WorkGangTest, RunsEachActiveIdOnce) {
@@ -42,7 +43,7 @@ TEST_F(WorkGangTest, AThreadDoesNotInheritAnAvoidedCore) {
     const AvoidCoreScope off(core);
     EXPECT_EQ(sched_getcpu() == core, processors == 1);
     uint32_t seen = 0;
-    OsThread thread(account_);
+    OsThread thread(account_, cpu_);
     ASSERT_TRUE(thread.Start("Test", [&] { seen = ProcessorCount(); }));
     thread.Join();
     EXPECT_EQ(seen, processors);
@@ -58,7 +59,7 @@ TEST_F(WorkGangTest, OneWorkerIsTheCaller) {
 }
 
 TEST_F(WorkGangTest, IdleWorkersLeaveAndComeBack) {
-  FlexibleWorkGang gang("Test", 3, account_, kMillisecond);
+  FlexibleWorkGang gang("Test", 3, account_, cpu_, kMillisecond);
   for (int round = 0; round < 2; ++round) {
     WorkGangBarrierSync barrier;
     barrier.SetWorkers(3);
@@ -178,7 +179,7 @@ TEST_F(WorkGangTest, QueuedTaskIsSharedAndEndsWithNoWorkLeft) {
 
 TEST_F(WorkGangTest, BackgroundThreadRunsWhenWokenAndWhenDue) {
   std::atomic<int> steps{0};
-  BackgroundThread thread("Test", account_,
+  BackgroundThread thread("Test", account_, cpu_,
                           [&] { return ++steps < 3 ? NowNanos() + kMillisecond : kNever; });
   EXPECT_EQ(account_.committed(), 0);
   ASSERT_TRUE(thread.Wake());

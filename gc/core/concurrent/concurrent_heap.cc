@@ -15,7 +15,7 @@ ConcurrentHeap::ConcurrentHeap(const HeapConfig& config, Host& host, MemoryAccou
                                const CollectorTraits& traits)
     : CollectedHeap(config, host, account),
       traits_(traits),
-      thread_("GC Driver", account, [this] { return Step(); }) {}
+      thread_("GC Driver", account, host.cpu(), [this] { return Step(); }) {}
 
 SetupError ConcurrentHeap::InitializeHeap(size_t reach, SideTable* table) {
   // However large the heap may grow, a small program commits little.

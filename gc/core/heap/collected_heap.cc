@@ -38,8 +38,9 @@ CollectedHeap::CollectedHeap(const HeapConfig& config, Host& host, MemoryAccount
       marks_(regions_),
       satb_(account),
       locker_(host),
-      gang_("GC Thread", ParallelWorkers(config), account),
-      concurrent_gang_("GC Conc", ConcurrentWorkers(config, gang_.total_workers()), account) {
+      gang_("GC Thread", ParallelWorkers(config), account, host.cpu()),
+      concurrent_gang_("GC Conc", ConcurrentWorkers(config, gang_.total_workers()), account,
+                       host.cpu()) {
   if (config.record_detail) {
     gang_.KeepSpans();
     concurrent_gang_.KeepSpans();

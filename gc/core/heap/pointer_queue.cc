@@ -8,7 +8,7 @@
 namespace gangway::gc {
 
 PointerBuffer* PointerQueueSet::NewBuffer() {
-  account_.Charge(sizeof(PointerBuffer));
+  account_.Charge(sizeof(PointerBuffer), MemoryUse::kCollector);
   size_t surplus = surplus_buffers_.load(std::memory_order_relaxed);
   if (surplus != 0) surplus_buffers_.compare_exchange_strong(surplus, surplus - 1);
   return new PointerBuffer;
@@ -16,7 +16,7 @@ PointerBuffer* PointerQueueSet::NewBuffer() {
 
 void PointerQueueSet::Release(PointerBuffer*& buffer) {
   delete std::exchange(buffer, nullptr);
-  account_.Release(sizeof(PointerBuffer));
+  account_.Release(sizeof(PointerBuffer), MemoryUse::kCollector);
   // A deep stack fills many buffers at once. Malloc would keep them resident, but not counted.
   constexpr size_t kMostSurplusBuffers = (size_t{1} << 20) / sizeof(PointerBuffer);
   if (account_.limit() == SIZE_MAX || ++surplus_buffers_ < kMostSurplusBuffers) return;

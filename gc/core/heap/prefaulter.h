@@ -16,7 +16,8 @@ namespace gangway::gc {
 class Prefaulter {
  public:
   explicit Prefaulter(CollectedHeap& heap)
-      : heap_(heap), thread_("GC Prefault", heap.account(), [this] { return Step(); }) {}
+      : heap_(heap),
+        thread_("GC Prefault", heap.account(), heap.host().cpu(), [this] { return Step(); }) {}
 
   // Asks for `count` free regions to be ready. For a running mutator; it reaches no safepoint.
   void EnsureReady(size_t count);

@@ -33,7 +33,7 @@ int RegionShiftFor(size_t heap_bytes) {
 
 RegionTable::~RegionTable() {
   for (const Region& region : all()) mangler_.Unpoison(region);
-  account_.Release(committed_count_ * ChargePerRegion());
+  account_.Release(committed_count_ * ChargePerRegion(), MemoryUse::kHeap);
 }
 
 bool RegionTable::Initialize(const RegionLayout& layout, std::span<SideTable* const> tables) {
@@ -135,14 +135,14 @@ bool RegionTable::Commit(std::span<Region> regions) {
   const size_t count = CountUncommitted(regions);
   if (count == 0) return true;
   const size_t scratch = ScratchFor(committed_count_ + count);
-  if (!account_.TryCharge(count * ChargePerRegion() + scratch)) {
+  if (!account_.TryCharge(count * ChargePerRegion() + scratch, MemoryUse::kHeap)) {
     SetHugePages(HugePages::kOffForGood);
     return false;
   }
-  account_.Release(scratch);
+  account_.Release(scratch, MemoryUse::kHeap);
   const auto end = static_cast<size_t>(regions.data() - regions_) + regions.size();
   if (!CommitPagesBelow(end)) {
-    account_.Release(count * ChargePerRegion());
+    account_.Release(count * ChargePerRegion(), MemoryUse::kHeap);
     return false;
   }
   committed_count_ += count;
@@ -286,7 +286,7 @@ void RegionTable::Uncommit(std::span<Region> regions) {
     ready_.erase(region.index);
     region.committed = false;
     --committed_count_;
-    account_.Release(ChargePerRegion());
+    account_.Release(ChargePerRegion(), MemoryUse::kHeap);
   }
   const auto first = static_cast<size_t>(regions.data() - regions_);
   first_uncommitted_ = std::min(first_uncommitted_, first);

@@ -77,9 +77,24 @@ bool EnsureThreadObject(HostContext& context) {
              CreateThreadObject(thread, Cat("Host-", thread.id()), /*daemon=*/false);
 }
 
-gw_error* RunWithin(HostContext& context, uint64_t nanoseconds, absl::FunctionRef<void()> job) {
+gw_error* Admit(HostContext& context) {
+  // A callback is part of work that is under way, and so waits with that.
+  if (context.vm.is_paused && !context.entered)
+    return Misuse("The VM is paused: call gw_vm_resume first");
+  return context.vm.budget.NoteCall();
+}
+
+gw_error* RunWithin(HostContext& context, uint64_t nanoseconds, const EntryOptions& options,
+                    absl::FunctionRef<void()> job) {
+  uint64_t budget = 0;
+  if (context.vm.is_rationed.load(std::memory_order_relaxed) && !options.inspects) {
+    GW_TRY(Admit(context));
+    // A call from within a call or a task draws on the budget of that.
+    if (options.has_budget && context.thread.host.boundary == nullptr)
+      budget = context.vm.call_budget;
+  }
   Alarm alarm(context.thread, Alarm::Effect::kTimeout);
-  GW_TRY(alarm.Set(nanoseconds));
+  GW_TRY(alarm.Set(nanoseconds, budget));
   const std::atomic<bool>* outer = std::exchange(context.time_is_up, &alarm.has_rung());
   Run(context, job);
   alarm.Cancel();

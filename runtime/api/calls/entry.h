@@ -72,7 +72,9 @@ gw_error* Access(gw_vm* vm, Body body) {
 struct EntryOptions {
   // Nanoseconds, in place of the VM's time limit.
   std::optional<uint64_t> time_limit;
-  // The body runs no Java, so it may enter a VM that has exited or is damaged.
+  // The budget for calls applies.
+  bool has_budget = true;
+  // The body runs no Java, so it may enter a VM that has exited, is damaged or is paused.
   bool inspects = false;
   // The body acquires or releases an array, which a thread may do while it holds others.
   bool holds_arrays = false;
@@ -86,8 +88,12 @@ namespace entry {
 gw_error* CheckTerminated(HostContext& context, bool inspects);
 // Gives the thread a java.lang.Thread if it has none. False after an exception.
 bool EnsureThreadObject(HostContext& context);
-// Runs a job that has a time limit, or that is called from a callback. Zero means no limit.
-gw_error* RunWithin(HostContext& context, uint64_t nanoseconds, absl::FunctionRef<void()> job);
+// For a call or a resume in a VM that is rationed. Refuses it if the VM is paused.
+gw_error* Admit(HostContext& context);
+// Runs a job that has a time limit, where zero means none, or that is called from a callback, or
+// whose VM is rationed.
+gw_error* RunWithin(HostContext& context, uint64_t nanoseconds, const EntryOptions& options,
+                    absl::FunctionRef<void()> job);
 
 inline void RunOutermost(HostContext& context, absl::FunctionRef<void()> job) {
   context.BecomeInnermost();
@@ -129,8 +135,9 @@ gw_error* Enter(gw_vm* vm, Body body, const EntryOptions& options = {}) {
     }
     thread.BeginBlocking();
   };
-  if (uint64_t limit = entry::TimeLimit(*context, options); limit != 0 || context->entered) {
-    GW_TRY(entry::RunWithin(*context, limit, job));
+  if (uint64_t limit = entry::TimeLimit(*context, options);
+      limit != 0 || context->entered || vm->is_rationed.load(std::memory_order_relaxed)) {
+    GW_TRY(entry::RunWithin(*context, limit, options, job));
   } else {
     entry::RunOutermost(*context, job);
   }

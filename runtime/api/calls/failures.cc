@@ -87,10 +87,12 @@ gw_error* TakeTermination(HostContext& context, const Holdings& before) {
     vm.core.threads().TerminateAll(Termination::kShutdown);
   }
   ReleaseMonitors(thread, before.monitors);
-  if (vm.core.exit_code()) return ExplainUnusable(vm);
+  if (vm.core.exit_code() || vm.budget.reason_for_end() != nullptr) return ExplainUnusable(vm);
 
+  const char* overrun = context.is_over_budget ? "The call used up its budget of processor time"
+                                               : "The call ran past its time limit";
   gw_error* error = reason == Termination::kTimeout
-                        ? Error(GW_ERROR_TIMEOUT, "The call ran past its time limit")
+                        ? Error(GW_ERROR_TIMEOUT, overrun)
                         : Error(GW_ERROR_INTERRUPTED, "The call was interrupted");
   error->fatal = thread.termination() == Termination::kShutdown;
   if (damage = vm.damage.load(); damage != nullptr) {
@@ -146,6 +148,8 @@ gw_error* ExplainUnusable(gw_vm& vm) {
   if (std::optional<int> code = vm.core.exit_code()) {
     error = Error(GW_ERROR_EXIT, "The guest has exited with code ", *code);
     error->exit_code = *code;
+  } else if (const char* reason = vm.budget.reason_for_end()) {
+    error = Error(GW_ERROR_TIMEOUT, reason, ", so the VM can only be inspected and freed");
   } else if (const char* damage = vm.damage.load()) {
     error = Misuse("The VM can only be inspected and freed, since a stopped thread ", damage);
   }

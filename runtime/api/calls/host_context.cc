@@ -99,6 +99,7 @@ void HostContext::ReleaseArrays() {
 
 void HostContext::Retire() {
   thread.ClearTermination();
+  thread.Withdraw(JavaThread::kStandStillRequest);  // A paused VM does not keep a host's thread.
   BecomeInnermost();
   {
     Alarm alarm(thread, Alarm::Effect::kTimeout);

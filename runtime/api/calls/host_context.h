@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/api/calls/alarm.h"
 #include "runtime/api/error.h"
 #include "runtime/api/values/local_table.h"
 #include "runtime/api/vm/embedding.h"
@@ -113,6 +114,8 @@ class HostContext final : public ThreadAttachment {
   HostContext* outer = nullptr;
   // Becomes true when the time of the innermost call that has a limit is up.
   const std::atomic<bool>* time_is_up = nullptr;
+  // The last timeout of this thread was for a budget, and not for a time limit.
+  std::atomic<bool> is_over_budget{false};
   // For a task, the time limit of the resume that is under way.
   const Alarm* resume_alarm = nullptr;
   // Many host functions never call into the VM, and need no CallbackScope. The quickest glue

@@ -229,7 +229,7 @@ GW_EXPORT gw_error* gw_class_initialize(gw_vm* vm, const char* class_name, uint6
     if (type != nullptr) static_cast<void>(InitializeClass(context.thread, *type));
     return nullptr;
   };
-  return Enter(vm, initialize, {.time_limit = nanoseconds});
+  return Enter(vm, initialize, {.time_limit = nanoseconds, .has_budget = false});
 }
 
 GW_EXPORT gw_error* gw_find_field(gw_vm* vm, const char* class_name, const char* declaration,

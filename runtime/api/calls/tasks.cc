@@ -125,6 +125,7 @@ void FreeThread(gw_vm& vm, std::unique_ptr<Task> task) { vm.core.threads().Remov
 void Unwind(HostTask& call) {
   JavaThread& thread = call.task->thread();
   Alarm never(thread, Alarm::Effect::kTimeout);
+  thread.Withdraw(JavaThread::kStandStillRequest);  // Its end runs Java, even in a paused VM.
   do {
     thread.Terminate(Termination::kCancelled);
   } while (!RunClaimed(*call.task, never, never));
@@ -218,6 +219,7 @@ GW_EXPORT gw_error* gw_task_resume(gw_vm* vm, gw_task task, uint64_t slice, gw_t
   HostContext* caller = nullptr;
   GW_TRY(HostContext::Find(vm, caller));
   GW_TRY(caller->CheckUnrestricted());
+  if (vm->is_rationed.load(std::memory_order_relaxed)) GW_TRY(entry::Admit(*caller));
   HostCallScope scope(*caller);
   std::shared_ptr<HostTask> call;
   GW_TRY(WithLockedTask(vm, task, [&](const std::shared_ptr<HostTask>& found) {
@@ -228,7 +230,8 @@ GW_EXPORT gw_error* gw_task_resume(gw_vm* vm, gw_task task, uint64_t slice, gw_t
   Task& claimed = *call->task;
   Alarm timeout(claimed.thread(), Alarm::Effect::kTimeout);
   Alarm yield(claimed.thread(), Alarm::Effect::kYield);
-  gw_error* no_timer = timeout.Set(vm->time_limit.load(std::memory_order_relaxed));
+  gw_error* no_timer = timeout.Set(vm->time_limit.load(std::memory_order_relaxed),
+                                   vm->call_budget.load(std::memory_order_relaxed));
   if (no_timer == nullptr) no_timer = yield.Set(slice);
   if (no_timer == nullptr && RunClaimed(claimed, timeout, yield))
     return Deliver(*caller, *call, result);

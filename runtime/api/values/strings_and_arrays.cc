@@ -106,7 +106,7 @@ GW_EXPORT gw_error* gw_string_new(gw_vm* vm, const char* utf8, size_t length, gw
     GW_TRY(NewStringFromHost(context.thread, utf8, length, string));
     return string == nullptr ? nullptr : context.NewLocal(string, *out);
   };
-  return Enter(vm, make, {.time_limit = 0});
+  return Enter(vm, make, {.time_limit = 0, .has_budget = false});
 }
 
 GW_EXPORT gw_error* gw_string_read(gw_vm* vm, gw_local string, char* buffer, size_t capacity,
@@ -188,7 +188,7 @@ GW_EXPORT gw_error* gw_array_set(gw_vm* vm, gw_local array, size_t index, gw_val
     }
     return nullptr;
   };
-  return Enter(vm, set, {.time_limit = 0});
+  return Enter(vm, set, {.time_limit = 0, .has_budget = false});
 }
 
 GW_EXPORT gw_error* gw_array_read(gw_vm* vm, gw_local array, gw_type type, size_t start,

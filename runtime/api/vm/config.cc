@@ -154,6 +154,14 @@ GW_EXPORT void gw_config_set_time_limit(gw_config* config, uint64_t nanoseconds)
   if (config != nullptr) config->time_limit = nanoseconds;
 }
 
+GW_EXPORT void gw_config_set_call_budget(gw_config* config, uint64_t nanoseconds) {
+  if (config != nullptr) config->call_budget = nanoseconds;
+}
+
+GW_EXPORT void gw_config_set_vm_budget(gw_config* config, uint64_t nanoseconds) {
+  if (config != nullptr) config->vm_budget = nanoseconds;
+}
+
 GW_EXPORT void gw_config_set_thread_limit(gw_config* config, uint32_t count) {
   if (config != nullptr) config->thread_limit = count;
 }

@@ -26,6 +26,8 @@ struct gw_config {
   std::vector<std::vector<uint8_t>> classes;
   size_t memory_limit = 0;
   uint64_t time_limit = 0;
+  uint64_t call_budget = 0;
+  uint64_t vm_budget = 0;
   uint32_t thread_limit = kDefaultThreadLimit;
   unsigned permissions = 0;
   std::vector<std::pair<std::string, gw_access>> paths;

@@ -33,8 +33,18 @@ gw_error* SetMemoryLimit(Vm& vm, size_t bytes) {
   return nullptr;
 }
 
+gw_error* SetPaused(gw_vm* vm, bool is_paused) {
+  GW_TRY(CheckVm(vm));
+  ScopedLock lock(vm->mutex);
+  vm->is_rationed = true;
+  if (vm->is_paused.exchange(is_paused) != is_paused)
+    vm->core.threads().SetStandingStill(is_paused);
+  return nullptr;
+}
+
 gw_error* Start(const gw_config& config, VmStarter start, gw_vm& vm) {
   Vm& core = vm.core;
+  const CpuChargeScope charge(core.cpu(), CpuUse::kCalls);
   GW_TRY(ApplyBeforeBoot(config, core));
   GW_TRY(SetMemoryLimit(core, config.memory_limit));
   if (absl::Status status = start(core); !status.ok()) {
@@ -44,10 +54,14 @@ gw_error* Start(const gw_config& config, VmStarter start, gw_vm& vm) {
   if (config.thread_limit != 0) core.census().set_guest_limit(config.thread_limit);
   vm.time_limit = config.time_limit;
   AttachContext(HostContext::OfStopped(core.main_thread()));
-  if (config.classes.empty()) return nullptr;
-  return Enter(&vm, [&](HostContext& context) {
-    return DefineMemoryClasses(context.thread, config.classes);
-  });
+  if (!config.classes.empty()) {
+    GW_TRY(Enter(&vm, [&](HostContext& context) {
+      return DefineMemoryClasses(context.thread, config.classes);
+    }));
+  }
+  GW_TRY(gw_set_call_budget(&vm, config.call_budget));
+  GW_TRY(gw_set_vm_budget(&vm, config.vm_budget));
+  return ExplainUnusable(vm);
 }
 
 }  // namespace
@@ -112,6 +126,22 @@ GW_EXPORT gw_error* gw_set_time_limit(gw_vm* vm, uint64_t nanoseconds) {
   vm->time_limit = nanoseconds;
   return nullptr;
 }
+
+GW_EXPORT gw_error* gw_set_call_budget(gw_vm* vm, uint64_t nanoseconds) {
+  GW_TRY(CheckVm(vm));
+  vm->call_budget = nanoseconds;
+  if (nanoseconds != 0) vm->is_rationed = true;
+  return nullptr;
+}
+
+GW_EXPORT gw_error* gw_set_vm_budget(gw_vm* vm, uint64_t nanoseconds) {
+  GW_TRY(CheckVm(vm));
+  if (nanoseconds != 0) vm->is_rationed = true;
+  return vm->budget.Set(nanoseconds);
+}
+
+GW_EXPORT gw_error* gw_vm_pause(gw_vm* vm) { return SetPaused(vm, true); }
+GW_EXPORT gw_error* gw_vm_resume(gw_vm* vm) { return SetPaused(vm, false); }
 
 GW_EXPORT gw_error* gw_interrupt(gw_vm* vm) {
   GW_TRY(CheckVm(vm));

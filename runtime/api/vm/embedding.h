@@ -13,6 +13,7 @@
 #include "base/mutex.h"
 #include "runtime/api/calls/members.h"
 #include "runtime/api/values/handle_table.h"
+#include "runtime/api/vm/budgets.h"
 #include "runtime/api/vm/process.h"
 #include "runtime/include/gangway.h"
 #include "runtime/vm/vm.h"
@@ -35,12 +36,19 @@ struct gw_vm final : gangway::VmPart {
 
   explicit gw_vm(gangway::Vm& owner);
 
+  void Stop() override { budget.Cancel(); }
+
   gangway::Vm& core;
   // Unlike the address, this is never reused by a later VM.
   const uint64_t serial;
   // It differs from Process::Get() in the child of a fork.
   const gangway::Process* const process;
   std::atomic<uint64_t> time_limit{0};
+  std::atomic<uint64_t> call_budget{0};
+  gangway::VmBudget budget{core};
+  std::atomic<bool> is_paused{false};  // It is changed under `mutex`.
+  // The host has ever set a budget or paused the VM. Until then a call need not look at either.
+  std::atomic<bool> is_rationed{false};
   // The VM is "damaged" once a thread has been stopped where that may have left shared state
   // inconsistent, and can then only be inspected and freed. This literal says what the thread was
   // doing.

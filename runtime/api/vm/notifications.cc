@@ -25,6 +25,22 @@ static_assert(gc::kMaxPools <= GW_MAX_POOLS);
 static_assert(GW_GC_ALLOCATION_STALL == static_cast<int>(gc::EventKind::kAllocationStall));
 static_assert(GW_METHOD_COMPILED == static_cast<int>(VmEvent::kMethodCompiled));
 
+gw_memory_kinds ToHost(const MemoryAccount& account) {
+  return {.heap = account.committed(MemoryUse::kHeap),
+          .collector = account.committed(MemoryUse::kCollector),
+          .classes = account.committed(MemoryUse::kClasses),
+          .machine_code = account.committed(MemoryUse::kMachineCode),
+          .stacks = account.committed(MemoryUse::kStacks),
+          .native = account.committed(MemoryUse::kNative)};
+}
+
+gw_processor_time ToHost(const CpuAccount& account) {
+  const uint64_t guest = account.Nanos(CpuUse::kCalls) + account.Nanos(CpuUse::kOwnThreads);
+  const uint64_t collection = account.Nanos(CpuUse::kCollection);
+  const uint64_t compilation = account.Nanos(CpuUse::kCompilation);
+  return {guest + collection + compilation, guest, collection, compilation};
+}
+
 gw_heap_usage ToHost(const gc::HeapUsage& usage) {
   gw_heap_usage out = {usage.used, usage.committed, usage.max, usage.pool_count, {}};
   for (size_t i = 0; i < usage.pool_count; ++i) {
@@ -182,7 +198,9 @@ GW_EXPORT gw_error* gw_get_stats(gw_vm* vm, gw_stats* out, size_t size) {
   size_t limit = core.memory().limit();
   gw_stats stats = {.committed = core.memory().committed(),
                     .memory_limit = limit == SIZE_MAX ? 0 : limit,
-                    .heap = ToHost(core.heap().Usage())};
+                    .heap = ToHost(core.heap().Usage()),
+                    .memory = ToHost(core.memory()),
+                    .processor_time = ToHost(core.cpu())};
   core.threads().ForEach(
       [&](JavaThread& each) { stats.threads += each.identity.is_compiler ? 0 : 1; });
   for (const CollectorTotals& totals : core.Part<ServiceThread>().totals()) {

@@ -14,25 +14,23 @@ namespace {
 
 constexpr size_t kStackBytes = size_t{512} << 10;
 constexpr std::chrono::seconds kIdleTime{2};
-// A task may be where it cannot yield, so it is asked until it does.
-constexpr std::chrono::microseconds kYieldRepeat{200};
 
 }  // namespace
 
-gw_error* Alarm::Arm(uint64_t nanoseconds) {
-  std::chrono::nanoseconds wait(std::min<uint64_t>(nanoseconds, INT64_MAX));
-  if (Process::Get().timer.Add(*this, DeadlineAfter(wait))) return nullptr;
+gw_error* Appointment::Schedule(Deadline when) {
+  if (Process::Get().timer.Add(*this, when)) return nullptr;
   return Error(GW_ERROR_SYSTEM, "The system refused the thread that keeps time limits");
 }
 
-bool Timer::Add(Alarm& alarm, Deadline when) {
+bool Timer::Add(Appointment& appointment, Deadline when) {
   ScopedLock lock(mutex_);
-  GW_ASSERT(alarm.timer_ == nullptr);
   if (!thread_ && !StartThread()) return false;
-  alarm.timer_ = this;
-  alarm.place_ = queue_.emplace_hint(queue_.end(), when, &alarm);
-  // The thread is disturbed only if it would wake too late. Most alarms are cancelled before it
-  // next wakes, and so cost no system call.
+  if (appointment.timer_ != nullptr && appointment.place_ != queue_.end())
+    queue_.erase(appointment.place_);
+  appointment.timer_.store(this, std::memory_order_relaxed);
+  appointment.place_ = queue_.emplace_hint(queue_.end(), when, &appointment);
+  // The thread is disturbed only if it would wake too late. Most appointments are cancelled before
+  // it next wakes, and so cost no system call.
   if (when < next_wakeup_) {
     next_wakeup_ = when;
     changed_.NotifyAll();
@@ -40,10 +38,10 @@ bool Timer::Add(Alarm& alarm, Deadline when) {
   return true;
 }
 
-void Timer::Remove(Alarm& alarm) {
+void Timer::Remove(Appointment& appointment) {
   ScopedLock lock(mutex_);
-  if (alarm.place_ != queue_.end()) queue_.erase(alarm.place_);
-  alarm.timer_ = nullptr;
+  if (appointment.place_ != queue_.end()) queue_.erase(appointment.place_);
+  appointment.timer_.store(nullptr, std::memory_order_relaxed);
 }
 
 bool Timer::StartThread() {
@@ -66,17 +64,14 @@ void Timer::StopIfIdle() {
   pthread_join(thread, nullptr);
 }
 
-void Timer::RingDue() {
+void Timer::ServeDue() {
   Deadline now = std::chrono::steady_clock::now();
   while (!queue_.empty() && queue_.begin()->first <= now) {
-    Alarm& alarm = *queue_.begin()->second;
-    queue_.erase(std::exchange(alarm.place_, queue_.end()));
-    alarm.rung_.store(true);
-    if (alarm.effect_ == Alarm::Effect::kTimeout) {
-      alarm.thread_.Terminate(Termination::kTimeout);
-    } else {
-      alarm.thread_.Request(JavaThread::kYieldRequest);
-      alarm.place_ = queue_.emplace(now + kYieldRepeat, &alarm);
+    Appointment& due = *queue_.begin()->second;
+    queue_.erase(std::exchange(due.place_, queue_.end()));
+    if (const Deadline next = due.OnDue(now); next != kNoDeadline) {
+      GW_ASSERT(next > now);
+      due.place_ = queue_.emplace(next, &due);
     }
   }
 }
@@ -91,7 +86,7 @@ void Timer::Serve() {
       pthread_detach(pthread_self());
       thread_.reset();
     } else {
-      RingDue();
+      ServeDue();
       was_idle = queue_.empty();
       next_wakeup_ =
           std::min(DeadlineAfter(kIdleTime), was_idle ? kNoDeadline : queue_.begin()->first);

@@ -1,7 +1,5 @@
-// Keeps the time limits of calls and the slices of tasks, for all the VMs of a process.
-//
-// A call sets an Alarm on its stack, and one thread rings those that fall due. Ringing only makes a
-// request, which the Java thread finds at its next poll, so running code never reads the clock.
+// The one thread that keeps time limits, budgets and the slices of tasks, for all the VMs of a
+// process.
 #ifndef GANGWAY_RUNTIME_API_VM_TIMER_H_
 #define GANGWAY_RUNTIME_API_VM_TIMER_H_
 
@@ -14,27 +12,26 @@
 
 #include "base/mutex.h"
 #include "runtime/include/gangway.h"
-#include "runtime/thread/java_thread.h"
 
 namespace gangway {
 
-class Alarm;
+class Appointment;
 
-// Its thread starts with the first alarm, and ends after an idle spell. It is thread-safe.
+// Its thread starts with the first appointment, and ends after an idle spell. It is thread-safe.
 class Timer {
  public:
-  // Ends the thread now, unless an alarm is set.
+  // Ends the thread now, unless an appointment is waiting.
   void StopIfIdle();
 
  private:
-  friend class Alarm;
-  using Queue = std::multimap<Deadline, Alarm*>;
+  friend class Appointment;
+  using Queue = std::multimap<Deadline, Appointment*>;
 
-  bool Add(Alarm& alarm, Deadline when);
-  void Remove(Alarm& alarm);
+  bool Add(Appointment& appointment, Deadline when);
+  void Remove(Appointment& appointment);
   bool StartThread() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Serve();
-  void RingDue() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void ServeDue() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   Mutex mutex_{LockRank::kTimer};
   CondVar changed_;
@@ -44,35 +41,32 @@ class Timer {
   std::optional<pthread_t> thread_ ABSL_GUARDED_BY(mutex_);
 };
 
-// Terminates a thread, or asks a task to yield, after a time.
-class Alarm {
+// Something that the timer is to do at a certain time. A derived class must cancel it before its
+// own fields are destroyed.
+class Appointment {
  public:
-  enum class Effect : uint8_t { kTimeout, kYield };
+  Appointment() = default;
+  Appointment(const Appointment&) = delete;
+  Appointment& operator=(const Appointment&) = delete;
 
-  Alarm(JavaThread& thread, Effect effect) : thread_(thread), effect_(effect) {}
-  Alarm(const Alarm&) = delete;
-  Alarm& operator=(const Alarm&) = delete;
-  ~Alarm() { Cancel(); }
-
-  // Makes it ring after that time. Zero means never.
-  gw_error* Set(uint64_t nanoseconds) { return nanoseconds == 0 ? nullptr : Arm(nanoseconds); }
-  // Once this has returned, the alarm no longer touches the thread.
+  // Once this has returned, the timer no longer touches it.
   void Cancel() {
-    if (timer_ != nullptr) timer_->Remove(*this);
+    if (Timer* timer = timer_.load(std::memory_order_relaxed)) timer->Remove(*this);
   }
-  const std::atomic<bool>& has_rung() const { return rung_; }
+
+ protected:
+  ~Appointment() { GW_ASSERT(timer_ == nullptr); }
+
+  // Replaces any earlier time.
+  gw_error* Schedule(Deadline when);
+  // Runs on the timer's thread, with its lock held. Gives the next time, or kNoDeadline for none.
+  virtual Deadline OnDue(Deadline now) = 0;
 
  private:
   friend class Timer;
 
-  gw_error* Arm(uint64_t nanoseconds);
-
-  JavaThread& thread_;
-  const Effect effect_;
-  std::atomic<bool> rung_{false};
-  // Null unless it is set. Only the thread that owns the alarm reads or writes this.
-  Timer* timer_ = nullptr;
-  // Guarded by the timer's mutex. It is the queue's end once a timeout has rung.
+  std::atomic<Timer*> timer_{nullptr};  // Null until it is scheduled, and once it is cancelled.
+  // Guarded by the timer's mutex. It is the queue's end while there is no next time.
   Timer::Queue::iterator place_;
 };
 

@@ -66,7 +66,7 @@ std::optional<std::vector<uint8_t>> Inflate(std::vector<uint8_t>& deflated, uint
 }  // namespace
 
 bool Jar::Charge(size_t bytes) {
-  if (!account_.TryCharge(bytes)) return false;
+  if (!account_.TryCharge(bytes, MemoryUse::kClasses)) return false;
   charged_ += bytes;
   return true;
 }

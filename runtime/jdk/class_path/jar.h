@@ -26,7 +26,7 @@ class Jar {
       : file_(std::move(file)), account_(account) {}
   Jar(const Jar&) = delete;
   Jar& operator=(const Jar&) = delete;
-  ~Jar() { account_.Release(charged_); }
+  ~Jar() { account_.Release(charged_, MemoryUse::kClasses); }
 
   // Reads the central directory and the manifest. False unless the jar is ordinary.
   [[nodiscard]] bool Open(JavaThread& thread) {

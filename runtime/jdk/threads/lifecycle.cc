@@ -120,7 +120,8 @@ void LaunchThread(JavaThread& thread, Handle object, ThreadRole role) {
   Vm& vm = thread.vm();
   const int64_t stack_bytes =
       std::clamp<int64_t>(SettingsOfThread(thread, *object).stack_bytes, 0, kLargestStack);
-  vm.memory().Charge(OsThreadBytes(is_library_daemon));  // Adding the thread checks the limit.
+  vm.memory().Charge(OsThreadBytes(is_library_daemon),
+                     MemoryUse::kStacks);  // Adding the thread checks the limit.
   JavaThread* started = nullptr;
   {
     BlockingRegion region(thread);
@@ -139,7 +140,7 @@ void LaunchThread(JavaThread& thread, Handle object, ThreadRole role) {
     BlockingRegion region(thread);
     vm.threads().Remove(*started);
   }
-  vm.memory().Release(OsThreadBytes(is_library_daemon));
+  vm.memory().Release(OsThreadBytes(is_library_daemon), MemoryUse::kStacks);
   ThrowOutOfMemory(
       thread,
       "unable to create native thread: possibly out of memory or process/resource limits reached");
