@@ -13,6 +13,7 @@ Refusal Zone::Try(absl::FunctionRef<void()> job) {
 
 void Zone::GiveUp(const char* reason, bool is_passing) {
   refusal_ = {reason, is_passing};
+  if (clean_up_ != nullptr) std::exchange(clean_up_, nullptr)(object_to_clean_up_);
   std::longjmp(start_, 1);
 }
 

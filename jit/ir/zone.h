@@ -2,7 +2,8 @@
 //
 // Everything that the compiler makes comes from its zone, and is freed all at once. Any allocation
 // and any call of Spend may end the compilation, by a jump back to Zone::Try. So no pass has to
-// pass failure along, but none may keep an object with a destructor on the stack.
+// pass failure along, but none may keep an object with a destructor on the stack, unless it uses
+// SetCleanUp.
 
 #ifndef GANGWAY_JIT_IR_ZONE_H_
 #define GANGWAY_JIT_IR_ZONE_H_
@@ -56,6 +57,13 @@ class Zone {
   // Runs `job`. The result has no reason unless the job has given up.
   Refusal Try(absl::FunctionRef<void()> job);
   [[noreturn]] void GiveUp(const char* reason, bool is_passing = false);
+
+  // Has GiveUp call `clean_up(object)` before it jumps. There is room for one, and null removes it.
+  void SetCleanUp(void (*clean_up)(void*), void* object) {
+    GW_ASSERT((clean_up_ == nullptr) != (clean_up == nullptr));
+    clean_up_ = clean_up;
+    object_to_clean_up_ = object;
+  }
 
   // Counts work against the budget of time. A step is a few nanoseconds.
   void Spend(size_t steps) {
@@ -117,6 +125,8 @@ class Zone {
   size_t steps_ = 0;
   size_t next_check_ = 0;
   Refusal refusal_;
+  void (*clean_up_)(void*) = nullptr;
+  void* object_to_clean_up_ = nullptr;
   std::jmp_buf start_{};
 };
 

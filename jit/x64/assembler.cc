@@ -16,7 +16,14 @@ Assembler::Assembler(Zone& zone, const JavaThread& thread)
     : CodeGenerator(kFirstBufferBytes, zone.Allocate(kFirstBufferBytes)),
       zone_(zone),
       layout_(thread),
-      barriers_(gc::WithPolicy(thread.collector, []<typename P>(P) { return P::kFastPaths; })) {}
+      barriers_(gc::WithPolicy(thread.collector, []<typename P>(P) { return P::kFastPaths; })) {
+  // Xbyak has a few tables of its own, which are not in the zone.
+  zone.SetCleanUp(
+      [](void* base) { static_cast<CodeGenerator*>(base)->CodeGenerator::~CodeGenerator(); },
+      static_cast<CodeGenerator*>(this));
+}
+
+Assembler::~Assembler() { zone_.SetCleanUp(nullptr, nullptr); }
 
 void Assembler::MakeRoom(size_t bytes) {
   GW_CHECK(Xbyak::GetError() == 0);

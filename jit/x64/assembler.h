@@ -77,6 +77,7 @@ struct Label {
 class Assembler : public Xbyak::CodeGenerator {
  public:
   Assembler(Zone& zone, const JavaThread& thread);
+  ~Assembler() override;
 
  protected:
   using Type = jit::Type;  // The base has one too.
