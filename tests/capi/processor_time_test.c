@@ -1,6 +1,7 @@
 // A VM's processor time, its budgets, and pausing it. The yardstick is always a clock of processor
 // time, so a busy machine changes no outcome.
 #include <stddef.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "harness.h"
@@ -75,6 +76,15 @@ TEST(the_hosts_own_work_and_a_guests_sleep_are_not_counted) {
   }
   call(vm, "Spender#sleep", ARGS(gw_int(200)));
   CHECK(stats_of(vm).processor_time.guest - before < 100 * MS);
+}
+
+TEST(the_shortest_sleep_gives_up_the_core) {
+  gw_vm* vm = new_vm();
+  struct rusage before, after;
+  getrusage(RUSAGE_THREAD, &before);
+  call(vm, "Spender#nap", ARGS(gw_int(300)));
+  getrusage(RUSAGE_THREAD, &after);
+  CHECK(after.ru_nvcsw - before.ru_nvcsw >= 100);
 }
 
 HOST_FUNCTION(work_in_other_vm) {

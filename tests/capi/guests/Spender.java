@@ -44,6 +44,10 @@ public class Spender {
         }
     }
 
+    static void nap(int times) throws InterruptedException {
+        for (int i = 0; i < times; i++) Thread.sleep(0, 1);
+    }
+
     static void viaHost() { callHost(); }
 
     static Object buffer(int bytes) { return kept[0] = java.nio.ByteBuffer.allocateDirect(bytes); }

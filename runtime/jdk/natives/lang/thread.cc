@@ -2,6 +2,7 @@
 
 #include <sched.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -45,7 +46,10 @@ void SleepMillis(JavaThread& thread, int64_t millis) {
   Sleep(thread, DeadlineAfterMillis(millis));
 }
 
+// Programs take the shortest of sleeps to let other threads run, so it must last long enough to
+// give up the core.
 void SleepNanos(JavaThread& thread, int64_t nanos) {
+  if (nanos > 0) nanos = std::max(nanos, 30 * kMicrosecond);
   Sleep(thread, DeadlineAfter(std::chrono::nanoseconds(nanos)));
 }
 
