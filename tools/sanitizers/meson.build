@@ -12,18 +12,11 @@ if sanitizer != ''
   add_project_arguments('-gline-tables-only', '-fno-omit-frame-pointer', language: ['c', 'cpp'])
 endif
 
-if cpp.get_id() == 'clang'
-  # Lets a compiler cache keep the precompiled header.
-  add_project_arguments('-Xclang', '-fno-pch-timestamp', language: 'cpp')
-endif
-
 if sanitizer == 'asan'
-  # A copy has the same path from every build folder, which lets them share a compiler cache.
-  configure_file(input: 'coverage.txt', output: 'coverage.txt', copy: true)
   add_project_arguments(
     '-D_GLIBCXX_ASSERTIONS',
     '-fsanitize=float-cast-overflow,fuzzer-no-link',
-    '-fsanitize-coverage-allowlist=tools/sanitizers/coverage.txt',
+    '-fsanitize-coverage-allowlist=' + meson.current_source_dir() / 'coverage.txt',
     language: 'cpp',
   )
   add_project_arguments('-fno-sanitize-recover=all', language: ['c', 'cpp'])
