@@ -83,6 +83,8 @@ class Sources {
 
   // Null if the method is left to the interpreter, or memory is short.
   const Source* Of(Method& method);
+  // The method that is compiled comes first, and then those that were to be inlined.
+  std::span<const Source* const> all() const { return {sources_.begin(), sources_.size()}; }
 
  private:
   Zone& zone_;

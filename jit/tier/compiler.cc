@@ -28,7 +28,7 @@ class Compilation final : private Zone::Host {
         request_(request),
         is_cancelled_(is_cancelled) {}
 
-  Refusal Run(CodeStore& store) {
+  Refusal Run(CodeStore& store, absl::FunctionRef<void(Method&)> on_inlined) {
     const int64_t start = NowNanos();
     Method& method = *request_.method;
     if (request_.heat != nullptr && (method.bytecode().code().size() > kLongestBytecode ||
@@ -57,9 +57,10 @@ class Compilation final : private Zone::Host {
     const uint8_t* address = nullptr;
     refusal = store.Install(thread_, graph_, code, static_cast<int32_t>(std::min(exits, 1U << 30)),
                             address);
-    if (refusal.reason == nullptr)
-      LogCode(thread_, request_, {graph_, code, address, NowNanos() - start});
-    return refusal;
+    if (refusal.reason != nullptr) return refusal;
+    LogCode(thread_, request_, {graph_, code, address, NowNanos() - start});
+    for (const Source* source : sources.all().subspan(1)) on_inlined(source->method());
+    return {};
   }
 
  private:
@@ -137,8 +138,9 @@ class Compilation final : private Zone::Host {
 }  // namespace
 
 Refusal Compile(JavaThread& thread, CodeStore& store, const Request& request,
-                const std::atomic<bool>& is_cancelled) {
-  return Compilation(thread, request, is_cancelled).Run(store);
+                const std::atomic<bool>& is_cancelled,
+                absl::FunctionRef<void(Method&)> on_inlined) {
+  return Compilation(thread, request, is_cancelled).Run(store, on_inlined);
 }
 
 }  // namespace gangway::jit

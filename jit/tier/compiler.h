@@ -10,9 +10,10 @@
 namespace gangway::jit {
 
 // The thread is running, and keeps the method's class loaded. It counts as stopped for most of the
-// time. It gives up once `is_cancelled` is set, or the thread is to stop or yield.
+// time. It gives up once `is_cancelled` is set, or the thread is to stop or yield. If it succeeds,
+// it calls `on_inlined` for the other methods that are part of the code.
 Refusal Compile(JavaThread& thread, CodeStore& store, const Request& request,
-                const std::atomic<bool>& is_cancelled);
+                const std::atomic<bool>& is_cancelled, absl::FunctionRef<void(Method&)> on_inlined);
 
 }  // namespace gangway::jit
 

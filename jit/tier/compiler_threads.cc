@@ -37,7 +37,11 @@ class CompilerThreads {
     ScopedLock lock(mutex_);
     if (client.has_left_) return false;
     if (!std::exchange(client.has_joined_, true)) ++clients_;
-    if (std::exchange(client.has_work_, true) || client.is_being_served_) return alive_ != 0;
+    if (std::exchange(client.has_work_, true)) return alive_ != 0;
+    if (client.is_being_served_) {
+      has_work_.NotifyAll();
+      return true;
+    }
     waiting_.push_back(&client);
     if (idle_ != 0) {
       has_work_.NotifyOne();
@@ -53,6 +57,7 @@ class CompilerThreads {
     ScopedLock lock(mutex_);
     client.has_left_ = true;
     if (!std::exchange(client.has_joined_, false)) return;
+    if (client.is_being_served_) has_work_.NotifyAll();
     while (client.is_being_served_) has_changed_.Wait(mutex_);
     std::erase(waiting_, &client);
     if (--clients_ != 0) return;
@@ -87,6 +92,11 @@ class CompilerThreads {
       lock.Unlock();
       const bool has_more = client->CompileNext();
       lock.Lock();
+      if (!has_more && !AwaitMoreFrom(*client)) {
+        lock.Unlock();
+        client->Rest();
+        lock.Lock();
+      }
       client->is_being_served_ = false;
       client->has_work_ = client->has_work_ || has_more;
       if (client->has_work_ && !client->has_left_) waiting_.push_back(client);
@@ -95,6 +105,18 @@ class CompilerThreads {
     --alive_;
     ended_.push_back(pthread_self());
     has_changed_.NotifyAll();
+  }
+
+  // Methods get hot in bursts. What a client has set up for compiling costs more to make than a
+  // small method does to compile, so it is kept through the short gaps.
+  bool AwaitMoreFrom(const CompilerClient& client) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    const Deadline end = DeadlineAfter(std::chrono::milliseconds(10));
+    ++idle_;
+    while (!client.has_work_ && !client.has_left_ && waiting_.empty() &&
+           has_work_.WaitUntil(mutex_, end)) {
+    }
+    --idle_;
+    return client.has_work_;
   }
 
   CompilerClient* AwaitClient() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {

@@ -12,12 +12,14 @@ class CompilerClient {
  public:
   // Compiles one method, on a compiler thread. True if it has more. Clients take turns.
   virtual bool CompileNext() = 0;
+  // Frees what CompileNext keeps from one method to the next, once no more have come for a while.
+  virtual void Rest() = 0;
 
   // Has CompileNext called soon, and never by two threads at once. False if the system has no
   // thread to give.
   [[nodiscard]] bool AskForThread();
-  // Returns once CompileNext is not running and will not be called again. The last client to leave
-  // ends the threads.
+  // Returns once neither of the two above is running or will be called again. The last client to
+  // leave ends the threads.
   void Leave();
 
  protected:

@@ -25,6 +25,10 @@ constexpr uint32_t kPatience = 32;
 // A loop in a method that is called again and again gets code of its own only at this many times
 // the threshold, since the next call will usually run the whole method's.
 constexpr uint32_t kLongLoop = 8;
+// A method of up to this many bytes gains little for what any compilation costs, and is usually
+// inlined soon. So it waits for several times the threshold.
+constexpr size_t kTinyMethod = 16;
+constexpr uint32_t kTinyMethodDelay = 5;
 
 uint32_t CountOf(const interp::Instruction* heat) {
   return ReadShared(heat->Get(interp::kHeatCount));
@@ -82,6 +86,11 @@ std::optional<Request> Tier::Choose(const interp::Code& code, const interp::Inst
                                     const JavaThread& thread) const {
   const interp::Instruction* start = EntryHeatOf(code);
   const uint32_t turns = CountOf(heat);
+  const bool is_tiny = code.method().bytecode().code().size() <= kTinyMethod;
+  if (heat == start && is_tiny && options_.in_background &&
+      turns / kTinyMethodDelay < options_.threshold) {
+    return {};
+  }
   if (heat == start || turns / kLongLoop >= options_.threshold)
     return Request{&code.method(), heat};
   if (turns / 2 < options_.threshold) return {};
@@ -126,7 +135,8 @@ std::optional<Request> Tier::TakeHottest(JavaThread& thread, Local& mirror) {
 
 void Tier::CompileTaken(JavaThread& thread, const Request& request) {
   const CpuChargeScope charge(vm_.cpu(), CpuUse::kCompilation);
-  const Refusal refusal = Compile(thread, store_, request, is_cancelled_);
+  const Refusal refusal =
+      Compile(thread, store_, request, is_cancelled_, [&](Method& inlined) { PutOff(inlined); });
   if (refusal.reason != nullptr) {
     LogRefusal(thread, request, refusal);
     MethodRecord* record = MethodRecord::Of(thread, *request.method);
@@ -145,6 +155,23 @@ void Tier::CompileTaken(JavaThread& thread, const Request& request) {
   store_.FreeRetiredCode(thread);
 }
 
+// Its calls so far may all have come from the method that has now inlined it. It needs code of its
+// own only if they go on.
+void Tier::PutOff(Method& inlined) {
+  const interp::Code& code = FirstCodeOf(inlined);
+  ScopedLock lock(mutex_);
+  for (const interp::Site& site : code.sites) {
+    if (site.op != Op::kHeat) continue;
+    const Request request{&inlined, code.At(site.offset)};
+    const bool was_queued = std::erase_if(queue_, [&](const Queued& each) {
+                              return each.request == request && !each.is_taken && !each.is_urgent;
+                            }) != 0;
+    const uint64_t soonest = uint64_t{CountOf(request.heat)} + options_.threshold / 2;
+    if (was_queued || ReadShared(request.heat->Get(interp::kNextReport)) < soonest)
+      ReportAfter(request.heat, options_.threshold / 2);
+  }
+}
+
 bool Tier::CompileNext() {
   constexpr size_t kLeastJavaStack = 16 * kKiB;
   // Near the limit, making a thread would start a collection.
@@ -160,11 +187,10 @@ bool Tier::CompileNext() {
     if (request) CompileTaken(thread, *request);
   }
   thread.BeginBlocking();
-  if (!request) RemoveOwnThread();
   return request.has_value();
 }
 
-void Tier::RemoveOwnThread() {
+void Tier::Rest() {
   if (own_thread_ == nullptr) return;
   vm_.threads().Remove(*std::exchange(own_thread_, nullptr));
   vm_.off_heap().Trim();
@@ -173,7 +199,7 @@ void Tier::RemoveOwnThread() {
 void Tier::Stop() {
   is_cancelled_ = true;
   Leave();
-  RemoveOwnThread();
+  Rest();
 }
 
 void Tier::OnFailedGuess(JavaThread& thread, const Frame& frame) {

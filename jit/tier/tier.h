@@ -71,8 +71,9 @@ class Tier final : public interp::UpperTier, private CompilerClient {
   bool Take(const Request& request);
   std::optional<Request> TakeHottest(JavaThread& thread, Local& mirror);
   void CompileTaken(JavaThread& thread, const Request& request);
+  void PutOff(Method& inlined);
   bool CompileNext() override;
-  void RemoveOwnThread();
+  void Rest() override;
 
   Vm& vm_;
   const CompilerOptions& options_;

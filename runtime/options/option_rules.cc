@@ -300,7 +300,7 @@ constexpr OptionRule kRules[] = {
        s.options.compiler.threshold = 0;
        return Remedy();
      }},
-    {"-XX:CompileThreshold=", kAttached, "N", "calls that make a method hot (default 2000)",
+    {"-XX:CompileThreshold=", kAttached, "N", "calls that make a method hot (default 1000)",
      [](S s) { return s.Count(s.options.compiler.threshold, 0, 100'000'000); }},
     {"PrintCompilation", kFlag, "+", "log compilations, refusals and exits",
      [](S s) { return s.Flag(s.options.compiler.print_compilation); }},

@@ -58,7 +58,7 @@ struct CompilerOptions {
   // Otherwise a thread that finds a method hot compiles it there and then.
   bool in_background = true;
   // How many calls make a method hot. A loop needs a few times as many turns.
-  uint32_t threshold = 2000;
+  uint32_t threshold = 1000;
 
   bool print_compilation = false;
   bool writes_perf_map = false;
