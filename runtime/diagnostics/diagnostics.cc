@@ -118,8 +118,15 @@ void Diagnostics::OnHeapExhausted(JavaThread& thread, size_t bytes) {
   RecordLowMemory(vm_.heap().Usage().used,
                   Cat("OutOfMemoryError in thread \"", name.substr(0, kMaxThreadNameBytes),
                       "\", which asked for ", bytes, " bytes"));
-  if (vm_.options().diagnostics.dump_on_out_of_memory && !dumped_.exchange(true)) {
+  if (!vm_.options().diagnostics.dump_on_out_of_memory) return;
+  if (!dump_has_begun_.exchange(true)) {
     DumpHeapAndAnnounce(thread);
+    dump_has_ended_ = true;
+    dump_has_ended_.notify_all();
+  } else if (!dump_has_ended_) {
+    // This thread's handler might let go of the very objects that the dump is meant to show.
+    const BlockingRegion region(thread);
+    dump_has_ended_.wait(false);
   }
 }
 

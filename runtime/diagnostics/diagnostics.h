@@ -49,7 +49,8 @@ class Diagnostics : public VmPart {
 
   Vm& vm_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::atomic<bool> dumped_{false};
+  std::atomic<bool> dump_has_begun_{false};
+  std::atomic<bool> dump_has_ended_{false};
   // Lets only one thread at a time write the files.
   Mutex files_mutex_{LockRank::kReportFiles};
   Mutex history_mutex_{LockRank::kGcHistory};

@@ -87,7 +87,10 @@ public class Subject {
     }
 
     static void overflow() throws InterruptedException {
+        Thread main = Thread.currentThread();
         start(MARKUP, null, () -> {
+            // Until then, the main thread may need memory too.
+            while (main.getState() != Thread.State.WAITING) Thread.onSpinWait();
             for (int round = 0; round < 2; round++) {
                 try {
                     while (true) KEPT.add(new long[20_000]);
