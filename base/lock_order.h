@@ -21,13 +21,13 @@ namespace gangway {
   /* Management, metadata, monitors and files. */ \
   V(PoolBeans) V(LiveBytesLevel) V(Metadata) V(CompileQueue) V(CompiledCode) V(CompilerThreads) \
   V(MonitorBucket) V(KeptJars) \
-  V(FileTable) V(SharedJars) \
+  V(FileTable) V(SharedFiles) \
   /* Reporting, which a pause and the unloading of classes do. */ \
   V(Service) V(GcHistory) \
   /* Finding a thread, and then waking it. */ \
   V(ThreadList) V(WaitQueue) V(Task) V(TaskHolders) V(OsThreads) \
   /* Memory outside the heap. */ \
-  V(Handles) V(Metaspace) V(OffHeap) \
+  V(SavedStreams) V(Handles) V(Metaspace) V(OffHeap) \
   /* The heap. A barrier may take these, so they follow all under which a field is read. */ \
   V(Mutators) V(G1Cycle) V(G1Allocation) V(ForwardingTable) V(ConcurrentHeap) \
   V(PausePermit) V(GcLocker) V(Breakpoints) V(CopySpace) \

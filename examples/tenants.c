@@ -1,5 +1,6 @@
-// A server loop on one thread, with a VM for each of 100 tenants. One hogs memory, one spins
-// while catching Throwable, one calls System.exit and one waits for I/O. The rest keep answering.
+// A server loop on one thread, with a VM for each of 100 tenants, which are all made from one
+// template. One hogs memory, one spins while catching Throwable, one calls System.exit and one
+// waits for I/O. The rest keep answering.
 #include <poll.h>
 
 #include "common.h"
@@ -8,17 +9,18 @@ enum { TENANTS = 100, REQUESTS_EACH = 3, IO_MS = 20, PATIENCE_SLICES = 100 };
 
 struct tenant {
   gw_vm* vm;
-  gw_method handle;
   gw_task request;  // Zero between requests.
   int slices, answered;
   gw_pending* io;
   double io_ready_at;
 };
 
+static gw_method handle;  // Every tenant inherits it.
+
 // A real server would start a read here, and complete it from its event loop.
 static gw_error* fetch(gw_vm* vm, void* data, const gw_value* arguments, size_t count,
                        gw_value* result) {
-  struct tenant* tenant = data;
+  struct tenant* tenant = gw_get_data(vm);
   tenant->io_ready_at = now_ms() + IO_MS;
   return gw_suspend(vm, &tenant->io);
 }
@@ -27,8 +29,7 @@ static gw_error* fetch(gw_vm* vm, void* data, const gw_value* arguments, size_t 
 static bool serve(struct tenant* tenant, int id, bool* all_idle) {
   gw_value answer, argument = gw_int(id);
   gw_task_state state;
-  if (!tenant->request.id)
-    must(gw_task_new(tenant->vm, tenant->handle, &argument, 1, &tenant->request));
+  if (!tenant->request.id) must(gw_task_new(tenant->vm, handle, &argument, 1, &tenant->request));
   if (tenant->io && now_ms() >= tenant->io_ready_at) {
     gw_complete(tenant->io, gw_text("sunshine"));
     tenant->io = NULL;
@@ -53,17 +54,33 @@ static bool serve(struct tenant* tenant, int id, bool* all_idle) {
   return ++tenant->answered < REQUESTS_EACH;
 }
 
-int main(void) {
-  static struct tenant tenants[TENANTS];
+// Loads the plugin and warms it up, once for all tenants.
+static gw_template* prepare(void) {
+  gw_vm* vm;
+  gw_template* warm;
   gw_config* config = gw_config_new();
   gw_config_add_class_path(config, PLUGINS);
+  must(gw_vm_new(config, &vm));
+  gw_config_free(config);
+  must(gw_bind(vm, "Tenant", "String fetch(String)", fetch, NULL, NULL));
+  handle = find(vm, "Tenant", "String handle(int)");
+  must(gw_call(vm, find(vm, "Tenant", "void warmUp()"), NULL, 0, NULL));
+  must(gw_template_new(vm, &warm));
+  must(gw_vm_free(vm));
+  return warm;
+}
+
+int main(void) {
+  static struct tenant tenants[TENANTS];
+  gw_template* warm = prepare();
+  gw_config* config = gw_config_new();
   gw_config_set_memory_limit(config, 16 * MIB);
   for (struct tenant* tenant = tenants; tenant < tenants + TENANTS; tenant++) {
-    must(gw_vm_new(config, &tenant->vm));
-    must(gw_bind(tenant->vm, "Tenant", "String fetch(String)", fetch, tenant, NULL));
-    tenant->handle = find(tenant->vm, "Tenant", "String handle(int)");
+    must(gw_vm_new_from(warm, config, &tenant->vm));
+    must(gw_set_data(tenant->vm, tenant, NULL));
   }
   gw_config_free(config);
+  gw_template_free(warm);
 
   int served = 0;
   for (int open = TENANTS; open > 0;) {

@@ -16,6 +16,8 @@
 
 namespace gangway::gc {
 
+struct Image;
+
 // A method that takes `self` is called by that mutator while it is running. Unless it says
 // otherwise, it may reach a safepoint. The destructor gives back every byte and thread.
 class Heap {
@@ -79,9 +81,14 @@ class Heap {
   // came just before. The callback may read fields, but not allocate.
   virtual void ForEachObject(Mutator& self, const std::function<void(Object*)>& callback) = 0;
 
-  // Collects, and returns the bytes of RootStorage and of every object that it reaches, for
-  // HeapConfig::image. Root ids and identity hashes are kept, and locks are not.
-  virtual std::vector<char> SaveImage(Mutator& self) = 0;
+  // Stops the world and runs `action`, which may read fields and change roots, but not allocate.
+  // False, with nothing run, if a concurrent cycle is under way.
+  virtual bool RunBetweenCycles(Mutator& self, const std::function<void()>& action) = 0;
+  // For that action. Saves RootStorage and every object that it reaches. Root ids and identity
+  // hashes are kept, and locks are not. The classes in an image are never unloaded.
+  virtual Image WriteImage() = 0;
+  // Collects, and returns the bytes of an image.
+  std::vector<char> SaveImage(Mutator& self);
 
   // Ends the collector's threads. Call it before destroying the mutators, from
   // a thread that would not hold up a pause.

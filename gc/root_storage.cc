@@ -125,6 +125,11 @@ bool RootStorage::FinishUnloading() {
   return any;
 }
 
+void RootStorage::SaveStates(std::span<uint32_t> to) const {
+  std::ranges::replace_copy(std::span(states_, to.size()), to.begin(), StateOf(RootKind::kClass),
+                            StateOf(RootKind::kStrong));
+}
+
 bool RootStorage::Restore(RootId limit, RootId first_free, const void* slots, const void* states) {
   ScopedLock lock(lock_);
   if (!EnsureCapacity(limit)) return false;

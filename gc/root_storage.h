@@ -12,6 +12,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "base/atomics.h"
@@ -66,8 +67,10 @@ class RootStorage {
   // unloading has begun, and returns whether there were any.
   bool FinishUnloading();
 
-  // What an image holds besides the slots: limit() states and the free list's head.
-  const uint32_t* states() const { return states_; }
+  // What an image holds besides the slots: the states and the free list's head. A kClass slot is
+  // saved as a strong one, since a dead object stays in an image, and needs its shape to be
+  // skipped.
+  void SaveStates(std::span<uint32_t> to) const;
   RootId first_free() {
     ScopedLock lock(lock_);
     return first_free_;

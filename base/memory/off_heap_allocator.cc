@@ -279,18 +279,33 @@ bool OffHeapAllocator::Contains(const void* address) {
   return FindExtent(address) != nullptr;
 }
 
+// The large block or the slot of a slab in which the address lies. Empty if there is none.
+std::span<char> OffHeapAllocator::PlaceAt(const Extent& extent, const void* address,
+                                          bool must_be_used) {
+  size_t index = extent.IndexOf(address);
+  while (index > 0 && extent.units()[index].block_bytes == 0) --index;
+  const Unit& unit = extent.units()[index];
+  if (unit.block_bytes == 0) return {};
+  const size_t slot = (static_cast<const char*>(address) - unit.start) / unit.block_bytes;
+  const bool is_there = unit.block_bytes > kLargestInSlab
+                            ? slot == 0
+                            : slot < unit.slot_count() && (!must_be_used || unit.used[slot]);
+  return is_there ? std::span(unit.start + slot * unit.block_bytes, unit.block_bytes)
+                  : std::span<char>();
+}
+
 std::optional<size_t> OffHeapAllocator::BytesFrom(const void* address) {
   ScopedLock lock(mutex_);
   const Extent* extent = FindExtent(address);
   if (extent == nullptr) return std::nullopt;
-  size_t index = extent->IndexOf(address);
-  while (index > 0 && extent->units()[index].block_bytes == 0) --index;
-  const Unit& unit = extent->units()[index];
-  if (unit.block_bytes == 0) return 0;
-  const size_t offset = static_cast<const char*>(address) - unit.start;
-  const size_t in_blocks =
-      unit.block_bytes <= kLargestInSlab ? unit.slot_count() * unit.block_bytes : unit.block_bytes;
-  return offset < in_blocks ? unit.block_bytes - offset % unit.block_bytes : 0;
+  const std::span<char> place = PlaceAt(*extent, address, /*must_be_used=*/false);
+  return place.empty() ? 0 : place.data() + place.size() - static_cast<const char*>(address);
+}
+
+std::span<char> OffHeapAllocator::BlockAt(const void* address) {
+  ScopedLock lock(mutex_);
+  const Extent* extent = FindExtent(address);
+  return extent != nullptr ? PlaceAt(*extent, address, /*must_be_used=*/true) : std::span<char>();
 }
 
 void OffHeapAllocator::Trim() {

@@ -14,6 +14,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "base/memory/memory_account.h"
@@ -39,6 +40,10 @@ class OffHeapAllocator {
   bool Contains(const void* address);
   // How many bytes of a block lie from `address` on. Empty if the address is not this allocator's.
   std::optional<size_t> BytesFrom(const void* address);
+
+  // The whole of the block in which `address` lies. Empty if none does. It may be one that has just
+  // been freed, unless Trim has been called since.
+  std::span<char> BlockAt(const void* address);
 
   // The last few blocks to be freed stay charged, for quick reuse. This gives them back too.
   void Trim();
@@ -69,6 +74,8 @@ class OffHeapAllocator {
   Extent* FindExtent(const void* address) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   Extent& ExtentOf(const void* address) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   Unit& UnitOf(const void* block) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::span<char> PlaceAt(const Extent& extent, const void* address, bool must_be_used)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   Unit* TakeUnits(size_t block_bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void ReturnUnits(Unit& first) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 

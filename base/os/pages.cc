@@ -75,6 +75,15 @@ bool CommitPages(void* start, size_t bytes) {
   return false;
 }
 
+// Since Linux 6.13 a guard can lie inside a mapping. Before, it costs the process two more of them.
+bool CommitStackPages(char* start, size_t bytes, size_t guard_bytes) {
+  constexpr int kInstallGuard = 102;
+  if (!CommitPages(start + guard_bytes, bytes - guard_bytes)) return false;
+  if (madvise(start, guard_bytes, kInstallGuard) == 0)
+    (void)mprotect(start, guard_bytes, PROT_READ | PROT_WRITE);
+  return true;
+}
+
 bool MapFileOverPages(void* start, size_t bytes, int descriptor, size_t offset) {
   // A locked mapping that began writable would get its own copy of every page at once.
   const bool locked = IsPageLocked(start);

@@ -23,6 +23,8 @@ inline constexpr size_t kHugePageBytes = 2 * kMiB;
 [[nodiscard]] char* ReservePages(size_t bytes);
 // `start` is the start of a page. Committing a page again changes nothing.
 [[nodiscard]] bool CommitPages(void* start, size_t bytes);
+// Commits reserved pages for a stack, but for the first `guard_bytes`, which go on faulting.
+[[nodiscard]] bool CommitStackPages(char* start, size_t bytes, size_t guard_bytes);
 // Replaces pages of a reservation with a writable, private copy of part of a file.
 [[nodiscard]] bool MapFileOverPages(void* start, size_t bytes, int descriptor, size_t offset);
 // Ends a reservation, or a mapping of a file.

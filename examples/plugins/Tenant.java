@@ -6,6 +6,14 @@ public class Tenant {
     private static final List<byte[]> HOARD = new ArrayList<>();
     private static int served;
 
+    /** Runs before the template is made, so that each tenant begins with compiled code. */
+    public static void warmUp() {
+        for (int i = 0; i < 10_000; i++) {
+            handle(0);
+        }
+        served = 0;
+    }
+
     public static String handle(int tenant) {
         switch (tenant) {
             case 13:

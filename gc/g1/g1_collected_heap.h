@@ -54,6 +54,7 @@ class G1CollectedHeap final : public CollectedHeap {
   CardTable& cards() { return cards_; }
   RememberedSets& remembered_sets() { return remembered_sets_; }
   ConcurrentRefinement& refinement() { return refinement_; }
+  bool HasInterruptedCycle() override { return !cycle_->idle(); }
   G1Cycle& cycle() { return *cycle_; }
   G1Policy& policy() { return policy_; }
   PeriodicGc& periodic_gc() { return periodic_gc_; }

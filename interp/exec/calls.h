@@ -50,7 +50,9 @@ GW_INLINE void ReturnTo(Slot* fp, JavaThread& thread, Slot result) {
 }
 
 // Another thread may be replacing it with newer code.
-GW_INLINE const Code* CalleeCodeOf(auto at) { return ReadShared(at.Get(kCalleeCode)); }
+GW_INLINE const Code* CalleeCodeOf(auto at) {
+  return &at.thread.template Metadata<Code>(ReadShared(at.Get(kCalleeCode)));
+}
 
 // A leaf runs without a frame of its own and without SaveFrame, so nothing could find the thread's
 // roots while it does.
@@ -108,8 +110,8 @@ struct CallDispatched {
 template <typename Policy>
 struct CallWithAppendix {
   GW_RUN {
-    (at.fp + at.pc->callee_frame())[-1].reference =
-        Policy::LoadWeak(at.thread, std::bit_cast<typename Policy::Field*>(at.Get(kAppendixSlot)));
+    (at.fp + at.pc->callee_frame())[-1].reference = Policy::LoadWeak(
+        at.thread, at.thread.template RootSlot<typename Policy::Field>(at.Get(kAppendix)));
     return Enter(at.pc, at.fp, at.thread, CalleeCodeOf(at));
   }
 };
@@ -145,7 +147,8 @@ struct CallMember {
 
 GW_INLINE Slot RunNative(GW_HANDLER_PARAMETERS) {
   SaveFrame(pc, fp, thread);
-  return pc->Get(kNativeFunction)(thread, fp + pc->first_argument(), pc->Get(kNativeData));
+  return pc->Get(kNativeFunction)(thread, fp + pc->first_argument(),
+                                  &thread.Metadata<char>(pc->Get(kNativeData)));
 }
 
 // The body of a native method.

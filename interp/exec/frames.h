@@ -72,9 +72,10 @@ inline Slot* FrameBeforeEntry(const Slot* entry) {
 template <typename Visitor>
 bool ForEachMethodAt(const Code& code, const Site& site, Visitor visit) {
   int bci = site.bci;
-  for (const InlineScope* scope = &code.scopes[site.scope];; scope = &code.scopes[scope->caller]) {
+  const InlineScope* const outermost = code.scopes;
+  for (const InlineScope* scope = outermost + site.scope;; scope = outermost + scope->caller) {
     if (!visit(*scope->method, bci)) return false;
-    if (scope == code.scopes) return true;
+    if (scope == outermost) return true;
     bci = scope->caller_bci;
   }
 }

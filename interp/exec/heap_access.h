@@ -192,7 +192,7 @@ struct OnElement {
 
 template <typename Policy>
 GW_INLINE typename Policy::Field* RootOf(auto at) {
-  return std::bit_cast<typename Policy::Field*>(at.Get(kRootSlot));
+  return at.thread.template RootSlot<typename Policy::Field>(at.Get(kRoot));
 }
 
 template <typename Policy>

@@ -22,7 +22,7 @@ std::optional<Linkage> LinkNativeBody(JavaThread& thread, Method& method) {
   if (native.function == nullptr) return {};
   Linkage linkage(Op::kNative);
   linkage.Set(kNativeFunction, native.function);
-  linkage.Set(kNativeData, native.data);
+  linkage.Set(kNativeData, thread.OffsetOf(native.data));
   return linkage;
 }
 
@@ -34,7 +34,7 @@ std::optional<Linkage> LinkAndInitialize(const Instruction* pc, JavaThread& thre
   if (NeedsCalleeCode(linkage->op)) {
     const Code* code = CodeOf(thread, *linkage->method);
     if (code == nullptr) return {};
-    linkage->Set(kCalleeCode, code);
+    linkage->Set(kCalleeCode, thread.OffsetOf(code));
   }
   if (linkage->frame_shift != 0) {
     const int slots = ArgumentSlots(method.holder->pool().Member(bytecode.index).descriptor,
@@ -46,7 +46,7 @@ std::optional<Linkage> LinkAndInitialize(const Instruction* pc, JavaThread& thre
 
 // Whether an instruction with this op would end before the next site begins.
 bool FitsInPlace(const Code& code, const Site& site, Op op) {
-  return &site == &code.sites.back() || site.offset + InfoOf(op).size <= (&site)[1].offset;
+  return &site + 1 == code.sites.end() || site.offset + InfoOf(op).size <= (&site)[1].offset;
 }
 
 // Links the instruction, and gives the handler to run it with, which is Unwind after an exception.
@@ -54,7 +54,7 @@ bool FitsInPlace(const Code& code, const Site& site, Op op) {
   const HandlerTable& handlers = HandlersFor(thread.collector);
   const Code& code = *CodeOfFrame(fp);
   Site& site = code.SiteAt(pc);
-  Method& method = *code.scopes[site.scope].method;
+  Method& method = *code.ScopeOf(site).method;
   std::optional<Linkage> linkage;
   if (method.has_bytecode()) {
     classfile::Instruction bytecode = classfile::Decode(method.bytecode().code(), site.bci);
@@ -87,12 +87,12 @@ bool FitsInPlace(const Code& code, const Site& site, Op op) {
 }
 
 // Points the call that made this frame at the newer code, so that it need not migrate next time.
-void UpdateCaller(const Slot* fp, const Code& old, const Code& newer) {
+void UpdateCaller(const JavaThread& thread, const Slot* fp, const Code& old, const Code& newer) {
   const Instruction* call = CallerOfFrame(fp);
   const Code* caller = CodeOfFrame(FrameBelow(fp, call));
   if (caller == nullptr || caller->is_bridge) return;
   Op op = caller->SiteAt(call).op;
-  if (NeedsCalleeCode(op)) Patch(call->Get(kCalleeCode), &newer);
+  if (NeedsCalleeCode(op)) Patch(call->Get(kCalleeCode), thread.OffsetOf(&newer));
   if (!InfoOf(op).Has(kInlineCache)) return;
   gc::ShapeId receiver = fp[-old.argument_slots].reference->shape_id();
   for (const InlineCache* entry : {&call->Get(kInlineCache), CacheTableEntry(call, receiver)}) {
@@ -124,11 +124,11 @@ void ClearDeadReferences(Slot* fp, const Code& old, const Instruction* from, con
   GW_ASSERT(newer.previous == &old && newer.argument_slots == old.argument_slots);
   const Instruction* target = newer.At(0);
   if (pc == old.At(0)) {
-    UpdateCaller(fp, old, newer);
+    UpdateCaller(thread, fp, old, newer);
   } else {
-    const auto from = std::ranges::find(old.loops, old.OffsetOf(pc), &LoopEntry::offset);
+    const auto* from = std::ranges::find(old.loops, old.OffsetOf(pc), &LoopEntry::offset);
     GW_ASSERT(from != old.loops.end());
-    const auto to = std::ranges::find(newer.loops, from->bci, &LoopEntry::bci);
+    const auto* to = std::ranges::find(newer.loops, from->bci, &LoopEntry::bci);
     GW_ASSERT(to != newer.loops.end());
     target = newer.At(to->offset);
   }

@@ -73,7 +73,9 @@ bool CopyFrames(JavaThread& thread, const Slot* base, FrameCopy& copy) {
   const NoSafepointScope no_safepoint(thread);
   Slot* fp = thread.frames.newest;
   const auto* pc = static_cast<const Instruction*>(thread.frames.pc);
-  const Slot* const first_arguments = base + CodeOfFrame(base)->frame_slots + kEntrySlots;
+  const Slot* const bottom = base != nullptr ? base : thread.stack().java_base();
+  const Slot* const first_arguments =
+      bottom + (base != nullptr ? CodeOfFrame(base)->frame_slots : 0) + kEntrySlots;
   FrameWriter writer(copy);
   writer.AddNumber(fp - first_arguments);
   const Slot* callee = nullptr;
@@ -87,7 +89,7 @@ bool CopyFrames(JavaThread& thread, const Slot* base, FrameCopy& copy) {
       callee_arguments = start.argument_slots;
     } else {
       const Site& site = code->SiteAt(pc);
-      writer.AddNumber(&site - code->sites.data() + kFirstSiteMark);
+      writer.AddNumber(&site - code->sites.begin() + kFirstSiteMark);
       writer.AddOffset(thread.OffsetOf(code));
       ForEachLiveSlot(
           *code, site, EndOfFrame(*code, pc, callee_arguments),
@@ -102,7 +104,7 @@ bool CopyFrames(JavaThread& thread, const Slot* base, FrameCopy& copy) {
   }
   writer.AddNumber(0);
   writer.Flush();
-  copy.slots = static_cast<size_t>(writer.highest() - base);
+  copy.slots = static_cast<size_t>(writer.highest() - bottom);
   if (FrameBeforeEntry(fp) != base) return false;
   GW_ASSERT(fp + kEntrySlots == first_arguments);
   return true;

@@ -1,6 +1,8 @@
 // A translated method. It is one allocation in the metaspace, which holds this header, then the
 // instructions, and then the tables that describe them.
 //
+// It holds no address of one VM, so VMs that are made from one template share its pages.
+//
 // Threads share code, and patch it while it runs. A patch writes an instruction's operands first
 // and then stores its handler with release order, so a thread that sees the new handler sees its
 // operands too. Replaced code is kept until its class is unloaded, since frames may still be in it.
@@ -21,11 +23,13 @@ inline constexpr uint32_t kNoCatch = UINT32_MAX;
 
 // A method whose bytecode is part of this code. Scope 0 is the method that was translated, and each
 // other scope is a call that was inlined into it.
-struct InlineScope {
-  Method* method;
+template <typename MethodPointer>
+struct InlineScopeOf {
+  MethodPointer method;
   uint16_t caller;  // The scope that made the call.
   uint16_t caller_bci;
 };
+using InlineScope = InlineScopeOf<Rel<Method>>;
 
 // Describes an instruction at which a stack walk may find a frame: one that may throw or reach a
 // safepoint, the first instruction, or the head of a loop.
@@ -44,15 +48,15 @@ static_assert(sizeof(Site) == 16, "live_primitives costs nothing");
 inline constexpr int kLastPrimitiveBit = 15;
 
 // One of a chain of exception handlers, which are tried in order.
-template <typename Target>
-struct CatchClauseTo {
-  Class* holder;
+template <typename ClassPointer, typename Target>
+struct CatchClauseOf {
+  ClassPointer holder;
   Target target;
   uint32_t next;  // The index of the clause to try next, or kNoCatch.
   uint16_t type;  // An index into the constant pool of `holder`. Zero catches everything.
 };
 // In finished code, the target is the handler's offset from the first instruction.
-using CatchClause = CatchClauseTo<uint32_t>;
+using CatchClause = CatchClauseOf<Rel<Class>, uint32_t>;
 
 // The head of a loop. All translations of a method lay out the frame alike there, so a running
 // frame can move from one to the next.
@@ -65,7 +69,7 @@ struct LoopEntry {
 
 namespace gangway {
 
-struct TranslatedCode {
+struct alignas(interp::Instruction) TranslatedCode {
   using Instruction = interp::Instruction;
 
   const Instruction* At(uint32_t offset) const {
@@ -75,25 +79,28 @@ struct TranslatedCode {
     return static_cast<uint32_t>(reinterpret_cast<const char*>(pc) -
                                  reinterpret_cast<const char*>(this + 1));
   }
-  Method& method() const { return *scopes[0].method; }
+  Method& method() const { return *scopes->method; }
+  const interp::InlineScope& ScopeOf(const interp::Site& site) const {
+    return (&*scopes)[site.scope];
+  }
 
   // The instruction must have a site.
   interp::Site& SiteAt(const Instruction* pc) const;
   // Bit i says whether slot i - argument_slots holds a live reference before the site's instruction
   // runs.
   std::span<const uint64_t> ReferenceMap(const interp::Site& site) const {
-    return {reference_maps + (&site - sites.data()) * map_words, map_words};
+    return {&*reference_maps + (&site - sites.begin()) * map_words, map_words};
   }
 
-  std::span<interp::Site> sites;  // In order of offset.
-  std::span<const interp::LoopEntry> loops;
-  const interp::InlineScope* scopes;
-  const interp::CatchClause* catches;
-  const uint64_t* reference_maps;
+  RelSpan<interp::Site> sites;  // In order of offset.
+  RelSpan<const interp::LoopEntry> loops;
+  Rel<const interp::InlineScope> scopes;
+  Rel<const interp::CatchClause> catches;
+  Rel<const uint64_t> reference_maps;
   // The code that this one replaced, which is kept for its profile.
-  const TranslatedCode* previous;
+  Rel<const TranslatedCode> previous;
   // The code that has replaced this one, or null.
-  std::atomic<const TranslatedCode*> next;
+  Rel<const TranslatedCode> next;
   uint16_t map_words;
   uint16_t argument_slots;
   uint16_t frame_slots;  // From the frame pointer up.

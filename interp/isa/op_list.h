@@ -57,7 +57,7 @@
 
 // The three places that can be accessed. Each macro takes the operand that holds the value.
 #define GW_FIELD_OPERANDS(value) (value, In(kRef), kFieldOffset)
-#define GW_STATIC_OPERANDS(value) (value, kFieldOffset, kRootSlot)
+#define GW_STATIC_OPERANDS(value) (value, kFieldOffset, kRoot)
 #define GW_ELEMENT_OPERANDS(value) (value, In(kRef), In(kInt))
 #define GW_FIELD_SEMANTICS(action) OnField<action>
 #define GW_STATIC_SEMANTICS(action) OnStatic<P, action>
@@ -141,7 +141,7 @@
   /* It extends its constant with zeros, and so also makes null and small longs. */                \
   V(Const, (Out(kAny), kConstant32), (kPure), Constant<uint32_t>)                                  \
   V(ConstWide, (Out(kPrimitive), kConstant64), (kPure), Constant<uint64_t>)                        \
-  V(LoadRoot, (Out(kRef), kRootSlot), (kPure), LoadRoot<P>)                                        \
+  V(LoadRoot, (Out(kRef), kRoot), (kPure), LoadRoot<P>)                                            \
                                                                                                    \
   GW_INTEGER_OPS(V, I, kInt, kConstant32, int32_t)                                                 \
   GW_INTEGER_OPS(V, L, kLong, kConstant64, int64_t)                                                \
@@ -203,7 +203,7 @@
     CallNative)                                                                                    \
   V(CallVirtual, GW_CACHED_CALL_OPERANDS, (kCalls, kNeedsSite), CallDispatched)                    \
   V(CallInterface, GW_CACHED_CALL_OPERANDS, (kCalls, kNeedsSite), CallDispatched)                  \
-  V(CallWithAppendix, GW_CALL_OPERANDS(kPosition, kCalleeCode, kAppendixSlot),                     \
+  V(CallWithAppendix, GW_CALL_OPERANDS(kPosition, kCalleeCode, kAppendix),                         \
     (kCalls, kNeedsSite), CallWithAppendix<P>)                                                     \
   V(CallHandle, GW_CALL_OPERANDS(kReceiver), (kCalls, kNeedsSite), CallHandle<P>)                  \
   V(CallMember, GW_CALL_OPERANDS(kPosition), (kCalls, kNeedsSite), CallMember<false>)              \

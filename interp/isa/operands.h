@@ -96,8 +96,8 @@ struct alignas(8) InlineCache {
                                                                                                    \
   /* In bytes, within an object or, for a static field, within its class's mirror. */              \
   V(FieldOffset, uint32_t, 12)                                                                     \
-  /* The address of the slot of a root, through which a moving object is found. */                 \
-  V(RootSlot, const void*, 16)                                                                     \
+  /* The root through which a moving object is found. */                                           \
+  V(Root, gc::RootId, 16)                                                                          \
   /* The class to test for or to allocate, its Class::depth, and the size of an instance. */       \
   V(ClassId, gc::ShapeId, 12)                                                                      \
   V(ClassDepth, uint32_t, 20)                                                                      \
@@ -110,12 +110,12 @@ struct alignas(8) InlineCache {
                                                                                                    \
   /* The method that a call has resolved to, and then the various things that a call may run. */   \
   V(Callee, MetaOffset, 24)                                                                        \
-  V(CalleeCode, const TranslatedCode*, 16)                                                         \
+  V(CalleeCode, MetaOffset, 16)                                                                    \
   V(LeafFunction, LeafFunction, 16)                                                                \
   V(NativeFunction, NativeFunction, 16)                                                            \
-  V(NativeData, const void*, 24)                                                                   \
-  /* The root slot of an extra last argument, which the library supplied as it linked the call. */ \
-  V(AppendixSlot, const void*, 24)                                                                 \
+  V(NativeData, MetaOffset, 24)                                                                    \
+  /* The root of an extra last argument, which the library supplied as it linked the call. */      \
+  V(Appendix, gc::RootId, 24)                                                                      \
   /* The state of a virtual or interface call; see inline_cache.h. */                              \
   V(InlineCache, InlineCache, 16)                                                                  \
   V(CacheMisses, uint16_t, 14)                                                                     \

@@ -61,11 +61,12 @@ void MethodBuilder::Call(const Decoded& bytecode) {
 void MethodBuilder::EmitCall(const CallShape& shape, std::optional<Linkage> linkage) {
   if (linkage && NeedsCalleeCode(linkage->op)) {
     const Code* code = linkage->method->code;
-    linkage->Set(kCalleeCode, code);
     if (code == nullptr) {
       linkage.reset();
-    } else if (linkage->op == Op::kCall && code->sites[0].op == Op::kNative) {
-      linkage->op = Op::kCallNative;
+    } else {
+      linkage->Set(kCalleeCode, translation_.thread.OffsetOf(code));
+      if (linkage->op == Op::kCall && code->sites[0].op == Op::kNative)
+        linkage->op = Op::kCallNative;
     }
   }
   stack_.SendHome(shape.slots);

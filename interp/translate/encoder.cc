@@ -181,8 +181,8 @@ Code* Encode(const Graph& graph, const Liveness& liveness, const HandlerTable& h
   auto* catches = carver.Take<CatchClause>(graph.catches.size());
   auto* loops = carver.Take<LoopEntry>(graph.loops.size());
   Site* site = carver.Take<Site>(site_count);
-  code.sites = {site, site_count};
-  code.loops = {loops, graph.loops.size()};
+  code.sites = std::span(site, site_count);
+  code.loops = std::span<const LoopEntry>(loops, graph.loops.size());
   code.scopes = scopes;
   code.catches = catches;
   code.reference_maps = maps;
@@ -191,9 +191,12 @@ Code* Encode(const Graph& graph, const Liveness& liveness, const HandlerTable& h
   code.argument_slots = static_cast<uint16_t>(graph.argument_slots);
   code.frame_slots = static_cast<uint16_t>(graph.frame_slots);
 
-  std::ranges::copy(graph.scopes, scopes);
-  for (const auto& clause : graph.catches)
-    *catches++ = {clause.holder, labels[clause.target], clause.next, clause.type};
+  for (const auto& each : graph.scopes)
+    (new (scopes++) InlineScope{{}, each.caller, each.caller_bci})->method = each.method;
+  for (const auto& each : graph.catches) {
+    auto* clause = new (catches++) CatchClause{{}, labels[each.target], each.next, each.type};
+    clause->holder = each.holder;
+  }
   for (const LoopHead& loop : graph.loops) *loops++ = {labels[loop.label], loop.bci};
   bool has_loaded_mirror = false;
   for (const Placed& each : placed) {
@@ -215,7 +218,7 @@ Code* Encode(const Graph& graph, const Liveness& liveness, const HandlerTable& h
     has_loaded_mirror =
         has_loaded_mirror || (node.op == Op::kLoadRoot && node.operands.a == graph.mirror_register);
   }
-  GW_ASSERT(site == code.sites.data() + site_count && code.sites[0].offset == 0);
+  GW_ASSERT(site == code.sites.end() && code.sites[0].offset == 0);
   return &code;
 }
 

@@ -113,8 +113,8 @@ struct Graph {
   std::vector<Node> nodes;
   std::vector<SwitchCase> cases;
   std::vector<Argument> arguments;
-  std::vector<CatchClauseTo<Label>> catches;
-  std::vector<InlineScope> scopes;
+  std::vector<CatchClauseOf<Class*, Label>> catches;
+  std::vector<InlineScopeOf<Method*>> scopes;
   std::vector<LoopHead> loops;
   uint32_t label_count = 0;
   // A measure of the time spent on building the graph, which is limited. It grows by about one for

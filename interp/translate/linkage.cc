@@ -50,7 +50,7 @@ std::optional<Linkage> LinkField(const Request& request) {
   linkage.field = field;
   linkage.Set(kFieldOffset, field->offset);
   if (field->is_static()) {
-    linkage.Set(kRootSlot, RootSlotOf(request.thread, field->holder->mirror));
+    linkage.Set(kRoot, field->holder->mirror);
     linkage.awaits = Awaited(request, *field->holder);
   }
   return linkage;
@@ -111,7 +111,7 @@ std::optional<Linkage> LinkType(const Request& request) {
       GW_ASSERT(request.bytecode.op == Bytecode::kLdc);
       Linkage linkage(Op::kLoadRoot);
       linkage.type = type;
-      linkage.Set(kRootSlot, RootSlotOf(thread, type->mirror));
+      linkage.Set(kRoot, type->mirror);
       return linkage;
     }
   }
@@ -140,7 +140,7 @@ std::optional<Linkage> LinkConstant(const Request& request) {
   // The constant is kept in its class's mirror, like a static field.
   Linkage linkage(Op::kGetStaticRef);
   linkage.Set(kFieldOffset, offset);
-  linkage.Set(kRootSlot, RootSlotOf(thread, holder.mirror));
+  linkage.Set(kRoot, holder.mirror);
   return linkage;
 }
 
@@ -158,7 +158,7 @@ std::optional<Linkage> LinkThroughLibrary(const Request& request) {
   if (site->appendix == 0) return LinkDirectCall(request.thread, *site->target, false);
   Linkage linkage(Op::kCallWithAppendix, site->target);
   linkage.frame_shift = 1;
-  linkage.Set(kAppendixSlot, RootSlotOf(request.thread, site->appendix));
+  linkage.Set(kAppendix, site->appendix);
   return linkage;
 }
 
@@ -285,10 +285,6 @@ Linkage LinkNewArray(Class& array_class) { return OfType(Op::kNewArray, kClassId
 
 bool NeedsCalleeCode(Op op) {
   return op == Op::kCall || op == Op::kCallChecked || op == Op::kCallWithAppendix;
-}
-
-const void* RootSlotOf(JavaThread& thread, gc::RootId root) {
-  return thread.heap->roots().slot(root);
 }
 
 }  // namespace gangway::interp

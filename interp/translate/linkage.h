@@ -49,7 +49,6 @@ bool NeverChanges(const Field& field);
 
 // Whether the user of a Linkage with this op must still set kCalleeCode, to the code of its method.
 bool NeedsCalleeCode(Op op);
-const void* RootSlotOf(JavaThread& thread, gc::RootId root);
 
 }  // namespace gangway::interp
 

@@ -39,8 +39,7 @@ void EmitPrologue(Translation& translation, Reg mirror) {
   graph.argument_slots = method.argument_slots;
   if (method.holder->shape.holder != 0) {
     graph.mirror_register = mirror;
-    translation.emitter.Emit(Op::kLoadRoot, {}, mirror)
-        .Set(kRootSlot, RootSlotOf(translation.thread, method.holder->mirror));
+    translation.emitter.Emit(Op::kLoadRoot, {}, mirror).Set(kRoot, method.holder->mirror);
   }
   if (LeafFunction leaf = LeafOf(method)) {
     Node& node =
@@ -55,8 +54,7 @@ uint32_t EmitLock(Translation& translation, Method& method, StackValue receiver,
                   Origin origin) {
   Emitter& emitter = translation.emitter;
   if (method.is_static()) {
-    emitter.Emit(Op::kLoadRoot, origin, lock)
-        .Set(kRootSlot, RootSlotOf(translation.thread, method.holder->mirror));
+    emitter.Emit(Op::kLoadRoot, origin, lock).Set(kRoot, method.holder->mirror);
   } else {
     emitter.Copy(lock, receiver);
   }

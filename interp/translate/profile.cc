@@ -26,7 +26,7 @@ void AddCode(JavaThread& thread, const Code* code, const Method& method, uint32_
              CallProfile& profile) {
   for (; code != nullptr; code = code->previous) {
     for (const Site& site : code->sites) {
-      if (site.bci != bci || code->scopes[site.scope].method != &method) continue;
+      if (site.bci != bci || code->ScopeOf(site).method != &method) continue;
       Op op = site.op.load(std::memory_order_acquire);
       profile.has_run |= IsCall(op);
       if (InfoOf(op).Has(kInlineCache)) AddCache(thread, code->At(site.offset), profile);

@@ -90,7 +90,7 @@ class Builder {
   void AccessElement(const interp::Node& instruction);
   Node* NarrowForArray(Node* array, Node* value);
   void Allocate(const interp::Node& instruction, Class& type);
-  Node* RootAt(const void* slot);
+  Node* RootAt(gc::RootId id);
   Node* MirrorOf(const Class& type);
   Node* NewLoad(Type type, const Address& address, Node* object, Node* index = nullptr);
   void Store(const Address& address, Node* object, Node* value, Node* index = nullptr);

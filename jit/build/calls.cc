@@ -50,7 +50,7 @@ void Builder::Call(const interp::Node& call, const interp::Linkage& linkage) {
     case Op::kCallWithAppendix:
       // Until the interpreter has linked it, the instruction has no room for the appendix.
       if (!source_.IsLinked(index_)) return Exit(Reason::kNeverRun);
-      arguments.Add(zone_, RootAt(linkage.Get(interp::kAppendixSlot)));
+      arguments.Add(zone_, RootAt(linkage.Get(interp::kAppendix)));
       return CallKnown(*linkage.method, arguments);
     case Op::kCallHandle: {
       if (!source_.IsLinked(index_)) return Exit(Reason::kNeverRun);

@@ -240,8 +240,8 @@ void Builder::Calculate(const interp::Node& instruction) {
 void Builder::AccessField(const interp::Node& instruction, const Linkage& linkage) {
   const interp::Instruction& operands = instruction.operands;
   const Field* field = linkage.field;
-  const bool is_static = linkage.info().Has(interp::kRootSlot);
-  Node* object = is_static ? RootAt(linkage.Get(interp::kRootSlot)) : Read(operands.b, Type::kRef);
+  const bool is_static = linkage.info().Has(interp::kRoot);
+  Node* object = is_static ? RootAt(linkage.Get(interp::kRoot)) : Read(operands.b, Type::kRef);
   if (!is_static) RequireNonNull(object);
   // Without a field it is a constant of the class's pool.
   const Address address =
@@ -332,19 +332,15 @@ void Builder::Allocate(const interp::Node& instruction, Class& type) {
 }
 
 // The root holds a mirror, or something else that lives as long as the code.
-Node* Builder::RootAt(const void* slot) {
-  const gc::RootStorage& roots = job_.thread.heap->roots();
-  auto distance_to = [&](const void* place) {
-    return static_cast<const char*>(place) - static_cast<const char*>(roots.slot(0));
-  };
+Node* Builder::RootAt(gc::RootId id) {
   Node* root = graph_.NewNode(Kind::kRoot, Type::kRef);
-  root->number = distance_to(slot) / distance_to(roots.slot(1));
+  root->number = id;
   root->facts = Facts::NonNull();
   return Add(root);
 }
 
 Node* Builder::MirrorOf(const Class& type) {
-  Node* mirror = RootAt(interp::RootSlotOf(job_.thread, type.mirror));
+  Node* mirror = RootAt(type.mirror);
   mirror->facts = Facts::ObjectOf(*job_.thread.universe().class_class);
   return mirror;
 }

@@ -1,6 +1,7 @@
 #include "jit/code/code_space.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/os/code_pages.h"
 #include "base/os/pages.h"
@@ -15,18 +16,25 @@ size_t Aligned(size_t bytes) {
 
 }  // namespace
 
-CodeSpace::~CodeSpace() {
-  if (start_ != nullptr) UnmapPages(start_, capacity_);
-  account_.Release(charged_bytes_, MemoryUse::kMachineCode);
-}
+CodeSpace::~CodeSpace() { account_.Release(charged_bytes_, MemoryUse::kMachineCode); }
 
 bool CodeSpace::Reserve() {
   // A Java compiler at full speed needs about a tenth of this.
   constexpr size_t kMostBytes = 128 * kMiB;
-  capacity_ = std::min(kMostBytes, account_.limit() / 8 / kPageBytes * kPageBytes);
-  start_ = MapCodePages(capacity_);
-  if (start_ != nullptr) free_.Add(0, capacity_);
-  return start_ != nullptr;
+  const size_t capacity = std::min(kMostBytes, account_.limit() / 8 / kPageBytes * kPageBytes);
+  start_ = MapCodePages(capacity);
+  if (start_ == nullptr) return false;
+  mapping_.reset(start_, [capacity](char* start) { UnmapPages(start, capacity); });
+  free_.Add(0, capacity);
+  return true;
+}
+
+std::shared_ptr<const void> CodeSpace::GiveAway() {
+  start_ = nullptr;
+  used_bytes_ = 0;
+  free_ = {};
+  users_.clear();
+  return std::exchange(mapping_, nullptr);
 }
 
 std::optional<uint32_t> CodeSpace::Add(size_t bytes,

@@ -4,6 +4,7 @@
 #define GANGWAY_JIT_CODE_CODE_SPACE_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -32,14 +33,17 @@ class CodeSpace {
                               absl::FunctionRef<void(char* to, uint32_t offset)> write);
   void Remove(uint32_t offset, size_t bytes);
 
-  // It never changes once it is set, so any thread may ask.
+  // Leaves all the code where it is, for as long as the result is held, and becomes empty and
+  // unreserved. The pages stay charged.
+  std::shared_ptr<const void> GiveAway();
+
   const uint8_t* start() const { return reinterpret_cast<const uint8_t*>(start_); }
   size_t used_bytes() const { return used_bytes_; }
 
  private:
   MemoryAccount& account_;
   char* start_ = nullptr;
-  size_t capacity_ = 0;
+  std::shared_ptr<const void> mapping_;
   size_t used_bytes_ = 0;
   size_t charged_bytes_ = 0;
   FreeRanges free_;

@@ -28,13 +28,18 @@ void SwapHandler(const interp::Instruction& heat, interp::Handler from, interp::
 Refusal CodeStore::Prepare(Zone& zone, const JavaThread& thread) {
   constexpr Refusal kForbidden = {"the system allows no machine code"};
   ScopedLock lock(mutex_);
-  if (start_ != nullptr) return {};
+  if (has_stubs_) return {};
   is_forbidden_ = is_forbidden_ || (space_.start() == nullptr && !space_.Reserve());
   if (is_forbidden_) return kForbidden;
   MachineCode stubs;
-  const Refusal refusal = zone.Try([&] { stubs = EmitStubs(zone, thread, kTransitions, stubs_); });
+  StubOffsets offsets{};
+  const Refusal refusal = zone.Try([&] { stubs = EmitStubs(zone, thread, kTransitions, offsets); });
   if (refusal.reason != nullptr) return refusal;
+  if (start_ == nullptr) stubs_ = offsets;
+  GW_CHECK(offsets == stubs_);
   if (!Copy(stubs, 0)) return kNoMemory;
+  has_stubs_ = true;
+  if (start_ != nullptr) return {};
   start_ = space_.start();
   thread.universe().entry_of_interpreted =
       std::bit_cast<uintptr_t>(AddressOf(Stub::kCallInterpreted));
@@ -71,6 +76,7 @@ Refusal CodeStore::Install(JavaThread& thread, const Graph& graph, const Machine
                            int32_t exits_allowed, const uint8_t*& address) {
   if (!TakeFreeMemory(thread, code.bytes.size())) return kNoMemory;
   ScopedLock lock(mutex_);
+  if (!has_stubs_) return {"a template was made meanwhile", /*is_passing=*/true};
   // MarkOverridden does these two in the other order, so one of the two sees the other.
   for (Method* method : graph.assumed_final) {
     if (!method->is_assumed_final) method->is_assumed_final = true;
@@ -94,24 +100,23 @@ Refusal CodeStore::Install(JavaThread& thread, const Graph& graph, const Machine
       return false;
     });
   }
-  auto* installed = new (memory) InstalledCode{first_,
-                                               method,
-                                               heat,
-                                               *start,
-                                               static_cast<uint32_t>(code.bytes.size()),
-                                               *start + code.handler_entry,
-                                               static_cast<uint32_t>(graph.assumed_final.size()),
-                                               exits_allowed};
+  address = space_.start() + *start;
+  auto* installed =
+      new (memory) InstalledCode{first_,
+                                 method,
+                                 heat,
+                                 static_cast<uint32_t>(code.bytes.size()),
+                                 address,
+                                 std::bit_cast<interp::Handler>(address + code.handler_entry),
+                                 static_cast<uint32_t>(graph.assumed_final.size()),
+                                 exits_allowed};
   std::ranges::transform(graph.assumed_final, installed->assumed_final().begin(),
                          [&](const Method* each) { return thread.OffsetOf(each); });
   first_ = thread.OffsetOf(installed);
-  address = start_ + *start;
   // Every call of a method with a leaf tries that first, which the code of its bytecode does not.
   if (graph.loop_entry_slots == 0 && (graph.entry == nullptr || graph.method->leaf == 0))
     MethodRecord::Of(thread, *graph.method)->entry = std::bit_cast<uintptr_t>(address);
-  if (graph.entry != nullptr)
-    SwapHandler(*graph.entry, HeatHandler(thread),
-                std::bit_cast<interp::Handler>(address + code.handler_entry));
+  if (graph.entry != nullptr) SwapHandler(*graph.entry, HeatHandler(thread), installed->handler);
   return {};
 }
 
@@ -122,17 +127,16 @@ void CodeStore::Retire(JavaThread& thread, InstalledCode& code) {
 
 void CodeStore::RetireLocked(JavaThread& thread, InstalledCode& code) {
   if (std::exchange(code.is_retired, true)) return;
-  retired_bytes_ += code.bytes;
+  if (!code.is_shared) retired_bytes_ += code.bytes;
   MethodRecord& record = *MethodRecord::Of(thread, thread.Metadata<Method>(code.method));
-  if (record.entry == std::bit_cast<uintptr_t>(start_ + code.start))
+  if (record.entry == std::bit_cast<uintptr_t>(code.start))
     record.entry = thread.universe().entry_of_interpreted.load();
   if (code.heat == 0) return record.leaf_calls.store(0);
   // The interpreter gathers some more of a profile before it asks again.
   const auto& heat = thread.Metadata<interp::Instruction>(code.heat);
   interp::Patch(heat.Get(interp::kNextReport), interp::ReadShared(heat.Get(interp::kHeatCount)) +
                                                    vm_.options().compiler.threshold / 4);
-  SwapHandler(heat, std::bit_cast<interp::Handler>(start_ + code.handler_entry),
-              HeatHandler(thread));
+  SwapHandler(heat, code.handler, HeatHandler(thread));
 }
 
 void CodeStore::Visit(absl::FunctionRef<bool(InstalledCode&)> visit) {
@@ -143,7 +147,8 @@ void CodeStore::Visit(absl::FunctionRef<bool(InstalledCode&)> visit) {
       continue;
     }
     *link = code.next;
-    space_.Remove(code.start, code.bytes);
+    if (!code.is_shared)
+      space_.Remove(static_cast<uint32_t>(code.start - space_.start()), code.bytes);
     vm_.metaspace().FreeBlock(&code, InstalledCode::BytesFor(code.assumption_count));
   }
 }
@@ -180,12 +185,13 @@ void CodeStore::Sweep(JavaThread& thread) {
   vm_.threads().ForEach([&](JavaThread& each) {
     ForEachCompiledFrame(each, [&](const Frame& frame) {
       InstalledCode& code = frame.code(thread);
-      code.is_on_a_stack = true;
+      if (!code.is_shared) code.is_on_a_stack = true;
       if (code.is_invalid) frame.Mark(AddressOf(Stub::kLazyExit));
     });
   });
   Visit([](InstalledCode& code) {
-    return !std::exchange(code.is_on_a_stack, false) && code.is_retired && !code.was_saved;
+    return !code.is_shared && !std::exchange(code.is_on_a_stack, false) && code.is_retired &&
+           !code.was_saved;
   });
   retired_bytes_ = 0;
 }
@@ -205,17 +211,37 @@ void CodeStore::FreeRetiredCode(JavaThread& thread) {
 void CodeStore::FreeAllCode(JavaThread& thread) {
   {
     ScopedLock lock(mutex_);
-    if (first_ == 0) return;
+    if (first_ == 0 || !has_stubs_) return;
   }
   vm_.threads().WhileStopped(thread, [&] {
     ScopedLock lock(mutex_);
     Visit([&](InstalledCode& code) {
       mutex_.AssertHeld();
-      RetireLocked(thread, code);
+      if (!code.is_shared) RetireLocked(thread, code);
       return false;
     });
     Sweep(thread);
   });
+}
+
+CodeStore::Shared CodeStore::Share() {
+  ScopedLock lock(mutex_);
+  if (std::exchange(has_stubs_, false)) shared_spaces_.push_back(space_.GiveAway());
+  retired_bytes_ = 0;
+  Visit([](InstalledCode& code) {
+    if (!code.is_shared) code.is_shared = true;
+    return false;
+  });
+  return {shared_spaces_, start_, stubs_, first_};
+}
+
+void CodeStore::Adopt(const Shared& shared) {
+  ScopedLock lock(mutex_);
+  GW_ASSERT(start_ == nullptr);
+  shared_spaces_ = shared.spaces;
+  start_ = shared.start;
+  stubs_ = shared.stubs;
+  first_ = shared.first;
 }
 
 }  // namespace gangway::jit

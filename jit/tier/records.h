@@ -45,10 +45,9 @@ struct InstalledCode {
   MetaOffset next = 0;  // In the list of all code.
   MetaOffset method = 0;
   MetaOffset heat = 0;  // The instruction at which the interpreter enters it, or 0.
-  // These are offsets in the code space.
-  uint32_t start = 0;
   uint32_t bytes = 0;
-  uint32_t handler_entry = 0;
+  const uint8_t* start = nullptr;
+  interp::Handler handler = nullptr;  // Where the interpreter enters it.
   uint32_t assumption_count = 0;
   // How many more guesses may fail before it is compiled again.
   std::atomic<int32_t> exits_left{0};
@@ -60,6 +59,8 @@ struct InstalledCode {
   // stays until its class is unloaded.
   std::atomic<bool> was_saved{false};
   bool is_on_a_stack = false;
+  // Other VMs may be running it, since it is in a template. It is never freed.
+  bool is_shared = false;
 };
 
 // A method to compile, and where its code is to be entered.

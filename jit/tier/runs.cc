@@ -2,7 +2,7 @@
 //
 // A saved run begins with the distance from its bridge to the callee, and the bridge's handler.
 // Each frame then has its return address and its live values, and the run ends in the return
-// address of its oldest frame. Addresses are saved as offsets in the code space.
+// address of its oldest frame. Addresses are saved as distances from the oldest code space.
 
 #include "jit/tier/runs.h"
 
@@ -22,6 +22,12 @@ bool ForEachMethodAt(const JavaThread& thread, const Site& site, Visitor visit) 
   return site.ForEachPlace([&](const Place& place) {
     return visit(thread.Metadata<interp::Code>(place.code).method(), static_cast<int>(place.bci));
   });
+}
+
+// The distance to a later space may wrap around.
+const uint8_t* TakeAddress(const CodeStore& store, interp::FrameReader& reader) {
+  return std::bit_cast<const uint8_t*>(std::bit_cast<uint64_t>(store.start()) +
+                                       reader.TakeNumber());
 }
 
 }  // namespace
@@ -56,7 +62,7 @@ RunStart Tier::VisitReferences(Slot* bridge, Engine::SlotVisitor visit) {
 RunStart Tier::SaveRun(Slot* bridge, const Slot* callee, interp::FrameWriter& writer) {
   const Metaspace& metaspace = vm_.metaspace();
   auto add_address = [&](const void* address) {
-    writer.AddNumber(static_cast<const uint8_t*>(address) - store_.start());
+    writer.AddNumber(std::bit_cast<uint64_t>(address) - std::bit_cast<uint64_t>(store_.start()));
   };
   writer.AddNumber(callee - bridge);
   add_address(reinterpret_cast<const void*>(BridgeAt(bridge).resume));
@@ -64,8 +70,8 @@ RunStart Tier::SaveRun(Slot* bridge, const Slot* callee, interp::FrameWriter& wr
     const CodeHeader& header = frame.site().header();
     add_address(frame.return_address());
     if (frame.is_end()) return {frame.top(), metaspace.At<Method>(header.method)->argument_slots};
-    std::atomic<bool>& was_saved = metaspace.At<InstalledCode>(header.installed)->was_saved;
-    if (!was_saved.load(std::memory_order_relaxed)) was_saved = true;
+    InstalledCode& code = *metaspace.At<InstalledCode>(header.installed);
+    if (!code.is_shared && !code.was_saved.load(std::memory_order_relaxed)) code.was_saved = true;
     writer.Cover(frame.base() + header.needed_slots);
     RecordReader lists = frame.site().rest;
     lists.TakeLocations(
@@ -75,7 +81,7 @@ RunStart Tier::SaveRun(Slot* bridge, const Slot* callee, interp::FrameWriter& wr
 }
 
 RunStart Tier::RestoreRun(JavaThread& thread, Slot* callee, interp::FrameReader& reader) {
-  auto take_address = [&] { return std::bit_cast<uint64_t>(store_.start() + reader.TakeNumber()); };
+  auto take_address = [&] { return std::bit_cast<uint64_t>(TakeAddress(store_, reader)); };
   Bridge& bridge = BridgeAt(callee - reader.TakeNumber());
   callee[interp::kCallerSlot].bits = std::bit_cast<uint64_t>(bridge.call());
   PrepareBridge(bridge, std::bit_cast<interp::Handler>(take_address()), callee);
@@ -99,7 +105,7 @@ std::optional<int> Tier::WalkSavedRun(const JavaThread& thread, interp::FrameRea
   reader.TakeNumber();
   reader.TakeNumber();
   for (;;) {
-    Site site(Site::RecordAt(store_.start() + reader.TakeNumber()));
+    Site site(Site::RecordAt(TakeAddress(store_, reader)));
     if (site.kind == SiteKind::kEntry)
       return thread.Metadata<Method>(site.header().method).argument_slots;
     if (!ForEachMethodAt(thread, site, visit)) return {};

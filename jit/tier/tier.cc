@@ -8,6 +8,7 @@
 #include "jit/tier/log.h"
 #include "runtime/object/fields.h"
 #include "runtime/thread/thread_list.h"
+#include "runtime/vm/capture.h"
 #include "runtime/vm/memory_limit.h"
 
 namespace gangway::jit {
@@ -200,6 +201,30 @@ void Tier::Stop() {
   is_cancelled_ = true;
   Leave();
   Rest();
+}
+
+void Tier::FinishCompiling(JavaThread& thread) {
+  auto has_work = [&] {
+    ScopedLock lock(mutex_);
+    return !queue_.empty();
+  };
+  while (has_work() && thread.Poll()) {
+    Local mirror(thread);
+    if (const std::optional<Request> request = TakeHottest(thread, mirror)) {
+      CompileTaken(thread, *request);
+    } else {
+      (void)thread.Block(DeadlineAfter(std::chrono::microseconds(200)));  // Another thread has it.
+    }
+  }
+}
+
+void Tier::AddTo(Capture& capture) {
+  // Sharing cannot be undone, and this is the last part to be asked.
+  if (!capture.obstacles.empty()) return;
+  capture.restoring_steps.emplace_back([shared = store_.Share()](JavaThread& tenant) {
+    tenant.vm().Part<Tier>().store_.Adopt(shared);
+    return true;
+  });
 }
 
 void Tier::OnFailedGuess(JavaThread& thread, const Frame& frame) {

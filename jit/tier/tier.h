@@ -30,7 +30,9 @@ class Tier final : public interp::UpperTier, private CompilerClient {
   void OnOverridden(JavaThread& thread, Method& method) override;
   void OnUnloading(const LoaderData& loader) override;
   void GiveBackMemory(JavaThread& thread) override;
+  void FinishCompiling(JavaThread& thread) override;
   void Stop() override;
+  void AddTo(Capture& capture) override;
   // It does nothing if another thread is at it.
   void CompileNow(JavaThread& thread, const Request& request);
   // These two reach no safepoint.

@@ -127,7 +127,7 @@ void CallInterpreted(Method& callee, Slot* bridge, JavaThread& thread) {
     return GoOn(PrepareCall(thread, BridgeAt(bridge), callee, callee.is_abstract()), thread);
   // The first map lists the arguments that will be used as references.
   Slot* arguments = GatherArguments(thread, BridgeAt(bridge), callee);
-  for (uint64_t bits = code->reference_maps[0]; bits != 0; bits &= bits - 1) {
+  for (uint64_t bits = *code->reference_maps; bits != 0; bits &= bits - 1) {
     Slot& argument = arguments[std::countr_zero(bits)];
     argument.reference = Expand(thread, argument.bits);
   }

@@ -11,6 +11,11 @@ gw_error* ErrorOf(gw_error_kind kind, const absl::Status& status) {
   return Error(kind, std::string(status.message()));
 }
 
+gw_error* ErrorOfSystem(const absl::Status& status) {
+  return ErrorOf(absl::IsResourceExhausted(status) ? GW_ERROR_OUT_OF_MEMORY : GW_ERROR_SYSTEM,
+                 status);
+}
+
 gw_error* NullArgument(const char* name) { return Misuse("The argument `", name, "` is NULL"); }
 
 gw_error* StaleHandle(const char* type) {

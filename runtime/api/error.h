@@ -38,6 +38,8 @@ gw_error* Misuse(const Parts&... parts) {
 }
 
 [[gnu::cold]] gw_error* ErrorOf(gw_error_kind kind, const absl::Status& status);
+// It is for lack of memory if the status is, and otherwise a GW_ERROR_SYSTEM.
+[[gnu::cold]] gw_error* ErrorOfSystem(const absl::Status& status);
 [[gnu::cold]] gw_error* NullArgument(const char* name);
 [[gnu::cold]] gw_error* StaleHandle(const char* type);
 [[gnu::cold]] gw_error* NoMemoryInProcess();

@@ -23,6 +23,7 @@ runtime_sources += files(
   'vm/memory_classes.cc',
   'vm/notifications.cc',
   'vm/process.cc',
+  'vm/templates.cc',
   'vm/timer.cc',
 )
 

@@ -10,7 +10,7 @@
  *   that passes it: `destroy`, unless NULL, gets it exactly once, even if that call fails, and
  *   must not use the VM.
  * Handles are numbers in small structs, never addresses. A stale handle, or another VM's, is a
- *   GW_ERROR_MISUSE. All of a VM's handles end with it.
+ *   GW_ERROR_MISUSE, but for those that a tenant inherits. All of a VM's handles end with it.
  * Threads. Any thread may use any VM, also many at once; each becomes a Java thread by itself.
  *   Only a gw_config and a gw_local belong to one thread at a time. Callbacks run with no lock
  *   held, on a stack of the VM's with at least 128 KiB free, and must return normally.
@@ -41,6 +41,7 @@ extern "C" {
 /* clang-format off */
 typedef struct gw_config gw_config;
 typedef struct gw_vm gw_vm;
+typedef struct gw_template gw_template;
 typedef struct gw_error gw_error;
 typedef struct gw_pending gw_pending;
 
@@ -158,6 +159,11 @@ GW_API gw_error* gw_vm_new(const gw_config* config, gw_vm** out);
  * callback of this VM, while holding one of its arrays, and in the child of a fork. */
 GW_API gw_error* gw_vm_free(gw_vm* vm);
 
+/* Keeps a pointer with a VM, such as the host's record of a tenant. Set it at most once. */
+GW_API gw_error* gw_set_data(gw_vm* vm, void* data, gw_destructor destroy);
+/* NULL if none is set. It may be called from any thread or callback. */
+GW_API void* gw_get_data(const gw_vm* vm);
+
 /* These seven may be called at any time, from any thread or callback. */
 GW_API gw_error* gw_set_memory_limit(gw_vm* vm, size_t bytes);
 GW_API gw_error* gw_set_time_limit(gw_vm* vm, uint64_t nanoseconds);
@@ -169,6 +175,19 @@ GW_API gw_error* gw_vm_pause(gw_vm* vm);
 GW_API gw_error* gw_vm_resume(gw_vm* vm);
 /* Ends the host's calls that are under way, and the tasks that are running. */
 GW_API gw_error* gw_interrupt(gw_vm* vm);
+
+/* ---- Templates ---------------------------------------------------------------------------- */
+
+/* Saves an idle VM in memory, with its classes, objects and compiled code. The VM stays usable. A
+ * running thread, an open file, a task or a lent buffer is a GW_ERROR_MISUSE that names each. */
+GW_API gw_error* gw_template_new(gw_vm* vm, gw_template** out);
+/* Makes a "tenant": a VM that goes on from the template, and shares its pages until it writes to
+ * them. It has the template's class path, collector, properties, host functions, and its handles of
+ * methods, fields, roots and weak roots. Limits, grants and output come from `config` alone, which
+ * may be NULL. Any threads may use one template at once. */
+GW_API gw_error* gw_vm_new_from(const gw_template* from, const gw_config* config, gw_vm** out);
+/* Its tenants live on. */
+GW_API void gw_template_free(gw_template* from);
 
 /* ---- Values ------------------------------------------------------------------------------- */
 

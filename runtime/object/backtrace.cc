@@ -25,7 +25,7 @@ const Class& HolderOf(JavaThread& thread, StackFrame frame) {
 }
 
 // Returns whether the frame that threw was left out.
-bool Capture(JavaThread& thread, const Class& throwable, size_t limit, Frames& frames) {
+bool CaptureFrames(JavaThread& thread, const Class& throwable, size_t limit, Frames& frames) {
   enum { kFilling, kConstructing, kRecording } stage = kFilling;
   bool hid_top = false;
   thread.vm().engine().WalkFrames(thread, [&](Method& method, int bci) {
@@ -78,7 +78,7 @@ std::span<const StackFrame> EntriesOf(JavaThread& thread, Object* backtrace) {
 
 void FillInBacktrace(JavaThread& thread, Handle throwable) {
   Frames frames;
-  bool hid_top = Capture(thread, thread.ClassOf(*throwable), kMaxBacktraceDepth, frames);
+  bool hid_top = CaptureFrames(thread, thread.ClassOf(*throwable), kMaxBacktraceDepth, frames);
   auto depth = static_cast<int32_t>(frames.size());
   if (hid_top) frames.push_back({0, kHiddenTopMark});
   Object* backtrace = NewBacktraceOrNull(thread, frames);
@@ -91,7 +91,7 @@ void RefillBacktrace(JavaThread& thread, Object* throwable) {
   const NoSafepointScope no_safepoint(thread);
   Object* array = GetField<Object*>(thread, throwable, thread.fields().throwable_backtrace);
   Frames frames;
-  Capture(thread, thread.ClassOf(throwable), array->length(), frames);
+  CaptureFrames(thread, thread.ClassOf(throwable), array->length(), frames);
   int32_t depth = 0;
   for (StackFrame frame : frames) {
     // Nothing can be allocated to keep a class loaded, so frames of unloadable classes are left

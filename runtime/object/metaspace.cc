@@ -36,9 +36,11 @@ size_t BlockBytes(size_t bytes) { return std::bit_ceil(std::max(bytes, kSmallest
 
 }  // namespace
 
-bool Metaspace::Reserve(size_t universe_bytes) {
+bool Metaspace::Reserve(size_t universe_bytes, bool keeps_code_apart) {
   if (!memory_.ReserveForGrowth(2 * kZoneBytes)) return false;
-  zone_pages_ = {memory_.RangeAt(0, kZoneBytes), memory_.RangeAt(kZoneBytes, kZoneBytes)};
+  keeps_code_apart_ = keeps_code_apart;
+  zone_pages_ = {memory_.RangeAt(0, keeps_code_apart ? kZoneBytes : 2 * kZoneBytes),
+                 memory_.RangeAt(kZoneBytes, kZoneBytes)};
   if (!zone_pages_.front().CommitUpTo(kUniverseOffset + universe_bytes)) return false;
   base_ = memory_.start();
   zone(Zone::kMetadata).top =
@@ -86,7 +88,7 @@ MetaOffset Metaspace::TakeDiscardedBlock(Zone which, size_t bytes) {
 
 MetaOffset Metaspace::TakeNewBlock(Zone which, size_t bytes) {
   ZoneState& state = zone(which);
-  size_t end = which == Zone::kCode ? 2 * kZoneBytes : kZoneBytes;
+  size_t end = which == Zone::kMetadata && keeps_code_apart_ ? kZoneBytes : 2 * kZoneBytes;
   GrowingRange& pages = zone_pages_[static_cast<size_t>(which)];
   if (bytes > end - state.top || !pages.CommitUpTo(state.top + bytes - OffsetOf(pages.start())) ||
       !account_.TryCharge(bytes, MemoryUse::kClasses)) {
@@ -159,7 +161,7 @@ void* Metaspace::Allocate(Arena& arena, size_t bytes) {
   }
   size_t usual = std::clamp<size_t>(arena.total_bytes / 2, kSmallestChunk, kLargestChunk);
   size_t chunk_bytes = BlockBytes(std::max(usual, bytes + sizeof(Chunk)));
-  MetaOffset chunk = TakeBlock(arena.zone, chunk_bytes);
+  MetaOffset chunk = TakeBlock(ZoneOf(arena), chunk_bytes);
   if (chunk == 0) return nullptr;
   *At<Chunk>(chunk) = {arena.chunks, static_cast<uint32_t>(chunk_bytes)};
   arena.chunks = chunk;
@@ -176,7 +178,7 @@ void Metaspace::Free(Arena arena) {
   ScopedLock lock(mutex_);
   for (MetaOffset chunk = arena.chunks; chunk != 0;) {
     Chunk header = *At<Chunk>(chunk);
-    ReturnBlock(arena.zone, chunk, header.bytes);
+    ReturnBlock(ZoneOf(arena), chunk, header.bytes);
     chunk = header.next;
   }
 }

@@ -1,15 +1,16 @@
 // The memory of a VM's metadata and translated code. It is one reserved range, so that 32-bit
-// offsets reach all of it, and is divided into two zones:
+// offsets reach all of it:
 //
-//   | filler shapes | Universe | metadata chunks ...  | code chunks ...  |
-//   0                                             kZoneBytes
+//   | filler shapes | Universe | chunks ...
 //
 // Each class loader allocates from an Arena, which is a list of chunks. Nothing in an arena is
 // freed until the whole of it is. Chunks are powers of two, and freed ones wait on a list for each
 // size.
 //
-// The metadata zone holds no address, not even in the allocator's own state, so the boot snapshot
-// can save it as it is. Only Method::code and LoaderData::code_arena point into the code zone.
+// It holds no address of one VM, not even in the allocator's own state, so a template can save it
+// as it is. Code does hold addresses of this process, which the boot snapshot must leave out. So
+// the VM that makes the snapshot keeps its code apart, in a zone that begins at kZoneBytes. Only
+// Method::code and LoaderData::code_arena point into that.
 #ifndef GANGWAY_RUNTIME_OBJECT_METASPACE_H_
 #define GANGWAY_RUNTIME_OBJECT_METASPACE_H_
 
@@ -63,7 +64,7 @@ class Metaspace {
   Metaspace(const Metaspace&) = delete;
   Metaspace& operator=(const Metaspace&) = delete;
 
-  [[nodiscard]] bool Reserve(size_t universe_bytes);
+  [[nodiscard]] bool Reserve(size_t universe_bytes, bool keeps_code_apart);
 
   char* base() const { return base_; }
   // How much of the metadata zone has ever been used.
@@ -115,11 +116,12 @@ class Metaspace {
   // The state of a zone that belongs to this process, and so is not in the snapshot.
   struct ZonePages {
     FreeRanges discarded;  // Pages that have been given back to the system.
-    // How far the top has risen in this VM. What lies below that is the snapshot's, and uncharged.
+    // How far the top has risen in this VM. What lies below that is shared, and uncharged.
     size_t grown_bytes = 0;
     bool has_new_free_blocks = false;
   };
 
+  Zone ZoneOf(const Arena& arena) const { return keeps_code_apart_ ? arena.zone : Zone::kMetadata; }
   ZoneState& zone(Zone which) const;
   ZonePages& pages_of(Zone which) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return pages_[static_cast<size_t>(which)];
@@ -140,6 +142,7 @@ class Metaspace {
   Reservation memory_;
   std::array<GrowingRange, 2> zone_pages_;  // By Zone.
   char* base_ = nullptr;
+  bool keeps_code_apart_ = false;
   ZoneState code_zone_{kZoneBytes, {}};
   std::array<ZonePages, 2> pages_ ABSL_GUARDED_BY(mutex_);
   Mutex mutex_{LockRank::kMetaspace};

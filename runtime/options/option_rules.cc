@@ -80,6 +80,7 @@ struct Setting {
   Remedy Collector(gc::Collector collector) const {
     if (value == "+") {
       options.heap.collector = collector;
+      options.has_chosen_collector = true;
     } else if (options.heap.collector == collector) {
       options.heap.collector = gc::Collector::kG1;
     }

@@ -18,6 +18,8 @@ namespace gangway {
 struct AssertionSwitch {
   enum class Scope : uint8_t { kUserClasses, kSystemClasses, kPackage, kClass };
 
+  friend bool operator==(const AssertionSwitch&, const AssertionSwitch&) = default;
+
   Scope scope;
   bool enabled;
   // With dots. A package includes its subpackages, and the unnamed package is "".
@@ -72,9 +74,11 @@ struct CompilerOptions {
 };
 
 struct Options {
-  enum class SnapshotUse : uint8_t { kIfPossible, kRequired, kOff };
+  // The last boots cold too, and is for the VM that is to become the snapshot.
+  enum class SnapshotUse : uint8_t { kIfPossible, kRequired, kOff, kMaking };
 
   gc::HeapConfig heap = {.zap_unused = kCheckedBuild};
+  bool has_chosen_collector = false;
   size_t stack_bytes = size_t{1} << 20;
   // The system properties, in which no name comes twice. --add-opens and --add-exports are here
   // too, as the jdk.module.* properties from which the library reads them.

@@ -1,5 +1,6 @@
 #include "runtime/sandbox/file_table.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,8 +11,10 @@
 #include <utility>
 
 #include "base/mutex.h"
+#include "base/text.h"
 #include "runtime/sandbox/permissions.h"
-#include "runtime/sandbox/shared_jar.h"
+#include "runtime/sandbox/shared_file.h"
+#include "runtime/vm/capture.h"
 
 namespace gangway {
 namespace {
@@ -24,6 +27,37 @@ std::shared_ptr<OpenFile> Describe(int fd) {
   file->is_directory = S_ISDIR(status.st_mode);
   file->may_block = !file->is_directory && !S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode);
   return file;
+}
+
+// Takes over the descriptor. Null if the system refuses.
+std::shared_ptr<SharedFile> Share(int fd) {
+  struct stat status;
+  if (fstat(fd, &status) == 0) return SharedFile::Adopt(fd, status);
+  if (fd >= 0) close(fd);
+  return nullptr;
+}
+
+std::shared_ptr<OpenFile> OpenJar(std::shared_ptr<SharedFile> jar) {
+  auto file = std::make_shared<OpenFile>();
+  file->fd = jar->fd();
+  file->borrowed = true;
+  file->jar = std::move(jar);
+  return file;
+}
+
+std::shared_ptr<OpenFile> OpenRandomSource(std::shared_ptr<SharedFile> source, std::string path) {
+  auto file = std::make_shared<OpenFile>();
+  file->fd = source->fd();
+  file->borrowed = file->may_block = file->has_been_ready = true;
+  file->path = std::move(path);
+  file->random_source = std::move(source);
+  return file;
+}
+
+// SecureRandom opens both of these, and never closes them.
+bool IsReadingRandomSource(int fd, std::string_view path) {
+  return (path == "/dev/random" || path == "/dev/urandom") &&
+         (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY;
 }
 
 bool CountsAsOpen(const std::shared_ptr<OpenFile>& file) {
@@ -67,18 +101,16 @@ const std::string& FileTable::working_directory() {
 }
 
 int FileTable::Add(int fd, std::string path) {
+  if (IsReadingRandomSource(fd, path)) {
+    std::shared_ptr<SharedFile> source = Share(fd);
+    return source != nullptr ? Insert(OpenRandomSource(std::move(source), std::move(path))) : -1;
+  }
   std::shared_ptr<OpenFile> file = Describe(fd);
   file->path = std::move(path);
   return Insert(std::move(file));
 }
 
-int FileTable::Add(std::shared_ptr<SharedJar> jar) {
-  auto file = std::make_shared<OpenFile>();
-  file->fd = jar->fd();
-  file->borrowed = true;
-  file->jar = std::move(jar);
-  return Insert(std::move(file));
-}
+int FileTable::Add(std::shared_ptr<SharedFile> jar) { return Insert(OpenJar(std::move(jar))); }
 
 int FileTable::Insert(std::shared_ptr<OpenFile> file) {
   ScopedLock lock(mutex_);
@@ -180,6 +212,31 @@ bool FileTable::Unmap(const char* start) {
   const auto mapping = mappings_.extract(start);
   lock.Unlock();
   return !mapping.empty();
+}
+
+void FileTable::AddFilesTo(Capture& capture, std::span<const int> archives) {
+  ScopedLock lock(mutex_);
+  if (!mappings_.empty()) capture.obstacles.emplace_back("a mapped file");
+  for (size_t number = kError + 1; number < files_.size(); ++number) {
+    const OpenFile* file = files_[number].get();
+    if (file == nullptr) continue;
+    std::shared_ptr<SharedFile> jar = file->jar;
+    if (jar == nullptr && std::ranges::count(archives, static_cast<int>(number)) != 0)
+      jar = Share(fcntl(file->fd, F_DUPFD_CLOEXEC, 0));
+    if (jar == nullptr && file->random_source == nullptr) {
+      capture.obstacles.push_back(file->path.empty() ? "an open pipe or channel"
+                                                     : Cat("the open file ", file->path));
+      continue;
+    }
+    capture.restoring_steps.emplace_back(
+        [number, jar, source = file->random_source, path = file->path](JavaThread& tenant) {
+          auto& table = tenant.vm().Part<FileTable>();
+          ScopedLock table_lock(table.mutex_);
+          table.files_.resize(number + 1);
+          table.files_[number] = jar != nullptr ? OpenJar(jar) : OpenRandomSource(source, path);
+          return true;
+        });
+  }
 }
 
 }  // namespace gangway

@@ -26,7 +26,7 @@
 
 namespace gangway {
 
-class SharedJar;
+class SharedFile;
 
 // Takes the place of standard output or error. It is called on the writing thread, which then
 // counts as stopped. The bytes need not be whole lines or even whole characters.
@@ -43,7 +43,7 @@ struct OpenFile {
 
   // The host's descriptor. It is -1 for a sink, and for input that was not granted.
   int fd = -1;
-  // `fd` is not closed here, since it is a standard stream of the process or a jar's.
+  // `fd` is not closed here, since it is a standard stream of the process, or is shared.
   bool borrowed = false;
   bool may_block = false;  // A pipe, socket or device.
   bool is_directory = false;
@@ -54,8 +54,10 @@ struct OpenFile {
   DIR* listing = nullptr;
   FILE* mounts = nullptr;
   // A jar of the class path, which owns `fd`. Other VMs read it too, so the position is kept here.
-  std::shared_ptr<SharedJar> jar;
+  std::shared_ptr<SharedFile> jar;
   std::atomic<int64_t> jar_position{0};
+  // The system's source of random numbers, which owns `fd`.
+  std::shared_ptr<SharedFile> random_source;
   std::atomic<bool> nonblocking{false};  // As the guest sees it.
   std::atomic<bool> closed{false};
   // A poll has once found it ready, so transfers need not poll first; see TransferWhenReady.
@@ -87,7 +89,7 @@ class FileTable : public VmPart {
   // Takes over a descriptor of the host, and returns the guest's number for it, or -1.
   int Add(int fd, std::string path);
   // Gives the guest a number for a jar that the VM keeps open. It does not count against max_open.
-  int Add(std::shared_ptr<SharedJar> jar);
+  int Add(std::shared_ptr<SharedFile> jar);
   // Null, with EBADF, for a number that is not open.
   std::shared_ptr<OpenFile> Find(int number);
   // Both of these end the waits for a file, and make later transfers fail. Only Close frees the
@@ -107,6 +109,10 @@ class FileTable : public VmPart {
   // The one in which `address` lies, or null. It stays mapped while the result is held.
   std::shared_ptr<FileMapping> FindMapping(const char* address);
   bool Unmap(const char* start);
+
+  // For a template. The numbers in `archives` are read only through java.util.zip, and so can be
+  // shared as the class path's jars are. Any other file is an obstacle.
+  void AddFilesTo(Capture& capture, std::span<const int> archives);
 
  private:
   struct Waiter {

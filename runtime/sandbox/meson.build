@@ -5,6 +5,6 @@ runtime_sources += files(
   'path_resolution.cc',
   'permissions.cc',
   'restricted_calls.cc',
-  'shared_jar.cc',
+  'shared_file.cc',
   'system_calls.cc',
 )

@@ -12,7 +12,7 @@
 #include "base/os/write_signals.h"
 #include "runtime/sandbox/guest_path.h"
 #include "runtime/sandbox/permissions.h"
-#include "runtime/sandbox/shared_jar.h"
+#include "runtime/sandbox/shared_file.h"
 
 namespace gangway {
 namespace {

@@ -64,6 +64,11 @@ class JavaThread : public ThreadRequests {
   MetaOffset OffsetOf(const void* metadata) const {
     return static_cast<MetaOffset>(static_cast<const char*>(metadata) - metaspace_base_);
   }
+  // `Field` is the collector's type for references.
+  template <typename Field>
+  Field* RootSlot(gc::RootId root) const {
+    return static_cast<Field*>(root_slots_) + root;
+  }
   Class& ClassOf(const Object* object) const { return Metadata<Class>(object->shape_id()); }
 
   bool has_exception() const { return exception != nullptr; }
@@ -213,7 +218,7 @@ class JavaThread : public ThreadRequests {
   bool MustUnwindAt(const PollSite& site);
 
   char* const metaspace_base_;
-  const void* const root_slots_;
+  void* const root_slots_;
   Vm& vm_;
   const uint32_t id_;
   uint32_t random_state_;

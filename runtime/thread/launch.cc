@@ -1,5 +1,7 @@
 #include "runtime/thread/launch.h"
 
+#include <utility>
+
 #include "base/os/threads.h"
 #include "runtime/thread/os_thread_pool.h"
 #include "runtime/thread/thread_census.h"
@@ -21,23 +23,36 @@ void DriveThread(JavaThread& thread, bool has_ended) {
   vm.threads().Remove(thread);
 }
 
+void CountAsLaunched(JavaThread& thread) {
+  GW_ASSERT(!thread.is_running());
+  if (!thread.identity.daemon) thread.vm().census().AddUserThread();
+  thread.cpu.meter.SetUse(CpuUse::kOwnThreads);
+}
+
+// The body moves to the Java thread's stack, which may outlast this OS thread.
+void Begin(JavaThread& thread, ThreadBody& body) {
+  DriveThread(thread, thread.stack().Run([&] { std::exchange(body, nullptr)(thread); }));
+}
+
 }  // namespace
 
 // Each OS thread has a copy of the host's thread-local data, which may be large.
 size_t OsThreadBytes(bool is_library_daemon) { return is_library_daemon ? 0 : ThreadLocalBytes(); }
 
-bool LaunchOnOsThread(JavaThread& thread, void (*body)(JavaThread&)) {
-  GW_ASSERT(!thread.is_running());
+bool LaunchOnOsThread(JavaThread& thread, ThreadBody body) {
+  CountAsLaunched(thread);
   Vm& vm = thread.vm();
-  const bool is_user_thread = !thread.identity.daemon;
-  if (is_user_thread) vm.census().AddUserThread();
-  thread.cpu.meter.SetUse(CpuUse::kOwnThreads);
-  auto run = [&thread, body] {
-    DriveThread(thread, thread.stack().Run([&thread, body] { body(thread); }));
-  };
-  if (vm.os_threads().Spawn(run)) return true;
-  if (is_user_thread) vm.census().RemoveUserThread();
+  if (vm.os_threads().Spawn([&thread, body = std::move(body)]() mutable { Begin(thread, body); }))
+    return true;
+  if (!thread.identity.daemon) vm.census().RemoveUserThread();
   return false;
+}
+
+void LaunchAtRest(JavaThread& thread, ThreadBody body) {
+  GW_ASSERT(thread.identity.rests_when_idle());
+  CountAsLaunched(thread);
+  thread.waits.rests_at_once = true;
+  Begin(thread, body);
 }
 
 void ResumeOnOsThread(JavaThread& daemon) {

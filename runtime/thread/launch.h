@@ -3,6 +3,7 @@
 #define GANGWAY_RUNTIME_THREAD_LAUNCH_H_
 
 #include <cstddef>
+#include <functional>
 
 #include "runtime/thread/java_thread.h"
 
@@ -14,7 +15,11 @@ size_t OsThreadBytes(bool is_library_daemon);
 
 // Runs `body` on the thread's own stack, and then frees the thread. The body begins and ends in the
 // stopped state. False if the system has no OS thread to give; the thread is then untouched.
-[[nodiscard]] bool LaunchOnOsThread(JavaThread& thread, void (*body)(JavaThread&));
+using ThreadBody = std::function<void(JavaThread&)>;
+[[nodiscard]] bool LaunchOnOsThread(JavaThread& thread, ThreadBody body);
+// As that, for a body that begins by waiting. It runs on the caller's OS thread until then, and
+// gets one of its own when it is first woken. The caller is not running.
+void LaunchAtRest(JavaThread& thread, ThreadBody body);
 
 // For JavaThread::Wake, when an idle daemon has let its OS thread go.
 void ResumeOnOsThread(JavaThread& daemon);

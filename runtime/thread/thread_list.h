@@ -47,6 +47,10 @@ class ThreadList {
   // terminated. That goes for new threads too.
   void SetStandingStill(bool is_standing_still);
 
+  // A tenant goes on from the ids of its template, which seed the threads' identity hashes.
+  uint32_t last_id() const { return last_id_; }
+  void set_last_id(uint32_t id) { last_id_ = id; }
+
   // Has every thread time its calls from the host, from now on. The world must be stopped.
   void MeterHostCalls();
 

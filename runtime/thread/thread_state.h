@@ -51,9 +51,11 @@ struct ThreadIdentity {
   std::atomic<bool> is_of_scheduler{false};
   // It only lets the compiler read the heap, and has no java.lang.Thread.
   std::atomic<bool> is_compiler{false};
+  // It was idle in the library when a template was made, and goes on in one of its tenants.
+  std::atomic<bool> is_carried_over{false};
 
-  // These two kinds give their OS thread up when they have long had no work.
-  bool rests_when_idle() const { return is_library_daemon || is_of_scheduler; }
+  // These three kinds give their OS thread up when they have long had no work.
+  bool rests_when_idle() const { return is_library_daemon || is_of_scheduler || is_carried_over; }
 };
 
 struct WaitState {
@@ -61,6 +63,8 @@ struct WaitState {
   gc::RootId monitor_root = 0;
   // Any thread may grant it, with LockSupport.unpark.
   std::atomic<bool> park_permit{false};
+  // It has no OS thread of its own yet, and must give this one back at its first wait.
+  bool rests_at_once = false;
   // How often it has queued for a monitor, and how often it has waited, slept or parked.
   uint32_t blocked_count = 0;
   uint32_t waited_count = 0;

@@ -79,7 +79,7 @@ bool VmStack::Reserve(size_t java_bytes) {
   if (mapping_ == nullptr) {
     mapping_ = ReservePages(mapping_bytes_);
     if (mapping_ == nullptr) return false;
-    if (!CommitPages(mapping_ + kGuardBytes, mapping_bytes_ - kGuardBytes)) return false;
+    if (!CommitStackPages(mapping_, mapping_bytes_, kGuardBytes)) return false;
   }
 
   char* middle = mapping_ + kMiddle;

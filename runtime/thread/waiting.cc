@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <utility>
 
 #include "base/os/threads.h"
 #include "runtime/thread/java_thread.h"
@@ -28,6 +29,8 @@ bool JavaThread::Block(Deadline deadline, const PollSite& site) {
   if (host.task != nullptr && host.task->suspends_to_wait()) {
     if (!wake_signal_.is_woken()) host.task->SuspendUntil(deadline);
     wake_signal_.Reset();
+  } else if (std::exchange(waits.rests_at_once, false)) {
+    GiveUpOsThread();
   } else if (identity.rests_when_idle() && IsDaemonWaitingForWork(deadline)) {
     if (!SleepUntil(DeadlineAfter(std::chrono::nanoseconds(kIdleThreadNanos)))) GiveUpOsThread();
   } else {

@@ -41,6 +41,11 @@ class WakeSignal {
   void Reset() { state_.exchange(kIdle); }
 
   bool is_woken() const { return state_.load() == kWoken; }
+  // It has found nothing to do, and nobody has woken it since.
+  bool is_waiting() const {
+    const uint32_t state = state_.load();
+    return state == kAsleep || state == kSuspended;
+  }
   bool is_suspended() const { return state_.load() == kSuspended; }
 
  private:

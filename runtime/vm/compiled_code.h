@@ -27,6 +27,10 @@ class CompiledCode : public VmPart {
   // safepoint.
   virtual void InterpretFrames(JavaThread& thread) = 0;
 
+  // Returns once no method is waiting to be compiled, or the thread is terminated. It may reach a
+  // safepoint.
+  virtual void FinishCompiling(JavaThread& thread) = 0;
+
   // For a VM that is about to run out of memory: frees all code that is not running, and the
   // compiler's working memory. It may reach a safepoint.
   virtual void GiveBackMemory(JavaThread& thread) = 0;

@@ -37,10 +37,11 @@ class Engine {
   // arguments are copied before any safepoint, so they may be raw references.
   virtual Slot Invoke(JavaThread& thread, Method& method, std::span<const Slot> arguments) = 0;
 
-  // Continuations use these three; see runtime/thread/continuation/continuation.h.
+  // Continuations and templates use these three; see runtime/thread/continuation/continuation.h.
   //
-  // Describes the frames that one Invoke or Resume has put above the frame `base`. False if C++
-  // lies between them, which cannot be copied. It reaches no safepoint.
+  // Describes the frames that one Invoke or Resume has put above the frame `base`, or if that
+  // is null, all of them. False if C++ lies between them, which cannot be copied. The thread is the
+  // caller, or is not running. It reaches no safepoint.
   [[nodiscard]] virtual bool CopyFrames(JavaThread& thread, const Slot* base, FrameCopy& copy) = 0;
   // Puts the frames back on the stack, which has room for them. The newest was in a native method
   // with no result but zero, or was entering a monitor. `finish` completes that step and may throw,

@@ -51,6 +51,12 @@ VmPart& Vm::MakePart(PartId id, VmPart* (*make)(Vm&)) {
              : *earlier;
 }
 
+void Vm::AddPartsTo(Capture& capture) {
+  for (auto& part : parts_) {
+    if (VmPart* made = part.load()) made->AddTo(capture);
+  }
+}
+
 void Vm::Exit(int code) {
   if (on_exit != nullptr) {
     observer().OnProcessExit(*this);

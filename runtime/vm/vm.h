@@ -38,6 +38,7 @@ class ThreadCensus;
 class ThreadList;
 class VmObserver;
 class WaitQueue;
+struct Capture;
 struct MonitorTable;
 struct Options;
 
@@ -50,6 +51,8 @@ class VmPart {
   // Ends any thread of the part's own. It is called, perhaps more than once, when the VM is freed
   // and its Java threads have been told to terminate.
   virtual void Stop() {}
+  // For a template, with the world stopped. A part that adds nothing starts afresh in each tenant.
+  virtual void AddTo(Capture& capture) {}
 };
 
 enum class PartId : uint8_t {
@@ -104,6 +107,8 @@ class Vm {
   Metaspace& metaspace() { return metaspace_; }
   Universe& universe() const { return *metaspace_.At<Universe>(Metaspace::kUniverseOffset); }
   const classfile::JImage& image() const { return *image_; }
+  // A template and its tenants have the same, since Java objects may hold its address.
+  const std::shared_ptr<const classfile::JImage>& shared_image() const { return image_; }
   gc::Heap& heap() const { return *heap_; }
   ThreadList& threads() const { return *threads_; }
   ThreadCensus& census() const { return *census_; }
@@ -135,6 +140,8 @@ class Vm {
   T* FindPart() const {
     return static_cast<T*>(parts_[static_cast<size_t>(T::kId)].load(std::memory_order_acquire));
   }
+  // Calls VmPart::AddTo of each, in order of id.
+  void AddPartsTo(Capture& capture);
 
   // Runtime.halt: records the first code given, and terminates every thread.
   void Exit(int code);
@@ -160,7 +167,7 @@ class Vm {
   CpuAccount cpu_;
   std::unique_ptr<OffHeapAllocator> off_heap_;
   Metaspace metaspace_{memory_};
-  std::unique_ptr<classfile::JImage> image_;
+  std::shared_ptr<const classfile::JImage> image_;
   std::unique_ptr<HeapHost> heap_host_;
   std::unique_ptr<gc::Heap> heap_;
   std::unique_ptr<Engine> engine_;

@@ -6,7 +6,7 @@
 #include "harness.h"
 
 enum {
-  MAX_TESTS = 256,
+  MAX_TESTS = 512,
   MAX_VMS = 2048,
   PATIENCE_SECONDS = GW_SANITIZED ? 300 : 60,
   STRESS_FACTOR = 50
@@ -41,6 +41,13 @@ static void replace_living(gw_vm* before, gw_vm* after) {
 gw_error* __real_gw_vm_new(const gw_config* config, gw_vm** vm);
 gw_error* __wrap_gw_vm_new(const gw_config* config, gw_vm** vm) {
   gw_error* error = __real_gw_vm_new(config, vm);
+  if (!error) replace_living(NULL, *vm);
+  return error;
+}
+
+gw_error* __real_gw_vm_new_from(const gw_template* from, const gw_config* config, gw_vm** vm);
+gw_error* __wrap_gw_vm_new_from(const gw_template* from, const gw_config* config, gw_vm** vm) {
+  gw_error* error = __real_gw_vm_new_from(from, config, vm);
   if (!error) replace_living(NULL, *vm);
   return error;
 }

@@ -66,19 +66,32 @@ class Samples(InFolder):
         self.compile("host.c")
         self.assertEqual(self.output("./server", PLUGINS), "42\n")
 
-    @covers("docs/embedding.md", "java", "c")
-    def test_embedding(self, plugins, hosts):
+    def write_guide(self, plugins, first, rest):
+        """The first host then calls each example, in order, before it frees its VM."""
         (self.folder / "Plugin.java").write_text("".join(plugins))
         self.make_jar("Plugin.java")
-
-        # The first host then calls each example, in order, before it frees its VM.
-        first, *rest = hosts
-        self.assertLess(len(first.splitlines()), 20)
         includes, main = first.split("\n\n")
         steps = "".join(f"  if (!error) error = {name}(vm);\n"
                         for name in re.findall(r"^gw_error\* (\w+)", "".join(rest), re.M))
         (self.folder / "guide.c").write_text("\n".join(
             [includes, *rest, main.replace("  error ? ", steps + "  error ? ")]))
+
+    @covers("docs/templates.md", "c")
+    def test_templates(self, examples):
+        guide = PAGES["docs/embedding.md"].blocks
+        first, *rest = [block.text for block in guide if block.kind == "c"]
+        macro = re.search(r"#define TRY.*?while \(0\)", "".join(rest), re.S).group() + "\n"
+        self.write_guide([block.text for block in guide if block.kind == "java"], first,
+                         [macro, *examples])
+        self.compile("guide.c", "-std=c99")
+        self.assertEqual(self.output("./server").splitlines()[:2],
+                         ["Tenant 0 gives 42", "Tenant 1 gives 42"])
+
+    @covers("docs/embedding.md", "java", "c")
+    def test_embedding(self, plugins, hosts):
+        first, *rest = hosts
+        self.assertLess(len(first.splitlines()), 20)
+        self.write_guide(plugins, first, rest)
         for compiler, standard in [("cc", "-std=c99"), ("c++", "-std=c++11")]:
             self.compile("guide.c", standard, compiler=compiler)
             self.assertEqual(self.output("./server").splitlines(), [

@@ -2,7 +2,10 @@ import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.IntUnaryOperator;
+import java.util.zip.Inflater;
 
 /** Each errand that takes no argument gives 42. */
 public class Errands {
@@ -16,6 +19,19 @@ public class Errands {
     static int first(ByteBuffer buffer) { return buffer.get(0); }
     static void fail() { throw new IllegalStateException("asked for", new Error("cause")); }
     static void spin() { while (true) {} }
+
+    static ByteBuffer direct;
+    static Inflater inflater;
+    static ExecutorService pool;
+
+    static void furnish() throws Exception {
+        direct = ByteBuffer.allocateDirect(100).put(0, (byte) 42);
+        inflater = new Inflater();
+        pool = Executors.newSingleThreadExecutor();
+        pool.submit(() -> 0).get();
+    }
+
+    static int useFurniture() { return direct.get(0) + inflater.getAdler() - 1; }
 
     record Pair(int left, int right) {}
 

@@ -250,6 +250,19 @@ static gw_error* inspect(gw_vm** vm, bool again) {
   return NULL;
 }
 
+static gw_error* make_a_tenant(gw_vm** vm, bool again) {
+  gw_template* from;
+  gw_vm* tenant;
+  TRY(gw_template_new(*vm, &from));
+  gw_error* error = gw_vm_new_from(from, NULL, &tenant);
+  gw_template_free(from);
+  if (!error) error = gw_set_data(tenant, NULL, NULL);
+  if (!error) error = run_errand(tenant, "int useFurniture()", NO_ARGS);
+  if (!error) error = run_errand(tenant, "int askHost()", NO_ARGS);
+  OK(gw_vm_free(tenant));
+  return error;
+}
+
 // Freeing cannot fail.
 static gw_error* free_a_busy_vm(gw_vm** vm, bool again) {
   OK(gw_vm_free(*vm));
@@ -286,6 +299,10 @@ static void* walk(void* data) {
   if (vm && trial->path != load_classes)
     OK(run_errand(vm, "int add(int, int)", ARGS(gw_int(40), gw_int(2))));
   if (trial->path == free_a_busy_vm) make_busy(vm);
+  if (trial->path == make_a_tenant) {
+    OK(bind_ask(vm));
+    OK(run(vm, "void furnish()", NO_ARGS, NULL));
+  }
   start_failing(trial->resource, trial->number, trial->aftermath);
   gw_error* error = trial->path(&vm, false);
   trial->requests = stop_failing();
@@ -377,4 +394,5 @@ ON_A_NEW_VM(attach_and_exit)
 ON_A_NEW_VM(collect)
 ON_A_NEW_VM(notify)
 ON_A_NEW_VM(inspect)
+ON_A_NEW_VM(make_a_tenant)
 ON_A_NEW_VM(free_a_busy_vm)

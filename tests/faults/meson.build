@@ -21,7 +21,7 @@ faults_test = executable('faults_test',
     '-DGUESTS="@0@"'.format(faults_guest.full_path()),
     '-DGUESTS_FOLDER="@0@"'.format(meson.current_build_dir()),
   ],
-  link_args: '-Wl,--wrap=gw_vm_new,--wrap=gw_vm_free',
+  link_args: '-Wl,--wrap=gw_vm_new,--wrap=gw_vm_new_from,--wrap=gw_vm_free',
   dependencies: [gangway_dep, threads_dep],
 )
 

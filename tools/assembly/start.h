@@ -8,8 +8,10 @@
 
 namespace gangway {
 
+class VmTemplate;
+
 // As Boot in runtime/jdk/boot/boot.h, with the interpreter and the diagnostics.
-absl::Status StartVm(Vm& vm);
+absl::Status StartVm(Vm& vm, const VmTemplate* from = nullptr);
 
 }  // namespace gangway
 

@@ -1,3 +1,3 @@
-foreach host : ['deadlines', 'embed', 'scaling', 'tenant']
+foreach host : ['deadlines', 'embed', 'scaling', 'tenants']
   executable(host, host + '.c', c_args: '-D_POSIX_C_SOURCE=200809L', dependencies: [gangway_dep, threads_dep])
 endforeach

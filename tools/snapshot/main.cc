@@ -31,7 +31,7 @@ namespace {
 
 // Boots a VM cold, and runs `job` on its main thread. An exception that `job` leaves is a failure.
 absl::Status WithVm(Options options, absl::FunctionRef<absl::Status(JavaThread&)> job) {
-  options.snapshot = Options::SnapshotUse::kOff;
+  options.snapshot = Options::SnapshotUse::kMaking;
   options.compiler.enabled = false;
   options.heap.young_bytes = 64 * kMiB;  // An early collection would wake the daemons.
   Vm vm(options);

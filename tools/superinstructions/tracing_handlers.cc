@@ -82,11 +82,15 @@ void Trace(GW_HANDLER_PARAMETERS) {
 
 }  // namespace
 
-// These handlers work only with G1. A superinstruction gets the handler of its first op.
+// These handlers work only with G1, and gather no profile. A superinstruction gets the handler of
+// its first op.
 const HandlerTable& HandlersFor(gc::Collector /*collector*/) {
-  static constexpr auto kHandlers = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
-    return HandlerTable({Trace<HandlerTable::StepsAt(kIndex)[0].op>...});
-  }(std::make_index_sequence<HandlerTable::kSize>());
+  static constexpr auto kHandlers = []<size_t... kIndex, size_t... kOp>(
+                                        std::index_sequence<kIndex...>,
+                                        std::index_sequence<kOp...>) {
+    return HandlerTable({Trace<HandlerTable::StepsAt(kIndex)[0].op>...},
+                        {Trace<static_cast<Op>(kOp)>...});
+  }(std::make_index_sequence<HandlerTable::kSize>(), std::make_index_sequence<kOpCount>());
   return kHandlers;
 }
 

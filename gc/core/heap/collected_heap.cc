@@ -228,11 +228,13 @@ void CollectedHeap::WalkObjects(const std::function<void(Object*)>& callback) {
   });
 }
 
-std::vector<char> CollectedHeap::SaveImage(Mutator& self) {
-  Collect(self, "Heap Image");
-  std::vector<char> image;
-  Inspect(self, "Heap Image", [&] { image = WriteImage(*this); });
-  return image;
+bool CollectedHeap::RunBetweenCycles(Mutator& self, const std::function<void()>& action) {
+  bool has_run = false;
+  Inspect(self, "Heap Image", [&] {
+    has_run = !HasInterruptedCycle();
+    if (has_run) action();
+  });
+  return has_run;
 }
 
 void CollectedHeap::RetireTlabs() {

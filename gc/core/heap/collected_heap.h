@@ -68,7 +68,8 @@ class CollectedHeap : public Heap {
   void ExitCritical(Mutator& self) final;
   bool HasPendingReferences() final;
   void ForEachObject(Mutator& self, const std::function<void(Object*)>& callback) final;
-  std::vector<char> SaveImage(Mutator& self) final;
+  bool RunBetweenCycles(Mutator& self, const std::function<void()>& action) final;
+  Image WriteImage() final;
 
   // The rest is for the parts of a collector.
   const HeapConfig& config() const { return config_; }
@@ -174,6 +175,8 @@ class CollectedHeap : public Heap {
   }
   // Runs `action` with the world stopped, the heap walkable and the stacks current.
   virtual void Inspect(Mutator& self, const char* cause, const std::function<void()>& action);
+  // For that action: whether it has come in the midst of a concurrent cycle.
+  virtual bool HasInterruptedCycle() { return false; }
 
  private:
   friend class Pause;

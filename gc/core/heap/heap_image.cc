@@ -4,10 +4,12 @@
 
 #include <cerrno>
 #include <cstring>
-#include <unordered_map>
+#include <random>
+#include <thread>
 
 #include "gc/core/heap/field_walk.h"
 #include "gc/core/space/block_offset_table.h"
+#include "gc/image.h"
 
 namespace gangway::gc {
 namespace {
@@ -40,12 +42,13 @@ int Group(const Shape& shape) {
   return shape.kind == ShapeKind::kPrimitiveArray ? 2 : 1;
 }
 
+// It follows references of any strength.
 class ImageWriter {
  public:
   explicit ImageWriter(CollectedHeap& heap)
       : heap_(heap), roots_(heap.roots()), width_(ReferenceSize(heap.config().collector)) {}
 
-  std::vector<char> Write() {
+  Image Write() {
     const RootId root_limit = roots_.limit();
     FindObjects(root_limit);
     const ImageHeader header{.magic = kMagic,
@@ -65,8 +68,8 @@ class ImageWriter {
     for (RootId id = 1; id < root_limit; ++id) {
       CopyField(roots_.slot(id), base + header.SlotsOffset() + size_t{id} * width_);
     }
-    std::memcpy(base + header.StatesOffset(), roots_.states(), root_limit * sizeof(uint32_t));
-    return image;
+    roots_.SaveStates({reinterpret_cast<uint32_t*>(base + header.StatesOffset()), root_limit});
+    return {std::move(image), std::move(objects_), std::move(offsets_)};
   }
 
  private:
@@ -101,11 +104,20 @@ class ImageWriter {
   size_t CopyObject(Object* object, char* copy) {
     const size_t size = heap_.model().SizeOf(object);
     std::memcpy(copy, AddressOf(object), size);
-    ObjectAt(copy)->header() &= ~(header::kTagMask | header::kAgeMask);
+    std::atomic<uint64_t>& word = ObjectAt(copy)->header();
+    word &= ~(header::kTagMask | header::kAgeMask);
+    // A heap that had to store the hash itself would get a private copy of the page.
+    if ((word & header::kHashMask) == 0) word |= NextHash() << header::kHashShift;
     ForEachFieldOfAnyWidth(heap_, object, [&](void* field) {
       CopyField(field, copy + (static_cast<char*>(field) - AddressOf(object)));
     });
     return size;
+  }
+
+  // It is never 0.
+  uint64_t NextHash() {
+    constexpr uint64_t kHashes = (uint64_t{1} << header::kHashBits) - 1;
+    return 1 + hashes_() % kHashes;
   }
 
   void CopyField(void* field, char* copy) {
@@ -117,13 +129,24 @@ class ImageWriter {
   CollectedHeap& heap_;
   RootStorage& roots_;
   const uint32_t width_;
+  std::minstd_rand hashes_;  // NOLINT(cert-msc51-cpp): an image is the same each time.
   std::vector<Object*> objects_;
   std::unordered_map<Object*, size_t> offsets_;
 };
 
 }  // namespace
 
-std::vector<char> WriteImage(CollectedHeap& heap) { return ImageWriter(heap).Write(); }
+Image CollectedHeap::WriteImage() {
+  AssertInPause();
+  return ImageWriter(*this).Write();
+}
+
+std::vector<char> Heap::SaveImage(Mutator& self) {
+  Collect(self, "Heap Image");
+  std::vector<char> bytes;
+  while (!RunBetweenCycles(self, [&] { bytes = WriteImage().bytes; })) std::this_thread::yield();
+  return bytes;
+}
 
 SetupError MapImage(CollectedHeap& heap, std::span<const uint8_t>& block_offsets) {
   const ImageLocation& image = heap.config().image;

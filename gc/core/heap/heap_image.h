@@ -1,5 +1,5 @@
-// Saves the heap's objects for the boot snapshot, and maps them into a new heap. The image needs no
-// relocation, so VMs share its pages until they write to them.
+// Saves the heap's objects for the boot snapshot or a template, and maps them into a new heap. The
+// image needs no relocation, so VMs share its pages until they write to them.
 //
 // A heap image is laid out as it will lie at the heap's base:
 //
@@ -14,14 +14,10 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "gc/core/heap/collected_heap.h"
 
 namespace gangway::gc {
-
-// With the world stopped. Saves what RootStorage reaches by references of any strength.
-std::vector<char> WriteImage(CollectedHeap& heap);
 
 // Maps HeapConfig::image copy-on-write over the boot regions, and fills RootStorage.
 SetupError MapImage(CollectedHeap& heap, std::span<const uint8_t>& block_offsets);

@@ -21,6 +21,7 @@
 #include "runtime/api/user_data.h"
 #include "runtime/api/values/values.h"
 #include "runtime/thread/task/task.h"
+#include "runtime/vm/capture.h"
 
 namespace gangway {
 namespace {
@@ -38,21 +39,33 @@ struct BoundFunction {
   gw_vm* vm;
   gw_host_function function;
   UserData data;
+  // Code holds no address of one VM. It passes the glue this place in the metaspace, which holds
+  // the address of this.
+  const BoundFunction** cell;
   NativeFunction glue = nullptr;
   // For CallHostWithPrimitives: the tag of each argument, and the slot that holds it.
   std::array<Primitive, kMaxPrimitives> primitives = {};
 };
 
+const BoundFunction& FunctionIn(const void* cell) {
+  return **static_cast<const BoundFunction* const*>(cell);
+}
+
 struct HostFunctions : HostFunctionTable {
-  explicit HostFunctions(Vm& /*vm*/) {}
+  explicit HostFunctions(Vm& owner) : vm(owner) {}
+
+  void Add(Method& method, gw_host_function function, UserData data, const BoundFunction*& cell)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex);
+  void AddTo(Capture& capture) override;
 
   NativeBinding Find(const Method& method) override {
     ScopedLock lock(mutex);
     auto found = by_method.find(&method);
     if (found == by_method.end()) return {};
-    return {found->second->glue, found->second.get()};
+    return {found->second->glue, static_cast<const void*>(found->second->cell)};
   }
 
+  Vm& vm;
   Mutex mutex{LockRank::kHostFunctions};
   std::unordered_map<const Method*, std::unique_ptr<BoundFunction>> by_method
       ABSL_GUARDED_BY(mutex);
@@ -123,7 +136,7 @@ struct HostCall {
 };
 
 [[gnu::noinline]] Slot CallHost(JavaThread& thread, Slot* slots, const void* data) {
-  const auto& bound = *static_cast<const BoundFunction*>(data);
+  const BoundFunction& bound = FunctionIn(data);
   const HostSignature& signature = bound.signature;
   HostContext& context = HostContext::Of(thread);
   CallbackScope scope(context, /*for_host_function=*/true);
@@ -151,7 +164,7 @@ Slot CallHostWithPrimitives(JavaThread& thread, Slot* slots, const void* data) {
   HostContext* context = HostContext::Find(thread);
   if (context == nullptr || !context->entered) [[unlikely]]
     return CallHost(thread, slots, data);
-  const auto& bound = *static_cast<const BoundFunction*>(data);
+  const BoundFunction& bound = FunctionIn(data);
   std::array<gw_value, kCount> arguments;
   for (size_t i = 0; i < kCount; ++i) {
     arguments[i].type = bound.primitives[i].type;
@@ -195,6 +208,31 @@ NativeFunction ChooseGlue(BoundFunction& bound) {
   return kGlue[result * (kMaxPrimitives + 1) + count];
 }
 
+void HostFunctions::Add(Method& method, gw_host_function function, UserData data,
+                        const BoundFunction*& cell) {
+  std::unique_ptr<BoundFunction>& bound = by_method[&method];
+  bound.reset(new BoundFunction{HostSignature(method), &vm.Part<gw_vm>(), function, std::move(data),
+                                &cell});
+  bound->glue = ChooseGlue(*bound);
+  cell = bound.get();
+}
+
+void HostFunctions::AddTo(Capture& capture) {
+  ScopedLock lock(mutex);
+  for (const auto& [method, bound] : by_method) {
+    capture.restoring_steps.emplace_back(
+        [offset = vm.metaspace().OffsetOf(method), function = bound->function, data = bound->data,
+         cell =
+             vm.metaspace().OffsetOf(static_cast<const void*>(bound->cell))](JavaThread& tenant) {
+          auto& functions = tenant.vm().Part<HostFunctions>();
+          ScopedLock tenant_lock(functions.mutex);
+          functions.Add(tenant.Metadata<Method>(offset), function, data,
+                        tenant.Metadata<const BoundFunction*>(cell));
+          return true;
+        });
+  }
+}
+
 }  // namespace
 
 GW_EXPORT gw_error* gw_bind(gw_vm* vm, const char* class_name, const char* declaration,
@@ -211,10 +249,11 @@ GW_EXPORT gw_error* gw_bind(gw_vm* vm, const char* class_name, const char* decla
     if (!method->is_native()) return Misuse(method->Describe(), " is not declared native");
     auto& functions = vm->core.Part<HostFunctions>();
     ScopedLock lock(functions.mutex);
-    std::unique_ptr<BoundFunction>& bound = functions.by_method[method];
-    if (bound != nullptr) return Misuse(method->Describe(), " is bound already");
-    bound.reset(new BoundFunction{HostSignature(*method), vm, function, owned});
-    bound->glue = ChooseGlue(*bound);
+    if (functions.by_method.contains(method))
+      return Misuse(method->Describe(), " is bound already");
+    auto* cell = vm->core.metaspace().New<const BoundFunction*>(method->holder->owner->code_arena);
+    if (cell == nullptr) return NoMemoryFor("a host function");
+    functions.Add(*method, function, owned, *cell);
     return nullptr;
   });
 }

@@ -239,9 +239,7 @@ GW_EXPORT gw_error* gw_find_field(gw_vm* vm, const char* class_name, const char*
     Field* field = nullptr;
     GW_TRY(FindMember(context, class_name, declaration, &Class::fields, field));
     if (field == nullptr) return nullptr;
-    std::unique_ptr<FieldAccess> access(new FieldAccess{*field});
-    access->value.Set(*field->holder->loader, field->descriptor());
-    out->id = HandleOf(*vm, *field, vm->fields, std::move(access));
+    out->id = HandleOf(*vm, *field, vm->fields, std::make_unique<FieldAccess>(*field));
     return nullptr;
   });
 }

@@ -52,6 +52,8 @@ struct HostSignature {
 };
 
 struct FieldAccess {
+  explicit FieldAccess(Field& of) : field(of) { value.Set(*of.holder->loader, of.descriptor()); }
+
   Field& field;
   TypedPlace value;
 };

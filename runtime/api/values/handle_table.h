@@ -71,6 +71,13 @@ class HandleTable {
     return value;
   }
 
+  // A copy in which the present handles are valid too. Later ones are each table's own.
+  HandleTable Inherit() const {
+    HandleTable copy = *this;
+    copy.ids_ = HandleIds();
+    return copy;
+  }
+
   std::vector<uint64_t> ids() const {
     std::vector<uint64_t> all;
     for (const Entry& entry : entries_) {
@@ -105,8 +112,11 @@ class HandleTable {
 template <typename T>
 class PermanentTable {
  public:
-  uint64_t Add(std::unique_ptr<T> value) {
+  // `inherited` is the handle that the entry at this index had in another table, if it is to keep
+  // it.
+  uint64_t Add(std::unique_ptr<T> value, uint64_t inherited = 0) {
     uint32_t index = size_.load(std::memory_order_relaxed);
+    GW_ASSERT(inherited == 0 || HandleIds::IndexOf(inherited) == index);
     if ((index & (index - 1)) == 0) {
       // A reader may still be in the old array, so that is kept.
       std::vector<Entry> grown(index == 0 ? 1 : 2 * size_t{index});
@@ -114,7 +124,8 @@ class PermanentTable {
       entries_.store(arrays_.emplace_back(std::move(grown)).data());
     }
     Entry& entry = arrays_.back()[index];
-    entry = {ids_.Next(index), values_.emplace_back(std::move(value)).get()};
+    entry = {inherited != 0 ? inherited : ids_.Next(index),
+             values_.emplace_back(std::move(value)).get()};
     size_.store(index + 1, std::memory_order_release);
     return entry.id;
   }
@@ -124,6 +135,13 @@ class PermanentTable {
     if (index >= size_.load(std::memory_order_acquire)) return nullptr;
     const Entry& entry = entries_.load(std::memory_order_acquire)[index];
     return entry.id == id ? entry.value : nullptr;
+  }
+
+  // Calls `visit(id, value)` in order of index. Nothing may be added meanwhile.
+  template <typename Visitor>
+  void ForEach(Visitor visit) const {
+    for (uint32_t index = 0; index < size_; ++index)
+      visit(entries_[index].id, *entries_[index].value);
   }
 
  private:

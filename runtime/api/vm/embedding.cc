@@ -47,11 +47,11 @@ gw_error* Start(const gw_config& config, VmStarter start, gw_vm& vm) {
   const CpuChargeScope charge(core.cpu(), CpuUse::kCalls);
   GW_TRY(ApplyBeforeBoot(config, core));
   GW_TRY(SetMemoryLimit(core, config.memory_limit));
-  if (absl::Status status = start(core); !status.ok()) {
-    return ErrorOf(absl::IsResourceExhausted(status) ? GW_ERROR_OUT_OF_MEMORY : GW_ERROR_SYSTEM,
-                   status);
-  }
   if (config.thread_limit != 0) core.census().set_guest_limit(config.thread_limit);
+  vm.given_class_path = config.options.class_path;
+  for (const std::vector<uint8_t>& bytes : config.classes)
+    vm.memory_class_hashes.push_back(HashOfMemoryClass(bytes));
+  if (absl::Status status = start(core); !status.ok()) return ErrorOfSystem(status);
   vm.time_limit = config.time_limit;
   AttachContext(HostContext::OfStopped(core.main_thread()));
   if (!config.classes.empty()) {
@@ -115,6 +115,18 @@ GW_EXPORT gw_error* gw_vm_free(gw_vm* vm) {
   if (was_large) TrimMalloc();
   return nullptr;
 }
+
+GW_EXPORT gw_error* gw_set_data(gw_vm* vm, void* data, gw_destructor destroy) {
+  UserData owned = TakeUserData(data, destroy);
+  GW_TRY(CheckVm(vm));
+  ScopedLock lock(vm->mutex);
+  if (vm->owned_data.use_count() != 0) return Misuse("The VM's data is set already");
+  vm->owned_data = owned;
+  vm->data = data;
+  return nullptr;
+}
+
+GW_EXPORT void* gw_get_data(const gw_vm* vm) { return vm != nullptr ? vm->data.load() : nullptr; }
 
 GW_EXPORT gw_error* gw_set_memory_limit(gw_vm* vm, size_t bytes) {
   GW_TRY(CheckVm(vm));

@@ -8,10 +8,13 @@
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "base/mutex.h"
 #include "runtime/api/calls/members.h"
+#include "runtime/api/user_data.h"
 #include "runtime/api/values/handle_table.h"
 #include "runtime/api/vm/budgets.h"
 #include "runtime/api/vm/process.h"
@@ -37,6 +40,7 @@ struct gw_vm final : gangway::VmPart {
   explicit gw_vm(gangway::Vm& owner);
 
   void Stop() override { budget.Cancel(); }
+  void AddTo(gangway::Capture& capture) override;  // See templates.cc.
 
   gangway::Vm& core;
   // Unlike the address, this is never reused by a later VM.
@@ -54,6 +58,13 @@ struct gw_vm final : gangway::VmPart {
   // doing.
   std::atomic<const char*> damage{nullptr};
 
+  // Of the configuration, for a template: the class path as the host wrote it, and a hash of each
+  // class that was given in memory.
+  std::string given_class_path;
+  std::vector<size_t> memory_class_hashes;
+  // What gw_get_data gives. `owned_data` keeps it alive.
+  std::atomic<void*> data{nullptr};
+
   // Entries are added to these two under `mutex`, and found without it.
   gangway::PermanentTable<gangway::HostSignature> methods;
   gangway::PermanentTable<gangway::FieldAccess> fields;
@@ -63,6 +74,7 @@ struct gw_vm final : gangway::VmPart {
 
   gangway::Mutex mutex{gangway::LockRank::kEmbedding};
   std::unordered_map<const gangway::Member*, uint64_t> member_ids ABSL_GUARDED_BY(mutex);
+  gangway::UserData owned_data ABSL_GUARDED_BY(mutex);
   // Each value is the ServiceThread's ListenerId.
   gangway::HandleTable<uint64_t> listeners ABSL_GUARDED_BY(mutex);
   gangway::HandleTable<std::shared_ptr<gangway::HostTask>> tasks ABSL_GUARDED_BY(mutex);
@@ -83,7 +95,7 @@ gw_error* CheckVm(gw_vm* vm);
 void FreeAllTasks(gw_vm& vm);
 
 // All of gw_vm_new but the choice of an engine, which `start` makes; see tools/assembly/start.h.
-using VmStarter = absl::Status (*)(Vm& vm);
+using VmStarter = absl::FunctionRef<absl::Status(Vm& vm)>;
 gw_error* NewEmbeddedVm(const gw_config* config, VmStarter start, gw_vm** out);
 
 }  // namespace gangway

@@ -32,6 +32,10 @@ void Define(JavaThread& thread, LoaderData& loader, Undefined& undefined, std::s
 
 }  // namespace
 
+size_t HashOfMemoryClass(std::span<const uint8_t> bytes) {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
 gw_error* DefineMemoryClasses(JavaThread& thread, std::span<const std::vector<uint8_t>> files) {
   Undefined undefined;
   for (const std::vector<uint8_t>& bytes : files) {

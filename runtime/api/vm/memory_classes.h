@@ -15,6 +15,9 @@ namespace gangway {
 // valid leaves an exception pending, and gives no error.
 gw_error* DefineMemoryClasses(JavaThread& thread, std::span<const std::vector<uint8_t>> files);
 
+// By this a tenant knows the classes that its template has already.
+size_t HashOfMemoryClass(std::span<const uint8_t> bytes);
+
 }  // namespace gangway
 
 #endif  // GANGWAY_RUNTIME_API_VM_MEMORY_CLASSES_H_

@@ -55,6 +55,7 @@
 #include "runtime/jdk/bindings/table/memory.inc"
 #include "runtime/jdk/bindings/table/reflect.inc"
 #include "runtime/jdk/bindings/table/threads.inc"
+#include "runtime/jdk/bindings/table/templates.inc"
 
 #undef GW_CLASS
 #undef GW_THROWABLE

@@ -9,6 +9,8 @@
 #include "runtime/jdk/boot/library_startup.h"
 #include "runtime/jdk/boot/snapshot.h"
 #include "runtime/jdk/releases/start_up.h"
+#include "runtime/jdk/templates/vm_template.h"
+#include "runtime/jdk/threads/library_daemons.h"
 #include "runtime/jdk/upper_layers.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/object/exceptions.h"
@@ -51,68 +53,109 @@ absl::Status TakeStartFailure(JavaThread& thread) {
   return InternalError("the class library failed to start: " + DescribeThrowable(thread, error));
 }
 
+// A tenant may also be refused a thread by its own limits, which the exception then names.
+absl::Status TakeTenantFailure(JavaThread& thread) {
+  Object* error = thread.TakeException();
+  if (error == nullptr) return OutOfMemory();
+  const bool lacks_memory = IsForLackOfMemory(thread, error);
+  const std::string text = "the tenant failed to start: " + DescribeThrowable(thread, error);
+  return lacks_memory ? ResourceExhaustedError(text) : InternalError(text);
+}
+
 }  // namespace
 
 // Makes those members of a Vm whose making can fail. It is a class so that Vm can befriend it.
 class Bootstrap {
  public:
-  // Leaves `snapshot` null if the VM must boot cold.
-  static absl::Status Prepare(Vm& vm, const VmObserver& observer, EngineMaker make_engine,
-                              std::unique_ptr<Snapshot>& snapshot) {
+  Bootstrap(Vm& vm, const VmObserver& observer, EngineMaker make_engine)
+      : vm_(vm), options_(*vm.options_), make_engine_(make_engine) {
     vm.upper_ = {UnloadClasses, &OpenJdkLinking(), &OpenJdkLibrary(), &observer};
-    Options& options = *vm.options_;
-    if (options.java_home.empty()) {
+  }
+
+  // Leaves `snapshot` null if the VM must boot cold.
+  absl::Status Prepare(std::unique_ptr<Snapshot>& snapshot) {
+    if (options_.java_home.empty()) {
       absl::StatusOr<std::string> home = FindJavaHome();
       if (!home.ok()) return home.status();
-      options.java_home = *std::move(home);
+      options_.java_home = *std::move(home);
     }
-    auto image = classfile::JImage::Open(options.java_home + "/lib/modules");
+    auto image = classfile::JImage::Open(options_.java_home + "/lib/modules");
     if (!image.ok()) return image.status();
-    vm.image_ = *std::move(image);
-    const absl::StatusOr<jdk::Release> release = jdk::ReleaseOf(vm.image());
+    vm_.image_ = *std::move(image);
+    const absl::StatusOr<jdk::Release> release = jdk::ReleaseOf(vm_.image());
     if (!release.ok()) {
       return FailedPreconditionError(Cat("Gangway cannot run on the class library in ",
-                                         options.java_home, ": ",
+                                         options_.java_home, ": ",
                                          std::string(release.status().message())));
     }
-    if (absl::Status status = CheckOptionsForLibrary(options, *release); !status.ok())
+    if (absl::Status status = CheckOptionsForLibrary(options_, *release); !status.ok())
       return status;
-    if (absl::Status status = vm.heap_host_->OpenLog(); !status.ok()) return status;
+    if (absl::Status status = vm_.heap_host_->OpenLog(); !status.ok()) return status;
 
-    auto opened = Snapshot::Open(vm);
+    auto opened = Snapshot::Open(vm_);
     if (!opened.ok()) return opened.status();
     snapshot = *std::move(opened);
-    if (snapshot == nullptr && !Snapshot::ExistsFor(vm)) {
-      absl::Status status = CheckUnknownLibrary(vm.image(), options.java_home);
+    if (snapshot != nullptr) return Restore(*snapshot);
+    if (!Snapshot::ExistsFor(vm_)) {
+      absl::Status status = CheckUnknownLibrary(vm_.image(), options_.java_home);
       if (!status.ok()) return status;
     }
-
-    if (!vm.metaspace_.Reserve(sizeof(Universe))) return OutOfMemory();
-    if (snapshot == nullptr) {
-      new (&vm.universe()) Universe{.library_version = static_cast<uint16_t>(*release)};
-    } else {
-      if (!snapshot->MapMetadata(vm.metaspace_)) return OutOfMemory();
-      options.heap.image = snapshot->heap_image();
-    }
-    options.heap.shape_base = vm.metaspace_.base();
-    auto heap = gc::CreateHeap(options.heap, *vm.heap_host_, vm.memory_);
-    if (!heap.ok()) return heap.status();
-    vm.heap_ = *std::move(heap);
-    vm.engine_ = make_engine(vm);
-    // Nothing can be collected yet, so ThreadList::Add must not have to make room.
-    if (vm.memory_.headroom() < kLeastHeadroom) return OutOfMemory();
-    vm.main_thread_ = vm.threads_->Add();
-    return vm.main_thread_ != nullptr ? absl::OkStatus() : OutOfMemory();
+    if (!ReserveMetaspace()) return OutOfMemory();
+    new (&vm_.universe()) Universe{.library_version = static_cast<uint16_t>(*release)};
+    return MakeHeapAndThread();
   }
+
+  absl::Status Prepare(const VmTemplate& from) {
+    vm_.image_ = from.library();
+    vm_.threads_->set_last_id(from.last_thread_id());
+    vm_.Part<LibraryDaemons>().KeepDormant();
+    const absl::Status status = vm_.heap_host_->OpenLog();
+    return status.ok() ? Restore(from) : status;
+  }
+
+ private:
+  bool ReserveMetaspace() {
+    return vm_.metaspace_.Reserve(sizeof(Universe),
+                                  options_.snapshot == Options::SnapshotUse::kMaking);
+  }
+
+  // Takes a Snapshot or a VmTemplate.
+  absl::Status Restore(const auto& saved) {
+    if (!ReserveMetaspace() || !saved.MapMetadata(vm_.metaspace_)) return OutOfMemory();
+    options_.heap.image = saved.heap_image();
+    return MakeHeapAndThread();
+  }
+
+  absl::Status MakeHeapAndThread() {
+    options_.heap.shape_base = vm_.metaspace_.base();
+    auto heap = gc::CreateHeap(options_.heap, *vm_.heap_host_, vm_.memory_);
+    if (!heap.ok()) return heap.status();
+    vm_.heap_ = *std::move(heap);
+    vm_.engine_ = make_engine_(vm_);
+    // Nothing can be collected yet, so ThreadList::Add must not have to make room.
+    if (vm_.memory_.headroom() < kLeastHeadroom) return OutOfMemory();
+    vm_.main_thread_ = vm_.threads_->Add();
+    return vm_.main_thread_ != nullptr ? absl::OkStatus() : OutOfMemory();
+  }
+
+  Vm& vm_;
+  Options& options_;
+  const EngineMaker make_engine_;
 };
 
-absl::Status Boot(Vm& vm, const VmObserver& observer, EngineMaker make_engine) {
+absl::Status Boot(Vm& vm, const VmTemplate* from, const VmObserver& observer,
+                  EngineMaker make_engine) {
   TakePageRefusal();  // Forgets any earlier refusal, which a failure here would be blamed on.
   std::unique_ptr<Snapshot> snapshot;
-  absl::Status status = Bootstrap::Prepare(vm, observer, make_engine, snapshot);
+  Bootstrap bootstrap(vm, observer, make_engine);
+  absl::Status status = from != nullptr ? bootstrap.Prepare(*from) : bootstrap.Prepare(snapshot);
   if (!status.ok()) return status;
   JavaThread& thread = vm.main_thread();
   thread.Enter([&] {
+    if (from != nullptr) {
+      if (!from->Resume(thread)) status = TakeTenantFailure(thread);
+      return;
+    }
     const bool started = snapshot != nullptr ? snapshot->Resume(thread) : StartClassLibrary(thread);
     if (started && WarnOfMissingTemporaryFolder(thread)) {
       SetDirectMemoryLimit(thread);

@@ -60,7 +60,7 @@ bool ResetLocale(JavaThread& thread) {
 
 absl::StatusOr<std::unique_ptr<Snapshot>> Snapshot::Open(Vm& vm) {
   const Options& options = vm.options();
-  if (options.snapshot == Options::SnapshotUse::kOff) return nullptr;
+  if (options.snapshot >= Options::SnapshotUse::kOff) return nullptr;
   const bool required = options.snapshot == Options::SnapshotUse::kRequired;
   const std::string path = SnapshotPath(vm);
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);

@@ -9,7 +9,9 @@
 #include "base/text.h"
 #include "runtime/classfile/modified_utf8.h"
 #include "runtime/jdk/class_path/regular_file.h"
+#include "runtime/thread/java_thread.h"
 #include "runtime/vm/scratch.h"
+#include "runtime/vm/vm.h"
 
 namespace gangway {
 namespace {
@@ -66,7 +68,7 @@ std::optional<std::vector<uint8_t>> Inflate(std::vector<uint8_t>& deflated, uint
 }  // namespace
 
 bool Jar::Charge(size_t bytes) {
-  if (!account_.TryCharge(bytes, MemoryUse::kClasses)) return false;
+  if (!account_->TryCharge(bytes, MemoryUse::kClasses)) return false;
   charged_ += bytes;
   return true;
 }
@@ -158,7 +160,7 @@ const uint8_t* Jar::FindClass(std::string_view name, int newest_release) const {
 std::optional<std::vector<uint8_t>> Jar::Read(JavaThread& thread, const uint8_t* entry) const {
   const uint32_t size = Get32(entry + Central::kSize);
   const uint32_t stored_size = Get32(entry + Central::kStoredSize);
-  Scratch scratch(account_);
+  Scratch scratch(thread.vm().memory());
   if (size > kMostBufferedBytes || !scratch.Cover(size_t{size} + stored_size)) return {};
   const uint64_t offset = archive_start_ + Get32(entry + Central::kOffset);
   const auto header = ReadRange(thread, offset, LocalHeader::kBytes);

@@ -8,29 +8,37 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "base/memory/memory_account.h"
 #include "runtime/jdk/class_path/manifest.h"
-#include "runtime/sandbox/shared_jar.h"
+#include "runtime/sandbox/shared_file.h"
 
 namespace gangway {
 
 class JavaThread;
 
-// It is not thread-safe. What it keeps in memory is charged to the VM's account.
+// Once it is open, any thread of any VM may read from it. What it keeps in memory is charged to the
+// account of the VM that has opened it.
 class Jar {
  public:
-  Jar(std::shared_ptr<SharedJar> file, MemoryAccount& account)
-      : file_(std::move(file)), account_(account) {}
+  Jar(std::shared_ptr<SharedFile> file, MemoryAccount& account)
+      : file_(std::move(file)), account_(&account) {}
   Jar(const Jar&) = delete;
   Jar& operator=(const Jar&) = delete;
-  ~Jar() { account_.Release(charged_, MemoryUse::kClasses); }
+  ~Jar() { LeaveAccount(); }
 
   // Reads the central directory and the manifest. False unless the jar is ordinary.
   [[nodiscard]] bool Open(JavaThread& thread) {
     return ReadDirectory(thread) && ReadManifest(thread);
+  }
+
+  // Lets it outlive its VM, in a template.
+  void LeaveAccount() {
+    if (account_ != nullptr)
+      std::exchange(account_, nullptr)->Release(charged_, MemoryUse::kClasses);
   }
 
   const Manifest& manifest() const { return manifest_; }
@@ -50,8 +58,8 @@ class Jar {
   std::optional<std::vector<uint8_t>> ReadRange(JavaThread& thread, uint64_t offset,
                                                 uint64_t count) const;
 
-  std::shared_ptr<SharedJar> file_;
-  MemoryAccount& account_;
+  std::shared_ptr<SharedFile> file_;
+  MemoryAccount* account_;
   size_t charged_ = 0;
   uint64_t archive_start_ = 0;  // Where the zip data begins, after any script before it.
   std::vector<uint8_t> directory_;

@@ -9,6 +9,7 @@
 #include "runtime/jdk/class_path/regular_file.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
+#include "runtime/vm/capture.h"
 #include "runtime/vm/engine.h"
 
 namespace gangway {
@@ -34,21 +35,31 @@ int64_t KeptJars::Keep(JavaThread& thread, const std::string& path) {
   const int64_t fd = OpenRegularFile(thread, path, status);
   if (fd < 0) return fd;
   const BlockingRegion region(thread);
-  const std::shared_ptr<SharedJar> jar = SharedJar::Adopt(static_cast<int>(fd), status);
+  const std::shared_ptr<SharedFile> jar = SharedFile::Adopt(static_cast<int>(fd), status);
   const ScopedLock lock(mutex_);
   by_path_.emplace(path, jar);
   return 0;
 }
 
-std::shared_ptr<SharedJar> KeptJars::Find(std::string_view path) {
+std::shared_ptr<SharedFile> KeptJars::Find(std::string_view path) {
   const ScopedLock lock(mutex_);
   const auto found = by_path_.find(path);
   return found == by_path_.end() ? nullptr : found->second;
 }
 
-std::shared_ptr<SharedJar> KeptJarFor(JavaThread& thread, std::string_view path) {
+void KeptJars::AddTo(Capture& capture) {
+  const ScopedLock lock(mutex_);
+  capture.restoring_steps.emplace_back([saved = by_path_](JavaThread& tenant) {
+    auto& jars = tenant.vm().Part<KeptJars>();
+    const ScopedLock tenant_lock(jars.mutex_);
+    jars.by_path_ = saved;
+    return true;
+  });
+}
+
+std::shared_ptr<SharedFile> KeptJarFor(JavaThread& thread, std::string_view path) {
   auto* jars = thread.vm().FindPart<KeptJars>();
-  std::shared_ptr<SharedJar> jar = jars == nullptr ? nullptr : jars->Find(path);
+  std::shared_ptr<SharedFile> jar = jars == nullptr ? nullptr : jars->Find(path);
   return jar != nullptr && IsOpeningForLoader(thread) ? jar : nullptr;
 }
 

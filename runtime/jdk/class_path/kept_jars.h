@@ -16,7 +16,7 @@
 
 #include "base/mutex.h"
 #include "runtime/object/handle.h"
-#include "runtime/sandbox/shared_jar.h"
+#include "runtime/sandbox/shared_file.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -31,16 +31,18 @@ class KeptJars : public VmPart {
   // Opens the jar at an absolute path, unless it is kept already. Gives 0 or a negated errno.
   int64_t Keep(JavaThread& thread, const std::string& path);
   // Null if it is not kept.
-  std::shared_ptr<SharedJar> Find(std::string_view path);
+  std::shared_ptr<SharedFile> Find(std::string_view path);
+
+  void AddTo(Capture& capture) override;
 
  private:
   Mutex mutex_{LockRank::kKeptJars};
-  std::map<std::string, std::shared_ptr<SharedJar>, std::less<>> by_path_ ABSL_GUARDED_BY(mutex_);
+  std::map<std::string, std::shared_ptr<SharedFile>, std::less<>> by_path_ ABSL_GUARDED_BY(mutex_);
 };
 
 // The jar that `path` stands for, if the library is using it for a class loader or a "jar:" URL.
 // Otherwise null: a program that opens the file for itself gets what now has that name.
-std::shared_ptr<SharedJar> KeptJarFor(JavaThread& thread, std::string_view path);
+std::shared_ptr<SharedFile> KeptJarFor(JavaThread& thread, std::string_view path);
 
 // The decoded path of a java.net.URL. Empty unless it is a file: URL with an absolute path and no
 // host, query or fragment. Reaches no safepoint.

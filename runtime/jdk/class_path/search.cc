@@ -16,6 +16,7 @@
 #include "runtime/options/options.h"
 #include "runtime/thread/sync/monitors.h"
 #include "runtime/vm/calls.h"
+#include "runtime/vm/capture.h"
 
 namespace gangway {
 namespace {
@@ -66,6 +67,16 @@ ClassPathElement* ClassPathSearch::ElementAt(JavaThread& thread, Handle url_clas
   return index < opened_.size() ? &opened_[index] : nullptr;
 }
 
+void ClassPathSearch::AddTo(Capture& capture) {
+  for (const ClassPathElement& element : opened_) {
+    if (element.jar != nullptr) element.jar->LeaveAccount();
+  }
+  capture.restoring_steps.emplace_back([saved = *this](JavaThread& tenant) {
+    tenant.vm().Part<ClassPathSearch>() = saved;
+    return true;
+  });
+}
+
 void ClassPathSearch::PushUrls(JavaThread& thread, Object* urls, int32_t count) {
   const NoSafepointScope no_safepoint(thread);
   while (count-- > 0) {
@@ -101,7 +112,7 @@ void ClassPathSearch::OpenNext(JavaThread& thread) {
     auto& kept = thread.vm().Part<KeptJars>();
     const int64_t failure = kept.Keep(thread, *path);
     if (IsMissing(failure)) return;
-    if (failure == 0) element.jar = std::make_unique<Jar>(kept.Find(*path), thread.vm().memory());
+    if (failure == 0) element.jar = std::make_shared<Jar>(kept.Find(*path), thread.vm().memory());
     has_given_up_ |=
         failure != 0 || !element.jar->Open(thread) || !PushUrlsOfManifest(thread, element);
   }

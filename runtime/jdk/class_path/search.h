@@ -27,7 +27,7 @@ struct ClassPathElement {
             std::optional<std::vector<uint8_t>>& bytes) const;
 
   std::string folder;  // Empty for a jar.
-  std::unique_ptr<Jar> jar;
+  std::shared_ptr<Jar> jar;
   gc::RootId url = 0;
   gc::RootId domain = 0;  // The ProtectionDomain, made for the first class from here.
   std::set<std::string, std::less<>> packages;  // Those that the loader has accepted from here.
@@ -44,6 +44,8 @@ class ClassPathSearch : public VmPart {
   // Opens elements until there is one at `index`. Null past the last that can be read. The caller
   // holds the monitor of `url_class_path`.
   ClassPathElement* ElementAt(JavaThread& thread, Handle url_class_path, size_t index);
+
+  void AddTo(Capture& capture) override;
 
  private:
   // The first `count` URLs of the array will be opened next, in their order.

@@ -49,7 +49,8 @@ using NativeTable = std::span<const NativeEntry>;
 
 struct NativeBinding {
   NativeFunction function = nullptr;
-  const void* data = nullptr;  // Passed to the function. For the library's natives, the Method.
+  // Passed to the function. It lies in the metaspace, and for the library's natives is the Method.
+  const void* data = nullptr;
 };
 
 // A copy of the entries of all tables, to be checked against the library.

@@ -65,6 +65,7 @@ void LibraryDaemons::Wake() {
   if (has_failed_daemon_.exchange(false)) references_pending_.WakeAll();
   if (awake_.exchange(true)) return;
   // The caller may be in a pause, where no Java thread can be added.
+  ++launchers_;
   const bool spawned = vm_.os_threads().Spawn([this] {
     JavaThread* thread = vm_.threads().Add();
     bool launched = false;
@@ -73,8 +74,16 @@ void LibraryDaemons::Wake() {
       vm_.threads().Remove(*thread);
     }
     if (!launched) awake_ = false;
+    --launchers_;
   });
-  if (!spawned) awake_ = false;
+  if (spawned) return;
+  awake_ = false;
+  --launchers_;
+}
+
+void LibraryDaemons::AllowWaking() {
+  awake_ = false;
+  if (vm_.heap().HasPendingReferences()) Wake();
 }
 
 void LibraryDaemons::OnReferencesPending() {

@@ -28,12 +28,16 @@ class LibraryDaemons : public VmPart {
 
   // For Thread.start. False if the daemons are awake, so that this one must be launched now.
   bool LeaveDormant(JavaThread& thread, Object* daemon);
-  // For the maker of the boot snapshot, which handles the pending references itself.
+  // For the maker of the boot snapshot, which handles the pending references itself, and for a
+  // tenant until it is whole.
   void KeepDormant() { awake_ = true; }
+  void AllowWaking();
 
   // Launches the dormant ones, and retries what has failed. Any thread may call these at any time.
   void Wake();
   void OnReferencesPending();
+  // Meanwhile a daemon may be neither dormant nor a thread.
+  bool is_launching() const { return launchers_ != 0; }
 
   // All that a daemon's thread does, until the VM ends.
   void Run(JavaThread& thread, Handle daemon);
@@ -46,6 +50,7 @@ class LibraryDaemons : public VmPart {
   Vm& vm_;
   WaitQueue references_pending_;
   std::atomic<bool> awake_{false};
+  std::atomic<uint32_t> launchers_{0};
   std::atomic<bool> handler_runs_{false};
   // A daemon whose loop has ended with an error waits for `wakes_` to change, and then enters
   // again.

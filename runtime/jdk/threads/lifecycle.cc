@@ -11,7 +11,6 @@
 #include "runtime/object/strings.h"
 #include "runtime/sandbox/file_table.h"
 #include "runtime/sandbox/system_calls.h"
-#include "runtime/thread/launch.h"
 #include "runtime/thread/sync/monitors.h"
 #include "runtime/thread/thread_census.h"
 #include "runtime/thread/thread_list.h"
@@ -44,13 +43,15 @@ void PostThreadEvent(JavaThread& thread, VmEvent event) {
 }
 
 // All that happens on a launched thread's own stack.
-void RunLaunchedThread(JavaThread& thread) {
+void RunLaunchedThread(JavaThread& thread, const ThreadBody& carried_body) {
   thread.EndBlocking();
   thread.cpu.clock.Start();
   {
     Local object(thread, ThreadObject(thread));
     PostThreadEvent(thread, VmEvent::kThreadStarted);
-    if (thread.identity.is_library_daemon) {
+    if (carried_body) {
+      carried_body(thread);
+    } else if (thread.identity.is_library_daemon) {
       thread.vm().Part<LibraryDaemons>().Run(thread, object);
     } else {
       Call(thread, jdk::kThreadRun, object);
@@ -58,6 +59,19 @@ void RunLaunchedThread(JavaThread& thread) {
   }
   FinishThread(thread);
   thread.BeginBlocking();
+}
+
+bool Launch(JavaThread& thread, JavaThread& started, const CarriedOver* carried) {
+  if (carried == nullptr)
+    return LaunchOnOsThread(started, [](JavaThread& self) { RunLaunchedThread(self, nullptr); });
+  started.identity.is_carried_over = true;
+  VmStack& stack = started.stack();
+  if (!stack.GrowJavaStack(stack.java_base() + carried->stack_slots)) return false;
+  auto run = [body = carried->body](JavaThread& self) { RunLaunchedThread(self, body); };
+  if (!carried->begins_by_waiting) return LaunchOnOsThread(started, run);
+  const BlockingRegion region(thread);
+  LaunchAtRest(started, run);
+  return true;
 }
 
 }  // namespace
@@ -115,7 +129,7 @@ void FinishThread(JavaThread& thread) {
   thread.exception = nullptr;
 }
 
-void LaunchThread(JavaThread& thread, Handle object, ThreadRole role) {
+void LaunchThread(JavaThread& thread, Handle object, ThreadRole role, const CarriedOver* carried) {
   const bool is_library_daemon = role == ThreadRole::kLibraryDaemon;
   Vm& vm = thread.vm();
   const int64_t stack_bytes =
@@ -134,7 +148,7 @@ void LaunchThread(JavaThread& thread, Handle object, ThreadRole role) {
     identity.is_library_daemon = is_library_daemon;
     identity.daemon = is_library_daemon || SettingsOfThread(thread, *object).is_daemon;
     BindThreadObject(thread, *started, *object);
-    if (LaunchOnOsThread(*started, RunLaunchedThread)) return;
+    if (Launch(thread, *started, carried)) return;
     UnbindThreadObject(thread, *object, ThreadStatus::kNew);
     identity.counts_as_guest = false;  // Or its stack would be offered to OsThreadPool for reuse.
     BlockingRegion region(thread);
@@ -147,11 +161,12 @@ void LaunchThread(JavaThread& thread, Handle object, ThreadRole role) {
 }
 
 void StartThread(JavaThread& thread, Handle object) {
-  if (IsLibraryDaemon(thread, *object)) {
-    if (!thread.vm().Part<LibraryDaemons>().LeaveDormant(thread, *object))
-      LaunchThread(thread, object, ThreadRole::kLibraryDaemon);
-    return;
-  }
+  if (!IsLibraryDaemon(thread, *object)) return StartWithinLimits(thread, object, nullptr);
+  if (!thread.vm().Part<LibraryDaemons>().LeaveDormant(thread, *object))
+    LaunchThread(thread, object, ThreadRole::kLibraryDaemon);
+}
+
+void StartWithinLimits(JavaThread& thread, Handle object, const CarriedOver* carried) {
   ThreadCensus& census = thread.vm().census();
   const bool is_carrier = IsInstance(thread, *object, jdk::kCarrierThread);
   const bool is_of_scheduler = IsSchedulerThread(thread, *object) &&
@@ -162,7 +177,8 @@ void StartThread(JavaThread& thread, Handle object) {
   } else if (!EnsureMemory(thread, 0)) {
     ThrowOutOfMemory(thread, "unable to create native thread: the memory limit is reached");
   } else {
-    LaunchThread(thread, object, is_of_scheduler ? ThreadRole::kScheduler : ThreadRole::kGuest);
+    LaunchThread(thread, object, is_of_scheduler ? ThreadRole::kScheduler : ThreadRole::kGuest,
+                 carried);
   }
   if (!thread.has_exception()) return;
   if (is_of_scheduler) {

@@ -71,7 +71,7 @@ void SetCurrentThread(JavaThread& thread, Object* carrier, Object* current) {
 void Prepare(JavaThread& thread) { thread.vm().Part<VirtualThreadScheduler>().Prepare(thread); }
 
 Object* AwaitUnblocked(JavaThread& thread) {
-  return thread.vm().Part<VirtualThreadScheduler>().AwaitUnblocked(thread);
+  return thread.vm().Part<VirtualThreadScheduler>().TakeUnblocked(thread);
 }
 
 // It declines if the library may go on to add a spare carrier.

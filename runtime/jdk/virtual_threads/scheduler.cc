@@ -7,6 +7,7 @@
 #include "runtime/object/strings.h"
 #include "runtime/thread/task/task_holders.h"
 #include "runtime/thread/thread_census.h"
+#include "runtime/vm/capture.h"
 
 namespace gangway {
 namespace {
@@ -61,16 +62,28 @@ void VirtualThreadScheduler::Unblock(JavaThread& thread, Object* virtual_thread)
   if (first == nullptr) has_unblocked_.WakeAll();
 }
 
-Object* VirtualThreadScheduler::AwaitUnblocked(JavaThread& thread) {
-  auto first = [&] { return GetElement(thread, GetRoot(thread, unblocked_), 0); };
+bool VirtualThreadScheduler::AwaitUnblocked(JavaThread& thread) {
+  auto has_any = [&] { return GetElement(thread, GetRoot(thread, unblocked_), 0) != nullptr; };
   ContendedWait wait(thread, "a task", /*is_queued=*/false);
   auto is_in_the_way = [&](JavaThread& task) { return HoldsUpVirtualThread(thread, task); };
   auto block = [&] { return wait.Block(is_in_the_way, kNoDeadline, {PollSite::kWait}); };
-  if (!has_unblocked_.WaitUntil(thread, [&] { return first() != nullptr; }, block)) return nullptr;
-  for (;;) {
-    Object* taken = first();
-    if (SwapFirst(thread, GetRoot(thread, unblocked_), taken, nullptr) == taken) return taken;
+  return has_unblocked_.WaitUntil(thread, has_any, block);
+}
+
+Object* VirtualThreadScheduler::TakeUnblocked(JavaThread& thread) {
+  if (!AwaitUnblocked(thread)) return nullptr;
+  for (Object* list = GetRoot(thread, unblocked_);;) {
+    Object* taken = GetElement(thread, list, 0);
+    if (SwapFirst(thread, list, taken, nullptr) == taken) return taken;
   }
+}
+
+// The count of threads comes back as they are started again.
+void VirtualThreadScheduler::AddTo(Capture& capture) {
+  capture.restoring_steps.emplace_back([root = unblocked_](JavaThread& tenant) {
+    tenant.vm().Part<VirtualThreadScheduler>().unblocked_ = root;
+    return true;
+  });
 }
 
 // An idle carrier that is ending may not have ended yet when its successor starts. The other two

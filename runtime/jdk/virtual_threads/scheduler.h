@@ -33,8 +33,10 @@ class VirtualThreadScheduler : public VmPart {
 
   // Gives a thread to the unblocker. It reaches no safepoint.
   void Unblock(JavaThread& thread, Object* virtual_thread);
-  // For the unblocker: waits for some, and takes the list of them. Null once it is terminated.
-  Object* AwaitUnblocked(JavaThread& thread);
+  // For the unblocker. Each waits for some, and the second takes the list of them. They give false
+  // or null once it is terminated.
+  bool AwaitUnblocked(JavaThread& thread);
+  Object* TakeUnblocked(JavaThread& thread);
 
   // Has it look again for tasks that hold virtual threads up; see suspended_tasks.h.
   void WakeUnblocker() { has_unblocked_.WakeAll(); }
@@ -45,6 +47,8 @@ class VirtualThreadScheduler : public VmPart {
   // The library adds a spare carrier while another is blocked in a system call. This is false if
   // the host's limit might refuse that, which would make the blocked call fail.
   bool HasRoomForSpareCarriers() const;
+
+  void AddTo(Capture& capture) override;
 
  private:
   Vm& vm_;

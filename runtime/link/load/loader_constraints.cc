@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/memory/off_heap_containers.h"
 #include "base/mutex.h"
@@ -11,6 +12,7 @@
 #include "base/text.h"
 #include "runtime/link/load/modules.h"
 #include "runtime/object/exceptions.h"
+#include "runtime/vm/capture.h"
 #include "runtime/vm/memory_limit.h"
 #include "runtime/vm/vm.h"
 
@@ -22,7 +24,8 @@ namespace {
 class ConstraintTable : public VmPart {
  public:
   static constexpr PartId kId = PartId::kConstraints;
-  explicit ConstraintTable(Vm& vm) : memory_(vm.off_heap()), groups_(memory_) {}
+  explicit ConstraintTable(Vm& vm)
+      : metaspace_(vm.metaspace()), memory_(vm.off_heap()), groups_(memory_) {}
 
   // About what a loader's constraint takes: a group, and a node in two trees.
   static size_t BytesOfEntry(std::string_view name) { return 256 + name.size(); }
@@ -73,7 +76,38 @@ class ConstraintTable : public VmPart {
     }
   }
 
+  // A group's class follows from those of its loaders.
+  void AddTo(Capture& capture) override {
+    std::vector<SavedGroup> saved;
+    for (const auto& [loader, groups] : groups_) {
+      for (const auto& [name, group] : groups) {
+        if (*group->loaders.begin() != loader) continue;
+        saved.push_back({std::string(name)});
+        for (const LoaderData* member : group->loaders)
+          saved.back().loaders.push_back(metaspace_.OffsetOf(member));
+      }
+    }
+    capture.restoring_steps.emplace_back([saved = std::move(saved)](JavaThread& tenant) {
+      auto& table = tenant.vm().Part<ConstraintTable>();
+      ScopedLock lock(tenant.vm().metadata_mutex());
+      return std::ranges::all_of(saved, [&](auto& group) { return table.Restore(tenant, group); });
+    });
+  }
+
  private:
+  struct SavedGroup {
+    std::string name;
+    std::vector<MetaOffset> loaders;
+  };
+
+  bool Restore(JavaThread& thread, const SavedGroup& group) {
+    auto& first = thread.Metadata<LoaderData>(group.loaders.front());
+    return std::ranges::all_of(group.loaders, [&](MetaOffset each) {
+      auto& loader = thread.Metadata<LoaderData>(each);
+      return Prepare(thread, loader, group.name) && Tie(group.name, first, loader);
+    });
+  }
+
   // Loaders that must agree on a name. Once one of them has answered, `type` is
   // set and its defining loader is a member, so that unloading finds the group.
   struct Group {
@@ -111,6 +145,7 @@ class ConstraintTable : public VmPart {
     if (Class* type = loader.classes.Find(name)) Admit(loader, *type);
   }
 
+  const Metaspace& metaspace_;
   OffHeapAllocator& memory_;
   size_t bytes_ = 0;
   OffHeapMap<LoaderData*, GroupsByName> groups_;

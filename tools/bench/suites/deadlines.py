@@ -1,7 +1,7 @@
 """How late timeouts and slices end in ordinary library code, and how many timeouts are fatal."""
 
 from tools.bench.harness import Bench, execute
-from tools.bench.suites.tenant import JARS
+from tools.bench.suites.tenants import class_path_of
 from tools.bench.table import print_table
 
 ROUNDS = {"println": 2000, "logging": 2000, "tenant": 2000, "parallel_stream": 2000,
@@ -9,7 +9,7 @@ ROUNDS = {"println": 2000, "logging": 2000, "tenant": 2000, "parallel_stream": 2
 
 
 def run(bench: Bench) -> None:
-    class_path = ":".join(map(str, [bench.compile("tenant", *JARS), *JARS]))
+    class_path = class_path_of(bench, "Tenant")
     rows: list[list[str | float]] = [["ms late", "rounds", "fatal", "timeout: median", "99%",
                                       "worst", "slice: median", "99%", "worst"]]
     for load, rounds in ROUNDS.items():

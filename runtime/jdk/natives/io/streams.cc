@@ -61,7 +61,7 @@ std::shared_ptr<OpenFile> FileOfStream(JavaThread& thread, Handle descriptor) {
 
 void Open(JavaThread& thread, Handle descriptor, Handle name, int flags) {
   std::string path = ToUtf8(thread, *name);
-  std::shared_ptr<SharedJar> jar = flags == O_RDONLY ? KeptJarFor(thread, path) : nullptr;
+  std::shared_ptr<SharedFile> jar = flags == O_RDONLY ? KeptJarFor(thread, path) : nullptr;
   int64_t number = jar ? FilesOf(thread).Add(std::move(jar)) : OpenPath(thread, path, flags);
   if (number >= 0 && FilesOf(thread).Find(number)->is_directory) {
     FilesOf(thread).Close(number);

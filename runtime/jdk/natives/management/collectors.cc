@@ -15,6 +15,7 @@
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/service/service_thread.h"
+#include "runtime/vm/capture.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -25,6 +26,8 @@ constexpr int64_t kNanosPerMilli = 1'000'000;
 struct Collectors : VmPart {
   static constexpr PartId kId = PartId::kCollectorBeans;
   explicit Collectors(Vm& /*vm*/) {}
+
+  void AddTo(Capture& capture) override;
 
   // For each bean, the number of the last collection that was notified. It starts at the count of
   // those that came before the listener.
@@ -106,6 +109,14 @@ void ListenToCollections(JavaThread& thread) {
   }
   state.listening = thread.vm().Part<ServiceThread>().AddListener(
                         thread, ServiceThread::Source::kGc, OnCollection) != 0;
+}
+
+void Collectors::AddTo(Capture& capture) {
+  if (!listening) return;
+  capture.starting_steps.emplace_back([](JavaThread& tenant) {
+    ListenToCollections(tenant);
+    return !tenant.has_exception();
+  });
 }
 
 // The extended bean, which can notify, is in the module jdk.management, which the image may lack.

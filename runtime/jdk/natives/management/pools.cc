@@ -13,6 +13,7 @@
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
 #include "runtime/service/service_thread.h"
+#include "runtime/vm/capture.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -21,6 +22,8 @@ namespace {
 struct Pools : VmPart {
   static constexpr PartId kId = PartId::kPoolBeans;
   explicit Pools(Vm& /*vm*/) {}
+
+  void AddTo(Capture& capture) override;
 
   void RaisePeak(size_t pool, const gc::PoolUsage& usage) {
     ScopedLock lock(mutex);
@@ -33,6 +36,7 @@ struct Pools : VmPart {
   // collection. `mutex` does not guard these: the library holds the monitor of the pool's bean
   // whenever it sets a threshold.
   std::array<std::array<ListenerId, 2>, gc::kMaxPools> sensors{};
+  std::array<std::array<size_t, 2>, gc::kMaxPools> levels{};
   std::atomic<bool> tracks_peaks{false};
 };
 
@@ -141,8 +145,7 @@ void DriveSensor(JavaThread& thread, size_t pool, jdk::FieldBinding<Object*> fie
 }
 
 template <bool kAfterCollection>
-void SetThreshold(JavaThread& thread, Handle pool, int64_t /*current*/, int64_t bytes) {
-  size_t index = IndexOfPool(thread, pool);
+void WatchPool(JavaThread& thread, size_t index, size_t level) {
   auto& service = thread.vm().Part<ServiceThread>();
   ListenerId& listener = thread.vm().Part<Pools>().sensors.at(index)[kAfterCollection ? 1 : 0];
   if (listener == 0) {
@@ -156,10 +159,27 @@ void SetThreshold(JavaThread& thread, Handle pool, int64_t /*current*/, int64_t 
                             });
     if (listener == 0) return;
   }
-  auto level = static_cast<size_t>(bytes);
+  thread.vm().Part<Pools>().levels.at(index)[kAfterCollection ? 1 : 0] = level;
   service.SetThreshold(
       listener, {kAfterCollection ? Threshold::Kind::kAfterCollection : Threshold::Kind::kUsage,
                  static_cast<int>(index), level, level});
+}
+
+template <bool kAfterCollection>
+void SetThreshold(JavaThread& thread, Handle pool, int64_t /*current*/, int64_t bytes) {
+  WatchPool<kAfterCollection>(thread, IndexOfPool(thread, pool), static_cast<size_t>(bytes));
+}
+
+void Pools::AddTo(Capture& capture) {
+  capture.starting_steps.emplace_back([saved = levels](JavaThread& tenant) {
+    for (size_t pool = 0; pool < saved.size() && !tenant.has_exception(); ++pool) {
+      const auto [usage, after_collection] = saved.at(pool);
+      if (usage != 0) WatchPool<false>(tenant, pool, usage);
+      if (after_collection != 0 && !tenant.has_exception())
+        WatchPool<true>(tenant, pool, after_collection);
+    }
+    return !tenant.has_exception();
+  });
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ void StoreStatus(JavaThread& thread, Object* attributes, const struct statx& sta
 // A jar of the class path answers from the descriptor that the VM has kept, even if the file has
 // since been replaced.
 int64_t ReadStatus(JavaThread& thread, const GuestPath& path, struct statx& status) {
-  if (const std::shared_ptr<SharedJar> jar = KeptJarFor(thread, path.text)) {
+  if (const std::shared_ptr<SharedFile> jar = KeptJarFor(thread, path.text)) {
     return SystemCall(thread,
                       [&] { return statx(jar->fd(), "", AT_EMPTY_PATH, kWantedStatus, &status); });
   }

@@ -4,6 +4,8 @@
 // runs. Each call from the library is therefore cut into short steps, and the arrays' addresses are
 // taken anew after the safepoint between two steps. The output must still be what one call of zlib
 // would have given.
+#include "runtime/jdk/natives/zip/zlib_streams.h"
+
 #include <zlib.h>
 
 #include <algorithm>
@@ -11,7 +13,6 @@
 #include <new>
 #include <utility>
 
-#include "base/memory/off_heap_allocator.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/mapping_faults.h"
 #include "runtime/jdk/natives/zip/byte_range.h"
@@ -28,8 +29,8 @@ constexpr size_t kWindowBytes = size_t{1} << MAX_WBITS;
 // A z_stream that lives, with all that zlib allocates for it, in its VM's off-heap memory. So one
 // that the guest never ends goes with the VM.
 struct Stream : z_stream {
-  Stream(JavaThread& thread, int (*end_function)(z_streamp))
-      : z_stream{}, end(end_function), memory(thread.vm().off_heap()), creator(&thread) {
+  Stream(OffHeapAllocator& blocks, JavaThread* thread, int (*end_function)(z_streamp))
+      : z_stream{}, end(end_function), memory(blocks), creator(thread) {
     opaque = this;
     zalloc = [](void* self, uInt count, uInt size) {
       return static_cast<Stream*>(self)->Allocate(size_t{count} * size);
@@ -97,7 +98,7 @@ int64_t NewStream(JavaThread& thread, int (*end)(z_streamp), Initialize initiali
     ThrowNoRoom(thread);
     return 0;
   }
-  auto* stream = new (block) Stream(thread, end);
+  auto* stream = new (block) Stream(thread.vm().off_heap(), &thread, end);
   const int status = initialize(*stream);
   stream->creator = nullptr;
   if (CheckStatus(thread, *stream, status, kIllegalArgumentException))
@@ -291,6 +292,26 @@ struct BufferForms {
 };
 
 }  // namespace
+
+void* CopyZlibStream(void* stream, OffHeapAllocator& memory) {
+  auto& from = *static_cast<Stream*>(stream);
+  void* block = memory.Allocate(sizeof(Stream));
+  if (block == nullptr) return nullptr;
+  auto& to = *new (block) Stream(memory, nullptr, from.end);
+  // zlib allocates the copy's state through the original.
+  from.opaque = &to;
+  const int status = from.end == inflateEnd ? inflateCopy(&to, &from) : deflateCopy(&to, &from);
+  from.opaque = &from;
+  if (status != Z_OK) {
+    memory.Free(block);
+    return nullptr;
+  }
+  to.level = from.level;
+  to.faulted = from.faulted;
+  if (from.window == nullptr || (to.window = memory.Allocate(kWindowBytes)) != nullptr) return &to;
+  to.Destroy();
+  return nullptr;
+}
 
 NativeTable ZlibNatives() {
   using In = BufferForms<Inflate>;

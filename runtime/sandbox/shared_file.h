@@ -1,7 +1,7 @@
-// An open jar of a class path. All the VMs of a process that open the same file share one
-// descriptor, which is closed with the last of them. It is thread-safe.
-#ifndef GANGWAY_RUNTIME_SANDBOX_SHARED_JAR_H_
-#define GANGWAY_RUNTIME_SANDBOX_SHARED_JAR_H_
+// An open jar, or the system's source of random numbers. All the VMs of a process that open the
+// same file share one descriptor, which is closed with the last of them. It is thread-safe.
+#ifndef GANGWAY_RUNTIME_SANDBOX_SHARED_FILE_H_
+#define GANGWAY_RUNTIME_SANDBOX_SHARED_FILE_H_
 
 #include <sys/stat.h>
 
@@ -12,16 +12,16 @@
 
 namespace gangway {
 
-class SharedJar {
+class SharedFile {
  public:
   // Takes over a descriptor, whose file has this status. If that file is open already, it closes
-  // the descriptor and gives the existing jar.
-  static std::shared_ptr<SharedJar> Adopt(int fd, const struct stat& status);
+  // the descriptor and gives the existing one.
+  static std::shared_ptr<SharedFile> Adopt(int fd, const struct stat& status);
 
-  SharedJar(int fd, const struct stat& status);
-  SharedJar(const SharedJar&) = delete;
-  SharedJar& operator=(const SharedJar&) = delete;
-  ~SharedJar();
+  SharedFile(int fd, const struct stat& status);
+  SharedFile(const SharedFile&) = delete;
+  SharedFile& operator=(const SharedFile&) = delete;
+  ~SharedFile();
 
   // The descriptor's file position is shared by all VMs, so it must not be used.
   int fd() const { return fd_; }
@@ -45,4 +45,4 @@ class SharedJar {
 
 }  // namespace gangway
 
-#endif  // GANGWAY_RUNTIME_SANDBOX_SHARED_JAR_H_
+#endif  // GANGWAY_RUNTIME_SANDBOX_SHARED_FILE_H_
