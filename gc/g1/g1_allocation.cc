@@ -22,9 +22,11 @@ Block G1CollectedHeap::AllocateNewTlab(Mutator& self, size_t minimum, size_t des
   if (!request.block) return {};
   periodic_gc_.OnAllocated(regions().region_bytes());
   // A program that ends before its first pause needs no to-space. Nor does one that has allocated
-  // too little for an idle collection, which would give the to-space back.
+  // too little for an idle collection, which would give the to-space back. And the pause of a small
+  // eden is short even if it must fault its to-space in.
   const size_t eden_regions = eden_regions_;
-  if ((collections_ != 0 && idle_watch().is_set()) ||
+  const bool is_small = eden_regions * regions().region_bytes() <= kMiB;
+  if ((collections_ != 0 && idle_watch().is_set() && !is_small) ||
       (eden_regions + 1) * regions().region_bytes() >= policy_.eden_target_bytes()) {
     prefaulter_.EnsureReady(policy_.WorstToSpace(eden_regions));
   }

@@ -23,6 +23,10 @@ constexpr double kMaxByteNanos = 3;
 constexpr double kMaxCardNanos = 600;
 
 constexpr size_t kFirstEdenBytes = 4 * kMiB;
+constexpr size_t kLeastEdenBytes = 512 * kKiB;
+// Eden grows while pauses take more than the first share of the time, and shrinks below the second.
+constexpr double kBusyShare = 0.01;
+constexpr double kQuietShare = 0.002;
 constexpr size_t kMinHeadroomBytes = 24 * kMiB;
 // Old regions may hold this much garbage for each live byte.
 constexpr double kHeadroomPerLiveByte = 0.4;
@@ -87,6 +91,12 @@ bool G1Policy::CanGrowEden(size_t eden_regions, size_t queued_cards) const {
   if (eden_regions == 0 || config_.young_bytes != 0) return true;
   const double nanos = Real(queued_cards) * card_nanos_.high() +
                        ExpectedYoungBytes(eden_regions + 1) * byte_nanos_.high();
+  // A program that allocates slowly, such as one tenant among many, is better served by a pause
+  // than by more memory, as long as pauses take next to none of its time.
+  if (eden_regions * regions_.region_bytes() >= kLeastEdenBytes &&
+      fixed_nanos_.mean() + nanos < kQuietShare * Real(NowNanos() - last_pause_end_)) {
+    return false;
+  }
   return nanos < kGoalShare * goal_nanos_ * (has_candidates() ? 0.6 : 1);
 }
 
@@ -210,8 +220,6 @@ void G1Policy::AdjustTenuring(const PauseStats& stats) {
 
 void G1Policy::OnPause(const PauseStats& stats, size_t old_bytes) {
   constexpr double kDenseShare = 0.92;
-  constexpr double kBusyShare = 0.01;
-  constexpr double kQuietShare = 0.002;
   LearnCosts(stats);
   AdjustTenuring(stats);
   if (stats.eden_bytes >= regions_.region_bytes() / 2) {

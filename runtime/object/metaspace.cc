@@ -37,7 +37,8 @@ size_t BlockBytes(size_t bytes) { return std::bit_ceil(std::max(bytes, kSmallest
 }  // namespace
 
 bool Metaspace::Reserve(size_t universe_bytes, bool keeps_code_apart) {
-  if (!memory_.ReserveForGrowth(2 * kZoneBytes)) return false;
+  // A template's metadata may lie on huge pages.
+  if (!memory_.ReserveForGrowth(2 * kZoneBytes, kHugePageBytes)) return false;
   keeps_code_apart_ = keeps_code_apart;
   zone_pages_ = {memory_.RangeAt(0, keeps_code_apart ? kZoneBytes : 2 * kZoneBytes),
                  memory_.RangeAt(kZoneBytes, kZoneBytes)};

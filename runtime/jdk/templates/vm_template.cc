@@ -91,6 +91,17 @@ bool WriteAt(int descriptor, size_t offset, std::span<const char> bytes) {
   return true;
 }
 
+// A tenant then maps the metadata that it only reads in a few steps, and not page by page. It is a
+// hint, which Linux has taken since 6.1.
+void UseHugePages(int descriptor, size_t bytes) {
+  constexpr int kCollapse = 25;
+  Reservation place;
+  if (place.ReserveForGrowth(bytes, kHugePageBytes) &&
+      mmap(place.start(), bytes, PROT_READ, MAP_SHARED | MAP_FIXED, descriptor, 0) != MAP_FAILED) {
+    (void)madvise(place.start(), bytes, kCollapse);
+  }
+}
+
 }  // namespace
 
 // One pause, in which the VM is saved unless some thread is still busy.
@@ -131,6 +142,7 @@ class VmTemplate::Attempt {
             image.bytes.size()};
     if (file.descriptor >= 0 && WriteAt(file.descriptor, 0, metadata) &&
         WriteAt(file.descriptor, file.offset, image.bytes)) {
+      UseHugePages(file.descriptor, file.offset);
       return absl::OkStatus();
     }
     const std::string text =
