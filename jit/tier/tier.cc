@@ -208,7 +208,9 @@ void Tier::FinishCompiling(JavaThread& thread) {
     ScopedLock lock(mutex_);
     return !queue_.empty();
   };
-  while (has_work() && thread.Poll()) {
+  // Other threads may go on adding to the queue.
+  const Deadline end = DeadlineAfter(std::chrono::seconds(5));
+  while (has_work() && thread.Poll() && std::chrono::steady_clock::now() < end) {
     Local mirror(thread);
     if (const std::optional<Request> request = TakeHottest(thread, mirror)) {
       CompileTaken(thread, *request);

@@ -63,4 +63,15 @@ void ResumeOnOsThread(JavaThread& daemon) {
   vm.threads().NoteStrandedDaemon();
 }
 
+void EndStrandedThreads(Vm& vm) {
+  for (;;) {
+    JavaThread* stranded = nullptr;
+    vm.threads().ForEach([&](JavaThread& each) {
+      if (each.identity.rests_when_idle() && each.wake_signal().is_suspended()) stranded = &each;
+    });
+    if (stranded == nullptr || !stranded->wake_signal().Wake()) return;
+    DriveThread(*stranded, stranded->stack().Resume());
+  }
+}
+
 }  // namespace gangway

@@ -23,6 +23,9 @@ void LaunchAtRest(JavaThread& thread, ThreadBody body);
 
 // For JavaThread::Wake, when an idle daemon has let its OS thread go.
 void ResumeOnOsThread(JavaThread& daemon);
+// For a VM whose threads have been terminated, and whose OS threads have ended. Unwinds those for
+// which the system had none, on the caller's.
+void EndStrandedThreads(Vm& vm);
 
 }  // namespace gangway
 

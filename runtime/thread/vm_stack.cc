@@ -58,8 +58,10 @@ JavaThread** OwnerSlot(uintptr_t address) {
 
 VmStack::~VmStack() {
   if (own_context_ != nullptr) FiberOf(mapping_).Destroy();
-  // A spare stack is not charged, so only one that never grew may become one.
-  bool kept = thread_.identity.counts_as_guest && charged_bytes_ == 2 * kStepBytes &&
+  // A spare stack is not charged, so only one that never grew may become one. A thread from a
+  // template may end on an OS thread that is not the pool's.
+  bool kept = thread_.identity.counts_as_guest && !thread_.identity.is_carried_over &&
+              charged_bytes_ == 2 * kStepBytes &&
               thread_.vm().os_threads().KeepStack({mapping_, mapping_bytes_});
   if (mapping_ != nullptr && !kept) UnmapPages(mapping_, mapping_bytes_);
   account_.Release(charged_bytes_, MemoryUse::kStacks);

@@ -7,6 +7,7 @@
 #include "gc/heap.h"
 #include "runtime/classfile/jimage.h"
 #include "runtime/options/options.h"
+#include "runtime/thread/launch.h"
 #include "runtime/thread/os_thread_pool.h"
 #include "runtime/thread/sync/monitors.h"
 #include "runtime/thread/thread_census.h"
@@ -33,6 +34,7 @@ void Vm::StopThreads() {
     if (VmPart* made = part.load()) made->Stop();
   }
   os_threads_->JoinAll();
+  EndStrandedThreads(*this);
 }
 
 Vm::~Vm() {

@@ -1,6 +1,7 @@
 // Tests G1's policy alone, by feeding it made-up measurements.
 #include <gtest/gtest.h>
 
+#include "base/os/threads.h"
 #include "gc/g1/g1_collected_heap.h"
 #include "tests/gc/fake_vm.h"
 
@@ -37,6 +38,14 @@ TEST(G1PolicyTest, ManyDirtyCardsEndEdenEarly) {
   const G1Policy& policy = static_cast<G1CollectedHeap&>(vm.heap()).policy();
   EXPECT_TRUE(policy.CanGrowEden(2, 100));
   EXPECT_FALSE(policy.CanGrowEden(2, 1000000));
+}
+
+TEST(G1PolicyTest, AProgramThatAllocatesSlowlyKeepsASmallEden) {
+  FakeVm vm({});
+  const G1Policy& policy = static_cast<G1CollectedHeap&>(vm.heap()).policy();
+  SleepNanos(400 * kMillisecond);
+  EXPECT_TRUE(policy.CanGrowEden(0, 0));
+  EXPECT_FALSE(policy.CanGrowEden(1, 0));
 }
 
 TEST(G1PolicyTest, TheGangIsSkippedForSmallPausesAndAfterItWasSlowerThanOneWorker) {

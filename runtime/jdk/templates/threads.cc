@@ -121,10 +121,8 @@ ThreadSurvey::ThreadSurvey(JavaThread& self) : self_(self) {
     if (&each != &self) others.push_back(&each);
   });
   for (JavaThread* other : others) Visit(*other);
-  if (busy_threads_.empty() &&
-      (self.vm().Part<LibraryDaemons>().is_launching() || self.heap->HasPendingReferences())) {
-    busy_threads_.emplace_back("cleared references that the library has not yet handled");
-  }
+  if (self.vm().Part<LibraryDaemons>().is_launching())
+    busy_threads_.emplace_back("a daemon of the library's that is starting");
 }
 
 ThreadSurvey::~ThreadSurvey() {

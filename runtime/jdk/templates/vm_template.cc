@@ -29,7 +29,7 @@ namespace {
 // How long to wait for a guest's thread to end or go idle, and for the library's own work.
 constexpr std::chrono::milliseconds kPatienceWithGuest{500};
 constexpr std::chrono::seconds kPatienceWithLibrary{20};
-constexpr std::chrono::milliseconds kTimeBetweenTries{1};
+constexpr std::chrono::milliseconds kLongestBetweenTries{50};
 
 absl::Status Refuse(const std::vector<std::string>& obstacles) {
   constexpr size_t kMostListed = 20;
@@ -112,6 +112,9 @@ class VmTemplate::Attempt {
   // Empty if it is worth trying again.
   std::optional<absl::Status> Run(std::chrono::nanoseconds waited) {
     const NoSafepointScope no_safepoint(thread_);
+    // The daemons may yet close a file that is garbage. If they have no thread, tenants do the
+    // work.
+    if (vm_.heap().HasPendingReferences() && waited < kPatienceWithGuest) return {};
     ThreadSurvey threads(thread_);
     const bool is_busy = !threads.busy_threads().empty();
     if (is_busy && waited < (threads.is_guest_busy() ? kPatienceWithGuest : kPatienceWithLibrary))
@@ -165,13 +168,14 @@ absl::StatusOr<std::unique_ptr<VmTemplate>> VmTemplate::Of(JavaThread& thread) {
   std::unique_ptr<VmTemplate> made(new VmTemplate);
   const auto start = std::chrono::steady_clock::now();
   std::optional<absl::Status> status;
-  while (thread.Poll()) {
-    thread.heap->RunBetweenCycles(thread, [&] {
-      status = Attempt(thread, *made).Run(std::chrono::steady_clock::now() - start);
-    });
+  for (std::chrono::milliseconds rest{1}; thread.Poll();
+       rest = std::min(2 * rest, kLongestBetweenTries)) {
+    const auto waited = std::chrono::steady_clock::now() - start;
+    thread.heap->RunBetweenCycles(thread, [&] { status = Attempt(thread, *made).Run(waited); });
     if (status && !status->ok()) return *status;
     if (status) return made;
-    (void)thread.Block(DeadlineAfter(kTimeBetweenTries));
+    if (waited > kPatienceWithLibrary) return Refuse({"threads that keep its collector busy"});
+    (void)thread.Block(DeadlineAfter(rest));
   }
   return nullptr;
 }
