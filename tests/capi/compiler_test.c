@@ -248,3 +248,12 @@ TEST(a_mixed_trace_marks_compiled_frames) {
   CHECK_HAS(strstr(trace, "Hot.callHost"), "  C  gw_call");
   free(trace);
 }
+
+TEST(a_guest_can_tell_whether_it_is_compiled) {
+  const char* const kModes[][2] = {{"-Xshare:on", "mixed mode"}, {"-Xint", "interpreted mode"}};
+  for (size_t i = 0; i < COUNT(kModes); i++) {
+    gw_vm* vm = new_vm_with(kModes[i][0]);
+    CHECK_HAS(text_of(vm, call(vm, "Stamped#property", ARGS(gw_text("java.vm.info")))),
+              kModes[i][1]);
+  }
+}

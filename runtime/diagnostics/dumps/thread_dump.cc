@@ -13,6 +13,7 @@
 #include "runtime/diagnostics/dumps/dumps.h"
 #include "runtime/diagnostics/printable.h"
 #include "runtime/jdk/bindings/access.h"
+#include "runtime/jdk/natives/lang/properties.h"
 #include "runtime/jdk/releases/threads.h"
 #include "runtime/jdk/threads/thread_states.h"
 #include "runtime/jdk/virtual_threads/inspection.h"
@@ -226,7 +227,8 @@ std::string ThreadDump(JavaThread& self) {
   std::tm local{};
   char date[32];
   std::string text(date, std::strftime(date, sizeof(date), "%F %T", localtime_r(&now, &local)));
-  text += Cat("\nFull thread dump Gangway (interpreted mode):\n\n", ListedThreads(self));
+  text +=
+      Cat("\nFull thread dump Gangway (", ExecutionMode(self.vm()), "):\n\n", ListedThreads(self));
   return text + UnlistedThreads(self);
 }
 

@@ -27,9 +27,10 @@ extern const BuildKey kBuildKey;
 // Properties that differ from VM to VM, and that the library only stores while it boots. The
 // snapshot is made with a placeholder string for each value. Restoring replaces the characters
 // inside those strings, which patches every field that refers to one.
-inline constexpr std::array<std::string_view, 9> kPlaceholderProperties = {
-    "java.class.path",       "java.home", "java.io.tmpdir", "java.library.path", "os.version",
-    "sun.boot.library.path", "user.dir",  "user.home",      "user.name"};
+inline constexpr std::array<std::string_view, 10> kPlaceholderProperties = {
+    "java.class.path", "java.home",  "java.io.tmpdir",        "java.library.path",
+    "java.vm.info",    "os.version", "sun.boot.library.path", "user.dir",
+    "user.home",       "user.name"};
 
 struct SnapshotHeader {
   // Where the metadata starts; a multiple of any page size.

@@ -189,6 +189,8 @@ public class ThreadPoking {
 
     public static void main(String[] arguments) throws Exception {
         long seed = Long.parseLong(arguments[0]);
+        // On 25 the first call of this locks two groups in the wrong order, and can deadlock with a second.
+        Thread.currentThread().getThreadGroup().setMaxPriority(Thread.MAX_PRIORITY);
         checkDaemons();
         for (int spell = 0; spell <= Integer.parseInt(arguments[2]); spell++) {
             if (spell != 0) sleepRegardless(IDLE_MILLIS);

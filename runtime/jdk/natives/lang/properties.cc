@@ -130,6 +130,10 @@ Object* PlatformProperties(JavaThread& thread) {
 
 }  // namespace
 
+const char* ExecutionMode(const Vm& vm) {
+  return GANGWAY_JIT != 0 && vm.options().compiler.enabled ? "mixed mode" : "interpreted mode";
+}
+
 Properties SystemProperties(Vm& vm) {
   const Options& options = vm.options();
   utsname system{};
@@ -143,7 +147,7 @@ Properties SystemProperties(Vm& vm) {
       {"java.home", options.java_home},
       {"java.io.tmpdir", "/tmp"},
       {"java.library.path", ""},
-      {"java.vm.info", "interpreted mode"},
+      {"java.vm.info", ExecutionMode(vm)},
       {"java.vm.name", "Gangway"},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},

@@ -14,6 +14,9 @@ class Vm;
 // name comes twice, the later value holds.
 std::vector<std::pair<std::string, std::string>> SystemProperties(Vm& vm);
 
+// Whether the VM compiles, in HotSpot's words. It is the value of java.vm.info.
+const char* ExecutionMode(const Vm& vm);
+
 }  // namespace gangway
 
 #endif  // GANGWAY_RUNTIME_JDK_NATIVES_LANG_PROPERTIES_H_
