@@ -28,7 +28,9 @@ public class Errands {
         direct = ByteBuffer.allocateDirect(100).put(0, (byte) 42);
         inflater = new Inflater();
         pool = Executors.newSingleThreadExecutor();
-        pool.submit(() -> 0).get();
+        // A worker on its way to rest allocates. If that fails, the pool starts others without end.
+        Thread worker = pool.submit(Thread::currentThread).get();
+        while (worker.getState() != Thread.State.WAITING) Thread.yield();
     }
 
     static int useFurniture() { return direct.get(0) + inflater.getAdler() - 1; }
