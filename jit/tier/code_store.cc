@@ -74,7 +74,8 @@ std::optional<uint32_t> CodeStore::Copy(const MachineCode& code, MetaOffset inst
 
 Refusal CodeStore::Install(JavaThread& thread, const Graph& graph, const MachineCode& code,
                            int32_t exits_allowed, const uint8_t*& address) {
-  if (!TakeFreeMemory(thread, code.bytes.size())) return kNoMemory;
+  if (!TakeFreeMemory(thread, code.bytes.size() + BytesKeptForHandlers(vm_.memory())))
+    return kNoMemory;
   ScopedLock lock(mutex_);
   if (!has_stubs_) return {"a template was made meanwhile", /*is_passing=*/true};
   // MarkOverridden does these two in the other order, so one of the two sees the other.

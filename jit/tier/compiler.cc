@@ -111,11 +111,12 @@ class Compilation final : private Zone::Host {
 
   void* AllocateChunk(size_t bytes) override {
     const bool was_running = thread_.is_running();
-    if (!HasMemory(thread_, bytes)) {
+    const size_t wanted = bytes + BytesKeptForHandlers(thread_.vm().memory());
+    if (!HasMemory(thread_, wanted)) {
       // The stubs are made under a lock, where nothing can be taken from the heap.
       if (was_running) return nullptr;
       thread_.EndBlocking();
-      const bool has_memory = TakeFreeMemory(thread_, bytes);
+      const bool has_memory = TakeFreeMemory(thread_, wanted);
       thread_.BeginBlocking();
       if (!has_memory) return nullptr;
     }

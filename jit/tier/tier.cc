@@ -176,8 +176,11 @@ void Tier::PutOff(Method& inlined) {
 bool Tier::CompileNext() {
   constexpr size_t kLeastJavaStack = 16 * kKiB;
   // Near the limit, making a thread would start a collection.
-  if (own_thread_ == nullptr && !is_cancelled_ && !IsNearLimit(vm_.memory()))
+  const MemoryAccount& account = vm_.memory();
+  if (own_thread_ == nullptr && !is_cancelled_ && !IsNearLimit(account) &&
+      account.headroom() > BytesKeptForHandlers(account)) {
     own_thread_ = vm_.threads().Add(kLeastJavaStack, /*is_compiler=*/true);
+  }
   if (own_thread_ == nullptr) return false;
   JavaThread& thread = *own_thread_;
   std::optional<Request> request;

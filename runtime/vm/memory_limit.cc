@@ -36,9 +36,8 @@ void RestoreHandlerReserve(JavaThread& thread) {
   const size_t withheld = account.handler_reserve();
   if (withheld == full) return;
   if (withheld < full) {
-    // A handler may still be running, so as much again must be left for it.
     const gc::HeapUsage heap = thread.heap->Usage();
-    const size_t wanted = account.HeapMargin(heap.used) + (full - withheld) + full;
+    const size_t wanted = account.HeapMargin(heap.used) + BytesKeptForHandlers(account);
     if (account.headroom() + heap.committed < wanted + heap.used) return;
     thread.heap->ReleaseFreeRegions(wanted);
     if (account.headroom() < wanted) return;
@@ -90,6 +89,12 @@ bool TryToReclaim(JavaThread& thread, size_t bytes, uint32_t rounds) {
 }  // namespace
 
 bool IsNearLimit(const MemoryAccount& account) { return account.headroom() < kMarginBytes; }
+
+size_t BytesKeptForHandlers(const MemoryAccount& account) {
+  const size_t full = account.FullHandlerReserve();
+  const size_t withheld = account.handler_reserve();
+  return withheld < full ? (full - withheld) + full : 0;
+}
 
 bool HasMemory(JavaThread& thread, size_t bytes) {
   const MemoryAccount& account = thread.vm().memory();

@@ -22,6 +22,11 @@ class JavaThread;
 // Whether the margin for charges that cannot reclaim is used up.
 bool IsNearLimit(const MemoryAccount& account);
 
+// What work that can wait, such as compiling, must leave free beyond what it takes. While the
+// reserve is open such work could use it up, or close it under a running handler by freeing what it
+// has just taken. So it needs room to close the reserve, and as much again for the handler.
+size_t BytesKeptForHandlers(const MemoryAccount& account);
+
 // Whether the guest may grow by `bytes` as things stand. It reaches no safepoint.
 bool HasMemory(JavaThread& thread, size_t bytes);
 

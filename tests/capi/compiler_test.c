@@ -235,6 +235,17 @@ HOST_FUNCTION(keep_trace) {
   return gw_mixed_trace(data);
 }
 
+TEST(the_compiler_leaves_the_reserve_to_a_handler) {
+  const char* const kinds[] = {"buffers", "deflaters", "inflaters"};
+  for (size_t i = 0; i < COUNT(kinds); i++) {
+    gw_config* config = eager_config();
+    gw_config_set_memory_limit(config, 9 * MIB + i * 300000);
+    gw_vm* vm = start(config);
+    CHECK_EQ(call(vm, "Hoards#overflowAndWork", ARGS(gw_text(kinds[i]))).as.i, 2);
+    OK(gw_vm_free(vm));
+  }
+}
+
 TEST(a_mixed_trace_marks_compiled_frames) {
   char* trace = NULL;
   gw_config* config = eager_config();

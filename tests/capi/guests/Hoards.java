@@ -103,6 +103,24 @@ public class Hoards {
         }
     }
 
+    /** Meets the limit. Its handler gets hot, and needs most of its reserve only after that. */
+    static int overflowAndWork(String kind) throws Exception {
+        try {
+            while (true) keep(make(kind));
+        } catch (OutOfMemoryError full) {
+            int[] numbers = new int[200];
+            Random random = new Random(1);
+            for (int round = 0; round < 300; round++) {
+                for (int i = 0; i < numbers.length; i++) numbers[i] = random.nextInt();
+                java.util.Arrays.sort(numbers);
+            }
+            List<ByteBuffer> notes = new ArrayList<>();
+            while (notes.size() < 2) notes.add(ByteBuffer.allocateDirect(100_000));
+            letGo();
+            return notes.size();
+        }
+    }
+
     static void cacheSoftly(int kib) {
         Object[] cache = null;
         for (int i = 0; i < kib; i++) cache = new Object[] {cache, new byte[984]};
