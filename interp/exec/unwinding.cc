@@ -22,9 +22,9 @@ namespace {
 }
 
 const Instruction* FindHandler(const Code& code, const Instruction* pc, JavaThread& thread) {
-  for (uint32_t i = code.SiteAt(pc).first_catch; i != kNoCatch; i = code.catches.get()[i].next) {
+  for (uint32_t i = code.SiteAt(pc).first_catch; i != kNoCatch; i = code.catches[i].next) {
     // Exception handlers can form a loop that has no branch, so this must poll.
-    const CatchClause& clause = code.catches.get()[i];
+    const CatchClause& clause = code.catches[i];
     if (thread.has_requests() && !thread.PollAtHandler(*clause.holder, clause.type == 0)) continue;
     if (Catches(thread, clause)) return code.At(clause.target);
   }

@@ -80,16 +80,14 @@ struct alignas(interp::Instruction) TranslatedCode {
                                  reinterpret_cast<const char*>(this + 1));
   }
   Method& method() const { return *scopes->method; }
-  const interp::InlineScope& ScopeOf(const interp::Site& site) const {
-    return (&*scopes)[site.scope];
-  }
+  const interp::InlineScope& ScopeOf(const interp::Site& site) const { return scopes[site.scope]; }
 
   // The instruction must have a site.
   interp::Site& SiteAt(const Instruction* pc) const;
   // Bit i says whether slot i - argument_slots holds a live reference before the site's instruction
   // runs.
   std::span<const uint64_t> ReferenceMap(const interp::Site& site) const {
-    return {&*reference_maps + (&site - sites.begin()) * map_words, map_words};
+    return {&reference_maps[(&site - sites.begin()) * map_words], map_words};
   }
 
   RelSpan<interp::Site> sites;  // In order of offset.

@@ -122,7 +122,7 @@ std::optional<Linkage> LinkConstant(const Request& request) {
   Class& holder = request.holder();
   uint16_t index = request.bytecode.index;
   if (holder.pool().tag(index) == Tag::kClass) return LinkType(request);
-  uint32_t offset = holder.resolved.get()[index].load(std::memory_order_relaxed);
+  uint32_t offset = holder.resolved[index].load(std::memory_order_relaxed);
   Object* constant = request.effort == Effort::kFull
                          ? ResolveConstant(thread, holder, index)
                          : GetField<Object*>(thread, MirrorOf(thread, holder), offset);

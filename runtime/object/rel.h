@@ -4,6 +4,7 @@
 #define GANGWAY_RUNTIME_OBJECT_REL_H_
 
 #include <atomic>
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -35,6 +36,10 @@ class Rel {
     return reinterpret_cast<T*>(self() + distance_.load(std::memory_order_acquire));
   }
   T& operator*() const { return *operator->(); }
+  template <std::integral Index>
+  T& operator[](Index index) const {
+    return operator->()[index];
+  }
 
  private:
   intptr_t self() const { return reinterpret_cast<intptr_t>(this); }

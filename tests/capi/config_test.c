@@ -12,12 +12,6 @@ static gw_error* refusal(gw_config* config) {
   return error;
 }
 
-static gw_config* config_with(const char* option) {
-  gw_config* config = new_config();
-  gw_config_add_option(config, option);
-  return config;
-}
-
 static const char* property(gw_vm* vm, const char* name) {
   return text_of(vm, call(vm, "java.lang.System#getProperty(String)", ARGS(gw_text(name))));
 }

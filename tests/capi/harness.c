@@ -65,6 +65,12 @@ gw_config* new_config(void) {
   return config;
 }
 
+gw_config* config_with(const char* option) {
+  gw_config* config = new_config();
+  gw_config_add_option(config, option);
+  return config;
+}
+
 gw_vm* start(gw_config* config) {
   gw_vm* vm;
   OK(gw_vm_new(config, &vm));
@@ -74,11 +80,7 @@ gw_vm* start(gw_config* config) {
 
 gw_vm* new_vm(void) { return start(new_config()); }
 
-gw_vm* new_vm_with(const char* option) {
-  gw_config* config = new_config();
-  gw_config_add_option(config, option);
-  return start(config);
-}
+gw_vm* new_vm_with(const char* option) { return start(config_with(option)); }
 
 gw_vm* new_limited_vm(size_t memory_limit) {
   gw_config* config = new_config();

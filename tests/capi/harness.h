@@ -70,6 +70,7 @@ void add_option(const char* option);
 gw_config* empty_config(void);
 // With the guests on its class path, and the options of this run.
 gw_config* new_config(void);
+gw_config* config_with(const char* option);
 // Frees the configuration.
 gw_vm* start(gw_config* config);
 gw_vm* new_vm(void);

@@ -32,12 +32,6 @@ static gw_vm* replace_by_tenant(gw_vm* vm, gw_config* config) {
   return tenant;
 }
 
-static gw_config* config_with(const char* option) {
-  gw_config* config = new_config();
-  gw_config_add_option(config, option);
-  return config;
-}
-
 static int write_mark(gw_vm* vm, int value) {
   return call(vm, "Stamped#write", ARGS(gw_int(value))).as.i;
 }

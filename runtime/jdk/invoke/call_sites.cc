@@ -103,7 +103,7 @@ Method* TryShortCut(JavaThread& thread, const SitePlace& place, Local& appendix)
 
 const LinkedSite* FindShared(JavaThread& thread, const Class& from, uint16_t index) {
   if (!IsDynamic(from, index)) return nullptr;
-  const MetaOffset site = from.resolved.get()[index].load(std::memory_order_acquire);
+  const MetaOffset site = from.resolved[index].load(std::memory_order_acquire);
   return site == 0 ? nullptr : &thread.Metadata<LinkedSite>(site);
 }
 
@@ -122,7 +122,7 @@ LinkedSite* NewSite(JavaThread& thread, Class& from, Method* target, Handle appe
 const LinkedSite* RecordShared(JavaThread& thread, Class& from, uint16_t index,
                                const LinkedSite& site) {
   MetaOffset none = 0;
-  from.resolved.get()[index].compare_exchange_strong(none, thread.OffsetOf(&site));
+  from.resolved[index].compare_exchange_strong(none, thread.OffsetOf(&site));
   return FindShared(thread, from, index);
 }
 

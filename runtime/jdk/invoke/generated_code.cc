@@ -89,7 +89,7 @@ Class* GeneratedClass::Define() {
                              .nest_host = nest_host},
                             mirror);
   if (type == nullptr || (weak && !KeepAlive(thread_, host_, mirror))) return nullptr;
-  for (const auto& [index, target] : resolved_) type->resolved.get()[index].store(target);
+  for (const auto& [index, target] : resolved_) type->resolved[index].store(target);
   const bool verify = !host_.loader->is_library() || thread_.vm().options().verify_library;
   return !verify || VerifyClass(thread_, *type) ? type : nullptr;
 }

@@ -100,7 +100,7 @@ void LayOutMirror(JavaThread& thread, Class& type) {
   classfile::ConstantPool pool = type.pool();
   for (uint32_t i = 1; i < pool.size(); ++i) {
     if (LivesInHeap(pool.tag(i)))
-      type.resolved.get()[i].store(next_reference(), std::memory_order_relaxed);
+      type.resolved[i].store(next_reference(), std::memory_order_relaxed);
   }
   std::vector<Field*> primitives;
   for (Field& field : type.fields) {

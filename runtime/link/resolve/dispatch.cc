@@ -132,7 +132,7 @@ Method* SelectMethod(JavaThread& thread, Class& receiver, Method& resolved) {
   if (selected == nullptr) {
     selected = SelectInterfaceMethod(thread, receiver, resolved);
     if (selected == nullptr) return nullptr;
-    if (entry->methods != nullptr) (&*entry->methods)[resolved.dispatch_index] = selected;
+    if (entry->methods != nullptr) entry->methods[resolved.dispatch_index] = selected;
   }
   if (selected->is_abstract()) return ThrowAbstract(thread, receiver, resolved);
   return selected;

@@ -34,7 +34,7 @@ Method* SelectSpecialMethod(JavaThread& thread, Class& type, Method& resolved);
 inline Method* FindInterfaceMethod(const Class& receiver, const Method& resolved) {
   const ItableEntry* entry = receiver.FindItable(resolved.holder->id);
   if (entry == nullptr || entry->methods == nullptr) return nullptr;
-  return (&*entry->methods)[resolved.dispatch_index];
+  return entry->methods[resolved.dispatch_index];
 }
 inline Method* FindSelectedMethod(Class& receiver, const Method& resolved) {
   if (resolved.holder->is_interface()) return FindInterfaceMethod(receiver, resolved);

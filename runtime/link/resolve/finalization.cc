@@ -28,7 +28,7 @@ Method* FinalizingCopyOf(JavaThread& thread, const Method& constructor) {
   if (holder.finalizing_copies == nullptr)
     holder.finalizing_copies = space.New<Rel<Method>>(holder.owner->arena, holder.methods.size());
   if (holder.finalizing_copies == nullptr) return nullptr;
-  Rel<Method>& known = holder.finalizing_copies.get()[&constructor - holder.methods.begin()];
+  Rel<Method>& known = holder.finalizing_copies[&constructor - holder.methods.begin()];
   if (known != nullptr) return known;
   auto* copy = space.New<Method>(holder.owner->arena);
   if (copy == nullptr) return nullptr;

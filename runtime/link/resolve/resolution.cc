@@ -33,7 +33,7 @@ Thrown Refuse(JavaThread& thread, Effort effort, std::string_view type, Message 
 
 template <typename T, typename Resolver>
 T* Cached(JavaThread& thread, Class& from, uint16_t index, Resolver resolve) {
-  std::atomic<uint32_t>& entry = from.resolved.get()[index];
+  std::atomic<uint32_t>& entry = from.resolved[index];
   if (MetaOffset known = entry.load(std::memory_order_acquire)) return &thread.Metadata<T>(known);
   T* result = resolve();
   if (result != nullptr) entry.store(thread.OffsetOf(result), std::memory_order_release);
@@ -73,7 +73,7 @@ Method* SelectSpecial(JavaThread& thread, Class& from, Class& named, Method& res
 }
 
 Object* ResolveHeapConstant(JavaThread& thread, Class& from, uint16_t index) {
-  uint32_t offset = from.resolved.get()[index].load(std::memory_order_relaxed);
+  uint32_t offset = from.resolved[index].load(std::memory_order_relaxed);
   if (Object* known = GetField<Object*>(thread, MirrorOf(thread, from), offset)) return known;
   if (RethrowFailure(thread, from, index)) return nullptr;
   // A dynamic constant may be null, which only a mark among the failures tells.

@@ -73,7 +73,7 @@ Type Context::TypeOfConstant(uint16_t index) {
   const std::string_view name = pool_.Text(index);
   // A generated class may refer to a hidden one, which no loader finds by its name. Such a
   // constant is resolved from the start.
-  if (const MetaOffset bound = subject_.resolved.get()[index];
+  if (const MetaOffset bound = subject_.resolved[index];
       bound != 0 && subject_.Has(Class::kPrivileged) && !name.starts_with('[')) {
     const Type type = TypeOfClass(name);
     if (!failed()) names_[type.id() - Type::kFirstClassId].loaded = &thread_.Metadata<Class>(bound);

@@ -71,15 +71,5 @@ public class Pricer {
 
     public static String token() { return UUID.randomUUID() + " " + Math.random(); }
 
-    public static void main(String[] args) {
-        long best = Long.MAX_VALUE;
-        long sum = 0;
-        for (int round = 0; round < 20; round++) {
-            long start = System.nanoTime();
-            for (int n = 0; n < 10_000; n++) sum += handle(request(n)).hashCode();
-            best = Math.min(best, System.nanoTime() - start);
-        }
-        System.out.println(sum);
-        System.err.println("request " + best / 10_000 / 1000.0 + " us");
-    }
+    public static void main(String[] args) throws Exception { Requests.time(n -> handle(request(n))); }
 }
