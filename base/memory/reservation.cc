@@ -40,6 +40,9 @@ Reservation::~Reservation() {
 bool Reservation::Reserve(size_t bytes, size_t alignment) {
   GW_ASSERT(mapping_ == nullptr && "a Reservation is reserved once");
   mapped_bytes_ = bytes + alignment - kPageBytes;
+  // Linux would align a mapping of whole huge pages, and so leave a gap beside it. Without gaps,
+  // neighbours count as one of the process's mappings.
+  if (mapped_bytes_ % kHugePageBytes == 0) mapped_bytes_ += kPageBytes;
   mapping_ = ReservePages(mapped_bytes_);
   if (mapping_ == nullptr) return false;
   start_ = mapping_ + -reinterpret_cast<uintptr_t>(mapping_) % alignment;

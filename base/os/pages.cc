@@ -97,6 +97,10 @@ bool MapFileOverPages(void* start, size_t bytes, int descriptor, size_t offset) 
   return CommitPages(start, bytes);
 }
 
+bool ViewFileOverPages(void* start, size_t bytes, int descriptor) {
+  return mmap(start, bytes, PROT_READ, MAP_SHARED | MAP_FIXED, descriptor, 0) != MAP_FAILED;
+}
+
 void UnmapPages(void* start, size_t bytes) {
   // The kernel refuses if that would split a mapping, in a process that may have no more of them.
   // The addresses are then lost, but not the memory.

@@ -27,6 +27,8 @@ inline constexpr size_t kHugePageBytes = 2 * kMiB;
 [[nodiscard]] bool CommitStackPages(char* start, size_t bytes, size_t guard_bytes);
 // Replaces pages of a reservation with a writable, private copy of part of a file.
 [[nodiscard]] bool MapFileOverPages(void* start, size_t bytes, int descriptor, size_t offset);
+// The same for a whole file that is only read. It may grow later, up to `bytes`.
+[[nodiscard]] bool ViewFileOverPages(void* start, size_t bytes, int descriptor);
 // Ends a reservation, or a mapping of a file.
 void UnmapPages(void* start, size_t bytes);
 

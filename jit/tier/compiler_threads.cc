@@ -1,16 +1,12 @@
 #include "jit/tier/compiler_threads.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <atomic>
 #include <list>
-#include <new>
 #include <vector>
 
 #include "base/mutex.h"
 #include "base/os/cores.h"
+#include "base/os/per_process.h"
 #include "base/os/threads.h"
 #include "base/sizes.h"
 
@@ -18,21 +14,6 @@ namespace gangway::jit {
 
 class CompilerThreads {
  public:
-  // It is never destroyed, since a thread may be compiling as the process exits. A child of fork
-  // has none of the threads, and so begins anew.
-  static CompilerThreads& Get() {
-    alignas(CompilerThreads) static std::array<char, sizeof(CompilerThreads)> storage;
-    // The process that has made it, or the negative of one that is just doing so.
-    static std::atomic<pid_t> maker{0};
-    const pid_t self = getpid();
-    for (pid_t seen = maker; seen != self; seen = maker) {
-      if (seen == -self || !maker.compare_exchange_strong(seen, -self)) continue;
-      new (storage.data()) CompilerThreads;
-      maker = self;
-    }
-    return *std::launder(reinterpret_cast<CompilerThreads*>(storage.data()));
-  }
-
   bool Ask(CompilerClient& client) {
     ScopedLock lock(mutex_);
     if (client.has_left_) return false;
@@ -142,7 +123,7 @@ class CompilerThreads {
   uint32_t idle_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
-bool CompilerClient::AskForThread() { return CompilerThreads::Get().Ask(*this); }
-void CompilerClient::Leave() { CompilerThreads::Get().Remove(*this); }
+bool CompilerClient::AskForThread() { return PerProcess<CompilerThreads>().Ask(*this); }
+void CompilerClient::Leave() { PerProcess<CompilerThreads>().Remove(*this); }
 
 }  // namespace gangway::jit

@@ -6,6 +6,7 @@ runtime_sources += files(
   'load/field_layout.cc',
   'load/loader_constraints.cc',
   'load/modules.cc',
+  'load/shared_class_files.cc',
   'resolve/access_checks.cc',
   'resolve/dispatch.cc',
   'resolve/finalization.cc',

@@ -34,16 +34,22 @@ void CountChunk(Arena& arena, uint32_t bytes) { std::atomic_ref(arena.total_byte
 
 size_t BlockBytes(size_t bytes) { return std::bit_ceil(std::max(bytes, kSmallestBlock)); }
 
+// Cuts `bytes` off one side of the free range from `top` to `end`.
+MetaOffset Cut(MetaOffset& top, MetaOffset& end, size_t bytes, Metaspace::ChunkSide side) {
+  if (side == Metaspace::ChunkSide::kEnd) return end -= static_cast<MetaOffset>(bytes);
+  return std::exchange(top, static_cast<MetaOffset>(top + bytes));
+}
+
 }  // namespace
 
 bool Metaspace::Reserve(size_t universe_bytes, bool keeps_code_apart) {
   // A template's metadata may lie on huge pages.
-  if (!memory_.ReserveForGrowth(2 * kZoneBytes, kHugePageBytes)) return false;
+  if (!memory_.ReserveForGrowth(kSharedBytes + 2 * kZoneBytes, kHugePageBytes)) return false;
   keeps_code_apart_ = keeps_code_apart;
-  zone_pages_ = {memory_.RangeAt(0, keeps_code_apart ? kZoneBytes : 2 * kZoneBytes),
-                 memory_.RangeAt(kZoneBytes, kZoneBytes)};
+  zone_pages_ = {memory_.RangeAt(kSharedBytes, keeps_code_apart ? kZoneBytes : 2 * kZoneBytes),
+                 memory_.RangeAt(kSharedBytes + kZoneBytes, kZoneBytes)};
   if (!zone_pages_.front().CommitUpTo(kUniverseOffset + universe_bytes)) return false;
-  base_ = memory_.start();
+  base_ = memory_.start() + kSharedBytes;
   zone(Zone::kMetadata).top =
       static_cast<MetaOffset>(AlignUp(kUniverseOffset + universe_bytes, kSmallestBlock));
   return true;
@@ -153,13 +159,10 @@ void Metaspace::Trim() {
   TrimZone(Zone::kCode);
 }
 
-void* Metaspace::Allocate(Arena& arena, size_t bytes) {
+void* Metaspace::Allocate(Arena& arena, size_t bytes, ChunkSide side) {
   bytes = AlignUp(std::max<size_t>(bytes, 1), 8);
   ScopedLock lock(mutex_);
-  if (bytes <= arena.end - arena.top) {
-    arena.top += static_cast<MetaOffset>(bytes);
-    return At<char>(arena.top - static_cast<MetaOffset>(bytes));
-  }
+  if (bytes <= arena.end - arena.top) return At<char>(Cut(arena.top, arena.end, bytes, side));
   size_t usual = std::clamp<size_t>(arena.total_bytes / 2, kSmallestChunk, kLargestChunk);
   size_t chunk_bytes = BlockBytes(std::max(usual, bytes + sizeof(Chunk)));
   MetaOffset chunk = TakeBlock(ZoneOf(arena), chunk_bytes);
@@ -167,12 +170,15 @@ void* Metaspace::Allocate(Arena& arena, size_t bytes) {
   *At<Chunk>(chunk) = {arena.chunks, static_cast<uint32_t>(chunk_bytes)};
   arena.chunks = chunk;
   CountChunk(arena, static_cast<uint32_t>(chunk_bytes));
+  auto top = static_cast<MetaOffset>(chunk + sizeof(Chunk));
+  auto end = static_cast<MetaOffset>(chunk + chunk_bytes);
+  const MetaOffset taken = Cut(top, end, bytes, side);
   // Go on in whichever chunk has more room left.
-  if (chunk_bytes - sizeof(Chunk) - bytes > arena.end - arena.top) {
-    arena.top = static_cast<MetaOffset>(chunk + sizeof(Chunk) + bytes);
-    arena.end = static_cast<MetaOffset>(chunk + chunk_bytes);
+  if (end - top > arena.end - arena.top) {
+    arena.top = top;
+    arena.end = end;
   }
-  return At<Chunk>(chunk) + 1;
+  return At<char>(taken);
 }
 
 void Metaspace::Free(Arena arena) {
@@ -216,9 +222,15 @@ void Metaspace::KeepDraft(const Draft& draft, Arena& owner) {
 }
 
 void Metaspace::UndoDraft(const Draft& draft, Arena& owner) {
-  MetaOffset used_end =
-      draft.arena.end == draft.borrowed_end ? draft.arena.top : draft.borrowed_end;
-  std::memset(At<char>(draft.borrowed), 0, used_end - draft.borrowed);
+  auto clear = [&](MetaOffset start, MetaOffset end) {
+    std::memset(At<char>(start), 0, end - start);
+  };
+  if (draft.arena.top >= draft.borrowed && draft.arena.end <= draft.borrowed_end) {
+    clear(draft.borrowed, draft.arena.top);
+    clear(draft.arena.end, draft.borrowed_end);
+  } else {
+    clear(draft.borrowed, draft.borrowed_end);
+  }
   Free(draft.arena);
   ScopedLock lock(mutex_);
   SetFreeRange(owner, draft.borrowed, draft.borrowed_end);

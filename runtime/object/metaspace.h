@@ -1,11 +1,13 @@
 // The memory of a VM's metadata and translated code. It is one reserved range, so that 32-bit
 // offsets reach all of it:
 //
-//   | filler shapes | Universe | chunks ...
+//   | shared class files | filler shapes | Universe | chunks ...
+//                        ^ base
 //
 // Each class loader allocates from an Arena, which is a list of chunks. Nothing in an arena is
 // freed until the whole of it is. Chunks are powers of two, and freed ones wait on a list for each
-// size.
+// size. What never changes and is seldom read fills a chunk from its end, and all else from its
+// start. So the pages that a VM writes, or reads as it runs, are few and full.
 //
 // It holds no address of one VM, not even in the allocator's own state, so a template can save it
 // as it is. Code does hold addresses of this process, which the boot snapshot must leave out. So
@@ -58,6 +60,8 @@ struct Draft {
 class Metaspace {
  public:
   static constexpr size_t kZoneBytes = size_t{512} << 20;
+  // The room below the base; see runtime/link/load/shared_class_files.h.
+  static constexpr size_t kSharedBytes = size_t{128} << 20;
   static constexpr MetaOffset kUniverseOffset = 2 * gc::kFirstHostShapeId;
 
   explicit Metaspace(MemoryAccount& account) : account_(account) {}
@@ -78,7 +82,9 @@ class Metaspace {
     return reinterpret_cast<T*>(base_ + offset);
   }
 
-  void* Allocate(Arena& arena, size_t bytes);
+  enum class ChunkSide : uint8_t { kStart, kEnd };
+
+  void* Allocate(Arena& arena, size_t bytes, ChunkSide side = ChunkSide::kStart);
   template <typename T>
   T* New(Arena& arena, size_t count = 1) {
     auto* items = static_cast<T*>(Allocate(arena, sizeof(T) * count));
@@ -86,8 +92,8 @@ class Metaspace {
     return items;
   }
   template <typename T>
-  T* Copy(Arena& arena, std::span<const T> items) {
-    auto* copy = static_cast<T*>(Allocate(arena, items.size_bytes()));
+  T* Copy(Arena& arena, std::span<const T> items, ChunkSide side = ChunkSide::kStart) {
+    auto* copy = static_cast<T*>(Allocate(arena, items.size_bytes(), side));
     if (copy != nullptr && !items.empty()) __builtin_memcpy(copy, items.data(), items.size_bytes());
     return copy;
   }

@@ -1,16 +1,14 @@
 #include "runtime/sandbox/shared_file.h"
 
-#include <pthread.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
-#include <cstddef>
 #include <map>
 #include <tuple>
 
 #include "base/mutex.h"
+#include "base/os/per_process.h"
 
 namespace gangway {
 namespace {
@@ -21,30 +19,16 @@ auto VersionOf(const struct stat& status) {
 }
 
 struct OpenFiles {
-  // Never destroyed, since VMs may be freed while the process exits.
-  static OpenFiles& Get();
-
   Mutex mutex{LockRank::kSharedFiles};
   std::map<decltype(VersionOf({})), std::weak_ptr<SharedFile>> by_version ABSL_GUARDED_BY(mutex);
 };
-
-OpenFiles& OpenFiles::Get() {
-  alignas(OpenFiles) static std::array<std::byte, sizeof(OpenFiles)> storage;
-  static OpenFiles* const kFiles = [] {
-    // The child of a fork starts afresh: the lock may be held, and it may close the descriptors.
-    // This fails only for lack of memory, and such a child then shares with its parent's VMs.
-    static_cast<void>(pthread_atfork(nullptr, nullptr, [] { std::construct_at(&Get()); }));
-    return std::construct_at(reinterpret_cast<OpenFiles*>(storage.data()));
-  }();
-  return *kFiles;
-}
 
 }  // namespace
 
 std::shared_ptr<SharedFile> SharedFile::Adopt(int fd, const struct stat& status) {
   // One is made and destroyed outside the lock, since both wait for the file system.
   const auto opened = std::make_shared<SharedFile>(fd, status);
-  OpenFiles& files = OpenFiles::Get();
+  OpenFiles& files = PerProcess<OpenFiles>();
   const ScopedLock lock(files.mutex);
   std::weak_ptr<SharedFile>& entry = files.by_version[VersionOf(status)];
   if (std::shared_ptr<SharedFile> known = entry.lock()) return known;
@@ -57,7 +41,7 @@ SharedFile::SharedFile(int fd, const struct stat& status)
 
 SharedFile::~SharedFile() {
   close(fd_);
-  OpenFiles& files = OpenFiles::Get();
+  OpenFiles& files = PerProcess<OpenFiles>();
   const ScopedLock lock(files.mutex);
   const auto entry = files.by_version.find(VersionOf(status_));
   if (entry != files.by_version.end() && entry->second.expired()) files.by_version.erase(entry);

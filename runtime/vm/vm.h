@@ -56,6 +56,7 @@ class VmPart {
 };
 
 enum class PartId : uint8_t {
+  kSharedClassFiles,
   kLibraryDaemons,
   kVirtualThreads,
   kService,

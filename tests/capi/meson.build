@@ -16,6 +16,7 @@ guest_sources = files(
   'guests/Stamped.java',
   'guests/Stuck.java',
   'guests/Tasks.java',
+  'guests/Wide.java',
   'guests/Writes.java',
 )
 # Those that only one release's javac can compile. Their cases are declared with TEST_ON.
@@ -47,6 +48,7 @@ capi_sources = files(
   'room_test.c',
   'runner.c',
   'segments_test.c',
+  'shared_classes_test.c',
   'stops_test.c',
   'tasks_test.c',
   'templates_test.c',

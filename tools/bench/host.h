@@ -24,14 +24,16 @@ static inline double now_ns(void) {
   return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-// A figure of /proc/self/status, such as "RssAnon:".
-static inline double status_of(const char* key) {
-  FILE* status = fopen("/proc/self/status", "r");
-  require(status != NULL, "cannot open /proc/self/status");
+// The number on the line of a file in /proc that begins with `key`.
+static inline double figure_of(const char* path, const char* key) {
+  FILE* file = fopen(path, "r");
+  require(file != NULL, "cannot open a file in /proc");
   char line[256];
-  while (fgets(line, sizeof line, status) && strncmp(line, key, strlen(key)) != 0) continue;
-  fclose(status);
+  while (fgets(line, sizeof line, file) && strncmp(line, key, strlen(key)) != 0) continue;
+  fclose(file);
   return atof(line + strlen(key));
 }
+
+static inline double status_of(const char* key) { return figure_of("/proc/self/status", key); }
 
 #endif  // GANGWAY_TOOLS_BENCH_HOST_H_

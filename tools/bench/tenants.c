@@ -87,6 +87,9 @@ static void measure_cold(const gw_config* config, const char* name) {
   printf("cold_first_answer %.0f ms\n", (now_ns() - start) / 1e6 / COLD);
   printf("cold_private %.1f MiB\n", (status_of("RssAnon:") - memory) / 1024 / COLD);
   printf("cold_descriptors_for_%d %.0f descriptors\n", COLD, descriptor_count() - descriptors);
+  // That is their class files, counted once, and the machine code of each.
+  printf("cold_shared_memory_of_%d %.1f MiB\n", COLD,
+         figure_of("/proc/self/smaps_rollup", "Pss_Shmem:") / 1024);
   print_memory(stats_of(vms[COLD - 1]).memory);
   double accounted = 0;
   for (int i = 0; i < COLD; i++) accounted += stats_of(vms[i]).processor_time.total;

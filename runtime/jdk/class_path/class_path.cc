@@ -149,8 +149,10 @@ Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader, std::string_vie
     domain.set(GetRoot(thread, element->domain));
   }
   Local mirror(thread);
-  return DefineClass(thread, loader,
-                     {.bytes = *bytes, .expected_name = name, .protection_domain = domain}, mirror);
+  return DefineClass(
+      thread, loader,
+      {.bytes = *bytes, .expected_name = name, .protection_domain = domain, .is_shareable = true},
+      mirror);
 }
 
 const Manifest* FirstManifestOfClassPath(JavaThread& thread) {

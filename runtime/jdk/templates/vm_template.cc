@@ -9,7 +9,7 @@
 #include <cstring>
 #include <optional>
 
-#include "base/os/write_signals.h"
+#include "base/os/memory_files.h"
 #include "base/status.h"
 #include "gc/image.h"
 #include "runtime/jdk/bindings/access.h"
@@ -79,18 +79,6 @@ void AddSettingsTo(Capture& capture, JavaThread& thread) {
       });
 }
 
-bool WriteAt(int descriptor, size_t offset, std::span<const char> bytes) {
-  const WriteSignalGuard guard;
-  while (!bytes.empty()) {
-    const ssize_t written =
-        pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (written < 0 && errno != EINTR) return false;
-    offset += std::max<ssize_t>(written, 0);
-    bytes = bytes.subspan(std::max<ssize_t>(written, 0));
-  }
-  return true;
-}
-
 // A tenant then maps the metadata that it only reads in a few steps, and not page by page. It is a
 // hint, which Linux has taken since 6.1.
 void UseHugePages(int descriptor, size_t bytes) {
@@ -141,10 +129,10 @@ class VmTemplate::Attempt {
   absl::Status Write(const gc::Image& image) {
     const std::span<const char> metadata(vm_.metaspace().base(), vm_.metaspace().metadata_bytes());
     gc::ImageLocation& file = made_.heap_image_;
-    file = {memfd_create("gangway-template", MFD_CLOEXEC), AlignUp(metadata.size(), kPageBytes),
+    file = {NewMemoryFile("gangway-template"), AlignUp(metadata.size(), kPageBytes),
             image.bytes.size()};
-    if (file.descriptor >= 0 && WriteAt(file.descriptor, 0, metadata) &&
-        WriteAt(file.descriptor, file.offset, image.bytes)) {
+    if (file.descriptor >= 0 && WriteAt(file.descriptor, 0, std::as_bytes(metadata)) &&
+        WriteAt(file.descriptor, file.offset, std::as_bytes(std::span(image.bytes)))) {
       UseHugePages(file.descriptor, file.offset);
       return absl::OkStatus();
     }

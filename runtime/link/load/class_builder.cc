@@ -132,7 +132,7 @@ Class* NewClass(JavaThread& thread, const ClassPlace& place, std::string_view na
 }
 
 Class* BuildClass(JavaThread& thread, const ClassPlace& place, const ClassFile& file,
-                  std::span<const uint8_t> bytes, uint16_t flags) {
+                  std::span<const uint8_t> bytes, const ClassFileView& shared, uint16_t flags) {
   const NoSafepointScope no_safepoint(thread);
   const classfile::ConstantPool pool(bytes.data(), file.constant_offsets);
   std::string_view name = pool.Text(file.this_class);
@@ -148,8 +148,12 @@ Class* BuildClass(JavaThread& thread, const ClassPlace& place, const ClassFile& 
   Arena& arena = place.arena;
   size_t constants = file.constant_offsets.size();
   auto* resolved = space.New<std::atomic<uint32_t>>(arena, constants);
-  const uint32_t* offsets = space.Copy<uint32_t>(arena, file.constant_offsets);
-  const uint8_t* copy = space.Copy(arena, bytes);
+  const uint32_t* offsets = shared.constant_offsets.data();
+  const uint8_t* copy = shared.bytes.data();
+  if (shared.bytes.empty()) {
+    offsets = space.Copy<uint32_t>(arena, file.constant_offsets, Metaspace::ChunkSide::kEnd);
+    copy = space.Copy(arena, bytes, Metaspace::ChunkSide::kEnd);
+  }
   if (resolved == nullptr || offsets == nullptr || copy == nullptr) return nullptr;
   type->bytes = std::span(copy, bytes.size());
   type->constant_offsets = std::span(offsets, constants);

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "runtime/classfile/class_file.h"
+#include "runtime/link/load/shared_class_files.h"
 #include "runtime/object/class.h"
 #include "runtime/thread/java_thread.h"
 
@@ -26,9 +27,9 @@ struct ClassPlace {
 Class* NewClass(JavaThread& thread, const ClassPlace& place, std::string_view name, uint16_t access,
                 size_t new_methods);
 // A class with too many virtual methods or interfaces is made all the same, and the caller must
-// refuse it.
+// refuse it. `shared` is the pool's copy of the class file, or empty if the class needs its own.
 Class* BuildClass(JavaThread& thread, const ClassPlace& place, const classfile::ClassFile& file,
-                  std::span<const uint8_t> bytes, uint16_t flags);
+                  std::span<const uint8_t> bytes, const ClassFileView& shared, uint16_t flags);
 Class* BuildArrayClass(JavaThread& thread, Arena& arena, Class& component);
 
 }  // namespace gangway

@@ -219,13 +219,16 @@ Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& def
   LoaderData* owner =
       definition.weak ? NewLoaderData(thread, LoaderData::Kind::kHiddenClass, nullptr) : &loader;
   if (owner == nullptr) return ThrowOutOfMemory(thread, "Metaspace");
+  ClassFileView shared;
+  if (definition.is_shareable)
+    shared = thread.vm().Part<SharedClassFiles>().Share({file->constant_offsets, definition.bytes});
   Class* type = nullptr;
   Class* published = nullptr;
   {
     ClassDraft draft(thread, *owner);
     type = draft.Hold(BuildClass(
         thread, {loader, *owner, draft.arena(), package, supertypes.super, supertypes.interfaces},
-        *file, definition.bytes, flags));
+        *file, definition.bytes, shared, flags));
     published = type == nullptr ? ThrowOutOfMemory(thread, "Metaspace")
                                 : Complete(thread, *type, definition, mirror);
     if (published != nullptr && published == type) draft.Keep();

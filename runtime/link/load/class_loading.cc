@@ -80,7 +80,8 @@ Class* LoadOrNull(JavaThread& thread, LoaderData& loader, std::string_view name)
   Local mirror(thread);
   return bytes.empty()
              ? nullptr
-             : DefineClass(thread, loader, {.bytes = bytes, .expected_name = name}, mirror);
+             : DefineClass(thread, loader,
+                           {.bytes = bytes, .expected_name = name, .is_shareable = true}, mirror);
 }
 
 }  // namespace

@@ -42,6 +42,9 @@ struct Definition {
   uint16_t flags = 0;          // Of Class::kHidden, kTrusted and kPrivileged.
   bool weak = false;           // A hidden class that may be unloaded before its loader.
   Class* nest_host = nullptr;  // For a hidden class that joins a nest.
+  // The VM has read it from a file, for a loader that is never unloaded. Other VMs may well have
+  // too.
+  bool is_shareable = false;
 };
 
 // `mirror` receives the mirror, without which a weak hidden class would not last.
