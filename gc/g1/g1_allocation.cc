@@ -21,15 +21,15 @@ Block G1CollectedHeap::AllocateNewTlab(Mutator& self, size_t minimum, size_t des
   Satisfy(self, request);
   if (!request.block) return {};
   periodic_gc_.OnAllocated(regions().region_bytes());
-  // A program that ends before its first pause needs no to-space. Nor does one that has allocated
-  // too little for an idle collection, which would give the to-space back. And the pause of a small
-  // eden is short even if it must fault its to-space in.
+  // The pause of a small eden is short even if it must fault its to-space in, and many a plugin
+  // never gets to its first. Nor is to-space made far ahead for a program that has allocated too
+  // little for an idle collection, which would give it back.
   const size_t eden_regions = eden_regions_;
-  const bool is_small = eden_regions * regions().region_bytes() <= kMiB;
-  if ((collections_ != 0 && idle_watch().is_set() && !is_small) ||
-      (eden_regions + 1) * regions().region_bytes() >= policy_.eden_target_bytes()) {
+  const size_t eden_bytes = eden_regions * regions().region_bytes();
+  const bool is_small = eden_bytes <= (collections_ == 0 ? G1Policy::kFirstEdenBytes : kMiB);
+  const bool is_pause_near = eden_bytes + regions().region_bytes() >= policy_.eden_target_bytes();
+  if (!is_small && (is_pause_near || (collections_ != 0 && idle_watch().is_set())))
     prefaulter_.EnsureReady(policy_.WorstToSpace(eden_regions));
-  }
   host().OnUsage(Usage());
   return request.block;
 }

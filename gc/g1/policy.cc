@@ -22,7 +22,6 @@ constexpr double kWorstByteNanos = 1.1;
 constexpr double kMaxByteNanos = 3;
 constexpr double kMaxCardNanos = 600;
 
-constexpr size_t kFirstEdenBytes = 4 * kMiB;
 constexpr size_t kLeastEdenBytes = 512 * kKiB;
 // Eden grows while pauses take more than the first share of the time, and shrinks below the second.
 constexpr double kBusyShare = 0.01;

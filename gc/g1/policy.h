@@ -72,6 +72,8 @@ class Estimate {
 // Its state changes only in pauses, so mutators read it without a lock.
 class G1Policy {
  public:
+  static constexpr size_t kFirstEdenBytes = 4 * kMiB;
+
   G1Policy(const HeapConfig& config, RegionTable& regions, RememberedSets& remembered_sets,
            uint32_t max_workers);
 

@@ -10,7 +10,7 @@
 namespace gangway::gc {
 namespace {
 
-constexpr size_t kSmallPagedBytes = 2 * kMiB;
+constexpr size_t kSmallPagedBytes = 4 * kMiB;
 constexpr size_t kMinHugePagedHeap = 32 * kMiB;
 
 bool IsFree(const Region& region) { return region.kind == RegionKind::kFree; }
