@@ -56,6 +56,9 @@ void Emitter::FindTarget(const Node& node) {
   switch (node.dispatch) {
     case Dispatch::kDirect:
       lea(rdx, ptr[r12 + job_.thread.OffsetOf(node.callee)]);
+      // A method keeps the cell that it has once got, so the call need not read the Method.
+      if (const uint32_t cell = node.callee->entry_cell.load(std::memory_order_acquire); cell != 0)
+        return mov(rax, ptr[r12 + cell + kEntryOfInterpreted]);
       return LoadEntryOfMethod();
     case Dispatch::kVirtual:
       mov(eax, ptr[InObject(receiver, kShapeInObject)]);
