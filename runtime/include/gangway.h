@@ -503,7 +503,7 @@ GW_API gw_error* gw_on_near_limit(gw_vm* vm, gw_near_limit_hook function, void* 
 typedef struct gw_memory_kinds {
   size_t heap;      /* With its side tables. */
   size_t collector; /* Its threads, queues, remembered sets and roots. */
-  size_t classes;   /* Metadata, register code and the indexes of jars. */
+  size_t classes;   /* Metadata, class files, register code and the indexes of jars. */
   size_t machine_code;
   size_t stacks;
   size_t native; /* Direct buffers, arenas, zlib streams, private mappings and working memory. */

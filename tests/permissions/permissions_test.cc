@@ -212,7 +212,9 @@ TEST_F(PermissionsTest, DescriptorsAreLimitedAndEndWithTheVm) {
   EXPECT_EQ(Try("read in background"), "true");
   EXPECT_EQ(Try("hoard files", "open/file"),
             "FileNotFoundException: open/file (Too many open files)");
-  EXPECT_LE(OpenDescriptors(), before + 257);
+  // Beside the guest's own, there is one for the reader in the background, and the process has one
+  // for the class files that its VMs share.
+  EXPECT_LE(OpenDescriptors(), before + 256 + 2);
   Free();
   EXPECT_EQ(OpenDescriptors(), before);
 }

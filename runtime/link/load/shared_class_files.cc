@@ -46,8 +46,7 @@ class Pool {
     ++members_;
     if (descriptor_ < 0) {
       descriptor_ = NewMemoryFile("gangway-classes");
-      free_ = {};
-      free_.Add(0, Metaspace::kSharedBytes);
+      if (descriptor_ >= 0) free_.Add(0, Metaspace::kSharedBytes);
     }
     return descriptor_;
   }
@@ -57,6 +56,7 @@ class Pool {
     ScopedLock lock(mutex_);
     if (--members_ == 0) {
       entries_ = decltype(entries_)();
+      free_ = {};
       if (descriptor_ >= 0) close(std::exchange(descriptor_, -1));
       return;
     }
