@@ -91,7 +91,7 @@ foreach library : libraries
         args: option,
         protocol: 'tap',
         timeout: 600,
-        suite: ['stress', 'second-library'],
+        suite: name == 'z' ? 'stress' : ['stress', 'second-library'],
       )
     endforeach
     continue
@@ -104,7 +104,7 @@ foreach library : libraries
     kwargs: capi_program,
   )
   foreach name, option : collectors
-    test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: sanitizer == '' ? 600 : 1800, suite: 'threads')
+    test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: sanitizer == '' ? 600 : 1800, suite: 'threads', priority: 1)
     test('thread-locals-' + name, thread_locals_test, args: option, protocol: 'tap', timeout: 120)
     test('capi-long-' + name, capi_test, args: [option, '--stress'], protocol: 'tap', timeout: 0, suite: 'stress')
   endforeach

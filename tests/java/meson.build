@@ -9,6 +9,8 @@ java_test = {
   'protocol': 'tap',
   # The script uses every core, and times each case itself.
   'is_parallel': false,
+  # Each waits for all the tests before it to end, so they come last.
+  'priority': -1,
   'timeout': 0,
 }
 
