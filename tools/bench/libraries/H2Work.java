@@ -18,6 +18,9 @@ import java.util.concurrent.Future;
 /** Four tellers move money in a file database, which is then closed, reopened and audited. */
 public class H2Work {
     static final int ACCOUNTS = 200;
+    // H2 2.1 can lose an update that races with a rollback of the same row, on any VM. So each teller
+    // has two of the accounts beyond these to itself, for the transfers that it takes back.
+    static final int SHARED = ACCOUNTS - 8;
 
     static void create(Connection db) throws SQLException {
         db.createStatement().execute("""
@@ -44,8 +47,9 @@ public class H2Work {
                      "insert into transfer(source, target, amount, note) values(?, ?, ?, ?)")) {
             db.setAutoCommit(false);
             for (int i = 0; i < transfers; i++) {
-                int source = random.nextInt(ACCOUNTS);
-                int target = (source + 1 + random.nextInt(ACCOUNTS - 1)) % ACCOUNTS;
+                boolean takenBack = i % 10 == 9;
+                int source = takenBack ? ACCOUNTS - 2 * seed : random.nextInt(SHARED);
+                int target = takenBack ? source + 1 : (source + 1 + random.nextInt(SHARED - 1)) % SHARED;
                 int amount = 1 + random.nextInt(50);
                 // Rows are locked in order, so no two tellers deadlock.
                 for (int id : new int[] {Math.min(source, target), Math.max(source, target)}) {
@@ -58,7 +62,7 @@ public class H2Work {
                 log.setInt(3, amount);
                 log.setString(4, Work.sentence(random, 6));
                 log.executeUpdate();
-                if (i % 10 == 9) db.rollback(); else db.commit();
+                if (takenBack) db.rollback(); else db.commit();
             }
         }
         return null;
