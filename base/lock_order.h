@@ -21,7 +21,8 @@ namespace gangway {
   /* Management, metadata, monitors and files. */ \
   V(PoolBeans) V(LiveBytesLevel) V(Metadata) V(CompileQueue) V(CompiledCode) V(CompilerThreads) \
   V(MonitorBucket) V(KeptJars) \
-  V(FileTable) V(SharedFiles) V(ClassFileClaims) V(ClassFilePool) \
+  V(FileTable) V(Reactor) V(NameLookUps) V(KnownNames) \
+  V(SharedFiles) V(ClassFileClaims) V(ClassFilePool) \
   /* Reporting, which a pause and the unloading of classes do. */ \
   V(Service) V(GcHistory) \
   /* Finding a thread, and then waking it. */ \

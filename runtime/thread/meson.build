@@ -4,6 +4,7 @@ runtime_sources += files(
   'java_thread.cc',
   'launch.cc',
   'os_thread_pool.cc',
+  'reactor.cc',
   'scoped_access.cc',
   'stop/grace.cc',
   'stop/newest_frames.cc',

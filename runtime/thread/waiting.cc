@@ -10,18 +10,13 @@
 #include "base/os/threads.h"
 #include "runtime/thread/java_thread.h"
 #include "runtime/thread/launch.h"
+#include "runtime/thread/reactor.h"
 #include "runtime/thread/scoped_access.h"
 #include "runtime/thread/stop/stop.h"
 #include "runtime/thread/task/task.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
-namespace {
-
-// Nothing watches descriptors for a task, so it asks to be resumed this soon.
-constexpr std::chrono::milliseconds kTaskPollInterval{2};
-
-}  // namespace
 
 bool JavaThread::Block(Deadline deadline, const PollSite& site) {
   if (!Poll(site)) return false;
@@ -43,8 +38,11 @@ int JavaThread::BlockOn(std::span<pollfd> events, Deadline deadline) {
   if (!Poll({PollSite::kWait})) return -EINTR;
   if (stop_ != nullptr) deadline = stop_->BoundWait(deadline);
   if (host.task != nullptr && host.task->suspends_to_wait()) {
-    if (int ready = poll(events.data(), events.size(), 0); ready > 0) return ready;
-    return Block(std::min(deadline, DeadlineAfter(kTaskPollInterval))) ? 0 : -EINTR;
+    auto count_ready = [&] { return std::max(poll(events.data(), events.size(), 0), 0); };
+    if (const int ready = count_ready(); ready > 0) return ready;
+    const DescriptorWatch watch(*this, events);
+    if (watch.failure() != 0) return -watch.failure();
+    return Block(deadline) ? count_ready() : -EINTR;
   }
   int failure = 0;
   {

@@ -8,6 +8,7 @@
 #include "runtime/api/calls/entry.h"
 #include "runtime/api/vm/config.h"
 #include "runtime/api/vm/memory_classes.h"
+#include "runtime/thread/reactor.h"
 #include "runtime/thread/thread_census.h"
 #include "runtime/thread/thread_list.h"
 
@@ -112,6 +113,7 @@ GW_EXPORT gw_error* gw_vm_free(gw_vm* vm) {
                          vm->core.census().threads_ever_live() >= kLeastThreadsToTrim;
   delete &vm->core;
   Process::Get().timer.StopIfIdle();
+  StopIdleReactor();
   if (was_large) TrimMalloc();
   return nullptr;
 }
