@@ -116,6 +116,16 @@ typedef enum gw_stream { GW_STDOUT = 1, GW_STDERR = 2 } gw_stream;
 /* Runs on the guest's writing thread, and must not call into that VM. */
 typedef void (*gw_output_function)(void* data, gw_stream stream, const char* bytes, size_t length);
 
+typedef enum gw_network_use { GW_LOOK_UP, GW_CONNECT, GW_LISTEN } gw_network_use;
+typedef struct gw_network_request {
+  gw_network_use use;
+  const char* name;    /* To look up, or whose look-up gave the address. Otherwise NULL. */
+  const char* address; /* As "192.0.2.7" or "2001:db8::7". NULL for a look-up. */
+  uint16_t port;       /* 0 for listening on a port that the system chooses. */
+} gw_network_request;
+/* True to allow it. Runs on the guest's thread, and must not call into that VM. */
+typedef bool (*gw_network_function)(void* data, const gw_network_request* request);
+
 /* A setter returns nothing: the first mistake is kept, and gw_vm_new reports it. One
  * configuration can make any number of VMs, and may be freed before them. */
 GW_API gw_config* gw_config_new(void);
@@ -140,10 +150,20 @@ GW_API void gw_config_set_vm_budget(gw_config* config, uint64_t nanoseconds);
 /* How many platform threads that the guest has started may be alive at once; 256 unless set, and
  * 0 for no limit. Virtual threads count against the memory limit instead. */
 GW_API void gw_config_set_thread_limit(gw_config* config, uint32_t count);
+/* How many files, pipes, sockets and selectors the guest may have open. The default is 256, and 0
+ * leaves only the process's own limit. */
+GW_API void gw_config_set_descriptor_limit(gw_config* config, uint32_t count);
 /* `permissions` are gw_permission values, joined with |. None is granted by default. */
 GW_API void gw_config_allow(gw_config* config, unsigned permissions);
 /* A folder with all below it, or one file. */
 GW_API void gw_config_allow_path(gw_config* config, const char* path, gw_access access);
+/* Each takes "HOST:PORTS", as in "db.example.com:5432", "*.example.com:443", "10.0.0.0/8:*" or
+ * "[::1]:8000-8999"; or the absolute path of a Unix socket, or of a folder for such sockets. */
+GW_API void gw_config_allow_connect(gw_config* config, const char* place);
+GW_API void gw_config_allow_listen(gw_config* config, const char* place);
+/* Is asked about each name and internet address that those two have not granted. */
+GW_API void gw_config_set_network_check(gw_config* config, gw_network_function function, void* data,
+                                        gw_destructor destroy);
 /* Where the guest's relative paths start. It grants nothing. */
 GW_API void gw_config_set_working_directory(gw_config* config, const char* path);
 /* Takes System.out and System.err, which otherwise go to the process's streams. */
@@ -377,7 +397,7 @@ typedef enum gw_task_state {
   GW_TASK_DONE,    /* It has returned or failed. */
   GW_TASK_READY,   /* Resume it when you like: it is new, its slice ended, or its wait is over. */
   GW_TASK_WAITING, /* For gw_complete or gw_fail. */
-  GW_TASK_BLOCKED  /* On a monitor, a lock or a sleep. */
+  GW_TASK_BLOCKED  /* On a monitor, a lock, a sleep, a socket or a pipe. */
 } gw_task_state;
 
 /* Tells that a waiting or blocked task has become ready. It runs on whichever thread caused that,

@@ -1,6 +1,7 @@
 #include "runtime/sandbox/file_table.h"
 
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -67,6 +68,8 @@ bool CountsAsOpen(const std::shared_ptr<OpenFile>& file) {
 }  // namespace
 
 OpenFile::~OpenFile() {
+  // No time limit could end that wait. The system still sends the rest, after the close.
+  if (const linger none{}; lingers) (void)setsockopt(fd, SOL_SOCKET, SO_LINGER, &none, sizeof none);
   if (listing != nullptr) {
     closedir(listing);
   } else if (mounts != nullptr) {
@@ -112,22 +115,32 @@ int FileTable::Add(int fd, std::string path) {
 
 int FileTable::Add(std::shared_ptr<SharedFile> jar) { return Insert(OpenJar(std::move(jar))); }
 
+int FileTable::AddPollable(int fd, bool is_socket) {
+  auto file = std::make_shared<OpenFile>();
+  file->fd = fd;
+  file->may_block = file->has_been_ready = true;
+  file->is_socket = is_socket;
+  return Insert(std::move(file));
+}
+
 int FileTable::Insert(std::shared_ptr<OpenFile> file) {
   ScopedLock lock(mutex_);
-  auto vacant = std::find(files_.begin() + kError + 1, files_.end(), nullptr);
-  size_t number = vacant - files_.begin();
   // Jars take no descriptor of their own, and a loader that is refused one forgets it for good.
-  if (file->jar == nullptr && number - kError > max_open() &&
-      std::cmp_greater_equal(std::count_if(files_.begin() + kError + 1, files_.end(), CountsAsOpen),
-                             max_open())) {
+  if (CountsAsOpen(file) && open_count_ >= max_open()) {
     lock.Unlock();
     file.reset();
     errno = EMFILE;
     return -1;
   }
-  if (vacant == files_.end()) files_.emplace_back();
+  open_count_ += CountsAsOpen(file) ? 1 : 0;
+  if (vacant_.empty()) {
+    vacant_.push(static_cast<int>(files_.size()));
+    files_.emplace_back();
+  }
+  const int number = vacant_.top();
+  vacant_.pop();
   files_[number] = std::move(file);
-  return static_cast<int>(number);
+  return number;
 }
 
 std::shared_ptr<OpenFile> FileTable::OpenStandardStream(int number) {
@@ -156,9 +169,7 @@ void FileTable::Shut(int number) {
   if (file == nullptr) return;
   ScopedLock lock(mutex_);
   file->closed = true;
-  for (Waiter* waiter : waiters_) {
-    if (waiter->file == file.get()) waiter->thread->Wake();
-  }
+  for (JavaThread* thread : file->waiting) thread->Wake();
 }
 
 void FileTable::Close(int number) {
@@ -166,30 +177,53 @@ void FileTable::Close(int number) {
   std::shared_ptr<OpenFile> file;  // Released after the lock, since closing may be slow.
   ScopedLock lock(mutex_);
   if (number > kError && static_cast<size_t>(number) < files_.size()) file.swap(files_[number]);
+  if (file != nullptr) vacant_.push(number);
+  open_count_ -= CountsAsOpen(file) ? 1 : 0;
+}
+
+bool FileTable::Exchange(int number, int other) {
+  ScopedLock lock(mutex_);
+  for (const int each : {number, other}) {
+    if (each <= kError || static_cast<size_t>(each) >= files_.size() || files_[each] == nullptr)
+      return false;
+  }
+  files_[number].swap(files_[other]);
+  return true;
+}
+
+std::string FileTable::NameOfSocket(const OpenFile& file) {
+  ScopedLock lock(mutex_);
+  return file.socket_name;
+}
+
+void FileTable::NameSocket(OpenFile& file, std::string name) {
+  ScopedLock lock(mutex_);
+  file.socket_name = std::move(name);
 }
 
 int FileTable::Await(JavaThread& thread, OpenFile& file, std::span<pollfd> events,
                      Deadline deadline) {
-  Waiter waiter{&thread, &file};
+  Waiter waiter{&thread};
   {
     ScopedLock lock(mutex_);
-    waiters_.push_back(&waiter);
+    waiters_[thread.id()] = &waiter;
+    file.waiting.push_back(&thread);
   }
   int ready = 0;
   while (ready == 0 && std::chrono::steady_clock::now() < deadline) {
     ready = file.closed || waiter.interrupted ? -EINTR : thread.BlockOn(events, deadline);
   }
   ScopedLock lock(mutex_);
-  std::erase(waiters_, &waiter);
+  waiters_.erase(thread.id());
+  file.waiting.erase(std::ranges::find(file.waiting, &thread));
   return std::min(ready, 0);
 }
 
 void FileTable::Interrupt(uint32_t thread_id) {
   ScopedLock lock(mutex_);
-  for (Waiter* waiter : waiters_) {
-    if (waiter->thread->id() != thread_id) continue;
-    waiter->interrupted = true;
-    waiter->thread->Wake();
+  if (const auto found = waiters_.find(thread_id); found != waiters_.end()) {
+    found->second->interrupted = true;
+    found->second->thread->Wake();
   }
 }
 
@@ -224,16 +258,19 @@ void FileTable::AddFilesTo(Capture& capture, std::span<const int> archives) {
     if (jar == nullptr && std::ranges::count(archives, static_cast<int>(number)) != 0)
       jar = Share(fcntl(file->fd, F_DUPFD_CLOEXEC, 0));
     if (jar == nullptr && file->random_source == nullptr) {
-      capture.obstacles.push_back(file->path.empty() ? "an open pipe or channel"
-                                                     : Cat("the open file ", file->path));
+      capture.obstacles.push_back(file->is_socket      ? "an open socket"
+                                  : file->path.empty() ? "an open pipe, channel or selector"
+                                                       : Cat("the open file ", file->path));
       continue;
     }
     capture.restoring_steps.emplace_back(
         [number, jar, source = file->random_source, path = file->path](JavaThread& tenant) {
           auto& table = tenant.vm().Part<FileTable>();
           ScopedLock table_lock(table.mutex_);
-          table.files_.resize(number + 1);
-          table.files_[number] = jar != nullptr ? OpenJar(jar) : OpenRandomSource(source, path);
+          for (; table.files_.size() < number; table.files_.emplace_back())
+            table.vacant_.push(static_cast<int>(table.files_.size()));
+          table.files_.push_back(jar != nullptr ? OpenJar(jar) : OpenRandomSource(source, path));
+          table.open_count_ += CountsAsOpen(table.files_.back()) ? 1 : 0;
           return true;
         });
   }

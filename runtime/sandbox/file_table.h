@@ -14,11 +14,14 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <queue>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
 #include "base/mutex.h"
 #include "runtime/sandbox/file_mapping.h"
 #include "runtime/thread/java_thread.h"
@@ -47,6 +50,7 @@ struct OpenFile {
   bool borrowed = false;
   bool may_block = false;  // A pipe, socket or device.
   bool is_directory = false;
+  bool is_socket = false;
   std::string path;  // Absolute; empty for a pipe or a standard stream.
   OutputSink sink;
   // Set if the file is read as a directory's entries, or as a table of mounts. Either stream then
@@ -62,6 +66,14 @@ struct OpenFile {
   std::atomic<bool> closed{false};
   // A poll has once found it ready, so transfers need not poll first; see TransferWhenReady.
   std::atomic<bool> has_been_ready{false};
+  // The host has granted listening on the address that the socket is bound to.
+  std::atomic<bool> may_listen{false};
+  // The guest has asked that closing the socket should wait for what is unsent.
+  std::atomic<bool> lingers{false};
+  // These two are guarded by the table's lock. The first is the name of a Unix socket that has been
+  // bound by way of its folder's descriptor, as the guest gave it.
+  std::string socket_name;
+  absl::InlinedVector<JavaThread*, 1> waiting;
 };
 
 // Thread-safe. Failures are reported through errno.
@@ -88,6 +100,8 @@ class FileTable : public VmPart {
 
   // Takes over a descriptor of the host, and returns the guest's number for it, or -1.
   int Add(int fd, std::string path);
+  // The same for a socket, or for an object of epoll or eventfd, that never blocks in the kernel.
+  int AddPollable(int fd, bool is_socket);
   // Gives the guest a number for a jar that the VM keeps open. It does not count against max_open.
   int Add(std::shared_ptr<SharedFile> jar);
   // Null, with EBADF, for a number that is not open.
@@ -96,6 +110,11 @@ class FileTable : public VmPart {
   // number.
   void Shut(int number);
   void Close(int number);
+  // Makes each of two numbers stand for the other's file.
+  [[nodiscard]] bool Exchange(int number, int other);
+
+  std::string NameOfSocket(const OpenFile& file);
+  void NameSocket(OpenFile& file, std::string name);
 
   // Waits, on behalf of `file`, for one of `events` or the deadline. Gives 0 or a negated errno:
   // EINTR once the file is closed, or the thread interrupted or terminated.
@@ -117,7 +136,6 @@ class FileTable : public VmPart {
  private:
   struct Waiter {
     JavaThread* thread;
-    OpenFile* file;
     std::atomic<bool> interrupted{false};
   };
 
@@ -132,7 +150,10 @@ class FileTable : public VmPart {
   Mutex mutex_{LockRank::kFileTable};
   // The standard streams are opened on first use, and their numbers are never reused.
   std::vector<std::shared_ptr<OpenFile>> files_ ABSL_GUARDED_BY(mutex_){kError + 1};
-  std::vector<Waiter*> waiters_ ABSL_GUARDED_BY(mutex_);
+  // The vacant numbers, of which the lowest is used first.
+  std::priority_queue<int, std::vector<int>, std::greater<>> vacant_ ABSL_GUARDED_BY(mutex_);
+  size_t open_count_ ABSL_GUARDED_BY(mutex_) = 0;  // Of those that count against max_open.
+  absl::flat_hash_map<uint32_t, Waiter*> waiters_ ABSL_GUARDED_BY(mutex_);  // By thread id.
   std::map<const char*, std::shared_ptr<FileMapping>> mappings_ ABSL_GUARDED_BY(mutex_);
 };
 

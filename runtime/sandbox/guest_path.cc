@@ -11,6 +11,7 @@
 
 #include "base/text.h"
 #include "runtime/object/exceptions.h"
+#include "runtime/options/options.h"
 #include "runtime/sandbox/path_resolution.h"
 #include "runtime/sandbox/system_calls.h"
 
@@ -26,6 +27,20 @@ int MakeAbsolute(std::string_view text, std::string_view base, std::string& abso
   return 0;
 }
 
+// The library's own list of trusted certificates is as old as the build. So where the system keeps
+// one up to date for Java, this changes the path of the former to that of the latter.
+bool UseSystemCertificates(JavaThread& thread, std::string& path) {
+  constexpr std::string_view kInLibrary = "/lib/security/cacerts";
+  if (!path.ends_with(kInLibrary) || path != Cat(thread.vm().options().java_home, kInLibrary))
+    return false;
+  for (const char* kept : {"/etc/ssl/certs/java/cacerts", "/etc/pki/java/cacerts"}) {
+    if (SystemCall(thread, [&] { return access(kept, R_OK); }) != 0) continue;
+    path = kept;
+    return true;
+  }
+  return false;
+}
+
 // A guest's path on its way to a system call.
 class CheckedPath {
  public:
@@ -36,8 +51,11 @@ class CheckedPath {
       return;
     }
     failure_ = MakeAbsolute(path.text, base_ ? base_->path : files.working_directory(), absolute_);
+    if (path.access == FileAccess::kRead && base_ == nullptr &&
+        UseSystemCertificates(thread, absolute_))
+      return;
     Permissions& permissions = thread.vm().Part<Permissions>();
-    if (failure_ != 0 || permissions.Has(Permission::kAllFiles)) return;
+    if (failure_ != 0 || permissions.AllowsAnyPath(path.access)) return;
     {
       BlockingRegion region(thread);
       failure_ = ResolvePath(absolute_, path.follow ? Links::kAll : Links::kButLast);
@@ -190,7 +208,16 @@ int GrantableMode(JavaThread& thread, int mode) {
                                                                     : mode & ~(S_ISUID | S_ISGID);
 }
 
+int64_t DenySocket(JavaThread& thread, bool is_for_listening, std::string_view place) {
+  Throw(thread, "java/net/SocketException",
+        Cat("The host has not granted ", is_for_listening ? "listening on " : "connecting to ",
+            place));
+  return -EACCES;
+}
+
 int64_t Deny(JavaThread& thread, std::string_view path, FileAccess access) {
+  if (access == FileAccess::kConnect || access == FileAccess::kListen)
+    return DenySocket(thread, access == FileAccess::kListen, Cat('"', path, '"'));
   Throw(thread, kSecurityException,
         Cat("The host has not granted ", access == FileAccess::kRead ? "reading" : "writing", " \"",
             path, "\""));

@@ -66,8 +66,10 @@ int64_t Canonicalize(JavaThread& thread, std::string_view path, std::string& can
 // those bits by copying a file that has them, or through the attribute "unix:mode".
 int GrantableMode(JavaThread& thread, int mode);
 
-// Throws the SecurityException, and gives -EACCES.
+// Each throws, and gives -EACCES. The denial of a file is a SecurityException. That of a socket is
+// a SocketException, as a firewall's would be, which libraries are written to cope with.
 int64_t Deny(JavaThread& thread, std::string_view path, FileAccess access);
+int64_t DenySocket(JavaThread& thread, bool is_for_listening, std::string_view place);
 
 }  // namespace gangway
 

@@ -8,6 +8,7 @@
 //   guest_path.h: checks each path that a guest names, and makes the call on it.
 //   file_table.h: the guest's descriptors, which are never the process's own numbers.
 //   system_calls.h: reading, writing and waiting on those descriptors.
+//   network_grants.h, sockets.h, network_names.h: the same for addresses, sockets and look-ups.
 //   restricted_calls.h: the other services that need a permission, such as the environment.
 #ifndef GANGWAY_RUNTIME_SANDBOX_PERMISSIONS_H_
 #define GANGWAY_RUNTIME_SANDBOX_PERMISSIONS_H_
@@ -21,6 +22,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "runtime/sandbox/network_grants.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -28,6 +30,7 @@ namespace gangway {
 enum class Permission : uint8_t {
   kAllFiles,
   kEnvironment,
+  kAllUnixSockets,
   kStandardInput,  // Without it, System.in is empty.
   kMapFiles,       // If another process truncates a mapped file, the host gets SIGBUS.
   kTrusted,        // Opening a JDK package, and restricted methods. They give up isolation.
@@ -37,11 +40,14 @@ enum class FileAccess : uint8_t {
   kRead,
   kWrite,
   kRemove,  // As kWrite, but never a granted folder itself.
+  // These two are for a Unix socket, and no grant of files includes them.
+  kConnect,
+  kListen,
 };
 
 struct PathGrant {
   std::string path;
-  bool writable;
+  FileAccess access;  // kWrite includes kRead and kRemove.
 };
 
 // Thread-safe. Grants add up, and none is ever taken back.
@@ -53,7 +59,7 @@ class Permissions : public VmPart {
 
   void Grant(Permission permission) { granted_.fetch_or(Bit(permission)); }
   // All that `java` allows.
-  void GrantEverything() { granted_.store(~uint32_t{0}); }
+  void GrantEverything();
   // Call it once, before boot. Each path is a folder with all below it, or one file, and a relative
   // one starts at the process's working directory. `working_directory` is the VM's, as the host
   // wrote it, from which relative entries of the class path start.
@@ -65,6 +71,10 @@ class Permissions : public VmPart {
   bool Has(Permission permission) const { return (granted_.load() & Bit(permission)) != 0; }
   // `path` is absolute, and free of symbolic links, "." and "..".
   bool Allows(std::string_view path, FileAccess access);
+  bool AllowsAnyPath(FileAccess access) const;
+  NetworkGrants& network() { return network_; }
+
+  void AddTo(Capture& capture) override;
 
  private:
   static uint32_t Bit(Permission permission) { return 1U << static_cast<int>(permission); }
@@ -80,6 +90,7 @@ class Permissions : public VmPart {
   // These are absolute and free of links. They need no lock, since they change only before boot and
   // inside `code_granted_`.
   std::vector<PathGrant> paths_;
+  NetworkGrants network_;
 };
 
 }  // namespace gangway

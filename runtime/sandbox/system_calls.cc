@@ -1,6 +1,7 @@
 #include "runtime/sandbox/system_calls.h"
 
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,10 +34,25 @@ size_t WriteLimit(const OpenFile& file, size_t wanted) {
   return wanted > kMaxTransfer && IsAppending(file) ? wanted : kMaxTransfer;
 }
 
-// Reads or writes a pipe or a device without ever blocking in the kernel, where no time limit could
-// reach the thread. It polls before the transfer if that might otherwise go wrong: the process's
-// own streams cannot be made non-blocking, and a FIFO that has had no writer yet would read as
-// ended.
+// Unlike a write, this needs no guard against SIGPIPE.
+int64_t SendOnce(int fd, std::span<const iovec> buffers) {
+  const msghdr message{.msg_iov = const_cast<iovec*>(buffers.data()), .msg_iovlen = buffers.size()};
+  return sendmsg(fd, &message, MSG_NOSIGNAL);
+}
+
+}  // namespace
+
+int64_t SystemCall(JavaThread& thread, absl::FunctionRef<int64_t()> call) {
+  BlockingRegion region(thread);
+  while (true) {
+    int64_t result = call();
+    if (result >= 0) return result;
+    if (errno != EINTR) return -errno;
+  }
+}
+
+// It polls before the transfer if that might otherwise go wrong: the process's own streams cannot
+// be made non-blocking, and a FIFO that has had no writer yet would read as ended.
 int64_t TransferWhenReady(JavaThread& thread, OpenFile& file, int16_t event,
                           absl::FunctionRef<int64_t()> transfer) {
   while (true) {
@@ -53,15 +69,12 @@ int64_t TransferWhenReady(JavaThread& thread, OpenFile& file, int16_t event,
   }
 }
 
-}  // namespace
-
-int64_t SystemCall(JavaThread& thread, absl::FunctionRef<int64_t()> call) {
-  BlockingRegion region(thread);
-  while (true) {
-    int64_t result = call();
-    if (result >= 0) return result;
-    if (errno != EINTR) return -errno;
-  }
+int64_t AwaitEvents(JavaThread& thread, OpenFile& file, int16_t events, Deadline deadline) {
+  pollfd wanted{.fd = file.fd, .events = events};
+  const int64_t failure = deadline <= std::chrono::steady_clock::now()
+                              ? SystemCall(thread, [&] { return poll(&wanted, 1, 0); })
+                              : FilesOf(thread).Await(thread, file, {&wanted, 1}, deadline);
+  return failure < 0 ? failure : wanted.revents;
 }
 
 int64_t WithDescriptor(JavaThread& thread, int number, absl::FunctionRef<int64_t(int fd)> call) {
@@ -133,7 +146,9 @@ int64_t WriteBuffers(JavaThread& thread, OpenFile& file, std::span<const iovec> 
     file.sink({static_cast<const char*>(part.iov_base), part.iov_len});
     return static_cast<int64_t>(part.iov_len);
   }
-  auto transfer = [&] { return WriteOnce(file.fd, buffers, position); };
+  auto transfer = [&] {
+    return file.is_socket ? SendOnce(file.fd, buffers) : WriteOnce(file.fd, buffers, position);
+  };
   return file.may_block && position == kCurrentPosition
              ? TransferWhenReady(thread, file, POLLOUT, transfer)
              : SystemCall(thread, transfer);

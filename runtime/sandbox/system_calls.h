@@ -6,6 +6,7 @@
 
 #include <sys/uio.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <span>
@@ -34,6 +35,21 @@ int64_t WithDescriptor(JavaThread& thread, int number, absl::FunctionRef<int64_t
 // As WithDescriptor, for a call that changes a file's metadata. The system allows that through a
 // read-only descriptor, so this checks that the file may be written.
 int64_t ChangeMetadata(JavaThread& thread, int number, absl::FunctionRef<int64_t(int fd)> call);
+
+// Runs `transfer` on a pipe, a socket or a device without ever blocking in the kernel, where no
+// time limit could reach the thread. Unless the guest has made the file non-blocking, it waits for
+// `event` and tries again for as long as the call fails with EAGAIN.
+int64_t TransferWhenReady(JavaThread& thread, OpenFile& file, int16_t event,
+                          absl::FunctionRef<int64_t()> transfer);
+
+// Gives those of poll's events that have come, which is 0 at the deadline. That may have passed.
+int64_t AwaitEvents(JavaThread& thread, OpenFile& file, int16_t events, Deadline deadline);
+// The deadline of a wait that the library gives in milliseconds, where a negative number is none.
+inline Deadline DeadlineAfterMillis(int64_t millis) {
+  return millis < 0
+             ? kNoDeadline
+             : DeadlineAfter(std::chrono::milliseconds(std::min<int64_t>(millis, INT32_MAX)));
+}
 
 // These may transfer less than asked. They wait for a pipe or a terminal as FileTable::Await does.
 int64_t ReadFile(JavaThread& thread, OpenFile& file, std::span<char> buffer,

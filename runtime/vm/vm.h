@@ -64,6 +64,7 @@ enum class PartId : uint8_t {
   kHostFunctions,
   kFiles,
   kPermissions,
+  kResolver,
   kKeptJars,
   kClassPath,
   kConstraints,

@@ -1,6 +1,7 @@
 guest_sources = files(
   '../java/programs/ThreadPoking.java',
   'guests/Borrower.java',
+  'guests/Caller.java',
   'guests/Calls.java',
   'guests/Churner.java',
   'guests/Hoards.java',
@@ -40,6 +41,7 @@ capi_sources = files(
   'heap_test.c',
   'host_functions_test.c',
   'limits_test.c',
+  'network_test.c',
   'notifications_test.c',
   'pages_test.c',
   'process_test.c',

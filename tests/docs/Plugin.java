@@ -1,4 +1,7 @@
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -8,6 +11,12 @@ public class Plugin {
 
     public static void handle() {
         lookup();
+    }
+
+    public static void callItself() throws IOException {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            new Socket(server.getInetAddress(), server.getLocalPort()).close();
+        }
     }
 
     public static void explore() throws IOException {

@@ -115,6 +115,11 @@ class Samples(InFolder):
         self.assertEqual([path.read_text() for path in (srv / "tenants/42/tmp").iterdir()],
                          ["hello granted"])
 
+    @covers("docs/network.md", "c", "text")
+    def test_network(self, grants, denials):
+        output = self.run_server("".join(grants), "void callItself()")
+        self.assert_shows(re.sub(r"127.0.0.1:\d+", "127.0.0.1:25", output), *denials)
+
     @covers("docs/diagnostics.md", "text")
     def test_mixed_trace(self, traces):
         self.assert_shows(self.run_server("", "void handle()"), *traces)

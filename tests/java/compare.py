@@ -11,8 +11,8 @@ examples/launcher. Comments at the start of a line can say how to run it:
 
 Programs run under the launcher, which grants everything. With --host they run through the C API
 instead, in main_host.c, and get no permission but those that they name. temp-folder is a writable
-folder of the case's own, as java.io.tmpdir, and read=PATH is one readable file or folder. The other
-names are listed in main_host.c.
+folder of the case's own, as java.io.tmpdir, and read=PATH is one readable file or folder. loopback is
+sockets on this machine's own addresses, and in that folder. The other names are listed in main_host.c.
 
 Both VMs use the same class library, and its own javac compiles the programs. That is the build's
 library, unless --library names the other release. Programs in a folder named java25 or java17 are
@@ -44,7 +44,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SETS = {
     "programs": [ROOT / "tests/java/programs", ROOT / "examples/launcher"],
     "libraries": [ROOT / "tools/bench/libraries", ROOT / "tests/java/libraries"],
-    "more-libraries": [ROOT / "tests/java/more-libraries"],
+    "more-libraries": [ROOT / "tests/java/more-libraries", ROOT / "tools/bench/servers"],
 }
 RELEASES = ("17", "25")
 WORKLOAD_FOLDER = ROOT / "tools/bench/workloads"
@@ -220,6 +220,9 @@ class Comparison:
         for grant in case.grants:
             if grant == "temp-folder":
                 command += [f"--write={temp_folder}", f"-Djava.io.tmpdir={temp_folder}"]
+            elif grant == "loopback":
+                command += ["--sockets=localhost:*", "--sockets=127.0.0.0/8:*", "--sockets=[::1]:*",
+                            f"--sockets={temp_folder}"]
             else:
                 command.append(f"--{grant}" if grant.startswith("read=") else f"--allow={grant}")
         return command

@@ -52,7 +52,11 @@ static char** configure(gw_config* config, char** words) {
     const char* permission = after("--allow=", *words);
     const char* readable = after("--read=", *words);
     const char* writable = after("--write=", *words);
-    if (permission) {
+    const char* sockets = after("--sockets=", *words);
+    if (sockets) {
+      gw_config_allow_connect(config, sockets);
+      gw_config_allow_listen(config, sockets);
+    } else if (permission) {
       gw_config_allow(config, permission_named(permission));
     } else if (readable) {
       gw_config_allow_path(config, readable, GW_READ_ONLY);

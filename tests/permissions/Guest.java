@@ -1,7 +1,6 @@
 import static java.nio.file.StandardOpenOption.*;
 
 import java.io.*;
-import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.channels.*;
 import java.nio.file.*;
@@ -89,7 +88,7 @@ public class Guest {
             case "environment": return System.getenv(file.getName());
             case "input": return System.in.read();
             case "close output": System.out.print("last words"); System.out.close(); return true;
-            case "socket": try (Socket socket = new Socket()) { return socket.getReceiveBufferSize(); }
+            case "socket": try (var socket = new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress())) { return socket.isBound(); }
             case "library": return java.time.ZoneId.of("Europe/Oslo") + " " + UUID.randomUUID().version()
                     + " " + (Guest.class.getResourceAsStream("Guest.class").read() == 0xca);
             default: throw new AssertionError(action);

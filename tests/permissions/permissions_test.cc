@@ -95,7 +95,7 @@ TEST_F(PermissionsTest, NothingIsGrantedButWhatTheLibraryNeeds) {
   EXPECT_EQ(Try("canonical", "open/in"), "in");
   EXPECT_EQ(Try("environment", "GANGWAY_TEST_CLASSES"), "null");
   EXPECT_EQ(Try("input"), "-1");
-  EXPECT_EQ(Try("socket"), "SocketException: Gangway does not support sockets");
+  EXPECT_EQ(Try("socket"), "SocketException: The host has not granted listening on 127.0.0.1:0");
 }
 
 TEST_F(PermissionsTest, AWritableFolderAllowsEverythingInside) {

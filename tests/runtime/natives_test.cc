@@ -27,23 +27,17 @@ constexpr std::string_view kOutOfScope[] = {
     "sun/java2d/",
     "sun/print/",
     "java/util/prefs/",
-    // Sockets and selectors, which are refused before any of these is reached.
-    "java/net/",
-    "sun/net/",
-    "sun/nio/ch/Datagram",
-    "sun/nio/ch/EPoll.",
-    "sun/nio/ch/EventFD.",
-    "sun/nio/ch/FileDispatcherImpl.dup0",
-    "sun/nio/ch/IOUtil.drain",
+    // Kinds of socket and selector that only a property chooses, and the desktop's proxies.
+    "java/net/AbstractPlain",
+    "java/net/Plain",
+    "java/net/SocketCleanable.",
+    "java/net/SocketInputStream.",
+    "java/net/SocketOutputStream.",
+    "sun/net/sdp/",
+    "sun/net/spi/DefaultProxySelector.getSystemProxies",
     "sun/nio/ch/IOUtil.randomBytes",
-    "sun/nio/ch/IOUtil.write1",
     "sun/nio/ch/InheritedChannel.",
-    "sun/nio/ch/NativeSocketAddress.",
-    "sun/nio/ch/Net.",
     "sun/nio/ch/PollSelectorImpl.",
-    "sun/nio/ch/SocketDispatcher.",
-    "sun/nio/ch/UnixAsynchronousSocket",
-    "sun/nio/ch/UnixDomainSockets.",
     // Likewise subprocesses, signals, JNI libraries and foreign calls.
     "java/lang/ProcessHandleImpl.destroy0",
     "java/lang/ProcessHandleImpl.waitFor",
@@ -77,7 +71,6 @@ constexpr std::string_view kOutOfScope[] = {
     "jdk/internal/perf/",
     "jdk/internal/reflect/ConstantPool.",
     "jdk/internal/vm/",
-    "sun/nio/ch/UnixDispatcher.preClose0",
 };
 
 std::set<std::string> Entries() {

@@ -1,5 +1,6 @@
 // The launcher, which runs a program as `java` does. It uses the VM's C++ interface and not the C
 // API, and grants the program everything.
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstdint>
@@ -71,6 +72,11 @@ void RunHooksOnNewThread(Vm& vm) {
 int BootAndRun(Vm& vm, const CommandLine& line) {
   vm.Part<Permissions>().GrantEverything();
   vm.Part<FileTable>().set_max_open(SIZE_MAX);
+  // As under `java`, a server may have all the descriptors that the process could be given.
+  if (rlimit limit{}; getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+    limit.rlim_cur = limit.rlim_max;
+    (void)setrlimit(RLIMIT_NOFILE, &limit);
+  }
   if (absl::Status booted = StartVm(vm); !booted.ok()) return Report(booted);
   WatchSignals(vm);
 

@@ -50,6 +50,17 @@ bool TakesNextWord(std::string_view option) {
   return ParseOption(words, scratch).value_or(0) == 2;
 }
 
+void AllowSocket(gw_config& config, NetworkUse use, std::string_view place) {
+  if (place.starts_with('/')) {
+    config.paths.push_back({std::string(place), use == NetworkUse::kListen ? FileAccess::kListen
+                                                                           : FileAccess::kConnect});
+  } else if (absl::StatusOr<NetworkGrant> grant = NetworkGrant::Parse(use, place); grant.ok()) {
+    config.network_grants.push_back(*std::move(grant));
+  } else {
+    NoteMistake(config, grant.status());
+  }
+}
+
 gw_error* BadPath(const std::string& path) {
   return Error(GW_ERROR_NOT_FOUND, "Cannot use the path \"", path, "\": ", std::strerror(errno));
 }
@@ -85,15 +96,15 @@ gw_error* ApplyBeforeBoot(const gw_config& config, Vm& vm) {
     if ((config.permissions & flag) != 0) permissions.Grant(permission);
   }
   if ((config.permissions & GW_ALLOW_EXIT) != 0) vm.on_exit = std::exit;
-  std::vector<PathGrant> paths;
-  paths.reserve(config.paths.size());
-  for (const auto& [path, access] : config.paths) paths.push_back({path, access == GW_READ_WRITE});
+  for (const NetworkGrant& grant : config.network_grants) permissions.network().Add(grant);
+  permissions.network().set_check(config.network_check);
   if (const absl::Status status =
-          permissions.GrantPaths(paths, config.working_directory.value_or("."));
+          permissions.GrantPaths(config.paths, config.working_directory.value_or("."));
       !status.ok()) {
     return ErrorOf(absl::IsNotFound(status) ? GW_ERROR_NOT_FOUND : GW_ERROR_DENIED, status);
   }
   auto& files = vm.Part<FileTable>();
+  files.set_max_open(config.descriptor_limit == 0 ? SIZE_MAX : config.descriptor_limit);
   if (config.working_directory && !files.SetWorkingDirectory(*config.working_directory)) {
     return BadPath(*config.working_directory);
   }
@@ -166,6 +177,10 @@ GW_EXPORT void gw_config_set_thread_limit(gw_config* config, uint32_t count) {
   if (config != nullptr) config->thread_limit = count;
 }
 
+GW_EXPORT void gw_config_set_descriptor_limit(gw_config* config, uint32_t count) {
+  if (config != nullptr) config->descriptor_limit = count;
+}
+
 GW_EXPORT void gw_config_allow(gw_config* config, unsigned permissions) {
   if (config == nullptr) return;
   if (permissions >= 2 * GW_ALLOW_TRUSTED)
@@ -174,7 +189,39 @@ GW_EXPORT void gw_config_allow(gw_config* config, unsigned permissions) {
 }
 
 GW_EXPORT void gw_config_allow_path(gw_config* config, const char* path, gw_access access) {
-  if (AcceptArgument(config, path, __func__)) config->paths.emplace_back(path, access);
+  if (AcceptArgument(config, path, __func__))
+    config->paths.push_back(
+        {path, access == GW_READ_WRITE ? FileAccess::kWrite : FileAccess::kRead});
+}
+
+GW_EXPORT void gw_config_allow_connect(gw_config* config, const char* place) {
+  if (AcceptArgument(config, place, __func__)) AllowSocket(*config, NetworkUse::kConnect, place);
+}
+
+GW_EXPORT void gw_config_allow_listen(gw_config* config, const char* place) {
+  if (AcceptArgument(config, place, __func__)) AllowSocket(*config, NetworkUse::kListen, place);
+}
+
+GW_EXPORT void gw_config_set_network_check(gw_config* config, gw_network_function function,
+                                           void* data, gw_destructor destroy) {
+  static_assert(static_cast<int>(NetworkUse::kLookUp) == GW_LOOK_UP &&
+                static_cast<int>(NetworkUse::kConnect) == GW_CONNECT &&
+                static_cast<int>(NetworkUse::kListen) == GW_LISTEN);
+  UserData owned = TakeUserData(data, destroy);
+  if (config == nullptr) return;
+  config->network_check = nullptr;
+  if (function == nullptr) return;
+  config->network_check = [function, owned](NetworkUse use, const std::string& name,
+                                            const Endpoint* endpoint) {
+    const std::string address = endpoint != nullptr ? endpoint->address.Text() : "";
+    const gw_network_request request{static_cast<gw_network_use>(use),
+                                     name.empty() ? nullptr : name.c_str(),
+                                     endpoint != nullptr ? address.c_str() : nullptr,
+                                     endpoint != nullptr ? endpoint->port : uint16_t{0}};
+    const bool is_allowed = function(owned.get(), &request);
+    UseJavaFloatModes();
+    return is_allowed;
+  };
 }
 
 GW_EXPORT void gw_config_set_working_directory(gw_config* config, const char* path) {

@@ -12,6 +12,8 @@
 #include "runtime/api/error.h"
 #include "runtime/api/user_data.h"
 #include "runtime/options/options.h"
+#include "runtime/sandbox/file_table.h"
+#include "runtime/sandbox/permissions.h"
 
 struct gw_config {
   static constexpr uint32_t kDefaultThreadLimit = 256;
@@ -30,7 +32,10 @@ struct gw_config {
   uint64_t vm_budget = 0;
   uint32_t thread_limit = kDefaultThreadLimit;
   unsigned permissions = 0;
-  std::vector<std::pair<std::string, gw_access>> paths;
+  uint32_t descriptor_limit = gangway::FileTable::kDefaultMaxOpen;
+  std::vector<gangway::PathGrant> paths;
+  std::vector<gangway::NetworkGrant> network_grants;
+  gangway::NetworkCheck network_check;
   std::optional<std::string> working_directory;
   gw_output_function output = nullptr;
   gangway::UserData output_data;

@@ -53,6 +53,7 @@
 #include "runtime/jdk/bindings/table/lang.inc"
 #include "runtime/jdk/bindings/table/management.inc"
 #include "runtime/jdk/bindings/table/memory.inc"
+#include "runtime/jdk/bindings/table/net.inc"
 #include "runtime/jdk/bindings/table/reflect.inc"
 #include "runtime/jdk/bindings/table/threads.inc"
 #include "runtime/jdk/bindings/table/templates.inc"

@@ -2,8 +2,6 @@ import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
-import java.net.ServerSocket;
-import java.net.SocketException;
 import java.util.ArrayList;
 
 /** What Gangway leaves out fails with an exception that says so. HotSpot only prints the labels. */
@@ -22,7 +20,6 @@ public class OutOfScope {
 
     @SuppressWarnings({"deprecation", "removal"})
     public static void main(String[] args) throws Exception {
-        refused("socket", SocketException.class, "not support sockets", () -> new ServerSocket().getReceiveBufferSize());
         refused("subprocess", IOException.class, "not support subprocesses", () -> new ProcessBuilder("true").start());
         refused("parent", UnsupportedOperationException.class, "other processes", () -> ProcessHandle.current().parent());
         refused("library by name", UnsatisfiedLinkError.class, "JNI", () -> System.loadLibrary("absent"));

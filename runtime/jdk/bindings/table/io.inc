@@ -1,4 +1,4 @@
-// What the natives of files, channels, networking and compression use.
+// What the natives of files, channels and compression use.
 
 // runtime/sandbox lies below the table, and throws this one by its public name.
 GW_THROWABLE(IOException, "java/io/IOException")
@@ -28,10 +28,6 @@ GW_METHOD(FileChannelImpl, CopyFrom, "transferFromArbitraryChannel",
 GW_CLASS(FileKey, "sun/nio/ch/FileKey")
 GW_FIELD(FileKey, Device, "st_dev", "J")
 GW_FIELD(FileKey, Inode, "st_ino", "J")
-
-GW_CLASS(Blocker, "jdk/internal/misc/Blocker", kOnlyIn25)
-GW_STATIC_METHOD(Blocker, Begin, "begin", "()Z")
-GW_STATIC_METHOD(Blocker, End, "end", "(Z)V")
 
 GW_CLASS(UnixException, "sun/nio/fs/UnixException")
 GW_CONSTRUCTOR(UnixException, OfErrno, "(I)V")
@@ -75,11 +71,6 @@ GW_CLASS(AbstractPoller, "sun/nio/fs/AbstractPoller")
 GW_METHOD(AbstractPoller, Register, "register",
           "(Ljava/nio/file/Path;[Ljava/nio/file/WatchEvent$Kind;"
           "[Ljava/nio/file/WatchEvent$Modifier;)Ljava/nio/file/WatchKey;")
-
-GW_THROWABLE(SocketException, "java/net/SocketException")
-GW_THROWABLE(UnknownHostException, "java/net/UnknownHostException")
-GW_CLASS(Inet4AddressImpl, "java/net/Inet4AddressImpl")
-GW_METHOD(Inet4AddressImpl, Loopback, "loopbackAddress", "()Ljava/net/InetAddress;")
 
 GW_THROWABLE(DataFormatException, "java/util/zip/DataFormatException")
 GW_CLASS(Inflater, "java/util/zip/Inflater")

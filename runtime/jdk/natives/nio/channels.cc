@@ -1,5 +1,8 @@
-// The natives of sun.nio.ch for the channels of files and pipes. The library hands over only memory
-// outside the heap, so the system calls use its buffers as they are.
+// The natives of sun.nio.ch for the channels of files and pipes, and the transfers of stream
+// sockets. The library hands over only memory outside the heap, so the system calls use its buffers
+// as they are.
+#include "runtime/jdk/natives/nio/channels.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -12,7 +15,6 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "runtime/jdk/natives/io/descriptors.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/nio/dispatchers.h"
 #include "runtime/jdk/natives/renamed.h"
@@ -20,19 +22,6 @@
 
 namespace gangway {
 namespace {
-
-// The library's IOStatus: what a transfer gives in place of a count.
-enum Status : int32_t {
-  kEndOfFile = -1,
-  kUnavailable = -2,
-  kInterrupted = -3,
-  kUseAnotherWay = -6
-};
-
-int64_t ToStatus(JavaThread& thread, int64_t result) {
-  if (result == -EAGAIN) return kUnavailable;
-  return result == -EINTR ? int64_t{kInterrupted} : OrIOException(thread, result);
-}
 
 int64_t CallOnChannel(JavaThread& thread, Handle descriptor, absl::FunctionRef<int64_t(int)> call) {
   return OrIOException(thread, WithDescriptor(thread, NumberOf(thread, *descriptor), call));
@@ -77,8 +66,13 @@ int64_t Transfer(JavaThread& thread, Direction direction, Handle descriptor,
     const int64_t count = direction == Direction::kRead ? ReadFile(thread, *file, first, at)
                                                         : WriteBuffers(thread, *file, rest, at);
     if (count <= 0 && total > 0) return total;
+    if (count == -ECONNRESET && direction == Direction::kRead)
+      Throw(thread, jdk::kConnectionResetException, "Connection reset");
     if (count <= 0) return count == 0 ? int64_t{kEndOfFile} : ToStatus(thread, count);
     total += count;
+    // That was all that a pipe or a socket had.
+    if (direction == Direction::kRead && file->may_block && std::cmp_less(count, first.size()))
+      break;
     rest = Advance(rest, count);
   }
   return total;
@@ -100,18 +94,6 @@ template <Direction D>
 int64_t TransferVector(JavaThread& thread, Handle descriptor, int64_t vector, int32_t count) {
   return Transfer(thread, D, descriptor, std::span(FromAddress<iovec>(vector), count),
                   kCurrentPosition);
-}
-
-// Runs a transfer on a pipe. A virtual thread waits in it with its carrier, so the scheduler is
-// told, and may start another carrier meanwhile.
-template <auto Function,
-          typename Result = decltype(Function(std::declval<JavaThread&>(), {}, 0, 0))>
-Result OnPipe(JavaThread& thread, Handle descriptor, int64_t address, int32_t count) {
-  const bool compensated = Call(thread, jdk::kBlockerBegin).As<bool>();
-  if (thread.has_exception()) return 0;
-  const Result result = Function(thread, descriptor, address, count);
-  if (compensated) thread.CleanUp([&] { Call(thread, jdk::kBlockerEnd, true); });
-  return result;
 }
 
 int64_t TransferTo(JavaThread& thread, Handle from, int64_t position, int64_t count, Handle to) {
@@ -207,11 +189,6 @@ void ShutChannel(JavaThread& thread, Handle descriptor) {
   FilesOf(thread).Shut(NumberOf(thread, *descriptor));
 }
 
-// Shutting a file ends every wait for it, so the threads that wait need no signal.
-void ShutForWaiters(JavaThread& thread, Handle self, Handle descriptor) {
-  ShutChannel(thread, descriptor);
-}
-
 void CloseChannel(JavaThread& thread, Handle descriptor) {
   FilesOf(thread).Close(NumberOf(thread, *descriptor));
 }
@@ -267,7 +244,7 @@ NativeTable ChannelNatives() {
   using jdk::kOnlyIn17;
   using jdk::kOnlyIn25;
   constexpr std::string_view kDispatcher = "sun/nio/ch/UnixDispatcher";
-  constexpr std::string_view kPipe = "sun/nio/ch/SocketDispatcher";
+  constexpr std::string_view kSocket = "sun/nio/ch/SocketDispatcher";
   constexpr std::string_view kUtility = "sun/nio/ch/IOUtil";
   constexpr std::string_view kThread = "sun/nio/ch/NativeThread";
   constexpr std::string_view kOfBuffer = "(Ljava/io/FileDescriptor;JI)I";
@@ -288,11 +265,12 @@ NativeTable ChannelNatives() {
       GW_FILE_DISPATCHER(SetDirect, "setDirect0", "(Ljava/io/FileDescriptor;)I"),
       GW_MOVED_IN_25(CloseChannel, kFileDispatcher, kDispatcher, "close0",
                      "(Ljava/io/FileDescriptor;)V"),
+      GW_MOVED_IN_25(ShutChannel, kFileDispatcher, kDispatcher, "preClose0",
+                     "(Ljava/io/FileDescriptor;)V"),
       Native<TransferFromFile>(jdk::kFileChannelImpl, "transferFromFileChannel",
                                "(Lsun/nio/ch/FileChannelImpl;JJ)J"),
 
       NoOp(kFileDispatcher, "init", "()V", kOnlyIn17),
-      Native<ShutChannel>(kFileDispatcher, "preClose0", "(Ljava/io/FileDescriptor;)V", kOnlyIn17),
       Native<Always<true>>(kFileDispatcher, "canTransferToFromOverlappedMap0", "()Z", kOnlyIn17),
       Native<PageSize>(jdk::kFileChannelImpl, "initIDs", "()J", kOnlyIn17),
       Native<Always<INT32_MAX>>(jdk::kFileChannelImpl, "maxDirectTransferSize0", "()I", kOnlyIn17),
@@ -303,8 +281,6 @@ NativeTable ChannelNatives() {
 
       NoOp(kFileDispatcher, "init0", "()V", kOnlyIn25),
       NoOp(kDispatcher, "init", "()V", kOnlyIn25),
-      Native<ShutForWaiters>("sun/nio/ch/NativeDispatcher", "preClose",
-                             "(Ljava/io/FileDescriptor;JJ)V", kOnlyIn25),
       Native<PageSize>(kUnixFileDispatcher, "allocationGranularity0", "()J", kOnlyIn25),
       Native<TransferTo>(kFileDispatcher, "transferTo0",
                          "(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;Z)J", kOnlyIn25),
@@ -316,17 +292,11 @@ NativeTable ChannelNatives() {
                                               "(JJLjava/nio/channels/WritableByteChannel;)J",
                                               kOnlyIn25),
       Native<ReadKey>(jdk::kFileKey, "init", "(Ljava/io/FileDescriptor;[J)V", kOnlyIn25),
-      // 25 gives pipes the dispatcher of sockets.
-      Native<OnPipe<TransferNext<kRead>>>(kPipe, "read0", kOfBuffer, kOnlyIn25),
-      Native<OnPipe<TransferVector<kRead>>>(kPipe, "readv0", kOfBuffers, kOnlyIn25),
-      Native<OnPipe<TransferNext<kWrite>>>(kPipe, "write0", kOfBuffer, kOnlyIn25),
-      Native<OnPipe<TransferVector<kWrite>>>(kPipe, "writev0", kOfBuffers, kOnlyIn25),
-      // A virtual thread would otherwise leave its wait to a selector, and there is none.
-      NoOp("sun/nio/ch/SourceChannelImpl", "configureSocketNonBlockingIfVirtualThread", "()V",
-           kOnlyIn25),
-      NoOp("sun/nio/ch/SinkChannelImpl", "configureSocketNonBlockingIfVirtualThread", "()V",
-           kOnlyIn25),
+      Native<TransferNext<kWrite>>(kSocket, "write0", kOfBuffer, kOnlyIn25),
+      Native<TransferVector<kWrite>>(kSocket, "writev0", kOfBuffers, kOnlyIn25),
 
+      Native<TransferNext<kRead>>(kSocket, "read0", kOfBuffer),
+      Native<TransferVector<kRead>>(kSocket, "readv0", kOfBuffers),
       Native<MakePipe>(kUtility, "makePipe", "(Z)J"),
       Native<ConfigureBlocking>(kUtility, "configureBlocking", "(Ljava/io/FileDescriptor;Z)V"),
       Native<GetNumber>(kUtility, "fdVal", "(Ljava/io/FileDescriptor;)I"),
