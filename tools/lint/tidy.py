@@ -1,6 +1,6 @@
-"""Runs clang-tidy on a folder at a time, and so on the headers that its files include.
+"""Runs clang-tidy on many files at a time, and so on the headers that they include.
 
-Most of clang-tidy's time goes to system headers, so a folder's files are included into one
+Most of clang-tidy's time goes to system headers, so neighbouring files are included into one
 translation unit. Those whose private names clash there are moved to a further unit.
 """
 
@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 CONFIG = Path(".clang-tidy").resolve()
+FILES_PER_UNIT = 32
 
 
 @dataclass
@@ -64,13 +65,15 @@ def language_flags(command: str) -> tuple[str, ...]:
 def passes(build: Path, files: list[Path]) -> bool:
     commands = {(build / entry["file"]).resolve(): entry["command"]
                 for entry in json.loads((build / "compile_commands.json").read_text())}
-    groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
-    for file in (path.resolve() for path in files):
+    groups: dict[tuple[str, ...], list[Path]] = defaultdict(list)
+    for file in sorted(path.resolve() for path in files):
         if file in commands:
-            groups[file.parent, language_flags(commands[file])].append(file)
+            groups[language_flags(commands[file])].append(file)
         else:
             print(f"{file}: no target of this build compiles it, so clang-tidy skips it")
-    folders = [Unit(build, flags, members) for (_, flags), members in groups.items()]
+    whole = [Unit(build, flags, members[start:start + FILES_PER_UNIT])
+             for flags, members in groups.items()
+             for start in range(0, len(members), FILES_PER_UNIT)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        units = [unit for parts in pool.map(Unit.split, folders) for unit in parts]
+        units = [unit for parts in pool.map(Unit.split, whole) for unit in parts]
         return all(list(pool.map(Unit.tidy, units)))
