@@ -20,7 +20,7 @@ namespace gangway {
   V(Timer) \
   /* Management, metadata, monitors and files. */ \
   V(PoolBeans) V(LiveBytesLevel) V(Metadata) V(CompileQueue) V(CompiledCode) V(CompilerThreads) \
-  V(MonitorBucket) V(KeptJars) \
+  V(MonitorBucket) V(KeptJars) V(Subprocesses) \
   V(FileTable) V(Reactor) V(NameLookUps) V(KnownNames) \
   V(SharedFiles) V(ClassFileClaims) V(ClassFilePool) \
   /* Reporting, which a pause and the unloading of classes do. */ \

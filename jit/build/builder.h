@@ -112,7 +112,8 @@ class Builder {
   bool ReplaceCall(Method& target, Arguments arguments);
   Node* Operate(LibraryOperation operation, Type type, Arguments arguments);
 
-  bool AccessUnsafely(const UnsafeAccess& access, Arguments arguments);
+  bool AccessUnsafely(const UnsafeAccess& access, Method& target, Arguments with_receiver);
+  void CallUnlessInByteArray(Method& target, Arguments arguments, BasicType type);
 
   // Those of them that work on text; see text.cc. Each gives the result of the easy case.
   Node* OperateOnText(LibraryOperation operation, Method& target, Arguments arguments);

@@ -3,6 +3,7 @@
 
 #include "jit/build/builder.h"
 #include "runtime/jdk/bindings/access.h"
+#include "runtime/object/fields.h"
 
 namespace gangway::jit {
 namespace {
@@ -50,7 +51,7 @@ bool Builder::ReplaceCall(Method& target, Arguments arguments) {
   } else if (op != Op::kNone) {
     result = Arithmetic(op, arguments[0], arguments.size() > 1 ? arguments[1] : nullptr);
   } else if (const std::optional<UnsafeAccess> access = UnsafeAccessOf(target)) {
-    return AccessUnsafely(*access, arguments.subspan(1));
+    return AccessUnsafely(*access, target, arguments);
   } else if (const LibraryOperation operation = OperationOf(target); operation == kOwnBytecode) {
     return target.has_bytecode() && Inline(target, arguments);
   } else if (operation >= kAsciiTest) {
@@ -96,16 +97,34 @@ Node* Builder::Operate(LibraryOperation operation, Type type, Arguments argument
   return job_.Supports(op) ? Add(NewMachineOp(graph_, op, type, arguments)) : nullptr;
 }
 
+// For an access of the checked Unsafe. Codecs make one for each byte, so that case is checked in
+// line. It goes on only if a value of `type` lies within the elements of a byte array.
+void Builder::CallUnlessInByteArray(Method& target, Arguments arguments, BasicType type) {
+  constexpr int64_t kStart = gc::kArrayDataOffset;
+  Node* base = arguments[1];
+  Node* offset = arguments[2];
+  Class& byte_array = job_.thread.universe().ArrayOfType(BasicType::kByte);
+  RequireNonNull(base);
+  CallUnless({Test::kClassIs, false, base, graph_.Null(), &byte_array}, 0.5F, target, arguments);
+  Node* length = Arithmetic(Op::kIToL, Add(graph_.NewNode(Kind::kLength, Type::kInt, {base})));
+  Node* last = Arithmetic(Op::kAddL, length, graph_.Long(kStart - SizeOfType(job_.thread, type)));
+  Require({Test::kLess, true, offset, graph_.Long(kStart)});
+  Require({Test::kLess, true, last, offset});
+}
+
 // Memory outside the heap is left to the leaves, which know how to survive a truncated file.
-bool Builder::AccessUnsafely(const UnsafeAccess& access, Arguments arguments) {
+bool Builder::AccessUnsafely(const UnsafeAccess& access, Method& target, Arguments with_receiver) {
+  const Arguments arguments = with_receiver.subspan(1);
   Node* base = arguments[0];
   Node* offset = arguments[1];
   const Type type = TypeOf(access.type);
   const bool is_plain = access.action == UnsafeAccess::kGet || access.action == UnsafeAccess::kPut;
-  if (base->is_constant() || access.type == BasicType::kBoolean ||
+  const bool is_boolean = access.type == BasicType::kBoolean;
+  if (base->is_constant() || (is_boolean && access.action != UnsafeAccess::kGet) ||
       (type == Type::kRef && !is_plain) || !MayGuess(Reason::kUnusualArguments)) {
     return false;
   }
+  if (access.needs_check) CallUnlessInByteArray(target, with_receiver, access.type);
   // A referent needs a barrier of its own.
   if (type == Type::kRef) {
     const Class* known = simplifier_.FactsOf(base).type;
@@ -119,10 +138,15 @@ bool Builder::AccessUnsafely(const UnsafeAccess& access, Arguments arguments) {
   }
   Require(IsNull(base).Negated(), Reason::kUnusualArguments);
 
-  const Address address{.storage = interp::StorageOf(access.type), .has_index = true};
+  const Address address{.storage = interp::StorageOf(is_boolean ? BasicType::kByte : access.type),
+                        .has_index = true};
   Node* result = nullptr;
   if (access.action == UnsafeAccess::kGet) {
     result = Add(NewLoad(type, address, base, offset));
+    if (is_boolean) {  // Any byte but zero is true.
+      result = Add(graph_.NewTest(Kind::kSelect, {Test::kEqual, false, result, graph_.Int(0)},
+                                  graph_.Int(0), graph_.Int(1)));
+    }
   } else if (access.action == UnsafeAccess::kPut || access.action == UnsafeAccess::kPutVolatile) {
     Store(address, base, arguments[2], offset);
     if (access.action == UnsafeAccess::kPutVolatile) Fence(/*is_full=*/true);

@@ -107,7 +107,8 @@ typedef enum gw_permission {
   GW_ALLOW_STDIN = 4,
   GW_ALLOW_EXIT = 8,          /* System.exit ends the process. */
   GW_ALLOW_FILE_MAPPING = 16, /* FileChannel.map; a truncated file then raises SIGBUS. */
-  GW_ALLOW_TRUSTED = 32       /* --add-opens and --add-exports, which give up isolation. */
+  GW_ALLOW_TRUSTED = 32,      /* Unsafe, --add-opens and --add-exports, which give up isolation. */
+  GW_ALLOW_SUBPROCESSES = 64  /* ProcessBuilder and ProcessHandle. No limit holds for a child. */
 } gw_permission;
 
 typedef enum gw_access { GW_READ_ONLY, GW_READ_WRITE } gw_access;

@@ -5,6 +5,7 @@
 #include "runtime/jdk/class_path/class_path.h"
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/jdk/natives/registry.h"
+#include "runtime/jdk/natives/unsafe/unsupported_module.h"
 #include "runtime/jdk/releases/mirrors.h"
 #include "runtime/jdk/releases/wording.h"
 #include "runtime/jdk/upper_layers.h"
@@ -45,6 +46,7 @@ class Linking final : public LibraryLinking {
   void BindMembers(JavaThread& thread, Class& type) const override {
     jdk::BindFields(thread, type);
     BindLibraryMethods(thread, type);
+    AdaptToTrust(thread, type);
     // It is the newest frame of every suspended continuation, and has no annotation to hide it.
     if (Is(type, jdk::kContinuation)) {
       const jdk::Row yield = jdk::RowOf(jdk::kContinuationYield.id);

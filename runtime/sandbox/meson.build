@@ -11,5 +11,10 @@ runtime_sources += files(
   'restricted_calls.cc',
   'shared_file.cc',
   'sockets.cc',
+  'process_list.cc',
+  'restricted_calls.cc',
+  'shared_file.cc',
+  'spawn.cc',
+  'subprocesses.cc',
   'system_calls.cc',
 )

@@ -10,6 +10,7 @@
 //   system_calls.h: reading, writing and waiting on those descriptors.
 //   network_grants.h, sockets.h, network_names.h: the same for addresses, sockets and look-ups.
 //   restricted_calls.h: the other services that need a permission, such as the environment.
+//   subprocesses.h, process_list.h: the guest's children, and the system's other processes.
 #ifndef GANGWAY_RUNTIME_SANDBOX_PERMISSIONS_H_
 #define GANGWAY_RUNTIME_SANDBOX_PERMISSIONS_H_
 
@@ -34,6 +35,7 @@ enum class Permission : uint8_t {
   kStandardInput,  // Without it, System.in is empty.
   kMapFiles,       // If another process truncates a mapped file, the host gets SIGBUS.
   kTrusted,        // Opening a JDK package, and restricted methods. They give up isolation.
+  kSubprocesses,   // Starting, seeing and ending other processes. A child has the host's rights.
 };
 
 enum class FileAccess : uint8_t {

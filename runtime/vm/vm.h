@@ -65,6 +65,8 @@ enum class PartId : uint8_t {
   kFiles,
   kPermissions,
   kResolver,
+  kSubprocesses,
+  kSignalOwner,
   kKeptJars,
   kClassPath,
   kConstraints,

@@ -168,7 +168,8 @@ class Comparison:
             javac = subprocess.run(
                 [self.jdk / "bin/javac", *(f"-J{flag}" for flag in QUICK_START), "-encoding",
                  "UTF-8", "-proc:none", "-source", self.release, "--enable-preview",
-                 "-Xlint:-removal", "-cp", self.class_path(jars), "-d", self.classes,
+                 "-Xlint:-removal", "-XDignore.symbol.file", "-cp", self.class_path(jars),
+                 "-d", self.classes,
                  *(s for s in sources if s.suffix == ".java")])
             if javac.returncode != 0:
                 sys.exit("the programs do not compile")

@@ -29,11 +29,9 @@ static unsigned permission_named(const char* name) {
   static const struct {
     const char* name;
     gw_permission permission;
-  } known[] = {{"all-files", GW_ALLOW_ALL_FILES},
-               {"environment", GW_ALLOW_ENVIRONMENT},
-               {"file-mapping", GW_ALLOW_FILE_MAPPING},
-               {"stdin", GW_ALLOW_STDIN},
-               {"trusted", GW_ALLOW_TRUSTED}};
+  } known[] = {{"all-files", GW_ALLOW_ALL_FILES},       {"environment", GW_ALLOW_ENVIRONMENT},
+               {"file-mapping", GW_ALLOW_FILE_MAPPING}, {"stdin", GW_ALLOW_STDIN},
+               {"subprocesses", GW_ALLOW_SUBPROCESSES}, {"trusted", GW_ALLOW_TRUSTED}};
   for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
     if (strcmp(name, known[i].name) == 0) return known[i].permission;
   }

@@ -48,6 +48,17 @@ foreach name, option : collectors
       kwargs: java_test,
     )
   endforeach
+  # In a host, these meet the checked Unsafe unless they name the grant "trusted".
+  foreach set, names : {
+    'libraries': ['GsonWork', 'GuavaWork'],
+    'more-libraries': ['ByteBuddyWork', 'CaffeineWork', 'NettyBuffersWork', 'ProtobufWork', 'XStreamWork'],
+  }
+    test(set + '-host-' + name, python,
+      args: [run, '--set=' + set, '--host', names],
+      suite: 'stress',
+      kwargs: java_test,
+    )
+  endforeach
 endforeach
 
 foreach release, stamps : snapshots_by_release

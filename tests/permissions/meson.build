@@ -1,9 +1,10 @@
 permissions_guest = custom_target(
-  input: ['Guest.java'] + (java_release == '25' ? ['RawMemory.java'] : []),
+  input: ['Guest.java', 'Processes.java', 'UnsafeUser.java'] + (java_release == '25' ? ['RawMemory.java'] : []),
   output: 'Guest.class',
-  command: [javac, '-d', '@OUTDIR@', '@INPUT@'],
+  command: [javac, '-XDignore.symbol.file', '-d', '@OUTDIR@', '@INPUT@'],
 )
-permissions_test = executable('permissions_test', 'permissions_test.cc',
+permissions_test = executable('permissions_test',
+  'permissions_test.cc', 'subprocesses_test.cc', 'unsafe_test.cc',
   cpp_args: '-DLIBRARY_RELEASE=' + java_release,
   objects: vm_objects,
   include_directories: root_inc,

@@ -38,11 +38,7 @@ constexpr std::string_view kOutOfScope[] = {
     "sun/nio/ch/IOUtil.randomBytes",
     "sun/nio/ch/InheritedChannel.",
     "sun/nio/ch/PollSelectorImpl.",
-    // Likewise subprocesses, signals, JNI libraries and foreign calls.
-    "java/lang/ProcessHandleImpl.destroy0",
-    "java/lang/ProcessHandleImpl.waitFor",
-    "java/lang/ProcessImpl.forkAndExec",
-    "jdk/internal/misc/Signal.",
+    // Likewise JNI libraries and foreign calls.
     "jdk/internal/loader/NativeLibraries.",
     "jdk/internal/loader/NativeLibrary.findEntry0",
     "jdk/internal/loader/RawNativeLibraries.unload0",
@@ -65,7 +61,6 @@ constexpr std::string_view kOutOfScope[] = {
     "java/security/AccessController.ensureMaterialized",
     "jdk/internal/invoke/",
     "jdk/internal/misc/CDS.",
-    "jdk/internal/misc/Unsafe.defineClass0",
     "jdk/internal/misc/Unsafe.getUncompressedObject",
     "jdk/internal/misc/Unsafe.writeback",
     "jdk/internal/perf/",

@@ -9,6 +9,7 @@ class Vm;
 
 // Makes SIGINT, SIGTERM and SIGHUP run the shutdown hooks and exit, as under java.
 // SIGQUIT prints a thread dump and updates the GC report; SIGUSR1 dumps the heap.
+// Java code may take over any signal but SIGQUIT and those of faults, through sun.misc.Signal.
 // Call it on the process's only thread, or one whose siblings take no signal.
 void WatchSignals(Vm& vm);
 // Ends the thread that waits for signals, so that the VM can be freed.

@@ -17,9 +17,12 @@ namespace {
 constexpr const char* kNoClassPath = "/dev/null";
 
 constexpr std::pair<gw_permission, Permission> kPermissions[] = {
-    {GW_ALLOW_ALL_FILES, Permission::kAllFiles},  {GW_ALLOW_ENVIRONMENT, Permission::kEnvironment},
-    {GW_ALLOW_STDIN, Permission::kStandardInput}, {GW_ALLOW_FILE_MAPPING, Permission::kMapFiles},
+    {GW_ALLOW_ALL_FILES, Permission::kAllFiles},
+    {GW_ALLOW_ENVIRONMENT, Permission::kEnvironment},
+    {GW_ALLOW_STDIN, Permission::kStandardInput},
+    {GW_ALLOW_FILE_MAPPING, Permission::kMapFiles},
     {GW_ALLOW_TRUSTED, Permission::kTrusted},
+    {GW_ALLOW_SUBPROCESSES, Permission::kSubprocesses},
 };
 
 void NoteMistake(gw_config& config, const std::string& mistake) {
@@ -183,7 +186,7 @@ GW_EXPORT void gw_config_set_descriptor_limit(gw_config* config, uint32_t count)
 
 GW_EXPORT void gw_config_allow(gw_config* config, unsigned permissions) {
   if (config == nullptr) return;
-  if (permissions >= 2 * GW_ALLOW_TRUSTED)
+  if (permissions >= 2 * GW_ALLOW_SUBPROCESSES)
     NoteMistake(*config, "gw_config_allow was given no gw_permission");
   config->permissions |= permissions;
 }

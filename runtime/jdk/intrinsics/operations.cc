@@ -64,6 +64,17 @@ bool IsOfBootLoader(const Member& member) {
   return member.holder->loader->kind == LoaderData::Kind::kBoot;
 }
 
+// `after_place` is the character of the descriptor that follows the base and the offset.
+std::optional<UnsafeAccess> CheckedAccessOf(const Method& method, char after_place) {
+  const std::string_view name = method.name();
+  const bool is_get = after_place == ')';
+  const bool is_put = name.starts_with("put") && !name.starts_with("putOrdered");
+  if ((!is_get && !is_put) || name.ends_with("Volatile")) return {};
+  const BasicType type = is_get ? method.type : classfile::TypeOf(after_place);
+  if (type == BasicType::kReference || type == BasicType::kBoolean) return {};
+  return UnsafeAccess{is_get ? UnsafeAccess::kGet : UnsafeAccess::kPut, type, true};
+}
+
 }  // namespace
 
 LibraryOperation OperationOf(const Method& method) {
@@ -83,10 +94,11 @@ std::optional<UnsafeAccess> UnsafeAccessOf(const Method& method) {
   constexpr std::string_view kPlace = "(Ljava/lang/Object;J";
   const std::string_view name = method.name();
   const std::string_view descriptor = method.descriptor();
-  if (method.leaf == 0 || !Is(*method.holder, jdk::kInternalUnsafe) ||
-      !descriptor.starts_with(kPlace)) {
-    return {};
-  }
+  if (method.leaf == 0 || !descriptor.starts_with(kPlace)) return {};
+  // Only the checked class has leaves. The real one's methods call those of the internal class.
+  if (Is(*method.holder, jdk::kSunUnsafe))
+    return CheckedAccessOf(method, descriptor[kPlace.size()]);
+  if (!Is(*method.holder, jdk::kInternalUnsafe)) return {};
   if (name.starts_with("get") && descriptor[kPlace.size()] == ')')
     return UnsafeAccess{UnsafeAccess::kGet, method.type};
   const BasicType type = classfile::TypeOf(descriptor[kPlace.size()]);

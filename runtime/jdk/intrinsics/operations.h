@@ -51,6 +51,9 @@ struct UnsafeAccess {
 
   Action action;
   BasicType type;
+  // It is of the checked sun.misc.Unsafe, whose base and offset may be anything. Such an access is
+  // a plain load or store of a number or a character.
+  bool needs_check = false;
 };
 
 std::optional<UnsafeAccess> UnsafeAccessOf(const Method& method);

@@ -20,6 +20,7 @@
 #include "runtime/jdk/threads/library_daemons.h"
 #include "runtime/sandbox/file_table.h"
 #include "runtime/sandbox/permissions.h"
+#include "runtime/sandbox/subprocesses.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm/compiled_code.h"
 
@@ -105,8 +106,11 @@ class VmTemplate::Attempt {
     if (vm_.heap().HasPendingReferences() && waited < kPatienceWithGuest) return {};
     ThreadSurvey threads(thread_);
     const bool is_busy = !threads.busy_threads().empty();
-    if (is_busy && waited < (threads.is_guest_busy() ? kPatienceWithGuest : kPatienceWithLibrary))
-      return {};
+    // A thread of the library waits for each subprocess, but how long is up to the guest.
+    auto* subprocesses = vm_.FindPart<Subprocesses>();
+    const bool is_guest_busy =
+        threads.is_guest_busy() || (subprocesses != nullptr && subprocesses->HasAny());
+    if (is_busy && waited < (is_guest_busy ? kPatienceWithGuest : kPatienceWithLibrary)) return {};
 
     // A busy thread is refused together with all else that is in the way.
     Capture& capture = made_.capture_;

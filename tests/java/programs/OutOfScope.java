@@ -1,13 +1,7 @@
 import java.awt.image.BufferedImage;
-import java.io.IOException;
-import java.lang.reflect.Field;
-import java.lang.reflect.InvocationTargetException;
-import java.util.ArrayList;
 
 /** What Gangway leaves out fails with an exception that says so. HotSpot only prints the labels. */
 public class OutOfScope {
-    static final class OwnLoader extends ClassLoader {}
-
     static void refused(String label, Class<? extends Throwable> kind, String words, Probe.Action action) {
         if (System.getProperty("java.vm.name").equals("Gangway")) {
             Throwable thrown = Probe.thrownBy(action);
@@ -20,8 +14,6 @@ public class OutOfScope {
 
     @SuppressWarnings({"deprecation", "removal"})
     public static void main(String[] args) throws Exception {
-        refused("subprocess", IOException.class, "not support subprocesses", () -> new ProcessBuilder("true").start());
-        refused("parent", UnsupportedOperationException.class, "other processes", () -> ProcessHandle.current().parent());
         refused("library by name", UnsatisfiedLinkError.class, "JNI", () -> System.loadLibrary("absent"));
         refused("library by path", UnsatisfiedLinkError.class, "JNI", () -> System.load("/absent.so"));
         refused("drawing", Error.class, "not support AWT",
@@ -29,14 +21,5 @@ public class OutOfScope {
         // The library of 25 refuses this itself, and gives no advice.
         refused("stop", UnsupportedOperationException.class, Runtime.version().feature() < 25 ? "interrupt" : "", () -> Thread.currentThread().stop());
         System.out.println(new java.awt.Color(1, 2, 3) + " " + new java.awt.Rectangle(2, 2).contains(1, 1));
-
-        Class<?> type = Class.forName("sun.misc.Unsafe");
-        Field unsafe = type.getDeclaredField("theUnsafe");
-        unsafe.setAccessible(true);
-        refused("raw memory", NoSuchMethodException.class, "allocateMemory", () -> type.getMethod("allocateMemory", long.class));
-        for (Class<?> blank : new Class<?>[] {String.class, ArrayList.class, OwnLoader.class}) {
-            refused("blank " + blank, InvocationTargetException.class, "own classes",
-                    () -> type.getMethod("allocateInstance", Class.class).invoke(unsafe.get(null), blank));
-        }
     }
 }

@@ -32,3 +32,32 @@ GW_FIELD(ClassFrameInfo, Flags, "flags", "I")
 GW_CLASS(ResolvedMethodName, "java/lang/invoke/ResolvedMethodName", kOnlyIn25)
 GW_FIELD(ResolvedMethodName, Class, "vmholder", "Ljava/lang/Class;")
 GW_INJECTED_FIELD(ResolvedMethodName, Target, "vmTarget", "I")
+
+// Processes and signals.
+GW_CLASS(ProcessInfo, "java/lang/ProcessHandleImpl$Info")
+GW_FIELD(ProcessInfo, Command, "command", "Ljava/lang/String;")
+GW_FIELD(ProcessInfo, CommandLine, "commandLine", "Ljava/lang/String;")
+GW_FIELD(ProcessInfo, Arguments, "arguments", "[Ljava/lang/String;")
+GW_FIELD(ProcessInfo, StartTime, "startTime", "J")
+GW_FIELD(ProcessInfo, CpuTime, "totalTime", "J")
+GW_FIELD(ProcessInfo, User, "user", "Ljava/lang/String;")
+GW_CLASS(Signal, "jdk/internal/misc/Signal")
+GW_STATIC_METHOD(Signal, Dispatch, "dispatch", "(I)V")
+GW_CLASS(Terminator, "java/lang/Terminator")
+GW_STATIC_METHOD(Terminator, SetUp, "setup", "()V")
+
+// The module jdk.unsupported, and the library's fields that its Unsafe leaves open to any guest.
+GW_CLASS(SunUnsafe, "sun/misc/Unsafe")
+GW_STATIC_FIELD(SunUnsafe, Internal, "theInternalUnsafe", "Ljdk/internal/misc/Unsafe;")
+GW_CLASS(SunReflectionFactory, "sun/reflect/ReflectionFactory")
+GW_STATIC_FIELD(SunReflectionFactory, Internal, "delegate",
+                "Ljdk/internal/reflect/ReflectionFactory;")
+GW_CLASS(ReflectionFactory, "jdk/internal/reflect/ReflectionFactory")
+GW_STATIC_FIELD(ReflectionFactory, Instance, "soleInstance",
+                "Ljdk/internal/reflect/ReflectionFactory;")
+GW_METHOD(ReflectionFactory, SerialConstructor, "newConstructorForSerialization",
+          "(Ljava/lang/Class;)Ljava/lang/reflect/Constructor;")
+GW_METHOD(ReflectionFactory, BorrowConstructor, "newConstructorForSerialization",
+          "(Ljava/lang/Class;Ljava/lang/reflect/Constructor;)Ljava/lang/reflect/Constructor;")
+GW_FIELD(Thread, RandomProbe, "threadLocalRandomProbe", "I")
+GW_FIELD(Thread, RandomSecondarySeed, "threadLocalRandomSecondarySeed", "I")

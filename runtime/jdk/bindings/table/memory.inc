@@ -3,6 +3,7 @@
 GW_CONSTRUCTOR(DirectByteBuffer, OfSegment,
                "(JILjava/lang/Object;Ljdk/internal/access/foreign/MemorySegmentProxy;)V",
                In25("<init>", "(JILjava/lang/Object;Ljava/lang/foreign/MemorySegment;)V"))
+GW_FIELD(Buffer, Address, "address", "J")
 GW_VIRTUAL_METHOD(Buffer, Duplicate, "duplicate", "()Ljava/nio/Buffer;")
 GW_CLASS(Bits, "java/nio/Bits")
 GW_STATIC_METHOD(Bits, Reserve, "reserveMemory", "(JJ)V")

@@ -8,7 +8,7 @@
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
-#include "runtime/jdk/natives/unsafe/guest_unsafe.h"
+#include "runtime/jdk/natives/unsafe/unsupported_module.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/access_checks.h"
 #include "runtime/link/resolve/initialization.h"
@@ -54,10 +54,7 @@ Object* ForName(JavaThread& thread, Handle name, bool initialize, Handle loader)
 Object* FindBootstrapClass(JavaThread& thread, Handle name) {
   std::string internal = InternalNameOf(thread, name);
   if (!classfile::IsValidClassName(internal)) return nullptr;
-  Class* type = LoadBootClassOrNull(thread, internal);
-  if (type == nullptr && internal == kGuestUnsafe && !thread.has_exception())
-    type = LoadGuestUnsafe(thread);
-  return MirrorOrNull(thread, type);
+  return MirrorOrNull(thread, LoadBootClassOrNull(thread, internal));
 }
 
 Object* FindLoaded(JavaThread& thread, Handle self, Handle name) {
@@ -118,6 +115,12 @@ Object* DefineInLoader(JavaThread& thread, Handle loader, Handle name, Handle ar
   return DefineFromArray(thread, loader, name, array, start, count, definition);
 }
 
+// Only a trusted guest can reach this, as code generators do to inject a class into any loader.
+Object* DefineForUnsafe(JavaThread& thread, Handle /*self*/, Handle name, Handle array,
+                        int32_t start, int32_t count, Handle loader, Handle domain) {
+  return DefineInLoader(thread, loader, name, array, start, count, domain);
+}
+
 // The library has not checked that the buffer's memory still exists: its arena may be closed, or
 // its file cut short. So the buffer's own method reads it.
 Object* DefineFromBuffer(JavaThread& thread, Handle loader, Handle name, Handle buffer,
@@ -131,6 +134,7 @@ Object* DefineFromBuffer(JavaThread& thread, Handle loader, Handle name, Handle 
 Object* DefineForLookup(JavaThread& thread, Handle loader, Handle lookup, Handle name, Handle array,
                         int32_t start, int32_t count, Handle domain, bool initialize, int32_t flags,
                         Handle class_data) {
+  if (!CheckDefiningBeside(thread, ClassOfMirror(thread, *lookup))) return nullptr;
   Definition definition = {.protection_domain = domain, .class_data = class_data};
   if ((flags & kHiddenClass) != 0) {
     definition.flags = Class::kHidden;
@@ -164,6 +168,9 @@ NativeTable ClassLoaderNatives() {
       Native<DefineInLoader>(kLoader, "defineClass1",
                              "(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/"
                              "ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;"),
+      Native<DefineForUnsafe>(jdk::kInternalUnsafe, "defineClass0",
+                              "(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/"
+                              "ProtectionDomain;)Ljava/lang/Class;"),
       Native<DefineFromBuffer>(
           kLoader, "defineClass2",
           "(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/"

@@ -78,9 +78,6 @@ int64_t UserOrGroupId(JavaThread& /*thread*/) {
   return Query();
 }
 
-// Signals belong to the host: no name is known, and so none is handled or raised.
-int32_t FindSignal(JavaThread& /*thread*/) { return -1; }
-
 }  // namespace
 
 int AvailableProcessors() {
@@ -125,8 +122,6 @@ NativeTable SystemNatives() {
       Native<UserOrGroupId<getgid>>(kVm, "getgid", "()J"),
       Native<UserOrGroupId<getegid>>(kVm, "getegid", "()J"),
       Native<RuntimeArguments>(kVm, "getRuntimeArguments", "()[Ljava/lang/String;"),
-      NoOp("java/lang/Terminator", "setup", "()V"),
-      Native<FindSignal>("jdk/internal/misc/Signal", "findSignal0", "(Ljava/lang/String;)I"),
       // The library would take the default for the user's choice, and a folder that the guest may
       // not read for a missing one. WarnOfMissingTemporaryFolder does the job.
       NoOp("jdk/internal/util/SystemProps", "isBadIoTmpdir", "()Z", jdk::kOnlyIn25),

@@ -11,6 +11,7 @@
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/reflect/attributes.h"
 #include "runtime/jdk/natives/results.h"
+#include "runtime/jdk/natives/unsafe/unsupported_module.h"
 #include "runtime/link/load/class_loading.h"
 #include "runtime/link/resolve/initialization.h"
 #include "runtime/link/resolve/resolution.h"
@@ -107,7 +108,8 @@ Object* DeclaredFields(JavaThread& thread, Handle mirror, bool public_only) {
   Class& type = ClassOfMirror(thread, *mirror);
   return NewDeclared(
       thread, type, type.fields.get(), jdk::kField, public_only,
-      [](const Field& field) { return !field.injected; }, NewReflectedField);
+      [&](const Field& field) { return !field.injected && !IsHiddenFromGuest(thread, field); },
+      NewReflectedField);
 }
 
 Object* DeclaredMethods(JavaThread& thread, Handle mirror, bool public_only) {

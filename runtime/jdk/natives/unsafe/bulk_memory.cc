@@ -121,6 +121,13 @@ bool StaysInItsBlock(JavaThread& thread, const char* start, size_t bytes) {
   return mapping == nullptr || bytes <= static_cast<size_t>(mapping->end() - start);
 }
 
+void CopySwappingUnscoped(JavaThread& thread, Handle self, Handle from, int64_t from_offset,
+                          Handle to, int64_t to_offset, int64_t bytes, int64_t element_size) {
+  CopySwapping(thread, self, {}, {}, from, from_offset, to, to_offset, bytes, element_size);
+}
+
+}  // namespace
+
 // The library's AES-GCM clears its output by this, up to a position that another thread can move.
 void FillUnscoped(JavaThread& thread, Handle self, Handle base, int64_t offset, int64_t bytes,
                   int8_t value) {
@@ -129,17 +136,10 @@ void FillUnscoped(JavaThread& thread, Handle self, Handle base, int64_t offset, 
   Fill(thread, self, {}, base, offset, bytes, value);
 }
 
-void CopySwappingUnscoped(JavaThread& thread, Handle self, Handle from, int64_t from_offset,
-                          Handle to, int64_t to_offset, int64_t bytes, int64_t element_size) {
-  CopySwapping(thread, self, {}, {}, from, from_offset, to, to_offset, bytes, element_size);
-}
-
 void CopyUnscoped(JavaThread& thread, Handle self, Handle from, int64_t from_offset, Handle to,
                   int64_t to_offset, int64_t bytes) {
   CopySwappingUnscoped(thread, self, from, from_offset, to, to_offset, bytes, 1);
 }
-
-}  // namespace
 
 #define GW_PLACE "Ljava/lang/Object;J"
 

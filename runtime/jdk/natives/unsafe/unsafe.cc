@@ -25,8 +25,11 @@
 namespace gangway {
 namespace {
 
-int64_t FieldOffset(JavaThread& thread, Handle /*self*/, Handle field) {
-  return FieldOfReflected(thread, *field).offset;
+template <bool kIsStatic>
+int64_t FieldOffset(JavaThread& thread, Handle /*self*/, Handle reflected) {
+  const Field& field = FieldOfReflected(thread, *reflected);
+  if (field.is_static() != kIsStatic) Throw(thread, kIllegalArgumentException);
+  return field.offset;
 }
 
 int64_t NamedFieldOffset(JavaThread& thread, Handle /*self*/, Handle mirror, Handle name) {
@@ -36,8 +39,10 @@ int64_t NamedFieldOffset(JavaThread& thread, Handle /*self*/, Handle mirror, Han
   return 0;
 }
 
-Object* StaticFieldBase(JavaThread& thread, Handle /*self*/, Handle field) {
-  return MirrorOf(thread, *FieldOfReflected(thread, *field).holder);
+Object* StaticFieldBase(JavaThread& thread, Handle /*self*/, Handle reflected) {
+  const Field& field = FieldOfReflected(thread, *reflected);
+  if (!field.is_static()) return Throw(thread, kIllegalArgumentException);
+  return MirrorOf(thread, *field.holder);
 }
 
 int32_t ArrayBaseOffset(JavaThread& /*thread*/) { return gc::kArrayDataOffset; }
@@ -45,6 +50,16 @@ int32_t ArrayBaseOffset(JavaThread& /*thread*/) { return gc::kArrayDataOffset; }
 int32_t ArrayIndexScale(JavaThread& thread, Handle /*self*/, Handle mirror) {
   return 1 << ClassOfMirror(thread, *mirror).shape.element_shift;
 }
+
+void UnparkThread(JavaThread& thread, Handle /*self*/, Handle target) {
+  if (target) Unpark(thread, *target);
+}
+
+int32_t LoadAverage(JavaThread& /*thread*/, Handle /*self*/, Handle averages, int32_t count) {
+  return getloadavg(averages->elements<double>(), count);
+}
+
+}  // namespace
 
 bool ShouldBeInitialized(JavaThread& thread, Object* /*self*/, Object* mirror) {
   return !ClassOfMirror(thread, mirror).is_initialized();
@@ -59,7 +74,6 @@ void ThrowException(JavaThread& thread, Handle /*self*/, Handle throwable) {
   if (!throwable) Throw(thread, kNullPointerException);
 }
 
-// An absolute time is in milliseconds since the epoch, and a relative one in nanoseconds.
 void ParkUntil(JavaThread& thread, Handle /*self*/, bool absolute, int64_t time) {
   Deadline deadline = kNoDeadline;
   if (absolute) {
@@ -72,16 +86,6 @@ void ParkUntil(JavaThread& thread, Handle /*self*/, bool absolute, int64_t time)
     deadline = std::min(deadline, continuation->TakeTimeOfNextTry());
   Park(thread, deadline);
 }
-
-void UnparkThread(JavaThread& thread, Handle /*self*/, Handle target) {
-  if (target) Unpark(thread, *target);
-}
-
-int32_t LoadAverage(JavaThread& /*thread*/, Handle /*self*/, Handle averages, int32_t count) {
-  return getloadavg(averages->elements<double>(), count);
-}
-
-}  // namespace
 
 Object* AllocateInstance(JavaThread& thread, Handle /*self*/, Handle mirror) {
   if (!mirror) return Throw(thread, kNullPointerException);
@@ -97,10 +101,10 @@ Object* AllocateInstance(JavaThread& thread, Handle /*self*/, Handle mirror) {
 
 NativeTable UnsafeNatives() {
   static constexpr NativeEntry kEntries[] = {
-      Native<FieldOffset>(kUnsafe, "objectFieldOffset0", "(Ljava/lang/reflect/Field;)J"),
+      Native<FieldOffset<false>>(kUnsafe, "objectFieldOffset0", "(Ljava/lang/reflect/Field;)J"),
       Native<NamedFieldOffset>(kUnsafe, "objectFieldOffset1",
                                "(Ljava/lang/Class;Ljava/lang/String;)J"),
-      Native<FieldOffset>(kUnsafe, "staticFieldOffset0", "(Ljava/lang/reflect/Field;)J"),
+      Native<FieldOffset<true>>(kUnsafe, "staticFieldOffset0", "(Ljava/lang/reflect/Field;)J"),
       Native<StaticFieldBase>(kUnsafe, "staticFieldBase0",
                               "(Ljava/lang/reflect/Field;)Ljava/lang/Object;"),
       Native<ArrayBaseOffset>(kUnsafe, "arrayBaseOffset0", "(Ljava/lang/Class;)I"),
