@@ -119,6 +119,21 @@ launcher = executable('gangway', launcher_sources,
   install: true,
 )
 
+# Completes each library's folder, so that it can be a script's JAVA_HOME.
+commands = []
+foreach library : libraries
+  commands += custom_target(
+    input: [launcher, rehearsal],
+    output: 'commands' + library['suffix'] + '.stamp',
+    command: [add_commands, library['java_home'], '@INPUT@', '@OUTPUT@'],
+    depends: snapshots_by_release[library['release']],
+    build_by_default: library['suffix'] == '',
+  )
+endforeach
+meson.add_install_script('tools/image/install_image.sh',
+  java_home, get_option('libdir'), get_option('bindir'), rehearsal,
+)
+
 library_objects = [vm_objects, allocation_lib.extract_all_objects(recursive: false)]
 major_version = meson.project_version().split('.')[0]
 exports = meson.current_source_dir() / 'tools/package/exports.map'

@@ -1,6 +1,6 @@
 python = find_program('python3', required: false, disabler: true)
 
-# The launcher compiles source files with the javac on PATH.
+# Tests and the manual's commands run the tools of the JDK that the library came from.
 test_env = environment(sanitizer_env)
 test_env.prepend('PATH', jdk / 'bin')
 

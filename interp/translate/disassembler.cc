@@ -70,8 +70,11 @@ bool IsNamedBy(const Method& method, std::string_view pattern) {
 
 bool IsDisassembled(const Options& options, const Method& method) {
   if (!options.disassemble) return false;
-  return options.disassemble_pattern.empty() ? !method.holder->Has(Class::kTrusted)
-                                             : IsNamedBy(method, options.disassemble_pattern);
+  if (!options.disassemble_pattern.empty()) return IsNamedBy(method, options.disassemble_pattern);
+  if (method.holder->Has(Class::kTrusted)) return false;
+  // The library's tools, such as the compiler that runs a source file, are not trusted either.
+  const Module* module = method.holder->package->module;
+  return module == nullptr || !module->location.get().starts_with("jrt:");
 }
 
 std::string Disassemble(const JavaThread& thread, const Graph& graph, int revision) {

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <list>
+#include <utility>
 #include <vector>
 
 #include "base/mutex.h"
+#include "base/os/control_groups.h"
 #include "base/os/cores.h"
 #include "base/os/per_process.h"
 #include "base/os/threads.h"
@@ -112,7 +114,8 @@ class CompilerThreads {
     return client;
   }
 
-  const uint32_t most_threads_ = std::clamp(ProcessorCount() / 2, 1U, 8U);
+  const uint32_t most_threads_ =
+      std::clamp(std::min(ProcessorCount(), LimitsOfProcess().processors) / 2, 1U, 8U);
   Mutex mutex_{LockRank::kCompilerThreads};
   CondVar has_work_;
   CondVar has_changed_;

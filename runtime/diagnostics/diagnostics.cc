@@ -42,8 +42,9 @@ absl::Status Diagnostics::Start(Vm& vm, Options& options) {
     status.Update(PrepareHeapDump(wanted.heap_dump_path));
   }
   options.heap.record_detail = !wanted.report_path.empty() || !wanted.trace_path.empty();
-  if (status.ok() && (options.heap.record_detail || wanted.dump_on_out_of_memory)) {
-    vm.Part<Diagnostics>();
+  if (status.ok() &&
+      (options.heap.record_detail || wanted.dump_on_out_of_memory || !wanted.logs.empty())) {
+    status = vm.Part<Diagnostics>().log().Open();
   }
   return status;
 }

@@ -1,6 +1,6 @@
-// Carries out a VM's DiagnosticOptions. It records the collector's events for the GC report and the
-// trace, writes those files, and dumps the heap when it first runs out. A VM has this part only if
-// it was asked for one of these.
+// Carries out a VM's DiagnosticOptions. It keeps the log, records the collector's events for the GC
+// report and the trace, writes those files, and dumps the heap when it first runs out. A VM has
+// this part only if it was asked for one of these.
 #ifndef GANGWAY_RUNTIME_DIAGNOSTICS_DIAGNOSTICS_H_
 #define GANGWAY_RUNTIME_DIAGNOSTICS_DIAGNOSTICS_H_
 
@@ -13,6 +13,7 @@
 #include "base/mutex.h"
 #include "gc/events.h"
 #include "gc/recording.h"
+#include "runtime/diagnostics/vm_log.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -31,6 +32,8 @@ class Diagnostics : public VmPart {
   // Writes the reports a last time.
   ~Diagnostics() override;
 
+  VmLog& log() { return log_; }
+
   // Any thread may call these four, even in a pause.
   void Record(const gc::Event& event);
   void Record(const gc::PhaseTime& phase);
@@ -48,6 +51,7 @@ class Diagnostics : public VmPart {
   int64_t Uptime() const;
 
   Vm& vm_;
+  VmLog log_{vm_};
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::atomic<bool> dump_has_begun_{false};
   std::atomic<bool> dump_has_ended_{false};

@@ -16,6 +16,11 @@ ServiceThread* ServiceThatWants(Vm& vm, Source source) {
   return service != nullptr && service->Wants(source) ? service : nullptr;
 }
 
+VmLog* LogOf(Vm& vm) {
+  auto* diagnostics = vm.FindPart<Diagnostics>();
+  return diagnostics == nullptr ? nullptr : &diagnostics->log();
+}
+
 class Router final : public VmObserver {
  public:
   // The service keeps the collectors' totals even while nobody listens.
@@ -33,6 +38,10 @@ class Router final : public VmObserver {
     vm.Part<Diagnostics>().Record(map);
   }
 
+  void OnGcLogLine(Vm& vm, std::string_view line) const override {
+    if (VmLog* log = LogOf(vm)) log->Write(line);
+  }
+
   void OnHeapUsage(Vm& vm, const gc::HeapUsage& usage) const override {
     if (auto* service = ServiceThatWants(vm, Source::kLowMemory)) service->Post(usage);
   }
@@ -43,12 +52,20 @@ class Router final : public VmObserver {
   }
 
   bool WantsVmEvents(Vm& vm) const override {
-    return ServiceThatWants(vm, Source::kDeferred) != nullptr;
+    const VmLog* log = LogOf(vm);
+    return ServiceThatWants(vm, Source::kDeferred) != nullptr ||
+           (log != nullptr && log->WantsUnloadedClasses());
   }
 
   void OnVmEvent(Vm& vm, VmEvent event, std::string_view name) const override {
     if (auto* service = ServiceThatWants(vm, Source::kDeferred))
       service->Post(DeferredEvent{event, std::string(name)});
+    if (VmLog* log = LogOf(vm); log != nullptr && event == VmEvent::kClassUnloaded)
+      log->ClassUnloaded(name);
+  }
+
+  void OnClassLoaded(JavaThread& thread, const Class& type) const override {
+    if (VmLog* log = LogOf(thread.vm())) log->ClassLoaded(thread, type);
   }
 
   void OnProcessExit(Vm& vm) const override {

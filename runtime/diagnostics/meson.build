@@ -8,12 +8,14 @@ runtime_sources += files(
   'dumps/hprof_writer.cc',
   'dumps/thread_dump.cc',
   'event_router.cc',
+  'log_file.cc',
   'output_files.cc',
   'printable.cc',
   'reports/gc_history.cc',
   'reports/gc_report.cc',
   'reports/gc_trace.cc',
   'reports/json_writer.cc',
+  'vm_log.cc',
 )
 
 fs = import('fs')

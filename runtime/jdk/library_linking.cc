@@ -2,6 +2,7 @@
 #include "runtime/classfile/attributes.h"
 #include "runtime/jdk/bindings/access.h"
 #include "runtime/jdk/boxing.h"
+#include "runtime/jdk/class_path/boot_class_path.h"
 #include "runtime/jdk/class_path/class_path.h"
 #include "runtime/jdk/invoke/call_sites.h"
 #include "runtime/jdk/natives/registry.h"
@@ -101,6 +102,10 @@ class Linking final : public LibraryLinking {
   Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader,
                            std::string_view name) const override {
     return gangway::LoadFromClassPath(thread, loader, name);
+  }
+
+  Class* LoadFromBootClassPath(JavaThread& thread, std::string_view name) const override {
+    return gangway::LoadFromBootClassPath(thread, name);
   }
 
   Object* AskLoader(JavaThread& thread, Handle loader, Handle name) const override {

@@ -11,6 +11,7 @@ runtime_sources += files(
   'boxing.cc',
   'class_library.cc',
   'class_path/application_loader.cc',
+  'class_path/boot_class_path.cc',
   'class_path/class_path.cc',
   'class_path/jar.cc',
   'class_path/kept_jars.cc',

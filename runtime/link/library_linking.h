@@ -52,6 +52,8 @@ class LibraryLinking {
   // A quick way to the application loader's answer. Null with nothing pending if there is none.
   virtual Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader,
                                    std::string_view name) const = 0;
+  // Searches what -Xbootclasspath/a names. Null with nothing pending if the class is not there.
+  virtual Class* LoadFromBootClassPath(JavaThread& thread, std::string_view name) const = 0;
   // ClassLoader.loadClass, which gives a mirror or null.
   virtual Object* AskLoader(JavaThread& thread, Handle loader, Handle name) const = 0;
   virtual bool ModuleReads(JavaThread& thread, Handle reader, Handle module) const = 0;

@@ -1,9 +1,14 @@
 #include "runtime/object/exceptions.h"
 
+#include <unistd.h>
+
 #include "base/mutex.h"
+#include "base/os/write_signals.h"
+#include "base/text.h"
 #include "runtime/object/allocation.h"
 #include "runtime/object/backtrace.h"
 #include "runtime/object/strings.h"
+#include "runtime/options/options.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/memory_limit.h"
 #include "runtime/vm/observer.h"
@@ -65,6 +70,26 @@ Thrown ThrowBare(JavaThread& thread, const Class& type, std::string_view message
   return {};
 }
 
+// Obeys -XX:+ExitOnOutOfMemoryError, and is true if it did. As on HotSpot, a lack of native memory
+// or of threads does not count. It is an exit like any other, so a host's process goes on unless
+// the host has granted otherwise.
+bool ExitForLackOf(JavaThread& thread, std::string_view what) {
+  constexpr int kExitCode = 3;
+  Vm& vm = thread.vm();
+  if (!vm.options().exits_on_out_of_memory || !CanThrow(thread) ||
+      (what != kHeapSpace && what != "Metaspace" && !what.starts_with("Requested array size")))
+    return false;
+  if (!vm.exit_code()) {
+    const std::string line = Cat("Terminating due to java.lang.OutOfMemoryError: ", what, '\n');
+    const WriteSignalGuard guard;
+    [[maybe_unused]] const ssize_t written = write(STDOUT_FILENO, line.data(), line.size());
+  }
+  vm.Exit(kExitCode);
+  while (thread.Block()) {
+  }
+  return true;
+}
+
 }  // namespace
 
 Thrown Throw(JavaThread& thread, std::string_view type, std::string_view message) {
@@ -88,6 +113,7 @@ Thrown ThrowWithCause(JavaThread& thread, std::string_view type, std::string_vie
 }
 
 Thrown ThrowOutOfMemory(JavaThread& thread, std::string_view what) {
+  if (ExitForLackOf(thread, what)) return ThrowTermination(thread);
   return ThrowBare(thread, *thread.universe().out_of_memory_class, what);
 }
 
@@ -100,6 +126,7 @@ Thrown ThrowStackOverflow(JavaThread& thread) {
 Thrown ThrowHeapExhausted(JavaThread& thread, size_t bytes) {
   if (!CanThrow(thread)) return ThrowTermination(thread);
   thread.vm().observer().OnHeapExhausted(thread, bytes);
+  if (ExitForLackOf(thread, kHeapSpace)) return ThrowTermination(thread);
   if (bytes > kSmallAllocation) return ThrowOutOfMemory(thread, kHeapSpace);
   OpenHandlerReserve(thread.vm().memory());
   return ThrowPreallocated(thread);

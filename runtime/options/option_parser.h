@@ -15,10 +15,10 @@
 namespace gangway {
 
 // Applies the option at the front of `words`, and returns how many words it took: two for
-// "-cp PATH", otherwise one.
+// "-cp PATH", otherwise one. An unknown -X option is left for CompleteOptions to refuse.
 absl::StatusOr<size_t> ParseOption(std::span<const std::string_view> words, Options& options);
 
-// Applies all of `words`, and checks the result.
+// Applies all of `words`, and then CompleteOptions.
 absl::Status ParseOptions(std::span<const std::string_view> words, Options& options);
 
 // One indented line for each option, for --help.

@@ -1,11 +1,10 @@
 #include "runtime/options/option_rules.h"
 
 #include <algorithm>
-#include <charconv>
 
-#include "absl/strings/ascii.h"
-#include "base/status.h"
 #include "base/text.h"
+#include "runtime/options/completion.h"
+#include "runtime/options/log_syntax.h"
 
 namespace gangway {
 namespace {
@@ -15,17 +14,9 @@ using Scope = AssertionSwitch::Scope;
 constexpr size_t kKiB = 1024;
 constexpr size_t kMiB = kKiB * kKiB;
 constexpr size_t kGiB = kKiB * kMiB;
-constexpr size_t kMinHeap = 2 * kMiB;
-constexpr size_t kMaxNarrowHeap = 32 * kGiB;
 constexpr size_t kMaxHeap = 16 * kKiB * kGiB;
 constexpr uint32_t kMaxGcThreads = 256;
 constexpr size_t kMaxProperties = 10'000;
-
-std::string FormatSize(size_t bytes) {
-  size_t unit = 0;
-  for (; unit < 4 && bytes >= kKiB && bytes % kKiB == 0; ++unit) bytes /= kKiB;
-  return unit == 0 ? std::to_string(bytes) : std::to_string(bytes) + "kmgt"[unit - 1];
-}
 
 }  // namespace
 
@@ -44,38 +35,17 @@ struct Setting {
     return {};
   }
 
-  Remedy Path(std::string& out) const {
-    return value.empty() ? "give a path after the =" : Text(out);
-  }
+  Remedy Path(std::string& out) const { return value.empty() ? "give a path" : Text(out); }
 
   Remedy Count(uint32_t& out, uint32_t least, uint32_t most) const {
-    uint32_t count = 0;
-    const char* end = value.data() + value.size();
-    const auto result = std::from_chars(value.data(), end, count);
-    if (result.ec != std::errc() || result.ptr != end || count < least || count > most) {
-      return Cat("give a whole number from ", least, " to ", most);
-    }
-    out = count;
-    return {};
+    return ParseCount(value, least, most, out);
   }
 
   Remedy Size(size_t& out, size_t least, size_t most) const {
-    size_t count = 0;
-    const auto result = std::from_chars(value.data(), value.data() + value.size(), count);
-    std::string suffix(value.substr(result.ptr - value.data()));
-    absl::AsciiStrToLower(&suffix);
-    const size_t unit = suffix.empty() ? 0 : std::string_view(" kmgt").find(suffix, 1);
-    if (result.ec == std::errc::invalid_argument || suffix.size() > 1 ||
-        unit == std::string_view::npos) {
-      return "give a whole number of bytes, or one that ends in k, m, g or t, such as 512m";
-    }
-    const size_t shift = 10 * unit;
-    if (result.ec != std::errc() || count > most >> shift || count << shift < least) {
-      return Cat("give a size from ", FormatSize(least), " to ", FormatSize(most));
-    }
-    out = count << shift;
-    return {};
+    return ParseSize(value, least, most, out);
   }
+
+  Remedy Log(std::string_view text) const { return AddLog(text, options.diagnostics.logs); }
 
   Remedy Collector(gc::Collector collector) const {
     if (value == "+") {
@@ -107,6 +77,10 @@ struct Setting {
     return Property(Cat(prefix, earlier), value);
   }
 
+  Remedy Modules(std::string_view prefix) const {
+    return value.empty() ? "name one or more modules, separated by commas" : ModuleProperty(prefix);
+  }
+
   Remedy PackageAccess(std::string_view prefix) const {
     std::string_view targets = value;
     std::string_view package = TakeUntil(targets, '=');
@@ -136,39 +110,16 @@ Remedy Define(const Setting& setting) {
   return name.empty() ? "write -DNAME=VALUE" : setting.Property(name, text);
 }
 
-// HotSpot's syntax is -Xlog:SELECTORS:OUTPUT:DECORATORS:ROTATION. The last two change nothing here.
-Remedy Log(const Setting& setting) {
-  std::string_view rest = setting.value;
-  std::string selectors(TakeUntil(rest, ':'));
-  absl::AsciiStrToLower(&selectors);
-  gc::LogLevel level = gc::LogLevel::kOff;
-  for (std::string_view list = selectors; selectors != "disable";) {
-    std::string_view selector = TakeUntil(list, ',');
-    const std::string_view tags = TakeUntil(selector, '=');
-    const bool detailed = selector == "debug" || selector == "trace";
-    const bool silent = selector == "off" || selector == "error" || selector == "warning";
-    if ((tags != "gc" && tags != "gc*" && !tags.starts_with("gc+")) ||
-        !(detailed || silent || selector == "info" || selector.empty())) {
-      return "only collections are logged: use -Xlog:gc or -Xlog:gc*, with :file=PATH if you like";
-    }
-    if (!silent)
-      level = std::max(level,
-                       tags == "gc" && !detailed ? gc::LogLevel::kPauses : gc::LogLevel::kDetail);
-    if (list.empty()) break;
-  }
+Remedy AppendToBootClassPath(const Setting& setting) {
+  const std::string* earlier = setting.options.FindProperty(kBootClassPathProperty);
+  return setting.Property(kBootClassPathProperty,
+                          Cat(earlier == nullptr ? "" : Cat(*earlier, ':'), setting.value));
+}
 
-  const bool to_file = rest.starts_with("file=");
-  if (to_file) TakeUntil(rest, '=');
-  // Quotes let a path hold a colon.
-  const bool quoted = rest.starts_with('"');
-  if (quoted) rest.remove_prefix(1);
-  std::string_view path = TakeUntil(rest, quoted ? '"' : ':');
-  if (to_file && path.empty()) return "name the file, as in -Xlog:gc:file=gc.log";
-  if (!to_file && path == "stdout") path = "";
-  if (!to_file && path == "stderr") path = "/dev/stderr";
-  setting.options.heap.log_level = level;
-  setting.options.gc_log_path = path;
-  return {};
+// HotSpot's default is -1.
+Remedy ActiveProcessors(const Setting& setting) {
+  setting.options.active_processors = 0;
+  return setting.value == "-1" ? "" : setting.Count(setting.options.active_processors, 0, 4096);
 }
 
 Remedy DisablePasses(const Setting& setting) {
@@ -193,6 +144,16 @@ constexpr OptionRule kRules[] = {
     {"-cp -classpath --class-path", kSeparate, " PATH",
      "folders and jars to search for classes, separated by ':'",
      [](S s) { return s.Text(s.options.class_path); }},
+    {"--module-path -p", kSeparate, " PATH", "modules, and folders of them, separated by ':'",
+     [](S s) { return s.Property("jdk.module.path", s.value); }},
+    {"--add-modules", kSeparate, " MODULE,...", "resolve these modules too, or ALL-MODULE-PATH",
+     [](S s) { return s.Modules("jdk.module.addmods."); }},
+    {"--limit-modules", kSeparate, " MODULE,...", "see only these, and what they require",
+     [](S s) { return s.Property("jdk.module.limitmods", s.value); }},
+    {"--add-reads", kSeparate, " MODULE=TARGET", "let a module read another",
+     [](S s) { return s.Modules("jdk.module.addreads."); }},
+    {"-Xbootclasspath/a:", kAttached, "PATH", "folders and jars for the boot loader",
+     AppendToBootClassPath},
     {"-D", kAttached, "NAME=VALUE", "set a system property", Define},
     {"-ea -enableassertions", kColon, "[:PACKAGE...|:CLASS]", "enable assertions",
      [](S s) { return s.Assertions(Scope::kUserClasses, true); }},
@@ -222,10 +183,36 @@ constexpr OptionRule kRules[] = {
          return "give allow, warn or deny";
        return s.Property("jdk.module.illegal.native.access", s.value);
      }},
+    {"--sun-misc-unsafe-memory-access=", kAttached, "", "",
+     [](S s) { return s.Property("sun.misc.unsafe.memory.access", s.value); }},
     {"-Xms -XX:InitialHeapSize=", kAttached, "SIZE", "initial size of the heap, such as 64m",
      [](S s) { return s.Size(s.options.heap.initial_bytes, 0, kMaxHeap); }},
-    {"-Xmx -XX:MaxHeapSize=", kAttached, "SIZE", "greatest size of the heap (default 1g)",
-     [](S s) { return s.Size(s.options.heap.max_bytes, kMinHeap, kMaxHeap); }},
+    {"-Xmx -XX:MaxHeapSize=", kAttached, "SIZE", "greatest size of the heap (usually 1g)",
+     [](S s) {
+       return s.Size(s.options.heap_sizing.max_bytes.emplace(), kLeastHeapBytes, kMaxHeap);
+     }},
+    {"-XX:MaxRAMPercentage=", kAttached, "N", "or that size as a share of the process's memory",
+     [](S s) { return ParsePercentage(s.value, s.options.heap_sizing.max_percentage.emplace()); }},
+    {"-XX:InitialRAMPercentage=", kAttached, "N", "the initial size as such a share",
+     [](S s) {
+       return ParsePercentage(s.value, s.options.heap_sizing.initial_percentage.emplace());
+     }},
+    {"-XX:MaxRAM=", kAttached, "SIZE", "take the process's memory to be this",
+     [](S s) { return s.Size(s.options.heap_sizing.memory_bytes.emplace(), kMiB, kMaxHeap); }},
+    {"-XX:MaxDirectMemorySize=", kAttached, "SIZE", "limit on direct buffers (default -Xmx)",
+     [](S s) { return s.Size(s.options.max_direct_bytes.emplace(), 0, kMaxHeap); }},
+    {"-XX:MaxMetaspaceSize=", kAttached, "SIZE", "limit on the memory of classes",
+     [](S s) { return s.Size(s.options.max_metaspace_bytes, 0, kMaxHeap); }},
+    {"-XX:ActiveProcessorCount=", kAttached, "N", "behave as if there were so many processors",
+     ActiveProcessors},
+    {"UseContainerSupport", kFlag, "-", "disregard the limits of control groups",
+     [](S s) { return s.Flag(s.options.follows_container); }},
+    {"ExitOnOutOfMemoryError", kFlag, "+", "exit with code 3 when the heap or metaspace runs out",
+     [](S s) { return s.Flag(s.options.exits_on_out_of_memory); }},
+    {"DisableExplicitGC", kFlag, "+", "make System.gc() do nothing",
+     [](S s) { return s.Flag(s.options.ignores_explicit_gc); }},
+    {"ExplicitGCInvokesConcurrent", kFlag, "+", "make System.gc() use short pauses",
+     [](S s) { return s.Flag(s.options.explicit_gc_is_concurrent); }},
     {"-Xmn", kAttached, "SIZE", "fixed size of G1's young generation",
      [](S s) { return s.Size(s.options.heap.young_bytes, 64 * kKiB, kMaxHeap); }},
     {"-Xss", kAttached, "SIZE", "greatest size of a thread's Java stack (default 1m)",
@@ -244,8 +231,16 @@ constexpr OptionRule kRules[] = {
     {"-XX:MaxTenuringThreshold=", kAttached, "N",
      "most pauses that an object stays young (default 15)",
      [](S s) { return s.Count(s.options.heap.max_tenuring_threshold, 0, 15); }},
-    {"-Xlog:", kAttached, "gc[*][:file=PATH]", "log collections; * adds detail", Log},
-    {"-verbose:gc", kBare, "", "", [](S s) { return Log({s.options, "gc"}); }},
+    {"-Xlog", kColon, ":TAGS[:file=PATH]", "log gc, gc* for detail, or class+load",
+     [](S s) { return s.Log(s.value); }},
+    {"-verbose:gc", kBare, "", "", [](S s) { return s.Log("gc"); }},
+    {"-verbose:class -verbose", kBare, "", "log classes as they are loaded and unloaded",
+     [](S s) { return s.Log("class+load,class+unload"); }},
+    {"-Xloggc:", kAttached, "PATH", "log collections to a file",
+     [](S s) { return s.Path(s.options.diagnostics.gc_log_path); }},
+    {"PrintGC", kFlag, "", "", [](S s) { return s.Flag(s.options.diagnostics.print_gc); }},
+    {"PrintGCDetails", kFlag, "", "",
+     [](S s) { return s.Flag(s.options.diagnostics.print_gc_details); }},
     {"-XX:GCReport=", kAttached, "FILE.html", "write a page that shows the collector at work",
      [](S s) { return s.Path(s.options.diagnostics.report_path); }},
     {"-XX:GCTrace=", kAttached, "FILE.json", "write the same events for Perfetto",
@@ -322,16 +317,50 @@ constexpr OptionRule kRules[] = {
      }},
     {"--java-home", kSeparate, " FOLDER", "where the class library is, if not in lib/gangway",
      [](S s) { return s.Text(s.options.java_home); }},
+    {"IgnoreUnrecognizedVMOptions", kFlag, "+", "pass over unknown options that begin with -X",
+     [](S s) { return s.Flag(s.options.ignores_unrecognized); }},
 
-    // These tune parts of HotSpot that Gangway does not have.
-    {"-server -client -Xrs -Xverify:remote", kBare, "", "", Ignore},
-    {"TieredCompilation UseCompressedOops UseCompressedClassPointers "
-     "UseCompactObjectHeaders UsePerfData UseBiasedLocking OmitStackTraceInFastThrow "
+    // These choose or tune parts of HotSpot that Gangway does not have. Classes are verified
+    // whatever they say.
+    {"-server -client -Xrs -Xverify:remote -Xverify:none -noverify -Xnoclassgc -Xcheck:jni "
+     "-Xdiag -verbose:jni",
+     kBare, "", "", Ignore},
+    {"--illegal-access=", kAttached, "", "", Ignore},
+    // Collectors.
+    {"UseSerialGC UseParallelGC UseParallelOldGC UseConcMarkSweepGC UseParNewGC ZGenerational "
+     "ZUncommit ZProactive AlwaysPreTouch AlwaysActAsServerClassMachine "
+     "NeverActAsServerClassMachine CMSClassUnloadingEnabled CMSParallelRemarkEnabled "
+     "UseCMSInitiatingOccupancyOnly G1UseAdaptiveIHOP ParallelRefProcEnabled ScavengeBeforeFullGC "
+     "UseAdaptiveSizePolicy UseDynamicNumberOfGCThreads UseGCOverheadLimit UseLargePages "
+     "UseTransparentHugePages UseNUMA UseStringDeduplication UseTLAB ResizeTLAB UseCondCardMark "
+     "UseCompressedOops UseCompressedClassPointers UseCompactObjectHeaders",
+     kFlag, "", "", Ignore},
+    {"-XX:NewSize= -XX:MaxNewSize= -XX:OldSize= -XX:NewRatio= -XX:SurvivorRatio= "
+     "-XX:TargetSurvivorRatio= -XX:InitialTenuringThreshold= -XX:MinHeapSize= "
+     "-XX:SoftMaxHeapSize= -XX:MinRAMPercentage= -XX:MinHeapFreeRatio= -XX:MaxHeapFreeRatio= "
+     "-XX:GCTimeRatio= -XX:GCPauseIntervalMillis= -XX:AdaptiveSizePolicyWeight= "
+     "-XX:InitiatingHeapOccupancyPercent= -XX:G1HeapRegionSize= -XX:G1ReservePercent= "
+     "-XX:G1NewSizePercent= -XX:G1MaxNewSizePercent= -XX:G1HeapWastePercent= "
+     "-XX:G1MixedGCCountTarget= -XX:G1MixedGCLiveThresholdPercent= "
+     "-XX:G1RSetUpdatingPauseTimePercent= -XX:G1PeriodicGCInterval= -XX:G1ConcRefinementThreads= "
+     "-XX:CMSInitiatingOccupancyFraction= -XX:ShenandoahGCHeuristics= -XX:ShenandoahGCMode= "
+     "-XX:ZCollectionInterval= -XX:ZAllocationSpikeTolerance= -XX:ZUncommitDelay= "
+     "-XX:SoftRefLRUPolicyMSPerMB= -XX:LargePageSizeInBytes= -XX:MetaspaceSize= "
+     "-XX:MinMetaspaceFreeRatio= -XX:MaxMetaspaceFreeRatio= -XX:CompressedClassSpaceSize= "
+     "-XX:PermSize= -XX:MaxPermSize= -XX:StringTableSize=",
+     kAttached, "", "", Ignore},
+    // Compilers, the archive of classes, and monitoring.
+    {"TieredCompilation SegmentedCodeCache UseCodeCacheFlushing DoEscapeAnalysis "
+     "OptimizeStringConcat UseCountedLoopSafepoints UseBiasedLocking OmitStackTraceInFastThrow "
+     "ShowCodeDetailsInExceptionMessages DebugNonSafepoints PreserveFramePointer "
+     "AutoCreateSharedArchive UsePerfData PerfDisableSharedMem DisableAttachMechanism "
+     "EnableDynamicAgentLoading UseThreadPriorities CreateCoredumpOnCrash PrintWarnings "
      "UnlockExperimentalVMOptions UnlockDiagnosticVMOptions",
      kFlag, "", "", Ignore},
-    {"-XX:TieredStopAtLevel= -XX:CICompilerCount= -XX:CompileCommand= "
-     "-XX:ReservedCodeCacheSize= -XX:InitialCodeCacheSize= -XX:MetaspaceSize= "
-     "-XX:SharedArchiveFile=",
+    {"-XX:TieredStopAtLevel= -XX:CICompilerCount= -XX:CompileCommand= -XX:MaxInlineLevel= "
+     "-XX:MaxInlineSize= -XX:FreqInlineSize= -XX:ReservedCodeCacheSize= "
+     "-XX:InitialCodeCacheSize= -XX:SharedArchiveFile= -XX:AOTCache= -XX:AOTMode= "
+     "-XX:NativeMemoryTracking= -XX:ErrorFile= -XX:ThreadPriorityPolicy=",
      kAttached, "", "", Ignore},
 };
 
@@ -342,26 +371,5 @@ Remedy OptionRule::Apply(std::string_view value, Options& options) const {
 }
 
 std::span<const OptionRule> OptionRules() { return kRules; }
-
-absl::Status CheckOptions(const Options& options) {
-  const gc::HeapConfig& heap = options.heap;
-  const std::string limit = "-Xmx" + FormatSize(heap.max_bytes);
-  if (heap.max_bytes > kMaxNarrowHeap && gc::ReferenceSize(heap.collector) == 4) {
-    return InvalidArgumentError(
-        Cat(limit, " is more than the ", FormatSize(kMaxNarrowHeap),
-            " that 32-bit references reach: lower it, or choose ZGC with -XX:+UseZGC"));
-  }
-  if (heap.initial_bytes > heap.max_bytes) {
-    return InvalidArgumentError(Cat("The initial heap, -Xms", FormatSize(heap.initial_bytes),
-                                    ", is larger than the greatest, ", limit,
-                                    ": lower -Xms or raise -Xmx"));
-  }
-  if (heap.young_bytes >= heap.max_bytes) {
-    return InvalidArgumentError(Cat("The young generation, -Xmn", FormatSize(heap.young_bytes),
-                                    ", leaves no room in the heap, ", limit,
-                                    ": lower -Xmn or raise -Xmx"));
-  }
-  return absl::OkStatus();
-}
 
 }  // namespace gangway

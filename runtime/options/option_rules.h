@@ -8,14 +8,10 @@
 #include <string>
 #include <string_view>
 
-#include "absl/status/status.h"
+#include "runtime/options/numbers.h"
 #include "runtime/options/options.h"
 
 namespace gangway {
-
-// The result of applying an option. It is empty on success, and otherwise tells the user what to
-// write instead.
-using Remedy = std::string;
 
 struct Setting;
 
@@ -43,9 +39,6 @@ struct OptionRule {
 };
 
 std::span<const OptionRule> OptionRules();
-
-// Checks the options against each other. Call it after the last one.
-absl::Status CheckOptions(const Options& options);
 
 }  // namespace gangway
 

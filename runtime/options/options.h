@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,6 +12,7 @@
 
 #include "base/check.h"
 #include "gc/heap_config.h"
+#include "runtime/options/log_options.h"
 
 namespace gangway {
 
@@ -28,6 +30,13 @@ struct AssertionSwitch {
 
 // See runtime/diagnostics/diagnostics.h. A report or a trace whose path is empty is not written.
 struct DiagnosticOptions {
+  // No two are the same stream or have the same path.
+  std::vector<LogOutput> logs;
+  // Of -Xloggc, -XX:+PrintGC and -XX:+PrintGCDetails, from which CompleteOptions makes one log.
+  std::string gc_log_path;
+  bool print_gc = false;
+  bool print_gc_details = false;
+
   std::string report_path;
   std::string trace_path;
   // A file or a folder; empty for the working directory.
@@ -73,12 +82,42 @@ struct CompilerOptions {
   bool has_few_registers = false;
 };
 
+// What the greatest size of the heap is worked out from. CompleteOptions puts the result in
+// Options::heap.
+struct HeapSizing {
+  // Of -Xmx, which overrules the rest.
+  std::optional<size_t> max_bytes;
+  // Of the memory that the process may use, for which `memory_bytes` stands if it is set.
+  std::optional<double> max_percentage;
+  std::optional<double> initial_percentage;
+  std::optional<size_t> memory_bytes;
+  // The VM is all that its process does, so by default it may grow with a container's limit.
+  bool owns_process = false;
+};
+
+// The property that -Xbootclasspath/a sets.
+inline constexpr std::string_view kBootClassPathProperty = "jdk.boot.class.path.append";
+
 struct Options {
+  // Null unless the options set it.
+  const std::string* FindProperty(std::string_view name) const;
+
   // The last boots cold too, and is for the VM that is to become the snapshot.
   enum class SnapshotUse : uint8_t { kIfPossible, kRequired, kOff, kMaking };
 
   gc::HeapConfig heap = {.zap_unused = kCheckedBuild};
   bool has_chosen_collector = false;
+  HeapSizing heap_sizing;
+  // By default, the greatest size of the heap.
+  std::optional<size_t> max_direct_bytes;
+  size_t max_metaspace_bytes = SIZE_MAX;
+  // Zero for as many as the process may use.
+  uint32_t active_processors = 0;
+  // Whether the control groups' limits on memory and processors count.
+  bool follows_container = true;
+  bool ignores_explicit_gc = false;
+  bool explicit_gc_is_concurrent = false;
+  bool exits_on_out_of_memory = false;
   size_t stack_bytes = size_t{1} << 20;
   // The system properties, in which no name comes twice. --add-opens and --add-exports are here
   // too, as the jdk.module.* properties from which the library reads them.
@@ -87,8 +126,6 @@ struct Options {
   std::string class_path;
   // In the order given.
   std::vector<AssertionSwitch> assertions;
-  // Empty for standard output. "/dev/stderr" stands for -Xlog:gc:stderr.
-  std::string gc_log_path;
   DiagnosticOptions diagnostics;
   CompilerOptions compiler;
   // Accepts the classes that use preview features of the library's own release.
@@ -104,6 +141,12 @@ struct Options {
   SnapshotUse snapshot = SnapshotUse::kIfPossible;
   // Empty for the lib/gangway that belongs to this binary.
   std::string java_home;
+  // The options as they were given, but for the class path. Each is one word.
+  std::vector<std::string> arguments;
+  // The complaint about the first unknown -X option. It has to wait for the last option, since
+  // -XX:+IgnoreUnrecognizedVMOptions may come later.
+  std::string unrecognized;
+  bool ignores_unrecognized = false;
 };
 
 }  // namespace gangway

@@ -1,15 +1,7 @@
 #include "runtime/vm/heap_host.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <array>
-#include <cerrno>
-#include <cstring>
 
-#include "base/os/write_signals.h"
-#include "base/status.h"
-#include "runtime/options/options.h"
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm/class_library.h"
 #include "runtime/vm/engine.h"
@@ -69,28 +61,7 @@ class RootBatch {
 
 }  // namespace
 
-HeapHost::~HeapHost() {
-  if (log_file_ >= 0) close(log_file_);
-}
-
-absl::Status HeapHost::OpenLog() {
-  if (vm_.options().heap.log_level == gc::LogLevel::kOff) return absl::OkStatus();
-  const std::string& path = vm_.options().gc_log_path;
-  if (path.empty() || path == "/dev/stderr") {
-    log_file_ = fcntl(path.empty() ? STDOUT_FILENO : STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-  } else {
-    log_file_ = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  }
-  if (log_file_ >= 0) return absl::OkStatus();
-  return InvalidArgumentError(Cat("cannot write the GC log to '", path, "': ", std::strerror(errno),
-                                  ". Name a file in a writable folder with -Xlog:gc:file=PATH."));
-}
-
-void HeapHost::Log(std::string_view line) {
-  const WriteSignalGuard guard;
-  // A log that cannot be written must not stop a collection.
-  [[maybe_unused]] ssize_t written = write(log_file_, line.data(), line.size());
-}
+void HeapHost::Log(std::string_view line) { vm_.observer().OnGcLogLine(vm_, line); }
 
 void HeapHost::StopTheWorld(gc::Mutator* self) {
   vm_.threads().StopTheWorld(static_cast<JavaThread*>(self));

@@ -4,7 +4,6 @@
 
 #include <optional>
 
-#include "absl/status/status.h"
 #include "gc/host.h"
 
 namespace gangway {
@@ -22,9 +21,6 @@ class HeapHost final : public gc::Host {
   explicit HeapHost(Vm& vm) : vm_(vm) {}
   HeapHost(const HeapHost&) = delete;
   HeapHost& operator=(const HeapHost&) = delete;
-  ~HeapHost();
-
-  absl::Status OpenLog();
 
   void StopTheWorld(gc::Mutator* self) override;
   void ResumeTheWorld(gc::Mutator* self) override;
@@ -44,7 +40,6 @@ class HeapHost final : public gc::Host {
 
  private:
   Vm& vm_;
-  int log_file_ = -1;
   // A pause may run on a guest's thread, but its time is the collector's.
   std::optional<CpuChargeScope> pause_;
 };

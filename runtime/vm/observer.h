@@ -14,6 +14,7 @@ namespace gangway {
 
 class JavaThread;
 class Vm;
+struct Class;
 
 enum class VmEvent : uint8_t {
   kMethodTranslated,
@@ -31,6 +32,8 @@ class VmObserver {
   virtual void OnGcEvent(Vm& vm, const gc::Event& event) const = 0;
   virtual void OnGcPhase(Vm& vm, const gc::PhaseTime& phase) const = 0;
   virtual void OnRegions(Vm& vm, const gc::RegionMap& map) const = 0;
+  // One whole line, with its decorations and its newline.
+  virtual void OnGcLogLine(Vm& vm, std::string_view line) const = 0;
   virtual void OnHeapUsage(Vm& vm, const gc::HeapUsage& usage) const = 0;
   // A low-memory alarm has been raised or cleared.
   virtual void OnLowMemory(Vm& vm, size_t used_bytes, const char* what) const = 0;
@@ -39,6 +42,9 @@ class VmObserver {
   virtual void OnVmEvent(Vm& vm, VmEvent event, std::string_view name) const = 0;
   // The process is about to exit without freeing the VM.
   virtual void OnProcessExit(Vm& vm) const = 0;
+
+  // It reaches no safepoint.
+  virtual void OnClassLoaded(JavaThread& thread, const Class& type) const = 0;
 
   // These two may reach a safepoint. The first is the last step before an allocation fails, and is
   // true if the host has raised the limit, so that another try is worth while. The second comes

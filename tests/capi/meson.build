@@ -39,6 +39,7 @@ capi_sources = files(
   'handles_test.c',
   'harness.c',
   'heap_test.c',
+  'java_options_test.c',
   'host_functions_test.c',
   'limits_test.c',
   'network_test.c',

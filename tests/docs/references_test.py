@@ -19,6 +19,8 @@ RUN_BY = {
     "gangway --version": "hosts/launcher_test.py test_help_and_version",
     "gangway [options] -jar FILE.jar [arguments]":
         "hosts/launcher_test.py test_class_path_and_argument_files",
+    "gangway [options] -m MODULE[/CLASS] [arguments]": "hosts/command_line_test.py test_modules",
+    "gangway --java-home FOLDER -Xshare:dump": "hosts/command_line_test.py test_a_smaller_image",
     "gangway [options] CLASS [arguments]": "hosts/launcher_test.py test_ends_as_java_does",
     "gangway [options] FILE.java [arguments]": "hosts/launcher_test.py test_source_files",
     "kill -QUIT PID": "diagnostics/diagnostics_test.py test_signals",

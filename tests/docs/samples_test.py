@@ -126,17 +126,19 @@ class Samples(InFolder):
 
     @covers("docs/interpreter.md", "text")
     def test_disassembly(self, listings):
+        self.make_jar(ROOT / "tests/interp/Samples.java")
         self.assert_shows(self.output(BUILD / "gangway", "-Xint",
                                       "--disassemble=Samples.polynomial",
-                                      ROOT / "tests/interp/Samples.java"), *listings)
+                                      "-cp", "plugin.jar", "Samples"), *listings)
 
     @covers("docs/compiler.md", "text")
     def test_graph(self, graphs):
         if not (BUILD / "jit").exists():
             self.skipTest("this build has no compiler")
+        self.make_jar(ROOT / "tests/jit/Passes.java")
         self.assert_shows(self.output(BUILD / "gangway", "-Xbatch", "-XX:CompileThreshold=200",
                                       "-XX:PrintGraph=Passes.loadedOnce",
-                                      ROOT / "tests/jit/Passes.java"), *graphs)
+                                      "-cp", "plugin.jar", "Passes"), *graphs)
 
     @covers("docs/performance.md", "")
     def test_figures_are_tables(self, tables):

@@ -75,7 +75,7 @@ bool TryConfig(std::string_view text) {
   if (!Settle(FinishOptions(parsed, options))) return false;
   gw_config config;
   config.options.heap = options.heap;
-  config.options.heap.log_level = gc::LogLevel::kOff;
+  config.options.heap_sizing.max_bytes = options.heap.max_bytes;
   config.options.stack_bytes = options.stack_bytes;
   config.memory_limit = size_t{64} << 20;
   gw_vm* vm = nullptr;

@@ -63,8 +63,9 @@ class Hosts(InFolder):
             self.assertEqual(self.output("./exiting_thread"), "destructor ran\n")
 
         # A JDK would be found through one of these.
-        run(tree / "bin/gangway", "-Xshare:on", "-cp", BUILD / "tests/capi/guests.jar", "Outside",
-            tree / "lib/gangway", cwd=self.folder, PATH="/nowhere", JAVA_HOME="/nowhere")
+        for launcher in ["bin/gangway", "lib/gangway/bin/java"]:
+            run(tree / launcher, "-Xshare:on", "-cp", BUILD / "tests/capi/guests.jar", "Outside",
+                tree / "lib/gangway", cwd=self.folder, PATH="/nowhere", JAVA_HOME="/nowhere")
 
 
 class Installed(Hosts):
@@ -90,8 +91,7 @@ class Rebuilt(Hosts):
         self.build("git", "clone", ROOT.as_uri(), "clone")
         self.build("meson", "setup", "clone/build", "clone", "--prefix", self.folder / "prefix")
         self.build("meson", "configure", "clone/build", "-Dmodules=java.base")
-        self.build("ninja", "-C", "clone/build", "gangway", "libgangway",
-                   "tools/image/class_library.stamp")
+        self.build("ninja", "-C", "clone/build", "gangway", "libgangway", "commands.stamp")
         self.build("meson", "install", "-C", "clone/build", "--no-rebuild")
         shutil.rmtree(self.folder / "clone")
         self.check_tree(self.folder / "prefix")

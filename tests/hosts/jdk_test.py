@@ -75,9 +75,10 @@ class Image(InFolder):
                      "lib/security/cacerts", "legal/java.base/LICENSE"]:
             self.assertTrue((BUILD / "lib/gangway" / name).is_file(), name)
 
-    def test_it_has_no_native_code(self) -> None:
+    def test_it_has_no_native_code_but_the_launcher(self) -> None:
         files = [path for path in (BUILD / "lib/gangway").rglob("*") if path.is_file()]
-        self.assertEqual([path for path in files if path.read_bytes().startswith(b"\x7fELF")], [])
+        native = {path.resolve() for path in files if path.read_bytes().startswith(b"\x7fELF")}
+        self.assertLessEqual(native, {BUILD / "lib/gangway/bin/java"})
 
     def test_an_update_with_older_times_changes_the_fingerprint(self) -> None:
         jdk, fingerprint = self.folder / "a jdk", self.folder / "fingerprint"

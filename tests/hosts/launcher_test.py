@@ -1,12 +1,11 @@
 """The launcher's command line, exit codes and messages."""
 
-import os
 import signal
 import subprocess
 import unittest
 import zipfile
 
-from tests.hosts.support import BUILD, HERE, JDK, RELEASE, ROOT, InFolder, run
+from tests.hosts.support import BUILD, HERE, JDK, RELEASE, InFolder, run
 
 GANGWAY = BUILD / "gangway"
 
@@ -98,7 +97,7 @@ class Launcher(InFolder):
             "-XX:+Bogus Launched": "Unrecognized option.*--help",
             "@missing": "argument file missing: No such file",
             "-cp @missing Launched": "argument file missing: No such file",
-            "Missing.java": "Could not read Missing.java",
+            "-m": "-m MODULE/CLASS",
         }.items():
             with self.subTest(line):
                 self.assertRegex(self.refusal(*line.split()), "(?s)^Error: .*" + expected)
@@ -119,15 +118,14 @@ class Launcher(InFolder):
 
     @unittest.skipIf(RELEASE == 17, "needs the language of 25")
     def test_compact_source_files(self) -> None:
-        path = f"{JDK}/bin:{os.environ['PATH']}"
         (self.folder / "Compact.java").write_text(
             "void main(String[] a) { IO.println(List.of(a[0] + (a.length instanceof byte))); }")
-        self.assertIn("preview feature", self.refusal("Compact.java", PATH=path))
-        self.assertEqual(self.output(GANGWAY, "--enable-preview", "Compact.java", "x", PATH=path),
+        self.assertIn("preview feature", self.refusal("Compact.java"))
+        self.assertEqual(self.output(GANGWAY, "--enable-preview", "Compact.java", "x"),
                          "[xtrue]\n")
         (self.folder / "script").write_text("#!/bin/false\r\nvoid main() { IO.println(1); }")
-        self.assertEqual(self.output(GANGWAY, "--source", "25", "script", PATH=path), "1\n")
-        self.assertIn("script.java:2: error", self.refusal("--source=17", "script", PATH=path))
+        self.assertEqual(self.output(GANGWAY, "--source", "25", "script"), "1\n")
+        self.assertIn("script:2: error", self.refusal("--source=17", "script"))
         self.write_jar("instance.jar", "Main-Class: Mains$WithoutArguments\n")
         self.assertEqual(self.output(GANGWAY, "-jar", "instance.jar"), "instance()\n")
 
@@ -143,20 +141,23 @@ class Launcher(InFolder):
         self.assertEqual(self.output(GANGWAY, "@words", "last"), "a\t#b[echo, @kept, last]\n")
 
     def test_source_files(self) -> None:
-        temporary = self.folder / "tmp"
-        temporary.mkdir()
         (self.folder / "Script.java").write_text(
-            "package p; class Z { enum In {} public static void main(String[] a) { A.go(); } }\n"
-            "class A { static void go() { System.out.println(\"é\"); System.exit(0); } }")
-        self.assertEqual(self.output(GANGWAY, "Script.java", TMPDIR=str(temporary)), "é\n")
+            "class Z { enum In {} public static void main(String[] a) { A.go(); } }\n"
+            "class A extends Launched { static void go() { System.out.println(\"é\"); } }")
+        self.assertEqual(self.output(GANGWAY, "Script.java", PATH="/nowhere"), "é\n")
         (self.folder / "Script.java").rename(self.folder / "SCRIPT.JAVA")
-        self.assertEqual(self.output(GANGWAY, "SCRIPT.JAVA", TMPDIR=str(temporary)), "é\n")
-        self.assertEqual(list(temporary.iterdir()), [])
+        self.assertEqual(self.output(GANGWAY, "SCRIPT.JAVA"), "é\n")
         (self.folder / "Wrong.java").write_text("class Wrong { int x = ; }")
-        self.assertRegex(self.refusal("Wrong.java"),
-                         "(?s)^Wrong.java:1: error.*Compilation of Wrong.java failed")
-        self.assertIn(f"put a JDK {RELEASE} or later on PATH",
-                      self.refusal(str(ROOT / "examples/launcher/WordCount.java"), PATH="/nowhere"))
+        self.assertRegex(self.refusal("Wrong.java"), "(?s)^Wrong.java:1: error.*compilation failed")
+        self.assertIn("file not found: Missing.java", self.refusal("Missing.java"))
+
+    @unittest.skipIf(RELEASE == 17, "17 runs one file only")
+    def test_a_program_of_several_source_files(self) -> None:
+        (self.folder / "program/p").mkdir(parents=True)
+        (self.folder / "program/Start.java").write_text("void main() { IO.println(p.Other.N); }")
+        (self.folder / "program/p/Other.java").write_text(
+            "package p; public class Other { public static int N = 7; }")
+        self.assertEqual(self.output(GANGWAY, "program/Start.java"), "7\n")
 
 
 unittest.main()

@@ -13,7 +13,7 @@ executable('exiting_thread', 'exiting_thread.cc',
 
 build_root = meson.project_build_root()
 host_test = {
-  'depends': [launcher, shared_gangway, static_gangway, class_library, guests, dlopen_host],
+  'depends': [launcher, commands[0], shared_gangway, static_gangway, class_library, guests, dlopen_host],
   'env': {'PYTHONPATH': meson.project_source_root()},
 }
 foreach name, host : example_hosts
@@ -21,6 +21,16 @@ foreach name, host : example_hosts
 endforeach
 
 test('launcher', python, args: [files('launcher_test.py'), build_root], timeout: 300, kwargs: host_test)
+command_line_test = [files('command_line_test.py'), build_root]
+test('command-line', python, args: [command_line_test, 'Options'], timeout: 300, kwargs: host_test)
+test('command-line-long', python, args: [command_line_test, 'Long'], timeout: 0, suite: 'stress', kwargs: host_test)
+test('tools', python,
+  args: [files('tools_test.py'), build_root],
+  env: host_test['env'],
+  depends: commands,
+  timeout: 0,
+  suite: 'stress',
+)
 test('examples', python, args: [files('examples_test.py'), build_root], timeout: 300, kwargs: host_test)
 install_test = [files('install_test.py'), build_root]
 test('install', python, args: [install_test, 'Installed'], timeout: 300, suite: 'unsanitized', kwargs: host_test)

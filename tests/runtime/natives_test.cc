@@ -43,6 +43,11 @@ constexpr std::string_view kOutOfScope[] = {
     "jdk/internal/loader/NativeLibrary.findEntry0",
     "jdk/internal/loader/RawNativeLibraries.unload0",
     "jdk/internal/foreign/abi/",
+    // Agents, the system's own Kerberos library, and other operating systems.
+    "sun/instrument/",
+    "sun/security/jgss/wrapper/",
+    "sun/security/krb5/",
+    "com/sun/security/auth/module/NTSystem.",
     // Signature-polymorphic, and so linked rather than bound.
     "java/lang/invoke/MethodHandle.",
     "java/lang/invoke/VarHandle.",

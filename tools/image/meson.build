@@ -7,6 +7,7 @@ elif find_jdks.stdout() == ''
         'or name its folder with -Djdk=FOLDER or JAVA_HOME.')
 endif
 jdk_lines = find_jdks.stdout().strip().split('\n')
+add_commands = find_program('add_commands.sh')
 make_jar_script = find_program('../make_jar.sh')
 
 # The first library is the one that ships. One runtime serves both releases, so a second library
@@ -59,4 +60,3 @@ configure_file(output: 'jdks.txt', command: ['printf', '%s\n', jdk_lines], captu
 configure_file(output: 'jdk.json', input: 'jdk.json.in',
   configuration: {'HOME': jdk, 'RELEASE': java_release, 'JDKS': ', '.join(jdks_as_json)},
 )
-meson.add_install_script('install_image.sh', java_home, get_option('libdir'))

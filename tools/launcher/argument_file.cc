@@ -84,4 +84,23 @@ absl::StatusOr<std::vector<std::string>> ReadArgumentFile(const std::string& pat
                                         ". For a word that starts with @, write @@."));
 }
 
+absl::StatusOr<std::vector<std::string>> SplitVariable(std::string_view name,
+                                                       std::string_view text) {
+  std::vector<std::string> words;
+  while (SkipTo(text, text.find_first_not_of(kSpace)), !text.empty()) {
+    std::string& word = words.emplace_back();
+    while (!text.empty() && kSpace.find(text.front()) == std::string_view::npos) {
+      const char c = Take(text);
+      if (c != '"' && c != '\'') {
+        word += c;
+      } else if (text.find(c) != std::string_view::npos) {
+        word += TakeUntil(text, c);
+      } else {
+        return absl::InvalidArgumentError(Cat("Unmatched quote in the variable ", name));
+      }
+    }
+  }
+  return words;
+}
+
 }  // namespace gangway

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -13,18 +14,36 @@
 namespace gangway {
 
 struct CommandLine {
-  enum class Action : uint8_t { kNone, kClass, kJar, kSource, kHelp, kVersion, kVersionToStderr };
+  enum class Action : uint8_t {
+    kNone,
+    kClass,
+    kJar,
+    kModule,
+    kSource,
+    kTool,  // The launcher was run under the name of a JDK's command, such as javac.
+    kListModules,
+    kDescribeModule,
+    kVersionOfJava,
+    // These start no VM for a program.
+    kVersionOfGangway,
+    kHelp,
+    kMakeSnapshots,
+  };
+  enum class Stream : uint8_t { kNone, kStdout, kStderr };
 
   Action action = Action::kNone;
   Options options;
-  std::string target;  // The class, jar or source file.
+  std::string target;  // The class, jar, module, source file or command.
   std::vector<std::string> arguments;
-  std::string source_release;   // Of --source.
+  // Where the version of Java is printed, before anything is run.
+  Stream version_stream = Stream::kNone;
   std::string comparison_path;  // Of --compare-gc.
 };
 
-// `words` are those after the launcher's own name. It also reads the variable CLASSPATH.
-absl::StatusOr<CommandLine> ParseCommandLine(std::vector<std::string> words);
+// `command` is the launcher's own name without its folder, and `words` are those after it. It also
+// reads CLASSPATH and the variables that hold options, each of which it mentions on standard error.
+absl::StatusOr<CommandLine> ParseCommandLine(std::vector<std::string> words,
+                                             std::string_view command = "gangway");
 
 std::string Usage();
 

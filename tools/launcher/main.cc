@@ -10,9 +10,11 @@
 #include <vector>
 
 #include "absl/base/config.h"
+#include "base/text.h"
 #include "runtime/diagnostics/diagnostics.h"
 #include "runtime/include/gangway.h"
 #include "runtime/jdk/hosting/program.h"
+#include "runtime/jdk/releases/programs.h"
 #include "runtime/jdk/threads/lifecycle.h"
 #include "runtime/sandbox/file_table.h"
 #include "runtime/sandbox/permissions.h"
@@ -24,8 +26,8 @@
 #include "tools/launcher/main_class.h"
 #include "tools/launcher/main_method.h"
 #include "tools/launcher/signals.h"
-#include "tools/launcher/source_program.h"
 #include "tools/report/compare_collectors.h"
+#include "tools/snapshot/snapshot_maker.h"
 
 namespace gangway {
 namespace {
@@ -38,6 +40,7 @@ constexpr bool kFreesVm = false;
 #endif
 
 using Action = CommandLine::Action;
+using Stream = CommandLine::Stream;
 
 constexpr int kFailure = 1;
 
@@ -46,18 +49,47 @@ int Report(const absl::Status& status) {
   return kFailure;
 }
 
+absl::StatusOr<Class*> FindMainClass(JavaThread& thread, const CommandLine& line) {
+  switch (line.action) {
+    case Action::kJar: {
+      const absl::StatusOr<std::string> name = MainClassOfJar(thread, line.target);
+      if (!name.ok()) return name.status();
+      return LoadMainClass(thread, *name, /*from_manifest=*/true);
+    }
+    case Action::kModule:
+      if (Class* type = LoadMainClassOfModule(thread, line.target)) return type;
+      return absl::NotFoundError(Cat("Could not load the main class of ", line.target));
+    case Action::kSource:
+      return LoadToolClass(thread, SourceLauncherName(thread), "run a source file");
+    case Action::kTool:
+      return LoadToolClass(thread, MainClassOfTool(line.target), Cat("run ", line.target));
+    default:
+      return LoadMainClass(thread, line.target, /*from_manifest=*/false);
+  }
+}
+
+// These two may leave an exception pending.
 int RunMain(JavaThread& thread, const CommandLine& line) {
-  absl::StatusOr<std::string> name = line.target;
-  if (line.action == Action::kJar) name = MainClassOfJar(thread, line.target);
-  if (!name.ok()) return Report(name.status());
-  absl::StatusOr<Class*> type = LoadMainClass(thread, *name, line.action == Action::kJar);
+  absl::StatusOr<Class*> type = FindMainClass(thread, line);
   if (!type.ok()) return thread.vm().exit_code() ? kFailure : Report(type.status());
   absl::StatusOr<MainMethod> main = ChooseMainMethod(thread, **type);
   if (!main.ok()) return Report(main.status());
   CallMainMethod(thread, *main, line.arguments);
-  int code = thread.has_exception() ? kFailure : 0;
-  FinishThread(thread);
-  return code;
+  return 0;
+}
+
+int Act(JavaThread& thread, const CommandLine& line) {
+  if (line.version_stream != Stream::kNone)
+    PrintVersionOfJava(thread, line.version_stream == Stream::kStderr);
+  if (thread.has_exception() || line.action == Action::kVersionOfJava) return 0;
+  if (line.action == Action::kDescribeModule) {
+    DescribeModule(thread, line.target);
+  } else if (line.action == Action::kListModules) {
+    ListModules(thread);
+  } else {
+    return RunMain(thread, line);
+  }
+  return 0;
 }
 
 // The main thread has ended by now, so the hooks run on another, which `java` names the same.
@@ -84,7 +116,9 @@ int BootAndRun(Vm& vm, const CommandLine& line) {
   int code = 0;
   bool run_hooks = false;
   thread.Enter([&] {
-    code = RunMain(thread, line);
+    code = Act(thread, line);
+    if (thread.has_exception()) code = kFailure;
+    FinishThread(thread);
     run_hooks = thread.vm().census().AwaitUserThreads(thread) && MayHaveShutdownHooks(thread);
   });
   if (run_hooks) RunHooksOnNewThread(vm);
@@ -113,28 +147,16 @@ int RunOrCompare(CommandLine line) {
   return code.ok() ? *code : Report(code.status());
 }
 
-int CompileAndRun(CommandLine line) {
+int PrintVersionOfGangway(const CommandLine& line) {
   const absl::StatusOr<int> release = ReleaseOfLibrary(line.options.java_home);
   if (!release.ok()) return Report(release.status());
-  SourceProgram program;
-  absl::StatusOr<std::string> name =
-      program.Compile(line.target, {*release, line.source_release, line.options.enable_preview},
-                      line.options.class_path);
-  if (!name.ok()) return Report(name.status());
-  line.target = *name;
-  return RunOrCompare(line);
-}
-
-int PrintVersion(const CommandLine& line) {
-  const absl::StatusOr<int> release = ReleaseOfLibrary(line.options.java_home);
-  if (!release.ok()) return Report(release.status());
-  std::fprintf(line.action == Action::kVersion ? stdout : stderr,
-               "gangway " GW_VERSION " (Java %d)\n", *release);
+  std::printf("gangway " GW_VERSION " (Java %d)\n", *release);
   return 0;
 }
 
-int Launch(std::vector<std::string> words) {
-  absl::StatusOr<CommandLine> line = ParseCommandLine(std::move(words));
+int Launch(std::string_view path, std::vector<std::string> words) {
+  absl::StatusOr<CommandLine> line =
+      ParseCommandLine(std::move(words), path.substr(path.rfind('/') + 1));
   if (!line.ok()) return Report(line.status());
   switch (line->action) {
     case Action::kNone:
@@ -143,11 +165,12 @@ int Launch(std::vector<std::string> words) {
     case Action::kHelp:
       std::fputs(Usage().c_str(), stdout);
       return 0;
-    case Action::kVersion:
-    case Action::kVersionToStderr:
-      return PrintVersion(*line);
-    case Action::kSource:
-      return CompileAndRun(*line);
+    case Action::kVersionOfGangway:
+      return PrintVersionOfGangway(*line);
+    case Action::kMakeSnapshots: {
+      const absl::Status status = MakeSnapshotsOfImage(line->options.java_home);
+      return status.ok() ? 0 : Report(status);
+    }
     default:
       return RunOrCompare(*line);
   }
@@ -157,7 +180,7 @@ int Launch(std::vector<std::string> words) {
 }  // namespace gangway
 
 int main(int argc, char** argv) {
-  int code = gangway::Launch({argv + 1, argv + argc});
+  int code = gangway::Launch(argv[0], {argv + 1, argv + argc});
   if (gangway::kFreesVm) return code;
   std::fflush(nullptr);
   std::quick_exit(code);  // Daemon threads may still be running, so no destructor may.

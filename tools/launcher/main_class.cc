@@ -82,4 +82,13 @@ absl::StatusOr<Class*> LoadMainClass(JavaThread& thread, const std::string& clas
   return type;
 }
 
+absl::StatusOr<Class*> LoadToolClass(JavaThread& thread, std::string_view class_name,
+                                     std::string_view purpose) {
+  absl::StatusOr<Class*> type = LoadMainClass(thread, std::string(class_name), false);
+  if (!absl::IsNotFound(type.status())) return type;
+  return absl::NotFoundError(Cat("The class library in ", thread.vm().options().java_home,
+                                 " cannot ", purpose, ": it lacks the module of ", class_name,
+                                 ". Use an image that has it."));
+}
+
 }  // namespace gangway

@@ -4,6 +4,7 @@
 #define GANGWAY_TOOLS_LAUNCHER_MAIN_CLASS_H_
 
 #include <string>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "runtime/object/class.h"
@@ -17,6 +18,10 @@ absl::StatusOr<std::string> MainClassOfJar(JavaThread& thread, const std::string
 // Loads and links the class, but does not initialise it.
 absl::StatusOr<Class*> LoadMainClass(JavaThread& thread, const std::string& class_name,
                                      bool from_manifest);
+
+// Loads a main class of the library's own. `purpose` completes "The class library cannot ...".
+absl::StatusOr<Class*> LoadToolClass(JavaThread& thread, std::string_view class_name,
+                                     std::string_view purpose);
 
 }  // namespace gangway
 

@@ -5,5 +5,4 @@ launcher_sources = files(
   'main_class.cc',
   'main_method.cc',
   'signals.cc',
-  'source_program.cc',
 )

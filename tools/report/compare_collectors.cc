@@ -45,7 +45,7 @@ absl::StatusOr<int> CompareCollectors(const std::string& path, const Options& op
     own.heap.collector = collector;
     own.diagnostics.report_path = path;
     AddToFileName(own.diagnostics.trace_path, NameOf(collector));
-    AddToFileName(own.gc_log_path, NameOf(collector));
+    for (LogOutput& log : own.diagnostics.logs) AddToFileName(log.path, NameOf(collector));
     std::fputs(Cat("Running under ", NameOf(collector), "\n").c_str(), stderr);
 
     const pid_t child = fork();

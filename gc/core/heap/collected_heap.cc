@@ -10,15 +10,14 @@
 #include "gc/core/heap/heap_image.h"
 #include "gc/core/heap/pause.h"
 #include "gc/core/space/tlab.h"
+#include "gc/worker_count.h"
 
 namespace gangway::gc {
 namespace {
 
 uint32_t ParallelWorkers(const HeapConfig& config) {
-  // A pause of a few milliseconds cannot keep more than this busy.
-  constexpr uint32_t kUsefulWorkers = 8;
   return config.parallel_threads != 0 ? config.parallel_threads
-                                      : std::min(ProcessorCount(), kUsefulWorkers);
+                                      : DefaultParallelWorkers(ProcessorCount());
 }
 
 uint32_t ConcurrentWorkers(const HeapConfig& config, uint32_t parallel_workers) {

@@ -6,6 +6,7 @@
 
 #include "base/os/float_modes.h"
 #include "runtime/options/class_path_wildcards.h"
+#include "runtime/options/completion.h"
 #include "runtime/options/option_parser.h"
 #include "runtime/sandbox/file_table.h"
 #include "runtime/sandbox/permissions.h"
@@ -78,10 +79,11 @@ gw_error* FinishOptions(const gw_config& config, Options& out) {
                   " lacks its value: add that as the next option");
   }
   out = config.options;
-  if (absl::Status status = CheckOptions(out); !status.ok())
+  if (absl::Status status = CompleteOptions(out); !status.ok())
     return ErrorOf(GW_ERROR_MISUSE, status);
   for (const auto& [name, value] : out.properties) {
-    if (name.starts_with("jdk.module.") && (config.permissions & GW_ALLOW_TRUSTED) == 0) {
+    if ((name.starts_with("jdk.module.") || name == kBootClassPathProperty) &&
+        (config.permissions & GW_ALLOW_TRUSTED) == 0) {
       return Error(GW_ERROR_DENIED, "Changing the JDK's modules (", value,
                    ") gives up isolation, and so needs GW_ALLOW_TRUSTED");
     }

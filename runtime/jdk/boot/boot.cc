@@ -1,5 +1,8 @@
 #include "runtime/jdk/boot/boot.h"
 
+#include <ranges>
+#include <vector>
+
 #include "base/status.h"
 #include "gc/select/create_heap.h"
 #include "runtime/classfile/jimage.h"
@@ -18,6 +21,7 @@
 #include "runtime/thread/thread_list.h"
 #include "runtime/vm/engine.h"
 #include "runtime/vm/heap_host.h"
+#include "runtime/vm/observer.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -62,6 +66,17 @@ absl::Status TakeTenantFailure(JavaThread& thread) {
   return lacks_memory ? ResourceExhaustedError(text) : InternalError(text);
 }
 
+// The log would otherwise lack the classes that came with a snapshot or a template.
+void LogRestoredClasses(JavaThread& thread) {
+  if (thread.vm().options().diagnostics.logs.empty()) return;
+  std::vector<const Class*> newest_first;
+  ForEachClass(thread, [&](const Class& type) {
+    if (!type.bytes.empty()) newest_first.push_back(&type);
+  });
+  for (const Class* type : std::views::reverse(newest_first))
+    thread.vm().observer().OnClassLoaded(thread, *type);
+}
+
 }  // namespace
 
 // Makes those members of a Vm whose making can fail. It is a class so that Vm can befriend it.
@@ -90,7 +105,6 @@ class Bootstrap {
     }
     if (absl::Status status = CheckOptionsForLibrary(options_, *release); !status.ok())
       return status;
-    if (absl::Status status = vm_.heap_host_->OpenLog(); !status.ok()) return status;
 
     auto opened = Snapshot::Open(vm_);
     if (!opened.ok()) return opened.status();
@@ -109,8 +123,7 @@ class Bootstrap {
     vm_.image_ = from.library();
     vm_.threads_->set_last_id(from.last_thread_id());
     vm_.Part<LibraryDaemons>().KeepDormant();
-    const absl::Status status = vm_.heap_host_->OpenLog();
-    return status.ok() ? Restore(from) : status;
+    return Restore(from);
   }
 
  private:
@@ -152,6 +165,7 @@ absl::Status Boot(Vm& vm, const VmTemplate* from, const VmObserver& observer,
   if (!status.ok()) return status;
   JavaThread& thread = vm.main_thread();
   thread.Enter([&] {
+    if (from != nullptr || snapshot != nullptr) LogRestoredClasses(thread);
     if (from != nullptr) {
       if (!from->Resume(thread)) status = TakeTenantFailure(thread);
       return;

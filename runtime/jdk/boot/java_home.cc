@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -23,6 +23,12 @@ std::string RealPath(const std::string& path) {
   return realpath(path.c_str(), real.data()) == nullptr ? "" : real.data();
 }
 
+// /usr/lib/modules is a folder, which holds the kernel's.
+bool HasImage(const std::string& home) {
+  struct stat status = {};
+  return stat((home + "/lib/modules").c_str(), &status) == 0 && S_ISREG(status.st_mode);
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> FindJavaHome() {
@@ -33,11 +39,14 @@ absl::StatusOr<std::string> FindJavaHome() {
   // The dynamic linker has no name for the main program.
   std::string path =
       RealPath(binary != nullptr && binary->l_name[0] != '\0' ? binary->l_name : "/proc/self/exe");
+  if (constexpr std::string_view kCommand = "/bin/java"; path.ends_with(kCommand)) {
+    std::string home = path.substr(0, path.size() - kCommand.size());
+    if (HasImage(home)) return home;
+  }
   std::string folder = path;
   for (int up = 0; up < 4 && !folder.empty(); ++up) {
     folder.resize(folder.rfind('/'));
-    if (access(Cat(folder, "/lib/gangway/lib/modules").c_str(), R_OK) == 0)
-      return folder + "/lib/gangway";
+    if (HasImage(folder + "/lib/gangway")) return folder + "/lib/gangway";
   }
   return NotFoundError(Cat("the class library (lib/gangway) is not installed near ", path,
                            ". Install Gangway whole, or name the folder with --java-home."));

@@ -10,7 +10,8 @@
 
 namespace gangway {
 
-// Looks for lib/gangway beside the binary that holds this code, and in the three folders above.
+// Looks for lib/gangway beside the binary that holds this code, and in the three folders above. But
+// a launcher that is the bin/java of some image takes that image.
 absl::StatusOr<std::string> FindJavaHome();
 
 // Fails, and names the first few mismatches, unless the library in `java_home` has all that the

@@ -79,10 +79,10 @@ bool StartClassLibrary(JavaThread& thread) {
 
 void SetDirectMemoryLimit(JavaThread& thread) {
   const Options& options = thread.vm().options();
-  for (const auto& [name, value] : options.properties) {
-    if (name == "sun.nio.MaxDirectMemorySize") return;
-  }
-  SetStatic(thread, jdk::kVMDirectMemory, static_cast<int64_t>(options.heap.max_bytes));
+  if (!options.max_direct_bytes && options.FindProperty("sun.nio.MaxDirectMemorySize") != nullptr)
+    return;
+  SetStatic(thread, jdk::kVMDirectMemory,
+            static_cast<int64_t>(options.max_direct_bytes.value_or(options.heap.max_bytes)));
 }
 
 }  // namespace gangway

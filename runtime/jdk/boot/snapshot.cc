@@ -168,7 +168,7 @@ bool Snapshot::AddProperties(JavaThread& thread) const {
 
 bool Snapshot::Resume(JavaThread& thread) const {
   BindThreadObject(thread, thread, GetRoot(thread, thread.universe().main_thread));
-  SetStatic(thread, jdk::kConcurrentHashMapProcessors, AvailableProcessors());
+  SetStatic(thread, jdk::kConcurrentHashMapProcessors, AvailableProcessors(thread.vm()));
   // Writing would make the VM a private copy of that part of the heap, so it is done only at need.
   if (GetStatic(thread, jdk::kUnsafeConstantsPageSize) != getpagesize())
     SetStatic(thread, jdk::kUnsafeConstantsPageSize, getpagesize());

@@ -80,13 +80,14 @@ bool AdmitPackage(JavaThread& thread, Handle loader, ClassPathElement& element,
 
 // Whether the loader would go straight to its class path for this name. It would not if a module
 // has the package. Odd names and a security manager are left to it as well.
-bool IsForClassPath(JavaThread& thread, std::string_view name) {
+bool IsForClassPath(JavaThread& thread, const LoaderData& loader, std::string_view name) {
   if (!classfile::IsAscii(name) || !classfile::IsValidClassName(name) ||
       name.starts_with("java/") || name.starts_with("META-INF/")) {
     return false;
   }
   const std::string_view package = PackageNameOf(name);
-  return !HasSecurityManager(thread) &&
+  const Package* known = FindPackage(thread, loader, package);
+  return !HasSecurityManager(thread) && (known == nullptr || known->module == nullptr) &&
          (package.empty() || thread.vm().image().ModuleOfPackage(package).empty());
 }
 
@@ -121,7 +122,7 @@ bool IsApplicationClassPath(JavaThread& thread, Handle url_class_path) {
 Class* LoadFromClassPath(JavaThread& thread, LoaderData& loader, std::string_view name) {
   GW_ASSERT(loader.kind == LoaderData::Kind::kApplication);
   thread.MaybeSafepoint();
-  if (!IsForClassPath(thread, name)) return nullptr;
+  if (!IsForClassPath(thread, loader, name)) return nullptr;
   const Local object(thread, LoaderObject(thread, loader));
   const Local java_name(thread, NewString(thread, classfile::BinaryName(name)));
   if (!java_name) return nullptr;

@@ -29,6 +29,11 @@ Object* ValueOf(JavaThread& thread, Handle attributes, std::string_view name) {
   return key ? Call(thread, jdk::kAttributesGetValue, attributes, key).reference : nullptr;
 }
 
+bool ChooseOutput(JavaThread& thread, bool to_stderr) {
+  Call(thread, jdk::kLauncherHelperChooseOutput, to_stderr);
+  return !thread.has_exception();
+}
+
 }  // namespace
 
 absl::StatusOr<int> ReleaseOfLibrary(const std::string& java_home) {
@@ -39,6 +44,44 @@ absl::StatusOr<int> ReleaseOfLibrary(const std::string& java_home) {
   const absl::StatusOr<jdk::Release> release = jdk::ReleaseOf(**library);
   if (!release.ok()) return release.status();
   return jdk::NumberOf(*release);
+}
+
+// tools/image/add_commands.sh makes a link for each.
+std::string_view MainClassOfTool(std::string_view command) {
+  constexpr std::pair<std::string_view, std::string_view> kTools[] = {
+      {"jar", "sun.tools.jar.Main"},
+      {"jarsigner", "sun.security.tools.jarsigner.Main"},
+      {"javac", "com.sun.tools.javac.Main"},
+      {"javadoc", "jdk.javadoc.internal.tool.Main"},
+      {"javap", "com.sun.tools.javap.Main"},
+      {"jdeps", "com.sun.tools.jdeps.Main"},
+      {"keytool", "sun.security.tools.keytool.Main"},
+  };
+  for (const auto& [name, main_class] : kTools) {
+    if (name == command) return main_class;
+  }
+  return {};
+}
+
+Class* LoadMainClassOfModule(JavaThread& thread, std::string_view name) {
+  const Local text(thread, NewString(thread, name));
+  if (!text || !ChooseOutput(thread, /*to_stderr=*/true)) return nullptr;
+  Object* mirror = Call(thread, jdk::kLauncherHelperLoadModuleMainClass, text).reference;
+  return mirror == nullptr ? nullptr : &ClassOfMirror(thread, mirror);
+}
+
+void PrintVersionOfJava(JavaThread& thread, bool to_stderr) {
+  Call(thread, jdk::kVersionPropsPrint, to_stderr);
+}
+
+void ListModules(JavaThread& thread) {
+  if (ChooseOutput(thread, /*to_stderr=*/false)) Call(thread, jdk::kLauncherHelperListModules);
+}
+
+void DescribeModule(JavaThread& thread, std::string_view name) {
+  const Local text(thread, NewString(thread, name));
+  if (text && ChooseOutput(thread, /*to_stderr=*/false))
+    Call(thread, jdk::kLauncherHelperDescribeModule, text);
 }
 
 std::string ApplyMainManifest(JavaThread& thread, const std::string& path) {

@@ -10,6 +10,12 @@ bool AllowsAnyMainMethod(const JavaThread& thread) {
   return jdk::ReleaseOf(thread) != jdk::Release::k17;
 }
 
+std::string_view SourceLauncherName(const JavaThread& thread) {
+  return jdk::ReleaseOf(thread) == jdk::Release::k17
+             ? "com.sun.tools.javac.launcher.Main"
+             : "com.sun.tools.javac.launcher.SourceLauncher";
+}
+
 void EnableNativeAccessFromManifest(JavaThread& thread, std::string_view modules) {
   if (jdk::ReleaseOf(thread) == jdk::Release::k17) return;
   if (modules == "ALL-UNNAMED") {

@@ -11,6 +11,9 @@ namespace gangway {
 // Whether `main` may be an instance method, lack its parameter or not be public (JLS 12.1.4).
 bool AllowsAnyMainMethod(const JavaThread& thread);
 
+// The class of jdk.compiler whose `main` compiles and runs a source file.
+std::string_view SourceLauncherName(const JavaThread& thread);
+
 // Obeys a main jar's Enable-Native-Access, which 17 ignores: the class path's code may then call
 // restricted methods without a warning, if the guest is trusted. `modules` is the attribute's
 // value, and a wrong one throws.

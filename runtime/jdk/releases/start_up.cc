@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include <string>
-#include <string_view>
 
 #include "base/status.h"
 #include "base/text.h"
@@ -15,15 +14,6 @@
 namespace gangway {
 namespace {
 
-// Null unless the options set it. Of several values the last one holds.
-const std::string* GivenProperty(const Options& options, std::string_view wanted) {
-  const std::string* found = nullptr;
-  for (const auto& [name, value] : options.properties) {
-    if (name == wanted) found = &value;
-  }
-  return found;
-}
-
 bool IsFolder(Vm& vm, const std::string& path) {
   const std::string whole =
       path.starts_with('/') ? path : Cat(vm.Part<FileTable>().working_directory(), '/', path);
@@ -34,7 +24,7 @@ bool IsFolder(Vm& vm, const std::string& path) {
 }  // namespace
 
 absl::Status CheckOptionsForLibrary(const Options& options, jdk::Release release) {
-  const std::string* manager = GivenProperty(options, "java.security.manager");
+  const std::string* manager = options.FindProperty("java.security.manager");
   if (release == jdk::Release::k17 || manager == nullptr || *manager == "disallow")
     return absl::OkStatus();
   return InvalidArgumentError(
@@ -44,7 +34,7 @@ absl::Status CheckOptionsForLibrary(const Options& options, jdk::Release release
 
 bool WarnOfMissingTemporaryFolder(JavaThread& thread) {
   if (jdk::ReleaseOf(thread) == jdk::Release::k17) return true;
-  const std::string* folder = GivenProperty(thread.vm().options(), "java.io.tmpdir");
+  const std::string* folder = thread.vm().options().FindProperty("java.io.tmpdir");
   if (folder == nullptr || IsFolder(thread.vm(), *folder)) return true;
   const Local stream(thread, GetStatic(thread, jdk::kSystemErr));
   const Local text(thread, NewString(thread, "WARNING: java.io.tmpdir directory does not exist"));

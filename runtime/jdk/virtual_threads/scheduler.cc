@@ -38,7 +38,7 @@ bool IsSchedulerThread(JavaThread& thread, Object* object) {
 }
 
 VirtualThreadScheduler::VirtualThreadScheduler(Vm& vm)
-    : vm_(vm), processors_(static_cast<uint32_t>(AvailableProcessors())) {}
+    : vm_(vm), processors_(static_cast<uint32_t>(AvailableProcessors(vm))) {}
 
 void VirtualThreadScheduler::Prepare(JavaThread& thread) {
   Object* list = NewArray(thread, BasicType::kReference, 1);

@@ -1,4 +1,5 @@
 // From the bytes of a class file to a class that its loader knows (JVMS 5.3.5).
+#include <atomic>
 #include <vector>
 
 #include "base/mutex.h"
@@ -169,6 +170,40 @@ void CollectForMetadata(JavaThread& thread, size_t class_file_bytes) {
   }
 }
 
+// It leaves out translated code and the library's classes. With those, a program would need twice
+// the limit that it does on HotSpot.
+size_t MetadataOfApplication(JavaThread& thread) {
+  size_t bytes = 0;
+  const ScopedLock lock(thread.vm().metadata_mutex());
+  for (LoaderData* loader = thread.universe().loaders; loader != nullptr; loader = loader->next) {
+    if (!loader->is_library()) bytes += std::atomic_ref(loader->arena.total_bytes);
+  }
+  return bytes;
+}
+
+// Keeps to -XX:MaxMetaspaceSize. The library's own classes are never refused, since the handler of
+// the error may need them.
+bool IsWithinMetaspaceLimit(JavaThread& thread, const LoaderData& loader) {
+  Vm& vm = thread.vm();
+  const auto is_within = [&] {
+    // The account is quicker to ask, and has at least as much.
+    const size_t limit = vm.options().max_metaspace_bytes;
+    return vm.memory().committed(MemoryUse::kClasses) <= limit ||
+           MetadataOfApplication(thread) <= limit;
+  };
+  if (loader.is_library() || is_within()) return true;
+  thread.heap->CollectAsLastResort(thread, "Metadata GC Clear Soft References");
+  ReclaimMetadata(thread);
+  return is_within();
+}
+
+void Announce(JavaThread& thread, const Class& type) {
+  const VmObserver& observer = thread.vm().observer();
+  observer.OnClassLoaded(thread, type);
+  if (observer.WantsVmEvents(thread.vm()))
+    observer.OnVmEvent(thread.vm(), VmEvent::kClassLoaded, type.JavaName());
+}
+
 }  // namespace
 
 Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& definition,
@@ -182,7 +217,8 @@ Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& def
   constexpr size_t kMostParsingBytes = size_t{8} << 20;
   const size_t parsing_bytes = std::min(8 * definition.bytes.size(), kMostParsingBytes);
   ReclaimMemory(thread, (loader.is_library() ? 0 : parsing_bytes) + 4 * definition.bytes.size());
-  if (!EnsureMemory(thread, definition.bytes.size())) return ThrowOutOfMemory(thread, "Metaspace");
+  if (!IsWithinMetaspaceLimit(thread, loader) || !EnsureMemory(thread, definition.bytes.size()))
+    return ThrowOutOfMemory(thread, "Metaspace");
   Scratch scratch(thread.vm().memory());
   if (!loader.is_library() && !scratch.Cover(parsing_bytes))
     return ThrowOutOfMemory(thread, "No room under the memory limit to read a class file");
@@ -234,10 +270,7 @@ Class* DefineClass(JavaThread& thread, LoaderData& loader, const Definition& def
     if (published != nullptr && published == type) draft.Keep();
   }
   if (published == nullptr && definition.weak) FreeLoaderData(thread, *owner);
-  if (published != nullptr && published == type &&
-      thread.vm().observer().WantsVmEvents(thread.vm())) {
-    thread.vm().observer().OnVmEvent(thread.vm(), VmEvent::kClassLoaded, type->JavaName());
-  }
+  if (published != nullptr && published == type) Announce(thread, *type);
   return published;
 }
 

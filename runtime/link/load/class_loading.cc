@@ -73,7 +73,8 @@ Class* LoadOrNull(JavaThread& thread, LoaderData& loader, std::string_view name)
   std::string_view module = "java.base";
   if (thread.universe().base_module != nullptr) {
     const Package* package = FindPackage(thread, loader, PackageNameOf(name));
-    if (package == nullptr || package->module == nullptr) return nullptr;
+    if (package == nullptr || package->module == nullptr)
+      return thread.vm().linking().LoadFromBootClassPath(thread, name);
     module = package->module->name();
   }
   std::span<const uint8_t> bytes = thread.vm().image().Find(module, Cat(name, ".class"));

@@ -49,7 +49,20 @@ GW_STATIC_METHOD(DecimalFormatSymbols, GetInstance, "getInstance",
                  "(Ljava/util/Locale;)Ljava/text/DecimalFormatSymbols;")
 GW_STATIC_METHOD(Reference, ProcessPending, "processPendingReferences", "()V")
 
+// What `java` asks of the library for its options.
+GW_CLASS(VersionProps, "java/lang/VersionProps")
+GW_STATIC_METHOD(VersionProps, Print, "print", "(Z)V")
+GW_STATIC_METHOD(LauncherHelper, LoadModuleMainClass, "loadModuleMainClass",
+                 "(Ljava/lang/String;)Ljava/lang/Class;")
+GW_STATIC_METHOD(LauncherHelper, ChooseOutput, "initOutput", "(Z)V")
+GW_STATIC_METHOD(LauncherHelper, ListModules, "listModules", "()V")
+GW_STATIC_METHOD(LauncherHelper, DescribeModule, "describeModule", "(Ljava/lang/String;)V")
+
 // Class loaders.
+GW_CLASS(BootLoader, "jdk/internal/loader/BootLoader")
+GW_STATIC_METHOD(BootLoader, OpenResource, "findResourceAsStream",
+                 "(Ljava/lang/String;Ljava/lang/String;)Ljava/io/InputStream;")
+GW_FIELD(ProtectionDomain, Source, "codesource", "Ljava/security/CodeSource;")
 GW_METHOD(ClassLoader, GetNamedPackage, "getNamedPackage",
           "(Ljava/lang/String;Ljava/lang/Module;)Ljava/lang/NamedPackage;")
 GW_METHOD(ClassLoader, PreDefineClass, "preDefineClass",
@@ -64,6 +77,7 @@ GW_CLASS(SecureClassLoader, "java/security/SecureClassLoader")
 GW_METHOD(SecureClassLoader, GetDomain, "getProtectionDomain",
           "(Ljava/security/CodeSource;)Ljava/security/ProtectionDomain;")
 GW_CLASS(CodeSource, "java/security/CodeSource")
+GW_FIELD(CodeSource, Location, "location", "Ljava/net/URL;")
 GW_CONSTRUCTOR(CodeSource, WithSigners, "(Ljava/net/URL;[Ljava/security/CodeSigner;)V")
 GW_CLASS(BuiltinClassLoader, "jdk/internal/loader/BuiltinClassLoader")
 GW_FIELD(BuiltinClassLoader, ClassPath, "ucp", "Ljdk/internal/loader/URLClassPath;")
@@ -130,6 +144,9 @@ GW_VIRTUAL_METHOD(ArrayDeque, PollFirst, "pollFirst", "()Ljava/lang/Object;")
 GW_VIRTUAL_METHOD(ArrayDeque, AddFirst, "addFirst", "(Ljava/lang/Object;)V")
 GW_CLASS(Optional, "java/util/Optional")
 GW_STATIC_METHOD(Optional, OfNullable, "ofNullable", "(Ljava/lang/Object;)Ljava/util/Optional;")
+GW_CLASS(InputStream, "java/io/InputStream")
+GW_VIRTUAL_METHOD(InputStream, ReadAll, "readAllBytes", "()[B")
+GW_VIRTUAL_METHOD(InputStream, Close, "close", "()V")
 GW_CLASS(Buffer, "java/nio/Buffer")
 GW_CLASS(ByteBuffer, "java/nio/ByteBuffer")
 GW_STATIC_METHOD(ByteBuffer, Wrap, "wrap", "([B)Ljava/nio/ByteBuffer;")

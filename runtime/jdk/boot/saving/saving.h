@@ -1,8 +1,8 @@
 // The steps that make a cold-booted VM fit to be saved as the boot snapshot, in the order in which
 // tools/snapshot takes them. All but the first run on that VM's main thread.
 //
-// They are here because they know the library's private names. Only the build needs them, so this
-// folder is linked into make_snapshot and not into the product.
+// They are here because they know the library's private names. This folder is linked into
+// make_snapshot and the launcher, and not into the libraries.
 #ifndef GANGWAY_RUNTIME_JDK_BOOT_SAVING_SAVING_H_
 #define GANGWAY_RUNTIME_JDK_BOOT_SAVING_SAVING_H_
 

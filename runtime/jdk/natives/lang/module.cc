@@ -13,6 +13,7 @@
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
+#include "runtime/options/options.h"
 #include "runtime/vm/vm.h"
 
 namespace gangway {
@@ -43,12 +44,12 @@ void SetBootUnnamedModule(JavaThread& thread, Handle module) {
   thread.universe().boot_unnamed_module = root;
 }
 
-// The location of the package's module. Empty unless classes of the package have been loaded from
-// the image, which is not so for a package of proxies.
-std::string_view LocationOf(const Package* package) {
-  return package != nullptr && package->has_classes && package->module != nullptr
-             ? package->module->location.get()
-             : "";
+// Where the boot loader found the classes of a package. It is empty if there are none, and for a
+// package of proxies. For the boot class path it is a folder, so the library looks for no manifest.
+std::string_view LocationOf(JavaThread& thread, const Package* package) {
+  if (package == nullptr || !package->has_classes) return "";
+  if (package->module != nullptr) return package->module->location.get();
+  return thread.vm().options().FindProperty(kBootClassPathProperty) != nullptr ? "/" : "";
 }
 
 Object* SystemPackageNames(JavaThread& thread) {
@@ -56,7 +57,7 @@ Object* SystemPackageNames(JavaThread& thread) {
   {
     ScopedLock lock(thread.vm().metadata_mutex());
     thread.universe().boot_loader->packages.ForEach([&](const Package& package) {
-      if (!LocationOf(&package).empty()) names.emplace_back(package.name());
+      if (!LocationOf(thread, &package).empty()) names.emplace_back(package.name());
     });
   }
   return NewStringArray(thread, names);
@@ -65,7 +66,8 @@ Object* SystemPackageNames(JavaThread& thread) {
 Object* SystemPackageLocation(JavaThread& thread, Handle name) {
   Package* package =
       FindPackage(thread, *thread.universe().boot_loader, ToModifiedUtf8(thread, *name));
-  return LocationOf(package).empty() ? nullptr : NewString(thread, LocationOf(package));
+  const std::string_view location = LocationOf(thread, package);
+  return location.empty() ? nullptr : NewString(thread, location);
 }
 
 }  // namespace

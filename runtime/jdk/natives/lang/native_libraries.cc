@@ -23,9 +23,9 @@ void Refuse(JavaThread& thread, std::string_view library) {
 }
 
 void LoadByName(JavaThread& thread, Handle caller, Handle name) {
-  constexpr std::array<std::string_view, 10> kBuiltIn = {
-      "awt",        "extnet",         "jaas", "java", "jimage",
-      "management", "management_ext", "net",  "nio",  "zip"};
+  constexpr std::array<std::string_view, 11> kBuiltIn = {
+      "awt", "extnet", "jaas", "java", "jimage", "management", "management_ext",
+      "net", "nio",    "rmi",  "zip"};
   std::string library = ToUtf8(thread, *name);
   if (caller && !ClassOfMirror(thread, *caller).loader->is_library()) {
     Refuse(thread, library);

@@ -21,6 +21,7 @@
 #include "runtime/jdk/bindings/check.h"
 #include "runtime/jdk/natives/native.h"
 #include "runtime/jdk/natives/results.h"
+#include "runtime/object/allocation.h"
 #include "runtime/object/exceptions.h"
 #include "runtime/object/fields.h"
 #include "runtime/object/strings.h"
@@ -59,9 +60,7 @@ LocaleName LocaleOfCategory(const char* category) {
 // The language and the country come from the environment, unless the user has set them.
 void AddLocale(const Options& options, Properties& properties) {
   auto add = [&](std::string_view name, std::string_view display, std::string_view format) {
-    if (std::ranges::any_of(options.properties,
-                            [&](const auto& given) { return given.first == name; }))
-      return;
+    if (options.FindProperty(name) != nullptr) return;
     if (!display.empty()) properties.emplace_back(name, display);
     if (!format.empty() && format != display) properties.emplace_back(Cat(name, ".format"), format);
   };
@@ -71,7 +70,12 @@ void AddLocale(const Options& options, Properties& properties) {
   add("user.country", display.country, format.country);
 }
 
-void AddUser(Properties& properties) {
+struct User {
+  std::string name = "?";
+  std::string home = "?";
+};
+
+User UserOfProcess() {
   std::array<char, 4096> buffer{};
   passwd entry{};
   passwd* user = nullptr;
@@ -91,15 +95,31 @@ void AddUser(Properties& properties) {
   }
   if (user == nullptr && !IsSystemShort())
     getpwuid_r(getuid(), &entry, buffer.data(), buffer.size(), &user);
-  properties.emplace_back("user.name", user != nullptr ? user->pw_name : "?");
-  properties.emplace_back("user.home", user != nullptr ? user->pw_dir : "?");
+  return user != nullptr ? User{user->pw_name, user->pw_dir} : User();
+}
+
+Object* UserName(JavaThread& thread) { return NewString(thread, UserOfProcess().name); }
+
+template <auto Query>
+int64_t UserOrGroupId(JavaThread& /*thread*/) {
+  return Query();
+}
+
+Object* GroupIds(JavaThread& thread) {
+  std::vector<gid_t> groups(std::max(getgroups(0, nullptr), 0));
+  const int count = getgroups(static_cast<int>(groups.size()), groups.data());
+  groups.resize(std::clamp(count, 0, static_cast<int>(groups.size())));
+  Object* array = NewArray(thread, BasicType::kLong, static_cast<int32_t>(groups.size()));
+  if (array != nullptr) std::ranges::copy(groups, array->elements<int64_t>());
+  return array;
 }
 
 // Whether it is one of the properties that --add-opens, --add-exports and their kin turn into.
 bool WeakensModules(std::string_view property) {
   return property.starts_with("jdk.module.addopens") ||
          property.starts_with("jdk.module.addexports") ||
-         property.starts_with("jdk.module.patch") || property == "jdk.module.upgrade.path";
+         property.starts_with("jdk.module.patch") || property == "jdk.module.upgrade.path" ||
+         property == kBootClassPathProperty;
 }
 
 // Gives names and values by turns.
@@ -166,7 +186,9 @@ Properties SystemProperties(Vm& vm) {
       {"sun.io.unicode.encoding", "UnicodeLittle"},
       {"user.dir", vm.Part<FileTable>().working_directory()},
   };
-  AddUser(properties);
+  const User user = UserOfProcess();
+  properties.emplace_back("user.name", user.name);
+  properties.emplace_back("user.home", user.home);
   AddLocale(options, properties);
   properties.insert(properties.end(), options.properties.begin(), options.properties.end());
   return properties;
@@ -174,9 +196,20 @@ Properties SystemProperties(Vm& vm) {
 
 NativeTable PropertyNatives() {
   constexpr std::string_view kRaw = jdk::kRawSystemProps;
+  constexpr std::string_view kUnix = "com/sun/security/auth/module/UnixSystem";
   static constexpr NativeEntry kEntries[] = {
       Native<VmProperties>(kRaw, "vmProperties", "()[Ljava/lang/String;"),
       Native<PlatformProperties>(kRaw, "platformProperties", "()[Ljava/lang/String;"),
+      Native<UserOrGroupId<getuid>>(jdk::kVM, "getuid", "()J"),
+      Native<UserOrGroupId<geteuid>>(jdk::kVM, "geteuid", "()J"),
+      Native<UserOrGroupId<getgid>>(jdk::kVM, "getgid", "()J"),
+      Native<UserOrGroupId<getegid>>(jdk::kVM, "getegid", "()J"),
+      // The library's native would fill in the fields that these four return.
+      NoOp(kUnix, "getUnixInfo", "()V"),
+      Native<UserName>(kUnix, "getUsername", "()Ljava/lang/String;"),
+      Native<UserOrGroupId<getuid>>(kUnix, "getUid", "()J"),
+      Native<UserOrGroupId<getgid>>(kUnix, "getGid", "()J"),
+      Native<GroupIds>(kUnix, "getGroups", "()[J"),
   };
   return kEntries;
 }

@@ -1,4 +1,5 @@
-// Works out the system properties, which the library fetches through two natives as it starts.
+// Works out the system properties, which the library fetches through two natives as it starts,
+// and tells the library who the process's user is.
 #ifndef GANGWAY_RUNTIME_JDK_NATIVES_LANG_PROPERTIES_H_
 #define GANGWAY_RUNTIME_JDK_NATIVES_LANG_PROPERTIES_H_
 

@@ -59,7 +59,10 @@ int64_t MaxMemory(JavaThread& thread) {
 // past its deadline.
 void Collect(JavaThread& thread) {
   constexpr const char* kCause = "System.gc()";
-  if (thread.vm().Part<Permissions>().Has(Permission::kTrusted)) {
+  const Options& options = thread.vm().options();
+  if (options.ignores_explicit_gc) return;
+  if (thread.vm().Part<Permissions>().Has(Permission::kTrusted) &&
+      !options.explicit_gc_is_concurrent) {
     thread.heap->Collect(thread, kCause);
   } else {
     thread.heap->CollectInShortPauses(thread, kCause);
@@ -73,23 +76,22 @@ void Halt(JavaThread& thread, int32_t code) {
   }
 }
 
-template <auto Query>
-int64_t UserOrGroupId(JavaThread& /*thread*/) {
-  return Query();
-}
-
 }  // namespace
 
-int AvailableProcessors() {
+int AvailableProcessors(const Vm& vm) {
+  if (const uint32_t count = vm.options().active_processors) return static_cast<int>(count);
   cpu_set_t set;
   return sched_getaffinity(0, sizeof(set), &set) == 0
              ? CPU_COUNT(&set)
              : static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
 }
 
-int32_t Processors(JavaThread& /*thread*/) { return AvailableProcessors(); }
+int32_t Processors(JavaThread& thread) { return AvailableProcessors(thread.vm()); }
 
+// A guest that is not trusted learns nothing here that its system properties do not tell it.
 Object* RuntimeArguments(JavaThread& thread) {
+  if (thread.vm().Part<Permissions>().Has(Permission::kTrusted))
+    return NewStringArray(thread, thread.vm().options().arguments);
   std::vector<std::string> arguments;
   for (const auto& [name, value] : thread.vm().options().properties)
     arguments.push_back(Cat("-D", name, "=", value));
@@ -117,14 +119,12 @@ NativeTable SystemNatives() {
       Native<Halt>("java/lang/Shutdown", "halt0", "(I)V"),
       NoOp(kVm, "initialize", "()V"),
       Leaf<NanoTimeAdjustment>(kVm, "getNanoTimeAdjustment", "(J)J"),
-      Native<UserOrGroupId<getuid>>(kVm, "getuid", "()J"),
-      Native<UserOrGroupId<geteuid>>(kVm, "geteuid", "()J"),
-      Native<UserOrGroupId<getgid>>(kVm, "getgid", "()J"),
-      Native<UserOrGroupId<getegid>>(kVm, "getegid", "()J"),
       Native<RuntimeArguments>(kVm, "getRuntimeArguments", "()[Ljava/lang/String;"),
       // The library would take the default for the user's choice, and a folder that the guest may
       // not read for a missing one. WarnOfMissingTemporaryFolder does the job.
       NoOp("jdk/internal/util/SystemProps", "isBadIoTmpdir", "()Z", jdk::kOnlyIn25),
+      // RMI would otherwise force a collection every hour. An age of zero says that none is due.
+      NoOp("sun/rmi/transport/GC", "maxObjectInspectionAge", "()J"),
       // There is no class data archive.
       NoOp(kCds, "isDumpingClassList0", "()Z", jdk::kOnlyIn17),
       NoOp(kCds, "isDumpingArchive0", "()Z", jdk::kOnlyIn17),

@@ -7,8 +7,9 @@
 
 namespace gangway {
 
-// The number of processors that the calling thread may run on.
-int AvailableProcessors();
+// The number of processors that the guest is told of: what the options or a container's quota say,
+// or else as many as the calling thread may run on.
+int AvailableProcessors(const Vm& vm);
 
 // These two are also natives of java.lang.management.
 int32_t Processors(JavaThread& thread);
