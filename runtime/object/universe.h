@@ -116,7 +116,7 @@ struct Universe {
   std::atomic<uintptr_t> entry_of_interpreted{0};
 
   // A word for each row of the binding table; see runtime/jdk/bindings/bindings.h.
-  static constexpr size_t kMostBindings = 1024;
+  static constexpr size_t kMostBindings = 1280;
   std::array<std::atomic<uint32_t>, kMostBindings> bindings{};
 };
 

@@ -32,7 +32,9 @@ TEST(options_are_the_launchers) {
   MISUSE(refusal(config_with("-Xmx12q")), "-Xmx12q");
   MISUSE(refusal(config_with("-XX:+Bogus")), "Unrecognized option");
   MISUSE(refusal(config_with("-cp")), "lacks its value");
-  MISUSE(refusal(config_with("-Xms2g")), "lower -Xms");
+  config = config_with("-Xms2g");
+  gw_config_add_option(config, "-Xmx1g");
+  MISUSE(refusal(config), "lower -Xms");
   MISUSE(refusal(config_with(NULL)), "gw_config_add_option was given NULL");
   FAILS(refusal(config_with("--java-home=/nowhere")), GW_ERROR_SYSTEM, "/nowhere");
   config = new_config();
