@@ -98,8 +98,10 @@ bool IsOfKind(const Method& method, CodeKind kind) {
     case CodeKind::kEndlessRetry:
       return IsOfConcurrencyClass(method, {"locks/"}) && method.name() == "reacquire";
     case CodeKind::kInputOutput:
-      return method.is_native() &&
-             StartsWithAny(holder.name(), {"java/io/", "java/util/zip/", "sun/nio/"});
+      // A virtual thread waits for a descriptor in the poller, where another would in a native.
+      return method.is_native()
+                 ? StartsWithAny(holder.name(), {"java/io/", "java/util/zip/", "sun/nio/"})
+                 : holder.name() == "sun/nio/ch/Poller";
     case CodeKind::kReferenceQueue:
       return Is(holder, jdk::kReferenceQueue);
   }

@@ -165,7 +165,7 @@ bool Stop::CanThrowIn(const NewestFrames& frames, const PollSite& site, bool hol
 bool Stop::ExpectsException(const NewestFrames& frames, const PollSite& site) const {
   if (!frames.is_in_library() || (site.callee != nullptr && !IsLibraryCode(*site.callee)))
     return true;
-  if (site.is_wait()) return frames.method().is_native();
+  if (site.is_wait()) return frames.method().is_native() || frames.IsIn(CodeKind::kInputOutput);
   if (is_thrown_) return false;  // The library is cleaning up: it may allocate, and close files.
   if (site.kind == PollSite::kAllocation)
     return !frames.AnyInLibrary(CodeKind::kConcurrency, grace_.lasting_frame());
