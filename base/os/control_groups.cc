@@ -1,35 +1,15 @@
 #include "base/os/control_groups.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <string_view>
+
+#include "base/os/system_files.h"
 
 namespace gangway {
 namespace {
 
-// Empty if the file cannot be read.
-std::string ReadSmallFile(const std::string& path) {
-  std::string text;
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return text;
-  std::array<char, 512> chunk;
-  for (ssize_t count = 0; (count = read(file, chunk.data(), chunk.size())) > 0;)
-    text.append(chunk.data(), count);
-  close(file);
-  return text;
-}
-
-// Zero unless the text begins with a positive number. So it is for "max" and "-1", which both mean
-// that there is no limit.
-uint64_t LeadingNumber(std::string_view text) {
-  uint64_t number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
-}
+// It is zero for "max" and "-1", which both mean that there is no limit.
+uint64_t LimitIn(std::string_view text) { return LeadingNumber<uint64_t>(text); }
 
 void LimitMemory(uint64_t bytes, ControlGroupLimits& limits) {
   // The first version writes a number just under 2^63 for no limit.
@@ -43,19 +23,19 @@ void LimitProcessors(uint64_t quota, uint64_t period, ControlGroupLimits& limits
 }
 
 void ReadUnifiedGroup(const std::string& folder, ControlGroupLimits& limits) {
-  LimitMemory(LeadingNumber(ReadSmallFile(folder + "/memory.max")), limits);
-  const std::string times = ReadSmallFile(folder + "/cpu.max");  // "QUOTA PERIOD"
-  LimitProcessors(LeadingNumber(times),
-                  LeadingNumber(std::string_view(times).substr(times.find(' ') + 1)), limits);
+  LimitMemory(LimitIn(ReadSystemFile(folder + "/memory.max")), limits);
+  const std::string times = ReadSystemFile(folder + "/cpu.max");  // "QUOTA PERIOD"
+  LimitProcessors(LimitIn(times), LimitIn(std::string_view(times).substr(times.find(' ') + 1)),
+                  limits);
 }
 
 void ReadMemoryGroup(const std::string& folder, ControlGroupLimits& limits) {
-  LimitMemory(LeadingNumber(ReadSmallFile(folder + "/memory.limit_in_bytes")), limits);
+  LimitMemory(LimitIn(ReadSystemFile(folder + "/memory.limit_in_bytes")), limits);
 }
 
 void ReadProcessorGroup(const std::string& folder, ControlGroupLimits& limits) {
-  if (const uint64_t quota = LeadingNumber(ReadSmallFile(folder + "/cpu.cfs_quota_us")))
-    LimitProcessors(quota, LeadingNumber(ReadSmallFile(folder + "/cpu.cfs_period_us")), limits);
+  if (const uint64_t quota = LimitIn(ReadSystemFile(folder + "/cpu.cfs_quota_us")))
+    LimitProcessors(quota, LimitIn(ReadSystemFile(folder + "/cpu.cfs_period_us")), limits);
 }
 
 // A container may see its own group at the root, and yet be told its path on the machine. Then only
@@ -72,7 +52,7 @@ void ReadGroupAndAncestors(const std::string& root, std::string_view group,
 
 ControlGroupLimits ReadControlGroupLimits(const std::string& membership, const std::string& mount) {
   ControlGroupLimits limits;
-  const std::string text = ReadSmallFile(membership);
+  const std::string text = ReadSystemFile(membership);
   // Each line is "ID:CONTROLLER,...:GROUP". That of the second version names no controller.
   for (std::string_view rest = text; !rest.empty();) {
     std::string_view line = rest.substr(0, rest.find('\n'));

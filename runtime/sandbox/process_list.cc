@@ -6,12 +6,12 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 #include <climits>
 #include <ctime>
 #include <string_view>
 
 #include "base/os/clock.h"
+#include "base/os/system_files.h"
 #include "base/text.h"
 #include "runtime/sandbox/subprocesses.h"
 
@@ -22,21 +22,7 @@ constexpr int64_t kMillisPerSecond = 1000;
 
 // Empty if the process has gone.
 std::string ReadEntry(int64_t pid, std::string_view name) {
-  std::string text;
-  const int fd = open(Cat("/proc/", pid, '/', name).c_str(), O_RDONLY | O_CLOEXEC);
-  if (fd < 0) return text;
-  std::array<char, 1024> buffer;
-  for (ssize_t count; (count = TEMP_FAILURE_RETRY(read(fd, buffer.data(), buffer.size()))) > 0;)
-    text.append(buffer.data(), count);
-  close(fd);
-  return text;
-}
-
-// 0 if the text is no number.
-int64_t NumberIn(std::string_view text) {
-  int64_t number = 0;
-  std::from_chars(text.data(), text.data() + text.size(), number);
-  return number;
+  return ReadSystemFile(Cat("/proc/", pid, '/', name));
 }
 
 // It is taken once, so that a process keeps its start time when the clock is set. It is in whole
@@ -61,13 +47,14 @@ std::optional<ProcessStatus> ReadStatus(int64_t pid) {
   const int64_t ticks_per_second = sysconf(_SC_CLK_TCK);
   return ProcessStatus{
       .pid = pid,
-      .parent = NumberIn(columns[kParent]),
-      .start_millis =
-          BootMillis() + NumberIn(columns[kStart]) * kMillisPerSecond / ticks_per_second,
-      .cpu_nanos = (NumberIn(columns[kUserTicks]) + NumberIn(columns[kSystemTicks])) *
+      .parent = LeadingNumber<int64_t>(columns[kParent]),
+      .start_millis = BootMillis() +
+                      LeadingNumber<int64_t>(columns[kStart]) * kMillisPerSecond / ticks_per_second,
+      .cpu_nanos = (LeadingNumber<int64_t>(columns[kUserTicks]) +
+                    LeadingNumber<int64_t>(columns[kSystemTicks])) *
                    (kSecond / ticks_per_second),
       // The state is that of the first thread, which others may outlive.
-      .has_ended = columns[kState] == "Z" && NumberIn(columns[kThreads]) <= 1};
+      .has_ended = columns[kState] == "Z" && LeadingNumber<int64_t>(columns[kThreads]) <= 1};
 }
 
 }  // namespace
@@ -85,7 +72,7 @@ std::vector<ProcessStatus> ListProcesses(JavaThread& thread) {
   DIR* folder = opendir("/proc");
   if (folder == nullptr) return processes;
   while (const dirent* entry = readdir(folder)) {
-    const int64_t pid = NumberIn(entry->d_name);
+    const int64_t pid = LeadingNumber<int64_t>(entry->d_name);
     if (const std::optional<ProcessStatus> status = pid > 0 ? ReadStatus(pid) : std::nullopt)
       processes.push_back(*status);
   }

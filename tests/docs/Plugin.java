@@ -1,4 +1,5 @@
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -17,6 +18,17 @@ public class Plugin {
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             new Socket(server.getInetAddress(), server.getLocalPort()).close();
         }
+    }
+
+    public static void runEcho() throws IOException {
+        System.out.write(new ProcessBuilder("echo", "from a child").start().getInputStream().readAllBytes());
+    }
+
+    public static void allocate() throws Throwable {
+        Class<?> type = Class.forName("sun.misc.Unsafe");
+        Field instance = type.getDeclaredField("theUnsafe");
+        instance.setAccessible(true);
+        java.lang.invoke.MethodHandles.lookup().unreflect(type.getMethod("allocateMemory", long.class)).invoke(instance.get(null), 8L);
     }
 
     public static void explore() throws IOException {

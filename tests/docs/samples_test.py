@@ -120,6 +120,14 @@ class Samples(InFolder):
         output = self.run_server("".join(grants), "void callItself()")
         self.assert_shows(re.sub(r"127.0.0.1:\d+", "127.0.0.1:25", output), *denials)
 
+    @covers("docs/subprocesses.md", "c")
+    def test_subprocesses(self, grants):
+        self.assertEqual(self.run_server("".join(grants), "void runEcho()"), "from a child\n")
+
+    @covers("docs/unsafe.md", "text")
+    def test_unsafe(self, denials):
+        self.assert_shows(self.run_server("", "void allocate()"), *denials)
+
     @covers("docs/diagnostics.md", "text")
     def test_mixed_trace(self, traces):
         self.assert_shows(self.run_server("", "void handle()"), *traces)

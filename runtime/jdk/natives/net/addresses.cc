@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -29,16 +30,16 @@ bool SystemHasIpv6() {
 Object* LookUp(JavaThread& thread, Handle name, int family, Order order) {
   if (!name) return Throw(thread, kNullPointerException, "host argument is null");
   const std::string host = ToUtf8(thread, *name);
-  LookUpResult result = LookUpName(thread, host, family);
+  const LookUpResult result = LookUpName(thread, host, family);
   if (thread.has_exception()) return nullptr;
-  std::vector<IpAddress>& found = result.addresses;
-  if (found.empty())
+  if (result.addresses.empty())
     return Throw(thread, jdk::kUnknownHostException, Cat(host, ": ", result.failure));
-  if (order != Order::kOfSystem) {
-    std::ranges::stable_partition(found, [&](const IpAddress& address) {
-      return address.is_ipv4() == (order == Order::kIpv4First);
-    });
-  }
+  auto comes_first = [&](const IpAddress& address) {
+    return order == Order::kOfSystem || address.is_ipv4() == (order == Order::kIpv4First);
+  };
+  std::vector<IpAddress> found;
+  std::ranges::copy_if(result.addresses, std::back_inserter(found), comes_first);
+  std::ranges::remove_copy_if(result.addresses, std::back_inserter(found), comes_first);
   return NewArrayFrom(thread, RequireClass(thread, jdk::kInetAddress), found.size(),
                       [&](size_t i) { return NewInetAddress(thread, found[i], name); });
 }
