@@ -17,6 +17,11 @@
 namespace gangway {
 namespace {
 
+// A daemon only borrows the reserve. If its error opened that, the guest would use it up unawares.
+void OpenReserveForError(JavaThread& thread) {
+  if (!thread.identity.is_library_daemon) OpenHandlerReserve(thread.vm().memory());
+}
+
 constexpr std::string_view kHeapSpace = "Java heap space";
 constexpr int32_t kHeapErrors = 5;
 constexpr int32_t kHeapErrorDepth = 32;
@@ -62,7 +67,7 @@ Thrown ThrowPreallocated(JavaThread& thread) {
 Thrown ThrowBare(JavaThread& thread, const Class& type, std::string_view message) {
   if (!CanThrow(thread)) return ThrowTermination(thread);
   thread.exception = nullptr;
-  OpenHandlerReserve(thread.vm().memory());
+  OpenReserveForError(thread);
   Local error(thread, NewBareThrowable(thread, type, message));
   if (!error) return thread.has_exception() ? Thrown() : ThrowPreallocated(thread);
   FillInBacktrace(thread, error);
@@ -128,7 +133,7 @@ Thrown ThrowHeapExhausted(JavaThread& thread, size_t bytes) {
   thread.vm().observer().OnHeapExhausted(thread, bytes);
   if (ExitForLackOf(thread, kHeapSpace)) return ThrowTermination(thread);
   if (bytes > kSmallAllocation) return ThrowOutOfMemory(thread, kHeapSpace);
-  OpenHandlerReserve(thread.vm().memory());
+  OpenReserveForError(thread);
   return ThrowPreallocated(thread);
 }
 

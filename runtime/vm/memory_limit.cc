@@ -5,6 +5,7 @@
 
 #include "base/memory/off_heap_allocator.h"
 #include "base/os/pages.h"
+#include "base/os/threads.h"
 #include "gc/heap.h"
 #include "runtime/object/strings.h"
 #include "runtime/thread/java_thread.h"
@@ -43,6 +44,21 @@ void RestoreHandlerReserve(JavaThread& thread) {
     if (account.headroom() < wanted) return;
   }
   account.set_handler_reserve(full);
+}
+
+// The heap cannot tell for whom it grows. So while a daemon has borrowed the reserve, the guest
+// waits, or it would fill that in a moment. The daemon may in turn be waiting for an array that
+// this thread holds, or for the host, so the wait is bounded.
+void AwaitLentReserve(JavaThread& thread) {
+  const MemoryAccount& account = thread.vm().memory();
+  if (account.lent() == 0 || thread.identity.is_library_daemon || thread.critical_depth != 0)
+    return;
+  const Deadline end = DeadlineAfter(std::chrono::seconds(2));
+  const BlockingRegion region(thread);
+  while (account.lent() != 0 && thread.requested_termination() == Termination::kNone &&
+         std::chrono::steady_clock::now() < end) {
+    SleepNanos(100 * kMicrosecond);
+  }
 }
 
 // A thread that is being terminated, or whose process is short of memory, gains nothing by waiting.
@@ -149,6 +165,7 @@ void ReclaimMetadata(JavaThread& thread) {
 
 void PrepareForHeapAllocation(JavaThread& thread) {
   FinishHeapAllocation(thread);  // The host's hook may allocate inside another allocation.
+  AwaitLentReserve(thread);
   if (thread.vm().weak_roots_cleared.load(std::memory_order_relaxed)) ReclaimMetadata(thread);
   RestoreHandlerReserve(thread);
   thread.allocation_retries = {.reclaims_seen = thread.vm().memory().reclaim_count()};

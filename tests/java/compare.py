@@ -11,8 +11,9 @@ examples/launcher. Comments at the start of a line can say how to run it:
 
 Programs run under the launcher, which grants everything. With --host they run through the C API
 instead, in main_host.c, and get no permission but those that they name. temp-folder is a writable
-folder of the case's own, as java.io.tmpdir, and read=PATH is one readable file or folder. loopback is
-sockets on this machine's own addresses, and in that folder. The other names are listed in main_host.c.
+folder of the case's own, as java.io.tmpdir, and read=PATH is one readable file or folder. loopback
+is sockets on this machine's own addresses, and in that folder. The other names are
+listed in main_host.c.
 
 Both VMs use the same class library, and its own javac compiles the programs. That is the build's
 library, unless --library names the other release. Programs in a folder named java25 or java17 are
