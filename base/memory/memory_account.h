@@ -82,9 +82,10 @@ class MemoryAccount {
   void set_limit(size_t bytes) { limit_.store(bytes, std::memory_order_relaxed); }
 
   // The headroom that a heap of this size must leave when it grows. It is a fixed sum and a share
-  // of the heap, for a collection's queues and sets, plus the handler reserve.
+  // of the heap, for a collection's queues and sets, plus what is not lent of the handler reserve.
   size_t HeapMargin(size_t heap_bytes) const {
-    return kFixedScratchBytes + heap_bytes / kHeapPerScratch + handler_reserve();
+    return kFixedScratchBytes + heap_bytes / kHeapPerScratch +
+           handler_reserve() / (borrowers_ != 0 ? 4 : 1);
   }
   static constexpr size_t kFixedScratchBytes = size_t{256} << 10;
   static constexpr size_t kHeapPerScratch = 32;
@@ -94,19 +95,13 @@ class MemoryAccount {
   void set_handler_reserve(size_t bytes) {
     handler_reserve_.store(bytes, std::memory_order_relaxed);
   }
-  // Opens most of the reserve for one allocation of a daemon's, and gives how much. The guest must
-  // keep clear of what is lent, or it would use the reserve up before it had got any error.
-  size_t BorrowHandlerReserve() {
-    const size_t bytes = handler_reserve() - handler_reserve() / 4;
-    lent_ += bytes;
-    set_handler_reserve(handler_reserve() / 4);
-    return bytes;
-  }
-  void ReturnHandlerReserve(size_t bytes) {
-    set_handler_reserve(std::min(FullHandlerReserve(), handler_reserve() + bytes));
-    lent_ -= bytes;
-  }
-  size_t lent() const { return lent_.load(); }
+  // A daemon may borrow most of the reserve for one allocation. The guest must keep clear of what
+  // is lent, or it would use the reserve up before it had got any error. A loan leaves the
+  // reserve's size alone, so that its return cannot close a reserve that an error has opened
+  // meanwhile.
+  void BorrowHandlerReserve() { ++borrowers_; }
+  void ReturnHandlerReserve() { --borrowers_; }
+  size_t lent() const { return borrowers_ != 0 ? handler_reserve() - handler_reserve() / 4 : 0; }
   size_t FullHandlerReserve() const {
     constexpr size_t kLeast = size_t{1} << 20;
     const size_t most = limit();
@@ -126,7 +121,7 @@ class MemoryAccount {
   std::atomic<size_t> peak_{0};
   std::atomic<size_t> limit_{SIZE_MAX};
   std::atomic<size_t> handler_reserve_{0};
-  std::atomic<size_t> lent_{0};
+  std::atomic<uint32_t> borrowers_{0};
   std::atomic<uint64_t> reclaim_count_{0};
 };
 

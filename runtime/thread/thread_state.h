@@ -117,7 +117,7 @@ struct CpuUsage {
 struct AllocationRetries {
   uint64_t reclaims_seen = 0;
   uint32_t count = 0;
-  size_t borrowed_reserve = 0;  // What a daemon has taken out of the handler reserve.
+  bool has_borrowed_reserve = false;  // Only a daemon may.
 };
 
 }  // namespace gangway

@@ -29,7 +29,7 @@ enum class CodeKind : uint8_t {
   // It catches any error from a wait for a lock, and waits again. A stop skips its handler, since
   // the thread has already left the lock's queue.
   kEndlessRetry,
-  // A native method that reads or writes, from which its callers expect exceptions.
+  // A method that reads, writes or waits to, from which its callers expect exceptions.
   kInputOutput,
   // Waiting for the collector to clear a reference.
   kReferenceQueue,

@@ -172,8 +172,8 @@ void PrepareForHeapAllocation(JavaThread& thread) {
 }
 
 void FinishHeapAllocation(JavaThread& thread) {
-  if (const size_t bytes = std::exchange(thread.allocation_retries.borrowed_reserve, 0); bytes != 0)
-    thread.vm().memory().ReturnHandlerReserve(bytes);
+  if (std::exchange(thread.allocation_retries.has_borrowed_reserve, false))
+    thread.vm().memory().ReturnHandlerReserve();
 }
 
 bool RetryHeapAllocation(JavaThread& thread) {
@@ -188,7 +188,8 @@ bool RetryHeapAllocation(JavaThread& thread) {
   if (std::exchange(thread.allocation_retries.reclaims_seen, reclaims) != reclaims) return true;
   // A daemon gets the reserve without the error, which would cost it the work in hand.
   if (!thread.identity.is_library_daemon || thread.allocation_retries.count > 1) return false;
-  thread.allocation_retries.borrowed_reserve = account.BorrowHandlerReserve();
+  account.BorrowHandlerReserve();
+  thread.allocation_retries.has_borrowed_reserve = true;
   return true;
 }
 

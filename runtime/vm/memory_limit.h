@@ -51,7 +51,7 @@ void ReclaimMemorySoon(JavaThread& thread);
 // strings, and their roots. It reaches no safepoint.
 void ReclaimMetadata(JavaThread& thread);
 
-// Call these before and after Heap::AllocateSlow. They reach no safepoint.
+// Call these before and after Heap::AllocateSlow. Only the first may reach a safepoint.
 void PrepareForHeapAllocation(JavaThread& thread);
 void FinishHeapAllocation(JavaThread& thread);
 // For a heap allocation that is about to fail. True if memory outside the heap has been given back

@@ -138,5 +138,20 @@ TEST(RootStorageTest, FreeGroupsAreGivenBackAndUsedAgain) {
   EXPECT_EQ(account.committed(), 0);
 }
 
+TEST(HandlerReserveTest, TheEndOfALoanLeavesItOpen) {
+  MemoryAccount account;
+  account.set_limit(16 * kMiB);
+  const size_t full = account.FullHandlerReserve();
+  account.set_handler_reserve(full);
+  const size_t closed_margin = account.HeapMargin(0);
+  account.BorrowHandlerReserve();
+  EXPECT_EQ(account.lent(), full / 4 * 3);
+  EXPECT_EQ(account.HeapMargin(0), closed_margin - account.lent());
+  account.set_handler_reserve(full / 4);  // As an error does.
+  account.ReturnHandlerReserve();
+  EXPECT_EQ(account.lent(), 0U);
+  EXPECT_EQ(account.HeapMargin(0), closed_margin - full / 4 * 3);
+}
+
 }  // namespace
 }  // namespace gangway::gc
