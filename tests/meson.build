@@ -14,6 +14,9 @@ add_test_setup('default',
   is_default: true,
 )
 
+# The suites of a test that CI runs, but that `./dev test` leaves out in order to stay short.
+left_to_ci = sanitizer == '' ? ['stress', 'ci'] : []
+
 # What the C library keeps for reuse would hide a leak.
 no_libc_caches = {'GLIBC_TUNABLES': 'glibc.pthread.stack_cache_size=0:glibc.malloc.tcache_count=0'}
 

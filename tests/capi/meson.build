@@ -107,7 +107,8 @@ foreach library : libraries
     kwargs: capi_program,
   )
   foreach name, option : collectors
-    test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: sanitizer == '' ? 600 : 1800, suite: 'threads', priority: 1)
+    suite = ['threads', name == 'shenandoah' ? left_to_ci : []]
+    test('capi-' + name, capi_test, args: option, protocol: 'tap', timeout: sanitizer == '' ? 600 : 1800, suite: suite, priority: 1)
     test('thread-locals-' + name, thread_locals_test, args: option, protocol: 'tap', timeout: 120)
     test('capi-long-' + name, capi_test, args: [option, '--stress'], protocol: 'tap', timeout: 0, suite: 'stress')
   endforeach

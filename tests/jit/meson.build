@@ -2,7 +2,7 @@ foreach name : ['passes', 'tier']
   test('jit-' + name, python, args: [files(name + '_test.py'), launcher, jdk], depends: class_library, timeout: 300)
 endforeach
 
-# The stress modes. Those of `./dev test` cover each mode and each collector once.
+# The stress modes. Those that CI runs cover each mode and each collector once.
 modes = {
   'first-call': '-Xcomp',
   'exits': '-XX:CompileThreshold=50 -XX:ExitStressInterval=37',
@@ -12,13 +12,14 @@ quick_collectors = {'first-call': 'z', 'exits': 'g1', 'few-registers': 'shenando
 foreach mode, options : modes
   foreach name, collector : collectors
     run = [compare, '--options=@0@ @1@'.format(collector, options)]
-    is_quick = quick_collectors[mode] == name
-    test('java-@0@-@1@'.format(mode, name), python, args: run, suite: is_quick ? [] : 'stress', kwargs: java_test)
+    quick_suite = mode == 'exits' ? [] : left_to_ci
+    suite = quick_collectors[mode] == name ? quick_suite : ['stress']
+    test('java-@0@-@1@'.format(mode, name), python, args: run, suite: suite, kwargs: java_test)
     test('java-@0@-stress-@1@'.format(mode, name), python, args: [run, '--stress'], suite: 'stress', kwargs: java_test)
     foreach set : ['libraries', 'more-libraries']
       test('@0@-@1@-@2@'.format(set, mode, name), python,
         args: [run, '--set=' + set, '--timeout=1200'],
-        suite: set == 'libraries' and mode == 'first-call' and name == 'g1' ? [] : 'stress',
+        suite: set == 'libraries' and mode == 'first-call' and name == 'g1' ? left_to_ci : 'stress',
         kwargs: java_test,
       )
     endforeach
